@@ -1,0 +1,28 @@
+/* What the broadphase, the pair cache and the world borrow from their host: memory and threads. */
+#ifndef CAROM_OPTIONS_H
+#define CAROM_OPTIONS_H
+
+#include "base.h"
+
+CAROM_BEGIN
+
+/* Copied at creation. NULL options, or a zero field, mean the default. */
+typedef struct carom_options {
+    size_t size;      /* sizeof(carom_options), so that the struct can grow */
+    size_t max_pairs; /* default 1 << 26, at most 1 << 30; finding more is CAROM_LIMIT_EXCEEDED */
+
+    /* Give both functions or neither. They run on the calling thread only. allocate returns NULL to refuse. */
+    void *allocator;
+    void *(*allocate)(void *allocator, size_t size, size_t alignment);
+    void (*release)(void *allocator, void *block, size_t size);
+
+    /* parallel_for runs task(data, 0) to task(data, count - 1), in any order or serially, and returns when all are
+     * done. It is never nested. Tasks allocate nothing, never wait for each other, and use at most 16 KiB of stack. */
+    void *scheduler;
+    void (*parallel_for)(void *scheduler, uint32_t count, void (*task)(void *data, uint32_t index), void *data);
+    uint32_t workers; /* threads that parallel_for can use at once; default 1, which never calls it */
+} carom_options;
+
+CAROM_END
+
+#endif

@@ -1,0 +1,101 @@
+/* Shapes under the caller's own ids; one call per frame says what began touching, still touches, and parted. */
+#ifndef CAROM_WORLD_H
+#define CAROM_WORLD_H
+
+#include "pair_cache.h"
+#include "spheres.h"
+
+CAROM_BEGIN
+
+#define CAROM_LAYER_COUNT 32
+#define CAROM_ALL_LAYERS UINT32_C(0xffffffff)
+
+/* The most objects in one world. More is CAROM_LIMIT_EXCEEDED. */
+#define CAROM_MAX_OBJECTS (UINT32_C(1) << 26)
+
+typedef struct carom_world carom_world;
+
+CAROM_API carom_status carom_world_create(const carom_options *options, carom_world **out);
+CAROM_API void carom_world_destroy(carom_world *world); /* NULL is allowed */
+
+/* Edits take effect at the next step. A failed edit does nothing at all. */
+
+/* Ids are any uint32_t, one per shape. Putting an id adds it with layer 0 and group 0, or else changes its shape and
+ * keeps both. Of an id given twice the last wins. An object that is not put, or put unchanged, costs next to nothing.
+ */
+CAROM_API carom_status carom_world_put_aabbs(carom_world *world, const uint32_t *ids, const carom_aabbs *boxes);
+CAROM_API carom_status carom_world_put_spheres(carom_world *world, const uint32_t *ids, const carom_spheres *spheres);
+
+/* The same, straight from an array of count structs that lie stride bytes apart: ids and each pointer of the view
+ * name a field of the first struct. */
+CAROM_API carom_status carom_world_put_aabbs_strided(carom_world *world, const uint32_t *ids, const carom_aabbs *boxes,
+                                                     size_t stride);
+CAROM_API carom_status carom_world_put_spheres_strided(carom_world *world, const uint32_t *ids,
+                                                       const carom_spheres *spheres, size_t stride);
+
+/* An unknown id, or a layer past 31, is CAROM_INVALID_ARGUMENT here and below. An id that is removed and put again
+ * before a step is a new object: its pairs are in exit and in enter. */
+CAROM_API carom_status carom_world_remove(carom_world *world, const uint32_t *ids, uint32_t count);
+CAROM_API carom_status carom_world_set_layer(carom_world *world, const uint32_t *ids, uint32_t count, uint32_t layer);
+
+/* Objects that share a non-zero group (the parts of one body) never pair. */
+CAROM_API carom_status carom_world_set_group(carom_world *world, const uint32_t *ids, uint32_t count, uint32_t group);
+
+/* The matrix is symmetric, and all layers collide until told otherwise. */
+CAROM_API carom_status carom_world_set_layers_collide(carom_world *world, uint32_t layer_a, uint32_t layer_b,
+                                                      bool collide);
+CAROM_API carom_status carom_world_toggle_layers_collide(carom_world *world, uint32_t layer_a, uint32_t layer_b);
+CAROM_API carom_status carom_world_get_layers_collide(const carom_world *world, uint32_t layer_a, uint32_t layer_b,
+                                                      bool *collide);
+
+typedef enum carom_shape { CAROM_SHAPE_AABB = 0, CAROM_SHAPE_SPHERE = 1, CAROM_SHAPE_MAX = 0x7fffffff } carom_shape;
+
+typedef struct carom_object {
+    carom_shape shape;
+    uint32_t layer, group;
+    carom_aabb aabb;     /* the box, or the bounds of the sphere */
+    carom_sphere sphere; /* all zero for a box */
+} carom_object;
+
+/* Reads an object back as last edited, stepped or not. */
+CAROM_API carom_status carom_world_get_object(const carom_world *world, uint32_t id, carom_object *out);
+
+/* The difference from the last successful step, as pairs of ids with a < b. enter and exit are sorted by (a, b); handle
+ * exit first. The views stay unchanged until the next step, so the caller may edit while reading them.
+ * A failed step keeps the edits and loses no event. */
+CAROM_API carom_status carom_world_step(carom_world *world, carom_events *out);
+
+/* The slots of the last successful step's events. */
+CAROM_API carom_status carom_world_slots(const carom_world *world, carom_slots *out);
+
+/* For rollback: to continues exactly as from would, pending edits and slots included. It keeps its own options, reuses
+ * its memory, and is unchanged on failure. Success ends its views. */
+CAROM_API carom_status carom_world_copy(carom_world *to, const carom_world *from);
+
+/* A digest of the objects, the matrix and the touching pairs at the last successful step. It does not depend on how
+ * that state was reached, so two machines can compare it to find a desync. */
+CAROM_API carom_status carom_world_digest(const carom_world *world, uint64_t *out);
+
+/* What the last successful step did. */
+typedef struct carom_world_statistics {
+    size_t size; /* set by the caller to sizeof(carom_world_statistics), so that the struct can grow */
+    uint64_t objects;
+    uint64_t awake;      /* objects that changed lately; the others cost the step nothing */
+    uint64_t candidates; /* pairs whose bounds overlap, among those that the step looked at */
+    uint64_t pairs;
+    uint64_t bytes; /* held now */
+
+    /* Ticks of the clock given to carom_world_set_clock, and else 0. */
+    uint64_t prepare_ticks; /* applying the edits, and putting still objects to rest */
+    uint64_t find_ticks;    /* finding the pairs */
+    uint64_t events_ticks;  /* turning them into events */
+} carom_world_statistics;
+
+CAROM_API carom_status carom_world_get_statistics(const carom_world *world, carom_world_statistics *out);
+
+/* Lends the world a clock, in any unit, to time the stages of each step. NULL takes it away. */
+CAROM_API carom_status carom_world_set_clock(carom_world *world, uint64_t (*now)(void *clock), void *clock);
+
+CAROM_END
+
+#endif

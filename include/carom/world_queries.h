@@ -1,0 +1,40 @@
+/* Questions about a world, as it was at its last successful step. */
+#ifndef CAROM_WORLD_QUERIES_H
+#define CAROM_WORLD_QUERIES_H
+
+#include "rays.h"
+#include "world.h"
+
+CAROM_BEGIN
+
+/* Queries see the objects whose layer has its bit set in layers. They allocate nothing, write only to the caller's
+ * buffers, and may run on several threads at once. *found is the total, even when it exceeds capacity. */
+
+/* The objects that touch the probe. ids gets the lowest capacity of them, in ascending order. */
+CAROM_API carom_status carom_world_query_point(const carom_world *world, const float point[3], uint32_t layers,
+                                               uint32_t *ids, uint32_t capacity, uint32_t *found);
+CAROM_API carom_status carom_world_query_aabb(const carom_world *world, carom_aabb probe, uint32_t layers,
+                                              uint32_t *ids, uint32_t capacity, uint32_t *found);
+CAROM_API carom_status carom_world_query_sphere(const carom_world *world, carom_sphere probe, uint32_t layers,
+                                                uint32_t *ids, uint32_t capacity, uint32_t *found);
+
+/* t is as in rays.h. Hits are ordered by t, and equal t by id. */
+typedef struct carom_ray_hit {
+    uint32_t id;
+    float t;
+} carom_ray_hit;
+
+/* The first hit; for a miss, id 0 and t = +infinity. */
+CAROM_API carom_status carom_world_raycast_closest(const carom_world *world, carom_ray ray, uint32_t layers,
+                                                   carom_ray_hit *hit);
+
+/* Whether there is a hit: a line of sight. */
+CAROM_API carom_status carom_world_raycast_any(const carom_world *world, carom_ray ray, uint32_t layers, bool *hit);
+
+/* hits gets the first capacity of them, in order. */
+CAROM_API carom_status carom_world_raycast_all(const carom_world *world, carom_ray ray, uint32_t layers,
+                                               carom_ray_hit *hits, uint32_t capacity, uint32_t *found);
+
+CAROM_END
+
+#endif
