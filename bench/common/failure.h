@@ -1,0 +1,36 @@
+/* Error messages and exit codes. A function that can fail takes a failure last, fills it, and returns false or NULL. */
+#ifndef BENCH_FAILURE_H
+#define BENCH_FAILURE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#if defined(__MINGW32__)
+#define PRINTF_LIKE(text, first) __attribute__((format(__MINGW_PRINTF_FORMAT, text, first)))
+#elif defined(__GNUC__)
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#else
+#define PRINTF_LIKE(text, first)
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef enum exit_code { EXIT_OK = 0, EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 } exit_code;
+
+typedef struct failure {
+    char text[1024]; /* one line, without the program's name or a final full stop */
+} failure;
+
+/* Writes the message, cut to fit and with control characters as '?'. An argument may be why->text itself. */
+void failure_set(failure *why, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* failure_set as an expression that is false, for `return FAIL(why, "...")`. A macro, so that analysers see that. */
+#define FAIL(...) (failure_set(__VA_ARGS__), false)
+
+/* Prints "carom-bench: <message>" on stderr, and returns EXIT_BAD_INPUT. */
+int failure_report(const failure *why);
+
+/* Prints a line in the same manner. */
+void complain(const char *format, ...) PRINTF_LIKE(1, 2);
+
+#endif

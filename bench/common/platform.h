@@ -1,0 +1,29 @@
+/* Everything that carom-bench asks of the operating system beyond standard C. */
+#ifndef BENCH_PLATFORM_H
+#define BENCH_PLATFORM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* A steady clock, in nanoseconds. */
+uint64_t platform_now(void);
+
+bool platform_is_terminal(FILE *stream);
+
+/* The CPU's name for itself, or "unknown". */
+void platform_cpu_model(char *text, size_t size);
+
+typedef enum path_kind { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_OTHER } path_kind;
+path_kind platform_path_kind(const char *path);
+
+/* path with its links followed, or a copy of it if it does not exist. The caller frees it. */
+char *platform_resolve(const char *path);
+
+/* Renames from over to in one step, keeping to's permissions. Sets errno on failure. */
+bool platform_replace(const char *from, const char *to);
+
+uint32_t platform_process_id(void);
+
+#endif

@@ -1,0 +1,33 @@
+/* The shapes of a scene at one instant. */
+#ifndef BENCH_FRAME_H
+#define BENCH_FRAME_H
+
+#include <carom/carom.h>
+
+typedef enum shape_kind { SHAPE_BOXES, SHAPE_SPHERES, SHAPE_SEGMENTS, SHAPE_LINES } shape_kind;
+
+#define FRAME_COLUMNS 6
+
+typedef struct frame {
+    shape_kind shape;
+    uint32_t dimensions; /* 2 or 3 */
+    uint32_t number;     /* the frame column of a file, or else from 0 */
+    uint32_t count;
+    const uint32_t *ids;    /* distinct */
+    const uint32_t *layers; /* NULL: all on layer 0 */
+
+    /* Boxes: min x, y, z, max x, y, z. Spheres: x, y, z, radius. Segments: x0, y0, x1, y1. Lines: a, b, c.
+     * In 2D the z columns are NULL. */
+    const float *columns[FRAME_COLUMNS];
+} frame;
+
+/* "boxes", "spheres", "segments" or "lines". */
+const char *shape_name(shape_kind shape);
+
+/* The frame as the library takes it. Use the one that matches its shape. */
+carom_aabbs frame_aabbs(const frame *shapes);
+carom_spheres frame_spheres(const frame *shapes);
+carom_segments frame_segments(const frame *shapes);
+carom_lines frame_lines(const frame *shapes);
+
+#endif

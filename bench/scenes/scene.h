@@ -1,0 +1,58 @@
+/* A sequence of frames, generated or read from a file.
+ *
+ *     scene *source = scene_open(&(scene_request){.name = "uniform-2d", .count = 1000, .frames = 60}, &why);
+ *     for (frame shapes; scene_next(source, &shapes);)
+ *         draw(&shapes);
+ *     scene_close(source);
+ */
+#ifndef BENCH_SCENE_H
+#define BENCH_SCENE_H
+
+#include "common/arguments.h"
+#include "common/failure.h"
+#include "scenes/frame.h"
+
+#define SCENE_MAX_COUNT (UINT32_C(1) << 26)
+#define SCENE_MAX_FRAMES UINT32_C(100000000)
+#define SCENE_DEFAULT_COUNT UINT32_C(10000)
+
+/* A zero field means the default. */
+typedef struct scene_request {
+    const char *name;  /* a generated scene, with "-2d" for its flat form; anything else is a path */
+    uint32_t frames;   /* at most this many; by default 1 of a generated scene, and all of a file */
+    uint32_t count;    /* this and the rest apply to generated scenes only */
+    uint32_t seed;     /* default 0 */
+    const char *shape; /* "boxes" or "spheres"; by default the scene's own, which is boxes for all but approach */
+    double frame_rate; /* per second; default 60 */
+} scene_request;
+
+/* The options --count, --frames, --seed, --shape and --frame-rate, which fill request. */
+#define SCENE_OPTION_COUNT 5
+void scene_options(scene_request *request, option options[SCENE_OPTION_COUNT]);
+
+typedef struct scene_facts {
+    const char *name; /* the generated scene's, or the file's without its folders */
+    bool generated;
+    shape_kind shape;
+    uint32_t dimensions;
+    uint32_t frames;
+    uint32_t max_count;                  /* of shapes in one frame */
+    uint32_t collide[CAROM_LAYER_COUNT]; /* bit b of collide[a]: layers a and b collide */
+} scene_facts;
+
+typedef struct scene scene;
+
+/* A file is read and checked in full here, so nothing after this can fail. */
+scene *scene_open(const scene_request *request, failure *why);
+void scene_close(scene *source); /* NULL is allowed */
+
+const scene_facts *scene_describe(const scene *source);
+
+/* False after the last frame. The frame's arrays live until the next call on source. */
+bool scene_next(scene *source, frame *out);
+void scene_rewind(scene *source);
+
+/* Whether scene_open would generate this name, and not read it as a file. */
+bool scene_is_generated(const char *name);
+
+#endif
