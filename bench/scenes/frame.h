@@ -13,6 +13,7 @@ typedef struct frame {
     uint32_t dimensions; /* 2 or 3 */
     uint32_t number;     /* the frame column of a file, or else from 0 */
     uint32_t count;
+    uint32_t changed;       /* shapes from this index on are as they were in the frame before */
     const uint32_t *ids;    /* distinct */
     const uint32_t *layers; /* NULL: all on layer 0 */
 
@@ -23,6 +24,9 @@ typedef struct frame {
 
 /* "boxes", "spheres", "segments" or "lines". */
 const char *shape_name(shape_kind shape);
+
+/* The column's name in a scene file, or NULL if such a frame has no such column. */
+const char *frame_column_name(shape_kind shape, uint32_t dimensions, uint32_t column);
 
 /* The frame as the library takes it. Use the one that matches its shape. */
 carom_aabbs frame_aabbs(const frame *shapes);

@@ -18,6 +18,9 @@ typedef struct playback_result {
 playback *playback_create(const scene_facts *facts, const carom_options *options, failure *why);
 void playback_destroy(playback *player); /* NULL is allowed */
 
+/* For queries. NULL for segments. */
+const carom_world *playback_world(const playback *player);
+
 /* Removes the ids that shapes no longer has, puts the others with their layers, and steps. */
 bool playback_step(playback *player, const frame *shapes, playback_result *out, failure *why);
 

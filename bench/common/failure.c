@@ -1,0 +1,33 @@
+#include "common/failure.h"
+
+#include <stdarg.h>
+
+static failure describe(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+
+static failure describe(const char *format, va_list arguments) {
+    failure why;
+    vsnprintf(why.text, sizeof why.text, format, arguments);
+    for (char *letter = why.text; *letter; letter++)
+        if ((unsigned char)*letter < ' ' || *letter == 0x7f) *letter = '?';
+    return why;
+}
+
+void failure_set(failure *why, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    *why = describe(format, arguments);
+    va_end(arguments);
+}
+
+int failure_report(const failure *why) {
+    fprintf(stderr, "carom-bench: %s\n", why->text);
+    return EXIT_BAD_INPUT;
+}
+
+void complain(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const failure why = describe(format, arguments);
+    va_end(arguments);
+    failure_report(&why);
+}

@@ -1,0 +1,90 @@
+#include "scenes/csv.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+static int peek(csv_reader *reader) {
+    if (reader->at == reader->filled) {
+        reader->at = 0;
+        reader->filled = fread(reader->buffer, 1, sizeof reader->buffer, reader->stream);
+    }
+    return reader->at < reader->filled ? (unsigned char)reader->buffer[reader->at] : EOF;
+}
+
+/* The next byte, with every kind of line ending as '\n'. */
+static int take(csv_reader *reader) {
+    const int byte = peek(reader);
+    if (byte == EOF) return EOF;
+    reader->at++;
+    if (byte == '\r' && peek(reader) == '\n') reader->at++;
+    if (byte != '\r' && byte != '\n') return byte;
+    reader->next_line++;
+    return '\n';
+}
+
+static csv_step refuse(const csv_reader *reader, const char *cause, failure *why) {
+    failure_set(why, "%s: line %" PRIu32 ": %s", reader->path, reader->line, cause);
+    return CSV_FAILED;
+}
+
+typedef enum quoting { CELL_START, CELL_PLAIN, CELL_QUOTED, CELL_QUOTE_ENDED } quoting;
+
+/* A quote counts only at the start of a cell, or doubled within a quoted one. */
+static quoting after_byte(quoting state, int byte, char separator) {
+    if (state == CELL_QUOTED) return byte == '"' ? CELL_QUOTE_ENDED : CELL_QUOTED;
+    if (byte == separator || (byte == ' ' && state == CELL_START)) return CELL_START;
+    return byte == '"' && state != CELL_PLAIN ? CELL_QUOTED : CELL_PLAIN;
+}
+
+csv_step csv_read_line(csv_reader *reader, failure *why) {
+    reader->line = reader->next_line + 1;
+    if (reader->line > INT32_MAX) return refuse(reader, "too many lines", why);
+    if (reader->line == 1 && peek(reader) == 0xef && reader->filled >= 3 && !memcmp(reader->buffer, "\xef\xbb\xbf", 3))
+        reader->at = 3;
+
+    size_t length = 0;
+    quoting state = CELL_START;
+    int byte;
+    while ((byte = take(reader)) != EOF && (byte != '\n' || state == CELL_QUOTED)) {
+        if (byte == 0) return refuse(reader, "this is UTF-16 or binary data; save it as CSV in UTF-8", why);
+        if (length == CSV_MAX_LINE && state == CELL_QUOTED) break;
+        if (length == CSV_MAX_LINE) return refuse(reader, "longer than 65536 bytes, which is the limit", why);
+        reader->text[length++] = (char)byte;
+        if (reader->separator && reader->text[0] != '#') state = after_byte(state, byte, reader->separator);
+    }
+    reader->text[length] = '\0';
+    if (byte == EOF && ferror(reader->stream)) return refuse(reader, strerror(errno), why);
+    if (state == CELL_QUOTED) return refuse(reader, "a quote is never closed", why);
+    return byte == EOF && length == 0 ? CSV_END : CSV_LINE;
+}
+
+static bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+
+static char *trimmed(char *first, char *end) {
+    while (end > first && is_blank(end[-1]))
+        end--;
+    *end = '\0';
+    while (is_blank(*first))
+        first++;
+    return first;
+}
+
+void csv_split(char *line, char separator, csv_cells *out) {
+    out->count = 0;
+    bool more = true;
+    for (uint32_t index = 0; more && index < CSV_MAX_CELLS; index++) {
+        while (separator == ' ' && is_blank(*line))
+            line++;
+        char *const first = line, *end = line;
+        for (quoting state = CELL_START; *line; line++) {
+            if (state != CELL_QUOTED && (*line == separator || (separator == ' ' && *line == '\t'))) break;
+            const quoting before = state;
+            state = after_byte(state, *line, separator);
+            if (*line != '"' || before == CELL_PLAIN || before == CELL_QUOTE_ENDED) *end++ = *line;
+        }
+        more = *line++ != '\0';
+        out->text[index] = trimmed(first, end);
+        if (*out->text[index]) out->count = index + 1;
+    }
+}

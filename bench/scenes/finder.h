@@ -1,0 +1,35 @@
+/* All the touching pairs of a frame: bound each shape, find the boxes that overlap, and filter those exactly. */
+#ifndef BENCH_FINDER_H
+#define BENCH_FINDER_H
+
+#include "common/failure.h"
+#include "scenes/frame.h"
+
+typedef struct finder {
+    carom_broadphase *broadphase;
+    carom_aabb_arrays bounds;
+    uint32_t bounds_capacity;
+    carom_pair *kept;
+    size_t kept_capacity;
+} finder;
+
+/* options may be NULL. Call finder_release whether it succeeds or not. */
+bool finder_start(finder *search, const carom_options *options, failure *why);
+void finder_release(finder *search);
+
+/* Each result lives until the next call. Lines have no bounds, and are refused. */
+
+/* Pairs of indices whose bounds overlap. */
+bool finder_candidates(finder *search, const frame *shapes, carom_pairs *out, failure *why);
+
+/* Pairs of indices whose shapes touch. */
+bool finder_pairs(finder *search, const frame *shapes, carom_pairs *out, failure *why);
+
+/* Pairs of ids, with a < b and sorted, whose shapes touch and whose layers collide. */
+bool finder_id_pairs(finder *search, const frame *shapes, const uint32_t collide[CAROM_LAYER_COUNT], carom_pairs *out,
+                     failure *why);
+
+/* True for CAROM_OK; else says which call failed and why. */
+bool library_succeeded(carom_status status, const char *call, failure *why);
+
+#endif

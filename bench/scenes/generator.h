@@ -1,0 +1,70 @@
+/* Generated scenes: bodies that a recipe lays out and moves. They are the same on every platform, because they use
+ * only integers and the operations that IEEE 754 rounds exactly. */
+#ifndef BENCH_GENERATOR_H
+#define BENCH_GENERATOR_H
+
+#include "scenes/frame.h"
+#include "scenes/motion.h"
+#include "scenes/random.h"
+
+typedef struct body {
+    motion axes[3]; /* of its centre */
+    float half[3];
+    float low[3]; /* with the generator's span, the region in which the centre stays */
+} body;
+
+typedef struct generator generator;
+
+typedef struct recipe {
+    const char *name, *summary;
+    void (*lay_out)(generator *scene);
+    void (*advance)(generator *scene, double seconds); /* NULL for a still scene */
+    bool hard;                                         /* made to find a broadphase's weak spots */
+    bool only_3d;                                      /* it has no flat form */
+    bool spheres;                                      /* by default */
+    uint32_t count;                                    /* if it cannot be chosen */
+    uint32_t movers;                                   /* if only the first few bodies ever change */
+} recipe;
+
+struct generator {
+    const recipe *recipe;
+    shape_kind shape;
+    uint32_t dimensions, count, seed;
+    uint32_t frames_made;
+    random_state random;
+    double side;    /* of the cube, or square, that gives about one pair per box */
+    double span[3]; /* see body.low */
+    body *bodies;
+    uint32_t *ids;
+    float *columns[FRAME_COLUMNS];
+};
+
+/* All recipes, from index 0; then NULL. */
+const recipe *recipe_at(uint32_t index);
+
+/* NULL if there is none. A name that ends in "-2d" gives 2 dimensions. */
+const recipe *recipe_find(const char *name, uint32_t *dimensions);
+
+generator *generator_create(const recipe *chosen, shape_kind shape, uint32_t dimensions, uint32_t count, uint32_t seed);
+void generator_destroy(generator *scene);
+void generator_rewind(generator *scene);
+frame generator_next(generator *scene, double seconds);
+
+/* For recipes. Each table ends with a NULL name. */
+extern const recipe everyday_recipes[], hard_recipes[];
+
+/* The cube root in 3D, and the square root in 2D. */
+double generator_root(const generator *scene, double value);
+
+/* Gives every body the usual size and velocity, and a centre in the region from 0 to extent. */
+void generator_scatter(generator *scene, const double extent[3]);
+void generator_scatter_in_cube(generator *scene);
+void generator_shuffle(generator *scene);
+
+/* Constant velocity, bouncing off the region's ends. */
+void generator_drift(generator *scene, double seconds);
+
+/* A body that stays where it is. */
+body body_at_rest(const double center[3], const double half[3]);
+
+#endif

@@ -1,0 +1,125 @@
+#include "scenes/scene.h"
+
+#include "common/memory.h"
+#include "common/platform.h"
+#include "scenes/generator.h"
+#include "scenes/recording.h"
+
+#include <errno.h>
+#include <string.h>
+
+struct scene {
+    scene_facts facts;
+    char *name;
+    uint32_t next;
+    double frame_seconds;
+    generator *generated; /* NULL for a file */
+    recording file;
+};
+
+void scene_options(scene_request *request, option options[SCENE_OPTION_COUNT]) {
+    const option all[SCENE_OPTION_COUNT] = {
+        {"count", 0, "N", "shapes in a generated scene", .integer = &request->count, .min = 1, .max = SCENE_MAX_COUNT},
+        {"seed", 0, "N", "another scene of the same kind (default 0)", .integer = &request->seed, .max = UINT32_MAX},
+        {"shape", 0, "boxes|spheres", "what a generated scene is made of", .text = &request->shape},
+        {"frames", 0, "N", "stop after this many frames", .integer = &request->frames, .min = 1,
+         .max = SCENE_MAX_FRAMES},
+        {"frame-rate", 0, "HZ", "frames per second of a generated scene (default 60)", .number = &request->frame_rate},
+    };
+    memcpy(options, all, sizeof all);
+}
+
+bool scene_is_generated(const char *name) {
+    uint32_t dimensions;
+    return recipe_find(name, &dimensions) != NULL;
+}
+
+static bool open_generated(scene *source, const scene_request *request, failure *why) {
+    scene_facts *facts = &source->facts;
+    const recipe *chosen = recipe_find(request->name, &facts->dimensions);
+    facts->generated = true;
+    facts->shape = chosen->spheres ? SHAPE_SPHERES : SHAPE_BOXES;
+    if (request->shape) {
+        facts->shape = strcmp(request->shape, "spheres") ? SHAPE_BOXES : SHAPE_SPHERES;
+        if (strcmp(request->shape, shape_name(facts->shape)) != 0)
+            return FAIL(why, "--shape is boxes or spheres, not '%s'", request->shape);
+    }
+    if (request->frame_rate != 0 && !(request->frame_rate >= 1e-3 && request->frame_rate <= 1e6))
+        return FAIL(why, "--frame-rate is from 0.001 to 1000000");
+    facts->frames = request->frames ? request->frames : 1;
+    facts->max_count = request->count ? request->count : SCENE_DEFAULT_COUNT;
+    if (chosen->count) facts->max_count = chosen->count;
+    source->frame_seconds = 1 / (request->frame_rate != 0 ? request->frame_rate : 60);
+    source->generated = generator_create(chosen, facts->shape, facts->dimensions, facts->max_count, request->seed);
+    return true;
+}
+
+static bool read_file(recording *out, const char *path, failure *why) {
+    if (!strcmp(path, "-")) return recording_read_csv(out, stdin, "standard input", why);
+    const path_kind kind = platform_path_kind(path);
+    if (kind == PATH_FOLDER) return FAIL(why, "%s is a folder, not a scene file", path);
+    if (kind == PATH_MISSING && !strpbrk(path, "./\\"))
+        return FAIL(why, "'%s' is neither a file nor a scene; 'carom-bench info' lists the scenes", path);
+    FILE *stream = fopen(path, "rb");
+    if (!stream) return FAIL(why, "cannot read %s: %s", path, strerror(errno));
+    const bool read =
+        recording_is_mesh(path) ? recording_read_mesh(out, path, why) : recording_read_csv(out, stream, path, why);
+    fclose(stream);
+    return read;
+}
+
+static bool open_file(scene *source, const scene_request *request, failure *why) {
+    const recording *file = &source->file;
+    if (!read_file(&source->file, request->name, why)) return false;
+    if (request->count || request->seed || request->shape || request->frame_rate != 0)
+        return FAIL(why, "--count, --seed, --shape and --frame-rate are for generated scenes, and %s is a file",
+                    request->name);
+    scene_facts *facts = &source->facts;
+    facts->shape = file->shape;
+    facts->dimensions = file->dimensions;
+    facts->frames = request->frames && request->frames < file->frames ? request->frames : file->frames;
+    for (uint32_t index = 0; index < facts->frames; index++) {
+        const uint32_t count = recording_frame(file, index).count;
+        if (count > facts->max_count) facts->max_count = count;
+    }
+    if (file->has_matrix) memcpy(facts->collide, file->collide, sizeof facts->collide);
+    return true;
+}
+
+static const char *without_folders(const char *path) {
+    for (const char *slash; (slash = strpbrk(path, "/\\")) != NULL;)
+        path = slash + 1;
+    return path;
+}
+
+scene *scene_open(const scene_request *request, failure *why) {
+    scene *source = memory_allocate(1, sizeof *source);
+    source->facts.name = source->name = memory_copy_text(without_folders(request->name));
+    memset(source->facts.collide, 0xff, sizeof source->facts.collide);
+    if ((scene_is_generated(request->name) ? open_generated : open_file)(source, request, why)) return source;
+    scene_close(source);
+    return NULL;
+}
+
+void scene_close(scene *source) {
+    if (!source) return;
+    generator_destroy(source->generated);
+    recording_release(&source->file);
+    free(source->name);
+    free(source);
+}
+
+const scene_facts *scene_describe(const scene *source) { return &source->facts; }
+
+bool scene_next(scene *source, frame *out) {
+    if (source->next == source->facts.frames) return false;
+    *out = source->generated ? generator_next(source->generated, source->frame_seconds)
+                             : recording_frame(&source->file, source->next);
+    source->next++;
+    return true;
+}
+
+void scene_rewind(scene *source) {
+    source->next = 0;
+    if (source->generated) generator_rewind(source->generated);
+}
