@@ -2,7 +2,7 @@
 add_library(carom-bench-core STATIC
     common/arguments.c common/failure.c common/memory.c common/output.c common/platform.c
     scenes/csv.c scenes/csv_header.c scenes/csv_scene.c scenes/everyday_recipes.c scenes/finder.c scenes/frame.c
-    scenes/generator.c scenes/hard_recipes.c scenes/mesh.c scenes/playback.c scenes/recording.c scenes/scene.c)
+    scenes/generator.c scenes/hard_recipes.c scenes/mesh.c scenes/playback.c scenes/scene_file.c scenes/scene.c)
 target_include_directories(carom-bench-core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_features(carom-bench-core PUBLIC c_std_11)
 target_link_libraries(carom-bench-core PUBLIC carom::carom)

@@ -1,7 +1,7 @@
 /* Reads a scene from CSV. The program never leaves the "C" locale, so strtof takes a decimal point everywhere. */
 #include "common/memory.h"
 #include "scenes/csv_header.h"
-#include "scenes/recording.h"
+#include "scenes/scene_file.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -15,7 +15,7 @@ typedef struct parser {
     csv_reader reader;
     csv_cells cells;
     csv_header header;
-    recording *content;
+    scene_file *content;
     uint32_t point_line, comma_line; /* the last with each decimal mark, or 0 */
     bool comma_is_decimal;           /* some number could not have had it between thousands */
     char scratch[CSV_MAX_LINE + 1];
@@ -178,7 +178,7 @@ static bool read_row(parser *state, failure *why) {
                     state->header.cell_count);
         return fail_on_line(state, why);
     }
-    recording_row row = {.line = state->reader.line};
+    scene_file_row row = {.line = state->reader.line};
     uint32_t *const integers[] = {&row.id, &row.layer, &row.frame};
     for (uint32_t field = 0; field < FIELD_COUNT; field++) {
         if (state->header.cells[field] == NO_CELL) continue;
@@ -191,13 +191,13 @@ static bool read_row(parser *state, failure *why) {
         row.values[axis] = center - half;
         row.values[3 + axis] = center + half;
     }
-    return recording_add(state->content, &row, state->reader.path, why);
+    return scene_file_add(state->content, &row, state->reader.path, why);
 }
 
 static bool read_scene(parser *state, failure *why) {
     csv_step step;
     if (!find_header(state, &step, why)) return false;
-    recording *content = state->content;
+    scene_file *content = state->content;
     content->shape = state->header.shape;
     content->dimensions = state->header.dimensions;
     content->has_ids = state->header.cells[FIELD_ID] != NO_CELL;
@@ -216,10 +216,10 @@ static bool read_scene(parser *state, failure *why) {
                     "%s: line %" PRIu32 ": a comma could be a decimal mark or stand between thousands; write 1.25 "
                     "or 1250",
                     state->reader.path, state->comma_line);
-    return recording_finish(content, state->reader.path, why);
+    return scene_file_finish(content, state->reader.path, why);
 }
 
-bool recording_read_csv(recording *out, FILE *stream, const char *path, failure *why) {
+bool scene_file_read_csv(scene_file *out, FILE *stream, const char *path, failure *why) {
     parser *state = memory_allocate(1, sizeof *state);
     state->reader.stream = stream;
     state->reader.path = path;

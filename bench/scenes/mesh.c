@@ -1,10 +1,10 @@
 /* Reads a mesh through Assimp, as one box per triangle. */
-#include "scenes/recording.h"
+#include "scenes/scene_file.h"
 
 #include <ctype.h>
 #include <string.h>
 
-bool recording_is_mesh(const char *path) {
+bool scene_file_is_mesh(const char *path) {
     static const char *const endings[] = {".obj", ".stl", ".ply", ".gltf", ".glb", ".fbx"};
     const char *dot = strrchr(path, '.');
     char ending[8] = "";
@@ -24,9 +24,9 @@ bool recording_is_mesh(const char *path) {
 enum { MAX_NODE_DEPTH = 1000 };
 
 /* A corner that is NaN makes the box NaN, and so invalid. */
-static recording_row bound_triangle(const struct aiMesh *mesh, const struct aiFace *face,
-                                    const struct aiMatrix4x4 *transform) {
-    recording_row row = {.values = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+static scene_file_row bound_triangle(const struct aiMesh *mesh, const struct aiFace *face,
+                                     const struct aiMatrix4x4 *transform) {
+    scene_file_row row = {.values = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY}};
     for (int corner = 0; corner < 3; corner++) {
         struct aiVector3D vertex = mesh->mVertices[face->mIndices[corner]];
         aiTransformVecByMatrix4(&vertex, transform);
@@ -40,7 +40,7 @@ static recording_row bound_triangle(const struct aiMesh *mesh, const struct aiFa
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): at most MAX_NODE_DEPTH deep */
-static bool add_node(recording *out, const struct aiScene *model, const struct aiNode *node,
+static bool add_node(scene_file *out, const struct aiScene *model, const struct aiNode *node,
                      struct aiMatrix4x4 transform, int depth, const char *path, failure *why) {
     if (depth > MAX_NODE_DEPTH) return FAIL(why, "%s: nodes are nested more than %d deep", path, MAX_NODE_DEPTH);
     aiMultiplyMatrix4(&transform, &node->mTransformation);
@@ -48,8 +48,8 @@ static bool add_node(recording *out, const struct aiScene *model, const struct a
         const struct aiMesh *mesh = model->mMeshes[node->mMeshes[i]];
         for (unsigned face = 0; face < mesh->mNumFaces; face++) {
             if (mesh->mFaces[face].mNumIndices != 3) continue;
-            const recording_row row = bound_triangle(mesh, &mesh->mFaces[face], &transform);
-            if (!recording_add(out, &row, path, why)) return false;
+            const scene_file_row row = bound_triangle(mesh, &mesh->mFaces[face], &transform);
+            if (!scene_file_add(out, &row, path, why)) return false;
         }
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
@@ -57,7 +57,7 @@ static bool add_node(recording *out, const struct aiScene *model, const struct a
     return true;
 }
 
-bool recording_read_mesh(recording *out, const char *path, failure *why) {
+bool scene_file_read_mesh(scene_file *out, const char *path, failure *why) {
     const struct aiScene *model = aiImportFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate);
     if (!model) return FAIL(why, "%s: cannot read this mesh: %s", path, aiGetErrorString());
     out->shape = SHAPE_BOXES;
@@ -67,11 +67,11 @@ bool recording_read_mesh(recording *out, const char *path, failure *why) {
     const bool read = add_node(out, model, model->mRootNode, identity, 0, path, why);
     aiReleaseImport(model);
     if (read && out->rows == 0) return FAIL(why, "%s: the mesh has no triangles", path);
-    return read && recording_finish(out, path, why);
+    return read && scene_file_finish(out, path, why);
 }
 
 #else
-bool recording_read_mesh(recording *out, const char *path, failure *why) {
+bool scene_file_read_mesh(scene_file *out, const char *path, failure *why) {
     (void)out;
     return FAIL(why, "%s: this build cannot read meshes; install Assimp (libassimp-dev) and build again", path);
 }

@@ -3,7 +3,7 @@
 #include "common/memory.h"
 #include "common/platform.h"
 #include "scenes/generator.h"
-#include "scenes/recording.h"
+#include "scenes/scene_file.h"
 
 #include <errno.h>
 #include <string.h>
@@ -14,7 +14,7 @@ struct scene {
     uint32_t next;
     double frame_seconds;
     generator *generated; /* NULL for a file */
-    recording file;
+    scene_file file;
 };
 
 void scene_options(scene_request *request, option options[SCENE_OPTION_COUNT]) {
@@ -54,8 +54,8 @@ static bool open_generated(scene *source, const scene_request *request, failure 
     return true;
 }
 
-static bool read_file(recording *out, const char *path, failure *why) {
-    if (!strcmp(path, "-")) return recording_read_csv(out, stdin, "standard input", why);
+static bool read_file(scene_file *out, const char *path, failure *why) {
+    if (!strcmp(path, "-")) return scene_file_read_csv(out, stdin, "standard input", why);
     const path_kind kind = platform_path_kind(path);
     if (kind == PATH_FOLDER) return FAIL(why, "%s is a folder, not a scene file", path);
     if (kind == PATH_MISSING && !strpbrk(path, "./\\"))
@@ -63,13 +63,13 @@ static bool read_file(recording *out, const char *path, failure *why) {
     FILE *stream = fopen(path, "rb");
     if (!stream) return FAIL(why, "cannot read %s: %s", path, strerror(errno));
     const bool read =
-        recording_is_mesh(path) ? recording_read_mesh(out, path, why) : recording_read_csv(out, stream, path, why);
+        scene_file_is_mesh(path) ? scene_file_read_mesh(out, path, why) : scene_file_read_csv(out, stream, path, why);
     fclose(stream);
     return read;
 }
 
 static bool open_file(scene *source, const scene_request *request, failure *why) {
-    const recording *file = &source->file;
+    const scene_file *file = &source->file;
     if (!read_file(&source->file, request->name, why)) return false;
     if (request->count || request->seed || request->shape || request->frame_rate != 0)
         return FAIL(why, "--count, --seed, --shape and --frame-rate are for generated scenes, and %s is a file",
@@ -79,7 +79,7 @@ static bool open_file(scene *source, const scene_request *request, failure *why)
     facts->dimensions = file->dimensions;
     facts->frames = request->frames && request->frames < file->frames ? request->frames : file->frames;
     for (uint32_t index = 0; index < facts->frames; index++) {
-        const uint32_t count = recording_frame(file, index).count;
+        const uint32_t count = scene_file_frame(file, index).count;
         if (count > facts->max_count) facts->max_count = count;
     }
     if (file->has_matrix) memcpy(facts->collide, file->collide, sizeof facts->collide);
@@ -104,7 +104,7 @@ scene *scene_open(const scene_request *request, failure *why) {
 void scene_close(scene *source) {
     if (!source) return;
     generator_destroy(source->generated);
-    recording_release(&source->file);
+    scene_file_release(&source->file);
     free(source->name);
     free(source);
 }
@@ -114,7 +114,7 @@ const scene_facts *scene_describe(const scene *source) { return &source->facts; 
 bool scene_next(scene *source, frame *out) {
     if (source->next == source->facts.frames) return false;
     *out = source->generated ? generator_next(source->generated, source->frame_seconds)
-                             : recording_frame(&source->file, source->next);
+                             : scene_file_frame(&source->file, source->next);
     source->next++;
     return true;
 }

@@ -1,4 +1,4 @@
-#include "scenes/recording.h"
+#include "scenes/scene_file.h"
 
 #include "common/memory.h"
 
@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-static void grow(recording *content) {
+static void grow(scene_file *content) {
     const uint32_t capacity = content->capacity = content->capacity ? 2 * content->capacity : 1024;
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
         if (frame_column_name(content->shape, content->dimensions, column))
@@ -16,9 +16,9 @@ static void grow(recording *content) {
         *lists[list] = memory_resize(*lists[list], capacity, sizeof(uint32_t));
 }
 
-bool recording_add(recording *content, const recording_row *row, const char *path, failure *why) {
-    if (content->rows == RECORDING_MAX_ROWS)
-        return FAIL(why, "%s: more than %" PRIu32 " shapes, which is the limit", path, RECORDING_MAX_ROWS);
+bool scene_file_add(scene_file *content, const scene_file_row *row, const char *path, failure *why) {
+    if (content->rows == SCENE_FILE_MAX_ROWS)
+        return FAIL(why, "%s: more than %" PRIu32 " shapes, which is the limit", path, SCENE_FILE_MAX_ROWS);
     if (content->rows == content->capacity) grow(content);
     const uint32_t at = content->rows++;
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
@@ -50,7 +50,7 @@ static void *reordered(void *list, const carom_pair *order, uint32_t count) {
 }
 
 /* A spreadsheet may have sorted the rows by something else. */
-static void sort_by_frame(recording *content) {
+static void sort_by_frame(scene_file *content) {
     uint32_t in_order = 1;
     while (in_order < content->rows && content->numbers[in_order - 1] <= content->numbers[in_order])
         in_order++;
@@ -65,14 +65,14 @@ static void sort_by_frame(recording *content) {
     free(order);
 }
 
-static void find_frames(recording *content) {
+static void find_frames(scene_file *content) {
     content->starts = memory_allocate((size_t)content->rows + 1, sizeof(uint32_t));
     for (uint32_t i = 0; i < content->rows; i++)
         if (i == 0 || content->numbers[i] != content->numbers[i - 1]) content->starts[content->frames++] = i;
     content->starts[content->frames] = content->rows;
 }
 
-static bool check_ids(const recording *content, uint32_t first, uint32_t count, const char *path, failure *why) {
+static bool check_ids(const scene_file *content, uint32_t first, uint32_t count, const char *path, failure *why) {
     carom_pair *order = order_by(content->ids + first, count);
     uint32_t i = 1;
     while (i < count && order[i].a != order[i - 1].a)
@@ -85,7 +85,7 @@ static bool check_ids(const recording *content, uint32_t first, uint32_t count, 
     return i >= count;
 }
 
-bool recording_finish(recording *content, const char *path, failure *why) {
+bool scene_file_finish(scene_file *content, const char *path, failure *why) {
     if (content->rows == 0) return FAIL(why, "%s: there are no shapes in it", path);
     sort_by_frame(content);
     find_frames(content);
@@ -98,16 +98,16 @@ bool recording_finish(recording *content, const char *path, failure *why) {
     return true;
 }
 
-void recording_release(recording *content) {
+void scene_file_release(scene_file *content) {
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
         free(content->columns[column]);
     uint32_t *const lists[] = {content->ids, content->layers, content->numbers, content->lines, content->starts};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         free(lists[list]);
-    *content = (recording){0};
+    *content = (scene_file){0};
 }
 
-frame recording_frame(const recording *content, uint32_t index) {
+frame scene_file_frame(const scene_file *content, uint32_t index) {
     const uint32_t first = content->starts[index], count = content->starts[index + 1] - first;
     frame shapes = {.shape = content->shape,
                     .dimensions = content->dimensions,
@@ -121,7 +121,7 @@ frame recording_frame(const recording *content, uint32_t index) {
     return shapes;
 }
 
-void recording_write_header(FILE *stream, const frame *shapes) {
+void scene_file_write_header(FILE *stream, const frame *shapes) {
     fputs("frame,id", stream);
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
         if (shapes->columns[column])
@@ -129,7 +129,7 @@ void recording_write_header(FILE *stream, const frame *shapes) {
     fputc('\n', stream);
 }
 
-void recording_write_frame(FILE *stream, const frame *shapes) {
+void scene_file_write_frame(FILE *stream, const frame *shapes) {
     for (uint32_t i = 0; i < shapes->count; i++) {
         fprintf(stream, "%" PRIu32 ",%" PRIu32, shapes->number, shapes->ids[i]);
         for (uint32_t column = 0; column < FRAME_COLUMNS; column++) {
