@@ -1,0 +1,125 @@
+#include "results/commands.h"
+
+#include "results/alternation.h"
+#include "results/gate.h"
+
+#include <string.h>
+
+/* Enough for the rank test on tens of thousands of rows. */
+#define DEFAULT_ROUNDS 12
+
+/* The suspects are few, so they can be given this many times the rounds. */
+#define SECOND_LOOK_FACTOR 3
+
+/* A longer list of suspects would strain a command line; all rows are then run again. */
+#define FILTER_SIZE 8000
+
+typedef struct measurement {
+    results runs[SIDE_COUNT];
+    comparison compared;
+} measurement;
+
+static bool measure(const alternation *plan, double fail_above, measurement *out, failure *why) {
+    const comparison_rules rules = {.fail_above = fail_above, .cancel_drift = false};
+    if (!alternation_measure(plan, out->runs, why)) return false;
+    out->compared = comparison_make(&out->runs[SIDE_OLD], &out->runs[SIDE_NEW], rules);
+    return true;
+}
+
+static void measurement_free(measurement *measured) {
+    comparison_free(&measured->compared);
+    results_free(&measured->runs[SIDE_OLD]);
+    results_free(&measured->runs[SIDE_NEW]);
+}
+
+/* Whether clearly or not, it may be past the limit: its estimate is, or it is clearly slower and its interval is. */
+static bool is_suspect(const compared_row *row, double fail_above) {
+    if (row->verdict == VERDICT_NO_CLEAR_CHANGE) return row->change.ratio > 1 + fail_above;
+    return (row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_REGRESSION) && row->change.high > 1 + fail_above;
+}
+
+/* A character that is special in a regular expression becomes '.', which matches it in every dialect. */
+static bool write_filter(const comparison *compared, char filter[FILTER_SIZE]) {
+    size_t end = (size_t)snprintf(filter, FILTER_SIZE, "--benchmark_filter=^(");
+    for (const compared_row *row = compared->rows; row < compared->rows + compared->row_count; row++) {
+        if (!is_suspect(row, compared->rules.fail_above)) continue;
+        if (end + strlen(row->new_row->name) + sizeof ")$" > FILTER_SIZE) return false;
+        for (const char *name = row->new_row->name; *name; name++)
+            filter[end++] = (char)(strchr("\\^$|?*+()[]{}", *name) ? '.' : *name);
+        filter[end++] = '|';
+    }
+    memcpy(filter + end - 1, ")$", sizeof ")$");
+    return true;
+}
+
+/* The second measurement stands alone: pooling it with the first would keep the bad luck that made a row suspect. */
+static void take_second_verdicts(comparison *first, const comparison *second) {
+    const compared_row *again = second->rows, *end = second->rows + second->row_count;
+    for (compared_row *row = first->rows; row < first->rows + first->row_count; row++) {
+        if (!is_suspect(row, first->rules.fail_above)) continue;
+        while (again < end && result_row_order(compared_row_either(again), row->new_row) < 0)
+            again++;
+        if (again == end || result_row_order(compared_row_either(again), row->new_row) != 0) continue;
+        *row = *again;
+        row->measured_again = true;
+    }
+}
+
+static bool measure_suspects(alternation plan, comparison *first, measurement *second, failure *why) {
+    size_t suspects = 0;
+    for (size_t index = 0; index < first->row_count; index++)
+        suspects += is_suspect(&first->rows[index], first->rules.fail_above);
+    if (suspects == 0) return true;
+
+    complain("measuring %zu suspect %s again", suspects, suspects == 1 ? "row" : "rows");
+    char filter[FILTER_SIZE];
+    plan.filter_argument = write_filter(first, filter) ? filter : NULL;
+    plan.rounds *= SECOND_LOOK_FACTOR;
+    if (!measure(&plan, first->rules.fail_above, second, why)) return false;
+    take_second_verdicts(first, &second->compared);
+    return true;
+}
+
+int ab_command(int argc, char **argv) {
+    gate settings;
+    alternation plan = {.rounds = DEFAULT_ROUNDS};
+    option options[GATE_OPTION_COUNT + 1];
+    gate_options(&settings, options);
+    options[GATE_OPTION_COUNT] = (option){.name = "rounds",
+                                          .value = "N",
+                                          .help = "times to run each build (default 12)",
+                                          .integer = &plan.rounds,
+                                          .min = 1,
+                                          .max = 1000};
+    const command_syntax syntax = {
+        .operands = "OLD_BINARY NEW_BINARY [-- RUN_OPTION...]",
+        .description = "Runs two builds of carom-bench in turn and compares them, as compare does. A row that looks\n"
+                       "slower is measured again, for longer, and only that measurement can fail it.\n"
+                       "Whatever follows -- is given to the run command of both, as in\n"
+                       "  carom-bench ab old/carom-bench new/carom-bench -- --benchmark_filter=spheres\n",
+        .options = options,
+        .option_count = COUNT_OF(options),
+        .min_operands = 2,
+        .max_operands = 2};
+
+    int own = 1, code = EXIT_OK;
+    while (own < argc && strcmp(argv[own], "--") != 0)
+        own++;
+    if (own < argc) {
+        plan.arguments = argv + own + 1;
+        plan.argument_count = (size_t)(argc - own - 1);
+    }
+    if (!arguments_parse(&syntax, &own, argv, &code)) return code;
+    plan.programs[SIDE_OLD] = argv[1];
+    plan.programs[SIDE_NEW] = argv[2];
+
+    failure why;
+    measurement first = {0}, second = {0};
+    const bool measured = gate_prepare(&settings, argv + 1, &why) &&
+                          measure(&plan, settings.fail_above, &first, &why) &&
+                          measure_suspects(plan, &first.compared, &second, &why);
+    code = measured ? gate_conclude(&settings, &first.compared) : failure_report(&why);
+    measurement_free(&first);
+    measurement_free(&second);
+    return code;
+}

@@ -1,0 +1,18 @@
+/* Names that came from a file, kept as plain text wherever they are written. */
+#ifndef BENCH_TEXT_H
+#define BENCH_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+/* Turns control characters, and bytes that are not UTF-8, into '?'. */
+void text_make_printable(char *text, size_t size);
+
+/* The characters in UTF-8 text. */
+size_t text_width(const char *text);
+
+/* Writes printable text as a Markdown code span: the one form in which GitHub makes no link, mention or emoji. */
+void text_write_code_span(FILE *stream, const char *text, bool in_table);
+
+#endif
