@@ -1,0 +1,55 @@
+#include "pages/commands.h"
+
+#include "pages/film.h"
+#include "pages/page.h"
+#include "results/inputs.h"
+
+/* Three seconds of a generated scene. */
+#define DEFAULT_FRAMES 180
+#define DEFAULT_FRAME_RATE 60
+
+static bool record(scene *source, playback *player, film *kept, failure *why) {
+    const scene_facts *facts = scene_describe(source);
+    uint32_t frames = 0;
+    for (frame shapes; !film_is_full(kept) && scene_next(source, &shapes); frames++) {
+        playback_result stepped;
+        if (!playback_step(player, &shapes, &stepped, why)) return false;
+        film_add(kept, &shapes, &stepped);
+    }
+    if (frames < facts->frames) complain("the page is full after %u of %u frames", frames, facts->frames);
+    if (facts->max_count > FILM_MAX_OBJECTS)
+        complain("the page draws the first %d of %u objects", FILM_MAX_OBJECTS, facts->max_count);
+    return frames > 0 || FAIL(why, "%s has no frames", facts->name);
+}
+
+int replay_command(int argc, char **argv) {
+    const char *path = "replay.html";
+    scene_request request = {.frame_rate = DEFAULT_FRAME_RATE};
+    option options[SCENE_OPTION_COUNT + 1];
+    scene_options(&request, options);
+    options[SCENE_OPTION_COUNT] = page_output_option(&path, "the page to write (default replay.html; - is stdout)");
+    const command_syntax syntax = {
+        .operands = "SCENE|FILE",
+        .description = "Steps a scene through the library, and writes a web page that plays it with each shape\n"
+                       "coloured by its events. A generated scene runs for 180 frames unless --frames is given.\n"
+                       "The page draws up to 100,000 objects, and ends after 3,600 frames or at about 64 MiB.\n",
+        .options = options,
+        .option_count = COUNT_OF(options),
+        .min_operands = 1,
+        .max_operands = 1};
+    int code = EXIT_OK;
+    if (!arguments_parse(&syntax, &argc, argv, &code)) return code;
+    request.name = argv[1];
+    if (request.frames == 0 && scene_is_generated(request.name)) request.frames = DEFAULT_FRAMES;
+
+    failure why;
+    scene *source = inputs_are_spared(argv + 1, 1, path, &why) ? scene_open(&request, &why) : NULL;
+    playback *player = source ? playback_create(scene_describe(source), NULL, &why) : NULL;
+    film *kept = player ? film_create(scene_describe(source), request.frame_rate) : NULL;
+    const bool recorded = kept && record(source, player, kept, &why);
+    code = recorded ? page_write(&replay_page, film_data(kept), path) : failure_report(&why);
+    film_destroy(kept);
+    playback_destroy(player);
+    scene_close(source);
+    return code;
+}

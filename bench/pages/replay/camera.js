@@ -1,0 +1,97 @@
+// A camera without perspective, so that equal shapes look equal wherever they are. y is up.
+"use strict";
+
+/** @typedef {[number, number, number]} Vector */
+
+const LEAST_ZOOM = 1e-4;
+const MOST_ZOOM = 1e6;
+
+/** A crowded scene that is a wider strip than this would be a mere line, so the view starts on its middle part. */
+const WIDEST_STRIP = 12;
+const CROWD = 200;
+
+/** Just short of straight down or up, in radians. */
+const MOST_PITCH = 1.55;
+
+class Camera {
+    /** @type {Vector} */ centre = [0, 0, 0];
+    /** @type {Vector} */ right = [1, 0, 0];
+    /** @type {Vector} */ up = [0, 1, 0];
+    /** @type {Vector} */ forward = [0, 0, -1];
+    yaw = 0;
+    pitch = 0;
+    zoom = 1;
+
+    /** Of the view, in CSS pixels. */
+    width = 1;
+    height = 1;
+
+    /** @param {Film} film */
+    constructor(film) {
+        this.film = film;
+        this.reset();
+        /** The width and height of the scene as first seen, in its own units. */
+        this.span = [this.right, this.up].map(
+            (along) =>
+                sum(along.map((part, axis) => Math.abs(part) * (film.extent[axis + 3] - film.extent[axis]))) ||
+                film.size,
+        );
+        if (film.frames[0].ids.length > CROWD) this.span[0] = Math.min(this.span[0], WIDEST_STRIP * this.span[1]);
+    }
+
+    reset() {
+        const { extent, facts } = this.film;
+        this.centre = [(extent[0] + extent[3]) / 2, (extent[1] + extent[4]) / 2, (extent[2] + extent[5]) / 2];
+        this.zoom = 1;
+        this.yaw = this.pitch = 0;
+        if (facts.dimensions === 3) this.orbit(0.6, 0.42);
+    }
+
+    /** CSS pixels for each unit of the scene. */
+    get scale() {
+        return 0.94 * this.zoom * Math.min(this.width / this.span[0], this.height / this.span[1]);
+    }
+
+    /**
+     * @param {number} yaw
+     * @param {number} pitch
+     */
+    orbit(yaw, pitch) {
+        this.yaw += yaw;
+        this.pitch = Math.max(-MOST_PITCH, Math.min(MOST_PITCH, this.pitch + pitch));
+        const [sinYaw, cosYaw] = [Math.sin(this.yaw), Math.cos(this.yaw)];
+        const [sinPitch, cosPitch] = [Math.sin(this.pitch), Math.cos(this.pitch)];
+        this.right = [cosYaw, 0, -sinYaw];
+        this.up = [-sinYaw * sinPitch, cosPitch, -cosYaw * sinPitch];
+        this.forward = [-sinYaw * cosPitch, -sinPitch, -cosYaw * cosPitch];
+    }
+
+    /**
+     * Moves the picture by so many pixels.
+     * @param {number} x
+     * @param {number} y
+     */
+    pan(x, y) {
+        for (const axis of [0, 1, 2]) this.centre[axis] += (y * this.up[axis] - x * this.right[axis]) / this.scale;
+    }
+
+    /**
+     * What is under the pixel (x, y) stays there.
+     * @param {number} factor
+     */
+    magnify(factor, x = this.width / 2, y = this.height / 2) {
+        this.pan(this.width / 2 - x, this.height / 2 - y);
+        this.zoom = Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, this.zoom * factor));
+        this.pan(x - this.width / 2, y - this.height / 2);
+    }
+
+    /**
+     * @param {number[]} point
+     * @returns {[number, number]} its pixel
+     */
+    project(point) {
+        /** @param {Vector} along */
+        const reach = (along) => this.scale * sum(along.map((part, axis) => part * (point[axis] - this.centre[axis])));
+        return [this.width / 2 + reach(this.right), this.height / 2 - reach(this.up)];
+    }
+}

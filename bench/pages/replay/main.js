@@ -1,0 +1,182 @@
+// The player: time, the controls, and when to draw.
+"use strict";
+
+/** The frame rate is the mean over this many drawn frames. */
+const RATE_WINDOW = 30;
+
+/** Milliseconds without a change before the picture is drawn again at its finest. */
+const SETTLE_TIME = 150;
+
+/** After a longer wait, in milliseconds, the tab was hidden, and the film does not jump ahead. */
+const LONGEST_TICK = 250;
+
+const ZOOM_STEP = 1.5;
+
+class Player {
+    /** In frames; the whole part is the frame on show. */
+    position = 0;
+    playing = false;
+    /** Whether the picture is out of date. */
+    stale = true;
+    lastTick = 0;
+    request = 0;
+    settling = 0;
+    /** @type {number[]} when the latest frames were drawn */
+    drawTimes = [];
+    scrubber = byId("scrub", HTMLInputElement);
+
+    /** @param {Film} film */
+    constructor(film) {
+        this.film = film;
+        this.stage = new Stage(film, byId("view", HTMLCanvasElement));
+        this.legend = new Legend(() => this.refresh());
+        this.inspector = new Inspector(film, () => this.refresh());
+        this.plots = makePlots(film, (index) => this.seek(index));
+        this.scrubber.max = String(film.frames.length - 1);
+    }
+
+    get index() {
+        return Math.floor(this.position);
+    }
+
+    /** @param {boolean} playing */
+    setPlaying(playing) {
+        this.playing = playing && this.film.frames.length > 1;
+        this.lastTick = 0;
+        this.drawTimes = [];
+        byId("play", HTMLElement).textContent = this.playing ? "Pause" : "Play";
+        byId("rate", HTMLOutputElement).value = "";
+        this.refresh();
+    }
+
+    /** @param {number} index */
+    seek(index) {
+        this.position = Math.max(0, Math.min(this.film.frames.length - 1, index));
+        this.setPlaying(false);
+    }
+
+    refresh() {
+        this.stale = true;
+        this.request ||= requestAnimationFrame((now) => this.tick(now));
+    }
+
+    /** @param {number} now */
+    tick(now) {
+        this.request = this.playing ? requestAnimationFrame((next) => this.tick(next)) : 0;
+        if (this.playing) this.advance(now);
+        if (!this.stale) return;
+        this.stale = false;
+        this.draw(false);
+        if (this.playing) this.countFrame(now);
+        clearTimeout(this.settling);
+        if (!this.playing) this.settling = setTimeout(() => this.draw(true), SETTLE_TIME);
+    }
+
+    /** @param {number} now */
+    advance(now) {
+        const { frames, facts } = this.film;
+        const before = this.index;
+        const seconds = this.lastTick ? Math.min(now - this.lastTick, LONGEST_TICK) / 1000 : 0;
+        const speed = Number(byId("speed", HTMLSelectElement).value);
+        // Starting in the middle of a frame keeps a display of the film's own rate from skipping and repeating.
+        if (!this.lastTick) this.position = before + 0.5;
+        this.position = (this.position + seconds * facts.frameRate * speed) % frames.length;
+        this.lastTick = now;
+        this.stale ||= this.index !== before;
+    }
+
+    /** @param {number} now */
+    countFrame(now) {
+        this.drawTimes = [...this.drawTimes.slice(-RATE_WINDOW), now];
+        const rate = (1000 * (this.drawTimes.length - 1)) / (now - this.drawTimes[0]);
+        if (rate > 0) byId("rate", HTMLOutputElement).value = `${Math.round(rate)} frames/s`;
+    }
+
+    /** @param {boolean} still */
+    draw(still) {
+        const { frames } = this.film;
+        const frame = frames[this.index];
+        this.stage.draw(frame, this.legend.shown, this.inspector.show(frame), still);
+        this.legend.show(frame);
+        for (const plot of this.plots) plot.show(this.index);
+        this.scrubber.valueAsNumber = this.index;
+        byId("position", HTMLOutputElement).value = `frame ${frame.number} / ${frames[frames.length - 1].number}`;
+    }
+}
+
+/** @param {Film} film */
+function describeFilm({ facts, frames }) {
+    const objects = largest(frames.map((frame) => frame.objects));
+    const cuts = [
+        objects > facts.maxObjects &&
+            `Only the first ${formatCount(facts.maxObjects)} of ${formatCount(objects)} objects are drawn; all were stepped and counted.`,
+        frames.length < facts.sceneFrames &&
+            `The page reached its size limit, and holds the first ${formatCount(frames.length)} of ${formatCount(facts.sceneFrames)} frames.`,
+        frames.some((frame) => EVENT_KINDS.some((kind) => frame[kind].listed >= facts.maxPairs)) &&
+            `An object's list of pairs may be incomplete: a frame keeps ${formatCount(facts.maxPairs)} of each event.`,
+    ].filter(Boolean);
+    const flatNames = { boxes: "rectangles", spheres: "circles", segments: "segments" };
+    document.title = `carom replay: ${facts.name}`;
+    byId("name", HTMLElement).textContent = facts.name;
+    byId("summary", HTMLElement).textContent =
+        `${facts.dimensions}D ${facts.dimensions === 2 ? flatNames[facts.shape] : facts.shape} · ${plural(objects, "object")} · ${plural(frames.length, "frame")} · stepped on ${facts.target}`;
+    byId("hint", HTMLElement).textContent =
+        facts.dimensions === 3 ? "Drag to orbit · shift-drag to pan · scroll to zoom" : "Drag to pan · scroll to zoom";
+    Object.assign(byId("cuts", HTMLElement), { textContent: cuts.join(" "), hidden: cuts.length === 0 });
+}
+
+/** @param {Player} player */
+function connectControls(player) {
+    const { camera } = player.stage;
+    /** @type {[id: string, key: string, action: () => void][]} */
+    const controls = [
+        ["play", " ", () => player.setPlaying(!player.playing)],
+        ["back", "ArrowLeft", () => player.seek(player.index - 1)],
+        ["forward", "ArrowRight", () => player.seek(player.index + 1)],
+        ["zoom-in", "+", () => camera.magnify(ZOOM_STEP)],
+        ["zoom-out", "-", () => camera.magnify(1 / ZOOM_STEP)],
+        ["reset", "0", () => camera.reset()],
+    ];
+    for (const [id, key, action] of controls) {
+        const button = byId(id, HTMLButtonElement);
+        button.title = `Key: ${key === " " ? "space" : key}`;
+        button.addEventListener("click", () => {
+            action();
+            player.refresh();
+        });
+    }
+    addEventListener("keydown", (event) => {
+        if (event.key === "Escape") player.inspector.select(null);
+        const control = controls.find(([, key]) => key === event.key);
+        const ownKey = event.key === " " ? "button, select, input:not(#scrub)" : "select, #find";
+        if (!control || event.ctrlKey || event.metaKey || event.altKey || document.activeElement?.matches(ownKey))
+            return;
+        event.preventDefault();
+        byId(control[0], HTMLButtonElement).click();
+    });
+    player.scrubber.addEventListener("input", () => player.seek(player.scrubber.valueAsNumber));
+    watchGestures(byId("view", HTMLCanvasElement), camera, {
+        moved: () => player.refresh(),
+        clicked: (x, y) => player.inspector.select(player.stage.pick(x, y)),
+    });
+}
+
+function startReplay() {
+    const film = new Film(/** @type {FilmData} */ (pageData()));
+    const player = new Player(film);
+    describeFilm(film);
+    byId("plots", HTMLElement).append(...player.plots.map((plot) => plot.element));
+    byId("transport", HTMLElement).hidden = film.frames.length === 1;
+    connectControls(player);
+
+    const fit = () => {
+        player.stage.fit();
+        player.draw(false);
+        player.refresh();
+    };
+    new ResizeObserver(fit).observe(byId("view", HTMLCanvasElement));
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", fit);
+    player.setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+}
+
+startReplay();

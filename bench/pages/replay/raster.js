@@ -1,0 +1,182 @@
+// Boxes and spheres into pixels, with a depth buffer, by casting a ray through each pixel. It needs no GPU, so the
+// page plays the same on a virtual machine or over a remote desktop.
+"use strict";
+
+/** The brightness, out of 256, of a box's faces across x, y and z, and of its edges. */
+const FACE_LIGHT = [176, 256, 216];
+const EDGE_LIGHT = 130;
+
+/** Pixels are grouped into square tiles of 2 to this power, so that a hidden object is dropped after a few tests. */
+const TILE_SHIFT = 3;
+
+/**
+ * @param {number} colour
+ * @param {number} light from 0 to 256
+ */
+const lit = (colour, light) => blend(0, colour, light);
+
+/** Positions are in this raster's pixels from the camera's centre, along the scene's axes. */
+class Raster {
+    /** The rectangle of pixels in hand, its ends included. */
+    left = 0;
+    right = 0;
+    top = 0;
+    bottom = 0;
+
+    /**
+     * @param {number} width
+     * @param {number} height
+     */
+    constructor(width, height) {
+        this.width = width;
+        this.height = height;
+        this.image = new ImageData(width, height);
+        this.pixels = new Int32Array(this.image.data.buffer);
+        this.depths = new Float32Array(width * height);
+        /** The object's index at each pixel that is not blank. */
+        this.owners = new Int32Array(width * height);
+        this.tileColumns = (width >> TILE_SHIFT) + 1;
+        const tiles = this.tileColumns * ((height >> TILE_SHIFT) + 1);
+        /** For each tile, how many of its pixels are drawn, and a depth that none of those is behind. */
+        this.tileFill = new Uint8Array(tiles);
+        this.tileDepths = new Float32Array(tiles);
+        /** For each axis of the scene: how a ray's entry into a slab changes with x and with y, 1 / forward, |forward|. */
+        this.slopes = new Float64Array(12);
+    }
+
+    /** @param {Camera} camera */
+    clear({ right, up, forward }) {
+        this.pixels.fill(0);
+        this.depths.fill(Infinity);
+        this.tileFill.fill(0);
+        this.tileDepths.fill(-Infinity);
+        for (const axis of [0, 1, 2]) {
+            const along = Math.abs(forward[axis]) < 1e-6 ? 1e-6 : forward[axis];
+            this.slopes.set([-right[axis] / along, up[axis] / along, 1 / along, Math.abs(along)], 4 * axis);
+        }
+    }
+
+    /**
+     * Takes a rectangle in hand, and returns whether anything in it at that depth could be seen.
+     * @param {number} x of its middle, from the middle of the raster
+     * @param {number} y
+     * @param {number} halfWidth
+     * @param {number} halfHeight
+     * @param {number} nearest
+     */
+    select(x, y, halfWidth, halfHeight, nearest) {
+        const left = Math.max(0, Math.ceil(this.width / 2 + x - halfWidth));
+        const right = Math.min(this.width - 1, Math.floor(this.width / 2 + x + halfWidth));
+        const top = Math.max(0, Math.ceil(this.height / 2 + y - halfHeight));
+        const bottom = Math.min(this.height - 1, Math.floor(this.height / 2 + y + halfHeight));
+        if (!(left <= right && top <= bottom)) return false;
+        this.left = left | 0;
+        this.right = right | 0;
+        this.top = top | 0;
+        this.bottom = bottom | 0;
+        for (let row = top >> TILE_SHIFT; row <= bottom >> TILE_SHIFT; row++) {
+            for (let column = left >> TILE_SHIFT; column <= right >> TILE_SHIFT; column++) {
+                const tile = row * this.tileColumns + column;
+                if (this.tileFill[tile] < 1 << (2 * TILE_SHIFT) || this.tileDepths[tile] > nearest) return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * @param {number} x
+     * @param {number} y
+     * @param {number} depth
+     * @param {number} colour
+     * @param {number} owner
+     */
+    put(x, y, depth, colour, owner) {
+        const pixel = y * this.width + x;
+        if (this.pixels[pixel] === 0) {
+            const tile = (y >> TILE_SHIFT) * this.tileColumns + (x >> TILE_SHIFT);
+            this.tileFill[tile]++;
+            if (depth > this.tileDepths[tile]) this.tileDepths[tile] = depth;
+        }
+        this.depths[pixel] = depth;
+        this.pixels[pixel] = colour;
+        this.owners[pixel] = owner;
+    }
+
+    /**
+     * A ray is in the box from its last entry into the three slabs until its first exit.
+     * @param {Float64Array} shape the centre, then the half sizes
+     * @param {number} nearest
+     * @param {number} edge the width of the dark line along each edge
+     * @param {number} colour
+     * @param {number} owner
+     */
+    box(shape, nearest, edge, colour, owner) {
+        const { slopes, depths, width, left, right, top, bottom } = this;
+        const reachX = shape[3] / slopes[3];
+        const reachY = shape[4] / slopes[7];
+        const reachZ = shape[5] / slopes[11];
+        const edgeX = edge / slopes[3];
+        const edgeY = edge / slopes[7];
+        const edgeZ = edge / slopes[11];
+        const stepX = slopes[0];
+        const stepY = slopes[4];
+        const stepZ = slopes[8];
+        for (let y = top; y <= bottom; y++) {
+            const down = y - this.height / 2;
+            const rowX = shape[0] * slopes[2] + down * slopes[1] - (width / 2) * stepX;
+            const rowY = shape[1] * slopes[6] + down * slopes[5] - (width / 2) * stepY;
+            const rowZ = shape[2] * slopes[10] + down * slopes[9] - (width / 2) * stepZ;
+            for (let x = left, pixel = y * width + left; x <= right; x++, pixel++) {
+                if (depths[pixel] <= nearest) continue;
+                // The depths at which the ray crosses the middle of each slab.
+                const middleX = rowX + x * stepX;
+                const middleY = rowY + x * stepY;
+                const middleZ = rowZ + x * stepZ;
+                let depth = middleX - reachX;
+                let face = 0;
+                if (middleY - reachY > depth) {
+                    depth = middleY - reachY;
+                    face = 1;
+                }
+                if (middleZ - reachZ > depth) {
+                    depth = middleZ - reachZ;
+                    face = 2;
+                }
+                if (depth > middleX + reachX || depth > middleY + reachY || depth > middleZ + reachZ) continue;
+                if (depth >= depths[pixel]) continue;
+                const onEdge =
+                    (face !== 0 && Math.abs(depth - middleX) > reachX - edgeX) ||
+                    (face !== 1 && Math.abs(depth - middleY) > reachY - edgeY) ||
+                    (face !== 2 && Math.abs(depth - middleZ) > reachZ - edgeZ);
+                this.put(x, y, depth, lit(colour, onEdge ? EDGE_LIGHT : FACE_LIGHT[face]), owner);
+            }
+        }
+    }
+
+    /**
+     * @param {number} centreX from the middle of the raster
+     * @param {number} centreY
+     * @param {number} radius
+     * @param {number} nearest
+     * @param {number} colour
+     * @param {number} owner
+     */
+    sphere(centreX, centreY, radius, nearest, colour, owner) {
+        const { depths, width, left, right, top, bottom } = this;
+        const inverse = 1 / radius;
+        for (let y = top; y <= bottom; y++) {
+            const down = (y - this.height / 2 - centreY) * inverse;
+            for (let x = left, pixel = y * width + left; x <= right; x++, pixel++) {
+                if (depths[pixel] <= nearest) continue;
+                const across = (x - width / 2 - centreX) * inverse;
+                const squared = 1 - across * across - down * down;
+                if (squared < 0) continue;
+                const towards = Math.sqrt(squared);
+                const depth = nearest + radius * (1 - towards);
+                if (depth >= depths[pixel]) continue;
+                const facing = 0.8 * towards - 0.36 * across - 0.48 * down; // lit from the upper left
+                this.put(x, y, depth, lit(colour, (156 + 100 * facing) | 0), owner);
+            }
+        }
+    }
+}

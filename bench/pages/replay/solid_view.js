@@ -1,0 +1,219 @@
+// Draws a 3D scene, nearest objects first so that most of the others are never drawn.
+"use strict";
+
+/** Raster pixels for each CSS pixel. A moving picture steps down this list until it keeps up; a still one takes the last. */
+const DETAILS = [0.5, 0.7, 1, 1.4, 2];
+
+/** Detail drops when the raster takes longer than the first, in milliseconds, and rises when it takes under the second. */
+const SLOW_RASTER = 14;
+const FAST_RASTER = 5;
+
+/** In a scene of more than a few objects, one that spans most of it on two axes is a wall. It would hide the rest, so
+ * only its outline is drawn. */
+const FEW_OBJECTS = 20;
+const WALL_SPAN = 0.6;
+const MOST_WALLS = 64;
+
+const DEPTH_BUCKETS = 1024;
+
+/** How much the farthest object fades into the background. */
+const HAZE = 0.45;
+
+/**
+ * 32 raster colours from near to far.
+ * @param {string} colour
+ * @param {string} background
+ */
+function hazeRamp(colour, background) {
+    const [near, far] = [pixelColour(colour), pixelColour(background)];
+    return Int32Array.from({ length: 32 }, (_, step) => blend(near, far, Math.round(256 * HAZE * (step / 31) ** 2)));
+}
+
+/**
+ * Adds a box's twelve edges to the path.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {ArrayLike<number>} box
+ */
+function traceBox(context, camera, box) {
+    const corners = Array.from({ length: 8 }, (_, corner) =>
+        camera.project([0, 1, 2].map((axis) => box[axis + 3 * ((corner >> axis) & 1)])),
+    );
+    corners.forEach((from, corner) => {
+        for (const bit of [1, 2, 4].filter((axisBit) => !(corner & axisBit))) {
+            context.moveTo(...from);
+            context.lineTo(...corners[corner | bit]);
+        }
+    });
+}
+
+class SolidView {
+    box = new Float64Array(6);
+    shape = new Float64Array(6);
+    raster = new Raster(1, 1);
+    canvas = html("canvas");
+    detail = DETAILS.indexOf(1);
+    /** A moving average of the raster's milliseconds at this detail. */
+    cost = (SLOW_RASTER + FAST_RASTER) / 2;
+
+    /** The objects in each bucket of depth, as linked lists that end with -1. */
+    heads = new Int32Array(DEPTH_BUCKETS);
+
+    /**
+     * @param {Film} film
+     * @param {Camera} camera
+     */
+    constructor(film, camera) {
+        this.film = film;
+        this.camera = camera;
+        this.next = new Int32Array(largest(film.frames.map((frame) => frame.ids.length)));
+    }
+
+    /** Whether the object in this.box is a wall. */
+    isWall() {
+        const { box } = this;
+        const { extent } = this.film;
+        let spanned = 0;
+        for (let axis = 0; axis < 3; axis++)
+            if (box[axis + 3] - box[axis] > WALL_SPAN * (extent[axis + 3] - extent[axis])) spanned++;
+        return spanned >= 2;
+    }
+
+    /**
+     * Fills the buckets, and returns the walls.
+     * @param {Picture} picture
+     */
+    sortByDepth({ frame, colours }) {
+        const { film, box, heads, next } = this;
+        const { forward } = this.camera;
+        const walls = [];
+        const wallsAllowed = film.shape === "boxes" && frame.ids.length > FEW_OBJECTS ? MOST_WALLS : 0;
+        heads.fill(-1);
+        for (let index = 0; index < frame.ids.length; index++) {
+            if (!colours[LOOK_OF_STATE[frame.states[index]]] || !film.drawnBounds(frame, index, box)) continue;
+            if (walls.length < wallsAllowed && this.isWall()) {
+                walls.push(index);
+                continue;
+            }
+            let depth = 0;
+            for (let axis = 0; axis < 3; axis++)
+                depth += forward[axis] * (box[axis] + box[axis + 3] - film.extent[axis] - film.extent[axis + 3]);
+            const bucket = Math.max(0, Math.min(DEPTH_BUCKETS - 1, ((depth / film.size + 1) * DEPTH_BUCKETS) / 2)) | 0;
+            next[index] = heads[bucket];
+            heads[bucket] = index;
+        }
+        return walls;
+    }
+
+    /**
+     * Draws the object in this.box.
+     * @param {number} index
+     * @param {number} colour
+     * @param {number} scale raster pixels for each unit of the scene
+     * @param {number} detail
+     */
+    rasterise(index, colour, scale, detail) {
+        const { box, shape, raster } = this;
+        const { centre, right, up, forward } = this.camera;
+        let x = 0,
+            y = 0,
+            depth = 0,
+            halfWidth = 0,
+            halfHeight = 0,
+            halfDepth = 0;
+        for (let axis = 0; axis < 3; axis++) {
+            const middle = (shape[axis] = ((box[axis] + box[axis + 3]) / 2 - centre[axis]) * scale);
+            const half = (shape[axis + 3] = Math.max(0.6 * detail, ((box[axis + 3] - box[axis]) / 2) * scale));
+            x += middle * right[axis];
+            y -= middle * up[axis];
+            depth += middle * forward[axis];
+            halfWidth += half * Math.abs(right[axis]);
+            halfHeight += half * Math.abs(up[axis]);
+            halfDepth += half * Math.abs(forward[axis]);
+        }
+        if (this.film.shape === "spheres") {
+            const radius = Math.max(0.8, shape[3]);
+            if (raster.select(x, y, radius, radius, depth - radius))
+                raster.sphere(x, y, radius, depth - radius, colour, index);
+        } else if (raster.select(x, y, halfWidth, halfHeight, depth - halfDepth)) {
+            const edge = detail >= 1 && Math.min(shape[3], shape[4], shape[5]) > 4 * detail ? 0.7 * detail : -1;
+            raster.box(shape, depth - halfDepth, edge, colour, index);
+        }
+    }
+
+    /** @param {number} milliseconds that the raster of a moving picture took */
+    adaptDetail(milliseconds) {
+        this.cost += (Math.min(milliseconds, 3 * SLOW_RASTER) - this.cost) / 10;
+        const step = this.cost > SLOW_RASTER ? -1 : this.cost < FAST_RASTER ? 1 : 0;
+        if (step === 0 || !(this.detail + step in DETAILS)) return;
+        this.detail += step;
+        this.cost = (SLOW_RASTER + FAST_RASTER) / 2;
+    }
+
+    /**
+     * @param {CanvasRenderingContext2D} context
+     * @param {Picture} picture
+     */
+    draw(context, picture) {
+        const { film, camera, box, heads, next } = this;
+        const { frame, colours, background, still } = picture;
+        const detail = DETAILS[still ? DETAILS.length - 1 : this.detail];
+        const [width, height] = [Math.ceil(camera.width * detail), Math.ceil(camera.height * detail)];
+        if (width !== this.raster.width || height !== this.raster.height) {
+            this.raster = new Raster(width, height);
+            Object.assign(this.canvas, { width, height });
+        }
+
+        const started = performance.now();
+        const ramps = colours.map((colour) => hazeRamp(colour ?? background, background));
+        const walls = this.sortByDepth(picture);
+        const scale = camera.scale * detail;
+        this.raster.clear(camera);
+        for (let bucket = 0; bucket < DEPTH_BUCKETS; bucket++) {
+            for (let index = heads[bucket]; index >= 0; index = next[index]) {
+                film.drawnBounds(frame, index, box);
+                const colour = ramps[LOOK_OF_STATE[frame.states[index]]][((bucket * 32) / DEPTH_BUCKETS) | 0];
+                this.rasterise(index, colour, scale, detail);
+            }
+        }
+        if (!still) this.adaptDetail(performance.now() - started);
+
+        context.fillStyle = background;
+        context.fillRect(0, 0, camera.width + 1, camera.height + 1);
+        context.lineWidth = 1;
+        context.strokeStyle = picture.guides;
+        context.beginPath();
+        traceBox(context, camera, film.extent);
+        context.stroke();
+        for (const index of walls) {
+            film.drawnBounds(frame, index, box);
+            context.strokeStyle = colours[LOOK_OF_STATE[frame.states[index]]] ?? background;
+            context.beginPath();
+            traceBox(context, camera, box);
+            context.stroke();
+        }
+        this.canvas.getContext("2d")?.putImageData(this.raster.image, 0, 0);
+        context.drawImage(this.canvas, 0, 0, camera.width, camera.height);
+    }
+
+    /**
+     * The index of the object last drawn at a pixel, or nearest to it; or -1.
+     * @param {Picture} _picture
+     * @param {number} pixelX
+     * @param {number} pixelY
+     */
+    pick(_picture, pixelX, pixelY) {
+        const { width, height, pixels, owners } = this.raster;
+        const detail = width / this.camera.width;
+        const [x, y, reach] = [pixelX, pixelY, CLICK_REACH].map((length) => Math.round(length * detail));
+        let best = { index: -1, distance: Infinity };
+        for (let row = Math.max(0, y - reach); row <= Math.min(height - 1, y + reach); row++) {
+            for (let column = Math.max(0, x - reach); column <= Math.min(width - 1, x + reach); column++) {
+                const distance = Math.hypot(column - x, row - y);
+                if (pixels[row * width + column] !== 0 && distance < best.distance)
+                    best = { index: owners[row * width + column], distance };
+            }
+        }
+        return best.index;
+    }
+}

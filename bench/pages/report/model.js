@@ -1,0 +1,163 @@
+// The results as report.c writes them, and what the charts ask of them.
+"use strict";
+
+/**
+ * The figures are those of the repetition with the middle time.
+ * @typedef {object} Row
+ * @property {string} name
+ * @property {string} function
+ * @property {string} target
+ * @property {string} scene
+ * @property {number} count
+ * @property {string | null} error
+ * @property {string} digest empty if the row has none
+ * @property {number} repetitions
+ * @property {number | null} nanoseconds per iteration
+ * @property {number | null} itemsPerSecond
+ * @property {number | null} bytesPerSecond
+ * @property {Record<string, number>} counters
+ */
+
+/**
+ * @typedef {object} Run
+ * @property {string} file
+ * @property {string} cpu
+ * @property {string} commit
+ * @property {string} targets
+ * @property {string} version
+ * @property {string} compiler
+ * @property {string} flags
+ * @property {string} date
+ * @property {{level: number, bytes: number}[]} caches
+ * @property {Row[]} rows
+ */
+
+/** @typedef {Row & {itemsPerSecond: number}} TimedRow */
+
+/**
+ * The rows that do the same work, each on its own target.
+ * @typedef {{function: string, scene: string, count: number, rows: TimedRow[]}} Work
+ */
+
+const TARGETS = ["scalar", "sse2", "avx2", "avx512", "neon", "simd128"];
+
+/** The count that stands for a kernel when only one is shown: small enough to stay in cache. */
+const TYPICAL_COUNT = 1024;
+
+/**
+ * Where the instruction set in a name such as avx2, auto-avx2 or avx2-threads4 stands in TARGETS; or -1.
+ * @param {string} target
+ */
+const targetIndex = (target) => TARGETS.findIndex((name) => target.split("-").includes(name));
+
+/** @param {string} target */
+const isTarget = (target) => TARGETS.includes(target.replace(/-threads\d+$/, ""));
+
+/** @param {string} target */
+const isBaseline = (target) => /^(plain$|read$|auto-|all-pairs-)/.test(target);
+
+/** @param {string} target */
+const isPeer = (target) => !isTarget(target) && !isBaseline(target);
+
+/**
+ * carom's targets from the narrowest, then baselines, then peers.
+ * @param {string} a
+ * @param {string} b
+ */
+function targetOrder(a, b) {
+    /** @param {string} target */
+    const rank = (target) => (isTarget(target) ? targetIndex(target) : TARGETS.length + Number(isPeer(target)));
+    return rank(a) - rank(b) || a.localeCompare(b);
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ */
+const distinct = (items) => [...new Set(items)];
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} keyOf
+ */
+function groupBy(items, keyOf) {
+    /** @type {Map<string, T[]>} */
+    const groups = new Map();
+    for (const item of items) {
+        const key = keyOf(item);
+        const group = groups.get(key) ?? [];
+        group.push(item);
+        groups.set(key, group);
+    }
+    return groups;
+}
+
+/** @param {Row | Work} work */
+const workName = (work) => `${work.function}/${work.scene}/${work.count}`;
+
+/** @param {Work} work */
+const workDetail = (work) => `${work.scene}, ${formatCount(work.count)}`;
+
+/**
+ * @param {Row} row
+ * @returns {row is TimedRow}
+ */
+const isTimed = (row) => row.function !== "calibration" && (row.itemsPerSecond ?? 0) > 0;
+
+/**
+ * @param {Run} run
+ * @returns {Work[]}
+ */
+function worksOf(run) {
+    return [...groupBy(run.rows.filter(isTimed), workName).values()].map((rows) => ({
+        function: rows[0].function,
+        scene: rows[0].scene,
+        count: rows[0].count,
+        rows: rows.sort((a, b) => targetOrder(a.target, b.target)),
+    }));
+}
+
+/**
+ * @param {Work} work
+ * @param {string} target
+ */
+const rowOn = (work, target) => work.rows.find((row) => row.target === target);
+
+/** @param {Work} work */
+const ownRows = (work) => work.rows.filter((row) => isTarget(row.target));
+
+/**
+ * @param {Work} work
+ * @returns {TimedRow | undefined} carom's fastest
+ */
+const bestRow = (work) => ownRows(work).sort((a, b) => b.itemsPerSecond - a.itemsPerSecond)[0];
+
+/**
+ * The time to get through all of the row's objects once: for a scene, one frame.
+ * @param {TimedRow} row
+ */
+const passNanoseconds = (row) => (row.count / row.itemsPerSecond) * 1e9;
+
+/**
+ * One for each function, chosen by its name and size and never by its result.
+ * @param {Work[]} works
+ */
+function typicalWorks(works) {
+    /** @param {Work} work */
+    const oddness = (work) => (work.scene === "uniform" ? 0 : 100) + Math.abs(Math.log(work.count / TYPICAL_COUNT));
+    return [...groupBy(works, (work) => work.function).values()].map(
+        (group) => group.sort((a, b) => oddness(a) - oddness(b))[0],
+    );
+}
+
+/**
+ * The names of the works whose digest is not the same on every target of every run.
+ * @param {Run[]} runs
+ */
+function digestConflicts(runs) {
+    const exact = runs.flatMap((run) => run.rows.filter((row) => row.digest));
+    return [...groupBy(exact, workName)]
+        .filter(([, rows]) => rows.some((row) => row.digest !== rows[0].digest))
+        .map(([name]) => name);
+}

@@ -1,0 +1,83 @@
+// A section of the report: a heading, its controls, and a body that is drawn again when they or its width change.
+"use strict";
+
+/** Past this many rows or panels, a section shows the first and offers the rest. */
+const FIRST_SHOWN = 100;
+
+class Section {
+    /**
+     * @param {string} id
+     * @param {string} name for the list of contents
+     * @param {string} title
+     * @param {string} explanation
+     */
+    constructor(id, name, title, explanation) {
+        this.link = html("a", { href: `#${id}` }, name);
+        this.controls = html("div", { class: "controls" });
+        this.body = html("div");
+        const heading = [html("h2", {}, title), html("p", { class: "muted" }, explanation)];
+        this.element = html("section", { id }, ...heading, this.controls, this.body);
+        /** @type {(width: number) => Child[]} */
+        this.draw = () => [];
+        this.shown = FIRST_SHOWN;
+        this.controls.addEventListener("input", () => this.redraw());
+    }
+
+    redraw() {
+        this.body.replaceChildren(fill(html("div"), {}, this.draw(this.body.clientWidth)));
+    }
+
+    /**
+     * Adds a menu. One whose choices depend on another is refilled by offer().
+     * @param {string} label
+     * @param {string[]} choices
+     * @param {string} [preferred]
+     */
+    menu(label, choices = [], preferred = undefined) {
+        const select = html("select", { "aria-label": label });
+        this.controls.append(html("label", {}, html("span", {}, label), select));
+        offer(select, choices, preferred);
+        return select;
+    }
+
+    /**
+     * @template T
+     * @param {T[]} items
+     * @returns {[T[], Child]} those to draw, and a button for more if any are left
+     */
+    firstOf(items) {
+        if (items.length <= this.shown) return [items, null];
+        const button = html("button", {}, "Show more");
+        button.addEventListener("click", () => {
+            this.shown *= 4;
+            this.redraw();
+        });
+        const progress = html("span", { class: "muted" }, `${formatCount(this.shown)} of ${formatCount(items.length)}`);
+        return [items.slice(0, this.shown), html("div", { class: "controls" }, button, progress)];
+    }
+}
+
+/**
+ * Sets a menu's choices, keeping the current one if it is still there, and returns the one that is chosen.
+ * @param {HTMLSelectElement} select
+ * @param {string[]} choices
+ * @param {string} [preferred]
+ */
+function offer(select, choices, preferred) {
+    const chosen = [select.value, preferred].find((choice) => choice !== undefined && choices.includes(choice));
+    if (choices.length !== select.length || choices.some((choice, index) => select.options[index].value !== choice))
+        select.replaceChildren(...choices.map((choice) => html("option", { value: choice }, choice)));
+    select.value = chosen ?? choices[0];
+    return select.value;
+}
+
+/**
+ * Offers the counts among works, and returns the works with the chosen one.
+ * @param {HTMLSelectElement} select
+ * @param {Work[]} works
+ */
+function chooseCount(select, works) {
+    const counts = distinct(works.map((work) => work.count)).sort((a, b) => a - b);
+    const chosen = offer(select, counts.map(formatCount), formatCount(10000));
+    return works.filter((work) => formatCount(work.count) === chosen);
+}

@@ -1,0 +1,67 @@
+// How many times as fast each target is as the scalar code, or as a baseline.
+"use strict";
+
+/** @type {Map<string, (target: string) => string>} the target that each choice sets beside a given one */
+const REFERENCES = new Map([
+    ["the scalar target", () => "scalar"],
+    ["the plain inexact loop", () => "plain"],
+    ["the auto-vectorised loop", (/** @type {string} */ target) => `auto-${target}`],
+]);
+
+/**
+ * @param {Work} work
+ * @param {(target: string) => string} referenceFor
+ * @returns {DotRow}
+ */
+function speedupRow(work, referenceFor) {
+    const compared = ownRows(work).flatMap((row) => {
+        const reference = rowOn(work, referenceFor(row.target));
+        return reference && reference !== row ? [{ row, value: row.itemsPerSecond / reference.itemsPerSecond }] : [];
+    });
+    return {
+        name: work.function,
+        detail: workDetail(work),
+        dots: compared.map(({ row, value }) => ({ series: targetSeries(row.target), value })),
+        facts: compared.map(({ row, value }) => [
+            row.target,
+            `${formatRatio(value)}, ${formatRate(row.itemsPerSecond)}`,
+        ]),
+    };
+}
+
+/** @param {Work[]} works */
+function speedupSection(works) {
+    const references = [...REFERENCES]
+        .map(([name, referenceFor]) => ({
+            name,
+            referenceFor,
+            works: works.filter((work) => speedupRow(work, referenceFor).dots.length > 0),
+        }))
+        .filter((reference) => reference.works.length > 0);
+    if (references.length === 0) return null;
+
+    const section = new Section(
+        "speedup",
+        "Speed-up",
+        "Speed-up by target",
+        "The same work on each instruction set. Further right is faster, and the number is the best target's.",
+    );
+    const everyFunction = "one size of every function";
+    const over = section.menu(
+        "Over",
+        references.map((reference) => reference.name),
+    );
+    const show = section.menu("Show");
+    section.draw = (width) => {
+        const { name, referenceFor, works: usable } = references[over.selectedIndex];
+        const chosen = offer(show, [everyFunction, ...distinct(usable.map((work) => work.function))]);
+        const [drawn, more] = section.firstOf(
+            show.selectedIndex === 0 ? typicalWorks(usable) : usable.filter((work) => work.function === chosen),
+        );
+        const rows = drawn.map((work) => speedupRow(work, referenceFor));
+        const targets = distinct(rows.flatMap((row) => row.dots.map((dot) => dot.series.name))).sort(targetOrder);
+        const axis = { title: `times as fast as ${name}`, format: formatRatio, origin: 1 };
+        return [legend(targets.map(targetSeries)), dotChart(rows, width, axis), more];
+    };
+    return section;
+}

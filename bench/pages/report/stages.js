@@ -1,0 +1,94 @@
+// Where a frame's time goes.
+"use strict";
+
+/**
+ * @param {Row} row
+ * @returns {Map<string, number>} nanoseconds by name, in the order in which a frame runs them
+ */
+function stagesOf(row) {
+    const order = ["put", "prepare", "find", "events"];
+    /** @type {[string, number][]} */
+    const stages = Object.entries(row.counters).flatMap(([counter, time]) => {
+        const name = /^stage_(.+)_ns$/.exec(counter)?.[1];
+        return name && time >= 0 ? [[name, time]] : [];
+    });
+    return new Map(stages.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b)));
+}
+
+/**
+ * @param {Row[]} rows
+ * @param {number} width
+ */
+function stageChart(rows, width) {
+    const frames = rows.map((row) => {
+        const stages = stagesOf(row);
+        const mean = sum([...stages.values()]);
+        const worst = row.counters.worst_frame_ns ?? 0;
+        /** @type {[string, string][]} */
+        const facts = [...stages].map(([name, time]) => [
+            name,
+            `${formatTime(time)}, ${Math.round((100 * time) / mean)} %`,
+        ]);
+        facts.push(["mean frame", formatTime(mean)], ["worst frame", worst > 0 ? formatTime(worst) : ""]);
+        return { name: row.scene, detail: "", facts, stages, mean, worst };
+    });
+    const names = distinct(frames.flatMap((frame) => [...frame.stages.keys()]));
+    const series = names.map((name, index) => ({ ...numberedSeries(name, index), marker: MARKERS.square }));
+    const worstSeries = { name: "worst frame", colour: "var(--text)", marker: MARKERS.dot, hollow: true };
+
+    const layout = new RowLayout(frames, width, 76);
+    const ticks = linearTicks(
+        largest(frames.map((frame) => Math.max(frame.mean, frame.worst))),
+        width < NARROW_WIDTH ? 4 : 8,
+    );
+    /** @param {number} time */
+    const place = (time) => layout.left + ((layout.right - layout.left) * time) / largest(ticks);
+    const axis = { ticks, place, format: formatTime, title: "time per frame" };
+    const chart = chartArea(width, layout.height, "time per frame, by stage");
+    chart.append(horizontalAxis(axis, 0, layout.bottom, layout.centre));
+    frames.forEach((frame, index) => {
+        let x = layout.left;
+        /** @type {(stage: Series, y: number) => SVGElement} */
+        const segment = (stage, y) => {
+            const length = place(frame.stages.get(stage.name) ?? 0) - layout.left;
+            const style = `fill:${stage.colour};stroke:var(--card)`;
+            x += length;
+            return svg("rect", { class: "stage", x: x - length, y: y - 8, width: length, height: 16, style });
+        };
+        chart.append(
+            layout.row(frame, index, (y) => [
+                ...series.map((stage) => segment(stage, y)),
+                frame.worst > 0 && marker(worstSeries, place(frame.worst), y),
+                label(formatTime(frame.mean), width - 2, y, "end", "strong"),
+            ]),
+        );
+    });
+    return [legend([...series, worstSeries]), chart];
+}
+
+/** @param {Work[]} works */
+function stagesSection(works) {
+    const staged = works
+        .map((work) => ({ ...work, rows: work.rows.filter((row) => stagesOf(row).size > 0) }))
+        .filter((work) => work.rows.length > 0);
+    if (staged.length === 0) return null;
+
+    const section = new Section(
+        "stages",
+        "Frame",
+        "The stages of a frame",
+        "The mean frame of a world, in the order in which its stages run. The number is their total.",
+    );
+    const functions = section.menu("Function", distinct(staged.map((work) => work.function)), "world_step");
+    const counts = section.menu("Objects");
+    const targets = section.menu("Target");
+    section.draw = (width) => {
+        const ofFunction = staged.filter((work) => work.function === functions.value);
+        const rows = chooseCount(counts, ofFunction).flatMap((work) => work.rows);
+        const choices = distinct(rows.map((row) => row.target)).sort(targetOrder);
+        const target = offer(targets, choices, choices.at(-1));
+        const [drawn, more] = section.firstOf(rows.filter((row) => row.target === target));
+        return [...stageChart(drawn, width), more];
+    };
+    return section;
+}

@@ -1,0 +1,122 @@
+// Every row of a run, to filter and to sort.
+"use strict";
+
+/**
+ * A column with a format holds numbers.
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {(row: Row) => string | number | null} value
+ * @property {(value: number) => string} [format]
+ * @property {string} [style] a class name
+ */
+
+/**
+ * @param {Run} run
+ * @returns {Column[]}
+ */
+function tableColumns(run) {
+    const scalarRates = new Map(
+        run.rows.filter((row) => row.target === "scalar").map((row) => [workName(row), row.itemsPerSecond]),
+    );
+    /** @param {Row} row */
+    const speedup = (row) => {
+        const scalar = scalarRates.get(workName(row));
+        return scalar && row.itemsPerSecond ? row.itemsPerSecond / scalar : null;
+    };
+    return [
+        { title: "Function", value: (row) => row.function },
+        { title: "Target", value: (row) => row.target },
+        { title: "Scene", value: (row) => row.scene },
+        { title: "Count", value: (row) => row.count, format: formatCount },
+        { title: "Time", value: (row) => row.nanoseconds, format: formatTime },
+        { title: "Items", value: (row) => row.itemsPerSecond, format: formatRate },
+        { title: "Bytes", value: (row) => row.bytesPerSecond, format: (rate) => `${formatBytes(rate)}/s` },
+        { title: "Over scalar", value: speedup, format: formatRatio },
+        { title: "Runs", value: (row) => row.repetitions, format: formatCount },
+        {
+            title: "Digest",
+            value: (row) => (row.error === null ? row.digest || null : `error: ${row.error}`),
+            style: "digest",
+        },
+    ];
+}
+
+/**
+ * Empty cells come last in either direction.
+ * @param {Column} column
+ * @param {1 | -1} direction
+ * @returns {(first: Row, second: Row) => number}
+ */
+const rowOrder = (column, direction) => (first, second) => {
+    const a = column.value(first);
+    const b = column.value(second);
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    return a === b ? 0 : a < b ? -direction : direction;
+};
+
+/** @param {Column} column */
+const cellStyle = (column) => column.style ?? (column.format ? "number" : "");
+
+/**
+ * @param {Row} row
+ * @param {Column[]} columns
+ */
+function tableRow(row, columns) {
+    const cells = columns.map((column) => {
+        const value = column.value(row);
+        const text = typeof value === "number" ? (column.format ?? String)(value) : value;
+        return html("td", { class: cellStyle(column) }, text);
+    });
+    return html("tr", row.error === null ? {} : { class: "failed" }, ...cells);
+}
+
+/** @param {Run} run */
+function tableSection(run) {
+    const section = new Section(
+        "table",
+        "All rows",
+        "All rows",
+        "Each row's median run; the time is that of one iteration. Click a heading to sort by it.",
+    );
+    const search = html("input", { type: "search", placeholder: "such as: spheres avx2", "aria-label": "Filter" });
+    section.controls.append(html("label", {}, html("span", {}, "Filter"), search));
+    const columns = tableColumns(run);
+    const rows = [...groupBy(run.rows, workName).values()].flatMap((same) =>
+        same.sort((a, b) => targetOrder(a.target, b.target)),
+    );
+
+    const headings = columns.map((column) => {
+        const heading = html(
+            "th",
+            { scope: "col", class: column.format ? "number" : "" },
+            html("button", {}, column.title),
+        );
+        heading.addEventListener("click", () => {
+            const descending = heading.ariaSort === "ascending";
+            for (const other of headings) other.removeAttribute("aria-sort");
+            heading.ariaSort = descending ? "descending" : "ascending";
+            rows.sort(rowOrder(column, descending ? -1 : 1));
+            const scrolled = scroller.scrollLeft;
+            section.redraw();
+            scroller.scrollLeft = scrolled;
+            heading.querySelector("button")?.focus({ preventScroll: true });
+        });
+        return heading;
+    });
+    const body = html("tbody");
+    const scroller = html(
+        "div",
+        { class: "scrolls" },
+        html("table", {}, html("thead", {}, html("tr", {}, ...headings)), body),
+    );
+
+    section.draw = () => {
+        const words = search.value.toLowerCase().split(/\s+/);
+        const [drawn, more] = section.firstOf(
+            rows.filter((row) => words.every((word) => row.name.toLowerCase().includes(word))),
+        );
+        body.replaceChildren(...drawn.map((row) => tableRow(row, columns)));
+        return [scroller, drawn.length === 0 && html("p", { class: "muted" }, "No row matches."), more];
+    };
+    return section;
+}
