@@ -24,7 +24,7 @@ static bool record(scene *source, playback *player, film *kept, failure *why) {
 
 int replay_command(int argc, char **argv) {
     const char *path = "replay.html";
-    scene_request request = {.frame_rate = DEFAULT_FRAME_RATE};
+    scene_request request = {0};
     option options[SCENE_OPTION_COUNT + 1];
     scene_options(&request, options);
     options[SCENE_OPTION_COUNT] = page_output_option(&path, "the page to write (default replay.html; - is stdout)");
@@ -45,7 +45,8 @@ int replay_command(int argc, char **argv) {
     failure why;
     scene *source = inputs_are_spared(argv + 1, 1, path, &why) ? scene_open(&request, &why) : NULL;
     playback *player = source ? playback_create(scene_describe(source), NULL, &why) : NULL;
-    film *kept = player ? film_create(scene_describe(source), request.frame_rate) : NULL;
+    const double frame_rate = request.frame_rate > 0 ? request.frame_rate : DEFAULT_FRAME_RATE;
+    film *kept = player ? film_create(scene_describe(source), frame_rate) : NULL;
     const bool recorded = kept && record(source, player, kept, &why);
     code = recorded ? page_write(&replay_page, film_data(kept), path) : failure_report(&why);
     film_destroy(kept);

@@ -18,15 +18,16 @@ typedef struct workspace {
     const char **arguments;
 } workspace;
 
-/* All but the program's name. Of two flags the later wins, so the caller may change the time but not the output. */
+/* All but the program's name. Of two flags the later wins. Repetitions within one process share its luck, and the
+ * rank test would take them for independent, so a round has only one. */
 static void list_arguments(const alternation *plan, workspace *work) {
     const char **next = work->arguments + 1;
     *next++ = "run";
-    *next++ = "--benchmark_min_time=0.01";
     for (size_t index = 0; index < plan->argument_count; index++)
         if (!plan->filter_argument || strncmp(plan->arguments[index], FILTER_FLAG, strlen(FILTER_FLAG)) != 0)
             *next++ = plan->arguments[index];
     if (plan->filter_argument) *next++ = plan->filter_argument;
+    *next++ = "--benchmark_repetitions=1";
     *next++ = "--benchmark_out_format=json";
     *next = work->out_argument;
 }

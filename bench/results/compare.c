@@ -10,9 +10,7 @@ int compare_command(int argc, char **argv) {
         .operands = "OLD.json NEW.json",
         .description = "Compares two result files row by row. Exits with 1 on a regression, on a row that errored or\n"
                        "went missing, and on a different digest. Speed is judged only on the same CPU model.\n"
-                       "Write each file with:\n"
-                       "  carom-bench run --benchmark_repetitions=20 --benchmark_min_time=0.01 \\\n"
-                       "      --benchmark_enable_random_interleaving=true --benchmark_out=FILE\n",
+                       "Write each file with: carom-bench run --benchmark_repetitions=20 --benchmark_out=FILE\n",
         .options = options,
         .option_count = COUNT_OF(options),
         .min_operands = 2,
