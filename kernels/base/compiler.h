@@ -1,0 +1,79 @@
+/* What differs between compilers. Every source file of the library includes this, directly or not. */
+#ifndef CAROM_BASE_COMPILER_H
+#define CAROM_BASE_COMPILER_H
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||        \
+    defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
+#error "carom's answers are exact only under IEEE arithmetic: compile it without -ffast-math or /fp:fast"
+#endif
+#if defined(FLT_EVAL_METHOD) && (FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2)
+#error "carom needs float arithmetic without excess precision: on 32-bit x86, compile it with -msse2 -mfpmath=sse"
+#endif
+
+/* A fused multiply and add rounds once, and so would change a value's bits from one target to the next. gcc ignores the
+ * standard pragma, and its own has side effects, so a build that passes -ffp-contract=off says so. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#elif defined(__GNUC__) && !defined(CAROM_CONTRACTION_IS_OFF)
+#pragma GCC optimize("fp-contract=off")
+#endif
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define CAROM_X86 1
+#endif
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
+
+/* CAROM_INLINE marks the steps of hot loops, which must melt into their caller to keep vectors in registers.
+ * CAROM_LAZY_INLINE leaves that to the compiler, for builds where compile time matters more than speed. */
+#if defined(_MSC_VER) && !defined(__clang__)
+#define CAROM_INLINE static __forceinline
+#define CAROM_OUTLINE static __declspec(noinline)
+#elif defined(__OPTIMIZE__) && !defined(CAROM_LAZY_INLINE)
+#define CAROM_INLINE static inline __attribute__((always_inline))
+#define CAROM_OUTLINE static __attribute__((noinline))
+#else
+#define CAROM_INLINE static inline
+#define CAROM_OUTLINE static __attribute__((noinline))
+#endif
+
+/* Stands before a short loop over fields or axes, whose arrays then live in registers. */
+#if defined(__clang__) && !defined(CAROM_LAZY_INLINE)
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define CAROM_UNROLL _Pragma("clang loop unroll(full)")
+#elif defined(__GNUC__) && !defined(CAROM_LAZY_INLINE)
+#define CAROM_UNROLL _Pragma("GCC unroll 32")
+#else
+#define CAROM_UNROLL
+#endif
+
+#ifdef __GNUC__
+#define CAROM_RARELY(condition) __builtin_expect(!!(condition), 0)
+#else
+#define CAROM_RARELY(condition) (condition)
+#endif
+
+enum { CACHE_LINE = 64 };
+
+CAROM_INLINE void prefetch(const void *address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#elif defined(CAROM_X86)
+    _mm_prefetch((const char *)address, _MM_HINT_T0);
+#else
+    (void)address;
+#endif
+}
+
+#endif
