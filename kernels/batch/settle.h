@@ -1,0 +1,96 @@
+/* The second and third stages, for the lanes that a guess left open. One copy serves every kernel. */
+#ifndef CAROM_BATCH_SETTLE_H
+#define CAROM_BATCH_SETTLE_H
+
+#include "guess.h"
+
+typedef answer stage_function(const vfloat *in, uint32_t axes);
+
+typedef struct kernel_stages {
+    kernel_id id;
+    kernel_layout layout;
+    void (*rule)(const vfloat *in, answer *out);
+} kernel_stages;
+
+/* The final answers for one vector. */
+typedef struct settled {
+    uint32_t hit, many; /* a bit per lane */
+    float values[MAX_VALUES][LANES];
+} settled;
+
+CAROM_OUTLINE void settle_exactly(const kernel_stages *kernel, const vfloat *in, uint32_t lanes, settled *out) {
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = lowest_bit(lanes), bit = 1U << lane;
+        float element[MAX_INPUTS];
+        for (uint32_t k = 0; k < kernel->layout.arrays + kernel->layout.constants; k++)
+            memcpy(&element[k], (const float *)&in[k] + lane, sizeof(float));
+        const kernel_result result = carom_exact_kernels[kernel->id](element);
+        out->hit = (out->hit & ~bit) | (result.code != 0 ? bit : 0);
+        out->many = (out->many & ~bit) | (result.code == 2 ? bit : 0);
+        for (uint32_t k = 0; k < kernel->layout.values; k++)
+            out->values[k][lane] = result.values[k];
+    }
+}
+
+/* The lanes whose bit is set get their exact answers. */
+CAROM_INLINE void settle_vector(const kernel_stages *kernel, const vfloat *in, uint32_t lanes, settled *out) {
+    answer tracked;
+    kernel->rule(in, &tracked);
+    out->hit = bits_of(tracked.hit);
+    out->many = bits_of(tracked.many);
+    for (uint32_t k = 0; k < kernel->layout.values; k++)
+        store(out->values[k], tracked.values[k]);
+    const uint32_t open = lanes & ~bits_of(tracked.sure);
+    if (CAROM_RARELY(open)) settle_exactly(kernel, in, open, out);
+}
+
+/* indices ascend, and those past count repeat the last. Level geometry is often all ties, which need no gather. */
+CAROM_INLINE void gather_inputs(const kernel_batch *batch, uint32_t arrays, const uint32_t *indices, uint32_t count,
+                                vfloat *in) {
+    const bool adjacent = count == LANES && indices[LANES - 1] - indices[0] == LANES - 1;
+    for (uint32_t k = 0; k < arrays; k++) {
+        if (!batch->in[k])
+            in[k] = zero();
+        else
+            in[k] = adjacent ? load(batch->in[k] + indices[0]) : gather(batch->in[k], indices);
+    }
+}
+
+CAROM_INLINE void scatter_answers(const kernel_batch *batch, const kernel_layout *layout, const uint32_t *indices,
+                                  uint32_t count, const settled *answers) {
+    uint8_t *const output = batch->output;
+    uint32_t hit = answers->hit, many = answers->many;
+    if (layout->output == WRITES_BIT) {
+        for (hit &= live_lanes(count); hit; hit &= hit - 1) {
+            const uint32_t index = indices[lowest_bit(hit)];
+            output[index / 8] |= (uint8_t)(1U << index % 8);
+        }
+    } else if (layout->output == WRITES_BYTE) {
+        for (uint32_t lane = 0; lane < count; lane++, hit >>= 1, many >>= 1)
+            output[indices[lane]] = (uint8_t)((hit & 1) + (many & 1));
+    }
+    for (uint32_t k = 0; k < layout->values; k++) {
+        float *const values = batch->values[k];
+        for (uint32_t lane = 0; values && lane < count; lane++)
+            values[indices[lane]] = answers->values[k][lane];
+    }
+}
+
+/* Packs the open elements into full vectors, and overwrites their guesses. Their output bits must be 0.
+ * indices has room for LANES more. */
+CAROM_OUTLINE void settle(const kernel_stages *kernel, const kernel_batch *batch, uint32_t *indices, uint32_t count) {
+    const kernel_layout layout = kernel->layout;
+    vfloat in[MAX_INPUTS];
+    for (uint32_t k = layout.arrays; k < layout.arrays + layout.constants; k++)
+        in[k] = splat(*batch->in[k]);
+    int_store(indices + count, int_splat(indices[count - 1]));
+    for (uint32_t at = 0; at < count; at += LANES) {
+        const uint32_t some = smaller(count - at, LANES);
+        settled answers;
+        gather_inputs(batch, layout.arrays, indices + at, some, in);
+        settle_vector(kernel, in, live_lanes(some), &answers);
+        scatter_answers(batch, &layout, indices + at, some, &answers);
+    }
+}
+
+#endif

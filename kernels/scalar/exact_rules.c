@@ -1,0 +1,19 @@
+/* The last stage: every rule, in exact arithmetic. Few elements get here, so the code is kept small. */
+#ifndef CAROM_LAZY_INLINE
+#define CAROM_LAZY_INLINE
+#endif
+
+#include "exact_number.h"
+
+#include "rules.h"
+
+#define KERNEL(name, guess, rule, ...)                                                                                 \
+    static kernel_result exact_##name(const float *in) { return result_of(rule(in, 3)); }
+#include "../targets/kernel_list.h"
+#undef KERNEL
+
+single_function *const carom_exact_kernels[KERNEL_COUNT] = {
+#define KERNEL(name, ...) exact_##name,
+#include "../targets/kernel_list.h"
+#undef KERNEL
+};

@@ -1,0 +1,166 @@
+/* Segments, and the lines through their ends. The first runs from a by r, and the second from a + q by s. */
+#ifndef CAROM_SCALAR_RULE_SEGMENTS_H
+#define CAROM_SCALAR_RULE_SEGMENTS_H
+
+#include "rule_lines.h"
+
+enum { A_START = SEGMENT_START, A_END = SEGMENT_END };
+enum { B_START = SEGMENT_FIELDS + SEGMENT_START, B_END = SEGMENT_FIELDS + SEGMENT_END };
+
+CAROM_INLINE answer rule_valid_segment(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    return (answer){.hit = are_finite(in, SEGMENT_FIELDS), .sure = always()};
+}
+
+CAROM_INLINE vmask is_valid_through(const vfloat *line) {
+    const vmask is_point = both(equal(line[A_START + X], line[A_END + X]), equal(line[A_START + Y], line[A_END + Y]));
+    return unless(are_finite(line, SEGMENT_FIELDS), is_point);
+}
+
+CAROM_INLINE answer rule_valid_through(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    return (answer){.hit = is_valid_through(in), .sure = always()};
+}
+
+/* Where the two lines cross, in plain double, which nearly always suffices. */
+typedef struct crossing {
+    vfloat point[2];
+    vmask accurate; /* they do cross, and the point is within an ulp */
+    vmask inside;   /* if accurate: it certainly lies on both segments */
+} crossing;
+
+CAROM_INLINE vdouble wide_cross(const vdouble a[2], const vdouble b[2]) {
+    return wide_sub(wide_mul(a[X], b[Y]), wide_mul(a[Y], b[X]));
+}
+
+CAROM_INLINE vdouble wide_size(const vdouble a[2]) { return wide_add(wide_absolute(a[X]), wide_absolute(a[Y])); }
+
+/* The point is a + t r = a + q + u s, with t = (q x s) / (r x s) and u = (q x r) / (r x s).
+ * With R = |r|_1 + |s|_1, each cross product is off by at most 4 * 2^-53 R (R + |q|_1); call it E. While
+ * E < |r x s| / 2, t is off by at most 2 E (1 + |t|) / |r x s|, and u likewise. drift doubles that factor, which covers
+ * the roundings that follow. */
+CAROM_INLINE crossing estimate_crossing(const vfloat *in) {
+    vdouble r[2], s[2], q[2];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 2; k++) {
+        r[k] = wide_sub(widen(in[A_END + k]), widen(in[A_START + k]));
+        s[k] = wide_sub(widen(in[B_END + k]), widen(in[B_START + k]));
+        q[k] = wide_sub(widen(in[B_START + k]), widen(in[A_START + k]));
+    }
+    const vdouble scale = wide_div(wide_splat(1), wide_cross(r, s));
+    const vdouble t = wide_mul(wide_cross(q, s), scale), u = wide_mul(wide_cross(q, r), scale);
+    const vdouble size = wide_add(wide_size(r), wide_size(s)), extent = wide_mul(size, wide_add(size, wide_size(q)));
+    const vdouble drift = wide_mul(wide_absolute(scale), wide_mul(extent, wide_splat(0x1p-49)));
+    const vdouble t_error = wide_mul(drift, wide_add(wide_absolute(t), wide_splat(1)));
+    const vdouble half = wide_splat(0.5), room = wide_sub(half, wide_add(drift, drift));
+
+    crossing result;
+    result.inside =
+        both(wide_less(wide_absolute(wide_sub(t, half)), room), wide_less(wide_absolute(wide_sub(u, half)), room));
+    result.accurate = wide_less(drift, half);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 2; k++) {
+        const vdouble coordinate = wide_add(widen(in[A_START + k]), wide_mul(t, r[k]));
+        const vdouble error = wide_mul(wide_absolute(r[k]), wide_mul(t_error, wide_splat(0x1p27)));
+        result.accurate = both(result.accurate, wide_at_most(error, wide_absolute(coordinate)));
+        result.point[k] = plus_zero(narrow(coordinate));
+    }
+    return result;
+}
+
+/* Twice the signed area of a triangle. It is exactly 0, with no error, where point is one of the segment's ends. */
+CAROM_INLINE number side_of(const vfloat *point, const vfloat *segment) {
+    return cross_2d(offset_2d(point, segment + SEGMENT_START), offset_2d(point, segment + SEGMENT_END));
+}
+
+/* One coordinate of the crossing: the ends of a, weighted by their sides of b. Returns where it is accurate. */
+CAROM_INLINE vmask weigh_ends(const vfloat *in, uint32_t axis, number start_side, number end_side, vfloat *out) {
+    const number weighted =
+        minus(times(number_of(in[A_START + axis]), end_side), times(number_of(in[A_END + axis]), start_side));
+    const number total = minus(end_side, start_side);
+    *out = quotient(weighted, total);
+    return both(is_accurate(weighted), is_accurate(total));
+}
+
+CAROM_INLINE answer rule_through(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    const vmask valid = both(is_valid_through(in), is_valid_through(in + B_START));
+    const sign turn = sign_of(cross_2d(offset_2d(in + A_START, in + A_END), offset_2d(in + B_START, in + B_END)));
+    const sign side = sign_of(side_of(in + A_START, in + B_START));
+    const vmask cross = either(turn.positive, turn.negative), many = both(valid, both(is_zero(turn), is_zero(side)));
+    const vmask sure = either(either(cross, both(turn.known, side.known)), opposite(valid));
+    return (answer){.hit = either(both(valid, cross), many), .many = many, .sure = sure};
+}
+
+CAROM_INLINE answer rule_through_point(const vfloat *in, uint32_t axes) {
+    answer meeting = rule_through(in, axes);
+    const vmask single = unless(meeting.hit, meeting.many);
+    if (any(single)) {
+        const number start_side = side_of(in + A_START, in + B_START), end_side = side_of(in + A_END, in + B_START);
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < 2; k++) {
+            const vmask accurate = weigh_ends(in, k, start_side, end_side, &meeting.values[k]);
+            meeting.sure = unless(meeting.sure, unless(single, accurate));
+        }
+    }
+    return with_single_point(meeting);
+}
+
+CAROM_INLINE vmask on_one_side(sign a, sign b) {
+    return either(both(a.positive, b.positive), both(a.negative, b.negative));
+}
+
+/* Segments meet if their bounding boxes do, and neither lies wholly on one side of the other. If all four ends are in
+ * line, which includes segments that are points, they share the diagonal of the box that their boxes share. */
+CAROM_INLINE answer segments_meet(const vfloat *in, bool wants_point) {
+    vfloat shared_min[2];
+    vmask possible = are_finite(in, 2 * SEGMENT_FIELDS), is_flat[2];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 2; k++) {
+        const vfloat a0 = in[A_START + k], a1 = in[A_END + k], b0 = in[B_START + k], b1 = in[B_END + k];
+        const vfloat shared_max = minimum(maximum(a0, a1), maximum(b0, b1));
+        shared_min[k] = maximum(minimum(a0, a1), minimum(b0, b1));
+        possible = both(possible, at_most(shared_min[k], shared_max));
+        is_flat[k] = equal(shared_min[k], shared_max);
+    }
+    if (!any(possible)) return with_single_point((answer){.sure = always()});
+
+    const number start_side = side_of(in + A_START, in + B_START), end_side = side_of(in + A_END, in + B_START);
+    const sign a0 = sign_of(start_side), a1 = sign_of(end_side);
+    const sign b0 = sign_of(side_of(in + B_START, in + A_START)), b1 = sign_of(side_of(in + B_END, in + A_START));
+    answer meeting = {.hit = unless(possible, either(on_one_side(a0, a1), on_one_side(b0, b1)))};
+    meeting.many = unless(both(meeting.hit, both(is_zero(a0), is_zero(a1))), both(is_flat[X], is_flat[Y]));
+    meeting.sure = either(opposite(meeting.hit), both(both(a0.known, a1.known), both(b0.known, b1.known)));
+    if (!wants_point) return meeting;
+
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 2; k++) {
+        vfloat weighed;
+        const vmask accurate = either(weigh_ends(in, k, start_side, end_side, &weighed), is_flat[k]);
+        meeting.values[k] = choose(is_flat[k], plus_zero(shared_min[k]), weighed);
+        meeting.sure = unless(meeting.sure, unless(meeting.hit, either(accurate, meeting.many)));
+    }
+    return with_single_point(meeting);
+}
+
+CAROM_INLINE answer rule_segments(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    return segments_meet(in, false);
+}
+
+/* Every hit comes here for its point, so the clear crossings take the short way. Which way a lane takes does not depend
+ * on its neighbours. */
+CAROM_INLINE answer rule_segments_point(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    const crossing estimate = estimate_crossing(in);
+    const vmask clear = both(estimate.accurate, estimate.inside);
+    answer meeting = {.hit = clear};
+    if (!all(clear)) meeting = segments_meet(in, true);
+    meeting.hit = either(meeting.hit, clear);
+    meeting.sure = either(meeting.sure, clear);
+    meeting.values[X] = choose(clear, estimate.point[X], meeting.values[X]);
+    meeting.values[Y] = choose(clear, estimate.point[Y], meeting.values[Y]);
+    return meeting;
+}
+
+#endif

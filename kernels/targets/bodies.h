@@ -1,0 +1,40 @@
+/* Compiles every body for one target. Its .c file includes a vocabulary, and defines TARGET and TARGET_NAME, first. */
+#include "../batch/all_pairs.h"
+#include "../batch/guesses.h"
+#include "../batch/lists.h"
+#include "../batch/scan.h"
+#include "target.h"
+
+#define KERNEL(name, guess, rule, ...)                                                                                 \
+    static void track_##name(const vfloat *in, answer *out) { *out = rule(in, 3); }                                    \
+    static const kernel_stages stages_##name = {KERNEL_##name, {__VA_ARGS__}, track_##name};                           \
+    static void run_##name(const kernel_batch *batch) { run_stages(&stages_##name, guess, batch); }
+#include "kernel_list.h"
+#undef KERNEL
+
+static size_t spheres_all_pairs(const all_pairs_job *job) {
+    if (job->a[Z] || job->b[Z])
+        return pair_all((pair_test){SPHERE_FIELDS, 3, &stages_spheres_overlap}, rule_valid_sphere, guess_spheres, job);
+    return pair_all((pair_test){SPHERE_FIELDS, 2, &stages_spheres_overlap}, rule_valid_sphere, guess_spheres, job);
+}
+
+static size_t aabbs_all_pairs(const all_pairs_job *job) {
+    if (job->a[Z] || job->b[Z])
+        return pair_all((pair_test){BOX_FIELDS, 3, &stages_aabbs_overlap}, rule_valid_box, guess_valid_boxes, job);
+    return pair_all((pair_test){BOX_FIELDS, 2, &stages_aabbs_overlap}, rule_valid_box, guess_valid_boxes, job);
+}
+
+const target TARGET = {
+    .name = TARGET_NAME,
+    .kernels =
+        {
+#define KERNEL(name, ...) run_##name,
+#include "kernel_list.h"
+#undef KERNEL
+        },
+    .spheres_all_pairs = spheres_all_pairs,
+    .aabbs_all_pairs = aabbs_all_pairs,
+    .list_bits = list_bits,
+    .gather_fields = gather_fields,
+    .unpack_structs = unpack_structs,
+};

@@ -1,0 +1,43 @@
+/* A target: every function that is compiled once per instruction set. */
+#ifndef CAROM_TARGETS_TARGET_H
+#define CAROM_TARGETS_TARGET_H
+
+#include "kernel.h"
+#include <carom/pairs.h>
+
+/* Candidates that a filter gathers at once. More spread the cost of a call further, and take more stack. */
+enum { CANDIDATE_BLOCK = 128 };
+
+typedef struct all_pairs_job {
+    const float *a[BOX_FIELDS], *b[BOX_FIELDS];
+    uint32_t a_count, b_count;
+    bool within; /* a and b are one set, and only pairs with a < b count */
+    carom_pair *pairs;
+    size_t capacity;
+} all_pairs_job;
+
+/* All of these expect the default floating-point mode. */
+typedef struct target {
+    const char *name;
+    void (*kernels[KERNEL_COUNT])(const kernel_batch *batch);
+
+    /* Return the number of pairs, stored or not. */
+    size_t (*spheres_all_pairs)(const all_pairs_job *job);
+    size_t (*aabbs_all_pairs)(const all_pairs_job *job);
+
+    /* Lists first + i for each of count bits that is set, and returns how many. indices has room for count. */
+    uint32_t (*list_bits)(const uint8_t *bits, uint32_t count, uint32_t first, uint32_t *indices);
+
+    /* out[k][i] = arrays[k][indices[i]], where that array is not NULL. indices is padded to a multiple of 16. */
+    void (*gather_fields)(const float *const *arrays, uint32_t fields, const uint32_t *indices, uint32_t count,
+                          float (*out)[CANDIDATE_BLOCK]);
+
+    void (*unpack_structs)(const void *first, size_t stride, uint32_t count, uint32_t fields, float *const *arrays);
+} target;
+
+extern const target carom_target_scalar, carom_target_sse2, carom_target_avx2, carom_target_avx512;
+
+/* The one in use. A call reads it once, so that a change from another thread never splits its work. */
+const target *carom_current_target(void);
+
+#endif
