@@ -1,18 +1,49 @@
-# carom-bench-core holds all of the program but main(), so that the tests can link it.
-add_library(carom-bench-core STATIC
-    common/arguments.c common/failure.c common/memory.c common/output.c common/platform.c
-    scenes/csv.c scenes/csv_header.c scenes/csv_scene.c scenes/everyday_recipes.c scenes/finder.c scenes/frame.c
-    scenes/generator.c scenes/hard_recipes.c scenes/mesh.c scenes/playback.c scenes/scene_file.c scenes/scene.c)
-target_include_directories(carom-bench-core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_features(carom-bench-core PUBLIC c_std_11)
-target_link_libraries(carom-bench-core PUBLIC carom::carom)
+enable_language(CXX)
+
+find_package(Threads REQUIRED)
+find_package(benchmark 1.7 CONFIG QUIET)
+if(NOT benchmark_FOUND)
+    message(FATAL_ERROR "carom-bench needs Google Benchmark 1.7 or later (libbenchmark-dev on Debian). "
+        "bench/run installs it, and -DCAROM_BUILD_BENCH=OFF builds the library alone.")
+endif()
+
+add_library(carom-bench-settings INTERFACE)
+target_include_directories(carom-bench-settings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_features(carom-bench-settings INTERFACE c_std_11 cxx_std_17)
+target_link_libraries(carom-bench-settings INTERFACE carom::carom)
 if(MSVC)
-    target_compile_definitions(carom-bench-core PUBLIC _CRT_SECURE_NO_WARNINGS)
+    target_compile_definitions(carom-bench-settings INTERFACE _CRT_SECURE_NO_WARNINGS NOMINMAX)
 else()
     # A fused multiply-add would make generated scenes differ between CPUs.
-    target_compile_options(carom-bench-core PUBLIC $<$<COMPILE_LANGUAGE:C>:-ffp-contract=off>)
-    target_compile_definitions(carom-bench-core PRIVATE _DEFAULT_SOURCE)
-    target_link_libraries(carom-bench-core PUBLIC m)
+    target_compile_options(carom-bench-settings INTERFACE $<$<COMPILE_LANGUAGE:C>:-ffp-contract=off>)
+    target_link_libraries(carom-bench-settings INTERFACE m)
+endif()
+
+# Every file of kernel rows is named *_kernels.c.
+file(GLOB kernel_tables CONFIGURE_DEPENDS suites/kernels/*_kernels.c)
+file(GLOB sources CONFIGURE_DEPENDS
+    commands/*.c common/*.c scenes/*.c shim/*.cpp suites/*.c suites/kernels/*.c)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+set(build_facts "${CMAKE_CURRENT_BINARY_DIR}/build_facts.c")
+add_custom_target(carom-bench-facts VERBATIM BYPRODUCTS "${build_facts}"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${build_facts}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}"
+        "-DCOMPILER=${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}"
+        "-DFLAGS=${CMAKE_C_FLAGS} $<IF:$<BOOL:${build_type}>,${CMAKE_C_FLAGS_${build_type}},$<CONFIG>>"
+        -P "${CMAKE_CURRENT_SOURCE_DIR}/build_facts.cmake"
+    COMMENT "Noting the commit")
+
+# carom-bench-core holds all of the program but main(), so that the tests can link it.
+add_library(carom-bench-core STATIC ${sources} "${build_facts}")
+add_dependencies(carom-bench-core carom-bench-facts)
+target_link_libraries(carom-bench-core PUBLIC carom-bench-settings PRIVATE benchmark::benchmark Threads::Threads)
+target_compile_definitions(carom-bench-core PRIVATE _DEFAULT_SOURCE
+    BENCH_TIME_HAS_UNIT=$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>)
+
+# The inexact baselines get every liberty that helps a compiler to vectorise them.
+if(NOT MSVC)
+    set_source_files_properties(${kernel_tables} PROPERTIES COMPILE_OPTIONS
+        "-ffp-contract=fast;-fno-trapping-math;-fno-math-errno")
 endif()
 
 find_package(assimp CONFIG QUIET)
@@ -21,8 +52,10 @@ if(assimp_FOUND)
     set_source_files_properties(scenes/mesh.c PROPERTIES COMPILE_DEFINITIONS BENCH_HAS_ASSIMP)
 endif()
 
-foreach(folder results pages)
-    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-        add_subdirectory(${folder})
-    endif()
-endforeach()
+add_subdirectory(peers)
+add_subdirectory(results)
+add_subdirectory(pages)
+
+add_executable(carom-bench main.c)
+target_link_libraries(carom-bench PRIVATE carom-bench-core)
+set_target_properties(carom-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

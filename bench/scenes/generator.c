@@ -37,6 +37,10 @@ double generator_root(const generator *scene, double value) {
     return scene->dimensions == 3 ? cube_root(value) : sqrt(value);
 }
 
+double generator_side(uint32_t dimensions, uint32_t count) {
+    return dimensions == 3 ? cube_root(4.0 * count) : sqrt(2.0 * count);
+}
+
 void generator_scatter(generator *scene, const double extent[3]) {
     memcpy(scene->span, extent, sizeof scene->span);
     for (uint32_t i = 0; i < scene->count; i++) {
@@ -93,7 +97,7 @@ generator *generator_create(const recipe *chosen, shape_kind shape, uint32_t dim
                             uint32_t seed) {
     generator *scene = memory_allocate(1, sizeof *scene);
     *scene = (generator){.recipe = chosen, .shape = shape, .dimensions = dimensions, .count = count, .seed = seed};
-    scene->side = generator_root(scene, (dimensions == 3 ? 4.0 : 2.0) * count);
+    scene->side = generator_side(dimensions, count);
     scene->bodies = memory_allocate(count, sizeof(body));
     scene->ids = memory_allocate(count, sizeof(uint32_t));
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)

@@ -32,7 +32,7 @@ struct generator {
     uint32_t dimensions, count, seed;
     uint32_t frames_made;
     random_state random;
-    double side;    /* of the cube, or square, that gives about one pair per box */
+    double side;    /* see generator_side */
     double span[3]; /* see body.low */
     body *bodies;
     uint32_t *ids;
@@ -49,6 +49,9 @@ generator *generator_create(const recipe *chosen, shape_kind shape, uint32_t dim
 void generator_destroy(generator *scene);
 void generator_rewind(generator *scene);
 frame generator_next(generator *scene, double seconds);
+
+/* Of the cube, or square, in which that many of the usual boxes make about one pair each. */
+double generator_side(uint32_t dimensions, uint32_t count);
 
 /* For recipes. Each table ends with a NULL name. */
 extern const recipe everyday_recipes[], hard_recipes[];

@@ -121,8 +121,21 @@ frame scene_file_frame(const scene_file *content, uint32_t index) {
     return shapes;
 }
 
-void scene_file_write_header(FILE *stream, const frame *shapes) {
-    fputs("frame,id", stream);
+static void write_matrix(FILE *stream, const uint32_t collide[CAROM_LAYER_COUNT]) {
+    uint32_t with_all = CAROM_ALL_LAYERS;
+    for (unsigned a = 0; a < CAROM_LAYER_COUNT; a++)
+        with_all &= collide[a];
+    if (with_all == CAROM_ALL_LAYERS) return;
+    fputs("# collide:", stream);
+    for (unsigned a = 0; a < CAROM_LAYER_COUNT; a++)
+        for (unsigned b = a; b < CAROM_LAYER_COUNT; b++)
+            if (collide[a] >> b & 1) fprintf(stream, " %u-%u", a, b);
+    fputc('\n', stream);
+}
+
+void scene_file_write_header(FILE *stream, const frame *shapes, const uint32_t collide[CAROM_LAYER_COUNT]) {
+    write_matrix(stream, collide);
+    fputs(shapes->layers ? "frame,id,layer" : "frame,id", stream);
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
         if (shapes->columns[column])
             fprintf(stream, ",%s", frame_column_name(shapes->shape, shapes->dimensions, column));
@@ -132,6 +145,7 @@ void scene_file_write_header(FILE *stream, const frame *shapes) {
 void scene_file_write_frame(FILE *stream, const frame *shapes) {
     for (uint32_t i = 0; i < shapes->count; i++) {
         fprintf(stream, "%" PRIu32 ",%" PRIu32, shapes->number, shapes->ids[i]);
+        if (shapes->layers) fprintf(stream, ",%" PRIu32, shapes->layers[i]);
         for (uint32_t column = 0; column < FRAME_COLUMNS; column++) {
             if (!shapes->columns[column]) continue;
             const float value = shapes->columns[column][i];

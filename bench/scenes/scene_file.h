@@ -40,7 +40,7 @@ bool scene_file_add(scene_file *content, const scene_file_row *row, const char *
 bool scene_file_finish(scene_file *content, const char *path, failure *why);
 
 /* The other way: a header for frames like this one, and then each frame's rows. */
-void scene_file_write_header(FILE *stream, const frame *shapes);
+void scene_file_write_header(FILE *stream, const frame *shapes, const uint32_t collide[CAROM_LAYER_COUNT]);
 void scene_file_write_frame(FILE *stream, const frame *shapes);
 
 #endif

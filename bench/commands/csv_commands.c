@@ -1,0 +1,129 @@
+/* The commands that turn a scene into CSV: generate, pairs and events. */
+#include "commands/commands.h"
+#include "common/memory.h"
+#include "common/output.h"
+#include "scenes/finder.h"
+#include "scenes/playback.h"
+#include "scenes/scene_file.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { DEFAULT_EVENT_FRAMES = 60 };
+
+typedef struct csv_command {
+    const char *operand, *description;
+    uint32_t generated_frames; /* by default */
+    bool (*write)(scene *source, FILE *stream, failure *why);
+} csv_command;
+
+static bool write_to(const char *path, const csv_command *command, scene *source, failure *why) {
+    output out;
+    if (!output_open(&out, path, why)) return false;
+    if (command->write(source, out.stream, why)) return output_commit(&out, why);
+    output_discard(&out);
+    return false;
+}
+
+static int run_csv_command(const csv_command *command, int argc, char **argv) {
+    scene_request request = {0};
+    const char *path = NULL;
+    option options[1 + SCENE_OPTION_COUNT] = {{"output", 'o', "FILE", "write here, not to stdout", .text = &path}};
+    scene_options(&request, options + 1);
+    const command_syntax syntax = {command->operand, command->description, options, COUNT_OF(options), 1, 1, NULL};
+    int code;
+    if (!arguments_parse(&syntax, &argc, argv, &code)) return code;
+    request.name = argv[1];
+    if (!request.frames && scene_is_generated(request.name)) request.frames = command->generated_frames;
+
+    failure why;
+    scene *source = scene_open(&request, &why);
+    const bool written = source && write_to(path, command, source, &why);
+    scene_close(source);
+    return written ? EXIT_OK : failure_report(&why);
+}
+
+static bool write_scene(scene *source, FILE *stream, failure *why) {
+    (void)why;
+    bool first = true;
+    for (frame shapes; !ferror(stream) && scene_next(source, &shapes); first = false) {
+        if (first) scene_file_write_header(stream, &shapes, scene_describe(source)->collide);
+        scene_file_write_frame(stream, &shapes);
+    }
+    return true;
+}
+
+static void write_pairs(FILE *stream, uint32_t number, const char *event, carom_pairs pairs) {
+    for (size_t i = 0; i < pairs.count; i++)
+        fprintf(stream, "%" PRIu32 ",%s%" PRIu32 ",%" PRIu32 "\n", number, event, pairs.items[i].a, pairs.items[i].b);
+}
+
+static bool fail_in_frame(const scene *source, const frame *shapes, failure *why) {
+    return FAIL(why, "%s, frame %" PRIu32 ": %s", scene_describe(source)->name, shapes->number, why->text);
+}
+
+static bool write_touching(scene *source, FILE *stream, failure *why) {
+    finder search;
+    bool going = finder_start(&search, NULL, why);
+    const char *header = "frame,a,b\n";
+    for (frame shapes; going && !ferror(stream) && scene_next(source, &shapes); header = "") {
+        carom_pairs pairs;
+        going = finder_id_pairs(&search, &shapes, scene_describe(source)->collide, &pairs, why) ||
+                fail_in_frame(source, &shapes, why);
+        if (!going) break;
+        fputs(header, stream);
+        write_pairs(stream, shapes.number, "", pairs);
+    }
+    finder_release(&search);
+    return going;
+}
+
+static void write_sorted(FILE *stream, uint32_t number, const char *event, carom_pairs pairs) {
+    if (pairs.count == 0) return;
+    carom_pair *sorted = memory_allocate(pairs.count, sizeof *sorted);
+    carom_pairs_sort(memcpy(sorted, pairs.items, pairs.count * sizeof *sorted), pairs.count);
+    write_pairs(stream, number, event, (carom_pairs){sorted, pairs.count});
+    free(sorted);
+}
+
+static bool write_events(scene *source, FILE *stream, failure *why) {
+    playback *player = playback_create(scene_describe(source), NULL, why);
+    bool going = player != NULL;
+    if (going) fputs("frame,event,a,b\n", stream);
+    for (frame shapes; going && !ferror(stream) && scene_next(source, &shapes);) {
+        playback_result stepped;
+        going = playback_step(player, &shapes, &stepped, why) || fail_in_frame(source, &shapes, why);
+        if (!going) break;
+        write_sorted(stream, shapes.number, "exit,", stepped.events.exit);
+        write_sorted(stream, shapes.number, "enter,", stepped.events.enter);
+        write_sorted(stream, shapes.number, "stay,", stepped.events.stay);
+    }
+    playback_destroy(player);
+    return going;
+}
+
+int generate_command(int argc, char **argv) {
+    static const csv_command command = {"SCENE|FILE",
+                                        "Writes a scene as CSV: by default one frame of 10000 shapes. 'carom-bench "
+                                        "info' lists the scenes.\nGiven a CSV or mesh file, it writes what it read.\n",
+                                        1, write_scene};
+    return run_csv_command(&command, argc, argv);
+}
+
+int pairs_command(int argc, char **argv) {
+    static const csv_command command = {
+        "SCENE|FILE",
+        "Writes the touching pairs of each frame as CSV: frame,a,b. They are ids with a "
+        "< b, and sorted.\nFILE is CSV, a mesh, or - for CSV on stdin.\n",
+        1, write_touching};
+    return run_csv_command(&command, argc, argv);
+}
+
+int events_command(int argc, char **argv) {
+    static const csv_command command = {"SCENE|FILE",
+                                        "Plays a scene through the world, and writes CSV: frame,event,a,b. In each "
+                                        "frame come exit, enter\nand stay, each "
+                                        "sorted. A generated scene runs for 60 frames by default.\n",
+                                        DEFAULT_EVENT_FRAMES, write_events};
+    return run_csv_command(&command, argc, argv);
+}

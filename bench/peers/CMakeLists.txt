@@ -1,0 +1,49 @@
+option(CAROM_BENCH_PEERS "Compare with Abseil, Bullet, Box2D, CGAL and FCL, where they are installed" ON)
+
+target_sources(carom-bench-core PRIVATE hash_maps.cpp peers.c sweep.cpp)
+if(NOT CAROM_BENCH_PEERS)
+    return()
+endif()
+
+# Each peer is a target of its own, so that its flags and include folders reach no other code.
+function(carom_add_peer name)
+    string(TOUPPER ${name} upper_name)
+    message(STATUS "carom-bench: comparing with ${name}")
+    add_library(carom-peer-${name} STATIC ${name}.cpp)
+    target_link_libraries(carom-peer-${name} PRIVATE carom-bench-settings ${ARGN})
+    target_link_libraries(carom-bench-core PRIVATE carom-peer-${name})
+    set_property(SOURCE peers.c TARGET_DIRECTORY carom-bench-core APPEND PROPERTY
+        COMPILE_DEFINITIONS BENCH_HAS_${upper_name})
+endfunction()
+
+find_package(absl CONFIG QUIET)
+if(absl_FOUND)
+    target_link_libraries(carom-bench-core PRIVATE absl::flat_hash_map)
+    set_property(SOURCE hash_maps.cpp peers.c TARGET_DIRECTORY carom-bench-core APPEND PROPERTY
+        COMPILE_DEFINITIONS BENCH_HAS_ABSL)
+endif()
+
+find_package(Bullet MODULE QUIET)
+if(Bullet_FOUND)
+    carom_add_peer(bullet ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
+    target_include_directories(carom-peer-bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+endif()
+
+# Version 3 has no broadphase that can be used alone.
+find_package(box2d CONFIG QUIET)
+if(box2d_FOUND AND box2d_VERSION VERSION_LESS 3)
+    carom_add_peer(box2d box2d::box2d)
+endif()
+
+# The part of CGAL that is used needs only headers. Its CMake package would add -frounding-math, which slows it.
+find_path(CAROM_CGAL_INCLUDE_DIR CGAL/box_intersection_d.h)
+find_path(CAROM_BOOST_INCLUDE_DIR boost/version.hpp)
+if(CAROM_CGAL_INCLUDE_DIR AND CAROM_BOOST_INCLUDE_DIR)
+    carom_add_peer(cgal)
+    target_include_directories(carom-peer-cgal SYSTEM PRIVATE ${CAROM_CGAL_INCLUDE_DIR} ${CAROM_BOOST_INCLUDE_DIR})
+endif()
+
+find_package(fcl CONFIG QUIET)
+if(fcl_FOUND)
+    carom_add_peer(fcl fcl)
+endif()

@@ -1,0 +1,39 @@
+// Presents a class with update() and candidates() as a broadphase_peer.
+#ifndef BENCH_PEERS_ADAPTER_HPP
+#define BENCH_PEERS_ADAPTER_HPP
+
+#include "peers/peers.h"
+
+#include <vector>
+
+using PairList = std::vector<carom_pair>;
+
+inline carom_pairs view_of(const PairList &pairs) { return {pairs.data(), pairs.size()}; }
+
+inline carom_aabb box_at(const carom_aabbs &boxes, uint32_t i) {
+    const bool deep = boxes.min[2] != nullptr;
+    return {{boxes.min[0][i], boxes.min[1][i], deep ? boxes.min[2][i] : 0},
+            {boxes.max[0][i], boxes.max[1][i], deep ? boxes.max[2][i] : 0}};
+}
+
+inline bool same_box(const carom_aabb &a, const carom_aabb &b) {
+    return a.min[0] == b.min[0] && a.min[1] == b.min[1] && a.min[2] == b.min[2] && a.max[0] == b.max[0] &&
+           a.max[1] == b.max[1] && a.max[2] == b.max[2];
+}
+
+enum PeerTraits : unsigned { DOES_2D = 1, DOES_3D = 2, KEEPS_STATE = 4 };
+
+template <typename Peer>
+constexpr broadphase_peer adapt(const char *name, unsigned traits, const peer_queries *queries = nullptr) noexcept {
+    return {name,
+            (traits & DOES_2D) != 0,
+            (traits & DOES_3D) != 0,
+            (traits & KEEPS_STATE) != 0,
+            []() -> void * { return new Peer; },
+            [](void *state) { delete static_cast<Peer *>(state); },
+            [](void *state, const carom_aabbs *boxes) { static_cast<Peer *>(state)->update(*boxes); },
+            [](void *state) { return view_of(static_cast<Peer *>(state)->candidates()); },
+            queries};
+}
+
+#endif

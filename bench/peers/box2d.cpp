@@ -1,0 +1,54 @@
+// Box2D 2.4's broadphase. It reports only the pairs of boxes that left their padding. In a game its contact manager
+// then drops the repeats and looks for pairs that have parted, which is not charged to it here.
+#include "peers/adapter.hpp"
+
+#include <box2d/b2_broad_phase.h>
+
+namespace {
+
+class Box2d {
+  public:
+    void update(const carom_aabbs &boxes) {
+        proxies_.resize(boxes.count);
+        for (uint32_t i = 0; i < boxes.count; i++) {
+            Proxy &proxy = proxies_[i];
+            const carom_aabb box = box_at(boxes, i);
+            const b2AABB bounds{{box.min[0], box.min[1]}, {box.max[0], box.max[1]}};
+            if (proxy.id == b2BroadPhase::e_nullProxy)
+                proxy.id = tree_.CreateProxy(bounds, &proxy);
+            else if (!same_box(box, proxy.box))
+                tree_.MoveProxy(proxy.id, bounds, displacement(proxy.box, box));
+            proxy.box = box;
+        }
+        tree_.UpdatePairs(this);
+    }
+
+    void AddPair(void *a, void *b) { pairs_.push_back({index_of(a), index_of(b)}); }
+
+    const PairList &candidates() const { return pairs_; }
+
+  private:
+    struct Proxy {
+        int32 id = b2BroadPhase::e_nullProxy;
+        carom_aabb box{};
+    };
+
+    // Box2D stretches the padding along it. A jump of more than the box's size is a teleport, which predicts nothing.
+    static b2Vec2 displacement(const carom_aabb &from, const carom_aabb &to) {
+        const b2Vec2 moved(to.min[0] - from.min[0], to.min[1] - from.min[1]);
+        const b2Vec2 size(to.max[0] - to.min[0], to.max[1] - to.min[1]);
+        return moved.LengthSquared() > size.LengthSquared() ? b2Vec2(0, 0) : moved;
+    }
+
+    uint32_t index_of(void *proxy) const {
+        return static_cast<uint32_t>(static_cast<Proxy *>(proxy) - proxies_.data());
+    }
+
+    b2BroadPhase tree_;
+    std::vector<Proxy> proxies_;
+    PairList pairs_; // all that were ever reported
+};
+
+} // namespace
+
+const broadphase_peer box2d_peer = adapt<Box2d>("box2d", DOES_2D | KEEPS_STATE);

@@ -1,0 +1,54 @@
+// CGAL's streamed segment tree (Zomorodian and Edelsbrunner, 2002).
+#include "peers/adapter.hpp"
+
+#include <CGAL/box_intersection_d.h>
+
+namespace {
+
+// Below this many boxes it scans instead of dividing. Its default, 10, is several times slower.
+constexpr std::ptrdiff_t cutoff = 300;
+
+// The interface that CGAL's Box_traits_d asks for, with the index as the id.
+template <int Dimensions>
+struct Box {
+    using NT = float;
+    using ID = uint32_t;
+    float min[static_cast<size_t>(Dimensions)], max[static_cast<size_t>(Dimensions)];
+    uint32_t index;
+
+    static int dimension() { return Dimensions; }
+    float min_coord(int axis) const { return min[axis]; }
+    float max_coord(int axis) const { return max[axis]; }
+    uint32_t id() const { return index; }
+};
+
+class Cgal {
+  public:
+    void update(const carom_aabbs &boxes) { boxes.min[2] != nullptr ? find(boxes, solid_) : find(boxes, flat_); }
+
+    const PairList &candidates() const { return pairs_; }
+
+  private:
+    template <typename Item>
+    void find(const carom_aabbs &boxes, std::vector<Item> &items) {
+        items.resize(boxes.count);
+        for (uint32_t i = 0; i < boxes.count; i++) {
+            items[i].index = i;
+            for (int axis = 0; axis < Item::dimension(); axis++) {
+                items[i].min[axis] = boxes.min[axis][i];
+                items[i].max[axis] = boxes.max[axis][i];
+            }
+        }
+        pairs_.clear();
+        const auto report = [this](const Item &a, const Item &b) { pairs_.push_back({a.index, b.index}); };
+        CGAL::box_self_intersection_d(items.begin(), items.end(), report, cutoff);
+    }
+
+    std::vector<Box<2>> flat_;
+    std::vector<Box<3>> solid_;
+    PairList pairs_;
+};
+
+} // namespace
+
+const broadphase_peer cgal_peer = adapt<Cgal>("cgal", DOES_2D | DOES_3D);

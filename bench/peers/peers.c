@@ -1,0 +1,22 @@
+#include "peers/peers.h"
+
+const broadphase_peer *const broadphase_peers[] = {
+#ifdef BENCH_HAS_BULLET
+    &bullet_peer,
+#endif
+#ifdef BENCH_HAS_CGAL
+    &cgal_peer,
+#endif
+#ifdef BENCH_HAS_FCL
+    &fcl_peer,
+#endif
+#ifdef BENCH_HAS_BOX2D
+    &box2d_peer,
+#endif
+    &sweep_peer,  NULL};
+
+const pair_cache_peer *const pair_cache_peers[] = {&unordered_map_peer,
+#ifdef BENCH_HAS_ABSL
+                                                   &flat_hash_map_peer,
+#endif
+                                                   NULL};

@@ -1,0 +1,47 @@
+/* Other libraries, and textbook code, that do the same jobs. Those that were not found at configure time are absent. */
+#ifndef BENCH_PEERS_H
+#define BENCH_PEERS_H
+
+#include <carom/carom.h>
+
+CAROM_BEGIN
+
+/* Questions to a peer's tree, after its last update. */
+typedef struct peer_queries {
+    void (*prepare)(void *state);
+    uint32_t (*query_aabb)(void *state, carom_aabb probe, uint32_t *indices); /* has room for every box */
+    carom_ray_hit (*raycast_closest)(void *state, carom_ray ray);
+} peer_queries;
+
+typedef struct broadphase_peer {
+    const char *name;
+    bool does_2d, does_3d;
+    bool keeps_state; /* it starts from the last frame, so every update must have the same count */
+    void *(*create)(void);
+    void (*destroy)(void *state);
+
+    /* The timed part. The boxes are valid and finite. */
+    void (*update)(void *state, const carom_aabbs *boxes);
+
+    /* Every overlapping pair, either way round; perhaps also near misses and repeats, which cost the peer nothing. */
+    carom_pairs (*candidates)(void *state);
+    const peer_queries *queries; /* or NULL */
+} broadphase_peer;
+
+typedef struct pair_cache_peer {
+    const char *name;
+    void *(*create)(size_t expected_pairs);
+    void (*destroy)(void *state);
+    carom_events (*update)(void *state, carom_pairs now);
+} pair_cache_peer;
+
+/* Each list ends with NULL. */
+extern const broadphase_peer *const broadphase_peers[];
+extern const pair_cache_peer *const pair_cache_peers[];
+
+extern const broadphase_peer sweep_peer, bullet_peer, cgal_peer, fcl_peer, box2d_peer;
+extern const pair_cache_peer unordered_map_peer, flat_hash_map_peer;
+
+CAROM_END
+
+#endif

@@ -1,0 +1,78 @@
+#include "suites/peer_trial.h"
+
+#include "common/memory.h"
+#include "common/platform.h"
+
+/* A peer that keeps state builds anew when the scene restarts or changes size. It does so for a still scene too, which
+ * would otherwise cost it nothing: the job there is to find the pairs of a new set of boxes. */
+static uint64_t step(peer_trial *run) {
+    const uint32_t last_count = run->shapes.count;
+    run->shapes = reel_next(&run->film);
+    const bool anew = run->film.restarted || run->shapes.changed == 0 || run->shapes.count != last_count;
+    if (run->peer->keeps_state && anew) {
+        run->peer->destroy(run->state);
+        run->state = run->peer->create();
+    }
+    const carom_aabbs boxes = frame_aabbs(&run->shapes);
+    const uint64_t began = platform_now();
+    run->peer->update(run->state, &boxes);
+    return platform_now() - began;
+}
+
+bool peer_trial_start(peer_trial *run, const row *self, failure *why) {
+    *run = (peer_trial){.peer = self->rival};
+    if (!reel_open(&run->film, self, why)) return false;
+    run->state = run->peer->create();
+    for (int i = 0; i < CHECKED_FRAMES; i++)
+        step(run);
+    return true;
+}
+
+void peer_trial_finish(peer_trial *run) {
+    run->peer->destroy(run->state);
+    reel_close(&run->film);
+}
+
+static bool boxes_overlap(const carom_aabbs *boxes, carom_pair pair) {
+    for (int axis = 0; axis < 3 && boxes->min[axis]; axis++)
+        if (boxes->min[axis][pair.a] > boxes->max[axis][pair.b] || boxes->min[axis][pair.b] > boxes->max[axis][pair.a])
+            return false;
+    return true;
+}
+
+bool peer_solve(const row *self, answer *out, failure *why) {
+    peer_trial run;
+    if (!peer_trial_start(&run, self, why)) return false;
+    const carom_aabbs boxes = frame_aabbs(&run.shapes);
+    const carom_pairs candidates = run.peer->candidates(run.state);
+    carom_pair *pairs = memory_allocate(candidates.count, sizeof *pairs);
+    for (size_t i = 0; i < candidates.count; i++) {
+        const carom_pair pair = candidates.items[i];
+        pairs[i] = pair.a < pair.b ? pair : (carom_pair){pair.b, pair.a};
+    }
+    carom_pairs_sort(pairs, candidates.count);
+    size_t count = 0;
+    for (size_t i = 0; i < candidates.count; i++) {
+        const bool repeats = count && pairs[count - 1].a == pairs[i].a && pairs[count - 1].b == pairs[i].b;
+        if (!repeats && boxes_overlap(&boxes, pairs[i])) pairs[count++] = pairs[i];
+    }
+    out->digest = carom_pairs_digest((carom_pairs){pairs, count});
+    free(pairs);
+    peer_trial_finish(&run);
+    return true;
+}
+
+bool peer_measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
+    peer_trial run;
+    if (!peer_trial_start(&run, self, why)) return false;
+    for (uint64_t i = 0; i < iterations; i++) {
+        out->nanoseconds += (double)step(&run) / (double)iterations;
+        out->items += run.shapes.count / (double)iterations;
+    }
+    peer_trial_finish(&run);
+    return true;
+}
+
+bool peer_suits(const broadphase_peer *peer, const row *model) {
+    return (model->dimensions == 3 ? peer->does_3d : peer->does_2d) && model->count <= MAX_PEER_COUNT;
+}

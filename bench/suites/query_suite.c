@@ -1,0 +1,208 @@
+/* Queries and rays into a world, beside Bullet's tree. An iteration asks PROBES questions. */
+#include "common/memory.h"
+#include "common/platform.h"
+#include "scenes/finder.h"
+#include "scenes/generator.h"
+#include "scenes/playback.h"
+#include "suites/kernels/shapes.h"
+#include "suites/peer_trial.h"
+#include "suites/summary.h"
+
+enum { PROBES = 4096, SETTLING_STEPS = 40 };
+
+/* A probe meets about 7 of the usual boxes; a ray meets about 4. */
+static const float probe_half_size = 1, ray_length = 10;
+
+typedef struct trial {
+    reel film;
+    playback *player;
+    peer_trial rival; /* its peer is NULL for the library */
+    carom_ray rays[PROBES];
+    uint32_t capacity, *ids;
+    carom_ray_hit *hits;
+} trial;
+
+/* Asks one question, and leaves what was found in run->ids, or in run->hits for rays. */
+typedef carom_status asker(trial *run, carom_ray ray, uint32_t *found);
+
+static carom_status ask_point(trial *run, carom_ray ray, uint32_t *found) {
+    return carom_world_query_point(playback_world(run->player), ray.origin, CAROM_ALL_LAYERS, run->ids, run->capacity,
+                                   found);
+}
+
+static carom_status ask_aabb(trial *run, carom_ray ray, uint32_t *found) {
+    carom_aabb probe;
+    for (int axis = 0; axis < 3; axis++) {
+        probe.min[axis] = ray.origin[axis] - probe_half_size;
+        probe.max[axis] = ray.origin[axis] + probe_half_size;
+    }
+    if (!run->rival.peer)
+        return carom_world_query_aabb(playback_world(run->player), probe, CAROM_ALL_LAYERS, run->ids, run->capacity,
+                                      found);
+    *found = run->rival.peer->queries->query_aabb(run->rival.state, probe, run->ids);
+    return CAROM_OK;
+}
+
+static carom_status ask_sphere(trial *run, carom_ray ray, uint32_t *found) {
+    const carom_sphere probe = {ray.origin[0], ray.origin[1], ray.origin[2], probe_half_size};
+    return carom_world_query_sphere(playback_world(run->player), probe, CAROM_ALL_LAYERS, run->ids, run->capacity,
+                                    found);
+}
+
+static carom_status ask_closest(trial *run, carom_ray ray, uint32_t *found) {
+    carom_status status = CAROM_OK;
+    if (run->rival.peer)
+        run->hits[0] = run->rival.peer->queries->raycast_closest(run->rival.state, ray);
+    else
+        status = carom_world_raycast_closest(playback_world(run->player), ray, CAROM_ALL_LAYERS, run->hits);
+    *found = run->hits[0].t < INFINITY;
+    return status;
+}
+
+static carom_status ask_any(trial *run, carom_ray ray, uint32_t *found) {
+    bool hit = false;
+    const carom_status status = carom_world_raycast_any(playback_world(run->player), ray, CAROM_ALL_LAYERS, &hit);
+    *found = hit;
+    return status;
+}
+
+static carom_status ask_all(trial *run, carom_ray ray, uint32_t *found) {
+    return carom_world_raycast_all(playback_world(run->player), ray, CAROM_ALL_LAYERS, run->hits, run->capacity, found);
+}
+
+typedef struct question {
+    const char *function;
+    asker *ask;
+    bool for_peers;
+} question;
+
+static const question questions[] = {
+    {"world_query_point", ask_point, false},   {"world_query_aabb", ask_aabb, true},
+    {"world_query_sphere", ask_sphere, false}, {"world_raycast_closest", ask_closest, true},
+    {"world_raycast_any", ask_any, false},     {"world_raycast_all", ask_all, false},
+};
+
+/* Ends on the frame at which a peer's trial stops. Before that, whatever never moves is given time to come to rest. */
+static bool fill_world(trial *run, const row *self, failure *why) {
+    if (!reel_open(&run->film, self, why)) return false;
+    run->player = playback_create(scene_describe(run->film.source), NULL, why);
+    bool going = run->player != NULL;
+    frame shapes = {0};
+    for (int i = 0; i < SETTLING_STEPS + CHECKED_FRAMES && going; i++) {
+        if (i == 0 || i > SETTLING_STEPS)
+            shapes = reel_next(&run->film);
+        else
+            shapes.changed = 0;
+        playback_result stepped;
+        going = playback_step(run->player, &shapes, &stepped, why);
+    }
+    return going;
+}
+
+static void finish(trial *run) {
+    if (run->rival.state) peer_trial_finish(&run->rival);
+    playback_destroy(run->player);
+    reel_close(&run->film);
+    free(run->ids);
+    free(run->hits);
+    free(run);
+}
+
+static trial *start(const row *self, failure *why) {
+    trial *run = memory_allocate(1, sizeof *run);
+    run->capacity = self->count;
+    run->ids = memory_allocate(run->capacity, sizeof *run->ids);
+    run->hits = memory_allocate(run->capacity, sizeof *run->hits);
+    random_state random = {1};
+    const double side = generator_side(3, self->count);
+    for (int i = 0; i < PROBES; i++) {
+        for (int axis = 0; axis < 3; axis++)
+            run->rays[i].origin[axis] = random_float(&random, 0, side);
+        draw_direction(&random, true, run->rays[i].direction);
+        run->rays[i].max_t = ray_length;
+    }
+    if (!(self->rival ? peer_trial_start(&run->rival, self, why) : fill_world(run, self, why))) {
+        finish(run);
+        return NULL;
+    }
+    if (self->rival) run->rival.peer->queries->prepare(run->rival.state);
+    return run;
+}
+
+/* The digest holds the ids in any order. A peer's t is inexact, so that goes in the detail. */
+static bool solve(const row *self, answer *out, failure *why) {
+    const question *asked = self->subject;
+    trial *run = start(self, why);
+    if (!run) return false;
+    bool going = true;
+    for (int i = 0; i < PROBES && going; i++) {
+        uint32_t found = 0;
+        uint64_t sum = 0;
+        going = library_succeeded(asked->ask(run, run->rays[i], &found), asked->function, why);
+        for (uint32_t k = 0; k < found; k++) {
+            const uint32_t id = run->ids[k] | run->hits[k].id; /* one of the two lists stays zero */
+            sum += digest_add(0, id);
+            out->detail = digest_add(digest_add(out->detail, id), (uint64_t)(run->hits[k].t * 0x1p58));
+        }
+        out->digest = digest_add(out->digest, sum);
+    }
+    finish(run);
+    return going;
+}
+
+static uint64_t ask_every_probe(const question *asked, trial *run) {
+    uint64_t total = 0;
+    for (int i = 0; i < PROBES; i++) {
+        uint32_t found = 0;
+        asked->ask(run, run->rays[i], &found);
+        total += found;
+    }
+    return total;
+}
+
+static bool measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
+    trial *run = start(self, why);
+    if (!run) return false;
+    measurement_count(out, "found_per_probe", (double)ask_every_probe(self->subject, run) / PROBES);
+    const uint64_t began = platform_now();
+    for (uint64_t i = 0; i < iterations; i++)
+        ask_every_probe(self->subject, run);
+    out->nanoseconds = (double)(platform_now() - began) / (double)iterations;
+    out->items = PROBES;
+    finish(run);
+    return true;
+}
+
+static const row_methods methods = {solve, measure};
+
+static void add_rows(const run_settings *settings, row_list *rows, const row *model) {
+    rows_add_targets(rows, model, NULL);
+    if (settings->covers == COVER_CHECK || !((const question *)model->subject)->for_peers) return;
+    for (const broadphase_peer *const *peer = broadphase_peers; *peer; peer++)
+        if ((*peer)->queries && peer_suits(*peer, model)) rows_add(rows, model, "%s", (*peer)->name)->rival = *peer;
+}
+
+static void plan(const run_settings *settings, row_list *rows) {
+    static const char *const scenes[] = {"movers", "uniform"};
+    static const count_choices counts = {{10000}, {10000, 100000}, 2000};
+    for (size_t i = 0; i < COUNT_OF(questions); i++)
+        for (size_t k = 0; k < COUNT_OF(scenes); k++) {
+            row model = {.function = questions[i].function, .methods = &methods, .subject = &questions[i]};
+            model.min_iterations = 3;
+            row_set_scene(&model, scenes[k], 3);
+            if (!settings_want_scene(settings, &model, k == 0 && questions[i].for_peers)) continue;
+            for (uint32_t size = 0; (model.count = settings_count(settings, &counts, size)) != 0; size++)
+                add_rows(settings, rows, &model);
+        }
+}
+
+static double over_bullet(const row_list *rows, const row *self) { return summary_lead(rows, self, "bullet"); }
+
+static void print(const run_settings *settings, const row_list *rows) {
+    static const figure figures[] = {{"found", .counter = "found_per_probe", .scale = 1},
+                                     {"x bullet", .value = over_bullet}};
+    summary_print_targets(rows, &methods, "Queries: nanoseconds each", NANOSECONDS_PER_ITEM);
+    summary_print_figures(settings, rows, &methods, "Queries: ratios", figures, COUNT_OF(figures));
+}
+
+const suite query_suite = {plan, print};

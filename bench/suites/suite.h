@@ -1,0 +1,44 @@
+/* A suite says which rows a run has, and prints their tables. */
+#ifndef BENCH_SUITE_H
+#define BENCH_SUITE_H
+
+#include "suites/row.h"
+
+typedef enum coverage {
+    COVER_PROFILE, /* under a minute */
+    COVER_FULL,
+    COVER_CHECK /* every function on every kind of scene, small, and with no rivals */
+} coverage;
+
+typedef struct run_settings {
+    coverage covers;
+    const char *scene_name;       /* only this scene; or NULL */
+    scene *file;                  /* open, if that is a file */
+    uint32_t count;               /* or 0 */
+    const carom_options *threads; /* or NULL */
+} run_settings;
+
+typedef struct suite {
+    void (*plan)(const run_settings *settings, row_list *rows);
+    void (*print)(const run_settings *settings, const row_list *rows); /* or NULL */
+} suite;
+
+extern const suite calibration_suite, kernel_suite, pair_cache_suite, broadphase_suite, world_suite, query_suite;
+
+void suites_plan(const run_settings *settings, row_list *rows);
+void suites_print(const run_settings *settings, const row_list *rows);
+
+/* Whether the run includes the model's scene. */
+bool settings_want_scene(const run_settings *settings, const row *model, bool in_profile);
+
+#define MAX_COUNTS 8
+
+/* The sizes at which to run one scene; each list ends at the first 0. */
+typedef struct count_choices {
+    uint32_t profile[MAX_COUNTS], full[MAX_COUNTS], check;
+} count_choices;
+
+/* The index-th size to run, or 0 after the last. */
+uint32_t settings_count(const run_settings *settings, const count_choices *choices, uint32_t index);
+
+#endif
