@@ -1,0 +1,76 @@
+# shellcheck shell=bash
+# Sourced by the project's scripts: which Debian packages each job needs, and how to get those that are missing.
+# shellcheck disable=SC2034 # the lists are for the scripts that source this file
+
+packages_to_build=(gcc g++ libc6-dev cmake ninja-build pkg-config libxxhash-dev libbenchmark-dev libjson-c-dev)
+packages_for_meshes=(libassimp-dev)
+packages_for_peers=(libabsl-dev libbox2d-dev libbullet-dev libcgal-dev libfcl-dev)
+packages_to_test=(libcmocka-dev libgmp-dev libsimde-dev glmark2-data chromium nodejs npm)
+packages_to_lint=(clang clang-format clang-tidy git jq nodejs npm shellcheck)
+
+# Whether Debian has installed the package, or a program that is its whole point came from elsewhere.
+has_package() {
+    case $1 in
+    nodejs) command -v node >/dev/null && return ;;
+    ninja-build) command -v ninja >/dev/null && return ;;
+    *) command -v "$1" >/dev/null && return ;;
+    esac
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
+}
+
+# Without apt, libraries cannot be looked up by package, so CMake names those that it cannot find.
+name_missing_programs() {
+    local program missing=()
+    for program in cmake ninja cc c++; do
+        command -v "$program" >/dev/null || missing+=("$program")
+    done
+    ((${#missing[@]} == 0)) && return
+    echo "Please install: ${missing[*]}. On Debian, all that is needed is: $*" >&2
+    return 1
+}
+
+# require_packages PACKAGE...: installs those that are missing, and says so first. CAROM_INSTALL=no only names them.
+require_packages() {
+    if ! command -v apt-get >/dev/null; then
+        name_missing_programs "$@"
+        return
+    fi
+    local package missing=() as_root=(env)
+    for package; do
+        has_package "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} == 0)) && return
+    ((EUID == 0)) || as_root=(sudo env)
+    if [[ ${CAROM_INSTALL:-yes} == no ]] || ! command -v "${as_root[0]}" >/dev/null; then
+        echo "These packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+        return 1
+    fi
+    echo "Installing the missing Debian packages: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2 </dev/null || echo "Going on with the package lists as they are." >&2
+    "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# The same for packages that the job can do without.
+prefer_packages() {
+    require_packages "$@" || echo "Going on without them." >&2
+}
+
+# build_preset ROOT PRESET [TARGET...]: configures and builds, with progress on a terminal and else only errors.
+# It always configures, so that a package that was just installed is found.
+build_preset() (
+    local preset=$2 log
+    cd "$1" || return
+    shift 2
+    local build=(cmake --build --preset "$preset")
+    (($# == 0)) || build+=(--target "$@")
+    [[ -d build/$preset ]] || echo "Building in $PWD/build/$preset; the first time takes a few minutes." >&2
+    if log=$(cmake --preset "$preset" 2>&1); then
+        if [[ -t 2 ]]; then
+            "${build[@]}" >&2 </dev/null
+            return
+        fi
+        log=$("${build[@]}" 2>&1 </dev/null) && return
+    fi
+    echo "$log" >&2
+    return 1
+)
