@@ -9,7 +9,7 @@ CAROM_BEGIN
 /* Copied at creation. NULL options, or a zero field, mean the default. */
 typedef struct carom_options {
     size_t size;      /* sizeof(carom_options), so that the struct can grow */
-    size_t max_pairs; /* default 1 << 26, at most 1 << 30; finding more is CAROM_LIMIT_EXCEEDED */
+    size_t max_pairs; /* default 1 << 26, and never above 1 << 30; finding more is CAROM_LIMIT_EXCEEDED */
 
     /* Give both functions or neither. They run on the calling thread only. allocate returns NULL to refuse. */
     void *allocator;
