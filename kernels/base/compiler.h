@@ -29,6 +29,11 @@
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define CAROM_X86 1
+#elif (defined(__aarch64__) && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)) || defined(_M_ARM64) ||              \
+    defined(_M_ARM64EC)
+#define CAROM_NEON 1
+#elif defined(__wasm_simd128__)
+#define CAROM_SIMD128 1
 #endif
 
 #ifdef _MSC_VER

@@ -1,7 +1,5 @@
 /* The last stage: every rule, in exact arithmetic. Few elements get here, so the code is kept small. */
-#ifndef CAROM_LAZY_INLINE
-#define CAROM_LAZY_INLINE
-#endif
+#include "../base/lazy_inline.h"
 
 #include "exact_number.h"
 

@@ -7,10 +7,16 @@
 /* The targets of this build, slowest first. A CPU that runs one runs all before it. */
 static const target *const built_targets[] = {
     &carom_target_scalar,
-#ifdef CAROM_X86
+#if defined(CAROM_EMULATED_INTRINSICS)
+    &carom_target_avx512,
+#elif defined(CAROM_X86)
     &carom_target_sse2,
     &carom_target_avx2,
     &carom_target_avx512,
+#elif defined(CAROM_NEON)
+    &carom_target_neon,
+#elif defined(CAROM_SIMD128)
+    &carom_target_simd128,
 #endif
 };
 

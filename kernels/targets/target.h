@@ -36,6 +36,7 @@ typedef struct target {
 } target;
 
 extern const target carom_target_scalar, carom_target_sse2, carom_target_avx2, carom_target_avx512;
+extern const target carom_target_neon, carom_target_simd128;
 
 /* The one in use. A call reads it once, so that a change from another thread never splits its work. */
 const target *carom_current_target(void);
