@@ -47,7 +47,9 @@ require_packages() {
     fi
     echo "Installing the missing Debian packages: ${missing[*]}" >&2
     "${as_root[@]}" apt-get update -qq >&2 </dev/null || echo "Going on with the package lists as they are." >&2
-    "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+    "${as_root[@]}" DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=600 -o Dpkg::Use-Pty=0 "${missing[@]}" \
+        >&2 </dev/null
 }
 
 # The same for packages that the job can do without.
@@ -63,7 +65,7 @@ build_preset() (
     shift 2
     local build=(cmake --build --preset "$preset")
     (($# == 0)) || build+=(--target "$@")
-    [[ -d build/$preset ]] || echo "Building in $PWD/build/$preset; the first time takes a few minutes." >&2
+    [[ -d build ]] || echo "Building in $PWD/build; the first time takes a minute or two." >&2
     if log=$(cmake --preset "$preset" 2>&1); then
         if [[ -t 2 ]]; then
             "${build[@]}" >&2 </dev/null

@@ -54,7 +54,7 @@ static void lay_out_pile(generator *scene) {
     for (uint32_t i = 0; i < crates; i++) {
         body *crate = &scene->bodies[i];
         const uint32_t cell[3] = {i / HEIGHT % width, i % HEIGHT, i / HEIGHT / width};
-        for (uint32_t axis = 0; axis < scene->dimensions; axis++) {
+        for (uint32_t axis = 0; axis < generator_axes(scene); axis++) {
             tether(scene, crate, axis, cell[axis] + 0.5);
             crate->axes[axis].velocity /= 10;
             crate->half[axis] = random_float(&scene->random, 0.45, 0.55);

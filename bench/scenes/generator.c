@@ -46,7 +46,7 @@ void generator_scatter(generator *scene, const double extent[3]) {
     for (uint32_t i = 0; i < scene->count; i++) {
         body *item = &scene->bodies[i];
         *item = (body){0};
-        for (uint32_t axis = 0; axis < scene->dimensions; axis++) {
+        for (uint32_t axis = 0; axis < generator_axes(scene); axis++) {
             item->axes[axis].position = random_between(&scene->random, 0, extent[axis]);
             item->axes[axis].velocity = random_between(&scene->random, -3, 3);
             item->half[axis] = random_float(&scene->random, 0.25, 0.75);

@@ -56,6 +56,9 @@ double generator_side(uint32_t dimensions, uint32_t count);
 /* For recipes. Each table ends with a NULL name. */
 extern const recipe everyday_recipes[], hard_recipes[];
 
+/* Its dimensions, in a form from which an analyser sees that they index no array of three past its end. */
+static inline uint32_t generator_axes(const generator *scene) { return scene->dimensions == 2 ? 2 : 3; }
+
 /* The cube root in 3D, and the square root in 2D. */
 double generator_root(const generator *scene, double value);
 

@@ -79,9 +79,9 @@ static carom_pair *allocate(batch *work, const batch_request *request, size_t ca
     if (pairs == PAIRING_WITHIN) work->tests = count * (count - 1) / 2;
     if (pairs == PAIRING_BETWEEN) work->tests = count * count;
 
-    arena room = {0};
+    arena room = {.arrays = 1}; /* a spare, for aligning the start */
     take_arrays(&room, request, work);
-    char *memory = work->memory = memory_allocate(room.used + (room.arrays + 1) * PAGE, 1);
+    char *memory = work->memory = memory_allocate(room.used + room.arrays * PAGE, 1);
     room = (arena){.base = memory + PAGE - (uintptr_t)memory % PAGE, .spacing = PAGE / LINE / room.arrays * LINE};
     carom_pair *candidates = take_arrays(&room, request, work);
     work->candidates.items = candidates;

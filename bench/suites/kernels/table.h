@@ -68,7 +68,7 @@ INLINED void load_shape(const shape_type *type, const operand *from, size_t i, b
 /* Tests a[i] against b[j], and records the outcome as that of test number at. */
 INLINED void test_once(const kernel_form *form, inexact_test *test, loop_style style, batch *work, uint32_t i,
                        uint32_t j, size_t at) {
-    test_case it;
+    test_case it = {{0}, {0}, {0}};
     load_shape(form->a, &work->a, i, style.deep, style.plain || form->reads_structs, it.a);
     if (form->pairs == PAIRING_PROBE) {
         UNROLLED for (uint32_t field = 0; field < form->b->fields; field++) it.b[field] = work->probe[field];
