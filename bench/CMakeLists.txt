@@ -1,4 +1,5 @@
 enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
 
 find_package(Threads REQUIRED)
 find_package(benchmark 1.7 CONFIG QUIET)
@@ -9,7 +10,7 @@ endif()
 
 add_library(carom-bench-settings INTERFACE)
 target_include_directories(carom-bench-settings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_features(carom-bench-settings INTERFACE c_std_11 cxx_std_17)
+target_compile_features(carom-bench-settings INTERFACE c_std_11)
 target_link_libraries(carom-bench-settings INTERFACE carom::carom)
 if(MSVC)
     target_compile_definitions(carom-bench-settings INTERFACE _CRT_SECURE_NO_WARNINGS NOMINMAX)
