@@ -19,7 +19,8 @@ typedef struct carom_pairs {
 CAROM_API carom_status carom_pairs_sort(carom_pair *items, size_t count);
 
 /* A 64-bit XXH3 digest that is the same for any order of the list, on any platform, in any release.
- * (a, b) and (b, a) are different pairs, and repeats count. */
+ * (a, b) and (b, a) are different pairs, and repeats count. It is XXH3_64bits of two 64-bit words: the sum of
+ * XXH3_64bits of each pair's a and b, and the count. All numbers are little-endian. */
 CAROM_API uint64_t carom_pairs_digest(carom_pairs pairs);
 
 CAROM_END

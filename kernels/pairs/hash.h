@@ -1,0 +1,27 @@
+/* XXH3, inlined privately: the library neither needs nor exports a symbol of xxHash. */
+#ifndef CAROM_PAIRS_HASH_H
+#define CAROM_PAIRS_HASH_H
+
+#include "../base/bits.h"
+
+#define XXH_INLINE_ALL
+#define XXH_NO_STREAM
+#define XXH_VECTOR 0 /* inputs are a few words long, so its vector code would only cost compile time */
+#include <xxhash.h>
+
+/* Of the word's eight bytes, least significant first. */
+CAROM_INLINE uint64_t hash_word(uint64_t word) {
+    uint8_t bytes[8];
+    store_little_endian(bytes, word, 8);
+    return XXH3_64bits(bytes, sizeof bytes);
+}
+
+/* A set is digested as the sum of its members' hashes, which no order changes. This mixes in their number. */
+CAROM_INLINE uint64_t finish_digest(uint64_t sum, uint64_t count) {
+    uint8_t bytes[16];
+    store_little_endian(bytes, sum, 8);
+    store_little_endian(bytes + 8, count, 8);
+    return XXH3_64bits(bytes, sizeof bytes);
+}
+
+#endif
