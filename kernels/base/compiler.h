@@ -47,10 +47,10 @@
 #define CAROM_OUTLINE static __declspec(noinline)
 #elif defined(__OPTIMIZE__) && !defined(CAROM_LAZY_INLINE)
 #define CAROM_INLINE static inline __attribute__((always_inline))
-#define CAROM_OUTLINE static __attribute__((noinline))
+#define CAROM_OUTLINE static __attribute__((noinline, unused))
 #else
 #define CAROM_INLINE static inline
-#define CAROM_OUTLINE static __attribute__((noinline))
+#define CAROM_OUTLINE static __attribute__((noinline, unused))
 #endif
 
 /* Stands before a short loop over fields or axes, whose arrays then live in registers. */
@@ -61,6 +61,15 @@
 #define CAROM_UNROLL _Pragma("GCC unroll 32")
 #else
 #define CAROM_UNROLL
+#endif
+
+/* Stands before a short loop with a long body, of which one copy is enough. */
+#if defined(__clang__)
+#define CAROM_KEEP_LOOP _Pragma("clang loop unroll(disable)")
+#elif defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(CAROM_LAZY_INLINE)
+#define CAROM_KEEP_LOOP _Pragma("GCC unroll 1")
+#else
+#define CAROM_KEEP_LOOP
 #endif
 
 #ifdef __GNUC__

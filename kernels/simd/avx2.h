@@ -106,6 +106,8 @@ CAROM_INLINE void store_octets(float *to, const vfloat in[8]) {
 CAROM_INLINE vfloat add(vfloat a, vfloat b) { return _mm256_add_ps(a, b); }
 CAROM_INLINE vfloat sub(vfloat a, vfloat b) { return _mm256_sub_ps(a, b); }
 CAROM_INLINE vfloat mul(vfloat a, vfloat b) { return _mm256_mul_ps(a, b); }
+CAROM_INLINE vfloat divide(vfloat a, vfloat b) { return _mm256_div_ps(a, b); }
+CAROM_INLINE vfloat square_root(vfloat a) { return _mm256_sqrt_ps(a); }
 CAROM_INLINE vfloat absolute(vfloat a) { return _mm256_andnot_ps(splat(-0.0f), a); }
 CAROM_INLINE vfloat add_product(vfloat c, vfloat a, vfloat b) { return _mm256_fmadd_ps(a, b, c); }
 CAROM_INLINE vfloat sub_product(vfloat c, vfloat a, vfloat b) { return _mm256_fnmadd_ps(a, b, c); }
@@ -142,6 +144,7 @@ CAROM_INLINE vdouble wide_mul(vdouble a, vdouble b) {
 CAROM_INLINE vdouble wide_div(vdouble a, vdouble b) {
     return (vdouble){_mm256_div_pd(a.low, b.low), _mm256_div_pd(a.high, b.high)};
 }
+CAROM_INLINE vdouble wide_square_root(vdouble a) { return (vdouble){_mm256_sqrt_pd(a.low), _mm256_sqrt_pd(a.high)}; }
 CAROM_INLINE vdouble wide_absolute(vdouble a) {
     return (vdouble){_mm256_andnot_pd(_mm256_set1_pd(-0.0), a.low), _mm256_andnot_pd(_mm256_set1_pd(-0.0), a.high)};
 }
@@ -153,6 +156,18 @@ CAROM_INLINE vmask wide_less(vdouble a, vdouble b) {
 }
 CAROM_INLINE vmask wide_at_most(vdouble a, vdouble b) {
     return join_masks(_mm256_cmp_pd(a.low, b.low, _CMP_LE_OQ), _mm256_cmp_pd(a.high, b.high, _CMP_LE_OQ));
+}
+CAROM_INLINE vdouble wide_minimum(vdouble a, vdouble b) {
+    return (vdouble){_mm256_min_pd(a.low, b.low), _mm256_min_pd(a.high, b.high)};
+}
+CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) {
+    return (vdouble){_mm256_max_pd(a.low, b.low), _mm256_max_pd(a.high, b.high)};
+}
+CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) {
+    const __m256 low = _mm256_permutevar8x32_ps(mask, _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3));
+    const __m256 high = _mm256_permutevar8x32_ps(mask, _mm256_setr_epi32(4, 4, 5, 5, 6, 6, 7, 7));
+    return (vdouble){_mm256_blendv_pd(no.low, yes.low, _mm256_castps_pd(low)),
+                     _mm256_blendv_pd(no.high, yes.high, _mm256_castps_pd(high))};
 }
 
 /* Integers */

@@ -98,6 +98,8 @@ CAROM_INLINE void store_octets(float *to, const vfloat in[8]) {
 CAROM_INLINE vfloat add(vfloat a, vfloat b) { return _mm512_add_ps(a, b); }
 CAROM_INLINE vfloat sub(vfloat a, vfloat b) { return _mm512_sub_ps(a, b); }
 CAROM_INLINE vfloat mul(vfloat a, vfloat b) { return _mm512_mul_ps(a, b); }
+CAROM_INLINE vfloat divide(vfloat a, vfloat b) { return _mm512_div_ps(a, b); }
+CAROM_INLINE vfloat square_root(vfloat a) { return _mm512_sqrt_ps(a); }
 CAROM_INLINE vfloat absolute(vfloat a) { return _mm512_andnot_ps(splat(-0.0f), a); }
 CAROM_INLINE vfloat add_product(vfloat c, vfloat a, vfloat b) { return _mm512_fmadd_ps(a, b, c); }
 CAROM_INLINE vfloat sub_product(vfloat c, vfloat a, vfloat b) { return _mm512_fnmadd_ps(a, b, c); }
@@ -131,6 +133,7 @@ CAROM_INLINE vdouble wide_mul(vdouble a, vdouble b) {
 CAROM_INLINE vdouble wide_div(vdouble a, vdouble b) {
     return (vdouble){_mm512_div_pd(a.low, b.low), _mm512_div_pd(a.high, b.high)};
 }
+CAROM_INLINE vdouble wide_square_root(vdouble a) { return (vdouble){_mm512_sqrt_pd(a.low), _mm512_sqrt_pd(a.high)}; }
 CAROM_INLINE vdouble wide_absolute(vdouble a) {
     return (vdouble){_mm512_andnot_pd(_mm512_set1_pd(-0.0), a.low), _mm512_andnot_pd(_mm512_set1_pd(-0.0), a.high)};
 }
@@ -142,6 +145,16 @@ CAROM_INLINE vmask wide_less(vdouble a, vdouble b) {
 }
 CAROM_INLINE vmask wide_at_most(vdouble a, vdouble b) {
     return join_masks(_mm512_cmp_pd_mask(a.low, b.low, _CMP_LE_OQ), _mm512_cmp_pd_mask(a.high, b.high, _CMP_LE_OQ));
+}
+CAROM_INLINE vdouble wide_minimum(vdouble a, vdouble b) {
+    return (vdouble){_mm512_min_pd(a.low, b.low), _mm512_min_pd(a.high, b.high)};
+}
+CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) {
+    return (vdouble){_mm512_max_pd(a.low, b.low), _mm512_max_pd(a.high, b.high)};
+}
+CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) {
+    return (vdouble){_mm512_mask_blend_pd((__mmask8)mask, no.low, yes.low),
+                     _mm512_mask_blend_pd((__mmask8)(mask >> 8), no.high, yes.high)};
 }
 
 /* Integers */

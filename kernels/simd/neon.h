@@ -107,6 +107,8 @@ CAROM_INLINE void store_octets(float *to, const vfloat in[8]) {
 CAROM_INLINE vfloat add(vfloat a, vfloat b) { return vaddq_f32(a, b); }
 CAROM_INLINE vfloat sub(vfloat a, vfloat b) { return vsubq_f32(a, b); }
 CAROM_INLINE vfloat mul(vfloat a, vfloat b) { return vmulq_f32(a, b); }
+CAROM_INLINE vfloat divide(vfloat a, vfloat b) { return vdivq_f32(a, b); }
+CAROM_INLINE vfloat square_root(vfloat a) { return vsqrtq_f32(a); }
 CAROM_INLINE vfloat absolute(vfloat a) { return vabsq_f32(a); }
 CAROM_INLINE vfloat add_product(vfloat c, vfloat a, vfloat b) { return vfmaq_f32(c, a, b); }
 CAROM_INLINE vfloat sub_product(vfloat c, vfloat a, vfloat b) { return vfmsq_f32(c, a, b); }
@@ -140,6 +142,7 @@ CAROM_INLINE vdouble wide_mul(vdouble a, vdouble b) {
 CAROM_INLINE vdouble wide_div(vdouble a, vdouble b) {
     return (vdouble){vdivq_f64(a.low, b.low), vdivq_f64(a.high, b.high)};
 }
+CAROM_INLINE vdouble wide_square_root(vdouble a) { return (vdouble){vsqrtq_f64(a.low), vsqrtq_f64(a.high)}; }
 CAROM_INLINE vdouble wide_absolute(vdouble a) { return (vdouble){vabsq_f64(a.low), vabsq_f64(a.high)}; }
 CAROM_INLINE vdouble wide_sub_product(vdouble c, vdouble a, vdouble b) {
     return (vdouble){vfmsq_f64(c.low, a.low, b.low), vfmsq_f64(c.high, a.high, b.high)};
@@ -149,6 +152,18 @@ CAROM_INLINE vmask wide_less(vdouble a, vdouble b) {
 }
 CAROM_INLINE vmask wide_at_most(vdouble a, vdouble b) {
     return join_masks(vcleq_f64(a.low, b.low), vcleq_f64(a.high, b.high));
+}
+CAROM_INLINE vdouble wide_minimum(vdouble a, vdouble b) {
+    return (vdouble){vbslq_f64(vcltq_f64(a.low, b.low), a.low, b.low),
+                     vbslq_f64(vcltq_f64(a.high, b.high), a.high, b.high)};
+}
+CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) {
+    return (vdouble){vbslq_f64(vcltq_f64(b.low, a.low), a.low, b.low),
+                     vbslq_f64(vcltq_f64(b.high, a.high), a.high, b.high)};
+}
+CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) {
+    return (vdouble){vbslq_f64(vreinterpretq_u64_u32(vzip1q_u32(mask, mask)), yes.low, no.low),
+                     vbslq_f64(vreinterpretq_u64_u32(vzip2q_u32(mask, mask)), yes.high, no.high)};
 }
 
 /* Integers */

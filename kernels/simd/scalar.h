@@ -81,6 +81,8 @@ CAROM_INLINE void store_octets(float *to, const vfloat in[8]) {
 CAROM_INLINE vfloat add(vfloat a, vfloat b) { return a + b; }
 CAROM_INLINE vfloat sub(vfloat a, vfloat b) { return a - b; }
 CAROM_INLINE vfloat mul(vfloat a, vfloat b) { return a * b; }
+CAROM_INLINE vfloat divide(vfloat a, vfloat b) { return a / b; }
+CAROM_INLINE vfloat square_root(vfloat a) { return sqrtf(a); } /* a is not negative */
 CAROM_INLINE vfloat absolute(vfloat a) { return fabsf(a); }
 
 /* Loose: c + a * b and c - a * b. They may help to decide an answer, but never give a value. */
@@ -110,10 +112,14 @@ CAROM_INLINE vdouble wide_add(vdouble a, vdouble b) { return a + b; }
 CAROM_INLINE vdouble wide_sub(vdouble a, vdouble b) { return a - b; }
 CAROM_INLINE vdouble wide_mul(vdouble a, vdouble b) { return a * b; }
 CAROM_INLINE vdouble wide_div(vdouble a, vdouble b) { return a / b; }
+CAROM_INLINE vdouble wide_square_root(vdouble a) { return sqrt(a); }
 CAROM_INLINE vdouble wide_absolute(vdouble a) { return fabs(a); }
 CAROM_INLINE vdouble wide_sub_product(vdouble c, vdouble a, vdouble b) { return c - a * b; } /* loose */
 CAROM_INLINE vmask wide_less(vdouble a, vdouble b) { return a < b; }
 CAROM_INLINE vmask wide_at_most(vdouble a, vdouble b) { return a <= b; }
+CAROM_INLINE vdouble wide_minimum(vdouble a, vdouble b) { return a < b ? a : b; }
+CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) { return a > b ? a : b; }
+CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) { return mask ? yes : no; }
 
 /* 32-bit integers, which wrap. */
 

@@ -93,6 +93,8 @@ CAROM_INLINE void store_octets(float *to, const vfloat in[8]) {
 CAROM_INLINE vfloat add(vfloat a, vfloat b) { return wasm_f32x4_add(a, b); }
 CAROM_INLINE vfloat sub(vfloat a, vfloat b) { return wasm_f32x4_sub(a, b); }
 CAROM_INLINE vfloat mul(vfloat a, vfloat b) { return wasm_f32x4_mul(a, b); }
+CAROM_INLINE vfloat divide(vfloat a, vfloat b) { return wasm_f32x4_div(a, b); }
+CAROM_INLINE vfloat square_root(vfloat a) { return wasm_f32x4_sqrt(a); }
 CAROM_INLINE vfloat absolute(vfloat a) { return wasm_f32x4_abs(a); }
 CAROM_INLINE vfloat add_product(vfloat c, vfloat a, vfloat b) { return add(c, mul(a, b)); }
 CAROM_INLINE vfloat sub_product(vfloat c, vfloat a, vfloat b) { return sub(c, mul(a, b)); }
@@ -128,6 +130,7 @@ CAROM_INLINE vdouble wide_mul(vdouble a, vdouble b) {
 CAROM_INLINE vdouble wide_div(vdouble a, vdouble b) {
     return (vdouble){wasm_f64x2_div(a.low, b.low), wasm_f64x2_div(a.high, b.high)};
 }
+CAROM_INLINE vdouble wide_square_root(vdouble a) { return (vdouble){wasm_f64x2_sqrt(a.low), wasm_f64x2_sqrt(a.high)}; }
 CAROM_INLINE vdouble wide_absolute(vdouble a) { return (vdouble){wasm_f64x2_abs(a.low), wasm_f64x2_abs(a.high)}; }
 CAROM_INLINE vdouble wide_sub_product(vdouble c, vdouble a, vdouble b) { return wide_sub(c, wide_mul(a, b)); }
 CAROM_INLINE vmask wide_less(vdouble a, vdouble b) {
@@ -135,6 +138,16 @@ CAROM_INLINE vmask wide_less(vdouble a, vdouble b) {
 }
 CAROM_INLINE vmask wide_at_most(vdouble a, vdouble b) {
     return join_masks(wasm_f64x2_le(a.low, b.low), wasm_f64x2_le(a.high, b.high));
+}
+CAROM_INLINE vdouble wide_minimum(vdouble a, vdouble b) {
+    return (vdouble){wasm_f64x2_pmin(b.low, a.low), wasm_f64x2_pmin(b.high, a.high)};
+}
+CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) {
+    return (vdouble){wasm_f64x2_pmax(b.low, a.low), wasm_f64x2_pmax(b.high, a.high)};
+}
+CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) {
+    return (vdouble){wasm_v128_bitselect(yes.low, no.low, wasm_i32x4_shuffle(mask, mask, 0, 0, 1, 1)),
+                     wasm_v128_bitselect(yes.high, no.high, wasm_i32x4_shuffle(mask, mask, 2, 2, 3, 3))};
 }
 
 /* Integers */

@@ -91,6 +91,8 @@ CAROM_INLINE void store_octets(float *to, const vfloat in[8]) {
 CAROM_INLINE vfloat add(vfloat a, vfloat b) { return _mm_add_ps(a, b); }
 CAROM_INLINE vfloat sub(vfloat a, vfloat b) { return _mm_sub_ps(a, b); }
 CAROM_INLINE vfloat mul(vfloat a, vfloat b) { return _mm_mul_ps(a, b); }
+CAROM_INLINE vfloat divide(vfloat a, vfloat b) { return _mm_div_ps(a, b); }
+CAROM_INLINE vfloat square_root(vfloat a) { return _mm_sqrt_ps(a); }
 CAROM_INLINE vfloat absolute(vfloat a) { return _mm_andnot_ps(splat(-0.0f), a); }
 CAROM_INLINE vfloat add_product(vfloat c, vfloat a, vfloat b) { return add(c, mul(a, b)); }
 CAROM_INLINE vfloat sub_product(vfloat c, vfloat a, vfloat b) { return sub(c, mul(a, b)); }
@@ -122,6 +124,7 @@ CAROM_INLINE vdouble wide_mul(vdouble a, vdouble b) {
 CAROM_INLINE vdouble wide_div(vdouble a, vdouble b) {
     return (vdouble){_mm_div_pd(a.low, b.low), _mm_div_pd(a.high, b.high)};
 }
+CAROM_INLINE vdouble wide_square_root(vdouble a) { return (vdouble){_mm_sqrt_pd(a.low), _mm_sqrt_pd(a.high)}; }
 CAROM_INLINE vdouble wide_absolute(vdouble a) {
     return (vdouble){_mm_andnot_pd(_mm_set1_pd(-0.0), a.low), _mm_andnot_pd(_mm_set1_pd(-0.0), a.high)};
 }
@@ -131,6 +134,17 @@ CAROM_INLINE vmask wide_less(vdouble a, vdouble b) {
 }
 CAROM_INLINE vmask wide_at_most(vdouble a, vdouble b) {
     return join_masks(_mm_cmple_pd(a.low, b.low), _mm_cmple_pd(a.high, b.high));
+}
+CAROM_INLINE vdouble wide_minimum(vdouble a, vdouble b) {
+    return (vdouble){_mm_min_pd(a.low, b.low), _mm_min_pd(a.high, b.high)};
+}
+CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) {
+    return (vdouble){_mm_max_pd(a.low, b.low), _mm_max_pd(a.high, b.high)};
+}
+CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) {
+    const __m128d low = _mm_castps_pd(_mm_unpacklo_ps(mask, mask)), high = _mm_castps_pd(_mm_unpackhi_ps(mask, mask));
+    return (vdouble){_mm_or_pd(_mm_and_pd(low, yes.low), _mm_andnot_pd(low, no.low)),
+                     _mm_or_pd(_mm_and_pd(high, yes.high), _mm_andnot_pd(high, no.high))};
 }
 
 /* Integers */
