@@ -1,20 +1,61 @@
-find_path(CAROM_XXHASH_DIR xxhash.h REQUIRED DOC "The folder that holds xxhash.h")
+include(CheckCCompilerFlag)
+include(CheckSymbolExists)
 
 file(GLOB_RECURSE CAROM_SOURCES CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.c")
 
-# Makes a library of the given sources, with the flags that exact answers need.
+if(EMSCRIPTEN)
+    option(CAROM_WASM_SIMD "Build the simd128 target; the module then loads only where WebAssembly has SIMD" ON)
+endif()
+
+# The flags that exact answers need. They come after a parent project's, and so overrule them.
+function(carom_shield_arithmetic name)
+    if(MSVC)
+        target_compile_options(${name} PRIVATE /fp:precise)
+        return()
+    endif()
+    # Link-time optimisation could inline our arithmetic into a function that has other rules.
+    target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto)
+    target_compile_definitions(${name} PRIVATE CAROM_CONTRACTION_IS_OFF)
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+        target_compile_options(${name} PRIVATE -fno-single-precision-constant)
+    endif()
+    if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+        check_symbol_exists(__i386__ "" CAROM_FOR_I386)
+        if(CAROM_FOR_I386)
+            target_compile_options(${name} PRIVATE -msse2 -mfpmath=sse)
+        endif()
+    endif()
+endfunction()
+
+function(carom_enable_vectors name)
+    if(EMSCRIPTEN AND CAROM_WASM_SIMD)
+        target_compile_options(${name} PRIVATE -msimd128)
+    endif()
+    # On Windows gcc aligns the stack to 16 bytes only, yet keeps wider vectors there with aligned moves.
+    if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+        check_c_compiler_flag(-Wa,-muse-unaligned-vector-move CAROM_HAS_UNALIGNED_MOVES)
+        if(CAROM_HAS_UNALIGNED_MOVES)
+            target_compile_options(${name} PRIVATE -Wa,-muse-unaligned-vector-move)
+        endif()
+    endif()
+endfunction()
+
+# Makes a library of the given sources, compiled as carom's own are.
 function(carom_add_library name)
     add_library(${name} ${ARGN})
     target_compile_features(${name} PRIVATE c_std_11)
     target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${carom_SOURCE_DIR}/include>")
-    target_include_directories(${name} SYSTEM PRIVATE "${CAROM_XXHASH_DIR}")
-    set_target_properties(${name} PROPERTIES C_VISIBILITY_PRESET hidden UNITY_BUILD OFF POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(${name} SYSTEM PRIVATE "${carom_BINARY_DIR}/xxhash")
     target_compile_definitions(${name} PRIVATE CAROM_BUILDING)
+    set_target_properties(${name} PROPERTIES
+        C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF INTERPROCEDURAL_OPTIMIZATION OFF)
+    carom_shield_arithmetic(${name})
+    carom_enable_vectors(${name})
+    if(UNIX)
+        target_link_libraries(${name} PRIVATE m)
+    endif()
     if(MSVC)
-        target_compile_options(${name} PRIVATE /fp:precise)
-    else()
-        target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
-        target_compile_definitions(${name} PRIVATE CAROM_CONTRACTION_IS_OFF)
+        target_compile_definitions(${name} PRIVATE _CRT_SECURE_NO_WARNINGS)
     endif()
     # Sanitizers multiply the size of inlined code, and with it the compile time.
     if(CMAKE_C_FLAGS MATCHES "-fsanitize")
@@ -24,3 +65,12 @@ endfunction()
 
 carom_add_library(carom ${CAROM_SOURCES})
 add_library(carom::carom ALIAS carom)
+
+if(BUILD_SHARED_LIBS)
+    target_compile_definitions(carom PUBLIC CAROM_SHARED)
+    set_target_properties(carom PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    if(NOT MSVC)
+        # Linked with -Ofast or fast math, the library would turn flush-to-zero on in each process that loads it.
+        target_link_options(carom PRIVATE -O2 -fno-fast-math -fno-unsafe-math-optimizations)
+    endif()
+endif()

@@ -16,6 +16,7 @@
 #if defined(FLT_EVAL_METHOD) && (FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2)
 #error "carom needs float arithmetic without excess precision: on 32-bit x86, compile it with -msse2 -mfpmath=sse"
 #endif
+_Static_assert(sizeof 1.0 == sizeof(double), "compile carom without -fsingle-precision-constant");
 
 /* A fused multiply and add rounds once, and so would change a value's bits from one target to the next. gcc ignores the
  * standard pragma, and its own has side effects, so a build that passes -ffp-contract=off says so. */
