@@ -5,7 +5,7 @@
 packages_to_build=(gcc g++ libc6-dev cmake ninja-build pkg-config libxxhash-dev libbenchmark-dev libjson-c-dev)
 packages_for_meshes=(libassimp-dev)
 packages_for_peers=(libabsl-dev libbox2d-dev libbullet-dev libcgal-dev libfcl-dev)
-packages_to_test=(libcmocka-dev libgmp-dev libsimde-dev glmark2-data chromium nodejs npm)
+packages_to_test=(libcmocka-dev libgmp-dev libsimde-dev glmark2-data chromium nodejs npm git clang binutils abigail-tools)
 packages_to_lint=(clang clang-format clang-tidy git jq nodejs npm shellcheck)
 
 # Whether Debian has installed the package, or a program that is its whole point came from elsewhere.
@@ -66,7 +66,10 @@ build_preset() (
     local build=(cmake --build --preset "$preset")
     (($# == 0)) || build+=(--target "$@")
     [[ -d build ]] || echo "Building in $PWD/build; the first time takes a minute or two." >&2
-    if log=$(cmake --preset "$preset" 2>&1); then
+    mkdir -p build
+    exec 8>"build/$preset.lock" # as in 'bench/run generate pile | bench/run pairs -'
+    if command -v flock >/dev/null; then flock 8; fi
+    if log=$(cmake --preset "$preset" 2>&1 </dev/null); then
         if [[ -t 2 ]]; then
             "${build[@]}" >&2 </dev/null
             return

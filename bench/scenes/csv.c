@@ -28,6 +28,25 @@ static csv_step refuse(const csv_reader *reader, const char *cause, failure *why
     return CSV_FAILED;
 }
 
+static bool refuse_length(const char *path, failure *why) {
+    return FAIL(why, "%s: more than %" PRIu32 " lines, which is the limit", path, CSV_MAX_LINES);
+}
+
+/* It stops at a stretch with no line feed: csv_read_line then counts the lines, or refuses the long one. */
+bool csv_check_length(FILE *stream, const char *path, failure *why) {
+    char stretch[CSV_MAX_LINE];
+    uint32_t lines = 0, found;
+    do {
+        const size_t size = fread(stretch, 1, sizeof stretch, stream);
+        found = 0;
+        for (size_t at = 0; at < size; at++)
+            found += stretch[at] == '\n';
+        lines += found;
+    } while (found && lines <= CSV_MAX_LINES);
+    if (lines > CSV_MAX_LINES) return refuse_length(path, why);
+    return fseek(stream, 0, SEEK_SET) == 0 || FAIL(why, "cannot read %s: %s", path, strerror(errno));
+}
+
 typedef enum quoting { CELL_START, CELL_PLAIN, CELL_QUOTED, CELL_QUOTE_ENDED } quoting;
 
 /* A quote counts only at the start of a cell, or doubled within a quoted one. */
@@ -39,7 +58,10 @@ static quoting after_byte(quoting state, int byte, char separator) {
 
 csv_step csv_read_line(csv_reader *reader, failure *why) {
     reader->line = reader->next_line + 1;
-    if (reader->line > INT32_MAX) return refuse(reader, "too many lines", why);
+    if (reader->line > CSV_MAX_LINES && peek(reader) != EOF) {
+        refuse_length(reader->path, why);
+        return CSV_FAILED;
+    }
     if (reader->line == 1 && peek(reader) == 0xef && reader->filled >= 3 && !memcmp(reader->buffer, "\xef\xbb\xbf", 3))
         reader->at = 3;
 

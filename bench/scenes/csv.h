@@ -8,6 +8,7 @@
 
 #define CSV_MAX_LINE 65536 /* bytes */
 #define CSV_MAX_CELLS 4096
+#define CSV_MAX_LINES (UINT32_C(1) << 26)
 
 typedef struct csv_reader {
     FILE *stream;
@@ -24,6 +25,9 @@ typedef enum csv_step { CSV_LINE, CSV_END, CSV_FAILED } csv_step;
 
 /* Reads the next line into reader->text, without its ending (LF, CRLF or CR) or a byte order mark. */
 csv_step csv_read_line(csv_reader *reader, failure *why);
+
+/* Refuses a file of too many lines far sooner than reading them would, and rewinds it. For regular files only. */
+bool csv_check_length(FILE *stream, const char *path, failure *why);
 
 typedef struct csv_cells {
     uint32_t count; /* without the empty ones at the end; at most CSV_MAX_CELLS, where the rest are dropped */

@@ -45,12 +45,19 @@ static bool read_layer(const char **text, unsigned long *layer) {
     return valid;
 }
 
+/* What follows "collide:" in a comment that starts so, or NULL. */
+static const char *matrix_of(const char *comment) {
+    comment += strspn(comment, " \t");
+    for (const char *key = "collide:"; *key; key++, comment++)
+        if (tolower((unsigned char)*comment) != *key) return NULL;
+    return comment;
+}
+
 /* "# collide: 0-1 1-1" lists the pairs of layers that collide. Other comments mean nothing. */
 static bool read_comment(parser *state, const char *text, failure *why) {
     static const char gaps[] = " \t,;|\"";
-    text += strspn(text, " \t");
-    for (const char *key = "collide:"; *key; key++, text++)
-        if (tolower((unsigned char)*text) != *key) return true;
+    text = matrix_of(text);
+    if (!text) return true;
     state->content->has_matrix = true;
     for (text += strspn(text, gaps); *text; text += strspn(text, gaps)) {
         unsigned long a, b;
@@ -61,6 +68,16 @@ static bool read_comment(parser *state, const char *text, failure *why) {
         state->content->collide[a] |= UINT32_C(1) << b;
         state->content->collide[b] |= UINT32_C(1) << a;
     }
+    return true;
+}
+
+/* Below the header, '#' may also begin a cell: a colour, or a spreadsheet's #DIV/0!. No such row may vanish. */
+static bool could_be_row(parser *state, const char *comment) {
+    if (isspace((unsigned char)*comment) || matrix_of(comment)) return false;
+    memcpy(state->scratch, state->reader.text, strlen(state->reader.text) + 1);
+    csv_split(state->scratch, state->reader.separator, &state->cells);
+    for (uint32_t field = 0; field < FRAME_COLUMNS; field++)
+        if (state->header.cells[field] != NO_CELL && state->header.cells[field] >= state->cells.count) return false;
     return true;
 }
 
@@ -96,6 +113,7 @@ static bool find_header(parser *state, csv_step *step, failure *why) {
     while ((*step = csv_read_line(reader, why)) == CSV_LINE && (reader->separator || reader->line <= MAX_TITLE_LINES)) {
         const char *comment = comment_of(reader->text);
         if (comment && !read_comment(state, comment, why)) return false;
+        if (comment && reader->separator && could_be_row(state, comment)) break;
         if (comment && reader->separator) continue;
         if (!reader->text[strspn(reader->text, " \t,;|")]) continue;
         const header_match match = try_header(state, why);
@@ -194,6 +212,21 @@ static bool read_row(parser *state, failure *why) {
     return scene_file_add(state->content, &row, state->reader.path, why);
 }
 
+static bool read_body_line(parser *state, failure *why) {
+    char *text = state->reader.text;
+    const char *comment = comment_of(text);
+    if (comment && !could_be_row(state, comment)) return read_comment(state, comment, why);
+    if (comment && *text != '"') {
+        failure_set(why,
+                    "'%.40s' could be a value or start a comment; put a value in quotes, and a space after a "
+                    "comment's '#'",
+                    state->cells.text[0]);
+        return fail_on_line(state, why);
+    }
+    csv_split(text, state->reader.separator, &state->cells);
+    return !state->cells.count || read_row(state, why);
+}
+
 static bool read_scene(parser *state, failure *why) {
     csv_step step;
     if (!find_header(state, &step, why)) return false;
@@ -203,13 +236,8 @@ static bool read_scene(parser *state, failure *why) {
     content->has_ids = state->header.cells[FIELD_ID] != NO_CELL;
     content->has_layers = state->header.cells[FIELD_LAYER] != NO_CELL;
 
-    for (; step == CSV_LINE; step = csv_read_line(&state->reader, why)) {
-        const char *comment = comment_of(state->reader.text);
-        if (comment && !read_comment(state, comment, why)) return false;
-        if (comment) continue;
-        csv_split(state->reader.text, state->reader.separator, &state->cells);
-        if (state->cells.count && !read_row(state, why)) return false;
-    }
+    for (; step == CSV_LINE; step = csv_read_line(&state->reader, why))
+        if (!read_body_line(state, why)) return false;
     if (step == CSV_FAILED) return false;
     if (state->comma_line && !state->comma_is_decimal)
         return FAIL(why,

@@ -36,3 +36,16 @@ carom_segments frame_segments(const frame *shapes) {
 carom_lines frame_lines(const frame *shapes) {
     return (carom_lines){shapes->columns[0], shapes->columns[1], shapes->columns[2], shapes->count};
 }
+
+carom_invalid frame_first_invalid(const frame *shapes) {
+    const carom_aabbs boxes = frame_aabbs(shapes);
+    const carom_spheres spheres = frame_spheres(shapes);
+    const carom_segments segments = frame_segments(shapes);
+    const carom_lines lines = frame_lines(shapes);
+    carom_invalid first = {0, CAROM_FLAW_NONE};
+    if (shapes->shape == SHAPE_BOXES) carom_aabbs_validate(&boxes, &first);
+    if (shapes->shape == SHAPE_SPHERES) carom_spheres_validate(&spheres, &first);
+    if (shapes->shape == SHAPE_SEGMENTS) carom_segments_validate(&segments, &first);
+    if (shapes->shape == SHAPE_LINES) carom_lines_validate(&lines, &first);
+    return first;
+}

@@ -34,4 +34,7 @@ carom_spheres frame_spheres(const frame *shapes);
 carom_segments frame_segments(const frame *shapes);
 carom_lines frame_lines(const frame *shapes);
 
+/* Its flaw is CAROM_FLAW_NONE if all are valid. */
+carom_invalid frame_first_invalid(const frame *shapes);
+
 #endif

@@ -2,10 +2,12 @@
 
 #include "common/memory.h"
 #include "common/platform.h"
+#include "scenes/csv.h"
 #include "scenes/generator.h"
 #include "scenes/scene_file.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 
 struct scene {
@@ -62,10 +64,22 @@ static bool read_file(scene_file *out, const char *path, failure *why) {
         return FAIL(why, "'%s' is neither a file nor a scene; 'carom-bench info' lists the scenes", path);
     FILE *stream = fopen(path, "rb");
     if (!stream) return FAIL(why, "cannot read %s: %s", path, strerror(errno));
-    const bool read =
-        scene_file_is_mesh(path) ? scene_file_read_mesh(out, path, why) : scene_file_read_csv(out, stream, path, why);
+    const bool read = scene_file_is_mesh(path) ? scene_file_read_mesh(out, path, why)
+                                               : (kind != PATH_FILE || csv_check_length(stream, path, why)) &&
+                                                     scene_file_read_csv(out, stream, path, why);
     fclose(stream);
     return read;
+}
+
+/* Invalid shapes are allowed, since engines park objects so. But they may also mean that a column is mistaken. */
+static void note_invalid_shape(const scene_file *file, const char *path) {
+    frame all = scene_file_frame(file, 0);
+    all.count = file->rows;
+    const carom_invalid first = frame_first_invalid(&all);
+    if (first.flaw == CAROM_FLAW_NONE) return;
+    const uint32_t line = file->lines[first.index]; /* 0 in a mesh */
+    complain("note: %s: %s %" PRIu32 ": %s; this and any other invalid shape hits nothing", path,
+             line ? "line" : "triangle", line ? line : first.index, carom_flaw_text(first.flaw));
 }
 
 static bool open_file(scene *source, const scene_request *request, failure *why) {
@@ -83,6 +97,7 @@ static bool open_file(scene *source, const scene_request *request, failure *why)
         if (count > facts->max_count) facts->max_count = count;
     }
     if (file->has_matrix) memcpy(facts->collide, file->collide, sizeof facts->collide);
+    note_invalid_shape(file, request->name);
     return true;
 }
 
@@ -94,7 +109,8 @@ static const char *without_folders(const char *path) {
 
 scene *scene_open(const scene_request *request, failure *why) {
     scene *source = memory_allocate(1, sizeof *source);
-    source->facts.name = source->name = memory_copy_text(without_folders(request->name));
+    source->facts.name = source->name =
+        memory_copy_text(strcmp(request->name, "-") ? without_folders(request->name) : "stdin");
     memset(source->facts.collide, 0xff, sizeof source->facts.collide);
     if ((scene_is_generated(request->name) ? open_generated : open_file)(source, request, why)) return source;
     scene_close(source);

@@ -13,7 +13,11 @@ enum { MAX_SMALL_COUNT = 256, MIN_FRAMES = 5, MIN_BURSTY_FRAMES = 30 };
 /* A rival that is not a peer. */
 static const char all_pairs_rival[] = "all-pairs";
 
+/* The subject of rows that search between the two halves of a scene. */
+static const char between_halves[] = "broadphase_find_between";
+
 typedef struct trial {
+    bool between;
     reel film;
     finder search;
     carom_pair *room; /* for the all-pairs kernel, if that is what runs */
@@ -21,24 +25,41 @@ typedef struct trial {
     carom_pairs pairs;
 } trial;
 
+static carom_status find_between_halves(carom_broadphase *broadphase, carom_aabbs first, carom_pairs *out) {
+    carom_aabbs second = first;
+    first.count /= 2;
+    second.count -= first.count;
+    for (int axis = 0; axis < 3 && second.min[axis]; axis++) {
+        second.min[axis] += first.count;
+        second.max[axis] += first.count;
+    }
+    return carom_broadphase_find_between(broadphase, &first, &second, out);
+}
+
+static bool find(trial *run, const frame *shapes, failure *why) {
+    const carom_aabbs boxes = frame_aabbs(shapes);
+    if (run->between)
+        return library_succeeded(find_between_halves(run->search.broadphase, boxes, &run->pairs),
+                                 "carom_broadphase_find_between", why);
+    if (!run->room) return finder_pairs(&run->search, shapes, &run->pairs, why);
+    const size_t capacity = (size_t)shapes->count * shapes->count / 2;
+    run->pairs.items = run->room;
+    return library_succeeded(carom_aabbs_all_pairs(&boxes, run->room, capacity, &run->pairs.count),
+                             "carom_aabbs_all_pairs", why);
+}
+
 static bool step(trial *run, uint64_t *nanoseconds, failure *why) {
     const frame shapes = reel_next(&run->film);
-    const carom_aabbs boxes = frame_aabbs(&shapes);
-    const size_t capacity = (size_t)shapes.count * shapes.count / 2;
     run->count = shapes.count;
-    run->pairs.items = run->room;
     const uint64_t began = platform_now();
-    const bool found = run->room
-                           ? library_succeeded(carom_aabbs_all_pairs(&boxes, run->room, capacity, &run->pairs.count),
-                                               "carom_aabbs_all_pairs", why)
-                           : finder_pairs(&run->search, &shapes, &run->pairs, why);
+    const bool found = find(run, &shapes, why);
     *nanoseconds += platform_now() - began;
     return found;
 }
 
 /* Runs the checked frames. Call finish whether it succeeds or not. */
 static bool start(trial *run, const row *self, failure *why) {
-    *run = (trial){0};
+    *run = (trial){.between = self->subject == between_halves};
     if (self->rival) run->room = memory_allocate((size_t)self->count * self->count / 2, sizeof(carom_pair));
     bool going = reel_open(&run->film, self, why) && finder_start(&run->search, self->threads, why);
     uint64_t unused = 0;
@@ -147,6 +168,18 @@ static void plan_generated(const run_settings *settings, row_list *rows, row mod
     }
 }
 
+static void plan_between(const run_settings *settings, row_list *rows, row model) {
+    static const char *const scenes[] = {"uniform", "clusters", "mixed"};
+    static const count_choices counts = {{SCENE_DEFAULT_COUNT}, {10000, 100000}, 3000};
+    model.function = model.subject = between_halves;
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        row_set_scene(&model, scenes[i], 3);
+        if (!settings_want_scene(settings, &model, false)) continue;
+        for (uint32_t size = 0; (model.count = settings_count(settings, &counts, size)) != 0; size++)
+            rows_add_targets(rows, &model, settings->threads);
+    }
+}
+
 static void plan(const run_settings *settings, row_list *rows) {
     row model = {.function = "broadphase_find", .methods = &methods, .min_iterations = MIN_FRAMES};
     shape_kind shape;
@@ -160,6 +193,7 @@ static void plan(const run_settings *settings, row_list *rows) {
             row_set_scene(&model, recipe_at(i)->name, dimensions);
             if (scene_is_generated(model.scene)) plan_generated(settings, rows, model, recipe_at(i));
         }
+    plan_between(settings, rows, model);
 }
 
 static double per_box(const row_list *rows, const row *self) {
