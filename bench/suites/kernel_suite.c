@@ -6,6 +6,7 @@
 #include "suites/reel.h"
 #include "suites/summary.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MAX_ALL_PAIRS_COUNT = 2048 };
@@ -184,6 +185,9 @@ static void plan(const run_settings *settings, row_list *rows) {
 
 static double over_plain(const row_list *rows, const row *self) { return summary_lead(rows, self, "plain"); }
 static double over_auto(const row_list *rows, const row *self) { return summary_lead_over_kin(rows, self, "auto-"); }
+static double over_best(const row_list *rows, const row *self) {
+    return fmin(over_plain(rows, self), over_auto(rows, self));
+}
 static double over_read(const row_list *rows, const row *self) { return summary_lead(rows, self, "read"); }
 
 static void print(const run_settings *settings, const row_list *rows) {
@@ -191,6 +195,7 @@ static void print(const run_settings *settings, const row_list *rows) {
         {"hits %", .counter = "hit_rate", .scale = 100},
         {"x plain", .value = over_plain},
         {"x auto", .value = over_auto},
+        {"x best loop", .value = over_best},
         {"x read", .value = over_read},
     };
     summary_print_targets(rows, &methods, "Kernels: millions of tests per second, and the speed-up over scalar",

@@ -71,6 +71,30 @@ static carom_pair *take_arrays(arena *room, const batch_request *request, batch 
     return form->pairs == PAIRING_CANDIDATES ? take(room, work->tests, sizeof(carom_pair)) : NULL;
 }
 
+/* The last block that was released. Fresh pages for each large batch would take longer than timing it. */
+static struct {
+    void *memory;
+    size_t size;
+} spare;
+
+static char *take_memory(batch *work, size_t size) {
+    if (spare.size < size) {
+        work->memory_size = size;
+        return work->memory = memory_allocate(size, 1);
+    }
+    work->memory = memset(spare.memory, 0, size);
+    work->memory_size = spare.size;
+    spare.memory = NULL;
+    spare.size = 0;
+    return work->memory;
+}
+
+void batch_release(batch *work) {
+    free(spare.memory);
+    spare.memory = work->memory;
+    spare.size = work->memory_size;
+}
+
 static carom_pair *allocate(batch *work, const batch_request *request, size_t candidate_count) {
     const size_t count = request->count;
     const pairing pairs = request->subject->form->pairs;
@@ -81,14 +105,12 @@ static carom_pair *allocate(batch *work, const batch_request *request, size_t ca
 
     arena room = {.arrays = 1}; /* a spare, for aligning the start */
     take_arrays(&room, request, work);
-    char *memory = work->memory = memory_allocate(room.used + room.arrays * PAGE, 1);
+    char *memory = take_memory(work, room.used + (room.arrays + 1) * PAGE);
     room = (arena){.base = memory + PAGE - (uintptr_t)memory % PAGE, .spacing = PAGE / LINE / room.arrays * LINE};
     carom_pair *candidates = take_arrays(&room, request, work);
     work->candidates.items = candidates;
     return candidates;
 }
-
-void batch_release(batch *work) { free(work->memory); }
 
 static void store_shape(const shape_type *type, const batch *work, const operand *into, size_t i, const float *fields) {
     size_t at = i * shape_floats(type, work->deep);

@@ -58,6 +58,7 @@ typedef struct batch {
     size_t found;
 
     void *memory;
+    size_t memory_size;
 } batch;
 
 typedef struct kernel_form {

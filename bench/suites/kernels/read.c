@@ -4,42 +4,48 @@
 
 #include <string.h>
 
-/* A few cache lines from each column in turn: the prefetchers then follow all columns at once, as for a kernel. */
-enum { STRETCH = 32 };
+/* Bytes from each column in turn: the prefetchers then follow all columns at once, as for a kernel. */
+enum { STRETCH = 128 };
 
-INLINED uint32_t bits_of(const float *value) {
-    uint32_t bits;
-    memcpy(&bits, value, sizeof bits);
-    return bits;
-}
+/* Left to itself, a compiler does not vectorise these loops, so the width is spelled out. */
+#ifdef __GNUC__
+#define WIDE(bytes) __attribute__((vector_size(bytes)))
+#else
+#define WIDE(bytes)
+#endif
 
-INLINED void read_columns(batch *work) {
-    const float *columns[2 * MAX_FIELDS];
-    size_t column_count = 0;
+static size_t list_columns(const batch *work, const char **columns) {
+    size_t count = 0;
     for (int field = 0; field < MAX_FIELDS; field++) {
-        if (work->a.columns[field]) columns[column_count++] = work->a.columns[field];
-        if (work->b.columns[field]) columns[column_count++] = work->b.columns[field];
+        if (work->a.columns[field]) columns[count++] = (const char *)work->a.columns[field];
+        if (work->b.columns[field]) columns[count++] = (const char *)work->b.columns[field];
     }
-    uint32_t seen[STRETCH] = {0};
-    size_t first = 0;
-    for (; first + STRETCH <= work->count; first += STRETCH)
-        for (size_t column = 0; column < column_count; column++)
-            for (size_t i = 0; i < STRETCH; i++)
-                seen[i] |= bits_of(&columns[column][first + i]);
-    uint32_t all = 0;
-    for (size_t i = 0; i < STRETCH; i++)
-        all |= seen[i];
-    for (size_t column = 0; column < column_count; column++)
-        for (size_t i = first; i < work->count; i++)
-            all |= bits_of(&columns[column][i]);
-    work->found = all;
+    return count;
 }
 
-static void read_usual(batch *work) { read_columns(work); }
+/* A batch's columns are followed by room enough for the last stretch. */
+#define DEFINE_READ(name, attributes, bytes)                                                                           \
+    attributes static void name(batch *work) {                                                                         \
+        const char *columns[2 * MAX_FIELDS];                                                                           \
+        const size_t column_count = list_columns(work, columns), size = work->count * sizeof(float);                   \
+        uint64_t WIDE(bytes) seen = {0};                                                                               \
+        for (size_t first = 0; first < size; first += STRETCH)                                                         \
+            for (size_t column = 0; column < column_count; column++) {                                                 \
+                uint64_t WIDE(bytes) part, stretch = {0};                                                              \
+                UNROLLED for (size_t at = 0; at < STRETCH; at += sizeof part) {                                        \
+                    memcpy(&part, columns[column] + first + at, sizeof part);                                          \
+                    stretch |= part;                                                                                   \
+                }                                                                                                      \
+                seen |= stretch;                                                                                       \
+            }                                                                                                          \
+        const volatile uint64_t WIDE(bytes) kept = seen;                                                               \
+        (void)kept;                                                                                                    \
+    }
 
+DEFINE_READ(read_usual, , 16)
 #ifdef FOR_AVX2
-FOR_AVX2 static void read_avx2(batch *work) { read_columns(work); }
-FOR_AVX512 static void read_avx512(batch *work) { read_columns(work); }
+DEFINE_READ(read_avx2, FOR_AVX2, 32)
+DEFINE_READ(read_avx512, FOR_AVX512, 64)
 #endif
 
 baseline *read_baseline(size_t index) {
