@@ -1,0 +1,10 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(vocabulary_test ${sources})
+if(BUILD_SHARED_LIBS) # which hides its own copy
+    target_sources(vocabulary_test PRIVATE "${carom_SOURCE_DIR}/kernels/base/bits.c")
+endif()
+target_link_libraries(vocabulary_test PRIVATE carom::carom)
+target_compile_definitions(vocabulary_test PRIVATE CAROM_LAZY_INLINE _DEFAULT_SOURCE)
+carom_shield_arithmetic(vocabulary_test)
+carom_enable_vectors(vocabulary_test)
+add_test(NAME every_operation_gives_the_bits_of_the_scalar_one COMMAND vocabulary_test)

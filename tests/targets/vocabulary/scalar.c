@@ -1,0 +1,6 @@
+#include "probe.h"
+
+#include "../../../kernels/simd/scalar.h"
+
+#define PROBES scalar_probes
+#include "probes.h"
