@@ -1,56 +1,85 @@
-#include "../base/host.h"
-#include <carom/broadphase.h>
+#include "../batch/shapes.h"
+#include "state.h"
 
-struct carom_broadphase {
-    host_link host;
-    buffer pairs;
-    carom_broadphase_statistics statistics;
-};
+/* Testing every pair is quickest up to this many tests for each box. */
+enum { ALL_PAIRS_TESTS = 24 };
+
+static size_t object_size(const host_link *host) {
+    return sizeof(carom_broadphase) + host->options.workers * sizeof(column_task);
+}
 
 carom_status carom_broadphase_create(const carom_options *options, carom_broadphase **out) {
     host_link host;
+    if (out) *out = NULL;
     if (!out || carom_host_link(&host, options) != CAROM_OK) return CAROM_INVALID_ARGUMENT;
-    *out = carom_host_allocate(&host, sizeof **out);
-    if (!*out) return CAROM_OUT_OF_MEMORY;
-    **out = (carom_broadphase){.host = host};
+    carom_broadphase *const broadphase = carom_host_allocate(&host, object_size(&host));
+    if (!broadphase) return CAROM_OUT_OF_MEMORY;
+    memset(broadphase, 0, object_size(&host));
+    broadphase->host = host;
+    *out = broadphase;
     return CAROM_OK;
+}
+
+static void release_pairs(carom_broadphase *broadphase) {
+    for (uint32_t t = 0; t < broadphase->host.options.workers; t++)
+        carom_buffer_release(&broadphase->host, &broadphase->tasks[t].pairs);
 }
 
 void carom_broadphase_destroy(carom_broadphase *broadphase) {
     if (!broadphase) return;
-    carom_buffer_release(&broadphase->host, &broadphase->pairs);
-    carom_host_release(&broadphase->host, broadphase, sizeof *broadphase);
+    host_link *const host = &broadphase->host;
+    release_pairs(broadphase);
+    for (uint32_t t = 0; t < host->options.workers; t++)
+        carom_buffer_release(host, &broadphase->tasks[t].scratch);
+    carom_buffer_release(host, &broadphase->cursors);
+    carom_buffer_release(host, &broadphase->records);
+    carom_host_release(host, broadphase, object_size(host));
 }
 
-static carom_status test_every_pair(carom_broadphase *broadphase, const carom_aabbs *a, const carom_aabbs *b,
-                                    carom_pairs *out) {
-    if (!broadphase || !out) return CAROM_INVALID_ARGUMENT;
-    for (;;) {
-        carom_pair *const pairs = broadphase->pairs.data;
-        const size_t room = broadphase->pairs.size / sizeof *pairs;
-        size_t found = 0;
-        const carom_status status = b ? carom_aabbs_all_pairs_between(a, b, pairs, room, &found)
-                                      : carom_aabbs_all_pairs(a, pairs, room, &found);
-        if (found > broadphase->host.options.max_pairs) return CAROM_LIMIT_EXCEEDED;
-        if (status == CAROM_OK) {
-            *out = (carom_pairs){pairs, found};
-            broadphase->statistics = (carom_broadphase_statistics){
-                .boxes = a->count + (b ? b->count : 0), .pairs = found, .bytes = broadphase->host.bytes};
-        }
-        if (status != CAROM_LIMIT_EXCEEDED) return status;
-        if (!reserve_bytes(&broadphase->host, &broadphase->pairs, found * sizeof *pairs, 0)) return CAROM_OUT_OF_MEMORY;
-    }
+static bool make_list(const carom_aabbs *boxes, uint32_t first_id, box_list *out) {
+    const shapes set = shapes_of_aabbs(boxes);
+    *out = (box_list){.first_id = first_id, .count = set.count};
+    memcpy(out->fields, set.arrays, sizeof out->fields);
+    return set.usable;
+}
+
+static carom_status find_pairs(carom_broadphase *broadphase, const box_group *boxes, bool between, carom_pairs *out) {
+    const uint64_t front = boxes->sides[0].count, back = boxes->sides[1].count;
+    if (front + back > CAROM_MAX_BOXES) return CAROM_LIMIT_EXCEEDED;
+    const uint64_t tests = between ? front * back : front * front / 2;
+    carom_broadphase_statistics statistics = {.boxes = front + back};
+
+    enter_library(&broadphase->host);
+    const carom_status status = tests <= ALL_PAIRS_TESTS * (front + back)
+                                    ? carom_find_by_all_pairs(broadphase, boxes, between, &statistics)
+                                    : carom_find_by_columns(broadphase, boxes, &statistics);
+    leave_library(&broadphase->host);
+
+    if (status == CAROM_LIMIT_EXCEEDED) release_pairs(broadphase); /* they may be huge */
+    if (status != CAROM_OK) return status;
+    broadphase->statistics = statistics;
+    *out = (carom_pairs){broadphase->tasks[0].pairs.data, (size_t)statistics.pairs};
+    return CAROM_OK;
 }
 
 carom_status carom_broadphase_find(carom_broadphase *broadphase, const carom_aabbs *boxes, carom_pairs *out) {
-    return test_every_pair(broadphase, boxes, NULL, out);
+    box_group group;
+    group.sides[1] = (box_list){0};
+    if (!broadphase || !out || !make_list(boxes, 0, &group.sides[0])) return CAROM_INVALID_ARGUMENT;
+    return find_pairs(broadphase, &group, false, out);
 }
 
 carom_status carom_broadphase_find_between(carom_broadphase *broadphase, const carom_aabbs *a, const carom_aabbs *b,
                                            carom_pairs *out) {
-    return b ? test_every_pair(broadphase, a, b, out) : CAROM_INVALID_ARGUMENT;
+    box_group group;
+    if (!broadphase || !out || !make_list(a, 0, &group.sides[0]) || !make_list(b, a->count, &group.sides[1]))
+        return CAROM_INVALID_ARGUMENT;
+    return find_pairs(broadphase, &group, true, out);
 }
 
 carom_status carom_broadphase_get_statistics(const carom_broadphase *broadphase, carom_broadphase_statistics *out) {
-    return broadphase ? carom_copy_sized(out, &broadphase->statistics, sizeof *out) : CAROM_INVALID_ARGUMENT;
+    if (!broadphase) return CAROM_INVALID_ARGUMENT;
+    carom_broadphase_statistics statistics = broadphase->statistics;
+    statistics.bytes = broadphase->host.bytes;
+    return carom_copy_sized(out, &statistics, sizeof statistics);
 }

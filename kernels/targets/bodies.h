@@ -3,6 +3,9 @@
 #include "../batch/guesses.h"
 #include "../batch/lists.h"
 #include "../batch/scan.h"
+#include "../broadphase/partition_body.h"
+#include "../broadphase/sort_body.h"
+#include "../broadphase/sweep_body.h"
 #include "target.h"
 
 #define KERNEL(name, guess, rule, ...)                                                                                 \
@@ -37,4 +40,8 @@ const target TARGET = {
     .list_bits = list_bits,
     .gather_fields = gather_fields,
     .unpack_structs = unpack_structs,
+    .count_boxes = count_boxes,
+    .copy_boxes = copy_boxes,
+    .sort_column = sort_column,
+    .sweep_column = sweep_column,
 };

@@ -16,6 +16,12 @@ typedef struct all_pairs_job {
     size_t capacity;
 } all_pairs_job;
 
+struct pair_output;
+struct partition_job;
+struct record;
+struct sorted_column;
+struct sweep_plan;
+
 /* All of these expect the default floating-point mode. */
 typedef struct target {
     const char *name;
@@ -33,6 +39,14 @@ typedef struct target {
                           float (*out)[CANDIDATE_BLOCK]);
 
     void (*unpack_structs)(const void *first, size_t stride, uint32_t count, uint32_t fields, float *const *arrays);
+
+    /* The steps of the broadphase. */
+    void (*count_boxes)(struct partition_job *job);
+    void (*copy_boxes)(struct partition_job *job);
+    uint64_t (*sort_column)(const struct record *records, const struct sweep_plan *plan,
+                            const struct sorted_column *out);
+    bool (*sweep_column)(const struct sorted_column *sorted, uint64_t followers, uint64_t patience,
+                         struct pair_output *out);
 } target;
 
 extern const target carom_target_scalar, carom_target_sse2, carom_target_avx2, carom_target_avx512;

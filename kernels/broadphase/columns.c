@@ -1,0 +1,136 @@
+/* The whole method for one call: partition the caller's boxes, share the columns among tasks, and join their pairs.
+ * Only the calling thread allocates. A task that runs out of room stops at its column, gets more, and runs again. */
+#include "state.h"
+
+/* Boxes that make a task worth waking a thread for. */
+enum { BOXES_PER_TASK = 4096 };
+
+/* Bytes of records and of one task's scratch, for each box and besides. With the eighth that buffers take for slack,
+ * and the cursors, it stays under 256. */
+enum { BUDGET_PER_BOX = 220, BUDGET_BASE = 16384 };
+
+static bool partition_boxes(carom_broadphase *broadphase, partition_crew crew, const box_group *boxes) {
+    partition *const top = &broadphase->top;
+    box_sample sample;
+    carom_draw_sample(boxes, 0, &sample);
+    carom_survey_sample(&sample, &top->found);
+    carom_plan_grid(&top->found, boxes, sample.valid_share, 0, &top->grid);
+
+    if (!reserve_bytes(crew.host, &broadphase->cursors, carom_cursor_bytes(&top->grid, boxes, crew.tasks), 0))
+        return false;
+    top->cursors = broadphase->cursors.data;
+    carom_count_copies(crew, boxes, &sample, top);
+
+    if (!reserve_bytes(crew.host, &broadphase->records, ((uint64_t)top->copies + SPARE) * sizeof(record), 0))
+        return false;
+    top->records = broadphase->records.data;
+    if (top->copies) carom_make_copies(crew, boxes, top);
+    return true;
+}
+
+/* Each task gets a run of cells, with about as many records as the others. */
+static void share_columns(carom_broadphase *broadphase, partition_crew crew, const box_group *boxes) {
+    const partition *const top = &broadphase->top;
+    const uint32_t cells = top->copies ? cell_numbers(&top->grid) : 0;
+    const uint64_t budget =
+        (uint64_t)BUDGET_PER_BOX * group_size(boxes) + BUDGET_BASE - (uint64_t)top->copies * sizeof(record);
+    uint32_t cell = 0;
+    for (uint32_t t = 0; t < crew.tasks; t++) {
+        column_task *const task = &broadphase->tasks[t];
+        task->search =
+            (column_search){.cpu = crew.cpu, .scratch.budget = budget, .out.second_id = boxes->sides[1].first_id};
+        task->next_cell = cell;
+        const uint64_t share_end = (uint64_t)top->copies * (t + 1) / crew.tasks;
+        for (cell = t + 1 == crew.tasks ? cells : cell; cell < cells; cell++) {
+            const column next = carom_column_of(top, cell);
+            if ((uint64_t)(next.records - top->records) + column_size(next) / 2 > share_end) break;
+        }
+        task->end_cell = cell;
+    }
+}
+
+static void search_columns(void *data, uint32_t index) {
+    carom_broadphase *const broadphase = data;
+    column_task *const task = &broadphase->tasks[index];
+    column_search *const search = &task->search;
+    search->scratch = (scratch_arena){task->scratch.data, task->scratch.size, 0, search->scratch.budget};
+    search->out.pairs = task->pairs.data;
+    search->out.room = task->pairs.size / sizeof(carom_pair);
+    for (; task->next_cell < task->end_cell; task->next_cell++) {
+        const column_search before = *search;
+        if (carom_search_cell(search, &broadphase->top, task->next_cell, 1)) continue;
+        task->wanted_scratch = search->scratch.used;
+        task->known_pairs = search->out.count;
+        *search = before;
+        return;
+    }
+    task->known_pairs = search->out.count;
+}
+
+/* Pairs that a task may write past the last one that counts. */
+enum { PAIR_SLACK = 512 };
+
+/* Gives a stopped task more of what it ran out of. */
+static bool enlarge_task(host_link *host, column_task *task, uint32_t boxes) {
+    if (task->wanted_scratch > task->scratch.size) return reserve_bytes(host, &task->scratch, task->wanted_scratch, 0);
+    const uint64_t wanted = task->known_pairs ? 2 * (uint64_t)task->known_pairs : boxes / 2;
+    const uint64_t room = (wanted < host->options.max_pairs ? wanted : host->options.max_pairs) + PAIR_SLACK;
+    return reserve_bytes(host, &task->pairs, room * sizeof(carom_pair), task->search.out.count * sizeof(carom_pair));
+}
+
+static carom_status run_tasks(carom_broadphase *broadphase, partition_crew crew) {
+    for (bool finished = false; !finished;) {
+        carom_host_run(crew.host, crew.tasks, search_columns, broadphase);
+        uint64_t known_pairs = 0;
+        for (uint32_t t = 0; t < crew.tasks; t++)
+            known_pairs += broadphase->tasks[t].known_pairs;
+        if (known_pairs > crew.host->options.max_pairs) return CAROM_LIMIT_EXCEEDED;
+        finished = true;
+        for (uint32_t t = 0; t < crew.tasks; t++) {
+            column_task *const task = &broadphase->tasks[t];
+            if (task->next_cell == task->end_cell) continue;
+            finished = false;
+            if (!enlarge_task(crew.host, task, broadphase->top.valid / crew.tasks)) return CAROM_OUT_OF_MEMORY;
+        }
+    }
+    return CAROM_OK;
+}
+
+static void append_pairs(void *data, uint32_t index) {
+    carom_broadphase *const broadphase = data;
+    const column_task *const task = &broadphase->tasks[index + 1];
+    carom_pair *const result = broadphase->tasks[0].pairs.data;
+    if (task->known_pairs) memcpy(result + task->offset, task->pairs.data, task->known_pairs * sizeof(carom_pair));
+}
+
+static bool join_tasks(carom_broadphase *broadphase, partition_crew crew, carom_broadphase_statistics *out) {
+    out->invalid = out->boxes - broadphase->top.valid;
+    out->copies = broadphase->top.copies;
+    out->depth = 1;
+    for (uint32_t t = 0; t < crew.tasks; t++) {
+        column_task *const task = &broadphase->tasks[t];
+        task->offset = (size_t)out->pairs;
+        out->pairs += task->known_pairs;
+        out->columns += task->search.columns;
+        out->copies += task->search.copies;
+        out->candidates += task->search.out.candidates;
+        out->depth = larger((uint32_t)out->depth, task->search.depth);
+    }
+    column_task *const first = &broadphase->tasks[0];
+    if (!reserve_bytes(crew.host, &first->pairs, out->pairs * sizeof(carom_pair),
+                       first->known_pairs * sizeof(carom_pair)))
+        return false;
+    carom_host_run(crew.host, crew.tasks - 1, append_pairs, broadphase);
+    return true;
+}
+
+carom_status carom_find_by_columns(carom_broadphase *broadphase, const box_group *boxes,
+                                   carom_broadphase_statistics *out) {
+    const uint32_t tasks = larger(smaller(broadphase->host.options.workers, group_size(boxes) / BOXES_PER_TASK), 1);
+    const partition_crew crew = {carom_current_target(), &broadphase->host, tasks};
+    if (!partition_boxes(broadphase, crew, boxes)) return CAROM_OUT_OF_MEMORY;
+    share_columns(broadphase, crew, boxes);
+    const carom_status status = run_tasks(broadphase, crew);
+    if (status != CAROM_OK) return status;
+    return join_tasks(broadphase, crew, out) ? CAROM_OK : CAROM_OUT_OF_MEMORY;
+}

@@ -1,0 +1,53 @@
+/* Step 3, the partition: each valid box is copied into the column of every cell that it touches. The copies are counted
+ * first, which checks the plan against all the boxes, and gives each column its place. */
+#ifndef CAROM_BROADPHASE_PARTITION_H
+#define CAROM_BROADPHASE_PARTITION_H
+
+#include "../base/host.h"
+#include "../targets/target.h"
+#include "plan.h"
+
+/* Boxes placed at once. It sets the order within a column, so tasks share out whole blocks. More take more stack. */
+enum { PARTITION_BLOCK = 192 };
+
+/* A run of blocks for a target to count, or to copy. */
+typedef struct partition_job {
+    const box_list *list;
+    uint32_t begin, end;
+    const cell_grid *grid;
+    uint32_t *cursors;      /* one for each cell number; it rises with each copy */
+    record *records;        /* NULL to count only */
+    uint32_t limit;         /* counting stops once there are more copies */
+    uint32_t valid, copies; /* added to */
+} partition_job;
+
+/* Who does the work. */
+typedef struct partition_crew {
+    const target *cpu;
+    host_link *host; /* NULL inside a task */
+    uint32_t tasks;  /* 1 without a host */
+} partition_crew;
+
+typedef struct partition {
+    survey found;
+    cell_grid grid;
+    uint32_t *cursors; /* by task, then side, then cell number */
+    uint32_t sides, tasks;
+    uint32_t valid, copies, largest; /* boxes, records, and the most records in a column */
+    float work;                      /* pairs within the columns, as a share of the pairs within the group */
+    record *records;
+} partition;
+
+/* Room for the cursors of any grid that may come of the one planned. */
+size_t carom_cursor_bytes(const cell_grid *grid, const box_group *boxes, uint32_t tasks);
+
+/* Counts the copies on cut->grid. It coarsens the grid, or trades it for slabs, if that turns out to be needed. */
+void carom_count_copies(partition_crew crew, const box_group *boxes, const box_sample *sample, partition *cut);
+
+/* cut->records has room for the copies and SPARE more. */
+void carom_make_copies(partition_crew crew, const box_group *boxes, partition *cut);
+
+/* Once the copies are made. */
+column carom_column_of(const partition *cut, uint32_t cell);
+
+#endif

@@ -1,0 +1,77 @@
+/* Slabs are cut where the sample says that few boxes straddle and the pieces come out alike. A cut lies at the min of a
+ * sampled box. Dynamic programming over those places finds the cuts with the least sum of slab costs. */
+#include "plan.h"
+
+/* A slab should have at least this many boxes, and this many of the sample's. */
+enum { FEWEST_BOXES = 192, FEWEST_SAMPLED = 4 };
+
+/* Of the sample's boxes, those that begin below a coordinate, and those that end below it. */
+typedef struct cut_place {
+    float coordinate;
+    uint8_t begun, ended;
+    uint8_t previous; /* the best cut before this one */
+    uint32_t cost;    /* of the best slabs up to here */
+} cut_place;
+
+typedef struct slab_search {
+    cut_place places[SAMPLE_LIMIT + 1]; /* the first lies below all boxes, and the last above */
+    uint32_t count;
+} slab_search;
+
+static void list_places(const float *min, const float *max, uint32_t sampled, slab_search *out) {
+    memset(out->places, 0, sizeof out->places);
+    for (uint32_t i = 0; i < sampled; i++) {
+        uint32_t begun = 0, ended = 0;
+        for (uint32_t other = 0; other < sampled; other++) {
+            begun += min[other] < min[i];
+            ended += max[other] < min[i];
+        }
+        out->places[begun] = (cut_place){.coordinate = min[i], .begun = (uint8_t)begun, .ended = (uint8_t)ended};
+    }
+    out->count = 1;
+    for (uint32_t rank = 1; rank < sampled; rank++)
+        if (out->places[rank].ended > out->places[out->count - 1].ended) out->places[out->count++] = out->places[rank];
+    out->places[out->count++] = (cut_place){.begun = (uint8_t)sampled};
+}
+
+/* A slab costs the square of its boxes for the pairs to test, a fee for each copy, and a fee of its own. */
+static uint32_t choose_cuts(slab_search *search, uint32_t copy_fee, uint32_t slab_fee) {
+    for (uint32_t last = 1; last < search->count; last++) {
+        cut_place *const to = &search->places[last];
+        to->cost = UINT32_MAX;
+        for (uint32_t first = 0; first < last; first++) {
+            const uint32_t boxes = (uint32_t)to->begun - search->places[first].ended;
+            const uint32_t cost = search->places[first].cost + boxes * (boxes + copy_fee) + slab_fee;
+            to->previous = cost < to->cost ? (uint8_t)first : to->previous;
+            to->cost = smaller(cost, to->cost);
+        }
+    }
+    return search->places[search->count - 1].cost;
+}
+
+static void make_slabs(const slab_search *search, uint32_t axis, uint32_t sampled, cell_grid *out) {
+    uint32_t slabs = 0, squares = 0;
+    for (uint32_t at = search->count - 1; at; at = search->places[at].previous) {
+        const uint32_t boxes = (uint32_t)search->places[at].begun - search->places[search->places[at].previous].ended;
+        squares += boxes * boxes;
+        slabs++;
+    }
+    *out = (cell_grid){.rulers = {{axis, 0, 1}, {axis, 0, 1}},
+                       .cells = {slabs, 1},
+                       .slabs = true,
+                       .share = sampled ? (float)squares / (float)(sampled * sampled) : 1};
+    for (uint32_t at = search->places[search->count - 1].previous; at; at = search->places[at].previous)
+        out->cuts[--slabs - 1] = search->places[at].coordinate;
+}
+
+void carom_plan_slabs(const box_sample *sample, uint32_t boxes, cell_grid *out) {
+    const uint32_t fewest = smaller(larger(FEWEST_BOXES * sample->count / boxes, FEWEST_SAMPLED), sample->count / 3);
+    uint32_t best_cost = UINT32_MAX;
+    for (uint32_t k = 0; k < 3; k++) {
+        slab_search search;
+        list_places(sample->min[k], sample->max[k], sample->count, &search);
+        const uint32_t cost = choose_cuts(&search, sample->count / 4, fewest * fewest);
+        if (cost < best_cost) make_slabs(&search, k, sample->count, out);
+        best_cost = smaller(cost, best_cost);
+    }
+}

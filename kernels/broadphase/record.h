@@ -1,0 +1,54 @@
+/* The boxes as the broadphase holds them. docs/broadphase.md explains the method. */
+#ifndef CAROM_BROADPHASE_RECORD_H
+#define CAROM_BROADPHASE_RECORD_H
+
+#include "../targets/kernel.h"
+
+/* One copy of a valid box. Bit k of late says that on axis k the box began in an earlier cell. Two boxes may share many
+ * cells, but only in one is there no axis on which both are late: that cell reports the pair. */
+typedef struct record {
+    float min[3];
+    uint32_t id;
+    float max[3];
+    uint32_t late;
+} record;
+
+/* Vector code reads and writes whole vectors, so its arrays have room for this many more items. */
+enum { SPARE = 16 };
+
+/* Boxes that are yet to be partitioned: records, or else the caller's arrays, whose ids count from first_id. */
+typedef struct box_list {
+    const record *records;
+    const float *fields[BOX_FIELDS];
+    uint32_t first_id, count;
+} box_list;
+
+/* The pairs wanted are those between the two sides, or those within the first if the second is empty. */
+enum { SIDES = 2 };
+typedef struct box_group {
+    box_list sides[SIDES];
+} box_group;
+
+/* The records of one cell: those of the first side, then those of the second. */
+typedef struct column {
+    const record *records;
+    uint32_t counts[SIDES];
+} column;
+
+CAROM_INLINE uint32_t column_size(column boxes) { return boxes.counts[0] + boxes.counts[1]; }
+CAROM_INLINE uint32_t group_size(const box_group *boxes) { return boxes->sides[0].count + boxes->sides[1].count; }
+CAROM_INLINE bool is_two_sided(const box_group *boxes) { return boxes->sides[1].count != 0; }
+
+CAROM_INLINE box_group group_of_column(column boxes) {
+    return (box_group){{{.records = boxes.records, .count = boxes.counts[0]},
+                        {.records = boxes.records + boxes.counts[0], .count = boxes.counts[1]}}};
+}
+
+/* Measures one axis: a coordinate x is at mark (x - origin) * scale. Both numbers are finite and the scale is positive,
+ * so marks keep the order of coordinates. No answer depends on anything else about them. */
+typedef struct ruler {
+    uint32_t axis;
+    float origin, scale;
+} ruler;
+
+#endif

@@ -1,0 +1,43 @@
+/* Records and rulers, a vector at a time. */
+#ifndef CAROM_BROADPHASE_RECORD_BODY_H
+#define CAROM_BROADPHASE_RECORD_BODY_H
+
+#include "../simd/derived.h"
+#include "record.h"
+
+enum { RECORD_MIN = 0, RECORD_ID = 3, RECORD_MAX = 4, RECORD_LATE = 7, RECORD_FIELDS = 8 };
+
+CAROM_INLINE void load_records(const record *from, vfloat out[RECORD_FIELDS]) {
+    load_quads(from->min, sizeof(record), out + RECORD_MIN);
+    load_quads(from->max, sizeof(record), out + RECORD_MAX);
+}
+
+CAROM_INLINE void gather_records(const record *from, const uint32_t places[LANES], vfloat out[RECORD_FIELDS]) {
+    gather_quads(from->min, places, sizeof(record), out + RECORD_MIN);
+    gather_quads(from->max, places, sizeof(record), out + RECORD_MAX);
+}
+
+/* gcc would move a struct in halves. */
+CAROM_INLINE void copy_record(record *to, const record *from) {
+#if defined(__GNUC__) && LANES >= 8
+    typedef float whole __attribute__((vector_size(sizeof(record)), may_alias, aligned(4)));
+    *(whole *)to = *(const whole *)from;
+#else
+    *to = *from;
+#endif
+}
+
+/* A ruler that ends at two marks. */
+typedef struct vruler {
+    vfloat origin, scale, lowest, highest;
+} vruler;
+
+CAROM_INLINE vruler ruler_between(ruler along, float lowest, float highest) {
+    return (vruler){splat(along.origin), splat(along.scale), splat(lowest), splat(highest)};
+}
+
+CAROM_INLINE vint mark_of(vruler along, vfloat x) {
+    return to_int(clamp(mul(sub(x, along.origin), along.scale), along.lowest, along.highest));
+}
+
+#endif

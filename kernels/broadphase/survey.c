@@ -1,0 +1,116 @@
+#include "survey.h"
+
+/* Groups smaller than these get half, and a quarter, of the largest sample. */
+enum { FEW_FOR_FULL_SAMPLE = 4096, FEW_FOR_HALF_SAMPLE = 400 };
+
+/* Draws for each box wanted, after which the valid ones so far must do. */
+enum { DRAWS_PER_BOX = 4 };
+
+/* Coordinates and ranges are kept within these, so that no sum or quotient of them overflows. */
+#define FARTHEST 0x1p+120f
+#define NARROWEST 0x1p-100f
+
+static bool read_valid_box(const box_list *list, uint32_t index, box_sample *out, uint32_t place) {
+    bool valid = true;
+    for (uint32_t k = 0; k < 3; k++) {
+        float min = 0, max = 0;
+        if (list->records) {
+            min = list->records[index].min[k];
+            max = list->records[index].max[k];
+        } else if (list->fields[BOX_MIN + k]) {
+            min = list->fields[BOX_MIN + k][index];
+            max = list->fields[BOX_MAX + k][index];
+        }
+        valid &= max - min >= 0;
+        out->min[k][place] = min;
+        out->max[k][place] = max;
+    }
+    return valid;
+}
+
+/* Steps of the golden ratio spread the draws evenly, and a square term keeps them out of step with periodic input. */
+static uint32_t index_of_draw(uint32_t draw, uint32_t salt, uint32_t count) {
+    const uint32_t fraction = (draw + salt * 1009) * 0x9E3779B9U + draw * draw * 0x1F351U;
+    return (uint32_t)((uint64_t)fraction * count >> 32);
+}
+
+/* Fills half of the sample, with repeats if valid boxes are rare. Returns the share of draws that were valid. */
+static float draw_half(const box_list *list, uint32_t salt, box_sample *out, uint32_t first, uint32_t wanted) {
+    uint32_t found = 0, draws = 0;
+    for (; found < wanted && draws < DRAWS_PER_BOX * wanted; draws++)
+        found += read_valid_box(list, index_of_draw(draws, salt, list->count), out, first + found);
+    for (uint32_t place = first + found; found && place < first + wanted; place++) {
+        for (uint32_t k = 0; k < 3; k++) {
+            out->min[k][place] = out->min[k][place - found];
+            out->max[k][place] = out->max[k][place - found];
+        }
+    }
+    return (float)found / (float)draws;
+}
+
+void carom_draw_sample(const box_group *boxes, uint32_t salt, box_sample *out) {
+    const uint32_t size = group_size(boxes);
+    const uint32_t half = SAMPLE_LIMIT / (size >= FEW_FOR_FULL_SAMPLE ? 2U : size >= FEW_FOR_HALF_SAMPLE ? 4U : 8U);
+    const float front = draw_half(&boxes->sides[0], 2 * salt, out, 0, half);
+    const float back = draw_half(&boxes->sides[is_two_sided(boxes)], 2 * salt + 1, out, half, half);
+    out->count = front > 0 && back > 0 ? 2 * half : 0;
+    out->valid_share = (front + back) / 2;
+}
+
+/* Boxes can be apart only between the lowest max and the highest min. Each is taken from the even and from the odd
+ * boxes, and the milder one wins, so that one stray box changes nothing. */
+static void find_ends(const float *min, const float *max, uint32_t count, float *from, float *to) {
+    float lowest[2] = {FARTHEST, FARTHEST}, highest[2] = {-FARTHEST, -FARTHEST};
+    for (uint32_t i = 0; i < count; i += 2) {
+        for (uint32_t odd = 0; odd < 2; odd++) {
+            lowest[odd] = lesser(lowest[odd], max[i + odd]);
+            highest[odd] = greater(highest[odd], min[i + odd]);
+        }
+    }
+    *from = greater(greater(lowest[0], lowest[1]), -FARTHEST);
+    *to = lesser(lesser(highest[0], highest[1]), FARTHEST);
+}
+
+/* Likewise the smaller of two means, unless they agree. No box counts as larger than the span. */
+static float find_size(const float *min, const float *max, uint32_t count, float span) {
+    float sums[2] = {0, 0};
+    for (uint32_t i = 0; i < count; i += 2)
+        for (uint32_t odd = 0; odd < 2; odd++)
+            sums[odd] += lesser(max[i + odd] - min[i + odd], span);
+    return lesser(sums[0] + sums[1], 3 * lesser(sums[0], sums[1])) / (float)count;
+}
+
+/* Meets each box of the front half with each of the back half. The count is lowered by its usual error. */
+static float count_overlap(const float *min, const float *max, uint32_t count) {
+    const uint32_t half = count / 2;
+    uint32_t lanes[8] = {0};
+    for (uint32_t first = half; first < count; first += 8)
+        for (uint32_t i = 0; i < half; i++)
+            for (uint32_t lane = 0; lane < 8; lane++)
+                lanes[lane] += (uint32_t)(min[i] <= max[first + lane]) & (uint32_t)(min[first + lane] <= max[i]);
+    uint32_t overlaps = 0;
+    for (uint32_t lane = 0; lane < 8; lane++)
+        overlaps += lanes[lane];
+    return greater((float)overlaps * 0.75f - 1.5f, 0) / (float)(half * half);
+}
+
+void carom_survey_sample(const box_sample *sample, survey *out) {
+    float counted_sum = 0, even_sum = 0;
+    for (uint32_t k = 0; k < 3; k++) {
+        const float *const min = sample->min[k], *const max = sample->max[k];
+        float from, to;
+        find_ends(min, max, sample->count, &from, &to);
+        if (!(from < to)) {
+            out->axes[k] = (axis_survey){.origin = from, .range = 1, .size = 1, .overlap = 1};
+            continue;
+        }
+        /* The ends of a sample fall short of the true ones by about three gaps between its boxes. */
+        const float span = greater(to - from, NARROWEST), margin = span * 3 / (float)sample->count;
+        const float size = find_size(min, max, sample->count, span), range = span + 2 * margin + size;
+        const float even = size / range * (2 - size / range), counted = count_overlap(min, max, sample->count);
+        out->axes[k] = (axis_survey){from - margin - size / 2, range, size, greater(even, counted)};
+        counted_sum += counted;
+        even_sum += even;
+    }
+    out->clumping = counted_sum > even_sum ? counted_sum / greater(even_sum, 1e-6f) : 1;
+}

@@ -1,0 +1,130 @@
+/* Step 5, the sweep: each box meets its followers, a window at a time, by their codes alone.
+ *
+ * A batch of boxes each meets one window. Those with more followers stay in the batch, and new boxes fill it up. So no
+ * branch depends on a box, and the order of the pairs does not depend on the width of a vector. */
+#ifndef CAROM_BROADPHASE_SWEEP_BODY_H
+#define CAROM_BROADPHASE_SWEEP_BODY_H
+
+#include "confirm_body.h"
+
+/* Record leaders[i] has yet to meet the records from begins[i] up to ends[i]. */
+typedef struct sweep_batch {
+    uint32_t leaders[SWEEP_BATCH + SPARE], begins[SWEEP_BATCH + SPARE], ends[SWEEP_BATCH + SPARE];
+    uint32_t masks[2][SWEEP_BATCH + SPARE]; /* the candidates in each half of the window */
+    uint32_t count;
+} sweep_batch;
+
+/* Appends the live lanes that have followers after count entries, and returns the new count. */
+CAROM_INLINE uint32_t enter_batch(sweep_batch *batch, uint32_t count, vint leaders, vint begins, vint ends,
+                                  uint32_t live) {
+    const uint32_t lanes = live & bits_of(int_less(begins, ends));
+    append_lanes(batch->leaders, count, leaders, lanes);
+    append_lanes(batch->begins, count, begins, lanes);
+    return append_lanes(batch->ends, count, ends, lanes);
+}
+
+/* Takes in the boxes from next on, and returns the first that it left out. */
+CAROM_INLINE uint32_t fill_batch(const sorted_column *sorted, uint32_t next, sweep_batch *batch) {
+    uint32_t count = batch->count;
+    const uint32_t stop = smaller(next + SWEEP_BATCH - count, sorted->count);
+    for (uint32_t i = next; i < stop; i += LANES) {
+        const vint begins = sorted->begins ? int_load(sorted->begins + i) : counting_from(i + 1);
+        count = enter_batch(batch, count, counting_from(i), begins, int_load(sorted->ends + i), live_lanes(stop - i));
+    }
+    batch->count = count;
+    return stop;
+}
+
+/* Two extents overlap just if a.max - b.min lies from 0 to the sum of their sizes. Modulo 256 that stays true of those
+ * that overlap, and becomes true of a few that do not. Returns 0 in the lanes where it is true. */
+CAROM_INLINE vbyte gap_between(vbyte a_max, vbyte a_size, code_planes codes, size_t first) {
+    return byte_excess(byte_sub(a_max, byte_load(codes.min + first)),
+                       byte_add_capped(a_size, byte_load(codes.size + first)));
+}
+
+/* A bit for each candidate among the first WINDOW of so many followers. If thrifty, it stops where they do. */
+CAROM_INLINE uint64_t meet_window(const code_planes codes[2], size_t leader, size_t first, uint32_t followers,
+                                  bool thrifty) {
+    const vbyte max[2] = {byte_splat(codes[0].max[leader]), byte_splat(codes[1].max[leader])};
+    const vbyte size[2] = {byte_splat(codes[0].size[leader]), byte_splat(codes[1].size[leader])};
+    uint64_t candidates = 0;
+#if BYTE_LANES > 1
+    CAROM_UNROLL
+#endif
+    for (uint32_t at = 0; at < WINDOW; at += BYTE_LANES) {
+        const vbyte gaps = byte_or(gap_between(max[0], size[0], codes[0], first + at),
+                                   gap_between(max[1], size[1], codes[1], first + at));
+        candidates |= bits_of_zero_bytes(gaps) << at;
+        if (thrifty && followers <= at + BYTE_LANES) break;
+    }
+    return candidates & UINT64_MAX >> (WINDOW - smaller(followers, WINDOW));
+}
+
+CAROM_INLINE void meet_windows(const sorted_column *sorted, sweep_batch *batch, bool thrifty) {
+    const code_planes codes[2] = {sorted->codes[0], sorted->codes[1]};
+    const size_t count = batch->count;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t begin = batch->begins[i];
+        const uint64_t candidates = meet_window(codes, batch->leaders[i], begin, batch->ends[i] - begin, thrifty);
+        batch->masks[0][i] = (uint32_t)candidates;
+        batch->masks[1][i] = (uint32_t)(candidates >> 32);
+    }
+}
+
+CAROM_INLINE void queue_batch(const sweep_batch *batch, candidate_queue *queue) {
+    const uint32_t count = batch->count;
+    uint32_t queued = queue->count;
+    for (uint32_t half = 0; half < 2; half++) {
+        for (uint32_t i = 0; i < count; i += LANES) {
+            const vint masks = int_load(batch->masks[half] + i);
+            const vint firsts = int_add(int_load(batch->begins + i), int_splat(32 * half));
+            queued = queue_candidates(queue, queued, int_load(batch->leaders + i), firsts, masks,
+                                      nonzero_lanes(masks) & live_lanes(count - i));
+        }
+    }
+    queue->count = queued;
+}
+
+CAROM_INLINE void advance_batch(sweep_batch *batch) {
+    const uint32_t count = batch->count;
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i += LANES)
+        left = enter_batch(batch, left, int_load(batch->leaders + i),
+                           int_add(int_load(batch->begins + i), int_splat(WINDOW)), int_load(batch->ends + i),
+                           live_lanes(count - i));
+    batch->count = left;
+}
+
+/* Stopping early in a window pays only if it is predictable, as when nearly all boxes have few followers. */
+CAROM_INLINE bool should_be_thrifty(const sorted_column *sorted, uint64_t followers) {
+    return BYTE_LANES == 1 || (BYTE_LANES < WINDOW && followers < (uint64_t)sorted->count * 18);
+}
+
+/* False if the output is full, or once the candidates outnumber twice the pairs by more than patience. */
+static bool sweep_column(const sorted_column *sorted, uint64_t followers, uint64_t patience, pair_output *out) {
+    const bool thrifty = should_be_thrifty(sorted, followers);
+    const pair_output before = *out;
+    sweep_batch batch;
+    candidate_queue queue;
+    batch.count = queue.count = 0;
+    for (uint32_t next = 0; next < sorted->count || batch.count;) {
+        next = fill_batch(sorted, next, &batch);
+        if (thrifty)
+            meet_windows(sorted, &batch, true);
+        else
+            meet_windows(sorted, &batch, false);
+        queue_batch(&batch, &queue);
+        advance_batch(&batch);
+
+        const uint32_t worth_a_round = next < sorted->count || batch.count ? SWEEP_BATCH : 1;
+        while (queue.count >= worth_a_round) {
+            out->full = out->room - out->count < queue.count + SPARE;
+            if (out->full) return false;
+            confirm_round(sorted->records, &queue, out);
+        }
+        if (out->candidates - before.candidates > 2 * (out->count - before.count) + patience) return false;
+    }
+    return true;
+}
+
+#endif
