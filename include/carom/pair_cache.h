@@ -28,7 +28,7 @@ CAROM_API void carom_pair_cache_destroy(carom_pair_cache *cache); /* NULL is all
  * CAROM_LIMIT_EXCEEDED past max_pairs distinct pairs. After any failure the cache still holds the last frame. */
 CAROM_API carom_status carom_pair_cache_update(carom_pair_cache *cache, carom_pairs now, carom_events *out);
 
-/* The slots of the last successful update's events. */
+/* The slots of the last successful update's events, in the same order. These views live as long as those. */
 CAROM_API carom_status carom_pair_cache_slots(const carom_pair_cache *cache, carom_slots *out);
 
 CAROM_END

@@ -1,0 +1,52 @@
+/* A hash table from 64-bit keys to 32-bit values. It works on lists of keys, so that their cache misses overlap.
+ * No result of the library depends on where in it a key lies. */
+#ifndef CAROM_PAIRS_TABLE_H
+#define CAROM_PAIRS_TABLE_H
+
+#include "../base/host.h"
+
+/* The value of a key that is not there. The key UINT64_MAX never is. */
+#define ABSENT UINT32_MAX
+
+/* The most keys in one call: enough to hide the latency of memory, and few enough that their buckets stay in L1. */
+enum { KEY_BLOCK = 256 };
+
+/* All zeros is an empty one. */
+typedef struct key_table {
+    buffer buckets;
+    uint32_t bucket_count;
+    uint32_t room; /* the keys that it may hold */
+} key_table;
+
+/* Makes room for count keys in all, at most 1 << 30. On failure it is as it was. */
+bool carom_table_reserve(host_link *host, key_table *table, size_t count);
+
+/* The two halves of a copy: the first can fail and keeps to's keys, and the second cannot fail. */
+bool carom_table_reserve_copy(host_link *host, key_table *to, const key_table *from);
+void carom_table_copy(key_table *to, const key_table *from);
+
+void carom_table_find(const key_table *table, const uint64_t *keys, uint32_t count, uint32_t *values);
+
+/* The keys are distinct and absent, and there is room for them. */
+void carom_table_insert(key_table *table, const uint64_t *keys, uint32_t count, const uint32_t *values);
+
+/* Each key that is absent gets the next of the fresh values. Returns how many did. There is room for all. */
+uint32_t carom_table_find_or_insert(key_table *table, const uint64_t *keys, uint32_t count, const uint32_t *fresh,
+                                    uint32_t *values);
+
+/* The keys are distinct and present. */
+void carom_table_replace(key_table *table, const uint64_t *keys, uint32_t count, const uint32_t *values);
+void carom_table_remove(key_table *table, const uint64_t *keys, uint32_t count);
+
+CAROM_INLINE uint32_t find_one(const key_table *table, uint64_t key) {
+    uint32_t value;
+    carom_table_find(table, &key, 1, &value);
+    return value;
+}
+
+/* The length of the block that begins at first. */
+CAROM_INLINE uint32_t block_length(size_t first, size_t count) {
+    return count - first < KEY_BLOCK ? (uint32_t)(count - first) : KEY_BLOCK;
+}
+
+#endif
