@@ -4,6 +4,7 @@
 
 #include "peers/peers.h"
 
+#include <type_traits>
 #include <vector>
 
 using PairList = std::vector<carom_pair>;
@@ -21,6 +22,14 @@ inline bool same_box(const carom_aabb &a, const carom_aabb &b) {
            a.max[1] == b.max[1] && a.max[2] == b.max[2];
 }
 
+template <typename Peer>
+void *create_peer([[maybe_unused]] bool single_use) {
+    if constexpr (std::is_constructible_v<Peer, bool>)
+        return new Peer(single_use);
+    else
+        return new Peer;
+}
+
 enum PeerTraits : unsigned { DOES_2D = 1, DOES_3D = 2, KEEPS_STATE = 4 };
 
 template <typename Peer>
@@ -29,7 +38,7 @@ constexpr broadphase_peer adapt(const char *name, unsigned traits, const peer_qu
             (traits & DOES_2D) != 0,
             (traits & DOES_3D) != 0,
             (traits & KEEPS_STATE) != 0,
-            []() -> void * { return new Peer; },
+            create_peer<Peer>,
             [](void *state) { delete static_cast<Peer *>(state); },
             [](void *state, const carom_aabbs *boxes) { static_cast<Peer *>(state)->update(*boxes); },
             [](void *state) { return view_of(static_cast<Peer *>(state)->candidates()); },

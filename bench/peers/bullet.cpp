@@ -52,9 +52,10 @@ struct RayCallback final : btBroadphaseRayCallback {
 
 class Bullet {
   public:
-    Bullet() {
+    // One pass of the tree against itself is quicker than a query for each box, but only if all boxes are new.
+    explicit Bullet(bool single_use) {
         tree_.setVelocityPrediction(0.5F);
-        tree_.m_deferedcollide = getenv("DEFER") != nullptr;
+        tree_.m_deferedcollide = single_use;
     }
 
     // destroyProxy searches all pairs each time. The tree frees its nodes and pairs itself.

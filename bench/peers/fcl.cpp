@@ -23,6 +23,9 @@ struct Object final : fcl::CollisionObjectd {
 
 class Fcl {
   public:
+    // Level 2 builds by Morton code, which is quicker. The default makes a better tree, which pays over many frames.
+    explicit Fcl(bool single_use) { tree_.tree_init_level = single_use ? 2 : 0; }
+
     void update(const carom_aabbs &boxes) {
         std::vector<fcl::CollisionObjectd *> added;
         for (uint32_t i = 0; i < boxes.count; i++) {

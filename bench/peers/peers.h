@@ -16,8 +16,8 @@ typedef struct peer_queries {
 typedef struct broadphase_peer {
     const char *name;
     bool does_2d, does_3d;
-    bool keeps_state; /* it starts from the last frame, so every update must have the same count */
-    void *(*create)(void);
+    bool keeps_state;                 /* it starts from the last frame, so every update must have the same count */
+    void *(*create)(bool single_use); /* true if it will probably get just one update */
     void (*destroy)(void *state);
 
     /* The timed part. The boxes are valid and finite. */

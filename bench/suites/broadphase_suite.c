@@ -131,18 +131,6 @@ static void add_rows(const run_settings *settings, row_list *rows, row model, bo
         rows_add(rows, &model, "all-pairs-%s", model.library_target);
 }
 
-/* Peers promise nothing for boxes that are invalid or reach very far. */
-static bool has_only_ordinary_boxes(scene *file) {
-    scene_rewind(file);
-    for (frame shapes; scene_next(file, &shapes);)
-        for (uint32_t axis = 0; axis < shapes.dimensions; axis++)
-            for (uint32_t i = 0; i < shapes.count; i++) {
-                const float min = shapes.columns[axis][i], max = shapes.columns[3 + axis][i];
-                if (!(-1e12F < min && min <= max && max < 1e12F)) return false;
-            }
-    return true;
-}
-
 static bool is_among(const char *name, const char *const *names) {
     while (*names && strcmp(name, *names) != 0)
         names++;
@@ -186,7 +174,7 @@ static void plan(const run_settings *settings, row_list *rows) {
     if (settings->file && reel_take_given(settings, &model, &shape) && shape != SHAPE_LINES) {
         const uint32_t frames = scene_describe(settings->file)->frames;
         if (frames > MIN_FRAMES) model.min_iterations = frames;
-        add_rows(settings, rows, model, shape == SHAPE_BOXES && has_only_ordinary_boxes(settings->file), frames == 1);
+        add_rows(settings, rows, model, shape == SHAPE_BOXES, frames == 1);
     }
     for (uint32_t dimensions = 3; dimensions >= 2; dimensions--)
         for (uint32_t i = 0; recipe_at(i); i++) {
@@ -208,6 +196,11 @@ static double over_best_peer(const row_list *rows, const row *self) {
     return lead;
 }
 
+static double over_bullet_and_cgal(const row_list *rows, const row *self) {
+    const double bullet = summary_lead(rows, self, "bullet"), cgal = summary_lead(rows, self, "cgal");
+    return isnan(bullet) || isnan(cgal) ? NAN : fmin(bullet, cgal);
+}
+
 static double over_all_pairs(const row_list *rows, const row *self) {
     return summary_lead_over_kin(rows, self, "all-pairs-");
 }
@@ -222,10 +215,18 @@ static double per_box_and_pair(const row *self) {
     return self ? row_time(self) / (self->count + row_counter(self, "pairs")) : NAN;
 }
 
-static double cost_beside_uniform(const row_list *rows, const row *self) {
+static const row *on_uniform(const row_list *rows, const row *self) {
     row like = *self;
     row_set_scene(&like, "uniform", self->dimensions);
-    return per_box_and_pair(self) / per_box_and_pair(rows_find(rows, &like, self->target));
+    return rows_find(rows, &like, self->target);
+}
+
+static double time_beside_uniform(const row_list *rows, const row *self) {
+    return row_time(self) / row_time(on_uniform(rows, self));
+}
+
+static double cost_beside_uniform(const row_list *rows, const row *self) {
+    return per_box_and_pair(self) / per_box_and_pair(on_uniform(rows, self));
 }
 
 static double growth(const row_list *rows, const row *self) {
@@ -248,9 +249,11 @@ static void print(const run_settings *settings, const row_list *rows) {
     static const figure ratios[] = {
         {"ns/box", .value = per_box},
         {"x best peer", .value = over_best_peer, .averaged = true},
+        {"x bullet,cgal", .value = over_bullet_and_cgal, .averaged = true},
         {"x all-pairs", .value = over_all_pairs},
         {"x narrower", .value = over_narrower, .averaged = true},
         {"x threads", .value = summary_thread_gain},
+        {"time/uniform", .value = time_beside_uniform},
         {"cost/uniform", .value = cost_beside_uniform},
         {"growth", .value = growth},
     };

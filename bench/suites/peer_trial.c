@@ -3,17 +3,35 @@
 #include "common/memory.h"
 #include "common/platform.h"
 
-/* A peer that keeps state builds anew when the scene restarts or changes size. It does so for a still scene too, which
- * would otherwise cost it nothing: the job there is to find the pairs of a new set of boxes. */
-static uint64_t step(peer_trial *run) {
-    const uint32_t last_count = run->shapes.count;
-    run->shapes = reel_next(&run->film);
-    const bool anew = run->film.restarted || run->shapes.changed == 0 || run->shapes.count != last_count;
-    if (run->peer->keeps_state && anew) {
-        run->peer->destroy(run->state);
-        run->state = run->peer->create();
+#include <string.h>
+
+/* Whether most of a sample of the boxes have left their last places altogether. */
+static bool boxes_jumped(peer_trial *run, const carom_aabbs *boxes) {
+    uint32_t jumps = 0;
+    for (uint32_t k = 0; k < WATCHED_BOXES; k++) {
+        const uint32_t i = k * (boxes->count / WATCHED_BOXES);
+        carom_aabb now = {{0}, {0}};
+        for (int axis = 0; axis < 3 && boxes->min[axis]; axis++) {
+            now.min[axis] = boxes->min[axis][i];
+            now.max[axis] = boxes->max[axis][i];
+        }
+        jumps += !carom_aabb_overlaps(now, run->watched[k]);
+        run->watched[k] = now;
     }
+    return jumps > WATCHED_BOXES / 2;
+}
+
+/* A peer that keeps state builds anew when the scene restarts, and after a teleport, where that is
+ * quicker for it than an update. It does so for a still scene too, which would otherwise cost it nothing: the job there
+ * is to find the pairs of a new set of boxes. */
+static uint64_t step(peer_trial *run) {
+    run->shapes = reel_next(&run->film);
     const carom_aabbs boxes = frame_aabbs(&run->shapes);
+    const bool unrelated = boxes_jumped(run, &boxes) || run->shapes.changed == 0;
+    if (run->peer->keeps_state && (unrelated || run->film.restarted)) {
+        run->peer->destroy(run->state);
+        run->state = run->peer->create(!run->film.restarted || scene_describe(run->film.source)->frames == 1);
+    }
     const uint64_t began = platform_now();
     run->peer->update(run->state, &boxes);
     return platform_now() - began;
@@ -22,7 +40,7 @@ static uint64_t step(peer_trial *run) {
 bool peer_trial_start(peer_trial *run, const row *self, failure *why) {
     *run = (peer_trial){.peer = self->rival};
     if (!reel_open(&run->film, self, why)) return false;
-    run->state = run->peer->create();
+    run->state = run->peer->create(false);
     for (int i = 0; i < CHECKED_FRAMES; i++)
         step(run);
     return true;
@@ -73,6 +91,30 @@ bool peer_measure(const row *self, uint64_t iterations, measurement *out, failur
     return true;
 }
 
+/* Peers promise nothing for boxes that are invalid or reach very far. */
+static bool are_ordinary_boxes(const frame *shapes) {
+    if (shapes->shape != SHAPE_BOXES) return false;
+    for (uint32_t axis = 0; axis < shapes->dimensions; axis++)
+        for (uint32_t i = 0; i < shapes->count; i++) {
+            const float min = shapes->columns[axis][i], max = shapes->columns[3 + axis][i];
+            if (!(-1e12F < min && min <= max && max < 1e12F)) return false;
+        }
+    return true;
+}
+
+/* A peer that keeps state follows boxes by their place, so it would be timed unfairly where objects come and go. */
+static bool suits_file(const broadphase_peer *peer, scene *file) {
+    frame first = {0};
+    scene_rewind(file);
+    for (frame shapes; scene_next(file, &shapes);) {
+        if (!first.ids) first = shapes;
+        const bool same = shapes.count == first.count && !memcmp(shapes.ids, first.ids, first.count * sizeof(uint32_t));
+        if (!are_ordinary_boxes(&shapes) || (peer->keeps_state && !same)) return false;
+    }
+    return true;
+}
+
 bool peer_suits(const broadphase_peer *peer, const row *model) {
-    return (model->dimensions == 3 ? peer->does_3d : peer->does_2d) && model->count <= MAX_PEER_COUNT;
+    return (model->dimensions == 3 ? peer->does_3d : peer->does_2d) && model->count <= MAX_PEER_COUNT &&
+           (!model->file || suits_file(peer, model->file));
 }

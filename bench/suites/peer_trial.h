@@ -11,11 +11,14 @@ enum { CHECKED_FRAMES = 4 };
 /* Past this a peer takes seconds for each frame. */
 enum { MAX_PEER_COUNT = 200000 };
 
+enum { WATCHED_BOXES = 16 };
+
 typedef struct peer_trial {
     const broadphase_peer *peer;
     void *state;
     reel film;
-    frame shapes; /* of the last update */
+    frame shapes;                      /* of the last update */
+    carom_aabb watched[WATCHED_BOXES]; /* a sample of its boxes */
 } peer_trial;
 
 /* Runs the checked frames of self, whose rival is the peer. After success, call peer_trial_finish. */
@@ -26,7 +29,7 @@ void peer_trial_finish(peer_trial *run);
 bool peer_solve(const row *self, answer *out, failure *why);
 bool peer_measure(const row *self, uint64_t iterations, measurement *out, failure *why);
 
-/* Whether the peer can take the model's dimensions and count. */
+/* Whether the peer can take the model's dimensions, count and file. */
 bool peer_suits(const broadphase_peer *peer, const row *model);
 
 #endif
