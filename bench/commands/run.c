@@ -75,8 +75,10 @@ static bool check_targets(const session *run, failure *why) {
         while (i < run->rows.count && strcmp(run->rows.items[i].target, name) != 0)
             i++;
         if (i == run->rows.count)
-            return FAIL(why, "no row of this run has the target '%s'; this CPU runs %s", name,
-                        machine_describe().targets);
+            return FAIL(why,
+                        "no row of this run has the target '%s'; this CPU runs %s, 'carom-bench info' lists the peers, "
+                        "and baselines need --full",
+                        name, machine_describe().targets);
     }
     return true;
 }

@@ -82,6 +82,8 @@ static bool read_arguments(const command_syntax *syntax, int *argc, char **argv,
     for (int at = 1; at < *argc; at++) {
         char *argument = argv[at];
         if (options_ended || argument[0] != '-' || !argument[1]) {
+            if (syntax->passed_prefix && kept > 1 && argv[kept - 1][0] == '-' && !strchr(argv[kept - 1], '='))
+                return FAIL(why, "write %s=%s, with the '='", argv[kept - 1], argument);
             if (++operands > syntax->max_operands) return FAIL(why, "unexpected argument '%s'", argument);
             argv[kept++] = argument;
         } else if (!strcmp(argument, "--")) {

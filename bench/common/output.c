@@ -8,6 +8,7 @@
 #include <string.h>
 
 static void release(output *out) {
+    if (out->temporary) platform_remove_on_exit(NULL);
     free(out->path);
     free(out->temporary);
     *out = (output){0};
@@ -29,6 +30,7 @@ bool output_open(output *out, const char *path, failure *why) {
     if (kind == PATH_FOLDER) return FAIL(why, "cannot write %s: it is a folder", path);
     out->path = kind == PATH_FILE ? platform_resolve(path) : memory_copy_text(path);
     if (kind != PATH_OTHER) out->temporary = temporary_name(out->path);
+    if (out->temporary) platform_remove_on_exit(out->temporary);
     out->stream = fopen(out->temporary ? out->temporary : out->path, "wb");
     if (out->stream) return true;
     failure_set(why, "cannot write %s: %s", path, strerror(errno));

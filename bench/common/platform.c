@@ -3,12 +3,14 @@
 #include "common/memory.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #ifdef _WIN32
 #include <io.h>
 #include <windows.h>
+#define unlink _unlink
 
 uint64_t platform_now(void) {
     LARGE_INTEGER ticks, frequency;
@@ -73,6 +75,28 @@ bool platform_replace(const char *from, const char *to) {
 
 uint32_t platform_process_id(void) { return (uint32_t)getpid(); }
 #endif
+
+static const char *volatile unfinished_path;
+
+static void remove_unfinished(void) {
+    if (unfinished_path) unlink(unfinished_path);
+}
+
+static void end_by_signal(int number) {
+    remove_unfinished();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void platform_remove_on_exit(const char *path) {
+    static bool arranged;
+    unfinished_path = path;
+    if (arranged || !path) return;
+    arranged = true;
+    atexit(remove_unfinished);
+    if (signal(SIGINT, end_by_signal) == SIG_IGN) signal(SIGINT, SIG_IGN);
+    if (signal(SIGTERM, end_by_signal) == SIG_IGN) signal(SIGTERM, SIG_IGN);
+}
 
 #if defined(__x86_64__) || defined(_M_X64)
 #ifdef _MSC_VER

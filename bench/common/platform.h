@@ -24,6 +24,9 @@ char *platform_resolve(const char *path);
 /* Renames from over to in one step, keeping to's permissions. Sets errno on failure. */
 bool platform_replace(const char *from, const char *to);
 
+/* Has this one file removed if the program exits or is interrupted. path must live until a call with NULL. */
+void platform_remove_on_exit(const char *path);
+
 uint32_t platform_process_id(void);
 
 #endif

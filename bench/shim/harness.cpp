@@ -114,7 +114,8 @@ void keep_result(const Reporter::Run &run) {
 // Keeps the results, and passes them on without "/manual_time" in the names, or a NaN that JSON cannot hold.
 class Relay final : public Reporter {
   public:
-    explicit Relay(Reporter *next) : next_(next) {}
+    // CSV takes its columns from the first runs that it gets, and aborts at any other counter: so it gets all at once.
+    Relay(Reporter *next, const std::string &format) : next_(next), holds_(format == "csv") {}
 
     bool ReportContext(const Context &context) override { return next_ == nullptr || next_->ReportContext(context); }
 
@@ -126,15 +127,22 @@ class Relay final : public Reporter {
                 if (!std::isfinite(entry.second.value)) entry.second.value = 0;
             keep_result(run);
         }
-        if (next_ != nullptr) next_->ReportRuns(runs);
+        if (holds_)
+            held_.insert(held_.end(), runs.begin(), runs.end());
+        else if (next_ != nullptr)
+            next_->ReportRuns(runs);
     }
 
     void Finalize() override {
-        if (next_ != nullptr) next_->Finalize();
+        if (next_ == nullptr) return;
+        if (holds_) next_->ReportRuns(held_);
+        next_->Finalize();
     }
 
   private:
     Reporter *next_;
+    bool holds_;
+    std::vector<Run> held_;
 };
 
 BENCHMARK_DISABLE_DEPRECATED_WARNING
@@ -193,8 +201,9 @@ void harness_run(FILE *out) {
     const std::unique_ptr<Reporter> writer = make_reporter(flag("out_format", "json"));
     writer->SetOutputStream(&text);
     writer->SetErrorStream(&text);
-    Relay file(writer.get());
-    Relay display(session().flags.count("format") != 0 ? benchmark::CreateDefaultDisplayReporter() : nullptr);
+    Relay file(writer.get(), flag("out_format", "json"));
+    Relay display(session().flags.count("format") != 0 ? benchmark::CreateDefaultDisplayReporter() : nullptr,
+                  flag("format", ""));
     benchmark::RunSpecifiedBenchmarks(&display, out != nullptr ? &file : nullptr, ".");
     benchmark::Shutdown();
     if (out != nullptr) std::fputs(text.str().c_str(), out);
