@@ -51,7 +51,7 @@ function(carom_copy_xxhash destination)
         set(origin "from CAROM_XXHASH_DIR, ${folder}")
     else()
         # The header is the same for every platform, so a cross build may take the building machine's.
-        find_path(carom_installed_xxhash xxhash.h NO_CACHE CMAKE_FIND_ROOT_PATH_BOTH)
+        find_path(carom_installed_xxhash xxhash.h PATHS /usr/local/include /usr/include NO_CACHE CMAKE_FIND_ROOT_PATH_BOTH)
         set(folder "${carom_installed_xxhash}")
         set(origin "installed in ${folder}")
         carom_check_xxhash("${folder}" usable)

@@ -5,8 +5,11 @@
 packages_to_build=(gcc g++ libc6-dev cmake ninja-build pkg-config libxxhash-dev libbenchmark-dev libjson-c-dev)
 packages_for_meshes=(libassimp-dev)
 packages_for_peers=(libabsl-dev libbox2d-dev libbullet-dev libcgal-dev libfcl-dev)
-packages_to_test=(libcmocka-dev libgmp-dev libsimde-dev glmark2-data chromium nodejs npm git clang binutils abigail-tools)
+packages_to_test=(libcmocka-dev libgmp-dev libsimde-dev glmark2-data chromium nodejs npm git clang binutils jq)
 packages_to_lint=(clang clang-format clang-tidy git jq nodejs npm shellcheck)
+packages_for_arm=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+packages_for_other_cpus=(gcc-i686-linux-gnu libc6-dev-i386-cross gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user)
+packages_for_windows=(gcc-mingw-w64-x86-64-win32 clang wine wine64)
 
 # Whether Debian has installed the package, or a program that is its whole point came from elsewhere.
 has_package() {

@@ -48,13 +48,20 @@ CAROM_INLINE vfloat load_some(const float *from, uint32_t count) {
     return _mm512_maskz_loadu_ps((vmask)((1U << count) - 1), from);
 }
 
-/* Two gathers with 64-bit indices, since 32-bit ones would be signed. */
+/* Two gathers with 64-bit indices, since 32-bit ones would be signed. Unoptimised, gcc warns of its own macro. */
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+#endif
 CAROM_INLINE vfloat gather(const float *from, const uint32_t indices[LANES]) {
     const __m512i low = _mm512_cvtepu32_epi64(_mm256_loadu_si256((const void *)indices));
     const __m512i high = _mm512_cvtepu32_epi64(_mm256_loadu_si256((const void *)(indices + 8)));
     return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_i64gather_ps(low, from, 4)),
                               _mm512_i64gather_ps(high, from, 4), 1);
 }
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
 
 /* Transposes within each 128-bit block. */
 CAROM_INLINE void transpose(const vfloat in[4], vfloat out[4]) {

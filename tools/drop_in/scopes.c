@@ -6,6 +6,9 @@
 
 static size_t scopes_declaring[MAX_NAMES];
 
+/* For each tag that a shared header declares ahead, the header that defines it. */
+static const source *tag_homes[MAX_NAMES];
+
 static bool is_listed(const file_list *list, const source *file) {
     for (size_t k = 0; k < list->count; k++)
         if (list->files[k] == file) return true;
@@ -48,6 +51,18 @@ static void share(source *header) {
     }
 }
 
+static void share_definition(const file_list *all, size_t tag) {
+    for (size_t k = 0; k < all->count; k++) {
+        source *const file = all->files[k];
+        for (const token *item = file->tokens; file->is_guarded && item < file->tokens + file->count; item++) {
+            if (!item->is_tag_definition || item->name != tag || tag_homes[tag] == file) continue;
+            if (tag_homes[tag]) fail("is declared ahead, and two headers define it", name_texts[tag]);
+            tag_homes[tag] = file;
+            share(file);
+        }
+    }
+}
+
 /* For each name that a scope sees declared, the scope that it belongs to: the first shared header, or else itself. */
 static void find_owners(const file_list *seen, const source *scope, const source *owners[MAX_NAMES]) {
     for (size_t name = 0; name < MAX_NAMES; name++)
@@ -56,9 +71,13 @@ static void find_owners(const file_list *seen, const source *scope, const source
         const source *const file = seen->files[k];
         for (const token *item = file->tokens; item < file->tokens + file->count; item++) {
             if (!(item->is_declared || item->is_prefix) || must_stay(item->text)) continue;
+            if (item->is_forward && tag_homes[item->name]) continue;
             if (!owners[item->name] || owners[item->name] == scope) owners[item->name] = file->is_shared ? file : scope;
         }
     }
+    for (size_t k = 0; k < seen->count; k++)
+        for (const token *item = seen->files[k]->tokens; item < seen->files[k]->tokens + seen->files[k]->count; item++)
+            if (item->is_forward && !owners[item->name]) owners[item->name] = tag_homes[item->name];
 }
 
 void plan_scopes(const file_list *all) {
@@ -67,6 +86,9 @@ void plan_scopes(const file_list *all) {
         find_declarations(file);
         if (file->is_guarded && !file->is_public && declares_external_name(file)) share(file);
     }
+    for (size_t k = 0; k < all->count; k++)
+        for (const token *item = all->files[k]->tokens; item < all->files[k]->tokens + all->files[k]->count; item++)
+            if (item->is_forward && all->files[k]->is_shared) share_definition(all, item->name);
     static const source *owners[MAX_NAMES];
     for (size_t k = 0; k < all->count; k++) {
         if (!is_scope(all->files[k])) continue;
