@@ -16,7 +16,11 @@ function(carom_shield_arithmetic name)
     # Link-time optimisation could inline our arithmetic into a function that has other rules.
     target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto)
     target_compile_definitions(${name} PRIVATE CAROM_CONTRACTION_IS_OFF)
-    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # Only where it is needed, since clang's tools refuse to read a command that has it.
+    get_target_property(inherited ${name} COMPILE_OPTIONS)
+    string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU
+       AND "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${inherited}" MATCHES "-fsingle-precision-constant")
         target_compile_options(${name} PRIVATE -fno-single-precision-constant)
     endif()
     if(CMAKE_SIZEOF_VOID_P EQUAL 4)

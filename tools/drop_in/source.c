@@ -131,7 +131,8 @@ static void remove_guard(source *file) {
         continue;
 }
 
-static void split_into_tokens(source *file, const char *text) { /* NOLINT(misc-no-recursion): includes nest */
+static void split_into_tokens(source *file) { /* NOLINT(misc-no-recursion): includes nest */
+    const char *text = file->text;
     file->tokens = allocate((strlen(text) + 1) * sizeof(token));
     bool in_directive = false;
     while (*text) {
@@ -156,7 +157,8 @@ source *load_source(const char *path) { /* NOLINT(misc-no-recursion) */
     source *const file = &sources[count++];
     file->path = path;
     file->is_public = starts_with(path, "include/");
-    split_into_tokens(file, read_text(path));
+    file->text = read_text(path);
+    split_into_tokens(file);
     remove_guard(file);
     return file;
 }

@@ -32,7 +32,8 @@ typedef struct token {
 
 typedef struct source {
     const char *path; /* from the project's root, which is the working folder */
-    token *tokens;    /* without the include guard */
+    const char *text;
+    token *tokens; /* without the include guard */
     size_t count;
     bool is_guarded, is_public;
     bool is_shared; /* written once for all units */
