@@ -1,0 +1,128 @@
+/* The command line, and the commands that write CSV. */
+#include "shell.h"
+
+TEST(every_command_has_help_on_stdout) {
+    static const char *const commands[] = {"",       "run",     "check", "info",   "generate", "pairs",
+                                           "events", "compare", "ab",    "report", "replay"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        char line[64], usage[64];
+        snprintf(line, sizeof line, "bench %s --help", commands[i]);
+        snprintf(usage, sizeof usage, "Usage: carom-bench %s", commands[i]);
+        assert_exits(0, line);
+        assert_holds(shell_out, usage);
+        assert_string_equal(shell_err, "");
+    }
+}
+
+TEST(the_version_is_that_of_the_library) {
+    assert_exits(0, "bench --version");
+    assert_holds(shell_out, carom_version());
+}
+
+TEST(info_names_the_targets_and_the_scenes) {
+    assert_exits(0, "CAROM_TARGET=scalar bench info");
+    for (uint32_t i = 0; carom_target_at(i); i++)
+        assert_holds(shell_out, carom_target_at(i));
+    assert_holds(shell_out, "in use    scalar");
+    assert_holds(shell_out, "fountain");
+}
+
+TEST(bad_usage_exits_with_2_and_names_the_cause) {
+    assert_refuses("bench pears", "unknown command 'pears'");
+    assert_refuses("bench pairs", "needs SCENE|FILE");
+    assert_refuses("bench pairs pile rods", "unexpected argument 'rods'");
+    assert_refuses("bench pairs pile --colour", "unknown option '--colour'");
+    assert_refuses("bench pairs pile --count", "--count needs a value");
+    assert_refuses("bench pairs pile --count 0", "whole number from 1");
+    assert_refuses("bench pairs pile --count=1,000", "not '1,000'");
+    assert_refuses("bench pairs pile --shape cones", "boxes or spheres");
+    assert_refuses("bench pairs heap", "neither a file nor a scene");
+    assert_refuses("bench pairs heap.csv", "cannot read heap.csv: No such file");
+    assert_refuses("bench pairs .", "is a folder");
+    assert_refuses("bench pairs \"$data/boxes.csv\" --count 3", "for generated scenes");
+    assert_refuses("bench pairs \"$data/lines.csv\"", "lines have no bounds");
+    assert_refuses("bench events \"$data/lines.csv\"", "no bounds");
+}
+
+TEST(the_samples_have_the_pairs_that_they_describe) {
+    assert_prints("bench pairs \"$data/boxes.csv\"", "frame,a,b\n0,1,2\n0,1,3\n0,1,4\n0,2,3\n0,3,5\n0,4,5\n");
+    assert_prints("bench pairs \"$data/spheres.csv\"", "frame,a,b\n0,0,1\n0,0,3\n0,4,5\n");
+    assert_prints("bench pairs - <\"$data/segments.csv\"", "frame,a,b\n0,0,1\n0,0,3\n0,1,2\n0,1,4\n0,2,3\n");
+    assert_prints("bench pairs \"$data/recording.csv\"", "frame,a,b\n1,1,2\n2,1,2\n2,1,3\n3,1,2\n");
+}
+
+TEST(a_recording_gives_an_exit_for_parting_and_for_removal) {
+    assert_prints("bench events \"$data/recording.csv\"",
+                  "frame,event,a,b\n1,enter,1,2\n2,enter,1,3\n2,stay,1,2\n3,exit,1,3\n3,stay,1,2\n4,exit,1,2\n");
+}
+
+TEST(a_change_of_layer_in_a_recording_changes_the_events) {
+    assert_prints("printf '#collide: 0-1\\nframe,layer,x,y,radius\\n0,0,0,0,1\\n0,0,1,0,1\\n1,0,0,0,1\\n1,1,1,0,1\\n"
+                  "2,1,0,0,1\\n2,1,1,0,1\\n' | bench events -",
+                  "frame,event,a,b\n1,enter,0,1\n2,exit,0,1\n");
+}
+
+TEST(segments_have_events_too) {
+    assert_prints("printf 'frame,x0,y0,x1,y1\\n7,0,0,2,2\\n7,0,2,2,0\\n9,0,0,2,2\\n9,0,1,2,3\\n' | bench events -",
+                  "frame,event,a,b\n7,enter,0,1\n9,exit,0,1\n");
+}
+
+TEST(what_enters_or_stays_is_what_touches) {
+    assert_prints("bench generate churn-2d --count 300 --frames 20 --shape spheres -o churn.csv &&"
+                  "bench pairs churn.csv | sed 1d | sort >touching && test -s touching &&"
+                  "bench events churn.csv | sed -nE 's/enter,|stay,//p' | sort | cmp - touching",
+                  "");
+}
+
+TEST(a_generated_scene_and_its_file_have_the_same_pairs) {
+    assert_prints("bench generate mixed --count 500 --frames 3 --seed 9 | bench pairs - >read &&"
+                  "bench pairs mixed --count 500 --frames 3 --seed 9 | cmp - read",
+                  "");
+}
+
+TEST(pruning_has_11811_pairs) { assert_prints("bench pairs pruning | grep -c '^0,'", "11811\n"); }
+
+TEST(an_invalid_shape_is_noted_on_stderr_and_hits_nothing) {
+    assert_exits(0, "printf 'min_x,min_y,max_x,max_y\\n0,0,4,4\\n\\n3,0,1,4\\n1,1,2,2\\n' | bench pairs -");
+    assert_string_equal(shell_out, "frame,a,b\n0,0,2\n");
+    assert_holds(shell_err, "line 4");
+}
+
+TEST(a_failed_command_leaves_an_existing_output_untouched) {
+    assert_refuses("mkdir kept && echo old >kept/out.csv && bench pairs \"$data/lines.csv\" -o kept/out.csv", "lines");
+    assert_refuses("trap '' XFSZ; ulimit -f 8; bench generate pile -o kept/out.csv", "cannot write");
+    assert_prints("ls kept; cat kept/out.csv", "out.csv\nold\n");
+    assert_refuses("bench generate pile -o missing/out.csv", "cannot write missing/out.csv");
+}
+
+TEST(an_interrupted_command_leaves_no_file_behind) {
+    assert_exits(0, "mkdir cut; \"$program\" generate uniform --count 100 --frames 1000000 -o cut/out.csv &"
+                    "until test -s cut/*.part; do sleep 0.01; done; kill $!; wait; rmdir cut");
+}
+
+TEST(a_full_disk_is_an_error) {
+    if (access("/dev/full", W_OK) != 0) skip();
+    assert_refuses("bench generate pile >/dev/full", "cannot write");
+    assert_refuses("bench info >/dev/full", "cannot write");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_command_has_help_on_stdout),
+        cmocka_unit_test(the_version_is_that_of_the_library),
+        cmocka_unit_test(info_names_the_targets_and_the_scenes),
+        cmocka_unit_test(bad_usage_exits_with_2_and_names_the_cause),
+        cmocka_unit_test(the_samples_have_the_pairs_that_they_describe),
+        cmocka_unit_test(a_recording_gives_an_exit_for_parting_and_for_removal),
+        cmocka_unit_test(a_change_of_layer_in_a_recording_changes_the_events),
+        cmocka_unit_test(segments_have_events_too),
+        cmocka_unit_test(what_enters_or_stays_is_what_touches),
+        cmocka_unit_test(a_generated_scene_and_its_file_have_the_same_pairs),
+        cmocka_unit_test(pruning_has_11811_pairs),
+        cmocka_unit_test(an_invalid_shape_is_noted_on_stderr_and_hits_nothing),
+        cmocka_unit_test(a_failed_command_leaves_an_existing_output_untouched),
+        cmocka_unit_test(an_interrupted_command_leaves_no_file_behind),
+        cmocka_unit_test(a_full_disk_is_an_error),
+    };
+    return RUN_IN_SCRATCH_FOLDER(tests);
+}

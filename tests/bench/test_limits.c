@@ -1,0 +1,55 @@
+/* The stated limits, under caps on memory (KiB) and CPU time (seconds). Work that grew faster than the input would miss
+ * them by orders of magnitude. */
+#include "shell.h"
+
+#define SMALL_CAPS "ulimit -v 200000; ulimit -t 10; "
+
+TEST(ten_million_rows_load_in_a_gigabyte) {
+    assert_prints("ulimit -v 1000000; ulimit -t 60; awk 'BEGIN { print \"id,x,y,radius\";"
+                  "for (i = 0; i < 1e7; i++) printf \"%d,%d,0,1\\n\", i * 7 % 1e7, 3 * i }' |"
+                  "bench run --scene - --benchmark_list_tests --benchmark_filter=spheres_query/scalar",
+                  "calibration/scalar/fixed/1\nspheres_query/scalar/stdin-2d/10000000\n");
+}
+
+TEST(a_file_of_too_many_lines_is_refused_before_it_is_loaded) {
+    assert_refuses("(echo a,b,c; yes 1,1,1 | head -n 5000000; yes '' | head -n 62108864) >long.csv; " SMALL_CAPS
+                   "bench pairs long.csv",
+                   "long.csv: more than 67108864 lines");
+}
+
+TEST(an_endless_stream_is_refused) {
+    assert_refuses(SMALL_CAPS "(echo x,y,radius; yes '') | bench pairs -", "more than 67108864 lines");
+    assert_refuses(SMALL_CAPS "yes | tr -d '\\n' | bench pairs -", "line 1: longer than 65536 bytes");
+    assert_refuses(SMALL_CAPS "(echo x,y,radius; echo '\"'; yes) | bench pairs -", "line 2: a quote is never closed");
+    assert_refuses(SMALL_CAPS "yes title | bench pairs -", "no header in the first 100 lines");
+    assert_refuses(SMALL_CAPS "bench pairs /dev/zero", "binary data");
+}
+
+TEST(running_out_of_memory_is_a_message) {
+    assert_refuses(SMALL_CAPS "(echo x,y,radius; yes 0,0,1) | bench pairs -", "out of memory");
+    assert_refuses(SMALL_CAPS "bench pairs uniform --count 67108864", "out of memory");
+}
+
+TEST(options_past_their_limits_are_refused) {
+    assert_refuses(SMALL_CAPS "bench generate uniform --count 67108865", "from 1 to 67108864");
+    assert_refuses(SMALL_CAPS "bench generate uniform --frames 100000001", "from 1 to 100000000");
+    assert_refuses(SMALL_CAPS "bench run --threads 257", "from 1 to 256");
+}
+
+TEST(a_frame_of_too_many_pairs_is_refused) {
+    assert_refuses("ulimit -v 3000000; ulimit -t 30; (echo x,y,half_x,half_y; yes 0,0,1,1 | head -n 200000) |"
+                   "bench pairs -",
+                   "more than 67108864 pairs");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ten_million_rows_load_in_a_gigabyte),
+        cmocka_unit_test(a_file_of_too_many_lines_is_refused_before_it_is_loaded),
+        cmocka_unit_test(an_endless_stream_is_refused),
+        cmocka_unit_test(running_out_of_memory_is_a_message),
+        cmocka_unit_test(options_past_their_limits_are_refused),
+        cmocka_unit_test(a_frame_of_too_many_pairs_is_refused),
+    };
+    return RUN_IN_SCRATCH_FOLDER(tests);
+}

@@ -1,0 +1,61 @@
+#include "shell.h"
+
+#define HEADER "frame,id,min_x,min_y,min_z,max_x,max_y,max_z\n"
+
+TEST(polygons_become_triangles_and_each_triangle_a_box) {
+    assert_prints("bench generate \"$data/tent.obj\" | sed -n '2p;$p'", "0,0,-1,0,0,1,1.5,0\n0,6,3,1,0,4,2,0\n");
+    assert_prints("bench pairs \"$data/tent.obj\" | grep -c '^0,'", "14\n"); /* all of the six, but the two ends */
+}
+
+TEST(points_and_lines_are_skipped) {
+    assert_prints(
+        "printf 'v 0 0 0\\nv 1 0 0\\nv 0 2 3\\np 1\\nl 1 2\\nf 1 2 3\\n' >MIXED.OBJ; bench generate MIXED.OBJ",
+        HEADER "0,0,0,0,0,1,2,3\n");
+    assert_refuses("printf 'v 0 0 0\\nv 1 0 0\\nl 1 2\\n' >wire.obj; bench pairs wire.obj", "no triangles");
+}
+
+TEST(stl_and_ply_are_read) {
+    assert_prints("printf 'solid s\\nfacet normal 0 0 1\\nouter loop\\nvertex 0 0 0\\nvertex 1 0 0\\nvertex 0 2 3\\n"
+                  "endloop\\nendfacet\\nendsolid s\\n' >one.stl; bench generate one.stl",
+                  HEADER "0,0,0,0,0,1,2,3\n");
+    assert_prints("printf 'ply\\nformat ascii 1.0\\nelement vertex 3\\nproperty float x\\nproperty float y\\n"
+                  "property float z\\nelement face 1\\nproperty list uchar int vertex_indices\\nend_header\\n"
+                  "0 0 0\\n1 0 0\\n0 2 3\\n3 0 1 2\\n' >one.ply; bench generate one.ply",
+                  HEADER "0,0,0,0,0,1,2,3\n");
+}
+
+/* The triangle (0,0,0), (1,0,0), (0,1,0), used by a node that doubles it and by a child that first moves it. */
+TEST(node_transforms_apply_from_the_leaf_up) {
+    assert_prints("echo '{\"asset\":{\"version\":\"2.0\"},\"scene\":0,\"scenes\":[{\"nodes\":[0]}],"
+                  "\"nodes\":[{\"mesh\":0,\"scale\":[2,2,2],\"children\":[1]},{\"mesh\":0,\"translation\":[5,0,1]}],"
+                  "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],"
+                  "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"}],"
+                  "\"bufferViews\":[{\"buffer\":0,\"byteLength\":36}],\"buffers\":[{\"byteLength\":36,\"uri\":"
+                  "\"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA\"}]}'"
+                  ">nodes.gltf; bench generate nodes.gltf",
+                  HEADER "0,0,0,0,0,2,2,0\n0,1,10,0,2,12,2,2\n");
+}
+
+TEST(a_broken_mesh_is_named) {
+    assert_refuses("echo '{\"asset\"' >cut.gltf; bench pairs cut.gltf", "cut.gltf: cannot read this mesh");
+    assert_refuses(": >empty.stl; bench pairs empty.stl", "empty.stl: cannot read this mesh");
+}
+
+#define BUNNY "/usr/share/glmark2/models/bunny.obj"
+
+TEST(the_stanford_bunny_has_434619_pairs) {
+    if (access(BUNNY, R_OK) != 0) skip();
+    assert_prints("bench pairs " BUNNY " | grep -c '^0,'", "434619\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(polygons_become_triangles_and_each_triangle_a_box),
+        cmocka_unit_test(points_and_lines_are_skipped),
+        cmocka_unit_test(stl_and_ply_are_read),
+        cmocka_unit_test(node_transforms_apply_from_the_leaf_up),
+        cmocka_unit_test(a_broken_mesh_is_named),
+        cmocka_unit_test(the_stanford_bunny_has_434619_pairs),
+    };
+    return RUN_IN_SCRATCH_FOLDER(tests);
+}

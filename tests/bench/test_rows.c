@@ -1,0 +1,108 @@
+/* That a row's figures can be believed: wrong answers are caught, and baselines do the kernel's work. */
+#include "suites/kernels/batch.h"
+#include "suites/suite.h"
+#include "support/testing.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A row's rival or threads here hold the answer that it gives. Scalar's is {1, 2}. */
+static bool solve_as_told(const row *self, answer *out, failure *why) {
+    (void)why;
+    *out = self->rival ? *(const answer *)self->rival : self->threads ? *(const answer *)self->subject : (answer){1, 2};
+    return true;
+}
+
+static bool passes(bool is_rival, answer given) {
+    static const row_methods methods = {solve_as_told, NULL};
+    static const carom_options threads = {0};
+    row checked = {"f",
+                   "other",
+                   "scene",
+                   .methods = &methods,
+                   .subject = &given,
+                   .rival = is_rival ? &given : NULL,
+                   .threads = &threads};
+    failure why;
+    const bool passed = row_check(&(row_list){&checked, 1, 1}, &checked, &why);
+    assert_int_equal(checked.state, passed ? ROW_CHECKED : ROW_FAILED);
+    return passed;
+}
+
+TEST(a_row_must_find_what_scalar_finds_and_only_a_peer_may_use_another_order) {
+    assert_true(passes(false, (answer){1, 2}));
+    assert_false(passes(false, (answer){9, 2}));
+    assert_false(passes(false, (answer){1, 9}));
+    assert_true(passes(true, (answer){1, 9}));
+    assert_false(passes(true, (answer){9, 2}));
+}
+
+TEST(every_row_of_a_full_run_has_a_name_of_its_own) {
+    row_list rows = {0};
+    suites_plan(&(run_settings){.covers = COVER_FULL}, &rows);
+    assert_true(rows.count > 100);
+    for (const row *a = rows.items; a < rows.items + rows.count; a++)
+        for (const row *b = rows.items; b < a; b++)
+            if (row_same_work(a, b) && !strcmp(a->target, b->target))
+                fail_msg("%s/%s/%s/%u is there twice", a->function, a->target, a->scene, a->count);
+    free(rows.items);
+}
+
+static bool is_all_pairs(const kernel *subject) {
+    return subject->form->pairs == PAIRING_WITHIN || subject->form->pairs == PAIRING_BETWEEN;
+}
+
+static batch generate(const kernel *subject, bool deep, uint32_t hits) {
+    batch work;
+    batch_generate(&work,
+                   &(batch_request){subject, deep, is_all_pairs(subject) ? 128 : 4096, true, BATCH_RANDOM, hits});
+    assert_ok(subject->run(&work));
+    return work;
+}
+
+static void for_each_form(void (*check)(const kernel *subject, bool deep)) {
+    for (uint32_t i = 0; kernel_at(i); i++)
+        for (uint32_t dimensions = 2; dimensions <= 3; dimensions++)
+            if (!kernel_at(i)->form->dimensions || kernel_at(i)->form->dimensions == dimensions)
+                check(kernel_at(i), dimensions == 3);
+}
+
+static void check_hit_rate(const kernel *subject, bool deep) {
+    const uint32_t wanted = subject->form->usual_hits ? subject->form->usual_hits : 1;
+    if (subject->form->unaimed) return;
+    batch work = generate(subject, deep, wanted);
+    const double percent = 100.0 * (double)batch_hits(&work, subject->form, true) / (double)work.tests;
+    if (fabs(percent / wanted - 1) > 0.25) fail_msg("%s has %g %% hits, not %u", subject->name, percent, wanted);
+    batch_release(&work);
+}
+
+TEST(batches_have_the_hit_rate_that_they_claim) { for_each_form(check_hit_rate); }
+
+static void check_baselines(const kernel *subject, bool deep) {
+    batch work = generate(subject, deep, subject->form->usual_hits ? subject->form->usual_hits : 1);
+    const size_t exact = batch_hits(&work, subject->form, true);
+    baseline *const loops[] = {subject->plain, subject->vectorised[0]};
+    for (size_t i = 0; i < COUNT_OF(loops); i++) {
+        if (work.bytes) memset(work.bytes, 0, work.tests);
+        if (work.values[0]) memset(work.values[0], 0xff, work.tests * sizeof(float));
+        work.found = SIZE_MAX / 2;
+        loops[i](&work);
+        const size_t inexact = batch_hits(&work, subject->form, false);
+        if (inexact + 2 < exact || inexact > exact + 2)
+            fail_msg("baseline %zu of %s finds %zu hits, not %zu", i, subject->name, inexact, exact);
+    }
+    batch_release(&work);
+}
+
+TEST(baselines_find_the_hits_that_the_kernels_find) { for_each_form(check_baselines); }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_row_must_find_what_scalar_finds_and_only_a_peer_may_use_another_order),
+        cmocka_unit_test(every_row_of_a_full_run_has_a_name_of_its_own),
+        cmocka_unit_test(batches_have_the_hit_rate_that_they_claim),
+        cmocka_unit_test(baselines_find_the_hits_that_the_kernels_find),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,120 @@
+/* The commands that check and time rows. No test here depends on a timing. */
+#include "shell.h"
+
+#include <json-c/json.h>
+
+#define RUN "bench run --benchmark_min_time=0.0001 --benchmark_repetitions=1 "
+
+static const char *text_at(json_object *object, const char *key) {
+    const char *text = json_object_get_string(json_object_object_get(object, key));
+    if (!text) fail_msg("there is no %s", key);
+    return text;
+}
+
+TEST(the_profile_prints_the_cpu_and_a_column_for_each_target) {
+    assert_exits(0, RUN "--count 100");
+    assert_string_equal(shell_err, "");
+    static const char *const parts[] = {
+        "\ncpu ",          "spheres_overlap", "segments_intersect", "pair_cache_update", "unordered_map",
+        "broadphase_find", "sweep",           "world_step",         "world_query_aabb"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        assert_holds(shell_out, parts[i]);
+    for (uint32_t i = 0; carom_target_at(i); i++)
+        assert_holds(strstr(shell_out, "function"), carom_target_at(i));
+}
+
+TEST(rows_are_named_by_function_target_scene_and_count) {
+    assert_prints("bench --benchmark_list_tests --target scalar --count 4096 --benchmark_filter=^spheres_overlap/",
+                  "calibration/scalar/fixed/1\nspheres_overlap/scalar/uniform/4096\n");
+}
+
+TEST(the_result_file_is_json_with_our_context_and_a_digest_for_each_row) {
+    assert_exits(0, RUN "--scene pile --count 200 --benchmark_filter=^broadphase_find/ --benchmark_repetitions=2 "
+                        "--benchmark_out=run.json && ! grep NaN run.json");
+    json_object *file = json_object_from_file("run.json"), *context = json_object_object_get(file, "context");
+    assert_string_equal(text_at(context, "carom_format"), "1");
+    assert_string_equal(text_at(context, "carom_version"), carom_version());
+    static const char *const keys[] = {"carom_commit", "cpu_model", "compiler", "targets"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        assert_true(*text_at(context, keys[i]));
+    json_object_put(file);
+    assert_exits(0, "grep -c '\"name\": \"broadphase_find/sweep/pile/200\"' run.json; grep label run.json | sort -u | "
+                    "grep -c digest=");
+    assert_string_equal(shell_out, "2\n2\n"); /* the second digest is the calibration's */
+}
+
+TEST(csv_results_have_a_column_for_every_counter) {
+    assert_exits(0, RUN "--scene uniform --count 50 --target scalar --benchmark_format=csv "
+                        "--benchmark_out_format=csv --benchmark_out=run.csv >shown.csv; "
+                        "grep -h ^name, shown.csv run.csv | grep hit_rate | grep -c stage_put_ns");
+    assert_string_equal(shell_out, "2\n");
+}
+
+TEST(each_kind_of_file_can_be_profiled) {
+    static const char *const cases[][2] = {{"boxes", "aabbs_filter"},
+                                           {"spheres", "spheres_query"},
+                                           {"segments", "segments_filter"},
+                                           {"lines", "lines_intersect"},
+                                           {"recording", "worst frame"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char line[256];
+        snprintf(line, sizeof line, RUN "--full --threads 2 --scene \"$data/%s.csv\"", cases[i][0]);
+        assert_exits(0, line);
+        assert_holds(shell_out, cases[i][1]);
+    }
+}
+
+TEST(every_peer_finds_the_pairs_that_the_library_finds) {
+    assert_exits(0, RUN
+                 "--full --count 150 '--benchmark_filter=^(broadphase|world_step).*/(bullet|cgal|fcl|box2d|sweep)/'");
+    assert_holds(shell_out, "teleport-2d");
+}
+
+TEST(one_shape_is_enough_for_a_run) {
+    assert_exits(0, RUN "--count 1 && printf 'x,y,half_x,half_y\\n0,0,1,1\\n' | " RUN "--full --scene -");
+    assert_null(strstr(shell_out, "nan"));
+    assert_null(strstr(shell_out, "inf"));
+}
+
+TEST(a_run_that_would_time_nothing_is_an_error) {
+    assert_refuses("bench run --benchmark_filter=nothing", "matches no row");
+    assert_refuses("bench run --benchmark_filter pile", "write --benchmark_filter=pile");
+    assert_refuses("bench run --target mmx", "'mmx'");
+    assert_refuses("bench run --scene heap", "neither a file nor a scene");
+    assert_refuses("bench run '--benchmark_filter=('", "not a regular expression");
+    assert_refuses("bench run --benchmark_colour=yes", "--benchmark_colour");
+    assert_refuses("bench run --benchmark_format=xml", "'xml'");
+    assert_refuses("bench run --benchmark_min_time=soon", "'soon'");
+    assert_refuses("bench run --benchmark_out=missing/run.json", "cannot write missing/run.json");
+}
+
+TEST(check_passes_and_its_digests_do_not_depend_on_the_default_target) {
+    assert_exits(0, "bench check --require scalar >best && CAROM_TARGET=scalar bench check | cmp - best && cat best");
+    assert_holds(shell_out, "broadphase_find_between");
+    assert_holds(shell_out, "world_step");
+    assert_null(strstr(shell_out, "FAILED"));
+}
+
+TEST(check_fails_for_a_missing_target_or_a_lost_lead) {
+    assert_exits(1, "bench check --require avx2,neon");
+    assert_holds(shell_err, "is required");
+    assert_exits(1, "bench check --require scalar --min-speedup 2");
+    assert_holds(shell_err, "which is below 2");
+    assert_refuses("bench check --require mmx", "no target 'mmx'");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_profile_prints_the_cpu_and_a_column_for_each_target),
+        cmocka_unit_test(rows_are_named_by_function_target_scene_and_count),
+        cmocka_unit_test(the_result_file_is_json_with_our_context_and_a_digest_for_each_row),
+        cmocka_unit_test(csv_results_have_a_column_for_every_counter),
+        cmocka_unit_test(each_kind_of_file_can_be_profiled),
+        cmocka_unit_test(every_peer_finds_the_pairs_that_the_library_finds),
+        cmocka_unit_test(one_shape_is_enough_for_a_run),
+        cmocka_unit_test(a_run_that_would_time_nothing_is_an_error),
+        cmocka_unit_test(check_passes_and_its_digests_do_not_depend_on_the_default_target),
+        cmocka_unit_test(check_fails_for_a_missing_target_or_a_lost_lead),
+    };
+    return RUN_IN_SCRATCH_FOLDER(tests);
+}
