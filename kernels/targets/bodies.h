@@ -6,6 +6,7 @@
 #include "../broadphase/partition_body.h"
 #include "../broadphase/sort_body.h"
 #include "../broadphase/sweep_body.h"
+#include "../world/bodies.h"
 #include "target.h"
 
 #define KERNEL(name, guess, rule, ...)                                                                                 \
@@ -44,4 +45,5 @@ const target TARGET = {
     .copy_boxes = copy_boxes,
     .sort_column = sort_column,
     .sweep_column = sweep_column,
+    .world = &world_bodies,
 };

@@ -47,6 +47,8 @@ typedef struct target {
                             const struct sorted_column *out);
     bool (*sweep_column)(const struct sorted_column *sorted, uint64_t followers, uint64_t patience,
                          struct pair_output *out);
+
+    const struct world_kernels *world;
 } target;
 
 extern const target carom_target_scalar, carom_target_sse2, carom_target_avx2, carom_target_avx512;

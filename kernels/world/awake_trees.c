@@ -1,0 +1,37 @@
+#include "state.h"
+
+enum { STALE, BUILDING, READY };
+
+/* Building the trees costs about as much as this many queries without them. */
+enum { QUERIES_PER_BUILD = 12 };
+
+#if defined(__GNUC__) || defined(__clang__)
+static long read_atomic(volatile long *word) { return __atomic_load_n(word, __ATOMIC_ACQUIRE); }
+static bool change_atomic(volatile long *word, long from, long to) {
+    return __sync_bool_compare_and_swap(word, from, to);
+}
+#else
+static long read_atomic(volatile long *word) { return _InterlockedOr(word, 0); }
+static bool change_atomic(volatile long *word, long from, long to) {
+    return _InterlockedCompareExchange(word, to, from) == from;
+}
+#endif
+
+void carom_awake_trees_discard(awake_trees *self) {
+    if (self->queries > 0) self->is_frugal = self->queries < QUERIES_PER_BUILD;
+    self->queries = 0;
+    self->state = STALE;
+}
+
+const forest *carom_awake_trees_get(const carom_world *world) {
+    awake_trees *const self = world->awake;
+    const long queries = read_atomic(&self->queries);
+    if (queries < QUERIES_PER_BUILD) change_atomic(&self->queries, queries, queries + 1);
+    if (read_atomic(&self->state) == READY) return &self->trees;
+    if (self->is_frugal && queries < QUERIES_PER_BUILD) return NULL;
+    if (!change_atomic(&self->state, STALE, BUILDING)) return NULL;
+    carom_pack_forest(&self->trees, world->resting.nodes.data, world->resting.node_end, &world->objects, AWAKE,
+                      world->last.awake, world->scratch.data);
+    change_atomic(&self->state, BUILDING, READY);
+    return &self->trees;
+}

@@ -1,0 +1,99 @@
+/* The edits that need no memory: removing, layers, groups and the matrix. */
+#include "../targets/target.h"
+#include "state.h"
+
+typedef void edit_function(object_table *table, const uint32_t *places, uint32_t count, uint32_t value);
+
+/* Checks every id before it edits the first. */
+static carom_status edit(carom_world *world, const uint32_t *ids, uint32_t count, edit_function *apply,
+                         uint32_t value) {
+    if (!world || (count && !ids)) return CAROM_INVALID_ARGUMENT;
+    uint32_t places[KEY_BLOCK];
+    for (size_t first = 0; first < count; first += KEY_BLOCK)
+        if (carom_objects_find(&world->objects, ids + first, block_length(first, count), places) > 0)
+            return CAROM_INVALID_ARGUMENT;
+    for (size_t first = 0; first < count; first += KEY_BLOCK) {
+        if (count > KEY_BLOCK) carom_objects_find(&world->objects, ids + first, block_length(first, count), places);
+        apply(&world->objects, places, block_length(first, count), value);
+    }
+    return CAROM_OK;
+}
+
+static void apply_removal(object_table *table, const uint32_t *places, uint32_t count, uint32_t unused) {
+    (void)unused;
+    carom_objects_remove(table, places, count);
+}
+
+static void apply_layer(object_table *table, const uint32_t *places, uint32_t count, uint32_t layer) {
+    table->layers_used |= 1U << layer;
+    for (uint32_t i = 0; i < count; i++) {
+        object_record *const object = &edited_records(table)[places[i]];
+        if ((object->tag & LAYER_MASK) == layer) continue;
+        object->tag = (object->tag & ~LAYER_MASK) | layer;
+        mark_changed(table, places[i] / PAGE_PLACES, bit_at(places[i]));
+    }
+}
+
+static void apply_group(object_table *table, const uint32_t *places, uint32_t count, uint32_t group) {
+    for (uint32_t i = 0; i < count; i++) {
+        object_record *const object = &edited_records(table)[places[i]];
+        if (object->group == group) continue;
+        object->group = group;
+        object->tag = (object->tag & ~IS_GROUPED) | (group ? IS_GROUPED : 0);
+        mark_changed(table, places[i] / PAGE_PLACES, bit_at(places[i]));
+    }
+}
+
+carom_status carom_world_remove(carom_world *world, const uint32_t *ids, uint32_t count) {
+    return edit(world, ids, count, apply_removal, 0);
+}
+
+carom_status carom_world_set_layer(carom_world *world, const uint32_t *ids, uint32_t count, uint32_t layer) {
+    return layer < CAROM_LAYER_COUNT ? edit(world, ids, count, apply_layer, layer) : CAROM_INVALID_ARGUMENT;
+}
+
+carom_status carom_world_set_group(carom_world *world, const uint32_t *ids, uint32_t count, uint32_t group) {
+    return edit(world, ids, count, apply_group, group);
+}
+
+static bool mark_hits(void *table, const uint32_t *probes, const uint32_t *handles, uint32_t count) {
+    (void)probes;
+    for (uint32_t i = 0; i < count; i++)
+        mark_changed(table, place_of(handles[i]) / PAGE_PLACES, bit_at(handles[i]));
+    return true;
+}
+
+/* Pairs of two resting objects are not searched for. Waking the objects of one layer is enough: the one with fewer. */
+static void rouse_either_layer(carom_world *world, uint32_t layer_a, uint32_t layer_b) {
+    const tree *const trees = world->resting.trees.trees;
+    const uint32_t layer = trees[layer_a].count <= trees[layer_b].count ? layer_a : layer_b;
+    if (trees[layer].count == 0 || world->roused_layers & (1U << layer_a | 1U << layer_b)) return;
+    world->roused_layers |= 1U << layer;
+    float everywhere[BOX_FIELDS] = {-INFINITY, -INFINITY, -INFINITY, INFINITY, INFINITY, INFINITY};
+    const box_walk walk = {world->resting.nodes.data, trees[layer], {everywhere, 1}, 0, 1, mark_hits, &world->objects};
+    const float_mode host = enter_float_mode();
+    carom_current_target()->world->walk_boxes(&walk);
+    leave_float_mode(host);
+}
+
+carom_status carom_world_get_layers_collide(const carom_world *world, uint32_t layer_a, uint32_t layer_b,
+                                            bool *collide) {
+    if (!world || !collide || larger(layer_a, layer_b) >= CAROM_LAYER_COUNT) return CAROM_INVALID_ARGUMENT;
+    *collide = world->matrix.rows[layer_a] >> layer_b & 1;
+    return CAROM_OK;
+}
+
+carom_status carom_world_toggle_layers_collide(carom_world *world, uint32_t layer_a, uint32_t layer_b) {
+    if (!world || larger(layer_a, layer_b) >= CAROM_LAYER_COUNT) return CAROM_INVALID_ARGUMENT;
+    world->matrix.rows[layer_a] ^= 1U << layer_b;
+    if (layer_a != layer_b) world->matrix.rows[layer_b] ^= 1U << layer_a;
+    rouse_either_layer(world, layer_a, layer_b);
+    return CAROM_OK;
+}
+
+carom_status carom_world_set_layers_collide(carom_world *world, uint32_t layer_a, uint32_t layer_b, bool collide) {
+    bool collides;
+    const carom_status status = carom_world_get_layers_collide(world, layer_a, layer_b, &collides);
+    return status != CAROM_OK || collides == collide ? status
+                                                     : carom_world_toggle_layers_collide(world, layer_a, layer_b);
+}

@@ -1,0 +1,56 @@
+/* The world's loops that are compiled once per target. All expect the default floating-point mode, but put_records. */
+#ifndef CAROM_WORLD_KERNELS_H
+#define CAROM_WORLD_KERNELS_H
+
+#include "tree.h"
+
+/* The most hits that a walk reports at once. It keeps two lists of this length on the stack for each level. */
+enum { HIT_BLOCK = 128 };
+
+/* Six arrays of box fields that lie stride floats apart. */
+typedef struct box_columns {
+    float *first;
+    size_t stride;
+} box_columns;
+
+/* Boxes first to end - 1 against a tree. They are valid, or else their min x is NaN. */
+typedef struct box_walk {
+    const node *nodes;
+    tree in;
+    box_columns probes;
+    uint32_t first, end;
+    bool (*visit)(void *visitor, const uint32_t *probes, const uint32_t *handles, uint32_t count); /* false stops */
+    void *visitor;
+} box_walk;
+
+/* A ray against a tree, nearer boxes first. It visits every object that the ray hits by limit, and a few more. */
+typedef struct ray_walk {
+    const node *nodes;
+    tree in;
+    float origin[3];
+    float entry_scale[3], exit_scale[3]; /* 1 / direction, made a little smaller and a little larger */
+    uint32_t entry_field[3], exit_field[3];
+    float limit; /* visit may lower it; below 0 it stops the walk */
+    void (*visit)(struct ray_walk *walk, uint32_t handle);
+    void *visitor;
+} ray_walk;
+
+typedef struct world_kernels {
+    /* Gives up to 64 records in a row the shapes from fields[k][first] on, where a NULL field is zeros, and the kind 0
+     * or IS_SPHERE. Returns a bit for each that changed. */
+    uint64_t (*put_records)(object_record *records, const float *const *fields, size_t first, uint32_t count,
+                            uint32_t kind);
+
+    /* Turns places into handles, and writes the objects' bounds; min x is NaN for an invalid one. All arrays have room
+     * for a multiple of NODE_WIDTH. Returns whether all objects are 2D. */
+    bool (*gather_bounds)(const object_record *records, uint32_t *places, uint32_t count, box_columns out);
+
+    /* out[k][i] is field k of the shape of places[i]. places is padded to a multiple of NODE_WIDTH. */
+    void (*gather_shapes)(const object_record *records, const uint32_t *places, uint32_t count, uint32_t fields,
+                          float (*out)[HIT_BLOCK]);
+
+    bool (*walk_boxes)(const box_walk *walk); /* false if it was stopped */
+    void (*walk_ray)(ray_walk *walk);
+} world_kernels;
+
+#endif

@@ -1,0 +1,227 @@
+#include "objects.h"
+
+/* Ids that are checked against the table's order at once. */
+enum { RUN_IDS = 64 };
+
+/* A page with more changes than this is committed by copying it whole. */
+enum { MANY_CHANGES = 16 };
+
+/* The live bits of the 64 places from first on. */
+static uint64_t live_from(const object_table *table, uint32_t first) {
+    const uint32_t index = first / PAGE_PLACES, shift = first % PAGE_PLACES;
+    const uint64_t next = shift && index + 1 < table->page_count ? page_at(table, index + 1)->live << (64 - shift) : 0;
+    return page_at(table, index)->live >> shift | next;
+}
+
+/* Guesses that the ids lie in a row from first on. Returns a bit for each of which that is wrong. */
+static uint64_t guess_run(const object_table *table, const uint32_t *ids, uint32_t count, uint32_t first,
+                          uint32_t *places) {
+    if (first >= place_count(table)) return low_bits(count);
+    const uint32_t *const stored = (const uint32_t *)table->edited_ids.data + first;
+    const uint32_t within = smaller(count, place_count(table) - first);
+    uint32_t difference = 0;
+    for (uint32_t i = 0; i < within; i++) {
+        difference |= ids[i] ^ stored[i];
+        places[i] = first + i;
+    }
+    uint64_t wrong = ~live_from(table, first) & low_bits(count);
+    if (difference == 0) return wrong;
+    for (uint32_t i = 0; i < within; i++)
+        wrong |= (uint64_t)(ids[i] != stored[i]) << i;
+    return wrong;
+}
+
+/* Ids that wait to be hashed together. */
+typedef struct stray_ids {
+    uint64_t keys[KEY_BLOCK];
+    uint32_t indices[KEY_BLOCK];
+    uint32_t count, absent;
+} stray_ids;
+
+static void look_up_strays(const object_table *table, stray_ids *strays, uint32_t *places) {
+    uint32_t found[KEY_BLOCK];
+    carom_table_find(&table->places_by_id, strays->keys, strays->count, found);
+    for (uint32_t k = 0; k < strays->count; k++) {
+        places[strays->indices[k]] = found[k];
+        strays->absent += found[k] == ABSENT;
+    }
+    strays->count = 0;
+}
+
+/* Engines put the same ids in the same order each frame, which is mostly the order of their places. */
+uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint32_t count, uint32_t *places) {
+    stray_ids strays;
+    strays.count = strays.absent = 0;
+    uint32_t expected = ABSENT;
+    for (uint32_t first = 0, length; first < count; first += length) {
+        length = smaller(count - first, RUN_IDS);
+        if (expected == ABSENT && length > 1) expected = find_one(&table->places_by_id, ids[first]);
+        uint64_t wrong = guess_run(table, ids + first, length, expected, places + first);
+        expected = wrong >> (length - smaller(length, 4)) == 15 || expected == ABSENT ? ABSENT : expected + length;
+        for (; wrong; wrong &= wrong - 1) {
+            strays.indices[strays.count] = first + lowest_bit(wrong);
+            strays.keys[strays.count++] = ids[first + lowest_bit(wrong)];
+        }
+        if (strays.count > KEY_BLOCK - RUN_IDS) look_up_strays(table, &strays, places);
+    }
+    if (strays.count > 0) look_up_strays(table, &strays, places);
+    return strays.absent;
+}
+
+/* The buffers that grow with the pages, and the bytes that so many take in each. */
+enum { PAGE_BUFFERS = 7 };
+
+typedef struct page_buffers {
+    buffer *buffers[PAGE_BUFFERS];
+    uint64_t sizes[PAGE_BUFFERS];
+} page_buffers;
+
+static page_buffers buffers_for(object_table *table, uint64_t pages) {
+    const uint64_t records = pages * PAGE_PLACES * sizeof(object_record), ids = pages * PAGE_PLACES * sizeof(uint32_t);
+    const uint64_t bits = words_for((size_t)pages) * sizeof(uint64_t);
+    return (page_buffers){{&table->edited, &table->stepped, &table->edited_ids, &table->stepped_ids, &table->pages,
+                           &table->busy, &table->roomy},
+                          {records, records, ids, ids, pages * sizeof(page), bits, bits}};
+}
+
+static bool reserve_pages(host_link *host, object_table *table, uint32_t pages) {
+    const page_buffers used = buffers_for(table, table->page_count), wanted = buffers_for(table, pages);
+    for (uint32_t k = 0; k < PAGE_BUFFERS; k++)
+        if (!reserve_bytes(host, wanted.buffers[k], wanted.sizes[k], (size_t)used.sizes[k])) return false;
+    return true;
+}
+
+carom_status carom_objects_reserve(host_link *host, object_table *table, uint32_t more) {
+    if (more > CAROM_MAX_OBJECTS - table->count) return CAROM_LIMIT_EXCEEDED;
+    const bool reserved = carom_table_reserve(host, &table->places_by_id, table->count + more) &&
+                          reserve_pages(host, table, words_for(table->count + more));
+    return reserved ? CAROM_OK : CAROM_OUT_OF_MEMORY;
+}
+
+static void open_page(object_table *table) {
+    const page_buffers before = buffers_for(table, table->page_count),
+                       after = buffers_for(table, table->page_count + 1);
+    for (uint32_t k = 0; k < PAGE_BUFFERS; k++)
+        memset((char *)after.buffers[k]->data + before.sizes[k], 0, (size_t)(after.sizes[k] - before.sizes[k]));
+    set_bit(table->roomy.data, table->page_count++);
+}
+
+/* The wanted place if it is vacant, which keeps the table in the order in which objects are put; else the first. */
+static uint32_t take_place(object_table *table, uint32_t wanted) {
+    uint32_t place = wanted;
+    if (wanted >= place_count(table) || page_of(table, wanted)->live & bit_at(wanted)) {
+        table->first_roomy = next_bit(table->roomy.data, table->first_roomy, table->page_count);
+        if (table->first_roomy == table->page_count) open_page(table);
+        place = table->first_roomy * PAGE_PLACES + lowest_bit(~page_at(table, table->first_roomy)->live);
+    }
+    page *const flags = page_of(table, place);
+    flags->live |= bit_at(place);
+    if (flags->live == UINT64_MAX) clear_bit(table->roomy.data, place / PAGE_PLACES);
+    return place;
+}
+
+static void vacate(object_table *table, uint32_t place) {
+    page_of(table, place)->live &= ~bit_at(place);
+    set_bit(table->roomy.data, place / PAGE_PLACES);
+    table->first_roomy = smaller(table->first_roomy, place / PAGE_PLACES);
+}
+
+static void start_object(object_table *table, uint32_t place, uint32_t id) {
+    const page *const flags = page_of(table, place);
+    object_record *const object = &edited_records(table)[place];
+    /* Until something is born here, the edited tag is as odd as the stepped one. */
+    object->tag = (object->tag & IS_ODD) ^ (flags->born & bit_at(place) ? 0 : IS_ODD);
+    object->group = 0;
+    ((uint32_t *)table->edited_ids.data)[place] = id;
+    page_of(table, place)->born |= bit_at(place);
+    mark_changed(table, place / PAGE_PLACES, bit_at(place));
+    table->count++;
+}
+
+void carom_objects_add(object_table *table, const uint32_t *ids, uint32_t count, uint32_t *places) {
+    for (uint32_t at = 0; at < count;) {
+        uint64_t keys[KEY_BLOCK];
+        uint32_t indices[KEY_BLOCK], fresh[KEY_BLOCK], given[KEY_BLOCK], absent = 0;
+        for (; at < count && absent < KEY_BLOCK; at++) {
+            indices[absent] = at;
+            absent += places[at] == ABSENT;
+        }
+        for (uint32_t k = 0; k < absent; k++) {
+            const uint32_t i = indices[k];
+            keys[k] = ids[i];
+            places[i] = fresh[k] = take_place(table, i > 0 ? places[i - 1] + 1 : ABSENT);
+            prefetch(&edited_records(table)[fresh[k]]);
+        }
+        const uint32_t added = carom_table_find_or_insert(&table->places_by_id, keys, absent, fresh, given);
+        for (uint32_t k = 0, next = 0; k < absent; k++) {
+            places[indices[k]] = given[k];
+            if (given[k] == fresh[next]) start_object(table, fresh[next++], ids[indices[k]]);
+        }
+        for (uint32_t k = added; k < absent; k++) /* left over because ids were repeated */
+            vacate(table, fresh[k]);
+    }
+}
+
+void carom_objects_remove(object_table *table, const uint32_t *places, uint32_t count) {
+    uint64_t keys[KEY_BLOCK];
+    uint32_t removed = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t place = places[i];
+        if (place == ABSENT || !(page_of(table, place)->live & bit_at(place))) continue;
+        keys[removed++] = ((const uint32_t *)table->edited_ids.data)[place];
+        vacate(table, place);
+        mark_changed(table, place / PAGE_PLACES, bit_at(place));
+    }
+    if (removed > 0) carom_table_remove(&table->places_by_id, keys, removed);
+    table->count -= removed;
+}
+
+CAROM_INLINE void copy_changes(buffer *to, const buffer *from, size_t size, uint32_t index, uint64_t changes) {
+    char *const page_to = (char *)to->data + (size_t)index * PAGE_PLACES * size;
+    const char *const page_from = (const char *)from->data + (size_t)index * PAGE_PLACES * size;
+    if (count_bits_slowly(changes) > MANY_CHANGES) {
+        memcpy(page_to, page_from, PAGE_PLACES * size);
+        return;
+    }
+    for (; changes; changes &= changes - 1)
+        memcpy(page_to + lowest_bit(changes) * size, page_from + lowest_bit(changes) * size, size);
+}
+
+/* A new object is drowsy at once: if its second step finds it unchanged, it is likely to be scenery. */
+void carom_objects_commit(object_table *table) {
+    FOR_EACH_BUSY_PAGE(table, index) {
+        page *const flags = page_at(table, index);
+        copy_changes(&table->stepped, &table->edited, sizeof(object_record), index, flags->changed);
+        copy_changes(&table->stepped_ids, &table->edited_ids, sizeof(uint32_t), index, flags->born);
+        flags->awake = (flags->awake | flags->changed) & flags->live;
+        flags->resting &= ~flags->changed;
+        flags->stirred = (flags->stirred | flags->changed) & flags->awake;
+        flags->drowsy = ((flags->drowsy & ~flags->changed) | flags->born) & flags->awake;
+        flags->changed = flags->born = 0;
+        if (!flags->awake) clear_bit(table->busy.data, index);
+    }
+}
+
+bool carom_objects_reserve_copy(host_link *host, object_table *to, const object_table *from) {
+    return carom_table_reserve_copy(host, &to->places_by_id, &from->places_by_id) &&
+           reserve_pages(host, to, from->page_count);
+}
+
+void carom_objects_copy(object_table *to, const object_table *from) {
+    object_table source = *from;
+    const page_buffers originals = buffers_for(&source, from->page_count), copies = buffers_for(to, from->page_count);
+    for (uint32_t k = 0; k < PAGE_BUFFERS; k++)
+        copy_bytes(copies.buffers[k], originals.buffers[k], (size_t)copies.sizes[k]);
+    carom_table_copy(&to->places_by_id, &from->places_by_id);
+    to->page_count = from->page_count;
+    to->count = from->count;
+    to->first_roomy = from->first_roomy;
+    to->layers_used = from->layers_used;
+}
+
+void carom_objects_release(host_link *host, object_table *table) {
+    const page_buffers all = buffers_for(table, 0);
+    for (uint32_t k = 0; k < PAGE_BUFFERS; k++)
+        carom_buffer_release(host, all.buffers[k]);
+    carom_buffer_release(host, &table->places_by_id.buckets);
+}

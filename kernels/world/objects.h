@@ -1,0 +1,81 @@
+/* The table of objects. It holds each twice: as last edited, and as the last successful step left it. */
+#ifndef CAROM_WORLD_OBJECTS_H
+#define CAROM_WORLD_OBJECTS_H
+
+#include "../pairs/table.h"
+#include "bitset.h"
+#include "record.h"
+#include <carom/world.h>
+
+/* A page is 64 places in a row, with a bit for each. */
+enum { PAGE_PLACES = 64 };
+
+typedef struct page {
+    uint64_t live;    /* as edited */
+    uint64_t changed; /* edited since the last step, or removed */
+    uint64_t born;    /* of those, the new objects */
+    uint64_t awake;   /* at the last step each object was either awake */
+    uint64_t resting; /* or resting */
+    uint64_t stirred; /* awake, and changed in this period of steps */
+    uint64_t drowsy;  /* awake, but still for so long that it may rest */
+} page;
+
+typedef struct object_table {
+    key_table places_by_id; /* as edited */
+    buffer edited, stepped; /* a record per place */
+    buffer edited_ids, stepped_ids;
+    buffer pages;
+    buffer busy;  /* a bit for each page with an object that is awake or changed; a step looks at no other */
+    buffer roomy; /* a bit for each page with a vacant place */
+    uint32_t page_count, count;
+    uint32_t first_roomy; /* no page before this one is */
+    uint32_t layers_used; /* a bit for each layer that has ever had an object, and for layer 0 */
+} object_table;
+
+CAROM_INLINE object_record *edited_records(const object_table *table) { return table->edited.data; }
+CAROM_INLINE const object_record *stepped_records(const object_table *table) { return table->stepped.data; }
+CAROM_INLINE page *page_at(const object_table *table, uint32_t index) { return (page *)table->pages.data + index; }
+CAROM_INLINE page *page_of(const object_table *table, uint32_t place) { return page_at(table, place / PAGE_PLACES); }
+CAROM_INLINE uint32_t place_count(const object_table *table) { return table->page_count * PAGE_PLACES; }
+
+CAROM_INLINE bool is_changed(const object_table *table, uint32_t place) {
+    return page_of(table, place)->changed & bit_at(place);
+}
+
+/* Marks the places of a page whose bit is set. */
+CAROM_INLINE void mark_changed(object_table *table, uint32_t index, uint64_t bits) {
+    page_at(table, index)->changed |= bits;
+    ((uint64_t *)table->busy.data)[index / 64] |= bits ? bit_at(index) : 0;
+}
+
+/* page_count if there is none. */
+CAROM_INLINE uint32_t next_busy_page(const object_table *table, uint32_t from) {
+    return next_bit(table->busy.data, from, table->page_count);
+}
+
+#define FOR_EACH_BUSY_PAGE(table, index)                                                                               \
+    for (uint32_t index = next_busy_page(table, 0); (index) < (table)->page_count;                                     \
+         (index) = next_busy_page(table, (index) + 1))
+
+/* Writes the place of each id, or ABSENT, and returns how many were absent. */
+uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint32_t count, uint32_t *places);
+
+/* Makes room for more objects. On failure the table is as it was. */
+carom_status carom_objects_reserve(host_link *host, object_table *table, uint32_t more);
+
+/* Adds an object for each id whose place is ABSENT, and fills that in. Its shape must be put next. */
+void carom_objects_add(object_table *table, const uint32_t *ids, uint32_t count, uint32_t *places);
+
+/* Up to KEY_BLOCK places, which may repeat or be ABSENT. */
+void carom_objects_remove(object_table *table, const uint32_t *places, uint32_t count);
+
+/* Makes the edits the state of the last step: what changed is awake, and what was removed is gone. */
+void carom_objects_commit(object_table *table);
+
+/* As carom_table_reserve_copy and carom_table_copy. */
+bool carom_objects_reserve_copy(host_link *host, object_table *to, const object_table *from);
+void carom_objects_copy(object_table *to, const object_table *from);
+
+void carom_objects_release(host_link *host, object_table *table);
+
+#endif

@@ -1,0 +1,183 @@
+/* Orders the objects as a k-d tree would, with each cut at a whole number of full subtrees, and then takes them 16 at a
+ * time. A cut needs no exact order, so one counting sort along an axis makes up to three at once. */
+#include "packing.h"
+
+#include "../targets/target.h"
+
+enum {
+    WAYS = 4,        /* parts per sort: more make fewer passes, and longer, thinner nodes */
+    SAMPLES = 16,    /* points from which a part's extent is judged */
+    MOST_BINS = 256, /* of a sort */
+    REFINEMENTS = 4  /* times that a crowded bin with a cut in it is sorted again */
+};
+
+typedef struct point {
+    float at[3];
+    uint32_t place;
+} point;
+
+typedef struct span {
+    uint32_t first, count;
+} span;
+
+typedef struct ruler {
+    uint32_t axis;
+    float low, length;
+} ruler;
+
+carom_aabb carom_node_bounds(const node *in) {
+    carom_aabb box;
+    for (uint32_t k = 0; k < 3; k++) {
+        float min[4] = {INFINITY, INFINITY, INFINITY, INFINITY}, max[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+        for (uint32_t first = 0; first < NODE_WIDTH; first += 4) {
+            for (uint32_t i = 0; i < 4; i++) {
+                min[i] = lower_of(in->bounds[BOX_MIN + k][first + i], min[i]);
+                max[i] = higher_of(in->bounds[BOX_MAX + k][first + i], max[i]);
+            }
+        }
+        box.min[k] = lower_of(lower_of(min[0], min[1]), lower_of(min[2], min[3]));
+        box.max[k] = higher_of(higher_of(max[0], max[1]), higher_of(max[2], max[3]));
+    }
+    return box;
+}
+
+/* The longest axis of every step-th point, among those whose bit is set. */
+static ruler measure(const point *points, uint32_t count, uint32_t step, uint32_t axes) {
+    float low[3], high[3];
+    for (uint32_t k = 0; k < 3; k++)
+        low[k] = high[k] = points[count - 1].at[k];
+    for (uint32_t i = 0; i < count; i += step) {
+        for (uint32_t k = 0; k < 3; k++) {
+            low[k] = lower_of(points[i].at[k], low[k]);
+            high[k] = higher_of(points[i].at[k], high[k]);
+        }
+    }
+    ruler longest = {0, 0, 0};
+    for (uint32_t k = 0; k < 3; k++)
+        if (axes >> k & 1 && high[k] - low[k] > longest.length) longest = (ruler){k, low[k], high[k] - low[k]};
+    return longest;
+}
+
+CAROM_INLINE uint32_t bin_of(const point *item, ruler along, float scale, float last) {
+    return (uint32_t)(int32_t)lower_of(higher_of((item->at[along.axis] - along.low) * scale, 0), last);
+}
+
+/* Sorts points into bins along the ruler. Lists the crowded bins that hold a cut, and returns how many. The cuts are at
+ * the multiples of part, where the first point has index offset. */
+CAROM_OUTLINE uint32_t sort_into_bins(point *points, point *spare, uint32_t count, ruler along, uint32_t offset,
+                                      uint32_t part, span crowded[WAYS - 1]) {
+    const uint32_t bins = smaller(count, MOST_BINS);
+    const float scale = (float)bins / along.length, last = (float)(bins - 1);
+    uint32_t next[MOST_BINS], crowded_count = 0;
+    memset(next, 0, bins * sizeof *next);
+    for (uint32_t i = 0; i < count; i++)
+        next[bin_of(&points[i], along, scale, last)]++;
+    for (uint32_t bin = 0, first = 0; bin < bins; bin++) {
+        const uint32_t size = next[bin];
+        if (CAROM_RARELY(size > 4 + part / 8) && (offset + first) / part != (offset + first + size - 1) / part)
+            crowded[crowded_count++] = (span){first, size};
+        next[bin] = first;
+        first += size;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        spare[next[bin_of(&points[i], along, scale, last)]++] = points[i];
+    memcpy(points, spare, count * sizeof *points);
+    return crowded_count;
+}
+
+/* Where a bin's points all agree on the axis, as on a grid, it goes on along another. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void cut(point *points, point *spare, uint32_t count, ruler along, uint32_t offset, uint32_t part,
+                uint32_t refinements) {
+    if (along.length == 0) along = measure(points, count, 1, 7);
+    if (along.length == 0) return;
+    span crowded[WAYS - 1];
+    const uint32_t crowded_count = sort_into_bins(points, spare, count, along, offset, part, crowded);
+    for (uint32_t k = 0; k < crowded_count && refinements > 0; k++) {
+        point *const bin = points + crowded[k].first;
+        cut(bin, spare, crowded[k].count, measure(bin, crowded[k].count, 1, 1U << along.axis),
+            offset + crowded[k].first, part, refinements - 1);
+    }
+}
+
+/* Parts are a power of four leaves, so that every node's objects end up as one part. */
+static void arrange(point *points, point *spare, uint32_t count) { /* NOLINT(misc-no-recursion) */
+    if (count <= NODE_WIDTH) return;
+    uint32_t part = NODE_WIDTH;
+    while (part * WAYS < count)
+        part *= WAYS;
+    cut(points, spare, count, measure(points, count, count / SAMPLES | 1, 7), 0, part, REFINEMENTS);
+    for (uint32_t first = 0; first < count; first += part)
+        arrange(points + first, spare, smaller(part, count - first));
+}
+
+/* The centres of the valid objects. Returns how many. */
+static uint32_t find_centers(const world_kernels *kernels, const object_record *records, const uint32_t *places,
+                             uint32_t count, point *points) {
+    uint32_t valid = 0;
+    for (uint32_t first = 0; first < count; first += NODE_WIDTH) {
+        const uint32_t lanes = smaller(count - first, NODE_WIDTH);
+        node batch = {{{0}}, {0}};
+        memcpy(batch.children, places + first, lanes * sizeof *places);
+        kernels->gather_bounds(records, batch.children, lanes, (box_columns){batch.bounds[0], NODE_WIDTH});
+        float middles[3][NODE_WIDTH];
+        for (uint32_t k = 0; k < 3; k++)
+            for (uint32_t lane = 0; lane < NODE_WIDTH; lane++)
+                middles[k][lane] = middle_of(batch.bounds[BOX_MIN + k][lane], batch.bounds[BOX_MAX + k][lane]);
+        for (uint32_t lane = 0; lane < lanes; lane++) {
+            points[valid] = (point){{middles[X][lane], middles[Y][lane], middles[Z][lane]}, places[first + lane]};
+            valid += isnan(batch.bounds[BOX_MIN + X][lane]) ? 0U : 1U;
+        }
+    }
+    return valid;
+}
+
+/* Makes the leaves, and then each level from the one below. The root comes last. */
+static tree stack_nodes(const world_kernels *kernels, const object_record *records, const point *points, uint32_t count,
+                        node *nodes, uint32_t first) {
+    uint32_t end = first;
+    for (uint32_t at = 0; at < count; at += NODE_WIDTH) {
+        node *const leaf = &nodes[end++];
+        const uint32_t lanes = smaller(count - at, NODE_WIDTH);
+        for (uint32_t lane = 0; lane < lanes; lane++)
+            leaf->children[lane] = points[at + lane].place;
+        kernels->gather_bounds(records, leaf->children, lanes, (box_columns){leaf->bounds[0], NODE_WIDTH});
+        clear_lanes(leaf, lanes, NODE_WIDTH);
+    }
+    uint32_t height = 1;
+    for (; end - first > 1; height++) {
+        const uint32_t level_end = end;
+        for (; first < level_end; first = smaller(first + NODE_WIDTH, level_end)) {
+            node *const parent = &nodes[end++];
+            const uint32_t lanes = smaller(level_end - first, NODE_WIDTH);
+            for (uint32_t lane = 0; lane < lanes; lane++) {
+                parent->children[lane] = first + lane;
+                set_box_in_lane(parent, lane, carom_node_bounds(&nodes[first + lane]));
+            }
+            clear_lanes(parent, lanes, NODE_WIDTH);
+        }
+    }
+    return (tree){first, height, count};
+}
+
+uint32_t carom_pack_forest(forest *out, node *nodes, uint32_t first, const object_table *table, selection which,
+                           uint32_t count, void *scratch) {
+    const world_kernels *const kernels = carom_current_target()->world;
+    const object_record *const records = stepped_records(table);
+    roll list;
+    carom_roll_call(&list, table, which, count, scratch);
+    carom_roll_group(&list, NULL);
+    point *const points = (point *)(void *)list.bounds.first;
+    memset(out, 0, sizeof *out);
+    for (uint32_t left = list.layers; left; left &= left - 1) {
+        const uint32_t layer = lowest_bit(left);
+        const uint32_t valid =
+            find_centers(kernels, records, list.handles + list.firsts[layer], list.counts[layer], points);
+        if (valid == 0) continue;
+        arrange(points, (point *)(void *)&nodes[first], valid); /* the leaves to come take more room than the points */
+        out->trees[layer] = stack_nodes(kernels, records, points, valid, nodes, first);
+        out->layers |= 1U << layer;
+        first = out->trees[layer].root + 1;
+    }
+    return first;
+}

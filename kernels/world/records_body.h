@@ -1,0 +1,95 @@
+/* Between the caller's arrays, the table's records and the broadphase's arrays, by transposing. */
+#ifndef CAROM_WORLD_RECORDS_BODY_H
+#define CAROM_WORLD_RECORDS_BODY_H
+
+#include "../scalar/rule_bounds.h"
+#include "kernels.h"
+
+/* Returns a bit for each of LANES records that changed. */
+CAROM_INLINE uint32_t put_vector(object_record *records, const float *const *fields, size_t first, uint32_t kind) {
+    vfloat words[RECORD_WORDS];
+    load_quads(records->shape, sizeof(object_record), words);
+    load_quads(records->shape + 4, sizeof(object_record), words + 4);
+    const vint tags = int_or(int_and(as_int(words[RECORD_TAG]), int_splat(~IS_SPHERE)), int_splat(kind));
+    vmask same = int_equal(tags, as_int(words[RECORD_TAG]));
+    words[RECORD_TAG] = as_float(tags);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < BOX_FIELDS; k++) {
+        const vfloat given = fields[k] ? load(fields[k] + first) : zero();
+        same = both(same, int_equal(as_int(given), as_int(words[k])));
+        words[k] = given;
+    }
+    store_octets((float *)(void *)records, words);
+    return bits_of(same) ^ ALL_LANES;
+}
+
+CAROM_INLINE bool put_one(object_record *to, const float *const *fields, size_t at, uint32_t kind) {
+    uint32_t difference = (to->tag ^ kind) & IS_SPHERE;
+    to->tag ^= difference;
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < BOX_FIELDS; k++) {
+        const float given = fields[k] ? fields[k][at] : 0;
+        difference |= float_bits(given) ^ float_bits(to->shape[k]);
+        to->shape[k] = given;
+    }
+    return difference != 0;
+}
+
+static uint64_t put_records(object_record *records, const float *const *fields, size_t first, uint32_t count,
+                            uint32_t kind) {
+    uint64_t changed = 0;
+    uint32_t at = 0;
+    for (; count - at >= LANES; at += LANES)
+        changed |= (uint64_t)put_vector(records + at, fields, first + at, kind) << at;
+    for (; at < count; at++)
+        changed |= (uint64_t)put_one(records + at, fields, first + at, kind) << at;
+    return changed;
+}
+
+/* Replaces shapes by their bounds. Returns the lanes that are 2D. */
+CAROM_INLINE vmask bound_records(vfloat words[RECORD_WORDS]) {
+    const vmask is_sphere = has_sign(words[RECORD_TAG]);
+    const vmask flat = both(equal(words[Z], zero()), equal(words[BOX_MAX + Z], zero()));
+    if (any(is_sphere)) {
+        const answer box = rule_sphere_bounds(words, 3);
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < BOX_FIELDS; k++)
+            words[k] = choose(is_sphere, box.values[k], words[k]);
+    }
+    words[BOX_MIN + X] = choose(is_valid_box(words, 3), words[BOX_MIN + X], splat(standard_nan()));
+    return flat;
+}
+
+static bool gather_bounds(const object_record *records, uint32_t *places, uint32_t count, box_columns out) {
+    for (uint32_t at = count; at % LANES != 0; at++)
+        places[at] = places[0];
+    vmask flat = always();
+    for (uint32_t at = 0; at < count; at += LANES) {
+        vfloat words[RECORD_WORDS];
+        gather_quads(records->shape, places + at, sizeof(object_record), words);
+        gather_quads(records->shape + 4, places + at, sizeof(object_record), words + 4);
+        int_store(places + at,
+                  int_or(int_load(places + at), int_and(as_int(words[RECORD_TAG]), int_splat(HANDLE_BITS))));
+        flat = both(flat, bound_records(words));
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < BOX_FIELDS; k++)
+            store(out.first + k * out.stride + at, words[k]);
+    }
+    return all(flat);
+}
+
+static void gather_shapes(const object_record *records, const uint32_t *places, uint32_t count, uint32_t fields,
+                          float (*out)[HIT_BLOCK]) {
+    for (uint32_t field = 0; field < fields; field += 4) {
+        const uint32_t from = smaller(field, fields - 4); /* the last four may overlap the ones before */
+        for (uint32_t at = 0; at < count; at += LANES) {
+            vfloat quad[4];
+            gather_quads(records->shape + from, places + at, sizeof(object_record), quad);
+            CAROM_UNROLL
+            for (uint32_t k = 0; k < 4; k++)
+                store(out[from + k] + at, quad[k]);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,81 @@
+#include "state.h"
+
+static census take_census(const object_table *table) {
+    census counts = {0, 0, 0};
+    FOR_EACH_BUSY_PAGE(table, index) {
+        const page *const flags = page_at(table, index);
+        const uint64_t waking = selected_in(flags, WAKING), drowsy = flags->drowsy & ~flags->changed;
+        counts.searched += count_bits_slowly(selected_in(flags, SEARCHED));
+        if (waking) counts.waking += count_bits_slowly(waking);
+        if (drowsy) counts.drowsy += count_bits_slowly(drowsy);
+    }
+    return counts;
+}
+
+/* The ticks since *mark, which becomes now. */
+static uint64_t lap(carom_world *world, uint64_t *mark) {
+    if (!world->now) return 0;
+    const uint64_t before = *mark;
+    leave_library(&world->host);
+    *mark = world->now(world->clock);
+    enter_library(&world->host);
+    return *mark - before;
+}
+
+static carom_status run_stages_of_step(carom_world *world) {
+    uint64_t mark = 0, candidates = 0;
+    lap(world, &mark);
+    const census counts = take_census(&world->objects);
+    rest_plan plan;
+    if (!reserve_bytes(&world->host, &world->scratch, carom_roll_bytes(counts.searched), 0) ||
+        !carom_plan_rest(world, counts, &plan) || !carom_recall_contacts(world, counts))
+        return CAROM_OUT_OF_MEMORY;
+    search_list searched;
+    carom_list_searched(world, counts, &searched);
+    const uint64_t listing_ticks = lap(world, &mark);
+
+    carom_status status = carom_find_contacts(world, &searched, counts, &candidates);
+    if (status != CAROM_OK) return status;
+    const uint64_t find_ticks = lap(world, &mark);
+
+    status = carom_contacts_prepare(&world->host, &world->contacts, &world->objects);
+    if (status != CAROM_OK) return status;
+    carom_contacts_commit(&world->contacts, &world->objects);
+    world->events_ticks = lap(world, &mark);
+
+    carom_commit_rest(world, counts, plan);
+    world->last.matrix = world->matrix;
+    world->last.candidates = candidates;
+    world->roused_layers = 0;
+    world->find_ticks = find_ticks;
+    world->prepare_ticks = listing_ticks + lap(world, &mark);
+    return CAROM_OK;
+}
+
+carom_status carom_world_step(carom_world *world, carom_events *out) {
+    if (!world || !out) return CAROM_INVALID_ARGUMENT;
+    carom_awake_trees_discard(world->awake);
+    carom_contacts_begin(&world->contacts);
+    enter_library(&world->host);
+    const carom_status status = run_stages_of_step(world);
+    leave_library(&world->host);
+    if (status != CAROM_OK) {
+        carom_contacts_abandon(&world->contacts);
+        return status;
+    }
+    const carom_pair *const pairs = world->contacts.pairs.data;
+    const contact_counts last = world->contacts.last;
+    *out = (carom_events){.enter = {pairs + last.stays, last.enters},
+                          .stay = {pairs, last.stays},
+                          .exit = {pairs + last.stays + last.enters, last.exits}};
+    return CAROM_OK;
+}
+
+carom_status carom_world_slots(const carom_world *world, carom_slots *out) {
+    if (!world || !out) return CAROM_INVALID_ARGUMENT;
+    const uint32_t *const slots = world->contacts.slots.data;
+    const contact_counts last = world->contacts.last;
+    *out = (carom_slots){
+        .enter = slots + last.stays, .stay = slots, .exit = slots + last.stays + last.enters, .limit = last.slot_limit};
+    return CAROM_OK;
+}

@@ -1,0 +1,39 @@
+/* Takes a query through every tree that it must see. */
+#ifndef CAROM_WORLD_TOUR_H
+#define CAROM_WORLD_TOUR_H
+
+#include "../targets/target.h"
+#include "state.h"
+
+/* Returns false to end the tour. */
+typedef bool tree_visitor(void *query, const node *nodes, tree in);
+
+/* Shows the awake objects of those layers as leaves that are made on the spot. */
+void carom_tour_awake_objects(const carom_world *world, uint32_t layers, tree_visitor *visit, void *query);
+
+CAROM_INLINE bool tour_forest(const carom_world *world, const forest *trees, uint32_t layers, tree_visitor *visit,
+                              void *query) {
+    for (uint32_t left = layers & trees->layers; left; left &= left - 1)
+        if (!visit(query, world->resting.nodes.data, trees->trees[lowest_bit(left)])) return false;
+    return true;
+}
+
+/* Expects the default floating-point mode. */
+CAROM_INLINE void tour(const carom_world *world, uint32_t layers, tree_visitor *visit, void *query) {
+    if (!tour_forest(world, &world->resting.trees, layers, visit, query) || world->last.awake == 0) return;
+    const forest *const awake = carom_awake_trees_get(world);
+    if (awake)
+        tour_forest(world, awake, layers, visit, query);
+    else
+        carom_tour_awake_objects(world, layers, visit, query);
+}
+
+CAROM_INLINE uint32_t stepped_id(const carom_world *world, uint32_t handle) {
+    return ((const uint32_t *)world->objects.stepped_ids.data)[place_of(handle)];
+}
+
+CAROM_INLINE const float *stepped_shape(const carom_world *world, uint32_t handle) {
+    return stepped_records(&world->objects)[place_of(handle)].shape;
+}
+
+#endif
