@@ -8,6 +8,11 @@
 CAROM_INLINE uint32_t lowest_bit(uint64_t bits) {
 #ifdef __GNUC__
     return (uint32_t)__builtin_ctzll(bits);
+#elif defined(_M_IX86)
+    unsigned long place;
+    if (_BitScanForward(&place, (uint32_t)bits)) return place;
+    _BitScanForward(&place, (uint32_t)(bits >> 32));
+    return 32 + place;
 #else
     unsigned long place;
     _BitScanForward64(&place, bits);
@@ -19,6 +24,11 @@ CAROM_INLINE uint32_t lowest_bit(uint64_t bits) {
 CAROM_INLINE uint32_t highest_bit(uint64_t bits) {
 #ifdef __GNUC__
     return 63 - (uint32_t)__builtin_clzll(bits);
+#elif defined(_M_IX86)
+    unsigned long place;
+    if (_BitScanReverse(&place, (uint32_t)(bits >> 32))) return 32 + place;
+    _BitScanReverse(&place, (uint32_t)bits);
+    return place;
 #else
     unsigned long place;
     _BitScanReverse64(&place, bits);

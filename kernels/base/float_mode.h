@@ -8,7 +8,7 @@
 
 #include "compiler.h"
 
-#if defined(CAROM_X86) || defined(__i386__)
+#if defined(CAROM_X86) || defined(__i386__) || defined(_M_IX86)
 
 /* MXCSR: the low six bits are sticky flags, and the rest is the mode. */
 typedef uint32_t float_mode;
@@ -38,8 +38,9 @@ CAROM_INLINE float_mode read_float_mode(void) {
 }
 CAROM_INLINE void write_float_mode(float_mode mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
 #else
-CAROM_INLINE float_mode read_float_mode(void) { return (float_mode)_ReadStatusReg(ARM64_FPCR); }
-CAROM_INLINE void write_float_mode(float_mode mode) { _WriteStatusReg(ARM64_FPCR, (__int64)mode); }
+enum { FPCR_REGISTER = 0x5A20 }; /* ARM64_FPCR, which only some of the toolchains' headers define */
+CAROM_INLINE float_mode read_float_mode(void) { return (float_mode)_ReadStatusReg(FPCR_REGISTER); }
+CAROM_INLINE void write_float_mode(float_mode mode) { _WriteStatusReg(FPCR_REGISTER, (__int64)mode); }
 #endif
 
 #elif defined(__wasm__)

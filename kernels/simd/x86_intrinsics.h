@@ -10,6 +10,26 @@
 #include <immintrin.h>
 #endif
 
+/* For Microsoft's toolchain, older releases of clang declare only what the command line turns on. The order matters. */
+#if defined(_MSC_VER) && defined(__clang__)
+#include <smmintrin.h>
+
+#include <avxintrin.h>
+
+#include <avx2intrin.h>
+#include <avx512fintrin.h>
+#include <avx512vlintrin.h>
+#include <bmi2intrin.h>
+#include <bmiintrin.h>
+#include <fmaintrin.h>
+
+#include <avx512bwintrin.h>
+#include <avx512dqintrin.h>
+
+#include <avx512vlbwintrin.h>
+#include <avx512vldqintrin.h>
+#endif
+
 /* Four floats at any byte offset. */
 CAROM_INLINE __m128 load_quad(const void *from, size_t offset) {
     return _mm_castsi128_ps(_mm_loadu_si128((const void *)((const char *)from + offset)));

@@ -10,4 +10,6 @@ add_subdirectory(../../targets/vocabulary vocabulary)
 
 # The lint sees only the branches of #if that the machine it runs on takes.
 set_target_properties(carom PROPERTIES C_STANDARD 11)
-target_compile_options(carom PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wvla -Werror)
+if(NOT MSVC)
+    target_compile_options(carom PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wvla -Werror)
+endif()

@@ -1,0 +1,26 @@
+/* What carom and xxHash use of the C library. It stands in for Microsoft's headers, which Debian does not have, when
+ * clang compiles the library as it does for that toolchain. */
+#ifndef TESTS_C_LIBRARY_H
+#define TESTS_C_LIBRARY_H
+
+#include <stddef.h>
+
+#define INFINITY __builtin_inff()
+#define isfinite __builtin_isfinite
+#define isinf __builtin_isinf
+#define isnan __builtin_isnan
+#define static_assert _Static_assert
+
+float fabsf(float), sqrtf(float);
+double fabs(double), sqrt(double);
+
+void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t), *memset(void *, int, size_t);
+int memcmp(const void *, const void *, size_t), strcmp(const char *, const char *);
+
+void *malloc(size_t), free(void *), *_aligned_malloc(size_t, size_t), _aligned_free(void *);
+char *getenv(const char *);
+unsigned _rotl(unsigned, int);
+unsigned long long _rotl64(unsigned long long, int), _byteswap_uint64(unsigned long long);
+unsigned long _byteswap_ulong(unsigned long);
+
+#endif
