@@ -3,6 +3,7 @@
 #define CAROM_AABBS_H
 
 #include "pairs.h"
+#include "points.h"
 
 CAROM_BEGIN
 
@@ -39,8 +40,26 @@ CAROM_API carom_status carom_aabbs_all_pairs(const carom_aabbs *set, carom_pair 
 CAROM_API carom_status carom_aabbs_all_pairs_between(const carom_aabbs *a, const carom_aabbs *b, carom_pair *pairs,
                                                      size_t capacity, size_t *found);
 
+/* The points in a box, with the buffers of carom_aabbs_query. */
+CAROM_API carom_status carom_points_query_aabb(const carom_points *set, carom_aabb probe, uint32_t *indices,
+                                               uint32_t *found);
+
 /* One pair, for code that has no batch. */
 CAROM_API bool carom_aabb_overlaps(carom_aabb a, carom_aabb b);
+CAROM_API bool carom_aabb_contains(carom_aabb box, carom_point point);
+
+/* center - |half_size| and center + |half_size|, each rounded to the nearest float. A NaN in gives an invalid box. */
+CAROM_API carom_aabb carom_aabb_from_center(carom_point center, carom_vector half_size);
+
+/* From two opposite corners, in any order. A NaN in gives an invalid box. */
+CAROM_API carom_aabb carom_aabb_from_corners(carom_point a, carom_point b);
+
+/* Within 1 ulp; NaN for an invalid box. On an axis that is unbounded at both ends the centre is 0. */
+CAROM_API carom_point carom_aabb_center(carom_aabb box);
+CAROM_API carom_vector carom_aabb_half_size(carom_aabb box);
+
+/* Exact. */
+CAROM_API carom_status carom_aabb_closest_point(carom_aabb box, carom_point point, carom_point *out);
 
 CAROM_END
 

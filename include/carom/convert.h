@@ -2,16 +2,11 @@
 #ifndef CAROM_CONVERT_H
 #define CAROM_CONVERT_H
 
+#include "obbs.h"
 #include "segments.h"
-#include "spheres.h"
+#include "triangles.h"
 
 CAROM_BEGIN
-
-/* A view of the caller's arrays, count floats each. With z NULL they lie at z = 0. */
-typedef struct carom_vectors {
-    const float *x, *y, *z;
-    uint32_t count;
-} carom_vectors;
 
 /* Arrays that receive boxes, each with room for as many as go in. With min[2] and max[2] NULL, z is left out. */
 typedef struct carom_aabb_arrays {
@@ -33,6 +28,10 @@ CAROM_API carom_status carom_aabbs_from_centers(const carom_vectors *centers, co
 /* The smallest float box around each shape, so that a broadphase never misses a hit. An invalid shape gets NaN. */
 CAROM_API carom_status carom_spheres_bounds(const carom_spheres *set, const carom_aabb_arrays *out);
 CAROM_API carom_status carom_segments_bounds(const carom_segments *set, const carom_aabb_arrays *out);
+CAROM_API carom_status carom_triangles_bounds(const carom_triangles *set, const carom_aabb_arrays *out);
+
+/* The boxes of carom_obb_bounds. */
+CAROM_API carom_status carom_obbs_bounds(const carom_obbs *set, const carom_aabb_arrays *out);
 
 CAROM_END
 

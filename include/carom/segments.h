@@ -1,9 +1,9 @@
-/* Segments in the plane, and the lines through their ends. */
+/* Segments in the plane z = 0, the lines through their ends, and segments in space. */
 #ifndef CAROM_SEGMENTS_H
 #define CAROM_SEGMENTS_H
 
 #include "lines.h"
-#include "pairs.h"
+#include "spheres.h"
 
 CAROM_BEGIN
 
@@ -38,9 +38,36 @@ CAROM_API carom_status carom_lines_through_validate(const carom_segments *set, c
 CAROM_API carom_status carom_lines_through_intersect(const carom_segments *a, const carom_segments *b,
                                                      uint8_t *relation, float *x, float *y);
 
+/* Circles or spheres against segments, with the buffers of the functions in spheres.h. */
+CAROM_API carom_status carom_spheres_overlap_segments(const carom_spheres *a, const carom_segments *b, uint8_t *hits);
+CAROM_API carom_status carom_spheres_filter_segments(const carom_spheres *a, const carom_segments *b,
+                                                     carom_pairs candidates, carom_pair *kept, size_t *found);
+CAROM_API carom_status carom_spheres_query_segment(const carom_spheres *set, carom_segment probe, uint32_t *indices,
+                                                   uint32_t *found);
+
 /* One pair, for code that has no batch. point may be NULL. */
 CAROM_API carom_meet carom_segment_intersect(carom_segment a, carom_segment b, float point[2]);
 CAROM_API carom_meet carom_line_through_intersect(carom_segment a, carom_segment b, float point[2]);
+CAROM_API bool carom_sphere_overlaps_segment(carom_sphere a, carom_segment b);
+
+/* Valid: all finite. */
+typedef struct carom_segment_3d {
+    carom_point start, end;
+} carom_segment_3d;
+
+/* Within 1 ulp; NaN for an invalid segment. */
+CAROM_API float carom_segment_length(carom_segment segment);
+CAROM_API float carom_segment_length_squared(carom_segment segment);
+CAROM_API float carom_segment_3d_length(carom_segment_3d segment);
+CAROM_API float carom_segment_3d_length_squared(carom_segment_3d segment);
+
+/* The smallest box around it; NaN for an invalid segment. */
+CAROM_API carom_aabb carom_segment_bounds(carom_segment segment);
+CAROM_API carom_aabb carom_segment_3d_bounds(carom_segment_3d segment);
+
+/* Each coordinate is within 1 ulp. */
+CAROM_API carom_status carom_segment_closest_point(carom_segment segment, carom_point point, carom_point *out);
+CAROM_API carom_status carom_segment_3d_closest_point(carom_segment_3d segment, carom_point point, carom_point *out);
 
 CAROM_END
 

@@ -50,9 +50,22 @@ CAROM_API carom_status carom_spheres_query_aabb(const carom_spheres *set, carom_
 CAROM_API carom_status carom_aabbs_query_sphere(const carom_aabbs *set, carom_sphere probe, uint32_t *indices,
                                                 uint32_t *found);
 
+/* The points in a sphere, with the buffers of carom_spheres_query. */
+CAROM_API carom_status carom_points_query_sphere(const carom_points *set, carom_sphere probe, uint32_t *indices,
+                                                 uint32_t *found);
+
 /* One pair, for code that has no batch. */
 CAROM_API bool carom_sphere_overlaps(carom_sphere a, carom_sphere b);
 CAROM_API bool carom_sphere_overlaps_aabb(carom_sphere a, carom_aabb b);
+CAROM_API bool carom_sphere_contains(carom_sphere sphere, carom_point point);
+
+CAROM_API carom_sphere carom_sphere_from_center(carom_point center, float radius);
+
+/* The smallest float box around it; NaN for an invalid sphere. */
+CAROM_API carom_aabb carom_sphere_bounds(carom_sphere sphere);
+
+/* Each coordinate is within 1 ulp + 2^-48 radius. */
+CAROM_API carom_status carom_sphere_closest_point(carom_sphere sphere, carom_point point, carom_point *out);
 
 CAROM_END
 

@@ -35,6 +35,50 @@ carom_status carom_aabbs_all_pairs_between(const carom_aabbs *a, const carom_aab
                                 found);
 }
 
-bool carom_aabb_overlaps(carom_aabb a, carom_aabb b) {
-    return call_single(KERNEL_aabbs_overlap, &a, sizeof a, &b, sizeof b).code;
+bool carom_aabb_overlaps(carom_aabb a, carom_aabb b) { return SINGLE_CODE(aabbs_overlap, a, b); }
+
+carom_aabb carom_aabb_from_center(carom_point center, carom_vector half_size) {
+    const carom_vector both[2] = {center, half_size};
+    return carom_call_bounds(KERNEL_aabbs_from_centers, both, sizeof both);
+}
+
+static bool order_corners(const float *corners, float *box) {
+    for (uint32_t k = 0; k < 3; k++) {
+        const float a = corners[k], b = corners[3 + k];
+        const bool usable = !isnan(a) && !isnan(b);
+        box[BOX_MIN + k] = usable ? round_to_float(a < b ? a : b) : standard_nan();
+        box[BOX_MAX + k] = usable ? round_to_float(a < b ? b : a) : standard_nan();
+    }
+    return true;
+}
+
+carom_aabb carom_aabb_from_corners(carom_point a, carom_point b) {
+    const carom_point corners[2] = {a, b};
+    carom_aabb box;
+    (void)carom_call_formula(order_corners, corners, sizeof corners, &box, sizeof box);
+    return box;
+}
+
+static bool find_center_and_half_size(const float *box, float *out) {
+    for (uint32_t k = 0; k < 3; k++) {
+        const double min = box[BOX_MIN + k], max = box[BOX_MAX + k];
+        if (!(max - min >= 0)) return false;
+        out[k] = min == -max ? 0 : round_to_float((min + max) / 2);
+        out[3 + k] = round_to_float((max - min) / 2);
+    }
+    return true;
+}
+
+static carom_vector measure_box(const carom_aabb *box, size_t which) {
+    carom_vector measures[2];
+    if (carom_call_formula(find_center_and_half_size, box, sizeof *box, measures, sizeof measures) == CAROM_OK)
+        return measures[which];
+    return (carom_vector){standard_nan(), standard_nan(), standard_nan()};
+}
+
+carom_point carom_aabb_center(carom_aabb box) { return measure_box(&box, 0); }
+carom_vector carom_aabb_half_size(carom_aabb box) { return measure_box(&box, 1); }
+
+carom_status carom_aabb_closest_point(carom_aabb box, carom_point point, carom_point *out) {
+    return call_closest(KERNEL_aabb_closest, &box, sizeof box, point, out);
 }

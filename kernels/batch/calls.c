@@ -1,10 +1,28 @@
 #include "calls.h"
 
-/* Elements whose bits are kept on the stack at once. */
-enum { BIT_BLOCK = 8192 };
+/* Zeros that stand in for a missing array at once. More spread the cost of a call further, and make the library larger.
+ */
+enum { ZERO_BLOCK = 512 };
 
-/* Runs a kernel that writes bits on up to BIT_BLOCK shapes from first on, and returns how many that was. */
-static uint32_t run_block(const target *cpu, kernel_id kernel, const shapes *set, uint32_t first, kernel_batch *batch) {
+void carom_run_with_zeros(kernel_function *run, const kernel_layout *layout, const kernel_batch *batch) {
+    static const _Alignas(CACHE_LINE) float zeros[ZERO_BLOCK] = {0};
+    kernel_batch block;
+    for (uint32_t k = layout->arrays; k < layout->arrays + layout->constants; k++)
+        block.in[k] = batch->in[k];
+    for (uint32_t first = 0; first < batch->count; first += block.count) {
+        for (uint32_t k = 0; k < layout->arrays; k++)
+            block.in[k] = batch->in[k] ? batch->in[k] + first : zeros;
+        for (uint32_t k = 0; k < layout->values; k++)
+            block.values[k] = batch->values[k] ? batch->values[k] + first : NULL;
+        block.output = layout->output == WRITES_NOTHING
+                           ? NULL
+                           : batch->output + (layout->output == WRITES_BIT ? first / 8 : first);
+        block.count = smaller(batch->count - first, ZERO_BLOCK);
+        run(&block);
+    }
+}
+
+uint32_t carom_run_block(const target *cpu, kernel_id kernel, const shapes *set, uint32_t first, kernel_batch *batch) {
     for (uint32_t k = 0; k < set->fields; k++)
         batch->in[k] = set->arrays[k] ? set->arrays[k] + first : NULL;
     batch->count = smaller(set->count - first, BIT_BLOCK);
@@ -25,61 +43,7 @@ carom_status carom_call_query(kernel_id kernel, shapes set, const void *probe, s
     const float_mode host = enter_float_mode();
     uint32_t total = 0;
     for (uint32_t first = 0; first < set.count; first += call.batch.count)
-        total += cpu->list_bits(bits, run_block(cpu, kernel, &set, first, &call.batch), first, indices + total);
-    leave_float_mode(host);
-    *found = total;
-    return CAROM_OK;
-}
-
-static bool are_in_range(carom_pairs candidates, uint32_t a_count, uint32_t b_count) {
-    uint32_t outside = 0;
-    for (size_t i = 0; i < candidates.count; i++)
-        outside |= (uint32_t)(candidates.items[i].a >= a_count) | (uint32_t)(candidates.items[i].b >= b_count);
-    return outside == 0;
-}
-
-/* Gathers up to CANDIDATE_BLOCK candidates into arrays, runs the element-by-element kernel, and keeps the hits. */
-static uint32_t filter_block(const target *cpu, kernel_id kernel, const shapes *a, const shapes *b,
-                             const carom_pair *candidates, uint32_t count, carom_pair *kept) {
-    uint32_t in_a[CANDIDATE_BLOCK], in_b[CANDIDATE_BLOCK];
-    for (uint32_t i = 0; i < count; i++) {
-        in_a[i] = candidates[i].a;
-        in_b[i] = candidates[i].b;
-    }
-    for (uint32_t i = count; i % 16; i++)
-        in_a[i] = in_b[i] = 0;
-    _Alignas(CACHE_LINE) float fields[2 * BOX_FIELDS][CANDIDATE_BLOCK];
-    cpu->gather_fields(a->arrays, a->fields, in_a, count, fields);
-    cpu->gather_fields(b->arrays, b->fields, in_b, count, fields + a->fields);
-
-    uint8_t bits[CANDIDATE_BLOCK / 8];
-    kernel_batch batch;
-    batch.output = bits;
-    batch.count = count;
-    for (uint32_t k = 0; k < a->fields + b->fields; k++)
-        batch.in[k] = (k < a->fields ? a->arrays[k] : b->arrays[k - a->fields]) ? fields[k] : NULL;
-    cpu->kernels[kernel](&batch);
-
-    uint32_t *const hits = in_a;
-    const uint32_t found = cpu->list_bits(bits, count, 0, hits);
-    for (uint32_t i = 0; i < found; i++)
-        kept[i] = candidates[hits[i]];
-    return found;
-}
-
-carom_status carom_call_filter(kernel_id kernel, shapes a, shapes b, carom_pairs candidates, carom_pair *kept,
-                               size_t *found) {
-    if (!a.usable || !b.usable || !found || (candidates.count && (!candidates.items || !kept)))
-        return CAROM_INVALID_ARGUMENT;
-    if (!are_in_range(candidates, a.count, b.count)) return CAROM_INVALID_ARGUMENT;
-    const target *const cpu = carom_current_target();
-    const float_mode host = enter_float_mode();
-    size_t total = 0;
-    for (size_t first = 0; first < candidates.count; first += CANDIDATE_BLOCK) {
-        const size_t left = candidates.count - first;
-        const uint32_t count = left < CANDIDATE_BLOCK ? (uint32_t)left : CANDIDATE_BLOCK;
-        total += filter_block(cpu, kernel, &a, &b, candidates.items + first, count, kept + total);
-    }
+        total += cpu->list_bits(bits, carom_run_block(cpu, kernel, &set, first, &call.batch), first, indices + total);
     leave_float_mode(host);
     *found = total;
     return CAROM_OK;
@@ -104,7 +68,7 @@ static uint32_t first_miss(kernel_id kernel, const shapes *set) {
     uint8_t bits[BIT_BLOCK / 8];
     kernel_batch batch = {.output = bits};
     for (uint32_t first = 0; first < set->count; first += batch.count) {
-        const uint32_t count = run_block(cpu, kernel, set, first, &batch);
+        const uint32_t count = carom_run_block(cpu, kernel, set, first, &batch);
         uint32_t at = 0;
         while (count - at >= 64 && load_little_endian(bits + at / 8) == UINT64_MAX)
             at += 64;
@@ -114,12 +78,8 @@ static uint32_t first_miss(kernel_id kernel, const shapes *set) {
     return set->count;
 }
 
-static uint32_t magnitude_bits(float value) { return float_bits(value) & 0x7FFFFFFF; }
-
-bool carom_has_infinity(const float *shape, uint32_t fields) {
-    for (uint32_t k = 0; k < fields; k++)
-        if (magnitude_bits(shape[k]) == float_bits(INFINITY)) return true;
-    return false;
+carom_flaw carom_explain_shape(const float *shape, uint32_t fields) {
+    return are_finite_floats(shape, fields) ? CAROM_FLAW_DEGENERATE : CAROM_FLAW_INFINITE;
 }
 
 carom_status carom_call_validate(kernel_id kernel, shapes set,
@@ -132,11 +92,40 @@ carom_status carom_call_validate(kernel_id kernel, shapes set,
         bool has_nan = false;
         for (uint32_t k = 0; k < set.fields; k++) {
             shape[k] = set.arrays[k] ? set.arrays[k][invalid.index] : 0;
-            has_nan = has_nan || magnitude_bits(shape[k]) > float_bits(INFINITY);
+            has_nan = has_nan || isnan(shape[k]);
         }
         invalid.flaw = has_nan ? CAROM_FLAW_NAN : explain(shape, set.fields);
     }
     leave_float_mode(host);
     if (first) *first = invalid;
     return invalid.index < set.count ? CAROM_INVALID_SHAPE : CAROM_OK;
+}
+
+carom_status carom_call_maker(kernel_id kernel, const void *a, size_t a_size, const void *b, size_t b_size, void *out,
+                              size_t out_size) {
+    if (!out) return CAROM_INVALID_ARGUMENT;
+    const kernel_result result = call_single(kernel, a, a_size, b, b_size);
+    if (!result.code) return CAROM_INVALID_SHAPE;
+    memcpy(out, result.values, out_size);
+    return CAROM_OK;
+}
+
+carom_aabb carom_call_bounds(kernel_id kernel, const void *shape, size_t size) {
+    const kernel_result result = call_single(kernel, shape, size, shape, 0);
+    carom_aabb box;
+    memcpy(&box, result.values, sizeof box);
+    return box;
+}
+
+carom_status carom_call_formula(formula *compute, const void *in, size_t in_size, void *out, size_t out_size) {
+    if (!out) return CAROM_INVALID_ARGUMENT;
+    float inputs[MAX_SHAPE_FIELDS], outputs[MAX_SHAPE_FIELDS];
+    memcpy(inputs, in, in_size);
+    formula *const volatile opaque = compute; /* keeps the arithmetic between the changes of mode */
+    const float_mode host = enter_float_mode();
+    const bool valid = opaque(inputs, outputs);
+    leave_float_mode(host);
+    if (!valid) return CAROM_INVALID_SHAPE;
+    memcpy(out, outputs, out_size);
+    return CAROM_OK;
 }

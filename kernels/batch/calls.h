@@ -82,10 +82,54 @@ CAROM_INLINE kernel_result call_single(kernel_id kernel, const void *a, size_t a
     return result;
 }
 
+/* The bodies of the functions that take two shapes by value. */
+#define SINGLE_CODE(name, a, b) call_single(KERNEL_##name, &(a), sizeof(a), &(b), sizeof(b)).code
+#define SINGLE_TIME(name, a, b) call_single(KERNEL_##name, &(a), sizeof(a), &(b), sizeof(b)).values[0]
+
+/* A kernel that makes a shape or a point of its values, and misses if its input is invalid. */
+carom_status carom_call_maker(kernel_id kernel, const void *a, size_t a_size, const void *b, size_t b_size, void *out,
+                              size_t out_size);
+
+CAROM_INLINE carom_status call_closest(kernel_id kernel, const void *shape, size_t size, carom_point point,
+                                       carom_point *out) {
+    return carom_call_maker(kernel, shape, size, &point, sizeof point, out, sizeof *out);
+}
+
+/* One shape, into its box. */
+carom_aabb carom_call_bounds(kernel_id kernel, const void *shape, size_t size);
+
+/* A formula that needs no exact arithmetic. It returns false if its input is invalid, and carom_call_formula then
+ * leaves out as it was. in and out hold up to MAX_SHAPE_FIELDS floats. */
+typedef bool formula(const float *in, float *out);
+carom_status carom_call_formula(formula *compute, const void *in, size_t in_size, void *out, size_t out_size);
+
+CAROM_INLINE bool is_finite_float(float value) { return (float_bits(value) & 0x7FFFFFFF) < float_bits(INFINITY); }
+
+CAROM_INLINE bool are_finite_floats(const float *values, uint32_t count) {
+    bool finite = true;
+    for (uint32_t k = 0; k < count; k++)
+        finite = finite && is_finite_float(values[k]);
+    return finite;
+}
+
+/* To the nearest float, and never -0. */
+CAROM_INLINE float round_to_float(double value) { return (float)value + 0.0f; }
+
+/* Elements whose bits are kept on the stack at once. */
+enum { BIT_BLOCK = 8192 };
+
+/* Runs a kernel that writes bits on up to BIT_BLOCK shapes from first on, and returns how many that was. */
+uint32_t carom_run_block(const target *cpu, kernel_id kernel, const shapes *set, uint32_t first, kernel_batch *batch);
+
 carom_status carom_call_query(kernel_id kernel, shapes set, const void *probe, size_t probe_size, uint32_t *indices,
                               uint32_t *found);
 carom_status carom_call_filter(kernel_id kernel, shapes a, shapes b, carom_pairs candidates, carom_pair *kept,
                                size_t *found);
+
+/* The same for a kernel that gives values, of which the first is finite for a hit. values has MAX_VALUES arrays, with
+ * room for all candidates or NULL, and is packed as the pairs are. */
+carom_status carom_call_filter_values(kernel_id kernel, shapes a, shapes b, carom_pairs candidates, carom_pair *kept,
+                                      float *const *values, size_t *found);
 
 /* b is NULL for the pairs within a. */
 carom_status carom_call_all_pairs(size_t (*kernel)(const all_pairs_job *), shapes a, const shapes *b, carom_pair *pairs,
@@ -98,7 +142,7 @@ carom_status carom_call_validate(kernel_id kernel, shapes set,
 /* Runs a call whose six values are a box. */
 carom_status carom_call_into_boxes(kernel_id kernel, kernel_call *call, const carom_aabb_arrays *out);
 
-/* Whether a field is infinite. */
-bool carom_has_infinity(const float *shape, uint32_t fields);
+/* Explains a shape that is invalid only if it is infinite or has no direction. */
+carom_flaw carom_explain_shape(const float *shape, uint32_t fields);
 
 #endif

@@ -48,3 +48,15 @@ carom_status carom_segments_bounds(const carom_segments *set, const carom_aabb_a
     start_call(&call, shapes_of_segments(set));
     return carom_call_into_boxes(KERNEL_segments_bounds, &call, out);
 }
+
+carom_status carom_triangles_bounds(const carom_triangles *set, const carom_aabb_arrays *out) {
+    kernel_call call;
+    start_call(&call, shapes_of_triangles(set));
+    return carom_call_into_boxes(KERNEL_triangles_bounds, &call, out);
+}
+
+carom_status carom_obbs_bounds(const carom_obbs *set, const carom_aabb_arrays *out) {
+    kernel_call call;
+    start_call(&call, shapes_of_obbs(set));
+    return carom_call_into_boxes(KERNEL_obbs_bounds, &call, out);
+}

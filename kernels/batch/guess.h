@@ -12,11 +12,55 @@
 
 #include "../scalar/rules.h"
 
-/* Whether a result is further from 0 than roundings * u * magnitude. FLT_MIN covers any products that underflowed. */
+/* roundings * u * magnitude. FLT_MIN covers any products that underflowed. */
+CAROM_INLINE vfloat error_bound(vfloat magnitude, float roundings) {
+    return add_product(splat(FLT_MIN), magnitude, splat(roundings * 0x1p-24f));
+}
+
 CAROM_INLINE vmask is_clear_of_zero(vfloat result, vfloat magnitude, float roundings) {
-    return less(add_product(splat(FLT_MIN), magnitude, splat(roundings * 0x1p-24f)), absolute(result));
+    return less(error_bound(magnitude, roundings), absolute(result));
 }
 
 CAROM_INLINE vfloat cross(const vfloat a[2], const vfloat b[2]) { return sub_product(mul(a[X], b[Y]), a[Y], b[X]); }
+
+/* Added to a magnitude that is multiplied again, it covers any products in it that underflowed. */
+#define UNDERFLOW_FLOOR 0x1p-100f
+
+CAROM_INLINE void guess_offset(const vfloat *from, const vfloat *to, uint32_t axes, vfloat *out) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < axes; k++)
+        out[k] = sub(to[k], from[k]);
+}
+
+/* Off by at most 3u of the sum of the sizes of its terms. */
+CAROM_INLINE vfloat guess_dot(const vfloat *a, const vfloat *b, uint32_t axes) {
+    vfloat total = mul(a[X], b[X]);
+    CAROM_UNROLL
+    for (uint32_t k = 1; k < axes; k++)
+        total = add_product(total, a[k], b[k]);
+    return total;
+}
+
+CAROM_INLINE void guess_cross(const vfloat a[3], const vfloat b[3], vfloat out[3]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        out[k] = sub_product(mul(a[(k + 1) % 3], b[(k + 2) % 3]), a[(k + 2) % 3], b[(k + 1) % 3]);
+}
+
+/* |a|_1, the sum of the sizes of the coordinates. */
+CAROM_INLINE vfloat size_of(const vfloat *a, uint32_t axes) {
+    vfloat total = absolute(a[X]);
+    CAROM_UNROLL
+    for (uint32_t k = 1; k < axes; k++)
+        total = add(total, absolute(a[k]));
+    return total;
+}
+
+/* 0 where the mask is set, and else NaN. Added to a magnitude, it leaves a guess unsure of a probe that it cannot
+ * handle, at no cost inside the loop. */
+CAROM_INLINE vfloat zero_or_nan(vmask usable) { return choose(usable, zero(), splat(standard_nan())); }
+
+/* For the kernels that give a time. Float is too coarse for that, so only the misses end here. */
+CAROM_INLINE answer sure_miss(vmask misses) { return (answer){.sure = misses, .values = {splat(INFINITY)}}; }
 
 #endif

@@ -23,19 +23,12 @@ CAROM_INLINE answer guess_lines_point(const vfloat *in, uint32_t axes) {
     return meeting;
 }
 
-CAROM_INLINE void guess_offset(const vfloat from[2], const vfloat to[2], vfloat out[2]) {
-    out[X] = sub(to[X], from[X]);
-    out[Y] = sub(to[Y], from[Y]);
-}
-
-CAROM_INLINE vfloat size_2d(const vfloat a[2]) { return add(absolute(a[X]), absolute(a[Y])); }
-
 /* Each product of r x s carries 2u from its inputs and u of its own. */
 CAROM_INLINE answer guess_through(const vfloat *in, uint32_t axes) {
     (void)axes;
     vfloat r[2], s[2];
-    guess_offset(in + A_START, in + A_END, r);
-    guess_offset(in + B_START, in + B_END, s);
+    guess_offset(in + A_START, in + A_END, 2, r);
+    guess_offset(in + B_START, in + B_END, 2, s);
     const vfloat left = mul(r[X], s[Y]), right = mul(r[Y], s[X]);
     return (answer){.hit = always(),
                     .sure = is_clear_of_zero(sub(left, right), add(absolute(left), absolute(right)), 4)};
@@ -54,14 +47,14 @@ CAROM_INLINE answer guess_through_point(const vfloat *in, uint32_t axes) {
 CAROM_INLINE answer guess_segments(const vfloat *in, uint32_t axes) {
     (void)axes;
     vfloat r[2], s[2], starts[2], ends[2];
-    guess_offset(in + A_START, in + A_END, r);
-    guess_offset(in + B_START, in + B_END, s);
-    guess_offset(in + A_START, in + B_START, starts);
-    guess_offset(in + A_END, in + B_END, ends);
+    guess_offset(in + A_START, in + A_END, 2, r);
+    guess_offset(in + B_START, in + B_END, 2, s);
+    guess_offset(in + A_START, in + B_START, 2, starts);
+    guess_offset(in + A_END, in + B_END, 2, ends);
     const vfloat m[2] = {add(starts[X], ends[X]), add(starts[Y], ends[Y])};
     const vfloat gap = sub(maximum(absolute(cross(m, r)), absolute(cross(m, s))), absolute(cross(r, s)));
-    const vfloat size = add(size_2d(r), size_2d(s));
-    return (answer){.hit = has_sign(gap), .sure = is_clear_of_zero(gap, mul(size, add(size, size_2d(m))), 7)};
+    const vfloat size = add(size_of(r, 2), size_of(s, 2));
+    return (answer){.hit = has_sign(gap), .sure = is_clear_of_zero(gap, mul(size, add(size, size_of(m, 2))), 7)};
 }
 
 /* Float is too coarse for the point, so only the misses end here. */

@@ -41,4 +41,30 @@ CAROM_INLINE answer guess_box_sphere(const vfloat *in, uint32_t axes) {
     return guess_sphere_touches_box(in + BOX_FIELDS, in, axes);
 }
 
+CAROM_INLINE answer guess_contact(const vfloat *in, uint32_t axes) { return with_contact(in, guess_spheres(in, axes)); }
+
+/* Whether t * velocity comes within reach of the centre m for t in [0, limit]: the least of
+ * m . m - reach^2 - t (2 m . v - t v . v). Where it is least, |t v| <= |m|. So the three dot products, each 5u off,
+ * move it by at most 20u m . m, and the remaining steps by 7u m . m + 5u reach^2.
+ * distance is m . m. speed is v . v, which must be at least FLT_MIN, and at least UNDERFLOW_FLOOR if the limit is above
+ * 1. With a limit of 1, adding FLT_MIN to it moves the result by no more than that. */
+CAROM_INLINE answer guess_passing(vfloat distance, vfloat toward, vfloat speed, vfloat limit, vfloat reach) {
+    const vfloat t = clamp(mul(toward, divide(splat(1), speed)), zero(), limit);
+    const vfloat gained = mul(t, add(toward, sub_product(toward, t, speed)));
+    const vfloat gap = sub(sub_product(distance, reach, reach), gained);
+    const vfloat magnitude = add_product(add(distance, add(gained, splat(UNDERFLOW_FLOOR))), reach, reach);
+    return (answer){.hit = has_sign(gap), .sure = is_clear_of_zero(gap, magnitude, 32)};
+}
+
+CAROM_INLINE answer guess_sphere_segment(const vfloat *in, uint32_t axes) {
+    const vfloat *const segment = in + SPHERE_FIELDS;
+    vfloat center[3] = {zero(), zero(), in[Z]}, along[2];
+    guess_offset(segment + SEGMENT_START, in, 2, center);
+    guess_offset(segment + SEGMENT_START, segment + SEGMENT_END, 2, along);
+    answer touch = guess_passing(guess_dot(center, center, axes), guess_dot(center, along, 2),
+                                 add(guess_dot(along, along, 2), splat(FLT_MIN)), splat(1), in[RADIUS]);
+    touch.sure = unless(touch.sure, has_sign(in[RADIUS]));
+    return touch;
+}
+
 #endif

@@ -16,7 +16,7 @@ typedef struct scan {
 
 CAROM_INLINE bool is_depth(const kernel_layout *layout, uint32_t input) { return layout->depth >> input & 1; }
 
-/* How many axes the fast loop must read: 3, or 2 if every z is 0, or 0 if only some arrays are missing. */
+/* How many axes the fast loop must read: 3, or 2 if every z is 0, or 0 if it cannot do without those missing. */
 CAROM_INLINE uint32_t axes_present(const kernel_layout *layout, const kernel_batch *batch) {
     uint32_t missing = 0, zeros = 0;
     CAROM_UNROLL
@@ -36,19 +36,42 @@ CAROM_INLINE void splat_constants(const kernel_layout *layout, const kernel_batc
         in[layout->arrays + k] = splat(*batch->in[layout->arrays + k]);
 }
 
+/* The loop's copies of its arguments. No store can alias them, and they therefore stay in registers. */
+typedef struct operands {
+    const float *arrays[MAX_INPUTS];
+    float *values[MAX_VALUES];
+} operands;
+
+/* in holds the constants. Stores the values, and hands back the masks. */
+CAROM_INLINE void guess_vector(const kernel_layout *layout, stage_function *guess, uint32_t axes, const operands *own,
+                               size_t at, vfloat *in, vmask *hit, vmask *sure) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < layout->arrays; k++)
+        in[k] = axes == 2 && is_depth(layout, k) ? zero() : load(own->arrays[k] + at);
+    const answer guessed = guess(in, axes);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < layout->values; k++)
+        if (layout->values <= 2 || own->values[k]) store(own->values[k] + at, guessed.values[k]);
+    *hit = guessed.hit;
+    *sure = guessed.sure;
+}
+
+/* A short guess gains from a copy for each vector of a group. A long one would only take longer to compile. */
+CAROM_INLINE bool is_short(const kernel_layout *layout) {
+    return layout->values == 0 && layout->arrays + layout->constants <= 2 * BOX_FIELDS && LANES > 1;
+}
+
 /* Guesses whole groups of vectors, until they run out or enough lanes are open. */
 CAROM_INLINE void guess_groups(const kernel_layout *layout, stage_function *guess, uint32_t axes,
                                const kernel_batch *batch, scan *state) {
-    /* Copies that no store can alias, and that therefore stay in registers. */
-    const float *arrays[MAX_INPUTS];
-    float *values[MAX_VALUES];
+    operands own;
     uint8_t *const output = batch->output;
     CAROM_UNROLL
     for (uint32_t k = 0; k < layout->arrays; k++)
-        arrays[k] = batch->in[k];
+        own.arrays[k] = batch->in[k];
     CAROM_UNROLL
     for (uint32_t k = 0; k < layout->values; k++)
-        values[k] = batch->values[k];
+        own.values[k] = batch->values[k];
     vfloat in[MAX_INPUTS];
     splat_constants(layout, batch, in);
 
@@ -57,18 +80,18 @@ CAROM_INLINE void guess_groups(const kernel_layout *layout, stage_function *gues
     uint32_t open_count = 0;
     while (first < end) {
         vmask hit[GROUP_VECTORS], sure[GROUP_VECTORS], all_sure = always();
-        CAROM_UNROLL
-        for (size_t v = 0; v < GROUP_VECTORS; v++) {
+        if (is_short(layout)) {
             CAROM_UNROLL
-            for (uint32_t k = 0; k < layout->arrays; k++)
-                in[k] = axes == 2 && is_depth(layout, k) ? zero() : load(arrays[k] + first + v * LANES);
-            const answer guessed = guess(in, axes);
-            CAROM_UNROLL
-            for (uint32_t k = 0; k < layout->values; k++)
-                if (values[k]) store(values[k] + first + v * LANES, guessed.values[k]);
-            hit[v] = guessed.hit;
-            sure[v] = guessed.sure;
-            all_sure = both(all_sure, guessed.sure);
+            for (size_t v = 0; v < GROUP_VECTORS; v++) {
+                guess_vector(layout, guess, axes, &own, first + v * LANES, in, &hit[v], &sure[v]);
+                all_sure = both(all_sure, sure[v]);
+            }
+        } else {
+            CAROM_KEEP_LOOP
+            for (size_t v = 0; v < GROUP_VECTORS; v++) {
+                guess_vector(layout, guess, axes, &own, first + v * LANES, in, &hit[v], &sure[v]);
+                all_sure = both(all_sure, sure[v]);
+            }
         }
         const uint64_t hits = layout->output == WRITES_BIT ? bits_of_group(hit) : 0;
         if (layout->output == WRITES_BIT) store_little_endian(output + first / 8, hits, GROUP_LANES / 8);
@@ -77,56 +100,60 @@ CAROM_INLINE void guess_groups(const kernel_layout *layout, stage_function *gues
         first += GROUP_LANES;
         if (!CAROM_RARELY(!all(all_sure))) continue;
 
-        if (layout->output == WRITES_BIT)
-            store_little_endian(output + group / 8, hits & bits_of_group(sure), GROUP_LANES / 8);
+        const uint64_t sure_bits = bits_of_group(sure);
+        if (layout->output == WRITES_BIT) store_little_endian(output + group / 8, hits & sure_bits, GROUP_LANES / 8);
         CAROM_UNROLL
         for (size_t v = 0; v < GROUP_VECTORS; v++)
             open_count = append_lanes(state->open, open_count, counting_from((uint32_t)(group + v * LANES)),
-                                      bits_of(sure[v]) ^ ALL_LANES);
+                                      (uint32_t)(~sure_bits >> v * LANES) & ALL_LANES);
         if (open_count >= OPEN_LIMIT) break;
     }
     state->next = (uint32_t)first;
     state->open_count = open_count;
 }
 
-/* Guesses one group, whole or not, with any arrays missing: the tail of a batch, or one that mixes 2D and 3D. */
-CAROM_INLINE void guess_carefully(const kernel_layout *layout, stage_function *guess, const kernel_batch *batch,
-                                  scan *state) {
-    const uint32_t first = state->next, count = smaller(batch->count - first, GROUP_LANES);
+/* Guesses what is left after the whole groups. One copy serves every kernel. */
+CAROM_OUTLINE void guess_tail(const kernel_stages *kernel, const kernel_batch *batch, scan *state) {
+    const kernel_layout layout = kernel->layout;
+    const uint32_t first = state->next, count = batch->count - first;
     vfloat in[MAX_INPUTS];
-    splat_constants(layout, batch, in);
+    for (uint32_t k = layout.arrays; k < layout.arrays + layout.constants; k++)
+        in[k] = splat(*batch->in[k]);
     uint64_t hits = 0;
     for (uint32_t at = 0; at < count; at += LANES) {
         const uint32_t some = smaller(count - at, LANES), live = live_lanes(some);
-        CAROM_UNROLL
-        for (uint32_t k = 0; k < layout->arrays; k++)
+        for (uint32_t k = 0; k < layout.arrays; k++)
             in[k] = batch->in[k] ? load_some(batch->in[k] + first + at, some) : zero();
-        const answer guessed = guess(in, 3);
-        CAROM_UNROLL
-        for (uint32_t k = 0; k < layout->values; k++)
+        const answer guessed = kernel->guess(in);
+        for (uint32_t k = 0; k < layout.values; k++)
             if (batch->values[k]) store_some(batch->values[k] + first + at, guessed.values[k], some);
         const uint32_t sure = bits_of(guessed.sure) & live;
         hits |= (uint64_t)(bits_of(guessed.hit) & sure) << at;
         state->open_count = append_lanes(state->open, state->open_count, counting_from(first + at), sure ^ live);
     }
-    for (uint32_t i = 0; layout->output == WRITES_BIT && i < count; i += 8)
+    for (uint32_t i = 0; layout.output == WRITES_BIT && i < count; i += 8)
         batch->output[(first + i) / 8] = (uint8_t)(hits >> i);
-    for (uint32_t i = 0; layout->output == WRITES_BYTE && i < count; i++)
+    for (uint32_t i = 0; layout.output == WRITES_BYTE && i < count; i++)
         batch->output[first + i] = hits >> i & 1;
-    state->next = first + count;
+    state->next = batch->count;
 }
 
-CAROM_INLINE void run_stages(const kernel_stages *kernel, stage_function *guess, const kernel_batch *batch) {
+CAROM_INLINE void run_stages(const kernel_stages *kernel, stage_function *guess, kernel_function *self,
+                             const kernel_batch *batch) {
     const kernel_layout *const layout = &kernel->layout;
     const uint32_t axes = axes_present(layout, batch);
+    if (axes == 0) {
+        carom_run_with_zeros(self, layout, batch);
+        return;
+    }
     scan state;
     state.next = 0;
     while (state.next < batch->count) {
-        state.open_count = 0;
-        if (axes == 3) guess_groups(layout, guess, 3, batch, &state);
-        if (layout->depth && axes == 2) guess_groups(layout, guess, 2, batch, &state);
-        while (state.next < batch->count && state.open_count < OPEN_LIMIT)
-            guess_carefully(layout, guess, batch, &state);
+        if (layout->depth && axes == 2)
+            guess_groups(layout, guess, 2, batch, &state);
+        else
+            guess_groups(layout, guess, 3, batch, &state);
+        if (state.next < batch->count && state.open_count < OPEN_LIMIT) guess_tail(kernel, batch, &state);
         if (state.open_count) settle(kernel, batch, state.open, state.open_count);
     }
 }

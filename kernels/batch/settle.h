@@ -9,7 +9,8 @@ typedef answer stage_function(const vfloat *in, uint32_t axes);
 typedef struct kernel_stages {
     kernel_id id;
     kernel_layout layout;
-    void (*rule)(const vfloat *in, answer *out);
+    rule_function *guess; /* out of line, for the tail of a batch */
+    rule_function *rule;  /* NULL if the guess is always sure */
 } kernel_stages;
 
 /* The final answers for one vector. */
@@ -24,9 +25,9 @@ CAROM_OUTLINE void settle_exactly(const kernel_stages *kernel, const vfloat *in,
         float element[MAX_INPUTS];
         for (uint32_t k = 0; k < kernel->layout.arrays + kernel->layout.constants; k++)
             memcpy(&element[k], (const float *)&in[k] + lane, sizeof(float));
-        const kernel_result result = carom_exact_kernels[kernel->id](element);
-        out->hit = (out->hit & ~bit) | (result.code != 0 ? bit : 0);
-        out->many = (out->many & ~bit) | (result.code == 2 ? bit : 0);
+        const kernel_result result = carom_answer_exactly(kernel->id, element);
+        out->hit = (out->hit & ~bit) | (result.code == 1 || result.code == 2 ? bit : 0);
+        out->many = (out->many & ~bit) | (result.code >= 2 ? bit : 0);
         for (uint32_t k = 0; k < kernel->layout.values; k++)
             out->values[k][lane] = result.values[k];
     }
@@ -34,8 +35,7 @@ CAROM_OUTLINE void settle_exactly(const kernel_stages *kernel, const vfloat *in,
 
 /* The lanes whose bit is set get their exact answers. */
 CAROM_INLINE void settle_vector(const kernel_stages *kernel, const vfloat *in, uint32_t lanes, settled *out) {
-    answer tracked;
-    kernel->rule(in, &tracked);
+    const answer tracked = kernel->rule(in);
     out->hit = bits_of(tracked.hit);
     out->many = bits_of(tracked.many);
     for (uint32_t k = 0; k < kernel->layout.values; k++)
@@ -67,7 +67,7 @@ CAROM_INLINE void scatter_answers(const kernel_batch *batch, const kernel_layout
         }
     } else if (layout->output == WRITES_BYTE) {
         for (uint32_t lane = 0; lane < count; lane++, hit >>= 1, many >>= 1)
-            output[indices[lane]] = (uint8_t)((hit & 1) + (many & 1));
+            output[indices[lane]] = code_of(hit & 1, many & 1);
     }
     for (uint32_t k = 0; k < layout->values; k++) {
         float *const values = batch->values[k];

@@ -4,6 +4,7 @@
 
 #include "../targets/kernel.h"
 #include <carom/convert.h>
+#include <carom/planes.h>
 
 enum { MAX_SHAPE_FIELDS = 15 };
 
@@ -48,6 +49,43 @@ CAROM_INLINE shapes shapes_of_segments(const carom_segments *set) {
 CAROM_INLINE shapes shapes_of_vectors(const carom_vectors *set) {
     if (!set) return (shapes){.usable = false};
     return checked_shapes((shapes){{set->x, set->y, set->z}, 3, set->count, false}, 1U << Z);
+}
+
+CAROM_INLINE shapes shapes_of_planes(const carom_planes *set) {
+    if (!set) return (shapes){.usable = false};
+    const shapes planes = {
+        {set->normal[X], set->normal[Y], set->normal[Z], set->distance}, PLANE_FIELDS, set->count, false};
+    return checked_shapes(planes, 1U << Z);
+}
+
+CAROM_INLINE shapes shapes_of_triangles(const carom_triangles *set) {
+    if (!set) return (shapes){.usable = false};
+    const shapes triangles = {
+        {set->a[X], set->a[Y], set->a[Z], set->b[X], set->b[Y], set->b[Z], set->c[X], set->c[Y], set->c[Z]},
+        TRIANGLE_FIELDS,
+        set->count,
+        false};
+    return checked_shapes(triangles, 1U << (TRIANGLE_A + Z) | 1U << (TRIANGLE_B + Z) | 1U << (TRIANGLE_C + Z));
+}
+
+CAROM_INLINE shapes shapes_of_obbs(const carom_obbs *set) {
+    if (!set) return (shapes){.usable = false};
+    shapes boxes = {.fields = OBB_FIELDS, .count = set->count};
+    memcpy(boxes.arrays, set->center, sizeof set->center);
+    memcpy(boxes.arrays + OBB_HALF_SIZE, set->half_size, sizeof set->half_size);
+    memcpy(boxes.arrays + OBB_AXES, set->axes, sizeof set->axes);
+    return checked_shapes(boxes, 0);
+}
+
+/* Each shape followed by its move. NULL moves are all zeros. */
+CAROM_INLINE shapes with_moves(shapes set, const carom_vectors *moves) {
+    if (moves) {
+        const shapes vectors = shapes_of_vectors(moves);
+        memcpy(set.arrays + set.fields, vectors.arrays, 3 * sizeof *vectors.arrays);
+        set.usable = set.usable && vectors.usable && vectors.count == set.count;
+    }
+    set.fields += 3;
+    return set;
 }
 
 #endif

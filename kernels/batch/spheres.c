@@ -1,7 +1,8 @@
 #include "calls.h"
+#include <carom/contacts.h>
 
 static carom_flaw explain_sphere(const float *sphere, uint32_t fields) {
-    return carom_has_infinity(sphere, fields) ? CAROM_FLAW_INFINITE : CAROM_FLAW_NEGATIVE_SIZE;
+    return are_finite_floats(sphere, fields) ? CAROM_FLAW_NEGATIVE_SIZE : CAROM_FLAW_INFINITE;
 }
 
 carom_status carom_spheres_validate(const carom_spheres *set, carom_invalid *first) {
@@ -52,10 +53,42 @@ carom_status carom_aabbs_query_sphere(const carom_aabbs *set, carom_sphere probe
     return carom_call_query(KERNEL_aabbs_query_sphere, shapes_of_aabbs(set), &probe, sizeof probe, indices, found);
 }
 
-bool carom_sphere_overlaps(carom_sphere a, carom_sphere b) {
-    return call_single(KERNEL_spheres_overlap, &a, sizeof a, &b, sizeof b).code;
+bool carom_sphere_overlaps(carom_sphere a, carom_sphere b) { return SINGLE_CODE(spheres_overlap, a, b); }
+
+bool carom_sphere_overlaps_aabb(carom_sphere a, carom_aabb b) { return SINGLE_CODE(spheres_overlap_aabbs, a, b); }
+
+carom_sphere carom_sphere_from_center(carom_point center, float radius) {
+    return (carom_sphere){center.x, center.y, center.z, radius};
 }
 
-bool carom_sphere_overlaps_aabb(carom_sphere a, carom_aabb b) {
-    return call_single(KERNEL_spheres_overlap_aabbs, &a, sizeof a, &b, sizeof b).code;
+carom_aabb carom_sphere_bounds(carom_sphere sphere) {
+    return carom_call_bounds(KERNEL_spheres_bounds, &sphere, sizeof sphere);
+}
+
+carom_status carom_sphere_closest_point(carom_sphere sphere, carom_point point, carom_point *out) {
+    return call_closest(KERNEL_sphere_closest, &sphere, sizeof sphere, point, out);
+}
+
+carom_status carom_spheres_contact(const carom_spheres *a, const carom_spheres *b, const carom_contact_arrays *out) {
+    if (!out) return CAROM_INVALID_ARGUMENT;
+    kernel_call call;
+    start_call(&call, shapes_of_spheres(a));
+    add_arrays(&call, shapes_of_spheres(b));
+    require(&call, out->depth);
+    call.batch.values[0] = out->depth;
+    memcpy(call.batch.values + 1, out->normal, sizeof out->normal);
+    return run_call(KERNEL_spheres_contact, &call);
+}
+
+carom_status carom_spheres_contact_filter(const carom_spheres *a, const carom_spheres *b, carom_pairs candidates,
+                                          carom_pair *kept, const carom_contact_arrays *out, size_t *found) {
+    if (!out) return CAROM_INVALID_ARGUMENT;
+    float *const values[MAX_VALUES] = {out->depth, out->normal[X], out->normal[Y], out->normal[Z]};
+    return carom_call_filter_values(KERNEL_spheres_contact, shapes_of_spheres(a), shapes_of_spheres(b), candidates,
+                                    kept, values, found);
+}
+
+carom_contact carom_sphere_contact(carom_sphere a, carom_sphere b) {
+    const kernel_result result = call_single(KERNEL_spheres_contact, &a, sizeof a, &b, sizeof b);
+    return (carom_contact){result.values[0], {result.values[1], result.values[2], result.values[3]}};
 }

@@ -14,6 +14,8 @@ static inline number times(number a, number b) { return carom_long_float_multipl
 static inline number sum(vfloat a, vfloat b) { return plus(number_of(a), number_of(b)); }
 static inline number difference(vfloat a, vfloat b) { return minus(number_of(a), number_of(b)); }
 static inline number product(vfloat a, vfloat b) { return times(number_of(a), number_of(b)); }
+static inline number negated(number a) { return minus(number_of(0), a); }
+static inline number choose_number(vmask mask, number yes, number no) { return mask ? yes : no; }
 static inline vdouble value_of(number a) { return carom_long_float_value(&a); }
 
 /* The rounding of value_of keeps the sign, and is far below what is_accurate allows. */

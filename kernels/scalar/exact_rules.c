@@ -3,15 +3,15 @@
 
 #include "exact_number.h"
 
-#include "rules.h"
+#include "single_rules.h"
 
-#define KERNEL(name, guess, rule, ...)                                                                                 \
-    static kernel_result exact_##name(const float *in) { return result_of(rule(in, 3)); }
+static rule_function *const exact_rules[SINGLE_COUNT] = {
+#define KERNEL(name, guess, rule, ...) rule,
+#define SINGLE(name, rule) rule,
 #include "../targets/kernel_list.h"
+#include "../targets/single_list.h"
 #undef KERNEL
-
-single_function *const carom_exact_kernels[KERNEL_COUNT] = {
-#define KERNEL(name, ...) exact_##name,
-#include "../targets/kernel_list.h"
-#undef KERNEL
+#undef SINGLE
 };
+
+kernel_result carom_answer_exactly(kernel_id kernel, const float *in) { return result_of(exact_rules[kernel](in)); }

@@ -12,10 +12,15 @@
 /* A value must have the same bits on every target. So must the choice of the stage that gives it. */
 typedef struct answer {
     vmask hit;
-    vmask many; /* of the hits, the ones that share more than a point */
+    vmask many; /* see code_of; a guess never sets it */
     vmask sure; /* the other lanes go to the next stage */
     vfloat values[MAX_VALUES];
 } answer;
+
+typedef answer rule_function(const vfloat *in);
+
+/* The byte for an answer. many makes it 2 for a hit (many shared points, or on a plane), and 3 for a miss (no side). */
+CAROM_INLINE uint8_t code_of(bool hit, bool many) { return (uint8_t)(many ? 3 - hit : hit); }
 
 typedef struct sign {
     vmask positive, negative; /* certainly */
@@ -29,7 +34,12 @@ CAROM_INLINE sign sign_of(number a) {
                   either(wide_less(margin, wide_absolute(value)), wide_at_most(margin, wide_splat(0)))};
 }
 
-CAROM_INLINE vmask is_zero(sign a) { return unless(a.known, either(a.positive, a.negative)); }
+CAROM_INLINE vmask is_not_zero(sign a) { return either(a.positive, a.negative); }
+CAROM_INLINE vmask is_zero(sign a) { return unless(a.known, is_not_zero(a)); }
+
+CAROM_INLINE vmask on_one_side(sign a, sign b) {
+    return either(both(a.positive, b.positive), both(a.negative, b.negative));
+}
 
 /* Within 2^-28 of itself. The quotient of two such is off by 1/8 ulp of a float, and by 5/8 once it is rounded. */
 CAROM_INLINE vmask is_accurate(number a) {
@@ -40,15 +50,52 @@ CAROM_INLINE vfloat quotient(number a, number b) { return plus_zero(narrow(wide_
 
 CAROM_INLINE number squared(number a) { return times(a, a); }
 
-/* Vectors in the plane. */
-typedef struct number_2d {
-    number x, y;
-} number_2d;
-
-CAROM_INLINE number_2d offset_2d(const vfloat from[2], const vfloat to[2]) {
-    return (number_2d){difference(to[0], from[0]), difference(to[1], from[1])};
+CAROM_INLINE vmask is_zero_vector(const vfloat v[3]) {
+    return both(both(equal(v[X], zero()), equal(v[Y], zero())), equal(v[Z], zero()));
 }
 
-CAROM_INLINE number cross_2d(number_2d a, number_2d b) { return minus(times(a.x, b.y), times(a.y, b.x)); }
+/* Each of these is a hundred instructions or more, and so is not copied into its callers. */
+
+/* a b - c d */
+CAROM_OUTLINE number minor_of(const number *a, const number *b, const number *c, const number *d) {
+    return minus(times(*a, *b), times(*c, *d));
+}
+
+CAROM_OUTLINE void offset_of(const vfloat *from, const vfloat *to, uint32_t axes, number *out) {
+    for (uint32_t k = 0; k < axes; k++)
+        out[k] = difference(to[k], from[k]);
+}
+
+CAROM_OUTLINE number dot_of(const number a[3], const number b[3]) {
+    return plus(plus(times(a[X], b[X]), times(a[Y], b[Y])), times(a[Z], b[Z]));
+}
+
+/* The same for floats, whose products are exact. */
+CAROM_OUTLINE number dot_of_floats(const vfloat a[3], const vfloat b[3]) {
+    return plus(plus(product(a[X], b[X]), product(a[Y], b[Y])), product(a[Z], b[Z]));
+}
+
+CAROM_INLINE void numbers_of(const vfloat v[3], number out[3]) {
+    for (uint32_t k = 0; k < 3; k++)
+        out[k] = number_of(v[k]);
+}
+
+CAROM_INLINE number cross_2d(const number a[2], const number b[2]) { return minor_of(&a[X], &b[Y], &a[Y], &b[X]); }
+
+CAROM_INLINE void cross_3d(const number a[3], const number b[3], number out[3]) {
+    out[X] = minor_of(&a[Y], &b[Z], &a[Z], &b[Y]);
+    out[Y] = minor_of(&a[Z], &b[X], &a[X], &b[Z]);
+    out[Z] = minor_of(&a[X], &b[Y], &a[Y], &b[X]);
+}
+
+/* Vectors of plain doubles. */
+
+CAROM_INLINE vdouble wide_difference(vfloat a, vfloat b) { return wide_sub(widen(a), widen(b)); }
+
+CAROM_INLINE vdouble wide_dot(const vdouble a[3], const vdouble b[3]) {
+    return wide_add(wide_add(wide_mul(a[X], b[X]), wide_mul(a[Y], b[Y])), wide_mul(a[Z], b[Z]));
+}
+
+CAROM_INLINE vdouble wide_scale(vdouble a, double factor) { return wide_mul(a, wide_splat(factor)); }
 
 #endif

@@ -37,8 +37,7 @@ CAROM_INLINE answer with_single_point(answer meeting) {
     return meeting;
 }
 
-CAROM_INLINE answer rule_lines(const vfloat *in, uint32_t axes) {
-    (void)axes;
+CAROM_OUTLINE answer rule_lines(const vfloat *in) {
     const vmask valid = both(is_valid_line(in), is_valid_line(in + LINE_FIELDS));
     const vmask cross = is_nonzero(lines_minor(in, LINE_A, LINE_B));
     const vmask differ =

@@ -3,6 +3,7 @@
 #define CAROM_SCALAR_RULE_SEGMENTS_H
 
 #include "rule_lines.h"
+#include "rule_spheres.h"
 
 enum { A_START = SEGMENT_START, A_END = SEGMENT_END };
 enum { B_START = SEGMENT_FIELDS + SEGMENT_START, B_END = SEGMENT_FIELDS + SEGMENT_END };
@@ -43,9 +44,9 @@ CAROM_INLINE crossing estimate_crossing(const vfloat *in) {
     vdouble r[2], s[2], q[2];
     CAROM_UNROLL
     for (uint32_t k = 0; k < 2; k++) {
-        r[k] = wide_sub(widen(in[A_END + k]), widen(in[A_START + k]));
-        s[k] = wide_sub(widen(in[B_END + k]), widen(in[B_START + k]));
-        q[k] = wide_sub(widen(in[B_START + k]), widen(in[A_START + k]));
+        r[k] = wide_difference(in[A_END + k], in[A_START + k]);
+        s[k] = wide_difference(in[B_END + k], in[B_START + k]);
+        q[k] = wide_difference(in[B_START + k], in[A_START + k]);
     }
     const vdouble scale = wide_div(wide_splat(1), wide_cross(r, s));
     const vdouble t = wide_mul(wide_cross(q, s), scale), u = wide_mul(wide_cross(q, r), scale);
@@ -70,49 +71,50 @@ CAROM_INLINE crossing estimate_crossing(const vfloat *in) {
 
 /* Twice the signed area of a triangle. It is exactly 0, with no error, where point is one of the segment's ends. */
 CAROM_INLINE number side_of(const vfloat *point, const vfloat *segment) {
-    return cross_2d(offset_2d(point, segment + SEGMENT_START), offset_2d(point, segment + SEGMENT_END));
+    number start[2], end[2];
+    offset_of(point, segment + SEGMENT_START, 2, start);
+    offset_of(point, segment + SEGMENT_END, 2, end);
+    return cross_2d(start, end);
 }
 
 /* One coordinate of the crossing: the ends of a, weighted by their sides of b. Returns where it is accurate. */
-CAROM_INLINE vmask weigh_ends(const vfloat *in, uint32_t axis, number start_side, number end_side, vfloat *out) {
-    const number weighted =
-        minus(times(number_of(in[A_START + axis]), end_side), times(number_of(in[A_END + axis]), start_side));
-    const number total = minus(end_side, start_side);
+CAROM_OUTLINE vmask weigh_ends(const vfloat *in, uint32_t axis, const number *start_side, const number *end_side,
+                               vfloat *out) {
+    const number start = number_of(in[A_START + axis]), end = number_of(in[A_END + axis]);
+    const number weighted = minor_of(&start, end_side, &end, start_side), total = minus(*end_side, *start_side);
     *out = quotient(weighted, total);
     return both(is_accurate(weighted), is_accurate(total));
 }
 
-CAROM_INLINE answer rule_through(const vfloat *in, uint32_t axes) {
-    (void)axes;
+CAROM_OUTLINE answer rule_through(const vfloat *in) {
     const vmask valid = both(is_valid_through(in), is_valid_through(in + B_START));
-    const sign turn = sign_of(cross_2d(offset_2d(in + A_START, in + A_END), offset_2d(in + B_START, in + B_END)));
+    number r[2], s[2];
+    offset_of(in + A_START, in + A_END, 2, r);
+    offset_of(in + B_START, in + B_END, 2, s);
+    const sign turn = sign_of(cross_2d(r, s));
     const sign side = sign_of(side_of(in + A_START, in + B_START));
     const vmask cross = either(turn.positive, turn.negative), many = both(valid, both(is_zero(turn), is_zero(side)));
     const vmask sure = either(either(cross, both(turn.known, side.known)), opposite(valid));
     return (answer){.hit = either(both(valid, cross), many), .many = many, .sure = sure};
 }
 
-CAROM_INLINE answer rule_through_point(const vfloat *in, uint32_t axes) {
-    answer meeting = rule_through(in, axes);
+CAROM_OUTLINE answer rule_through_point(const vfloat *in) {
+    answer meeting = rule_through(in);
     const vmask single = unless(meeting.hit, meeting.many);
     if (any(single)) {
         const number start_side = side_of(in + A_START, in + B_START), end_side = side_of(in + A_END, in + B_START);
         CAROM_UNROLL
         for (uint32_t k = 0; k < 2; k++) {
-            const vmask accurate = weigh_ends(in, k, start_side, end_side, &meeting.values[k]);
+            const vmask accurate = weigh_ends(in, k, &start_side, &end_side, &meeting.values[k]);
             meeting.sure = unless(meeting.sure, unless(single, accurate));
         }
     }
     return with_single_point(meeting);
 }
 
-CAROM_INLINE vmask on_one_side(sign a, sign b) {
-    return either(both(a.positive, b.positive), both(a.negative, b.negative));
-}
-
 /* Segments meet if their bounding boxes do, and neither lies wholly on one side of the other. If all four ends are in
  * line, which includes segments that are points, they share the diagonal of the box that their boxes share. */
-CAROM_INLINE answer segments_meet(const vfloat *in, bool wants_point) {
+CAROM_OUTLINE answer segments_meet(const vfloat *in, bool wants_point) {
     vfloat shared_min[2];
     vmask possible = are_finite(in, 2 * SEGMENT_FIELDS), is_flat[2];
     CAROM_UNROLL
@@ -136,22 +138,18 @@ CAROM_INLINE answer segments_meet(const vfloat *in, bool wants_point) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < 2; k++) {
         vfloat weighed;
-        const vmask accurate = either(weigh_ends(in, k, start_side, end_side, &weighed), is_flat[k]);
+        const vmask accurate = either(weigh_ends(in, k, &start_side, &end_side, &weighed), is_flat[k]);
         meeting.values[k] = choose(is_flat[k], plus_zero(shared_min[k]), weighed);
         meeting.sure = unless(meeting.sure, unless(meeting.hit, either(accurate, meeting.many)));
     }
     return with_single_point(meeting);
 }
 
-CAROM_INLINE answer rule_segments(const vfloat *in, uint32_t axes) {
-    (void)axes;
-    return segments_meet(in, false);
-}
+CAROM_OUTLINE answer rule_segments(const vfloat *in) { return segments_meet(in, false); }
 
 /* Every hit comes here for its point, so the clear crossings take the short way. Which way a lane takes does not depend
  * on its neighbours. */
-CAROM_INLINE answer rule_segments_point(const vfloat *in, uint32_t axes) {
-    (void)axes;
+CAROM_OUTLINE answer rule_segments_point(const vfloat *in) {
     const crossing estimate = estimate_crossing(in);
     const vmask clear = both(estimate.accurate, estimate.inside);
     answer meeting = {.hit = clear};
@@ -161,6 +159,33 @@ CAROM_INLINE answer rule_segments_point(const vfloat *in, uint32_t axes) {
     meeting.values[X] = choose(clear, estimate.point[X], meeting.values[X]);
     meeting.values[Y] = choose(clear, estimate.point[Y], meeting.values[Y]);
     return meeting;
+}
+
+/* A sphere touches a segment if it holds an end, or if its centre is between the ends and near enough to the line. */
+CAROM_OUTLINE answer rule_sphere_segment(const vfloat *in) {
+    const vfloat *const segment = in + SPHERE_FIELDS;
+    const vfloat start[3] = {segment[SEGMENT_START + X], segment[SEGMENT_START + Y], zero()};
+    const vfloat end[3] = {segment[SEGMENT_END + X], segment[SEGMENT_END + Y], zero()};
+    const vmask valid = both(is_valid_sphere(in), are_finite(segment, SEGMENT_FIELDS));
+    number along[3], from_start[3], from_end[3];
+    offset_of(start, end, 3, along);
+    offset_of(start, in, 3, from_start);
+    offset_of(end, in, 3, from_end);
+    const sign past_start = sign_of(dot_of(from_start, along)), past_end = sign_of(dot_of(from_end, along));
+    const vmask between = both(past_start.positive, past_end.negative);
+
+    const vfloat nearer_end[3] = {choose(past_start.positive, end[X], start[X]),
+                                  choose(past_start.positive, end[Y], start[Y]), zero()};
+    answer touch = are_within(in, nearer_end, in[RADIUS], zero(), unless(valid, between));
+    if (any(between)) {
+        const number reach = minus(product(in[RADIUS], in[RADIUS]), product(in[Z], in[Z]));
+        const number length = dot_of(along, along), side = cross_2d(along, from_start);
+        const sign room = sign_of(minor_of(&reach, &length, &side, &side));
+        touch.hit = either(touch.hit, unless(both(valid, between), room.negative));
+        touch.sure = unless(touch.sure, unless(between, room.known));
+    }
+    touch.sure = either(both(touch.sure, both(past_start.known, past_end.known)), opposite(valid));
+    return touch;
 }
 
 #endif

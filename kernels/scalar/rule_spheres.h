@@ -13,19 +13,18 @@ CAROM_INLINE answer rule_valid_sphere(const vfloat *in, uint32_t axes) {
     return (answer){.hit = is_valid_sphere(in), .sure = always()};
 }
 
-/* |a - b| <= reach, in the valid lanes. */
-CAROM_INLINE answer are_within(const vfloat *a, const vfloat *b, number reach, vmask valid, uint32_t axes) {
-    number spare = squared(reach);
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < axes; k++)
+/* |a - b| <= a_radius + b_radius, in the valid lanes. */
+CAROM_OUTLINE answer are_within(const vfloat a[3], const vfloat b[3], vfloat a_radius, vfloat b_radius, vmask valid) {
+    number spare = squared(sum(a_radius, b_radius));
+    for (uint32_t k = 0; k < 3; k++)
         spare = minus(spare, squared(difference(a[k], b[k])));
     const sign room = sign_of(spare);
     return (answer){.hit = unless(valid, room.negative), .sure = either(room.known, opposite(valid))};
 }
 
-CAROM_INLINE answer rule_spheres(const vfloat *in, uint32_t axes) {
+CAROM_OUTLINE answer rule_spheres(const vfloat *in) {
     const vfloat *const a = in, *const b = in + SPHERE_FIELDS;
-    return are_within(a, b, sum(a[RADIUS], b[RADIUS]), both(is_valid_sphere(a), is_valid_sphere(b)), axes);
+    return are_within(a, b, a[RADIUS], b[RADIUS], both(is_valid_sphere(a), is_valid_sphere(b)));
 }
 
 /* The point of a valid box that is nearest to a finite point. It is finite, and involves no rounding. */
@@ -35,19 +34,15 @@ CAROM_INLINE void nearest_in_box(const vfloat *box, const vfloat *point, uint32_
         nearest[k] = clamp(point[k], box[BOX_MIN + k], box[BOX_MAX + k]);
 }
 
-CAROM_INLINE answer sphere_touches_box(const vfloat *sphere, const vfloat *box, uint32_t axes) {
+CAROM_INLINE answer sphere_touches_box(const vfloat *sphere, const vfloat *box) {
     vfloat nearest[3];
-    nearest_in_box(box, sphere, axes, nearest);
-    const vmask valid = both(is_valid_sphere(sphere), is_valid_box(box, axes));
-    return are_within(sphere, nearest, number_of(sphere[RADIUS]), valid, axes);
+    nearest_in_box(box, sphere, 3, nearest);
+    const vmask valid = both(is_valid_sphere(sphere), is_valid_box(box, 3));
+    return are_within(sphere, nearest, sphere[RADIUS], zero(), valid);
 }
 
-CAROM_INLINE answer rule_sphere_box(const vfloat *in, uint32_t axes) {
-    return sphere_touches_box(in, in + SPHERE_FIELDS, axes);
-}
+CAROM_OUTLINE answer rule_sphere_box(const vfloat *in) { return sphere_touches_box(in, in + SPHERE_FIELDS); }
 
-CAROM_INLINE answer rule_box_sphere(const vfloat *in, uint32_t axes) {
-    return sphere_touches_box(in + BOX_FIELDS, in, axes);
-}
+CAROM_OUTLINE answer rule_box_sphere(const vfloat *in) { return sphere_touches_box(in + BOX_FIELDS, in); }
 
 #endif

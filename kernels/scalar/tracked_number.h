@@ -75,6 +75,12 @@ CAROM_INLINE number times(number a, number b) {
     return (number){value, wide_add(carried, rounding_of_product(a.value, b.value, value))};
 }
 
+CAROM_INLINE number negated(number a) { return (number){wide_sub(wide_splat(0), a.value), a.error}; }
+
+CAROM_INLINE number choose_number(vmask mask, number yes, number no) {
+    return (number){wide_choose(mask, yes.value, no.value), wide_choose(mask, yes.error, no.error)};
+}
+
 CAROM_INLINE vdouble value_of(number a) { return a.value; }
 CAROM_INLINE vdouble error_of(number a) { return a.error; }
 

@@ -10,9 +10,9 @@
 #include "target.h"
 
 #define KERNEL(name, guess, rule, ...)                                                                                 \
-    static void track_##name(const vfloat *in, answer *out) { *out = rule(in, 3); }                                    \
-    static const kernel_stages stages_##name = {KERNEL_##name, {__VA_ARGS__}, track_##name};                           \
-    static void run_##name(const kernel_batch *batch) { run_stages(&stages_##name, guess, batch); }
+    static answer first_stage_##name(const vfloat *in) { return guess(in, 3); }                                        \
+    static const kernel_stages stages_##name = {KERNEL_##name, {__VA_ARGS__}, first_stage_##name, rule};               \
+    static void run_##name(const kernel_batch *batch) { run_stages(&stages_##name, guess, run_##name, batch); }
 #include "kernel_list.h"
 #undef KERNEL
 

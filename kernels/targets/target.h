@@ -25,7 +25,7 @@ struct sweep_plan;
 /* All of these expect the default floating-point mode. */
 typedef struct target {
     const char *name;
-    void (*kernels[KERNEL_COUNT])(const kernel_batch *batch);
+    kernel_function *kernels[KERNEL_COUNT];
 
     /* Return the number of pairs, stored or not. */
     size_t (*spheres_all_pairs)(const all_pairs_job *job);
