@@ -71,9 +71,9 @@ TEST(every_peer_finds_the_pairs_that_the_library_finds) {
 }
 
 TEST(one_shape_is_enough_for_a_run) {
-    assert_exits(0, RUN "--count 1 && printf 'x,y,half_x,half_y\\n0,0,1,1\\n' | " RUN "--full --scene -");
-    assert_null(strstr(shell_out, "nan"));
-    assert_null(strstr(shell_out, "inf"));
+    assert_prints(RUN "--count 1 >tables && printf 'x,y,half_x,half_y\\n0,0,1,1\\n' |" RUN
+                      "--full --scene - >>tables && ! grep -wE 'nan|inf' tables",
+                  "");
 }
 
 TEST(a_run_that_would_time_nothing_is_an_error) {
