@@ -73,6 +73,13 @@ _Static_assert(sizeof 1.0 == sizeof(double), "compile carom without -fsingle-pre
 #define CAROM_KEEP_LOOP
 #endif
 
+/* Stands before a long loop whose body is a few instructions. */
+#if defined(__GNUC__) && !defined(CAROM_LAZY_INLINE)
+#define CAROM_UNROLL_A_LITTLE _Pragma("GCC unroll 4")
+#else
+#define CAROM_UNROLL_A_LITTLE
+#endif
+
 #ifdef __GNUC__
 #define CAROM_RARELY(condition) __builtin_expect(!!(condition), 0)
 #else

@@ -2,7 +2,7 @@
 #include "state.h"
 
 /* Testing every pair is quickest up to this many tests for each box. */
-enum { ALL_PAIRS_TESTS = 24 };
+enum { ALL_PAIRS_TESTS = 0 };
 
 static size_t object_size(const host_link *host) {
     return sizeof(carom_broadphase) + host->options.workers * sizeof(column_task);

@@ -31,7 +31,7 @@ static bool partition_boxes(carom_broadphase *broadphase, partition_crew crew, c
 /* Each task gets a run of cells, with about as many records as the others. */
 static void share_columns(carom_broadphase *broadphase, partition_crew crew, const box_group *boxes) {
     const partition *const top = &broadphase->top;
-    const uint32_t cells = top->copies ? cell_numbers(&top->grid) : 0;
+    const uint32_t cells = top->copies ? cell_count(&top->grid) : 0;
     const uint64_t budget =
         (uint64_t)BUDGET_PER_BOX * group_size(boxes) + BUDGET_BASE - (uint64_t)top->copies * sizeof(record);
     uint32_t cell = 0;

@@ -16,11 +16,9 @@ typedef struct candidate_queue {
     uint32_t count;
 } candidate_queue;
 
-CAROM_INLINE uint32_t nonzero_lanes(vint values) { return ALL_LANES & ~bits_of(int_equal(values, int_splat(0))); }
-
-/* Appends the given lanes after count entries, and returns the new count. */
-CAROM_INLINE uint32_t queue_candidates(candidate_queue *queue, uint32_t count, vint leaders, vint firsts, vint masks,
-                                       uint32_t lanes) {
+/* Appends the lanes whose mask is not 0 after count entries, and returns the new count. */
+CAROM_INLINE uint32_t queue_candidates(candidate_queue *queue, uint32_t count, vint leaders, vint firsts, vint masks) {
+    const uint32_t lanes = ALL_LANES ^ bits_of(int_equal(masks, int_splat(0)));
     append_lanes(queue->leaders, count, leaders, lanes);
     append_lanes(queue->firsts, count, firsts, lanes);
     return append_lanes(queue->masks, count, masks, lanes);
@@ -31,16 +29,17 @@ CAROM_INLINE vint place_of_bit(vint bit) {
     return int_sub(shift_right(as_int(absolute(to_float(bit))), 23), int_splat(127));
 }
 
-/* Takes the lowest bit of every mask, and lists the records that they stand for. Returns how many. */
+/* Takes the lowest bit of every mask, and lists the offsets of the records that they stand for. Returns how many. */
 CAROM_INLINE uint32_t take_candidates(candidate_queue *queue, uint32_t *leaders, uint32_t *followers) {
     const uint32_t count = queue->count;
     uint32_t left = 0;
-    for (uint32_t i = 0; i < count; i += LANES) {
+    int_store(queue->masks + count, int_splat(0));
+    for (size_t i = 0; i < count; i += LANES) {
         const vint leader = int_load(queue->leaders + i), first = int_load(queue->firsts + i);
         const vint mask = int_load(queue->masks + i), rest = int_and(mask, int_sub(mask, int_splat(1)));
-        int_store(leaders + i, leader);
-        int_store(followers + i, int_add(first, place_of_bit(int_sub(mask, rest))));
-        left = queue_candidates(queue, left, leader, first, rest, nonzero_lanes(rest) & live_lanes(count - i));
+        int_store(leaders + i, offset_of_record(leader));
+        int_store(followers + i, offset_of_record(int_add(first, place_of_bit(int_sub(mask, rest)))));
+        left = queue_candidates(queue, left, leader, first, rest);
     }
     int_store(leaders + count, int_splat(0)); /* so that spare lanes read a real record */
     int_store(followers + count, int_splat(0));

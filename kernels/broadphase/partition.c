@@ -14,16 +14,17 @@ typedef struct partition_pass {
     } totals[MAX_WORKERS];
 } partition_pass;
 
-/* A task's cursors end with a cache line of their own. */
-static size_t cursors_per_side(uint32_t cells) { return (size_t)cells + CACHE_LINE / sizeof(uint32_t); }
+/* A task's cursors and tallies end with a cache line of their own. */
+static size_t words_per_task(size_t cells, size_t sides) { return (sides + 4) * cells + 4 + CACHE_LINE / sizeof(uint32_t); }
 
 static uint32_t *cursors_of(const partition *cut, uint32_t task, uint32_t side) {
-    return cut->cursors + (task * cut->sides + side) * cursors_per_side(cell_numbers(&cut->grid));
+    const size_t cells = cell_count(&cut->grid);
+    return cut->cursors + task * words_per_task(cells, cut->sides) + side * cells;
 }
 
 size_t carom_cursor_bytes(const cell_grid *grid, const box_group *boxes, uint32_t tasks) {
-    const size_t sides = is_two_sided(boxes) ? 2 : 1;
-    return tasks * sides * cursors_per_side(larger(cell_numbers(grid), SAMPLE_LIMIT)) * sizeof(uint32_t);
+    const uint32_t cells = cell_count(grid) == 1 ? 1 : larger(cell_count(grid), SLAB_LIMIT);
+    return tasks * words_per_task(cells, is_two_sided(boxes) ? 2 : 1) * sizeof(uint32_t);
 }
 
 static uint32_t start_of_share(uint32_t count, uint32_t task, uint32_t tasks) {
@@ -40,7 +41,7 @@ static void run_share(void *data, uint32_t task) {
         job.begin = start_of_share(job.list->count, task, cut->tasks);
         job.end = start_of_share(job.list->count, task + 1, cut->tasks);
         job.cursors = cursors_of(cut, task, side);
-        if (!job.records) memset(job.cursors, 0, cell_numbers(&cut->grid) * sizeof(uint32_t));
+        job.tallies = cursors_of(cut, task, cut->sides);
         (job.records ? pass->cpu->copy_boxes : pass->cpu->count_boxes)(&job);
     }
     pass->totals[task].valid = job.valid;
@@ -58,6 +59,7 @@ static uint64_t run_pass(partition_crew crew, const box_group *boxes, partition 
         carom_host_run(crew.host, crew.tasks, run_share, &pass);
     else
         run_share(&pass, 0);
+    if (records) return cut->copies;
     uint64_t copies = 0;
     cut->valid = 0;
     for (uint32_t task = 0; task < crew.tasks; task++) {
@@ -71,7 +73,7 @@ static uint64_t run_pass(partition_crew crew, const box_group *boxes, partition 
 static void place_columns(partition *cut) {
     uint64_t pairs = 0;
     cut->copies = cut->largest = 0;
-    for (uint32_t cell = 0; cell < cell_numbers(&cut->grid); cell++) {
+    for (uint32_t cell = 0; cell < cell_count(&cut->grid); cell++) {
         uint32_t counts[SIDES] = {0, 0};
         for (uint32_t side = 0; side < cut->sides; side++) {
             for (uint32_t task = 0; task < cut->tasks; task++) {
@@ -89,8 +91,13 @@ static void place_columns(partition *cut) {
 }
 
 static void count_on_grid(partition_crew crew, const box_group *boxes, partition *cut) {
-    while (run_pass(crew, boxes, cut, NULL) > (uint64_t)COPY_LIMIT * group_size(boxes))
+    while (cell_count(&cut->grid) > 1 && run_pass(crew, boxes, cut, NULL) > (uint64_t)COPY_LIMIT * group_size(boxes))
         carom_coarsen_grid(&cut->grid);
+    if (cell_count(&cut->grid) == 1) {
+        cut->copies = cut->largest = group_size(boxes); /* at most */
+        cut->work = 1;
+        return;
+    }
     place_columns(cut);
     const float valid_share = (float)larger(cut->valid, 1) / (float)group_size(boxes);
     cut->work /= (float)boxes->sides[0].count * valid_share * (float)boxes->sides[cut->sides - 1].count * valid_share;
@@ -110,13 +117,25 @@ void carom_count_copies(partition_crew crew, const box_group *boxes, const box_s
     count_on_grid(crew, boxes, cut);
 
     /* Even cells have failed if they went less than half of the planned way, on a scale of ratios. */
-    const float planned = cut->grid.share * cut->grid.share * (float)(cut->grid.cells[0] * cut->grid.cells[1]);
-    const bool failed = !cut->grid.slabs && cell_numbers(&cut->grid) > 1 && cut->work * cut->work > planned;
+    const float planned = cut->grid.share * cut->grid.share * (float)cell_count(&cut->grid);
+    const bool failed = !cut->grid.slabs && cell_count(&cut->grid) > 1 && cut->work * cut->work > planned;
     if (failed && trade_for_slabs(sample, cut)) count_on_grid(crew, boxes, cut);
 }
 
 void carom_make_copies(partition_crew crew, const box_group *boxes, partition *cut) {
-    run_pass(crew, boxes, cut, cut->records);
+    if (cell_count(&cut->grid) > 1) {
+        run_pass(crew, boxes, cut, cut->records);
+        return;
+    }
+    /* One cell was not counted, so each side begins where the last turns out to end. */
+    cut->tasks = 1;
+    cut->valid = 0;
+    for (uint32_t side = 0; side < cut->sides; side++) {
+        partition_job job = {.list = &boxes->sides[side], .end = boxes->sides[side].count, .grid = &cut->grid,
+                             .cursors = &cut->valid, .records = cut->records};
+        crew.cpu->copy_boxes(&job);
+        *cursors_of(cut, 0, side) = cut->copies = cut->valid;
+    }
 }
 
 /* The last task's cursors have come to rest at the ends of the columns' sides. */

@@ -16,7 +16,8 @@ typedef struct partition_job {
     uint32_t begin, end;
     const cell_grid *grid;
     uint32_t *cursors;      /* one for each cell number; it rises with each copy */
-    record *records;        /* NULL to count only */
+    uint32_t *tallies; /* scratch for counting: four for each cell, and four more */
+    record *records;   /* NULL to count only */
     uint32_t limit;         /* counting stops once there are more copies */
     uint32_t valid, copies; /* added to */
 } partition_job;
@@ -31,7 +32,7 @@ typedef struct partition_crew {
 typedef struct partition {
     survey found;
     cell_grid grid;
-    uint32_t *cursors; /* by task, then side, then cell number */
+    uint32_t *cursors; /* for each task, those of each side and then its tallies */
     uint32_t sides, tasks;
     uint32_t valid, copies, largest; /* boxes, records, and the most records in a column */
     float work;                      /* pairs within the columns, as a share of the pairs within the group */

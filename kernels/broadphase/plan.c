@@ -64,8 +64,6 @@ static bool refine(const grid_model *model, uint32_t cells[3], float *cost) {
     return best_axis < 3;
 }
 
-static uint32_t shift_for(uint32_t cells) { return cells > 1 ? highest_bit(cells - 1) + 1 : 0; }
-
 void carom_plan_grid(const survey *found, const box_group *boxes, float valid_share, float price, cell_grid *out) {
     const float front = (float)boxes->sides[0].count, back = (float)boxes->sides[1].count;
     grid_model model = {.boxes = greater((front + back) * valid_share, 1),
@@ -92,7 +90,6 @@ void carom_plan_grid(const survey *found, const box_group *boxes, float valid_sh
         out->cells[r] = cells[k];
         out->share *= share_of_cell(&model, k, cells[k]);
     }
-    out->shift = shift_for(out->cells[1]);
 }
 
 void carom_coarsen_grid(cell_grid *grid) {
@@ -105,11 +102,10 @@ void carom_coarsen_grid(cell_grid *grid) {
     }
     for (uint32_t cut = 0; grid->slabs && cut + 1 < grid->cells[0]; cut++)
         grid->cuts[cut] = grid->cuts[2 * cut + 1];
-    grid->shift = shift_for(grid->cells[1]);
 }
 
 survey carom_survey_cell(const survey *whole, const cell_grid *grid, uint32_t cell) {
-    const uint32_t places[2] = {cell >> grid->shift, cell & ((1U << grid->shift) - 1)};
+    const uint32_t places[2] = {cell / grid->cells[1], cell % grid->cells[1]};
     survey part = *whole;
     for (uint32_t r = 0; r < 2 && !grid->slabs; r++) {
         if (grid->cells[r] == 1) continue;
@@ -145,8 +141,10 @@ sweep_plan carom_plan_sweep(const survey *found, uint32_t boxes) {
     const uint32_t buckets =
         1 + (uint32_t)(along.size > 0 ? lesser(BUCKETS_PER_SIZE * (length / along.size), most) : most);
 
-    /* In a flat scene the third axis tells nothing, so both codes measure the second, one of them finely. */
+    /* In a flat scene the third axis tells nothing, so both codes measure the second, one of them finely. In a row the second
+     * tells nothing either. */
     const bool flat = found->axes[order[2]].overlap >= 1;
+    if (found->axes[order[1]].overlap >= 1) order[1] = order[0];
     return (sweep_plan){make_ruler(order[0], along.origin - margin, (float)buckets, length),
                         buckets,
                         {plan_code(found, order[1], CODE_PERIOD),

@@ -4,20 +4,21 @@
 
 #include "survey.h"
 
+enum { SLAB_LIMIT = SAMPLE_LIMIT };
+
 /* Cuts two axes into cells. The outer cells reach to infinity. */
 typedef struct cell_grid {
     ruler rulers[2];   /* whose marks are cells */
-    uint32_t cells[2]; /* on each of those axes */
-    uint32_t shift;    /* cell (u, v) has the number u << shift | v */
+    uint32_t cells[2]; /* on each of those axes, u and v; cell (u, v) has the number u * cells[1] + v */
 
     /* Slabs: the first axis is cut at these rising coordinates and not by its ruler, and the second is not cut. */
     bool slabs;
-    float cuts[SAMPLE_LIMIT];
+    float cuts[SLAB_LIMIT];
 
     float share; /* of the group's boxes that a column should get */
 } cell_grid;
 
-CAROM_INLINE uint32_t cell_numbers(const cell_grid *grid) { return grid->cells[0] << grid->shift; }
+CAROM_INLINE uint32_t cell_count(const cell_grid *grid) { return grid->cells[0] * grid->cells[1]; }
 
 /* The even grid that makes the group quickest to search. A partition costs as much as sweeping price copies of every
  * box, so it may have one cell. */

@@ -12,9 +12,12 @@ CAROM_INLINE void load_records(const record *from, vfloat out[RECORD_FIELDS]) {
     load_quads(from->max, sizeof(record), out + RECORD_MAX);
 }
 
-CAROM_INLINE void gather_records(const record *from, const uint32_t places[LANES], vfloat out[RECORD_FIELDS]) {
-    gather_quads(from->min, places, sizeof(record), out + RECORD_MIN);
-    gather_quads(from->max, places, sizeof(record), out + RECORD_MAX);
+/* An offset counts eight bytes, the largest step that an x86 address can scale by. */
+CAROM_INLINE vint offset_of_record(vint index) { return shift_left(index, 2); }
+
+CAROM_INLINE void gather_records(const record *from, const uint32_t offsets[LANES], vfloat out[RECORD_FIELDS]) {
+    gather_quads(from->min, offsets, 8, out + RECORD_MIN);
+    gather_quads(from->max, offsets, 8, out + RECORD_MAX);
 }
 
 /* gcc would move a struct in halves. */

@@ -82,8 +82,8 @@ CAROM_OUTLINE attempt try_counting(column_search *search, column boxes, uint32_t
     carom_draw_sample(&group, salt, &sample);
     carom_survey_sample(&sample, &cut->found);
     carom_plan_grid(&cut->found, &group, 1, swept ? 0 : PARTITION_PRICE, &cut->grid);
-    if (cell_numbers(&cut->grid) == 1 && swept) carom_plan_slabs(&sample, column_size(boxes), &cut->grid);
-    if (cell_numbers(&cut->grid) == 1) return ATTEMPT_DECLINED;
+    if (cell_count(&cut->grid) == 1 && swept) carom_plan_slabs(&sample, column_size(boxes), &cut->grid);
+    if (cell_count(&cut->grid) == 1) return ATTEMPT_DECLINED;
 
     cut->cursors = take_or_null(&search->scratch, carom_cursor_bytes(&cut->grid, &group, 1));
     if (!cut->cursors) return ATTEMPT_OUT_OF_ROOM;
@@ -130,7 +130,7 @@ bool carom_search_cell(column_search *search, const partition *parent, uint32_t 
             result = try_sweep(search, boxes, &cut->found, round == 1);
         } else if (result == ATTEMPT_DONE) {
             if (!make_copies(search, boxes, cut)) return false;
-            for (uint32_t part = 0; part < cell_numbers(&cut->grid); part++)
+            for (uint32_t part = 0; part < cell_count(&cut->grid); part++)
                 if (!carom_search_cell(search, cut, part, depth + 1)) return false;
         }
     }

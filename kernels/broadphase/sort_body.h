@@ -13,7 +13,7 @@ CAROM_INLINE void find_buckets(const record *records, const sweep_plan *plan, co
                                uint32_t *keys) {
     const vruler along = bucket_ruler(plan);
     const uint32_t count = sorted->count, axis = plan->along.axis;
-    for (uint32_t i = 0; i < count; i += LANES) {
+    for (size_t i = 0; i < count; i += LANES) {
         vfloat from_min[4];
         load_quads(&records[i].min[axis], sizeof(record), from_min);
         int_store(keys + i, mark_of(along, from_min[0]));
@@ -28,14 +28,17 @@ CAROM_INLINE void move_to_buckets(const record *records, const uint32_t *keys, u
     record *const to = sorted->records;
     uint32_t *const cursors = sorted->starts + 1; /* each comes to rest at the start of the next bucket */
     memset(sorted->starts, 0, ((size_t)buckets + 1) * sizeof(uint32_t));
+    CAROM_UNROLL_A_LITTLE
     for (size_t i = 0; i < count; i++)
         cursors[keys[i]]++;
     uint32_t total = 0;
+    CAROM_UNROLL_A_LITTLE
     for (size_t bucket = 0; bucket < buckets; bucket++) {
         const uint32_t size = cursors[bucket];
         cursors[bucket] = total;
         total += size;
     }
+    CAROM_UNROLL_A_LITTLE
     for (size_t i = 0; i < count; i++)
         copy_record(to + cursors[keys[i]]++, records + i);
 }
@@ -43,7 +46,7 @@ CAROM_INLINE void move_to_buckets(const record *records, const uint32_t *keys, u
 /* Marks stay within this, so that their differences fit an int32_t. */
 #define FARTHEST_MARK 0x1p+29f
 
-CAROM_INLINE void store_codes(code_planes to, uint32_t place, vruler across, vfloat min, vfloat max) {
+CAROM_INLINE void store_codes(code_planes to, size_t place, vruler across, vfloat min, vfloat max) {
     const vint first = mark_of(across, min), last = mark_of(across, max);
     store_low_bytes(to.min + place, first);
     store_low_bytes(to.max + place, last);
@@ -57,7 +60,7 @@ CAROM_INLINE void encode_boxes(const sweep_plan *shared_plan, const sorted_colum
     const vruler along = bucket_ruler(&plan);
     const vruler across[2] = {ruler_between(plan.codes[0], -FARTHEST_MARK, FARTHEST_MARK),
                               ruler_between(plan.codes[1], -FARTHEST_MARK, FARTHEST_MARK)};
-    for (uint32_t i = 0; i < sorted.count; i += LANES) {
+    for (size_t i = 0; i < sorted.count; i += LANES) {
         vfloat box[RECORD_FIELDS];
         load_records(sorted.records + i, box);
         CAROM_UNROLL
@@ -74,6 +77,7 @@ CAROM_INLINE uint64_t find_followers_within(const sorted_column *sorted) {
     uint32_t *const ends = sorted->ends;
     const size_t count = sorted->count;
     uint64_t total = 0;
+    CAROM_UNROLL_A_LITTLE
     for (size_t i = 0; i < count; i++) {
         ends[i] = bucket_ends[ends[i]];
         total += ends[i];

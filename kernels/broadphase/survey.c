@@ -57,8 +57,8 @@ void carom_draw_sample(const box_group *boxes, uint32_t salt, box_sample *out) {
     out->valid_share = (front + back) / 2;
 }
 
-/* Boxes can be apart only between the lowest max and the highest min. Each is taken from the even and from the odd
- * boxes, and the milder one wins, so that one stray box changes nothing. */
+/* Boxes can be apart only between the lowest max and the highest min. Each is found among the even and among the odd boxes.
+ * Where the two differ by much, one is a stray, and the milder one is taken. */
 static void find_ends(const float *min, const float *max, uint32_t count, float *from, float *to) {
     float lowest[2] = {FARTHEST, FARTHEST}, highest[2] = {-FARTHEST, -FARTHEST};
     for (uint32_t i = 0; i < count; i += 2) {
@@ -67,8 +67,11 @@ static void find_ends(const float *min, const float *max, uint32_t count, float 
             highest[odd] = greater(highest[odd], min[i + odd]);
         }
     }
-    *from = greater(greater(lowest[0], lowest[1]), -FARTHEST);
-    *to = lesser(lesser(highest[0], highest[1]), FARTHEST);
+    const float inner_from = greater(lowest[0], lowest[1]), outer_from = lesser(lowest[0], lowest[1]);
+    const float inner_to = lesser(highest[0], highest[1]), outer_to = greater(highest[0], highest[1]);
+    const float allowance = (inner_to - inner_from) / 2;
+    *from = greater(inner_from - outer_from < allowance ? outer_from : inner_from, -FARTHEST);
+    *to = lesser(outer_to - inner_to < allowance ? outer_to : inner_to, FARTHEST);
 }
 
 /* Likewise the smaller of two means, unless they agree. No box counts as larger than the span. */
@@ -104,8 +107,8 @@ void carom_survey_sample(const box_sample *sample, survey *out) {
             out->axes[k] = (axis_survey){.origin = from, .range = 1, .size = 1, .overlap = 1};
             continue;
         }
-        /* The ends of a sample fall short of the true ones by about three gaps between its boxes. */
-        const float span = greater(to - from, NARROWEST), margin = span * 3 / (float)sample->count;
+        /* The ends of a sample fall short of the true ones by about one gap between its boxes. */
+        const float span = greater(to - from, NARROWEST), margin = span / (float)sample->count;
         const float size = find_size(min, max, sample->count, span), range = span + 2 * margin + size;
         const float even = size / range * (2 - size / range), counted = count_overlap(min, max, sample->count);
         out->axes[k] = (axis_survey){from - margin - size / 2, range, size, greater(even, counted)};

@@ -14,23 +14,25 @@ typedef struct sweep_batch {
     uint32_t count;
 } sweep_batch;
 
-/* Appends the live lanes that have followers after count entries, and returns the new count. */
-CAROM_INLINE uint32_t enter_batch(sweep_batch *batch, uint32_t count, vint leaders, vint begins, vint ends,
-                                  uint32_t live) {
-    const uint32_t lanes = live & bits_of(int_less(begins, ends));
+/* Appends the lanes that have followers after count entries, and returns the new count. */
+CAROM_INLINE uint32_t enter_batch(sweep_batch *batch, uint32_t count, vint leaders, vint begins, vint ends, vmask live) {
+    const uint32_t lanes = bits_of(both(live, int_less(begins, ends)));
     append_lanes(batch->leaders, count, leaders, lanes);
     append_lanes(batch->begins, count, begins, lanes);
     return append_lanes(batch->ends, count, ends, lanes);
 }
 
-/* Takes in the boxes from next on, and returns the first that it left out. */
+/* Takes in the boxes from next on, and returns the first that it left out. The spare lanes get no followers. */
 CAROM_INLINE uint32_t fill_batch(const sorted_column *sorted, uint32_t next, sweep_batch *batch) {
+    const uint32_t *const begins = sorted->begins, *const ends = sorted->ends;
     uint32_t count = batch->count;
     const uint32_t stop = smaller(next + SWEEP_BATCH - count, sorted->count);
-    for (uint32_t i = next; i < stop; i += LANES) {
-        const vint begins = sorted->begins ? int_load(sorted->begins + i) : counting_from(i + 1);
-        count = enter_batch(batch, count, counting_from(i), begins, int_load(sorted->ends + i), live_lanes(stop - i));
-    }
+    vint leaders = counting_from(next);
+    for (size_t i = next; i < stop; i += LANES, leaders = int_add(leaders, int_splat(LANES)))
+        count = enter_batch(batch, count, leaders, begins ? int_load(begins + i) : int_add(leaders, int_splat(1)),
+                            int_load(ends + i), int_less(leaders, int_splat(stop)));
+    int_store(batch->begins + count, int_splat(0));
+    int_store(batch->ends + count, int_splat(0));
     batch->count = count;
     return stop;
 }
@@ -42,56 +44,59 @@ CAROM_INLINE vbyte gap_between(vbyte a_max, vbyte a_size, code_planes codes, siz
                        byte_add_capped(a_size, byte_load(codes.size + first)));
 }
 
-/* A bit for each candidate among the first WINDOW of so many followers. If thrifty, it stops where they do. */
-CAROM_INLINE uint64_t meet_window(const code_planes codes[2], size_t leader, size_t first, uint32_t followers,
-                                  bool thrifty) {
+/* Sets a bit for each candidate in one window. If thrifty, it stops where the followers do. */
+CAROM_INLINE void meet_window(const code_planes codes[2], sweep_batch *batch, size_t entry, bool thrifty) {
+    const size_t leader = batch->leaders[entry], first = batch->begins[entry];
     const vbyte max[2] = {byte_splat(codes[0].max[leader]), byte_splat(codes[1].max[leader])};
     const vbyte size[2] = {byte_splat(codes[0].size[leader]), byte_splat(codes[1].size[leader])};
-    uint64_t candidates = 0;
+    uint64_t candidates[2] = {0, 0};
 #if BYTE_LANES > 1
     CAROM_UNROLL
 #endif
-    for (uint32_t at = 0; at < WINDOW; at += BYTE_LANES) {
+    for (size_t at = 0; at < WINDOW; at += BYTE_LANES) {
         const vbyte gaps = byte_or(gap_between(max[0], size[0], codes[0], first + at),
                                    gap_between(max[1], size[1], codes[1], first + at));
-        candidates |= bits_of_zero_bytes(gaps) << at;
-        if (thrifty && followers <= at + BYTE_LANES) break;
+        candidates[BYTE_LANES == 32 ? at / 32 : 0] |= bits_of_zero_bytes(gaps) << (BYTE_LANES == 32 ? 0 : at);
+        if (thrifty && batch->ends[entry] <= first + at + BYTE_LANES) break;
     }
-    return candidates & UINT64_MAX >> (WINDOW - smaller(followers, WINDOW));
+    batch->masks[0][entry] = (uint32_t)candidates[0];
+    batch->masks[1][entry] = (uint32_t)(candidates[0] >> 32 | candidates[1]);
 }
 
 CAROM_INLINE void meet_windows(const sorted_column *sorted, sweep_batch *batch, bool thrifty) {
     const code_planes codes[2] = {sorted->codes[0], sorted->codes[1]};
     const size_t count = batch->count;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t begin = batch->begins[i];
-        const uint64_t candidates = meet_window(codes, batch->leaders[i], begin, batch->ends[i] - begin, thrifty);
-        batch->masks[0][i] = (uint32_t)candidates;
-        batch->masks[1][i] = (uint32_t)(candidates >> 32);
-    }
+    for (size_t entry = 0; entry < count; entry++)
+        meet_window(codes, batch, entry, thrifty);
 }
 
+/* Keeps the lowest count bits. The others are those of -2^count, which a float gives without a shift by lane. */
+CAROM_INLINE vint keep_low_bits(vint bits, vint count) {
+    const vint exponent = int_minimum(int_maximum(count, int_splat(0)), int_splat(31));
+    const vint high = to_int(as_float(shift_left(int_add(exponent, int_splat(256 + 127)), 23)));
+    return as_int(choose(int_less(int_splat(31), count), as_float(bits), as_float(int_sub(bits, int_and(bits, high)))));
+}
+
+/* Queues the candidates that are followers. */
 CAROM_INLINE void queue_batch(const sweep_batch *batch, candidate_queue *queue) {
-    const uint32_t count = batch->count;
+    const size_t count = batch->count;
     uint32_t queued = queue->count;
     for (uint32_t half = 0; half < 2; half++) {
-        for (uint32_t i = 0; i < count; i += LANES) {
-            const vint masks = int_load(batch->masks[half] + i);
+        for (size_t i = 0; i < count; i += LANES) {
             const vint firsts = int_add(int_load(batch->begins + i), int_splat(32 * half));
-            queued = queue_candidates(queue, queued, int_load(batch->leaders + i), firsts, masks,
-                                      nonzero_lanes(masks) & live_lanes(count - i));
+            const vint masks = keep_low_bits(int_load(batch->masks[half] + i), int_sub(int_load(batch->ends + i), firsts));
+            queued = queue_candidates(queue, queued, int_load(batch->leaders + i), firsts, masks);
         }
     }
     queue->count = queued;
 }
 
 CAROM_INLINE void advance_batch(sweep_batch *batch) {
-    const uint32_t count = batch->count;
+    const size_t count = batch->count;
     uint32_t left = 0;
-    for (uint32_t i = 0; i < count; i += LANES)
+    for (size_t i = 0; i < count; i += LANES)
         left = enter_batch(batch, left, int_load(batch->leaders + i),
-                           int_add(int_load(batch->begins + i), int_splat(WINDOW)), int_load(batch->ends + i),
-                           live_lanes(count - i));
+                           int_add(int_load(batch->begins + i), int_splat(WINDOW)), int_load(batch->ends + i), always());
     batch->count = left;
 }
 
