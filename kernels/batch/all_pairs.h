@@ -12,7 +12,7 @@ enum { TILE = 256 };
 typedef struct tile {
     _Alignas(CACHE_LINE) float fields[BOX_FIELDS][TILE];
     uint64_t valid[TILE / 64];
-    uint32_t first, count;
+    uint32_t first, count, invalid;
 } tile;
 
 /* What tells one kind of shape from another. touch may assume that both shapes are valid. */
@@ -23,6 +23,7 @@ typedef struct pair_test {
 
 CAROM_INLINE void fill_tile(pair_test test, stage_function *is_valid, const float *const *arrays, tile *out) {
     memset(out->valid, 0, sizeof out->valid);
+    out->invalid = out->count;
     for (uint32_t at = 0; at < out->count; at += LANES) {
         const uint32_t some = smaller(out->count - at, LANES);
         vfloat shape[BOX_FIELDS];
@@ -31,7 +32,9 @@ CAROM_INLINE void fill_tile(pair_test test, stage_function *is_valid, const floa
             shape[k] = arrays[k] ? load_some(arrays[k] + out->first + at, some) : zero();
             store(out->fields[k] + at, shape[k]);
         }
-        out->valid[at / 64] |= (uint64_t)(bits_of(is_valid(shape, 3).hit) & live_lanes(some)) << at % 64;
+        const uint32_t valid = bits_of(is_valid(shape, 3).hit) & live_lanes(some);
+        out->valid[at / 64] |= (uint64_t)valid << at % 64;
+        out->invalid -= count_lanes(valid);
     }
 }
 
@@ -87,16 +90,19 @@ CAROM_INLINE size_t pair_all(pair_test test, stage_function *is_valid, stage_fun
                              const all_pairs_job *shared_job) {
     const all_pairs_job job = *shared_job; /* a copy that the pairs cannot alias */
     size_t found = 0;
+    uint32_t invalid = 0;
     tile shapes, probes;
     for (shapes.first = 0; shapes.first < job.b_count; shapes.first += shapes.count) {
         shapes.count = smaller(job.b_count - shapes.first, TILE);
         fill_tile(test, is_valid, job.b, &shapes);
+        invalid += shapes.invalid;
         const uint32_t a_count = job.within ? shapes.first + shapes.count : job.a_count;
         for (probes.first = 0; probes.first < a_count; probes.first += probes.count) {
             probes.count = smaller(a_count - probes.first, TILE);
             const bool on_diagonal = job.within && probes.first == shapes.first;
             const tile *const from = on_diagonal ? &shapes : &probes;
             if (!on_diagonal) fill_tile(test, is_valid, job.a, &probes);
+            if (!job.within && shapes.first == 0) invalid += probes.invalid;
             for (uint32_t i = 0; i < probes.count; i++) {
                 if (!(from->valid[i / 64] >> i % 64 & 1)) continue;
                 float probe[BOX_FIELDS];
@@ -107,6 +113,7 @@ CAROM_INLINE size_t pair_all(pair_test test, stage_function *is_valid, stage_fun
             }
         }
     }
+    if (job.invalid) *job.invalid = invalid;
     return found;
 }
 

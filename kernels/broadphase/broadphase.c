@@ -1,8 +1,8 @@
 #include "../batch/shapes.h"
 #include "state.h"
 
-/* Testing every pair is quickest up to this many tests for each box. */
-enum { ALL_PAIRS_TESTS = 0 };
+/* Testing every pair is quickest while a set has no more boxes than this. */
+enum { FEW_BOXES = 56 };
 
 static size_t object_size(const host_link *host) {
     return sizeof(carom_broadphase) + host->options.workers * sizeof(column_task);
@@ -46,11 +46,11 @@ static bool make_list(const carom_aabbs *boxes, uint32_t first_id, box_list *out
 static carom_status find_pairs(carom_broadphase *broadphase, const box_group *boxes, bool between, carom_pairs *out) {
     const uint64_t front = boxes->sides[0].count, back = boxes->sides[1].count;
     if (front + back > CAROM_MAX_BOXES) return CAROM_LIMIT_EXCEEDED;
-    const uint64_t tests = between ? front * back : front * front / 2;
+    const bool few = front <= FEW_BOXES || (between && back <= FEW_BOXES);
     carom_broadphase_statistics statistics = {.boxes = front + back};
 
     enter_library(&broadphase->host);
-    const carom_status status = tests <= ALL_PAIRS_TESTS * (front + back)
+    const carom_status status = few
                                     ? carom_find_by_all_pairs(broadphase, boxes, between, &statistics)
                                     : carom_find_by_columns(broadphase, boxes, &statistics);
     leave_library(&broadphase->host);

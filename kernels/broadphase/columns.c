@@ -9,12 +9,15 @@ enum { BOXES_PER_TASK = 4096 };
  * and the cursors, it stays under 256. */
 enum { BUDGET_PER_BOX = 220, BUDGET_BASE = 16384 };
 
+/* What counting and sorting boxes into cells costs beyond copying them into one, in the planner's unit. */
+#define GRID_PRICE 0.2f
+
 static bool partition_boxes(carom_broadphase *broadphase, partition_crew crew, const box_group *boxes) {
     partition *const top = &broadphase->top;
     box_sample sample;
     carom_draw_sample(boxes, 0, &sample);
     carom_survey_sample(&sample, &top->found);
-    carom_plan_grid(&top->found, boxes, sample.valid_share, 0, &top->grid);
+    carom_plan_grid(&top->found, boxes, sample.valid_share, GRID_PRICE, &top->grid);
 
     if (!reserve_bytes(crew.host, &broadphase->cursors, carom_cursor_bytes(&top->grid, boxes, crew.tasks), 0))
         return false;

@@ -2,8 +2,8 @@
 
 /* The cost model. Its unit is the time to partition, sort and sweep one copy of a box that has few followers. */
 #define FREE_FOLLOWERS 36.0f /* on average, so that nearly every box's fit in one window */
-#define FOLLOWER_COST 0.003f /* each, past those */
-#define CACHE_COST 0.00002f  /* for each box of the same column, since they push each other out of the cache */
+#define FOLLOWER_COST 0.005f /* each, past those */
+#define CACHE_COST 0.000015f  /* for each box of the same column, since they push each other out of the cache */
 #define COLUMN_COST 40.0f    /* to start and finish a column */
 #define CLUMPING_LIMIT 8.0f  /* clumps leave most cells empty, so a grid gets up to this many times more */
 
@@ -14,7 +14,7 @@ enum { CELL_LIMIT = 4096 };
 #define CODE_PERIOD 64.0f
 
 /* Buckets in the length of a box. More give fewer false candidates, and take longer to sum. */
-#define BUCKETS_PER_SIZE 16.0f
+#define BUCKETS_PER_SIZE 24.0f
 
 static ruler make_ruler(uint32_t axis, float origin, float marks, float length) {
     return (ruler){axis, origin, greater(lesser(marks / length, 0x1p+120f), 0x1p-126f)};
@@ -125,6 +125,8 @@ static ruler plan_code(const survey *found, uint32_t k, float period) {
     return make_ruler(k, axis.origin, 256, length);
 }
 
+static bool is_flat(axis_survey axis) { return axis.size >= axis.range; }
+
 sweep_plan carom_plan_sweep(const survey *found, uint32_t boxes) {
     /* The axes from best to worst. */
     uint32_t order[3] = {X, Y, Z};
@@ -143,8 +145,8 @@ sweep_plan carom_plan_sweep(const survey *found, uint32_t boxes) {
 
     /* In a flat scene the third axis tells nothing, so both codes measure the second, one of them finely. In a row the second
      * tells nothing either. */
-    const bool flat = found->axes[order[2]].overlap >= 1;
-    if (found->axes[order[1]].overlap >= 1) order[1] = order[0];
+    const bool flat = is_flat(found->axes[order[2]]);
+    if (is_flat(found->axes[order[1]])) order[1] = order[0];
     return (sweep_plan){make_ruler(order[0], along.origin - margin, (float)buckets, length),
                         buckets,
                         {plan_code(found, order[1], CODE_PERIOD),

@@ -3,7 +3,7 @@
 #include "plan.h"
 
 /* A slab should have at least this many boxes, and this many of the sample's. */
-enum { FEWEST_BOXES = 192, FEWEST_SAMPLED = 4 };
+enum { FEWEST_BOXES = 64, FEWEST_SAMPLED = 4 };
 
 /* Of the sample's boxes, those that begin below a coordinate, and those that end below it. */
 typedef struct cut_place {
@@ -18,6 +18,19 @@ typedef struct slab_search {
     uint32_t count;
 } slab_search;
 
+/* The next float above a finite one. */
+static float just_above(float x) {
+    return x == 0 ? FLT_MIN : float_of_bits(float_bits(x) + (x > 0 ? 1 : UINT32_MAX));
+}
+
+/* Boxes that end together suggest an edge in the scene, so there the cut moves down to lie just above them. */
+static float cut_above_ends(const float *max, uint32_t sampled, float coordinate) {
+    float highest = -INFINITY;
+    for (uint32_t i = 0; i < sampled; i++)
+        highest = greater(max[i] < coordinate ? max[i] : -INFINITY, highest);
+    return lesser(just_above(highest), coordinate);
+}
+
 static void list_places(const float *min, const float *max, uint32_t sampled, slab_search *out) {
     memset(out->places, 0, sizeof out->places);
     for (uint32_t i = 0; i < sampled; i++) {
@@ -29,8 +42,12 @@ static void list_places(const float *min, const float *max, uint32_t sampled, sl
         out->places[begun] = (cut_place){.coordinate = min[i], .begun = (uint8_t)begun, .ended = (uint8_t)ended};
     }
     out->count = 1;
-    for (uint32_t rank = 1; rank < sampled; rank++)
-        if (out->places[rank].ended > out->places[out->count - 1].ended) out->places[out->count++] = out->places[rank];
+    for (uint32_t rank = 1; rank < sampled; rank++) {
+        cut_place place = out->places[rank];
+        const uint32_t ended_before = out->places[out->count - 1].ended;
+        if (place.ended > ended_before + FEWEST_SAMPLED) place.coordinate = cut_above_ends(max, sampled, place.coordinate);
+        if (place.ended > ended_before) out->places[out->count++] = place;
+    }
     out->places[out->count++] = (cut_place){.begun = (uint8_t)sampled};
 }
 

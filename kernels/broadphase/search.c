@@ -121,8 +121,9 @@ bool carom_search_cell(column_search *search, const partition *parent, uint32_t 
     partition *const cut = take_or_null(&search->scratch, sizeof *cut);
     if (!cut) return false;
 
-    /* The first round prefers a sweep, and the second a partition. After that the sweep has to do. */
-    for (uint32_t round = 0; round < 2 && result == ATTEMPT_DECLINED; round++) {
+    /* The first round prefers a sweep, and the second a partition. After that the sweep has to do. A column that
+     * is its whole group has had its first round. */
+    for (uint32_t round = cell_count(&parent->grid) == 1; round < 2 && result == ATTEMPT_DECLINED; round++) {
         const uint64_t round_mark = search->scratch.used;
         result = try_counting(search, boxes, 2 * depth + round, round == 1, cut);
         if (result == ATTEMPT_DECLINED) {

@@ -126,8 +126,8 @@ static bool sweep_column(const sorted_column *sorted, uint64_t followers, uint64
             out->full = out->room - out->count < queue.count + SPARE;
             if (out->full) return false;
             confirm_round(sorted->records, &queue, out);
+            if (out->candidates - before.candidates > 2 * (out->count - before.count) + patience) return false;
         }
-        if (out->candidates - before.candidates > 2 * (out->count - before.count) + patience) return false;
     }
     return true;
 }

@@ -14,6 +14,7 @@ typedef struct all_pairs_job {
     bool within; /* a and b are one set, and only pairs with a < b count */
     carom_pair *pairs;
     size_t capacity;
+    uint32_t *invalid; /* if not NULL, gets the number of invalid shapes, unless b is empty */
 } all_pairs_job;
 
 struct pair_output;
