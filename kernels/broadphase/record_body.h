@@ -8,16 +8,19 @@
 enum { RECORD_MIN = 0, RECORD_ID = 3, RECORD_MAX = 4, RECORD_LATE = 7, RECORD_FIELDS = 8 };
 
 CAROM_INLINE void load_records(const record *from, vfloat out[RECORD_FIELDS]) {
-    load_quads(from->min, sizeof(record), out + RECORD_MIN);
-    load_quads(from->max, sizeof(record), out + RECORD_MAX);
+    gather_octets(from, offsets_in_order(), sizeof(record), out);
 }
 
 /* An offset counts eight bytes, the largest step that an x86 address can scale by. */
 CAROM_INLINE vint offset_of_record(vint index) { return shift_left(index, 2); }
 
 CAROM_INLINE void gather_records(const record *from, const uint32_t offsets[LANES], vfloat out[RECORD_FIELDS]) {
-    gather_quads(from->min, offsets, 8, out + RECORD_MIN);
-    gather_quads(from->max, offsets, 8, out + RECORD_MAX);
+    gather_octets(from, offsets, 8, out);
+}
+
+/* The address may lie past the end of its array, so it is worked out as an integer. */
+CAROM_INLINE void prefetch_ahead(const void *address, size_t bytes) {
+    prefetch((const void *)((uintptr_t)address + bytes)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 /* gcc would move a struct in halves. */

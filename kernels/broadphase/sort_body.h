@@ -53,8 +53,9 @@ CAROM_INLINE void store_codes(code_planes to, size_t place, vruler across, vfloa
     store_low_bytes(to.size + place, int_minimum(int_sub(last, first), int_splat(255)));
 }
 
-/* Writes the codes, and leaves each box's first and last bucket in begins and ends. */
-CAROM_INLINE void encode_boxes(const sweep_plan *shared_plan, const sorted_column *shared) {
+/* Writes the codes, and leaves each box's first and last bucket in begins and ends. Meanwhile memory has little to do, so it
+ * fetches the upcoming column. */
+CAROM_INLINE void encode_boxes(const record *upcoming, const sweep_plan *shared_plan, const sorted_column *shared) {
     const sweep_plan plan = *shared_plan; /* copies that the bytes cannot alias */
     const sorted_column sorted = *shared;
     const vruler along = bucket_ruler(&plan);
@@ -63,6 +64,9 @@ CAROM_INLINE void encode_boxes(const sweep_plan *shared_plan, const sorted_colum
     for (size_t i = 0; i < sorted.count; i += LANES) {
         vfloat box[RECORD_FIELDS];
         load_records(sorted.records + i, box);
+        CAROM_UNROLL
+        for (size_t at = 0; at < LANES * sizeof(record); at += CACHE_LINE)
+            prefetch_ahead(upcoming, i * sizeof(record) + at);
         CAROM_UNROLL
         for (uint32_t c = 0; c < 2; c++)
             store_codes(sorted.codes[c], i, across[c], box[RECORD_MIN + plan.codes[c].axis],
@@ -103,7 +107,7 @@ static uint64_t sort_column(const record *records, const sweep_plan *plan, const
     uint32_t *const keys = sorted->ends;
     find_buckets(records, plan, sorted, keys);
     move_to_buckets(records, keys, plan->buckets * (sorted->begins ? 2 : 1), sorted);
-    encode_boxes(plan, sorted);
+    encode_boxes(records + sorted->count, plan, sorted);
     return sorted->begins ? find_followers_between(sorted, plan->buckets) : find_followers_within(sorted);
 }
 

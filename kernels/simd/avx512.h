@@ -85,6 +85,25 @@ CAROM_INLINE void gather_quads(const void *from, const uint32_t offsets[LANES], 
     transpose(rows, out);
 }
 
+/* Eight floats at a time take half the loads of two quads. Each row holds octets k and k + 8, and is transposed in blocks. */
+#define HAS_GATHER_OCTETS 1
+CAROM_INLINE void gather_octets(const void *from, const uint32_t offsets[LANES], size_t scale, vfloat out[8]) {
+    const __m512i front = _mm512_setr_epi32(0, 1, 2, 3, 16, 17, 18, 19, 8, 9, 10, 11, 24, 25, 26, 27);
+    const __m512i back = _mm512_add_epi32(front, _mm512_set1_epi32(4));
+    vfloat rows[8], blocks[8];
+    CAROM_UNROLL
+    for (size_t k = 0; k < 8; k++) {
+        const __m256 low = _mm256_loadu_ps((const float *)((const char *)from + offsets[k] * scale));
+        const __m256 high = _mm256_loadu_ps((const float *)((const char *)from + offsets[k + 8] * scale));
+        rows[k] = _mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
+    }
+    transpose(rows, blocks);
+    transpose(rows + 4, blocks + 4);
+    CAROM_UNROLL
+    for (size_t k = 0; k < 8; k++)
+        out[k] = _mm512_permutex2var_ps(blocks[k % 4], k < 4 ? front : back, blocks[k % 4 + 4]);
+}
+
 /* Three rounds of a perfect shuffle, each of which interleaves vector k with vector k + 4. */
 CAROM_INLINE void store_octets(float *to, const vfloat in[8]) {
     const __m512i front = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);

@@ -52,10 +52,22 @@ CAROM_INLINE uint32_t append_lanes(uint32_t *list, uint32_t count, vint values, 
 /* first, first + 1, ... */
 CAROM_INLINE vint counting_from(uint32_t first) { return int_add(int_splat(first), lane_numbers()); }
 
+#ifndef HAS_GATHER_OCTETS
+/* gather_quads for eight floats at each offset. */
+CAROM_INLINE void gather_octets(const void *from, const uint32_t offsets[LANES], size_t scale, vfloat out[8]) {
+    gather_quads(from, offsets, scale, out);
+    gather_quads((const float *)from + 4, offsets, scale, out + 4);
+}
+#endif
+
+CAROM_INLINE const uint32_t *offsets_in_order(void) {
+    static const uint32_t in_order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return in_order;
+}
+
 /* gather_quads for LANES evenly spaced quads. */
 CAROM_INLINE void load_quads(const void *from, size_t stride, vfloat out[4]) {
-    static const uint32_t in_order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    gather_quads(from, in_order, stride, out);
+    gather_quads(from, offsets_in_order(), stride, out);
 }
 
 #endif

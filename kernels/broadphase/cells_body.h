@@ -1,0 +1,127 @@
+/* Which cells a vector of boxes touches. Counting and copying must agree on that, so both ask here. */
+#ifndef CAROM_BROADPHASE_CELLS_BODY_H
+#define CAROM_BROADPHASE_CELLS_BODY_H
+
+#include "../scalar/rule_aabbs.h"
+#include "partition.h"
+#include "record_body.h"
+
+/* The lanes below left, which may be more than LANES. */
+CAROM_INLINE vmask lanes_below(uint32_t left) { return int_less(lane_numbers(), int_splat(left)); }
+
+CAROM_INLINE vfloat load_field(const float *field, size_t first, uint32_t left) {
+    return left >= LANES ? load(field + first) : load_some(field + first, left);
+}
+
+/* Loads up to left boxes from index first, and returns the lanes that hold valid ones. */
+CAROM_INLINE vmask load_boxes(const box_list *list, size_t first, uint32_t left, vfloat out[RECORD_FIELDS]) {
+    vmask valid = left >= LANES ? always() : lanes_below(left);
+    if (list->records) {
+        load_records(list->records + first, out);
+        return valid;
+    }
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const bool flat = k == Z && !list->fields[BOX_MIN + Z];
+        out[RECORD_MIN + k] = flat ? zero() : load_field(list->fields[BOX_MIN + k], first, left);
+        out[RECORD_MAX + k] = flat ? zero() : load_field(list->fields[BOX_MAX + k], first, left);
+        valid = both(valid, is_interval(out[RECORD_MIN + k], out[RECORD_MAX + k]));
+    }
+    out[RECORD_ID] = as_float(counting_from(list->first_id + (uint32_t)first));
+    out[RECORD_LATE] = zero();
+    return valid;
+}
+
+/* A grid, ready for vectors. */
+typedef struct vgrid {
+    vruler u, v;
+    vfloat row; /* the step in cell numbers from one u to the next */
+    const cell_grid *slabs; /* or NULL */
+    uint32_t u_axis, v_axis;
+} vgrid;
+
+CAROM_INLINE vgrid vgrid_of(const cell_grid *grid) {
+    return (vgrid){ruler_between(grid->rulers[0], 0, (float)(grid->cells[0] - 1)),
+                   ruler_between(grid->rulers[1], 0, (float)(grid->cells[1] - 1)),
+                   splat((float)grid->cells[1]),
+                   grid->slabs ? grid : NULL,
+                   grid->rulers[0].axis,
+                   grid->rulers[1].axis};
+}
+
+CAROM_INLINE vint slab_of(const cell_grid *grid, vfloat x) {
+    vfloat slab = zero();
+    for (uint32_t cut = 0; cut + 1 < grid->cells[0]; cut++)
+        slab = add(slab, choose(at_most(splat(grid->cuts[cut]), x), splat(1), zero()));
+    return to_int(slab);
+}
+
+typedef struct cell_span {
+    vint first;          /* the number of the first cell */
+    vint more_u, more_v; /* further cells on each axis */
+    vmask wide;          /* more than one further, on either */
+} cell_span;
+
+CAROM_INLINE cell_span span_of(const vgrid *grid, const vfloat box[RECORD_FIELDS]) {
+    const vfloat u_min = box[RECORD_MIN + grid->u_axis], u_max = box[RECORD_MAX + grid->u_axis];
+    const vint u = grid->slabs ? slab_of(grid->slabs, u_min) : mark_of(grid->u, u_min);
+    const vint v = mark_of(grid->v, box[RECORD_MIN + grid->v_axis]);
+    const vint more_u = int_sub(grid->slabs ? slab_of(grid->slabs, u_max) : mark_of(grid->u, u_max), u);
+    const vint more_v = int_sub(mark_of(grid->v, box[RECORD_MAX + grid->v_axis]), v);
+    return (cell_span){int_add(to_int(mul(to_float(u), grid->row)), v), more_u, more_v,
+                       int_less(int_splat(1), int_or(more_u, more_v))};
+}
+
+/* A box's reach says in one number which cells it touches. That of a narrow box, the usual kind, is small: bit 0 is set
+ * if it reaches the next cell on v, bit 1 likewise on u, and above them is the number of its first cell, plus 1. An
+ * invalid or a wide box has reach 0. */
+enum { NEXT_ON_V = 1, NEXT_ON_U = 2, REACHES_PER_CELL = 4 };
+
+/* A box that spans more than two cells on an axis. */
+typedef struct wide_boxes {
+    uint32_t slots[PARTITION_BLOCK + SPARE]; /* first cell << 8 | its slot in the block */
+    uint32_t more[PARTITION_BLOCK + SPARE];  /* further cells on u << 16 | on v */
+    uint32_t count;
+} wide_boxes;
+
+CAROM_INLINE void find_reaches_of(const box_list *list, const vgrid *grid, size_t first, size_t slot, uint32_t left,
+                                  uint32_t *reaches, wide_boxes *wide, record *stage) {
+    vfloat box[RECORD_FIELDS];
+    const vmask valid = load_boxes(list, first + slot, left, box);
+    if (stage && !list->records) store_octets((float *)(stage + slot), box);
+    const cell_span span = span_of(grid, box);
+    const vint reach = int_add(int_add(shift_left(span.first, 2), int_add(span.more_u, span.more_u)),
+                               int_add(span.more_v, int_splat(REACHES_PER_CELL)));
+    int_store(reaches + slot, as_int(choose(unless(valid, span.wide), as_float(reach), zero())));
+    const uint32_t wide_lanes = bits_of(both(valid, span.wide));
+    if (CAROM_RARELY(wide_lanes)) {
+        append_lanes(wide->more, wide->count, int_or(shift_left(span.more_u, 16), span.more_v), wide_lanes);
+        wide->count = append_lanes(wide->slots, wide->count,
+                                   int_or(shift_left(span.first, 8), counting_from((uint32_t)slot)), wide_lanes);
+    }
+}
+
+/* From about this many boxes on, writing the copies keeps the CPU from fetching the next ones by itself. */
+enum { MORE_THAN_CACHED = 1 << 15 };
+
+CAROM_INLINE void prefetch_block(const box_list *list, size_t first) {
+    for (uint32_t k = 0; k < BOX_FIELDS; k++)
+        for (size_t at = 0; list->fields[k] && at < PARTITION_BLOCK * sizeof(float); at += CACHE_LINE)
+            prefetch_ahead(list->fields[k], first * sizeof(float) + at);
+}
+
+/* Goes through a block of boxes, and gives reach 0 to the spare lanes after it. If the boxes are the caller's and there is
+ * a stage, they become records there. */
+CAROM_INLINE void find_reaches(const box_list *list, const vgrid *grid, size_t first, uint32_t size, uint32_t *reaches,
+                               wide_boxes *wide, record *stage) {
+    wide->count = 0;
+    if (stage && list->count >= MORE_THAN_CACHED) prefetch_block(list, first + PARTITION_BLOCK);
+    size_t slot = 0;
+    if (!list->records && !grid->slabs) /* the usual case gets a loop of its own */
+        for (; slot + LANES <= size; slot += LANES)
+            find_reaches_of(list, grid, first, slot, LANES, reaches, wide, stage);
+    for (; slot < size; slot += LANES)
+        find_reaches_of(list, grid, first, slot, size - (uint32_t)slot, reaches, wide, stage);
+}
+
+#endif
