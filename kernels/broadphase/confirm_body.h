@@ -12,7 +12,7 @@ enum { SWEEP_BATCH = 128 };
  * entries a box, to fewer than SWEEP_BATCH that were left. */
 enum { CANDIDATE_ROOM = 3 * SWEEP_BATCH + SPARE };
 typedef struct candidate_queue {
-    uint32_t leaders[CANDIDATE_ROOM], firsts[CANDIDATE_ROOM], masks[CANDIDATE_ROOM];
+    _Alignas(CACHE_LINE) uint32_t leaders[CANDIDATE_ROOM], firsts[CANDIDATE_ROOM], masks[CANDIDATE_ROOM];
     uint32_t count;
 } candidate_queue;
 
@@ -59,7 +59,7 @@ CAROM_INLINE vmask is_pair(const vfloat a[RECORD_FIELDS], const vfloat b[RECORD_
 
 /* Confirms one candidate of each entry. The output has room for them all and SPARE more. */
 CAROM_INLINE void confirm_round(const record *records, candidate_queue *queue, pair_output *out) {
-    uint32_t leaders[CANDIDATE_ROOM], followers[CANDIDATE_ROOM];
+    _Alignas(CACHE_LINE) uint32_t leaders[CANDIDATE_ROOM], followers[CANDIDATE_ROOM];
     const uint32_t count = take_candidates(queue, leaders, followers);
     const vint second_id = int_splat(out->second_id);
     carom_pair *next = out->pairs + out->count;

@@ -59,7 +59,7 @@ static void count_boxes(partition_job *job) {
     memset(job->cursors, 0, cell_count(job->grid) * sizeof(uint32_t));
     for (uint32_t first = job->begin; first < job->end && job->copies <= job->limit; first += PARTITION_BLOCK) {
         const uint32_t size = smaller(job->end - first, PARTITION_BLOCK);
-        uint32_t reaches[PARTITION_BLOCK];
+        _Alignas(CACHE_LINE) uint32_t reaches[PARTITION_BLOCK];
         wide_boxes wide;
         find_reaches(&list, &grid, first, size, reaches, &wide, NULL);
         CAROM_UNROLL_A_LITTLE
@@ -76,7 +76,8 @@ CAROM_INLINE uint32_t select_entries(const uint32_t *entries, uint32_t count, ui
     uint32_t selected = 0;
     for (size_t i = 0; i < count; i += LANES) {
         const vint entry = int_load(entries + i);
-        selected = append_lanes(list, selected, entry, bits_of(int_less(int_splat(0), int_and(entry, int_splat(wanted << 8)))));
+        selected = append_lanes(list, selected, entry,
+                                bits_of(int_less(int_splat(0), int_and(entry, int_splat(wanted << 8)))));
     }
     int_store(list + selected, int_splat(0));
     return selected;
@@ -138,7 +139,7 @@ static void copy_boxes(partition_job *job) {
     for (uint32_t first = job->begin; first < job->end; first += PARTITION_BLOCK) {
         const uint32_t size = smaller(job->end - first, PARTITION_BLOCK);
         _Alignas(CACHE_LINE) record stage[PARTITION_BLOCK];
-        uint32_t reaches[PARTITION_BLOCK + SPARE];
+        _Alignas(CACHE_LINE) uint32_t reaches[PARTITION_BLOCK + SPARE];
         wide_boxes wide;
         find_reaches(&list, &grid, first, size, reaches, &wide, stage);
         const record *const block = list.records ? list.records + first : stage;

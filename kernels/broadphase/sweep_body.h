@@ -9,13 +9,14 @@
 
 /* Record leaders[i] has yet to meet the records from begins[i] up to ends[i]. */
 typedef struct sweep_batch {
-    uint32_t leaders[SWEEP_BATCH + SPARE], begins[SWEEP_BATCH + SPARE], ends[SWEEP_BATCH + SPARE];
+    _Alignas(CACHE_LINE) uint32_t leaders[SWEEP_BATCH + SPARE], begins[SWEEP_BATCH + SPARE], ends[SWEEP_BATCH + SPARE];
     uint32_t masks[2][SWEEP_BATCH + SPARE]; /* the candidates in each half of the window */
     uint32_t count;
 } sweep_batch;
 
 /* Appends the lanes that have followers after count entries, and returns the new count. */
-CAROM_INLINE uint32_t enter_batch(sweep_batch *batch, uint32_t count, vint leaders, vint begins, vint ends, vmask live) {
+CAROM_INLINE uint32_t enter_batch(sweep_batch *batch, uint32_t count, vint leaders, vint begins, vint ends,
+                                  vmask live) {
     const uint32_t lanes = bits_of(both(live, int_less(begins, ends)));
     append_lanes(batch->leaders, count, leaders, lanes);
     append_lanes(batch->begins, count, begins, lanes);
@@ -84,7 +85,8 @@ CAROM_INLINE void queue_batch(const sweep_batch *batch, candidate_queue *queue) 
     for (uint32_t half = 0; half < 2; half++) {
         for (size_t i = 0; i < count; i += LANES) {
             const vint firsts = int_add(int_load(batch->begins + i), int_splat(32 * half));
-            const vint masks = keep_low_bits(int_load(batch->masks[half] + i), int_sub(int_load(batch->ends + i), firsts));
+            const vint masks =
+                keep_low_bits(int_load(batch->masks[half] + i), int_sub(int_load(batch->ends + i), firsts));
             queued = queue_candidates(queue, queued, int_load(batch->leaders + i), firsts, masks);
         }
     }
@@ -95,8 +97,9 @@ CAROM_INLINE void advance_batch(sweep_batch *batch) {
     const size_t count = batch->count;
     uint32_t left = 0;
     for (size_t i = 0; i < count; i += LANES)
-        left = enter_batch(batch, left, int_load(batch->leaders + i),
-                           int_add(int_load(batch->begins + i), int_splat(WINDOW)), int_load(batch->ends + i), always());
+        left =
+            enter_batch(batch, left, int_load(batch->leaders + i),
+                        int_add(int_load(batch->begins + i), int_splat(WINDOW)), int_load(batch->ends + i), always());
     batch->count = left;
 }
 
