@@ -29,13 +29,14 @@ CAROM_API carom_status carom_broadphase_find_between(carom_broadphase *broadphas
 typedef struct carom_broadphase_statistics {
     size_t size;         /* set by the caller to sizeof(carom_broadphase_statistics), so that the struct can grow */
     uint64_t boxes;      /* given */
-    uint64_t invalid;    /* of those, the ones that hit nothing because they are invalid */
+    uint64_t invalid;    /* of those, the ones that hit nothing because they are invalid; 0 if the other set is empty */
     uint64_t columns;    /* swept */
     uint64_t copies;     /* of boxes into columns; far above boxes means that many are large */
     uint64_t candidates; /* given the exact test; far above pairs means many near misses */
     uint64_t pairs;
-    uint64_t depth; /* levels of partition; above 1 means that the scene is uneven */
-    uint64_t bytes; /* held now, the pairs included */
+    uint64_t depth;      /* levels of partition; above 1 means that the scene is uneven */
+    uint64_t bytes;      /* held now, in all */
+    uint64_t pair_bytes; /* of those, the ones that hold pairs; the rest is scratch */
 } carom_broadphase_statistics;
 
 CAROM_API carom_status carom_broadphase_get_statistics(const carom_broadphase *broadphase,

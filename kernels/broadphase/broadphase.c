@@ -50,8 +50,7 @@ static carom_status find_pairs(carom_broadphase *broadphase, const box_group *bo
     carom_broadphase_statistics statistics = {.boxes = front + back};
 
     enter_library(&broadphase->host);
-    const carom_status status = few
-                                    ? carom_find_by_all_pairs(broadphase, boxes, between, &statistics)
+    const carom_status status = few ? carom_find_by_all_pairs(broadphase, boxes, between, &statistics)
                                     : carom_find_by_columns(broadphase, boxes, &statistics);
     leave_library(&broadphase->host);
 
@@ -81,5 +80,7 @@ carom_status carom_broadphase_get_statistics(const carom_broadphase *broadphase,
     if (!broadphase) return CAROM_INVALID_ARGUMENT;
     carom_broadphase_statistics statistics = broadphase->statistics;
     statistics.bytes = broadphase->host.bytes;
+    for (uint32_t t = 0; t < broadphase->host.options.workers; t++)
+        statistics.pair_bytes += broadphase->tasks[t].pairs.size;
     return carom_copy_sized(out, &statistics, sizeof statistics);
 }

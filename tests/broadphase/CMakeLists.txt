@@ -1,0 +1,13 @@
+find_package(Threads REQUIRED)
+
+foreach(name IN ITEMS cases mixtures effort host threads)
+    add_executable(test_broadphase_${name} test_${name}.c)
+    target_link_libraries(test_broadphase_${name} PRIVATE carom::carom PkgConfig::CMOCKA Threads::Threads m)
+    target_compile_definitions(test_broadphase_${name} PRIVATE _DEFAULT_SOURCE)
+    if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+        target_compile_definitions(test_broadphase_${name} PRIVATE SANITIZED)
+    endif()
+    add_test(NAME broadphase_${name} COMMAND test_broadphase_${name})
+endforeach()
+set_tests_properties(broadphase_threads PROPERTIES LABELS threads)
+set_tests_properties(broadphase_effort PROPERTIES LABELS release-only)

@@ -1,0 +1,100 @@
+/* Scenes that could make the broadphase quadratic. The statistics count its work, so no test needs a clock. */
+#include "../support/testing.h"
+#include "mixtures.h"
+
+enum { BOXES = 100000 };
+
+/* Frees the boxes, and returns the pairs' number. */
+static size_t expect_no_cliff(box_set set, uint64_t bytes_per_box) {
+    carom_broadphase *broadphase;
+    carom_pairs found;
+    assert_ok(carom_broadphase_create(NULL, &broadphase));
+    assert_ok(find_pairs(broadphase, set, NULL, &found));
+    for (size_t i = 0; i < found.count; i++)
+        assert_true(is_true_pair(set, NULL, found.items[i]));
+    const carom_broadphase_statistics did = statistics_of(broadphase);
+    assert_in_range(did.copies, did.boxes - did.invalid, 6 * did.boxes);
+    assert_in_range(did.candidates, did.pairs, 12 * (did.boxes + did.pairs));
+    assert_in_range(did.columns, 8, did.boxes / 30);
+    assert_in_range(did.bytes - did.pair_bytes, 1, bytes_per_box * did.boxes);
+    carom_broadphase_destroy(broadphase);
+    free_boxes(set);
+    return found.count;
+}
+
+TEST(a_uniform_scene_takes_at_most_80_bytes_of_scratch_a_box) {
+    assert_in_range(expect_no_cliff(draw_uniform(1, BOXES), 80), BOXES * 9 / 10, BOXES * 11 / 10);
+}
+
+TEST(endless_rods_clusters_and_boxes_of_every_scale_make_no_cliff) {
+    expect_no_cliff(draw_scene(2, BOXES, ORDINARY, ENDLESS_ROD, 10), 256);
+    expect_no_cliff(draw_scene(3, BOXES, IN_CLUSTER, FAR_AWAY, 1000), 256);
+    expect_no_cliff(draw_scene(4, BOXES, ANY_SCALE, ANY_SCALE, 1), 256);
+    expect_no_cliff(draw_scene(5, BOXES, POINT, HUGE_BOX, 20000), 256);
+}
+
+TEST(crossed_layers_of_rods_make_no_cliff) {
+    const box_set set = make_boxes(BOXES, 3);
+    for (uint32_t i = 0; i < BOXES; i++) {
+        const carom_aabb block = stretch(cube((float)i, (float)i + 1), 2, false, (float)(i % 2), (float)(i % 2) + 0.5f);
+        set_box(set, i, stretch(block, i % 2, false, 0, BOXES));
+    }
+    assert_int_equal(expect_no_cliff(set, 256), 0);
+}
+
+TEST(a_row_along_any_axis_makes_no_cliff) {
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const box_set set = make_boxes(BOXES, 3);
+        for (uint32_t i = 0; i < BOXES; i++)
+            set_box(set, i, stretch(cube(0, 1), axis, false, 2.0f * (float)i, 2.0f * (float)i + 1));
+        assert_int_equal(expect_no_cliff(set, 80), 0);
+    }
+}
+
+TEST(sheets_that_the_sample_misses_keep_memory_linear) {
+    const box_set set = draw_uniform(6, 4000000);
+    for (uint32_t i = 0; i < 32000; i++)
+        set_box(set, set.count - 1 - i, stretch(cube(0, 252), i % 3, false, 260 + (float)i, 260.5f + (float)i));
+    expect_no_cliff(set, 256);
+}
+
+TEST(a_heap_of_one_side_costs_nothing_where_the_other_is_absent) {
+    const box_set heap = make_boxes(BOXES, 3), others = draw_uniform(7, 1000);
+    set_box(others, 0, cube(0, 1));
+    carom_broadphase *broadphase;
+    carom_pairs found;
+    assert_ok(carom_broadphase_create(NULL, &broadphase));
+    assert_ok(find_pairs(broadphase, heap, &others, &found));
+    assert_int_equal(found.count, BOXES);
+    assert_in_range(statistics_of(broadphase).candidates, BOXES, 20 * BOXES);
+    carom_broadphase_destroy(broadphase);
+    free_boxes(heap);
+    free_boxes(others);
+}
+
+TEST(twenty_billion_pairs_are_refused_and_their_memory_returned) {
+    const box_set heap = make_boxes(200000, 3), few = make_boxes(100, 3);
+    carom_broadphase *broadphase;
+    carom_pairs found;
+    assert_ok(carom_broadphase_create(NULL, &broadphase));
+    assert_int_equal(find_pairs(broadphase, heap, NULL, &found), CAROM_LIMIT_EXCEEDED);
+    assert_in_range(statistics_of(broadphase).bytes, 1, 256 * heap.count);
+    assert_ok(find_pairs(broadphase, few, NULL, &found));
+    assert_int_equal(found.count, 4950);
+    carom_broadphase_destroy(broadphase);
+    free_boxes(heap);
+    free_boxes(few);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_uniform_scene_takes_at_most_80_bytes_of_scratch_a_box),
+        cmocka_unit_test(endless_rods_clusters_and_boxes_of_every_scale_make_no_cliff),
+        cmocka_unit_test(crossed_layers_of_rods_make_no_cliff),
+        cmocka_unit_test(a_row_along_any_axis_makes_no_cliff),
+        cmocka_unit_test(sheets_that_the_sample_misses_keep_memory_linear),
+        cmocka_unit_test(a_heap_of_one_side_costs_nothing_where_the_other_is_absent),
+        cmocka_unit_test(twenty_billion_pairs_are_refused_and_their_memory_returned),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,155 @@
+/* The broadphase as a guest: the host's allocator, limits, stack and floating-point mode. */
+#include "../support/allocator.h"
+#include "../support/float_modes.h"
+#include "../support/schedulers.h"
+#include "../support/testing.h"
+#include "mixtures.h"
+
+static carom_broadphase *create(carom_options options) {
+    carom_broadphase *broadphase;
+    options.size = sizeof options;
+    assert_ok(carom_broadphase_create(&options, &broadphase));
+    return broadphase;
+}
+
+static uint64_t order_of(box_set set) {
+    carom_broadphase *broadphase = create((carom_options){0});
+    carom_pairs found;
+    assert_ok(find_pairs(broadphase, set, NULL, &found));
+    const uint64_t order = digest_in_order(found);
+    carom_broadphase_destroy(broadphase);
+    return order;
+}
+
+/* False if the call that was to fail never came. */
+static bool survives_refusal(box_set set, uint64_t order, uint32_t workers, size_t call) {
+    uint64_t seed = call;
+    test_allocator allocator = {.refuse_call = call};
+    carom_options options = {.size = sizeof options};
+    lend_allocator(&options, &allocator);
+    lend_shuffled_scheduler(&options, workers, &seed);
+    carom_broadphase *broadphase;
+    carom_pairs found;
+    carom_status status = carom_broadphase_create(&options, &broadphase);
+    if (status == CAROM_OK) status = find_pairs(broadphase, set, NULL, &found);
+    assert_int_equal(status, allocator.refusals ? CAROM_OUT_OF_MEMORY : CAROM_OK);
+    if (broadphase) {
+        assert_ok(find_pairs(broadphase, set, NULL, &found));
+        assert_int_equal(digest_in_order(found), order);
+        assert_int_equal(statistics_of(broadphase).bytes, allocator.bytes);
+    }
+    carom_broadphase_destroy(broadphase);
+    assert_int_equal(allocator.bytes, 0);
+    return allocator.refusals;
+}
+
+TEST(after_any_refused_allocation_the_object_still_works) {
+    const box_set sets[] = {draw_uniform(1, 40), draw_scene(2, 1500, ANY_SCALE, ORDINARY, 3), draw_uniform(3, 9000)};
+    for (uint32_t i = 0; i < COUNT_OF(sets); i++) {
+        const uint64_t order = order_of(sets[i]);
+        size_t call = 1;
+        while (survives_refusal(sets[i], order, 1 + i, call))
+            call++;
+        assert_true(call > 2);
+        free_boxes(sets[i]);
+    }
+}
+
+TEST(a_steady_scene_allocates_nothing_once_warm) {
+    test_allocator allocator = {0};
+    carom_options options = {0};
+    lend_allocator(&options, &allocator);
+    carom_broadphase *broadphase = create(options);
+    size_t warm_calls = 0;
+    for (uint64_t frame = 0; frame < 60; frame++) {
+        const box_set set = draw_uniform(frame, 8000);
+        carom_pairs found;
+        assert_ok(find_pairs(broadphase, set, NULL, &found));
+        if (frame == 9) warm_calls = allocator.calls;
+        free_boxes(set);
+    }
+    assert_int_equal(allocator.calls, warm_calls);
+    carom_broadphase_destroy(broadphase);
+}
+
+TEST(max_pairs_is_allowed_and_one_more_is_not) {
+    static const uint32_t counts[] = {30, 500, 13000};
+    for (uint32_t i = 0; i < COUNT_OF(counts); i++) {
+        const box_set set = draw_uniform(i, counts[i]);
+        const size_t pairs = count_pairs_by_brute_force(set, NULL);
+        for (size_t missing = 0; missing < 2; missing++) {
+            uint64_t seed = 1;
+            carom_options options = {.max_pairs = pairs - missing};
+            lend_shuffled_scheduler(&options, 3, &seed);
+            carom_broadphase *broadphase = create(options);
+            carom_pairs found = {NULL, pairs};
+            assert_int_equal(find_pairs(broadphase, set, NULL, &found), missing ? CAROM_LIMIT_EXCEEDED : CAROM_OK);
+            assert_int_equal(found.count, pairs);
+            carom_broadphase_destroy(broadphase);
+        }
+        free_boxes(set);
+    }
+}
+
+TEST(options_are_read_as_far_as_their_size_and_must_make_sense) {
+    carom_broadphase *broadphase;
+    const carom_options half_an_allocator = {.size = sizeof(carom_options), .allocate = test_allocate};
+    const carom_options too_short = {.size = 1};
+    const carom_options older = {.size = offsetof(carom_options, allocator), .allocate = test_allocate};
+    assert_int_equal(carom_broadphase_create(&half_an_allocator, &broadphase), CAROM_INVALID_ARGUMENT);
+    assert_int_equal(carom_broadphase_create(&too_short, &broadphase), CAROM_INVALID_ARGUMENT);
+    assert_ok(carom_broadphase_create(&older, &broadphase));
+    carom_broadphase_statistics statistics = {
+        .size = offsetof(carom_broadphase_statistics, invalid), .boxes = 7, .invalid = 7};
+    assert_ok(carom_broadphase_get_statistics(broadphase, &statistics));
+    assert_true(statistics.boxes == 0 && statistics.invalid == 7);
+    carom_broadphase_destroy(broadphase);
+}
+
+static bool saw_another_mode;
+
+static void *allocate_in_hosts_mode(void *allocator, size_t size, size_t alignment) {
+    saw_another_mode |= get_float_mode() != HOSTILE_FLOAT_MODE;
+    return test_allocate(allocator, size, alignment);
+}
+
+static void run_in_hosts_mode(void *scheduler, uint32_t count, void (*task)(void *, uint32_t), void *data) {
+    (void)scheduler;
+    for (uint32_t index = 0; index < count; index++) {
+        saw_another_mode |= get_float_mode() != HOSTILE_FLOAT_MODE;
+        task(data, index);
+    }
+    saw_another_mode |= get_float_mode() != HOSTILE_FLOAT_MODE;
+}
+
+TEST(the_hosts_float_mode_changes_no_pair_and_is_in_force_in_its_callbacks) {
+    const box_set set = draw_scene(4, 9000, ORDINARY, INVALID, 50);
+    for (uint32_t i = 0; i < set.count; i++)
+        set_box(set, i, transform_box(get_box(set, i), 0x1p-135f, 0));
+    const uint64_t order = order_of(set);
+    test_allocator allocator = {0};
+    const carom_options options = {sizeof options, 0,    &allocator,        allocate_in_hosts_mode,
+                                   test_release,   NULL, run_in_hosts_mode, 2};
+    carom_pairs found;
+    set_float_mode(HOSTILE_FLOAT_MODE);
+    carom_broadphase *broadphase = create(options);
+    const carom_status status = find_pairs(broadphase, set, NULL, &found);
+    saw_another_mode |= get_float_mode() != HOSTILE_FLOAT_MODE;
+    set_float_mode(USUAL_FLOAT_MODE);
+    assert_ok(status);
+    assert_false(saw_another_mode);
+    assert_int_equal(digest_in_order(found), order);
+    carom_broadphase_destroy(broadphase);
+    free_boxes(set);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(after_any_refused_allocation_the_object_still_works),
+        cmocka_unit_test(a_steady_scene_allocates_nothing_once_warm),
+        cmocka_unit_test(max_pairs_is_allowed_and_one_more_is_not),
+        cmocka_unit_test(options_are_read_as_far_as_their_size_and_must_make_sense),
+        cmocka_unit_test(the_hosts_float_mode_changes_no_pair_and_is_in_force_in_its_callbacks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

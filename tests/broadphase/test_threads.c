@@ -1,0 +1,118 @@
+#include "../support/schedulers.h"
+#include "../support/testing.h"
+#include "mixtures.h"
+
+static uint64_t order_with(carom_options options, box_set a, const box_set *b) {
+    carom_broadphase *broadphase;
+    carom_pairs found;
+    options.size = sizeof options;
+    assert_ok(carom_broadphase_create(&options, &broadphase));
+    assert_ok(find_pairs(broadphase, a, b, &found));
+    if (options.workers == 0 && a.count < 2000) assert_true(agrees_with_brute_force(a, b, found));
+    const carom_broadphase_statistics did = statistics_of(broadphase);
+    const uint64_t order = digest_in_order(found) + did.invalid + did.columns + did.copies + did.candidates + did.depth;
+    carom_broadphase_destroy(broadphase);
+    return order;
+}
+
+TEST(any_number_of_workers_in_any_order_gives_the_same_pairs_and_statistics) {
+    static const uint32_t worker_counts[] = {2, 3, 5, 1000};
+    for (uint64_t round = 0; round < 12; round++) {
+        uint64_t seed = round;
+        const uint32_t count = 9000 + draw_below(&seed, 16000), dimensions = round % 4 == 1 ? 2 : 3;
+        mixture mix = draw_mixture(&seed, count, dimensions);
+        mix.offset = 0;
+        const box_set a = draw_boxes(&seed, &mix, count, dimensions),
+                      other = draw_boxes(&seed, &mix, count / 3, dimensions);
+        const box_set *b = round % 3 ? NULL : &other;
+        const uint64_t order = order_with((carom_options){0}, a, b);
+        FOR_EACH_TARGET {
+            carom_options options = {0};
+            const uint32_t workers = worker_counts[(round + target_index) % COUNT_OF(worker_counts)];
+            if (round % 2 == target_index % 2)
+                lend_threads(&options, workers);
+            else
+                lend_shuffled_scheduler(&options, workers, &seed);
+            assert_int_equal(order_with(options, a, b), order);
+        }
+        free_boxes(a);
+        free_boxes(other);
+    }
+}
+
+TEST(small_mixtures_agree_with_brute_force_when_threads_are_lent) {
+    for (uint64_t round = 0; round < 1000; round++) {
+        uint64_t seed = round;
+        const uint32_t count = draw_below(&seed, 200);
+        const mixture mix = draw_mixture(&seed, count, 3);
+        const box_set set = draw_boxes(&seed, &mix, count, 3);
+        carom_options options = {0};
+        lend_threads(&options, 2);
+        const uint64_t order = order_with((carom_options){0}, set, NULL);
+        FOR_EACH_TARGET assert_int_equal(order_with(options, set, NULL), order);
+        free_boxes(set);
+    }
+}
+
+#if !defined(SANITIZED) && defined(__OPTIMIZE__)
+
+enum { STACK_SIZE = 1 << 18, PAINT = 0xA5 };
+
+typedef struct measured_task {
+    void (*task)(void *, uint32_t);
+    void *data;
+    uint32_t index;
+    uintptr_t stack_top;
+} measured_task;
+
+static void *run_measured(void *data) {
+    measured_task *measured = data;
+    measured->stack_top = (uintptr_t)__builtin_frame_address(0);
+    measured->task(measured->data, measured->index);
+    return NULL;
+}
+
+/* Runs each task on a painted stack, and keeps the most bytes that one has written over. */
+static void run_on_painted_stack(void *deepest, uint32_t count, void (*task)(void *, uint32_t), void *data) {
+    uint8_t *stack = aligned_alloc(1 << 16, STACK_SIZE);
+    for (uint32_t index = 0; index < count; index++) {
+        measured_task measured = {task, data, index, 0};
+        pthread_attr_t attributes;
+        pthread_t thread;
+        pthread_attr_init(&attributes);
+        pthread_attr_setstack(&attributes, memset(stack, PAINT, STACK_SIZE), STACK_SIZE);
+        assert_int_equal(pthread_create(&thread, &attributes, run_measured, &measured), 0);
+        pthread_join(thread, NULL);
+        pthread_attr_destroy(&attributes);
+        const uint8_t *lowest = stack;
+        while (*lowest == PAINT)
+            lowest++;
+        const size_t used = measured.stack_top - (uintptr_t)lowest;
+        if (used > *(size_t *)deepest) *(size_t *)deepest = used;
+    }
+    free(stack);
+}
+
+TEST(a_task_uses_at_most_16_kib_of_stack) {
+    const box_set set = draw_scene(1, 60000, ANY_SCALE, ANY_SCALE, 1);
+    FOR_EACH_TARGET {
+        size_t deepest = 0;
+        order_with((carom_options){.scheduler = &deepest, .parallel_for = run_on_painted_stack, .workers = 2}, set,
+                   NULL);
+        assert_in_range(deepest, 4096, 16384);
+    }
+    free_boxes(set);
+}
+
+#else
+TEST(a_task_uses_at_most_16_kib_of_stack) { skip(); }
+#endif
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_number_of_workers_in_any_order_gives_the_same_pairs_and_statistics),
+        cmocka_unit_test(small_mixtures_agree_with_brute_force_when_threads_are_lent),
+        cmocka_unit_test(a_task_uses_at_most_16_kib_of_stack),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
