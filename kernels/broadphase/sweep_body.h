@@ -12,7 +12,12 @@ typedef struct sweep_batch {
     _Alignas(CACHE_LINE) uint32_t leaders[SWEEP_BATCH + SPARE], begins[SWEEP_BATCH + SPARE], ends[SWEEP_BATCH + SPARE];
     uint32_t masks[2][SWEEP_BATCH + SPARE]; /* the candidates in each half of the window */
     uint32_t count;
+    uint32_t alone; /* entries from here on form teams */
 } sweep_batch;
+
+/* Neighbours have nearly the same followers, so this many share their first window, which is then loaded once. It
+ * begins after the first of them. */
+enum { TEAM = 8 };
 
 /* Appends the lanes that have followers after count entries, and returns the new count. */
 CAROM_INLINE uint32_t enter_batch(sweep_batch *batch, uint32_t count, vint leaders, vint begins, vint ends,
@@ -24,17 +29,25 @@ CAROM_INLINE uint32_t enter_batch(sweep_batch *batch, uint32_t count, vint leade
 }
 
 /* Takes in the boxes from next on, and returns the first that it left out. The spare lanes get no followers. */
-CAROM_INLINE uint32_t fill_batch(const sorted_column *sorted, uint32_t next, sweep_batch *batch) {
+CAROM_INLINE uint32_t fill_batch(const sorted_column *sorted, uint32_t next, bool in_teams, sweep_batch *batch) {
     const uint32_t *const begins = sorted->begins, *const ends = sorted->ends;
     uint32_t count = batch->count;
-    const uint32_t stop = smaller(next + SWEEP_BATCH - count, sorted->count);
+    const uint32_t stop = smaller(next + (SWEEP_BATCH - count) / TEAM * TEAM, sorted->count);
     vint leaders = counting_from(next);
-    for (size_t i = next; i < stop; i += LANES, leaders = int_add(leaders, int_splat(LANES)))
-        count = enter_batch(batch, count, leaders, begins ? int_load(begins + i) : int_add(leaders, int_splat(1)),
-                            int_load(ends + i), int_less(leaders, int_splat(stop)));
-    int_store(batch->begins + count, int_splat(0));
-    int_store(batch->ends + count, int_splat(0));
-    batch->count = count;
+    for (size_t i = next; i < stop; i += LANES, leaders = int_add(leaders, int_splat(LANES))) {
+        if (in_teams) {
+            int_store(batch->leaders + count + i - next, leaders);
+            int_store(batch->begins + count + i - next, int_add(int_and(leaders, int_splat(0U - TEAM)), int_splat(1)));
+            int_store(batch->ends + count + i - next, int_load(ends + i));
+        } else {
+            count = enter_batch(batch, count, leaders, begins ? int_load(begins + i) : int_add(leaders, int_splat(1)),
+                                int_load(ends + i), int_less(leaders, int_splat(stop)));
+        }
+    }
+    batch->alone = count;
+    batch->count = count + (in_teams ? stop - next : 0);
+    int_store(batch->begins + batch->count, int_splat(0));
+    int_store(batch->ends + batch->count, int_splat(0));
     return stop;
 }
 
@@ -45,9 +58,10 @@ CAROM_INLINE vbyte gap_between(vbyte a_max, vbyte a_size, code_planes codes, siz
                        byte_add_capped(a_size, byte_load(codes.size + first)));
 }
 
-/* Sets a bit for each candidate in one window. If thrifty, it stops where the followers do. */
-CAROM_INLINE void meet_window(const code_planes codes[2], sweep_batch *batch, size_t entry, bool thrifty) {
-    const size_t leader = batch->leaders[entry], first = batch->begins[entry];
+/* Sets a bit for each candidate in the window from first, but for the lowest skipped. If thrifty, it stops where the
+ * followers do. */
+CAROM_INLINE void meet_window(const code_planes codes[2], sweep_batch *batch, size_t entry, size_t leader, size_t first,
+                              uint32_t skipped, bool thrifty) {
     const vbyte max[2] = {byte_splat(codes[0].max[leader]), byte_splat(codes[1].max[leader])};
     const vbyte size[2] = {byte_splat(codes[0].size[leader]), byte_splat(codes[1].size[leader])};
     uint64_t candidates[2] = {0, 0};
@@ -60,15 +74,26 @@ CAROM_INLINE void meet_window(const code_planes codes[2], sweep_batch *batch, si
         candidates[BYTE_LANES == 32 ? at / 32 : 0] |= bits_of_zero_bytes(gaps) << (BYTE_LANES == 32 ? 0 : at);
         if (thrifty && batch->ends[entry] <= first + at + BYTE_LANES) break;
     }
-    batch->masks[0][entry] = (uint32_t)candidates[0];
+    batch->masks[0][entry] = (uint32_t)candidates[0] & UINT32_MAX << skipped;
     batch->masks[1][entry] = (uint32_t)(candidates[0] >> 32 | candidates[1]);
 }
 
-CAROM_INLINE void meet_windows(const sorted_column *sorted, sweep_batch *batch, bool thrifty) {
+CAROM_INLINE void meet_alone(const sorted_column *sorted, sweep_batch *batch, bool thrifty) {
+    const code_planes codes[2] = {sorted->codes[0], sorted->codes[1]};
+    const size_t alone = batch->alone;
+    for (size_t entry = 0; entry < alone; entry++)
+        meet_window(codes, batch, entry, batch->leaders[entry], batch->begins[entry], 0, thrifty);
+}
+
+CAROM_INLINE void meet_in_teams(const sorted_column *sorted, sweep_batch *batch) {
     const code_planes codes[2] = {sorted->codes[0], sorted->codes[1]};
     const size_t count = batch->count;
-    for (size_t entry = 0; entry < count; entry++)
-        meet_window(codes, batch, entry, thrifty);
+    for (size_t entry = batch->alone; entry < count; entry += TEAM) {
+        const size_t leader = batch->leaders[entry];
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < TEAM; k++)
+            meet_window(codes, batch, entry + k, leader + k, leader + 1, k, BYTE_LANES == 1);
+    }
 }
 
 /* Keeps the lowest count bits. The others are those of -2^count, which a float gives without a shift by lane. */
@@ -103,24 +128,26 @@ CAROM_INLINE void advance_batch(sweep_batch *batch) {
     batch->count = left;
 }
 
-/* Stopping early in a window pays only if it is predictable, as when nearly all boxes have few followers. */
-CAROM_INLINE bool should_be_thrifty(const sorted_column *sorted, uint64_t followers) {
-    return BYTE_LANES == 1 || (BYTE_LANES < WINDOW && followers < (uint64_t)sorted->count * 18);
-}
+/* Followers a box, on average. With very few, many boxes have none and are better left out than put in teams. With few,
+ * stopping early in a window is predictable, and so pays. */
+enum { VERY_FEW_FOLLOWERS = 8, FEW_FOLLOWERS = 18 };
 
 /* False if the output is full, or once the candidates outnumber twice the pairs by more than patience. */
 static bool sweep_column(const sorted_column *sorted, uint64_t followers, uint64_t patience, pair_output *out) {
-    const bool thrifty = should_be_thrifty(sorted, followers);
+    const bool thrifty =
+        BYTE_LANES == 1 || (BYTE_LANES < WINDOW && followers < (uint64_t)sorted->count * FEW_FOLLOWERS);
+    const bool in_teams = !sorted->begins && followers >= (uint64_t)sorted->count * VERY_FEW_FOLLOWERS;
     const pair_output before = *out;
     sweep_batch batch;
     candidate_queue queue;
     batch.count = queue.count = 0;
     for (uint32_t next = 0; next < sorted->count || batch.count;) {
-        next = fill_batch(sorted, next, &batch);
+        next = fill_batch(sorted, next, in_teams, &batch);
         if (thrifty)
-            meet_windows(sorted, &batch, true);
+            meet_alone(sorted, &batch, true);
         else
-            meet_windows(sorted, &batch, false);
+            meet_alone(sorted, &batch, false);
+        meet_in_teams(sorted, &batch);
         queue_batch(&batch, &queue);
         advance_batch(&batch);
 

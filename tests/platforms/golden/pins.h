@@ -34,7 +34,7 @@
 {"segments_query", UINT64_C(0x550057743bf530b2)},
 {"segments_filter", UINT64_C(0x0770ff54e5a6fbd3)},
 {"segments_bounds", UINT64_C(0xe8e7cf3600d4af49)},
-{"broadphase_find", UINT64_C(0xd537058195c0aee6)},
-{"broadphase_find_between", UINT64_C(0x1d5d27a542fa74c1)},
+{"broadphase_find", UINT64_C(0x7310f5d5c3b7dbf2)},
+{"broadphase_find_between", UINT64_C(0xc9c6ca7384bead18)},
 {"pair_cache_update", UINT64_C(0xed6fe013620a0326)},
 /* clang-format on */
