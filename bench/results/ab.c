@@ -3,13 +3,14 @@
 #include "results/alternation.h"
 #include "results/gate.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Enough for the rank test on tens of thousands of rows. */
 #define DEFAULT_ROUNDS 12
 
 /* The suspects are few, so they can be given this many times the rounds. */
-#define SECOND_LOOK_FACTOR 3
+#define SECOND_LOOK_FACTOR 8
 
 /* A longer list of suspects would strain a command line; all rows are then run again. */
 #define FILTER_SIZE 8000
@@ -32,10 +33,13 @@ static void measurement_free(measurement *measured) {
     results_free(&measured->runs[SIDE_NEW]);
 }
 
-/* Whether clearly or not, it may be past the limit: its estimate is, or it is clearly slower and its interval is. */
+/* A first look is too short to convict, and under noise too short to measure well: half the limit is cause enough, in
+ * the estimate or between the fastest rounds. */
 static bool is_suspect(const compared_row *row, double fail_above) {
-    if (row->verdict == VERDICT_NO_CLEAR_CHANGE) return row->change.ratio > 1 + fail_above;
-    return (row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_REGRESSION) && row->change.high > 1 + fail_above;
+    if (row->verdict != VERDICT_NO_CLEAR_CHANGE && row->verdict != VERDICT_SLOWER && row->verdict != VERDICT_REGRESSION)
+        return false;
+    const double worse = fmax(row->change.ratio, row->new_row->times[0] / row->old_row->times[0]);
+    return row->change.high > 1 + fail_above && worse > 1 + fail_above / 2;
 }
 
 /* A character that is special in a regular expression becomes '.', which matches it in every dialect. */
@@ -90,7 +94,7 @@ int ab_command(int argc, char **argv) {
                                           .help = "times to run each build (default 12)",
                                           .integer = &plan.rounds,
                                           .min = 1,
-                                          .max = 1000};
+                                          .max = 200};
     const command_syntax syntax = {
         .operands = "OLD_BINARY NEW_BINARY [-- RUN_OPTION...]",
         .description = "Runs two builds of carom-bench in turn and compares them, as compare does. A row that looks\n"

@@ -10,7 +10,7 @@
 #define OUT_FLAG "--benchmark_out="
 
 /* The most that list_arguments adds to the caller's, the final NULL included. */
-#define OWN_ARGUMENTS 7
+#define OWN_ARGUMENTS 8
 
 typedef struct workspace {
     char folder[SCRATCH_PATH_SIZE], log[SCRATCH_PATH_SIZE + 32], out_argument[SCRATCH_PATH_SIZE + 32];
@@ -19,10 +19,12 @@ typedef struct workspace {
 } workspace;
 
 /* All but the program's name. Of two flags the later wins. Repetitions within one process share its luck, and the
- * rank test would take them for independent, so a round has only one. */
+ * rank test would take them for independent, so a round has only one. It is short, so that it may fit between two
+ * interruptions. */
 static void list_arguments(const alternation *plan, workspace *work) {
     const char **next = work->arguments + 1;
     *next++ = "run";
+    *next++ = "--benchmark_min_time=0.0005";
     for (size_t index = 0; index < plan->argument_count; index++)
         if (!plan->filter_argument || strncmp(plan->arguments[index], FILTER_FLAG, strlen(FILTER_FLAG)) != 0)
             *next++ = plan->arguments[index];

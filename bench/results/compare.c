@@ -8,9 +8,11 @@ int compare_command(int argc, char **argv) {
     gate_options(&settings, options);
     const command_syntax syntax = {
         .operands = "OLD.json NEW.json",
-        .description = "Compares two result files row by row. Exits with 1 on a regression, on a row that errored or\n"
-                       "went missing, and on a different digest. Speed is judged only on the same CPU model.\n"
-                       "Write each file with: carom-bench run --benchmark_repetitions=20 --benchmark_out=FILE\n",
+        .description =
+            "Compares two result files row by row. Exits with 1 on a regression, on a row that errored or\n"
+            "went missing, and on a different digest. Speed is judged only on the same CPU model.\n"
+            "Many short repetitions stand up to noise best. Write each file with\n"
+            "  carom-bench run --benchmark_repetitions=100 --benchmark_min_time=0.0005 --benchmark_out=FILE\n",
         .options = options,
         .option_count = COUNT_OF(options),
         .min_operands = 2,

@@ -2,13 +2,50 @@
 
 #include "common/memory.h"
 
+#include <math.h>
 #include <string.h>
+
+/* Repetitions are grouped only while this many groups remain: enough for the rank test to forgive a few bad ones. */
+#define LEAST_GROUPS 16
 
 const result_row *compared_row_either(const compared_row *row) { return row->new_row ? row->new_row : row->old_row; }
 
-sample result_times(const result_row *row) { return (sample){row->times, row->repetitions}; }
-
 static bool has_times(const result_row *row) { return row && !row->error; }
+
+static double median_time(const result_row *row) {
+    return has_times(row) ? sample_median((sample){row->times, row->repetitions}) : NAN;
+}
+
+/* Both sides get groups of one size, or the larger groups would win by size alone. */
+static void estimate_change(compared_row *row, double risk) {
+    const size_t old_count = row->old_row->repetitions, new_count = row->new_row->repetitions;
+    const size_t fewest = old_count < new_count ? old_count : new_count;
+    const size_t group_size = fewest < LEAST_GROUPS ? 1 : fewest / LEAST_GROUPS;
+    double *room = memory_allocate(old_count + new_count, sizeof *room);
+    const sample before = fastest_of_groups(row->old_row->times_as_run, old_count, group_size, room);
+    const sample after = fastest_of_groups(row->new_row->times_as_run, new_count, group_size, room + old_count);
+    row->old_time = sample_median(before);
+    row->new_time = sample_median(after);
+    row->change = estimate_ratio(before, after, risk);
+    free(room);
+}
+
+static void note_drift(comparison *compared, compared_row calibration) {
+    estimate_change(&calibration, COMPARISON_RISK);
+    const ratio_estimate own = calibration.change;
+    const bool bounded = own.low > 0;
+    const drift seen = {own.ratio, own.ratio, bounded ? own.low : own.ratio, bounded ? own.high : own.ratio};
+    const drift known = compared->calibrated ? compared->drift : seen;
+    compared->drift = (drift){fmin(known.least, seen.least), fmax(known.most, seen.most), fmin(known.low, seen.low),
+                              fmax(known.high, seen.high)};
+    compared->calibrated = true;
+}
+
+/* Nothing says which calibration loop a row resembles, so it gets the drift that leaves it the least change. */
+static ratio_estimate without_drift(ratio_estimate raw, drift machine) {
+    return (ratio_estimate){raw.ratio / fmin(fmax(raw.ratio, machine.least), machine.most), raw.low / machine.high,
+                            raw.high / machine.low};
+}
 
 /* Walks both sorted lists together. */
 static void pair_rows(comparison *compared) {
@@ -18,13 +55,12 @@ static void pair_rows(comparison *compared) {
         const int order = old_row == old_end ? 1 : new_row == new_end ? -1 : result_row_order(old_row, new_row);
         compared_row row = {.old_row = order <= 0 ? old_row++ : NULL, .new_row = order >= 0 ? new_row++ : NULL};
         row.timed = has_times(row.old_row) && has_times(row.new_row);
-        if (!result_is_calibration(compared_row_either(&row))) {
+        row.old_time = median_time(row.old_row);
+        row.new_time = median_time(row.new_row);
+        if (!result_is_calibration(compared_row_either(&row)))
             compared->rows[compared->row_count++] = row;
-        } else if (row.timed && compared->same_cpu && compared->rules.cancel_drift) {
-            compared->calibrated = true;
-            compared->drift =
-                estimate_ratio(result_times(row.old_row), result_times(row.new_row), COMPARISON_RISK).ratio;
-        }
+        else if (row.timed && compared->same_cpu && compared->rules.cancel_drift)
+            note_drift(compared, row);
     }
 }
 
@@ -59,7 +95,7 @@ static verdict judge_speed(ratio_estimate change, double fail_above) {
 }
 
 static verdict judge(const comparison *compared, const compared_row *row) {
-    if (!row->new_row) return judge_absence(compared, row->old_row->target);
+    if (!row->new_row) return judge_absence(compared, compared_row_either(row)->target);
     if (row->new_row->error) return VERDICT_ERROR;
     if (row->new_row->digest_varies ||
         (row->expected_digest && strcmp(row->expected_digest, row->new_row->digest) != 0))
@@ -77,9 +113,8 @@ static void judge_rows(comparison *compared) {
 
     for (compared_row *row = compared->rows; row < compared->rows + compared->row_count; row++) {
         if (row->timed) {
-            const ratio_estimate raw = estimate_ratio(result_times(row->old_row), result_times(row->new_row), risk);
-            const double drift = compared->drift;
-            row->change = (ratio_estimate){raw.ratio / drift, raw.low / drift, raw.high / drift};
+            estimate_change(row, risk);
+            row->change = without_drift(row->change, compared->drift);
         }
         row->verdict = judge(compared, row);
     }
@@ -90,7 +125,7 @@ comparison comparison_make(const results *old_run, const results *new_run, compa
                            .new_run = new_run,
                            .rules = rules,
                            .same_cpu = strcmp(old_run->cpu_model, new_run->cpu_model) == 0,
-                           .drift = 1,
+                           .drift = {1, 1, 1, 1},
                            .rows = memory_allocate(old_run->row_count + new_run->row_count, sizeof(compared_row))};
     pair_rows(&compared);
     expect_digests(compared.rows, compared.row_count);

@@ -27,6 +27,7 @@ typedef struct compared_row {
     const result_row *old_row, *new_row; /* one may be NULL */
     verdict verdict;
     bool timed;                  /* both sides have times, and so change is set */
+    double old_time, new_time;   /* the medians of the times that were ranked; NaN for a side without any */
     ratio_estimate change;       /* new time over old, less the drift */
     const char *expected_digest; /* what the new digest was checked against, or NULL */
     bool measured_again;
@@ -34,8 +35,14 @@ typedef struct compared_row {
 
 typedef struct comparison_rules {
     double fail_above; /* 0.1 for 10 % */
-    bool cancel_drift; /* by the calibration row; runs that alternated have none to cancel */
+    bool cancel_drift; /* by the calibration rows; runs that alternated have none to cancel */
 } comparison_rules;
+
+/* New time over old, across the calibration rows. */
+typedef struct drift {
+    double least, most; /* of their estimates */
+    double low, high;   /* of their intervals */
+} drift;
 
 /* It points into both results. */
 typedef struct comparison {
@@ -43,7 +50,7 @@ typedef struct comparison {
     comparison_rules rules;
     bool same_cpu;
     bool calibrated;
-    double drift;              /* the calibration row's new time over its old; 1 unless calibrated */
+    drift drift;               /* all 1 unless calibrated */
     size_t repetitions_needed; /* a side, for this many rows */
     compared_row *rows;        /* all but the calibration, in the order of result_row_order */
     size_t row_count;
@@ -58,7 +65,6 @@ void comparison_free(comparison *compared);
 /* The new row, or else the old one. */
 const result_row *compared_row_either(const compared_row *row);
 
-sample result_times(const result_row *row);
 bool verdict_fails(verdict judged);
 size_t comparison_count(const comparison *compared, verdict judged);
 bool comparison_passes(const comparison *compared);

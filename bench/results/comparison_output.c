@@ -33,8 +33,6 @@ typedef struct row_words {
     char old_time[32], new_time[32], change[48], interval[96], verdict[96];
 } row_words;
 
-static double median_time(const result_row *row) { return row && !row->error ? sample_median(result_times(row)) : NAN; }
-
 static void format_time(char *text, size_t size, double time) {
     static const char *const units[] = {"ns", "us", "ms", "s"};
     size_t unit = 0;
@@ -54,8 +52,8 @@ static row_words describe_row(const compared_row *row) {
     const result_row *either = compared_row_either(row);
     const char *judged = verdict_names[row->verdict].words;
     row_words words = {.name = either->name, .error = row->verdict == VERDICT_ERROR ? either->error : NULL};
-    format_time(words.old_time, sizeof words.old_time, median_time(row->old_row));
-    format_time(words.new_time, sizeof words.new_time, median_time(row->new_row));
+    format_time(words.old_time, sizeof words.old_time, row->old_time);
+    format_time(words.new_time, sizeof words.new_time, row->new_time);
     if (row->timed) snprintf(words.change, sizeof words.change, "%+.1f%%", percent(row->change.ratio));
     if (has_interval(row))
         snprintf(words.interval, sizeof words.interval, "%+.1f%% to %+.1f%%", percent(row->change.low),
@@ -86,8 +84,9 @@ static void print_notes(FILE *stream, const comparison *compared, const char *bu
     if (!compared->same_cpu)
         fprintf(stream, "%sThe CPU models differ, so there is no speed verdict.\n", bullet);
     else if (compared->calibrated)
-        fprintf(stream, "%sThe calibration loop changed by %+.1f%%; that drift is taken out of every row.\n", bullet,
-                percent(compared->drift));
+        fprintf(stream,
+                "%sThe calibration loops changed by %+.1f%% to %+.1f%%; that drift is taken out of every row.\n",
+                bullet, percent(compared->drift.least), percent(compared->drift.most));
     else if (compared->rules.cancel_drift)
         fprintf(stream, "%sA run has no calibration row, so machine drift is not cancelled.\n", bullet);
     if (comparison_count(compared, VERDICT_SKIPPED) > 0)
@@ -185,8 +184,8 @@ static void add_row(json_object *json, const compared_row *row) {
     json_add_text(json, "name", compared_row_either(row)->name);
     json_add_text(json, "verdict", verdict_names[row->verdict].key);
     json_object_object_add(json, "fails", json_object_new_boolean(verdict_fails(row->verdict)));
-    json_add_number(json, "old_ns", median_time(row->old_row));
-    json_add_number(json, "new_ns", median_time(new_row));
+    json_add_number(json, "old_ns", row->old_time);
+    json_add_number(json, "new_ns", row->new_time);
     json_add_count(json, "old_repetitions", row->old_row ? row->old_row->repetitions : 0);
     json_add_count(json, "new_repetitions", new_row ? new_row->repetitions : 0);
     json_add_number(json, "change", row->timed ? row->change.ratio - 1 : NAN);
@@ -207,7 +206,8 @@ void comparison_print_json(FILE *stream, const comparison *compared) {
     json_object_object_add(json, "same_cpu", json_object_new_boolean(compared->same_cpu));
     json_add_number(json, "fail_above", compared->rules.fail_above);
     json_add_number(json, "confidence", 1 - COMPARISON_RISK);
-    json_add_number(json, "drift", compared->calibrated ? compared->drift - 1 : NAN);
+    json_add_number(json, "drift_low", compared->calibrated ? compared->drift.least - 1 : NAN);
+    json_add_number(json, "drift_high", compared->calibrated ? compared->drift.most - 1 : NAN);
     json_add_count(json, "repetitions_needed", compared->repetitions_needed);
     json_object *rows = json_add_array(json, "rows");
     for (size_t index = 0; index < compared->row_count; index++)

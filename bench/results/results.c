@@ -14,6 +14,7 @@ typedef struct entry {
     json_object *json;
     const char *name, *error;
     double time;
+    size_t position;
     bool aggregate; /* a median, which stands for its row if the repetitions themselves were left out */
 } entry;
 
@@ -57,6 +58,7 @@ static bool read_entries(json_object *list, entry *entries, size_t *count, failu
     for (size_t index = 0; index < json_object_array_length(list); index++) {
         json_object *json = json_object_array_get_idx(list, index);
         entry item = {.json = json,
+                      .position = index,
                       .name = json_text(json, "run_name", json_text(json, "name", "")),
                       .aggregate = strcmp(json_text(json, "run_type", ""), "aggregate") == 0};
         if (!*item.name) return FAIL(why, "item %zu of \"benchmarks\" has no name", index + 1);
@@ -73,14 +75,19 @@ static bool read_entries(json_object *list, entry *entries, size_t *count, failu
     return *count > 0 || FAIL(why, "it holds no rows; did the filter match nothing?");
 }
 
-/* By name; within a name the timed repetitions come first, ascending, then medians, then errors. */
+/* By name; within a name the timed repetitions come first, in the file's order, then medians, then errors. */
 static int entry_order(const void *first, const void *second) {
     const entry *a = first, *b = second;
     const int by_name = strcmp(a->name, b->name);
     if (by_name != 0) return by_name;
     if (!a->error != !b->error) return a->error ? 1 : -1;
     if (a->aggregate != b->aggregate) return a->aggregate ? 1 : -1;
-    return (a->time > b->time) - (a->time < b->time);
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+static int time_order(const void *first, const void *second) {
+    const entry *a = first, *b = second;
+    return a->time != b->time ? (a->time > b->time) - (a->time < b->time) : entry_order(a, b);
 }
 
 static const char *cut_part(char **rest) {
@@ -113,14 +120,18 @@ static void note_digest(result_row *row, json_object *json) {
     memcpy(row->digest, digest, sizeof digest);
 }
 
-/* From the entries of one name. times has room for all of them. */
-static result_row gather_row(const entry *entries, size_t count, double *times) {
-    result_row row = {.name = entries[0].name, .error = entries[count - 1].error, .times = times};
+/* From the entries of one name. times has room for twice as many. */
+static result_row gather_row(entry *entries, size_t count, double *times) {
+    result_row row = {
+        .name = entries[0].name, .error = entries[count - 1].error, .times = times, .times_as_run = times + count};
     for (size_t index = 0; index < count; index++) {
         if (entries[index].error || entries[index].aggregate != entries[0].aggregate) break;
-        times[row.repetitions++] = entries[index].time;
+        times[count + row.repetitions++] = entries[index].time;
         note_digest(&row, entries[index].json);
     }
+    qsort(entries, row.repetitions, sizeof *entries, time_order);
+    for (size_t index = 0; index < row.repetitions; index++)
+        times[index] = entries[index].time;
     if (row.repetitions > 0) row.typical = entries[(row.repetitions - 1) / 2].json;
     return row;
 }
@@ -132,7 +143,7 @@ static void gather_rows(entry *entries, size_t count, results *run) {
     for (size_t index = 0; index < count; index++)
         name_bytes += strlen(entries[index].name) + 1;
     run->rows = memory_allocate(count, sizeof *run->rows);
-    run->times = memory_allocate(count, sizeof *run->times);
+    run->times = memory_allocate(2 * count, sizeof *run->times);
     run->name_parts = memory_allocate(name_bytes, 1);
 
     qsort(entries, count, sizeof *entries, entry_order);
@@ -141,7 +152,7 @@ static void gather_rows(entry *entries, size_t count, results *run) {
         while (end < count && strcmp(entries[end].name, entries[first].name) == 0)
             end++;
         result_row *row = &run->rows[run->row_count++];
-        *row = gather_row(entries + first, end - first, run->times + first);
+        *row = gather_row(entries + first, end - first, run->times + 2 * first);
         storage = split_name(row, storage);
     }
     qsort(run->rows, run->row_count, sizeof *run->rows, row_order);

@@ -17,6 +17,7 @@ typedef struct result_row {
     char digest[DIGEST_DIGITS + 1]; /* "" if the row has none */
     bool digest_varies;             /* between its repetitions */
     const double *times;            /* wall-clock nanoseconds per iteration, ascending */
+    const double *times_as_run;     /* the same, in the order of the file */
     size_t repetitions;             /* 0 only with an error */
     json_object *typical;           /* the entry with the middle time, for its rates and counters; or NULL */
 } result_row;
@@ -28,7 +29,7 @@ typedef struct results {
     size_t row_count;
 
     json_object *root;
-    double *times;
+    double *times; /* both lists of every row */
     char *name_parts;
 } results;
 

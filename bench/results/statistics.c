@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Up to this many ratios, U's distribution is counted exactly. Beyond it the normal curve is used, whose tails are
@@ -9,6 +10,20 @@
 #define MOST_EXACT_RATIOS 2500
 
 double sample_median(sample times) { return (times.values[(times.count - 1) / 2] + times.values[times.count / 2]) / 2; }
+
+static int ascending(const void *first, const void *second) {
+    const double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+sample fastest_of_groups(const double *times, size_t count, size_t group_size, double *fastest) {
+    const size_t groups = count / group_size;
+    memcpy(fastest, times, groups * sizeof *times);
+    for (size_t index = groups; index < groups * group_size; index++)
+        fastest[index % groups] = fmin(fastest[index % groups], times[index]);
+    qsort(fastest, groups, sizeof *fastest, ascending);
+    return (sample){fastest, groups};
+}
 
 /* The number of orderings with U = u is the coefficient of q^u in the product, for i from 1 to small, of
  * (1 - q^(large + i)) / (1 - q^i). Only the lower half is needed. */

@@ -19,6 +19,10 @@ typedef struct ratio_estimate {
 
 double sample_median(sample times);
 
+/* Deals times out like cards into count / group_size groups, and writes the least of each group to fastest, ascending.
+ * Noise only ever adds time, and each group spans the whole run, so most groups hold an undisturbed repetition. */
+sample fastest_of_groups(const double *times, size_t count, size_t group_size, double *fastest);
+
 /* risk is the chance, above 0 and below 1, that the interval misses the true ratio. */
 ratio_estimate estimate_ratio(sample before, sample after, double risk);
 

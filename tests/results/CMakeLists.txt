@@ -1,0 +1,20 @@
+if(NOT TARGET carom-bench-core)
+    return()
+endif()
+
+function(add_results_test name)
+    add_executable(test_results_${name} test_${name}.c ${ARGN})
+    target_include_directories(test_results_${name} PRIVATE ..)
+    target_link_libraries(test_results_${name} PRIVATE carom-bench-core PkgConfig::CMOCKA)
+    add_test(NAME results_${name} COMMAND test_results_${name})
+endfunction()
+
+add_results_test(statistics)
+add_results_test(comparison made_results.c)
+add_results_test(reader)
+target_compile_definitions(test_results_reader PRIVATE "FIXTURE=\"${CMAKE_CURRENT_SOURCE_DIR}/format-1.json\"")
+if(UNIX)
+    add_results_test(commands made_results.c)
+    target_compile_definitions(test_results_commands PRIVATE
+        _DEFAULT_SOURCE "THIS_PROGRAM=\"$<TARGET_FILE:test_results_commands>\"")
+endif()
