@@ -10,6 +10,9 @@ const MOST_ZOOM = 1e6;
 const WIDEST_STRIP = 12;
 const CROWD = 200;
 
+/** A view that is zoomed to an object is this many times its size. */
+const SURROUNDINGS = 8;
+
 /** Just short of straight down or up, in radians. */
 const MOST_PITCH = 1.55;
 
@@ -83,6 +86,13 @@ class Camera {
         this.pan(this.width / 2 - x, this.height / 2 - y);
         this.zoom = Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, this.zoom * factor));
         this.pan(x - this.width / 2, y - this.height / 2);
+    }
+
+    /** @param {Float64Array} box to put in the middle, with its neighbours around it */
+    approach(box) {
+        const size = Math.hypot(box[3] - box[0], box[4] - box[1], box[5] - box[2]) || this.film.size / 1000;
+        this.centre = [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
+        this.magnify(Math.min(this.width, this.height) / (SURROUNDINGS * size * this.scale));
     }
 
     /**

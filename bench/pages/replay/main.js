@@ -92,12 +92,27 @@ class Player {
         if (rate > 0) byId("rate", HTMLOutputElement).value = `${Math.round(rate)} frames/s`;
     }
 
+    /** @returns {Float64Array | null} the bounds of the inspected object, if it is drawn */
+    inspectedBox() {
+        const { inspected } = this.inspector;
+        const box = new Float64Array(6);
+        return inspected && inspected.index >= 0 && this.film.drawnBounds(inspected.frame, inspected.index, box)
+            ? box
+            : null;
+    }
+
+    approach() {
+        const box = this.inspectedBox();
+        if (box) this.stage.camera.approach(box);
+    }
+
     /** @param {boolean} still */
     draw(still) {
         const { frames } = this.film;
         const frame = frames[this.index];
         this.stage.draw(frame, this.legend.shown, this.inspector.show(frame), still);
         this.legend.show(frame);
+        byId("approach", HTMLElement).hidden = !this.inspectedBox();
         for (const plot of this.plots) plot.show(this.index);
         this.scrubber.valueAsNumber = this.index;
         byId("position", HTMLOutputElement).value = `frame ${frame.number} / ${frames[frames.length - 1].number}`;
@@ -120,8 +135,9 @@ function describeFilm({ facts, frames }) {
     byId("name", HTMLElement).textContent = facts.name;
     byId("summary", HTMLElement).textContent =
         `${facts.dimensions}D ${facts.dimensions === 2 ? flatNames[facts.shape] : facts.shape} · ${plural(objects, "object")} · ${plural(frames.length, "frame")} · stepped on ${facts.target}`;
+    const [pan, zoom] = matchMedia("(pointer: coarse)").matches ? ["two fingers", "pinch"] : ["shift-drag", "scroll"];
     byId("hint", HTMLElement).textContent =
-        facts.dimensions === 3 ? "Drag to orbit · shift-drag to pan · scroll to zoom" : "Drag to pan · scroll to zoom";
+        `${facts.dimensions === 3 ? `Drag to orbit · ${pan}` : "Drag"} to pan · ${zoom} to zoom`;
     Object.assign(byId("cuts", HTMLElement), { textContent: cuts.join(" "), hidden: cuts.length === 0 });
 }
 
@@ -135,6 +151,7 @@ function connectControls(player) {
         ["forward", "ArrowRight", () => player.seek(player.index + 1)],
         ["zoom-in", "+", () => camera.magnify(ZOOM_STEP)],
         ["zoom-out", "-", () => camera.magnify(1 / ZOOM_STEP)],
+        ["approach", "z", () => player.approach()],
         ["reset", "0", () => camera.reset()],
     ];
     for (const [id, key, action] of controls) {

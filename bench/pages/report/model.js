@@ -67,7 +67,7 @@ const isPeer = (target) => !isTarget(target) && !isBaseline(target);
 function targetOrder(a, b) {
     /** @param {string} target */
     const rank = (target) => (isTarget(target) ? targetIndex(target) : TARGETS.length + Number(isPeer(target)));
-    return rank(a) - rank(b) || a.localeCompare(b);
+    return rank(a) - rank(b) || targetIndex(a) - targetIndex(b) || a.localeCompare(b);
 }
 
 /**
@@ -139,13 +139,16 @@ const bestRow = (work) => ownRows(work).sort((a, b) => b.itemsPerSecond - a.item
  */
 const passNanoseconds = (row) => (row.count / row.itemsPerSecond) * 1e9;
 
+/** @param {string} scene the plainest is 0 */
+const sceneRank = (scene) => (scene === "uniform" ? 0 : scene === "uniform-2d" ? 1 : 2);
+
 /**
  * One for each function, chosen by its name and size and never by its result.
  * @param {Work[]} works
  */
 function typicalWorks(works) {
     /** @param {Work} work */
-    const oddness = (work) => (work.scene === "uniform" ? 0 : 100) + Math.abs(Math.log(work.count / TYPICAL_COUNT));
+    const oddness = (work) => 100 * sceneRank(work.scene) + Math.abs(Math.log(work.count / TYPICAL_COUNT));
     return [...groupBy(works, (work) => work.function).values()].map(
         (group) => group.sort((a, b) => oddness(a) - oddness(b))[0],
     );

@@ -14,16 +14,20 @@ function rowFacts(row) {
     return [["throughput", formatRate(row.itemsPerSecond)], ...counters];
 }
 
-/** @param {Work} work */
-function peerPanel(work) {
-    const rows = work.rows.filter((row) => !isBaseline(row.target)).sort((a, b) => b.itemsPerSecond - a.itemsPerSecond);
+/**
+ * @param {Work} work
+ * @param {TimedRow[]} own carom's rows to show
+ */
+function peerPanel(work, own) {
+    const rows = [...own, ...work.rows.filter((row) => isPeer(row.target))].sort(
+        (a, b) => b.itemsPerSecond - a.itemsPerSecond,
+    );
     const times = rows.map(passNanoseconds);
-    const reference = passNanoseconds(bestRow(work) ?? rows[0]);
+    const reference = passNanoseconds(rows.find((row) => own.includes(row)) ?? rows[0]);
     const cells = rows.flatMap((row, index) => {
-        const own = isTarget(row.target);
-        const bar = `width:${(100 * times[index]) / largest(times)}%;background:var(${own ? "--blue" : "--orange"})`;
+        const bar = `width:${(100 * times[index]) / largest(times)}%;background:var(${own.includes(row) ? "--blue" : "--orange"})`;
         return [
-            html("span", {}, row.target),
+            html("span", {}, own.includes(row) ? `carom ${row.target}` : row.target),
             html("div", {}, html("div", { class: "bar", style: bar })),
             html("span", { class: "number" }, formatTime(times[index])),
             html("span", { class: "number muted" }, formatRatio(times[index] / reference)),
@@ -45,14 +49,26 @@ function peersSection(works) {
     );
     const functions = section.menu("Function", distinct(contested.map((work) => work.function)), "broadphase_find");
     const counts = section.menu("Objects");
+    const targets = section.menu("carom", ["fastest on one thread", "every target"]);
+    /** @param {Work} work */
+    const shownRows = (work) => {
+        const rows = ownRows(work).sort((a, b) => b.itemsPerSecond - a.itemsPerSecond);
+        return targets.selectedIndex === 0 ? rows.filter((row) => TARGETS.includes(row.target)).slice(0, 1) : rows;
+    };
     const key = [
-        { name: "carom, by target", colour: "var(--blue)", marker: MARKERS.square, hollow: false },
+        { name: "carom", colour: "var(--blue)", marker: MARKERS.square, hollow: false },
         { name: "others", colour: "var(--orange)", marker: MARKERS.square, hollow: false },
     ];
     section.draw = () => {
         const ofFunction = contested.filter((work) => work.function === functions.value);
-        const [drawn, more] = section.firstOf(chooseCount(counts, ofFunction));
-        return [legend(key), html("div", { class: "panels" }, ...drawn.map(peerPanel)), more];
+        const [drawn, more] = section.firstOf(
+            chooseCount(counts, ofFunction).sort((a, b) => sceneRank(a.scene) - sceneRank(b.scene)),
+        );
+        return [
+            legend(key),
+            html("div", { class: "panels" }, ...drawn.map((work) => peerPanel(work, shownRows(work)))),
+            more,
+        ];
     };
     return section;
 }

@@ -112,19 +112,25 @@ function sizesSection(works, caches) {
         "sizes",
         "Size",
         "Throughput against size",
-        "A kernel slows as its data outgrows each cache, until it meets the speed of just reading the bytes. " +
-            "Dashed lines are baselines: that read, and the inexact loops that an engine would write.",
+        "A kernel slows as its data outgrows each cache, until it meets the speed of just reading the bytes.",
     );
     const functions = section.menu("Function", distinct(sweeps.map((sweep) => sweep[0].function)), "spheres_overlap");
     const scenes = section.menu("Scene");
+    const baselines = section.menu("Beside", ["the memory limit", "inexact loops too"]);
+    /** @param {Row} row */
+    const isShown = (row) => baselines.selectedIndex > 0 || isTarget(row.target) || row.target === "read";
     section.draw = (width) => {
         const ofFunction = sweeps.filter((sweep) => sweep[0].function === functions.value);
         offer(
             scenes,
             ofFunction.map((sweep) => sweep[0].scene),
-            "uniform",
+            ofFunction.some((sweep) => sweep[0].scene === "uniform") ? "uniform" : "uniform-2d",
         );
-        const sweep = ofFunction[scenes.selectedIndex];
+        const whole = ofFunction[scenes.selectedIndex];
+        const sweep = whole.map((work) => ({
+            ...work,
+            rows: work.rows.some(isShown) ? work.rows.filter(isShown) : work.rows,
+        }));
         const targets = distinct(sweep.flatMap((work) => work.rows.map((row) => row.target))).sort(targetOrder);
         return [legend(targets.map(targetSeries), true), sizeChart(sweep, targets, caches, width)];
     };

@@ -30,17 +30,13 @@ function stageChart(rows, width) {
             `${formatTime(time)}, ${Math.round((100 * time) / mean)} %`,
         ]);
         facts.push(["mean frame", formatTime(mean)], ["worst frame", worst > 0 ? formatTime(worst) : ""]);
-        return { name: row.scene, detail: "", facts, stages, mean, worst };
+        return { name: row.scene, detail: worst > 0 ? `worst ${formatTime(worst)}` : "", facts, stages, mean };
     });
     const names = distinct(frames.flatMap((frame) => [...frame.stages.keys()]));
     const series = names.map((name, index) => ({ ...numberedSeries(name, index), marker: MARKERS.square }));
-    const worstSeries = { name: "worst frame", colour: "var(--text)", marker: MARKERS.dot, hollow: true };
 
     const layout = new RowLayout(frames, width, 76);
-    const ticks = linearTicks(
-        largest(frames.map((frame) => Math.max(frame.mean, frame.worst))),
-        width < NARROW_WIDTH ? 4 : 8,
-    );
+    const ticks = linearTicks(largest(frames.map((frame) => frame.mean)), width < NARROW_WIDTH ? 4 : 8);
     /** @param {number} time */
     const place = (time) => layout.left + ((layout.right - layout.left) * time) / largest(ticks);
     const axis = { ticks, place, format: formatTime, title: "time per frame" };
@@ -58,12 +54,11 @@ function stageChart(rows, width) {
         chart.append(
             layout.row(frame, index, (y) => [
                 ...series.map((stage) => segment(stage, y)),
-                frame.worst > 0 && marker(worstSeries, place(frame.worst), y),
-                label(formatTime(frame.mean), width - 2, y, "end", "strong"),
+                label(formatTime(frame.mean), place(frame.mean) + 8, y, "start", "strong"),
             ]),
         );
     });
-    return [legend([...series, worstSeries]), chart];
+    return [legend(series), chart];
 }
 
 /** @param {Work[]} works */
@@ -86,7 +81,7 @@ function stagesSection(works) {
         const ofFunction = staged.filter((work) => work.function === functions.value);
         const rows = chooseCount(counts, ofFunction).flatMap((work) => work.rows);
         const choices = distinct(rows.map((row) => row.target)).sort(targetOrder);
-        const target = offer(targets, choices, choices.at(-1));
+        const target = offer(targets, choices, choices.filter((choice) => TARGETS.includes(choice)).at(-1));
         const [drawn, more] = section.firstOf(rows.filter((row) => row.target === target));
         return [...stageChart(drawn, width), more];
     };

@@ -1,13 +1,15 @@
 // Every row of a run, to filter and to sort.
 "use strict";
 
+const FIRST_TABLE_ROWS = 25;
+
 /**
  * A column with a format holds numbers.
  * @typedef {object} Column
  * @property {string} title
  * @property {(row: Row) => string | number | null} value
  * @property {(value: number) => string} [format]
- * @property {string} [style] a class name
+ * @property {string} [style] class names; a minor column is left out on a phone
  */
 
 /**
@@ -30,13 +32,18 @@ function tableColumns(run) {
         { title: "Count", value: (row) => row.count, format: formatCount },
         { title: "Time", value: (row) => row.nanoseconds, format: formatTime },
         { title: "Items", value: (row) => row.itemsPerSecond, format: formatRate },
-        { title: "Bytes", value: (row) => row.bytesPerSecond, format: (rate) => `${formatBytes(rate)}/s` },
+        {
+            title: "Bytes",
+            value: (row) => row.bytesPerSecond,
+            format: (rate) => `${formatBytes(rate)}/s`,
+            style: "minor",
+        },
         { title: "Over scalar", value: speedup, format: formatRatio },
-        { title: "Runs", value: (row) => row.repetitions, format: formatCount },
+        { title: "Runs", value: (row) => row.repetitions, format: formatCount, style: "minor" },
         {
             title: "Digest",
             value: (row) => (row.error === null ? row.digest || null : `error: ${row.error}`),
-            style: "digest",
+            style: "digest minor",
         },
     ];
 }
@@ -55,7 +62,7 @@ const rowOrder = (column, direction) => (first, second) => {
 };
 
 /** @param {Column} column */
-const cellStyle = (column) => column.style ?? (column.format ? "number" : "");
+const cellStyle = (column) => `${column.style ?? ""} ${column.format ? "number" : ""}`;
 
 /**
  * @param {Row} row
@@ -78,6 +85,7 @@ function tableSection(run) {
         "All rows",
         "Each row's median run; the time is that of one iteration. Click a heading to sort by it.",
     );
+    section.shown = FIRST_TABLE_ROWS;
     const search = html("input", { type: "search", placeholder: "such as: spheres avx2", "aria-label": "Filter" });
     section.controls.append(html("label", {}, html("span", {}, "Filter"), search));
     const columns = tableColumns(run);
@@ -86,11 +94,7 @@ function tableSection(run) {
     );
 
     const headings = columns.map((column) => {
-        const heading = html(
-            "th",
-            { scope: "col", class: column.format ? "number" : "" },
-            html("button", {}, column.title),
-        );
+        const heading = html("th", { scope: "col", class: cellStyle(column) }, html("button", {}, column.title));
         heading.addEventListener("click", () => {
             const descending = heading.ariaSort === "ascending";
             for (const other of headings) other.removeAttribute("aria-sort");
