@@ -1,0 +1,41 @@
+# tests/fuzz/run builds this folder as a project of its own, with clang. As part of carom's build it only lists the
+# sources, for linters and editors.
+cmake_minimum_required(VERSION 3.21)
+
+if(NOT TARGET carom)
+    project(carom-fuzz LANGUAGES C)
+    set(fuzzing ON)
+    add_subdirectory(../.. carom)
+
+    # The readers alone: all of carom-bench would take several times as long to build.
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
+    set(readers
+        common/failure.c common/memory.c scenes/csv.c scenes/csv_header.c scenes/csv_scene.c scenes/frame.c
+        scenes/scene_file.c results/comparison.c results/comparison_output.c results/json_file.c results/results.c
+        results/statistics.c results/text.c)
+    list(TRANSFORM readers PREPEND "${carom_SOURCE_DIR}/bench/")
+    add_library(fuzz_readers STATIC ${readers})
+    target_include_directories(fuzz_readers PUBLIC "${carom_SOURCE_DIR}/bench")
+    target_link_libraries(fuzz_readers PUBLIC carom::carom PkgConfig::JSON_C m)
+elseif(TARGET carom-bench-core AND UNIX)
+    add_library(fuzz_readers ALIAS carom-bench-core)
+else()
+    return()
+endif()
+
+function(add_fuzz_target name library)
+    if(fuzzing)
+        add_executable(fuzz_${name} fuzz_${name}.c ${ARGN})
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL fuzz_${name}.c)
+    endif()
+    target_include_directories(fuzz_${name} PRIVATE ..)
+    target_compile_definitions(fuzz_${name} PRIVATE _DEFAULT_SOURCE)
+    target_link_libraries(fuzz_${name} PRIVATE ${library})
+endfunction()
+
+add_fuzz_target(csv fuzz_readers)
+add_fuzz_target(results fuzz_readers)
+add_fuzz_target(broadphase carom::carom)
