@@ -95,6 +95,7 @@ static void count_statistics(const trial *run, measurement *out) {
     measurement_count(out, "candidates", (double)statistics.candidates);
     measurement_count(out, "depth", (double)statistics.depth);
     measurement_count(out, "bytes", (double)statistics.bytes);
+    measurement_count(out, "pair_bytes", (double)statistics.pair_bytes);
 }
 
 static bool measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
@@ -242,7 +243,7 @@ static double copies_per_box(const row_list *rows, const row *self) {
 
 static double scratch_per_box(const row_list *rows, const row *self) {
     (void)rows;
-    return (row_counter(self, "bytes") - sizeof(carom_pair) * row_counter(self, "pairs")) / self->count;
+    return (row_counter(self, "bytes") - row_counter(self, "pair_bytes")) / self->count;
 }
 
 static void print(const run_settings *settings, const row_list *rows) {
