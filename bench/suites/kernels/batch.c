@@ -228,7 +228,7 @@ size_t batch_hits(const batch *work, const kernel_form *form, bool by_library) {
     size_t hits = 0;
     for (size_t i = 0; i < work->tests; i++) {
         if (!work->bytes)
-            hits += work->values[0][i] < INFINITY;
+            hits += fabsf(work->values[0][i]) < INFINITY;
         else
             hits += (form->gives == OUTCOME_BITS && by_library ? work->bytes[i / 8] >> i % 8 & 1 : work->bytes[i]) != 0;
     }

@@ -33,7 +33,7 @@ typedef enum outcome {
     OUTCOME_BYTES,   /* bytes, one for each test, not 0 for a hit */
     OUTCOME_INDICES, /* indices and found */
     OUTCOME_PAIRS,   /* pairs and found */
-    OUTCOME_VALUES,  /* values alone; a hit is a values[0] below infinity */
+    OUTCOME_VALUES,  /* values alone; a hit is a finite values[0] */
     OUTCOME_NUMBER   /* found alone */
 } outcome;
 

@@ -55,6 +55,14 @@ typedef int inexact_test(test_case *it, loop_style style);
 INLINED float lesser(float a, float b) { return a < b ? a : b; }
 INLINED float greater(float a, float b) { return a > b ? a : b; }
 
+INLINED float dot(const float *u, const float *v, loop_style style) {
+    return style.deep ? u[0] * v[0] + u[1] * v[1] + u[2] * v[2] : u[0] * v[0] + u[1] * v[1];
+}
+
+INLINED void subtract(const float *u, const float *v, float *out) {
+    UNROLLED for (int axis = 0; axis < 3; axis++) out[axis] = u[axis] - v[axis];
+}
+
 INLINED void load_shape(const shape_type *type, const operand *from, size_t i, bool deep, bool structs, float *fields) {
     size_t at = i * shape_floats(type, deep);
     UNROLLED for (uint32_t field = 0; field < type->fields; field++) {
