@@ -38,11 +38,35 @@
         note_pairs(sum, (carom_pairs){kept, found});                                                                   \
     }
 
-/* A function of two single shapes that returns a whole number. */
-#define SINGLE(name, first_at, second_at)                                                                              \
+/* Functions of single shapes. Among their arguments, A(sphere) is a sphere of the first sets, and B of the second. */
+#define A(shape) shape##_at(&in->a, i)
+#define B(shape) shape##_at(&in->b, i)
+
+/* One that returns a whole number. */
+#define DECIDES(name, ...)                                                                                             \
     CASE(name) {                                                                                                       \
-        for (uint32_t i = 0; i < SET_SIZE; i += 3)                                                                     \
-            note(sum, carom_##name(first_at(&in->a, i), second_at(&in->b, i)));                                        \
+        for (uint32_t i = 0; i < SINGLES; i++)                                                                         \
+            note(sum, carom_##name(__VA_ARGS__));                                                                      \
+    }
+
+/* One that returns a float, or a struct of them. */
+#define RETURNS(name, type, ...)                                                                                       \
+    CASE(name) {                                                                                                       \
+        for (uint32_t i = 0; i < SINGLES; i++) {                                                                       \
+            const type result = carom_##name(__VA_ARGS__);                                                             \
+            note_words(sum, &result, sizeof result / 4);                                                               \
+        }                                                                                                              \
+    }
+
+/* One that may fail, and else writes such a struct through a last argument. */
+#define MAKES(name, type, ...)                                                                                         \
+    CASE(name) {                                                                                                       \
+        for (uint32_t i = 0; i < SINGLES; i++) {                                                                       \
+            type result;                                                                                               \
+            memset(&result, 0, sizeof result);                                                                         \
+            note(sum, carom_##name(__VA_ARGS__, &result));                                                             \
+            note_words(sum, &result, sizeof result / 4);                                                               \
+        }                                                                                                              \
     }
 
 /* A function that writes a box for each shape; the rest are its arguments before the boxes. */

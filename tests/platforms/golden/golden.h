@@ -48,11 +48,14 @@ enum { SET_SIZE = 203 };
 
 /* One set of each kind of shape. The views have no z if the sample is flat. */
 typedef struct shape_sets {
-    float points[5][3][SET_SIZE], min[3][SET_SIZE], max[3][SET_SIZE], sizes[3][SET_SIZE], moves[3][SET_SIZE];
+    float points[6][3][SET_SIZE], min[3][SET_SIZE], max[3][SET_SIZE], sizes[3][SET_SIZE], moves[3][SET_SIZE];
     carom_spheres spheres;
     carom_aabbs aabbs;
     carom_lines lines;
     carom_segments segments;
+    carom_planes planes;
+    carom_triangles triangles;
+    carom_obbs obbs;
     carom_vectors centers, half_sizes, motions;
 } shape_sets;
 
@@ -72,9 +75,17 @@ const sample *sample_at(uint32_t index);
 carom_sphere sphere_at(const shape_sets *sets, uint32_t i);
 carom_aabb aabb_at(const shape_sets *sets, uint32_t i);
 carom_segment segment_at(const shape_sets *sets, uint32_t i);
+carom_line line_at(const shape_sets *sets, uint32_t i);
 carom_ray ray_at(const shape_sets *sets, uint32_t i);
+carom_point point_at(const shape_sets *sets, uint32_t i);
+carom_vector motion_at(const shape_sets *sets, uint32_t i);
+carom_plane plane_at(const shape_sets *sets, uint32_t i);
+carom_triangle triangle_at(const shape_sets *sets, uint32_t i);
+carom_triangle_2d triangle_2d_at(const shape_sets *sets, uint32_t i);
+carom_obb obb_at(const shape_sets *sets, uint32_t i);
 
-enum { PROBES = 6 };
+/* How many shapes of a set are used as probes, and how many are given to a function that takes single ones. */
+enum { PROBES = 4, SINGLES = 16 };
 
 /* Has one of the two functions. One that takes options must give the same digest with any number of workers. */
 typedef struct golden_case {
@@ -89,6 +100,7 @@ typedef struct golden_case {
     { #name, NULL, name }
 
 /* Each ends with a NULL name. */
-extern const golden_case overlap_cases[], line_cases[], ray_cases[], broadphase_cases[], event_cases[], world_cases[];
+extern const golden_case overlap_cases[], line_cases[], point_cases[], ray_cases[], motion_cases[], shape_cases[];
+extern const golden_case broadphase_cases[], event_cases[], world_cases[];
 
 #endif

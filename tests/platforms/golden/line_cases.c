@@ -15,16 +15,12 @@
 
 #define INTERSECT_ONE(name, shape_at)                                                                                  \
     CASE(name) {                                                                                                       \
-        for (uint32_t i = 0; i < SET_SIZE; i += 3) {                                                                   \
+        for (uint32_t i = 0; i < SINGLES; i++) {                                                                       \
             float point[2];                                                                                            \
             note(sum, carom_##name(shape_at(&in->a, i), shape_at(&in->b, i), point));                                  \
             note_words(sum, point, 2);                                                                                 \
         }                                                                                                              \
     }
-
-static carom_line line_at(const shape_sets *sets, uint32_t i) {
-    return (carom_line){sets->lines.a[i], sets->lines.b[i], sets->lines.c[i]};
-}
 
 VALIDATE(lines_validate, lines)
 INTERSECT(lines_intersect, lines)
@@ -41,6 +37,11 @@ QUERY(segments_query, segments, segment_at)
 FILTER(segments_filter, segments, segments)
 BOUNDS(segments_bounds, &in->a.segments)
 
+OVERLAP(spheres_overlap_segments, spheres, segments)
+FILTER(spheres_filter_segments, spheres, segments)
+QUERY(spheres_query_segment, spheres, segment_at)
+DECIDES(sphere_overlaps_segment, A(sphere), B(segment))
+
 const golden_case line_cases[] = {
     SAMPLE_CASE(lines_validate),
     SAMPLE_CASE(lines_intersect),
@@ -54,5 +55,9 @@ const golden_case line_cases[] = {
     SAMPLE_CASE(segments_query),
     SAMPLE_CASE(segments_filter),
     SAMPLE_CASE(segments_bounds),
+    SAMPLE_CASE(spheres_overlap_segments),
+    SAMPLE_CASE(spheres_filter_segments),
+    SAMPLE_CASE(spheres_query_segment),
+    SAMPLE_CASE(sphere_overlaps_segment),
     {NULL, NULL, NULL},
 };

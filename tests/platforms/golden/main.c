@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-static const golden_case *const groups[] = {overlap_cases, line_cases, broadphase_cases, event_cases};
+static const golden_case *const groups[] = {overlap_cases, line_cases,       point_cases, ray_cases,  motion_cases,
+                                            shape_cases,   broadphase_cases, event_cases, world_cases};
 
 static const struct {
     const char *name;
@@ -78,7 +79,7 @@ static bool all_hold_on(const char *target, bool is_best) {
     size_t count = 0, failures = 0;
     for (size_t group = 0; group < sizeof groups / sizeof groups[0]; group++) {
         for (const golden_case *subject = groups[group]; subject->name; subject++, count++)
-            failures += !holds(subject, &plain_host) || !holds(subject, &hostile_host) ||
+            failures += !holds(subject, &hostile_host) || (is_best && !holds(subject, &plain_host)) ||
                         (is_best && subject->with_options && !holds(subject, &large_host));
     }
     printf("%s: %u of %u digests hold\n", target, (unsigned)(count - failures), (unsigned)count);

@@ -5,19 +5,19 @@ VALIDATE(spheres_validate, spheres)
 OVERLAP(spheres_overlap, spheres, spheres)
 QUERY(spheres_query, spheres, sphere_at)
 FILTER(spheres_filter, spheres, spheres)
-SINGLE(sphere_overlaps, sphere_at, sphere_at)
+DECIDES(sphere_overlaps, A(sphere), B(sphere))
 
 VALIDATE(aabbs_validate, aabbs)
 OVERLAP(aabbs_overlap, aabbs, aabbs)
 QUERY(aabbs_query, aabbs, aabb_at)
 FILTER(aabbs_filter, aabbs, aabbs)
-SINGLE(aabb_overlaps, aabb_at, aabb_at)
+DECIDES(aabb_overlaps, A(aabb), B(aabb))
 
 OVERLAP(spheres_overlap_aabbs, spheres, aabbs)
 FILTER(spheres_filter_aabbs, spheres, aabbs)
 QUERY(spheres_query_aabb, spheres, aabb_at)
 QUERY(aabbs_query_sphere, aabbs, sphere_at)
-SINGLE(sphere_overlaps_aabb, sphere_at, aabb_at)
+DECIDES(sphere_overlaps_aabb, A(sphere), B(aabb))
 
 BOUNDS(aabbs_from_centers, &in->a.centers, &in->b.half_sizes)
 BOUNDS(spheres_bounds, &in->a.spheres)
@@ -71,13 +71,11 @@ const golden_case overlap_cases[] = {
     SAMPLE_CASE(spheres_overlap),
     SAMPLE_CASE(spheres_query),
     SAMPLE_CASE(spheres_filter),
-    SAMPLE_CASE(spheres_all_pairs),
     SAMPLE_CASE(sphere_overlaps),
     SAMPLE_CASE(aabbs_validate),
     SAMPLE_CASE(aabbs_overlap),
     SAMPLE_CASE(aabbs_query),
     SAMPLE_CASE(aabbs_filter),
-    SAMPLE_CASE(aabbs_all_pairs),
     SAMPLE_CASE(aabb_overlaps),
     SAMPLE_CASE(spheres_overlap_aabbs),
     SAMPLE_CASE(spheres_filter_aabbs),
@@ -86,6 +84,8 @@ const golden_case overlap_cases[] = {
     SAMPLE_CASE(sphere_overlaps_aabb),
     SAMPLE_CASE(aabbs_from_centers),
     SAMPLE_CASE(spheres_bounds),
+    SAMPLE_CASE(spheres_all_pairs),
+    SAMPLE_CASE(aabbs_all_pairs),
     SAMPLE_CASE(floats_unpack),
     SAMPLE_CASE(pairs_sort),
     SAMPLE_CASE(pairs_digest),

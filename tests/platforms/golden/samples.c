@@ -56,9 +56,36 @@ static carom_vectors view_of(float axes[3][SET_SIZE], bool is_flat) {
     return (carom_vectors){axes[0], axes[1], is_flat ? NULL : axes[2], SET_SIZE};
 }
 
+/* Oriented boxes are never flat, and their axes are any three vectors. */
+static void make_solids(shape_sets *sets, bool is_flat) {
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        sets->obbs.center[axis] = sets->points[2][axis];
+        sets->obbs.half_size[axis] = sets->sizes[axis];
+        for (uint32_t k = 0; k < 3; k++)
+            sets->obbs.axes[k][axis] = sets->points[3 + k][axis];
+        if (axis == 2 && is_flat) break;
+        sets->planes.normal[axis] = sets->moves[axis];
+        sets->triangles.a[axis] = sets->points[0][axis];
+        sets->triangles.b[axis] = sets->points[1][axis];
+        sets->triangles.c[axis] = sets->points[2][axis];
+    }
+    sets->planes.distance = sets->points[3][0];
+    sets->obbs.count = sets->planes.count = sets->triangles.count = SET_SIZE;
+}
+
+/* So that single shapes lie in the plane too. */
+static void flatten(shape_sets *sets) {
+    float *const depths[] = {sets->points[0][2], sets->points[1][2], sets->points[2][2],
+                             sets->min[2],       sets->max[2],       sets->moves[2]};
+    for (size_t k = 0; k < sizeof depths / sizeof depths[0]; k++)
+        memset(depths[k], 0, SET_SIZE * sizeof(float));
+}
+
 static void make_sets(shape_sets *sets, material kind, bool is_flat, uint64_t *seed) {
-    for (uint32_t axis = 0; axis < (is_flat ? 2U : 3U); axis++)
+    for (uint32_t axis = 0; axis < 3; axis++)
         fill_axis(sets, kind, axis, seed);
+    if (is_flat) flatten(sets);
+    make_solids(sets, is_flat);
     const carom_vectors first = view_of(sets->points[0], is_flat), second = view_of(sets->points[1], is_flat);
     const carom_vectors min = view_of(sets->min, is_flat), max = view_of(sets->max, is_flat);
     sets->centers = first;
@@ -107,4 +134,34 @@ carom_ray ray_at(const shape_sets *sets, uint32_t i) {
                      0};
     memcpy(&ray.max_t, &reaches[i % 3], sizeof(float));
     return ray;
+}
+
+carom_line line_at(const shape_sets *sets, uint32_t i) {
+    return (carom_line){sets->lines.a[i], sets->lines.b[i], sets->lines.c[i]};
+}
+
+static carom_vector vector_at(const float axes[3][SET_SIZE], uint32_t i) {
+    return (carom_vector){axes[0][i], axes[1][i], axes[2][i]};
+}
+
+carom_point point_at(const shape_sets *sets, uint32_t i) { return vector_at(sets->points[0], i); }
+carom_vector motion_at(const shape_sets *sets, uint32_t i) { return vector_at(sets->moves, i); }
+
+carom_plane plane_at(const shape_sets *sets, uint32_t i) {
+    return (carom_plane){motion_at(sets, i), sets->planes.distance[i]};
+}
+
+carom_triangle triangle_at(const shape_sets *sets, uint32_t i) {
+    return (carom_triangle){point_at(sets, i), vector_at(sets->points[1], i), vector_at(sets->points[2], i)};
+}
+
+carom_triangle_2d triangle_2d_at(const shape_sets *sets, uint32_t i) {
+    const carom_triangle solid = triangle_at(sets, i);
+    return (carom_triangle_2d){solid.a.x, solid.a.y, solid.b.x, solid.b.y, solid.c.x, solid.c.y};
+}
+
+carom_obb obb_at(const shape_sets *sets, uint32_t i) {
+    return (carom_obb){vector_at(sets->points[2], i),
+                       vector_at(sets->sizes, i),
+                       {vector_at(sets->points[3], i), vector_at(sets->points[4], i), vector_at(sets->points[5], i)}};
 }

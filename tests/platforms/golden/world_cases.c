@@ -1,0 +1,150 @@
+/* A world's events, slots and digests over a story of edits, and the answers to queries along the way. */
+#include "golden.h"
+
+enum { OBJECTS = 2048, RUN = 128, STEPS = 40, EXTENT = 60 * UNIT };
+
+typedef struct story {
+    carom_world *world;
+    uint64_t seed;
+    uint32_t ids[OBJECTS];
+    int32_t places[OBJECTS][3], sizes[OBJECTS];
+} story;
+
+static float length_of(story *told, material kind, int32_t length) { return float_of(kind, length, &told->seed); }
+
+/* Objects come in runs of one shape and one material. Every other run is put as structs. */
+static void put_run(story *told, uint32_t run) {
+    static const material kinds[] = {SMOOTH, GRID, NEAR, SMOOTH, BROKEN};
+    struct {
+        uint32_t id;
+        float fields[6];
+    } structs[RUN];
+    float arrays[6][RUN];
+    const float *field[6];
+    const bool is_box = run % 2, is_strided = run / 2 % 2;
+    for (uint32_t k = 0; k < 6; k++) {
+        for (uint32_t i = 0; i < RUN; i++) {
+            const uint32_t object = run * RUN + i;
+            const int32_t place = told->places[object][k % 3], size = told->sizes[object];
+            structs[i].id = told->ids[object];
+            structs[i].fields[k] = arrays[k][i] = length_of(told, kinds[run % 5],
+                                                            k < 3    ? place
+                                                            : is_box ? place + size
+                                                                     : size / 2);
+        }
+        field[k] = is_strided ? &structs[0].fields[k] : arrays[k];
+    }
+    const carom_aabbs boxes = {{field[0], field[1], field[2]}, {field[3], field[4], field[5]}, RUN};
+    const carom_spheres spheres = {field[0], field[1], field[2], field[3], RUN};
+    if (is_strided)
+        must(is_box ? carom_world_put_aabbs_strided(told->world, &structs[0].id, &boxes, sizeof structs[0])
+                    : carom_world_put_spheres_strided(told->world, &structs[0].id, &spheres, sizeof structs[0]));
+    else
+        must(is_box ? carom_world_put_aabbs(told->world, told->ids + run * RUN, &boxes)
+                    : carom_world_put_spheres(told->world, told->ids + run * RUN, &spheres));
+}
+
+static void move_run(story *told, uint32_t run) {
+    for (uint32_t object = run * RUN; object < (run + 1) * RUN; object++)
+        for (uint32_t axis = 0; axis < 3; axis++)
+            told->places[object][axis] += (int32_t)draw_below(&told->seed, UNIT) - UNIT / 2;
+    put_run(told, run);
+}
+
+static void begin(story *told, const carom_options *options) {
+    must(carom_world_create(options, &told->world));
+    told->seed = 1;
+    for (uint32_t object = 0; object < OBJECTS; object++) {
+        told->ids[object] = object * UINT32_C(2654435761);
+        told->sizes[object] = (int32_t)draw_below(&told->seed, object % 100 ? 6 * UNIT : 20 * UNIT);
+        for (uint32_t axis = 0; axis < 3; axis++)
+            told->places[object][axis] = (int32_t)draw_below(&told->seed, EXTENT) - EXTENT / 2;
+    }
+    for (uint32_t run = 0; run < OBJECTS / RUN; run++) {
+        put_run(told, run);
+        must(carom_world_set_layer(told->world, told->ids + run * RUN, RUN, run % 3 * 15));
+    }
+    must(carom_world_set_layers_collide(told->world, 15, 15, false));
+}
+
+/* Two runs never rest. The others sleep, and now and then one wakes, is reborn, or changes its group or layer. */
+static void edit(story *told, uint32_t step) {
+    move_run(told, 0);
+    move_run(told, 1);
+    const uint32_t run = draw_below(&told->seed, OBJECTS / RUN), *const ids = told->ids + run * RUN;
+    if (step % 4 == 1) move_run(told, run);
+    if (step % 9 == 2) must(carom_world_set_group(told->world, ids, RUN, step));
+    if (step % 11 == 3) must(carom_world_set_layer(told->world, ids, RUN / 2, 31));
+    if (step % 17 == 16) must(carom_world_toggle_layers_collide(told->world, 0, 30));
+    if (step % 7 == 5) {
+        must(carom_world_remove(told->world, ids, RUN / 3));
+        put_run(told, run);
+    }
+}
+
+static void step_and_note(digest *sum, carom_world *world) {
+    carom_events events;
+    carom_slots slots;
+    uint64_t state;
+    must(carom_world_step(world, &events));
+    must(carom_world_slots(world, &slots));
+    must(carom_world_digest(world, &state));
+    note_events(sum, &events, &slots);
+    note(sum, state);
+}
+
+/* Halfway, the story goes on in a copy. */
+static void world_step(digest *sum, const carom_options *options) {
+    static story told;
+    begin(&told, options);
+    for (uint32_t step = 0; step < STEPS; step++) {
+        edit(&told, step);
+        if (step == STEPS / 2) {
+            carom_world *const original = told.world;
+            must(carom_world_create(options, &told.world));
+            must(carom_world_copy(told.world, original));
+            carom_world_destroy(original);
+        }
+        step_and_note(sum, told.world);
+    }
+    carom_world_destroy(told.world);
+}
+
+static void ask(digest *sum, const carom_world *world, const shape_sets *probes, uint32_t i) {
+    enum { ROOM = 8 };
+    const uint32_t layers = i % 4 ? CAROM_ALL_LAYERS : 1U << 15 | 1U << 31;
+    const carom_ray ray = ray_at(probes, i);
+    uint32_t ids[3][ROOM] = {{0}}, found[4];
+    carom_ray_hit hits[1 + ROOM] = {{0}};
+    bool is_blocked;
+    must(carom_world_query_point(world, ray.origin, layers, ids[0], ROOM, &found[0]));
+    must(carom_world_query_aabb(world, aabb_at(probes, i), layers, ids[1], ROOM, &found[1]));
+    must(carom_world_query_sphere(world, sphere_at(probes, i), layers, ids[2], ROOM, &found[2]));
+    must(carom_world_raycast_closest(world, ray, layers, &hits[0]));
+    must(carom_world_raycast_all(world, ray, layers, hits + 1, ROOM, &found[3]));
+    must(carom_world_raycast_any(world, ray, layers, &is_blocked));
+    for (uint32_t k = 0; k < 3; k++)
+        note_words(sum, ids[k], found[k] < ROOM ? found[k] : ROOM);
+    note_words(sum, hits, 2 * (1 + (found[3] < ROOM ? found[3] : ROOM)));
+    note_words(sum, found, 4);
+    note(sum, is_blocked);
+}
+
+static void world_queries(digest *sum, const carom_options *options) {
+    static story told;
+    begin(&told, options);
+    for (uint32_t step = 0; step < SAMPLES; step++) {
+        carom_events events;
+        edit(&told, step);
+        must(carom_world_step(told.world, &events));
+        for (uint32_t i = 0; i < 2 * PROBES; i++) {
+            carom_object object;
+            ask(sum, told.world, &sample_at(step)->a, i);
+            must(carom_world_get_object(told.world, told.ids[draw_below(&told.seed, OBJECTS)], &object));
+            note_words(sum, &object, sizeof object / sizeof(uint32_t));
+        }
+    }
+    carom_world_destroy(told.world);
+}
+
+const golden_case world_cases[] = {OPTIONS_CASE(world_step), OPTIONS_CASE(world_queries), {NULL, NULL, NULL}};
