@@ -9,7 +9,7 @@ enum { WRITE_AHEAD = 4 };
 
 CAROM_INLINE void place_copy(uint32_t *cursor, record *records, const record *box, uint32_t late) {
     record *const copy = records + (*cursor)++;
-    prefetch(copy + WRITE_AHEAD);
+    prefetch_to_write(copy + WRITE_AHEAD);
     copy_record(copy, box);
     if (late) copy->late = box->late | late;
 }

@@ -23,6 +23,18 @@ CAROM_INLINE void prefetch_ahead(const void *address, size_t bytes) {
     prefetch((const void *)((uintptr_t)address + bytes)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* Takes the line from another core, too. Compilers emit PREFETCHW only where CPUID promises it, but the one kind of CPU
+ * that has AVX2 and makes no such promise, Haswell, treats it as a no-op. */
+CAROM_INLINE void prefetch_to_write(const record *address) {
+#if defined(__GNUC__) && defined(CAROM_X86) && LANES >= 8
+    __asm__("prefetchw %0" : : "m"(*(const char *)address));
+#elif defined(__GNUC__)
+    __builtin_prefetch(address, 1);
+#else
+    prefetch(address);
+#endif
+}
+
 /* gcc would move a struct in halves. */
 CAROM_INLINE void copy_record(record *to, const record *from) {
 #if defined(__GNUC__) && LANES >= 8
