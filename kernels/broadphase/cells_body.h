@@ -35,7 +35,7 @@ CAROM_INLINE vmask load_boxes(const box_list *list, size_t first, uint32_t left,
 /* A grid, ready for vectors. */
 typedef struct vgrid {
     vruler u, v;
-    vfloat row; /* the step in cell numbers from one u to the next */
+    vfloat row;             /* the step in cell numbers from one u to the next */
     const cell_grid *slabs; /* or NULL */
     uint32_t u_axis, v_axis;
 } vgrid;
@@ -110,8 +110,8 @@ CAROM_INLINE void prefetch_block(const box_list *list, size_t first) {
             prefetch_ahead(list->fields[k], first * sizeof(float) + at);
 }
 
-/* Goes through a block of boxes, and gives reach 0 to the spare lanes after it. If the boxes are the caller's and there is
- * a stage, they become records there. */
+/* Goes through a block of boxes, and gives reach 0 to the spare lanes after it. If the boxes are the caller's and there
+ * is a stage, they become records there. */
 CAROM_INLINE void find_reaches(const box_list *list, const vgrid *grid, size_t first, uint32_t size, uint32_t *reaches,
                                wide_boxes *wide, record *stage) {
     wide->count = 0;

@@ -15,7 +15,9 @@ typedef struct partition_pass {
 } partition_pass;
 
 /* A task's cursors and tallies end with a cache line of their own. */
-static size_t words_per_task(size_t cells, size_t sides) { return (sides + 4) * cells + 4 + CACHE_LINE / sizeof(uint32_t); }
+static size_t words_per_task(size_t cells, size_t sides) {
+    return (sides + 4) * cells + 4 + CACHE_LINE / sizeof(uint32_t);
+}
 
 static uint32_t *cursors_of(const partition *cut, uint32_t task, uint32_t side) {
     const size_t cells = cell_count(&cut->grid);
@@ -85,7 +87,7 @@ static void place_columns(partition *cut) {
             }
         }
         cut->largest = larger(cut->largest, counts[0] + counts[1]);
-        pairs += (uint64_t)counts[0] * counts[cut->sides - 1];
+        pairs += (uint64_t)counts[0] * counts[cut->sides > 1];
     }
     cut->work = (float)(int64_t)pairs;
 }
@@ -131,8 +133,11 @@ void carom_make_copies(partition_crew crew, const box_group *boxes, partition *c
     cut->tasks = 1;
     cut->valid = 0;
     for (uint32_t side = 0; side < cut->sides; side++) {
-        partition_job job = {.list = &boxes->sides[side], .end = boxes->sides[side].count, .grid = &cut->grid,
-                             .cursors = &cut->valid, .records = cut->records};
+        partition_job job = {.list = &boxes->sides[side],
+                             .end = boxes->sides[side].count,
+                             .grid = &cut->grid,
+                             .cursors = &cut->valid,
+                             .records = cut->records};
         crew.cpu->copy_boxes(&job);
         *cursors_of(cut, 0, side) = cut->copies = cut->valid;
     }

@@ -16,8 +16,8 @@ typedef struct partition_job {
     uint32_t begin, end;
     const cell_grid *grid;
     uint32_t *cursors;      /* one for each cell number; it rises with each copy */
-    uint32_t *tallies; /* scratch for counting: four for each cell, and four more */
-    record *records;   /* NULL to count only */
+    uint32_t *tallies;      /* scratch for counting: four for each cell, and four more */
+    record *records;        /* NULL to count only */
     uint32_t limit;         /* counting stops once there are more copies */
     uint32_t valid, copies; /* added to */
 } partition_job;

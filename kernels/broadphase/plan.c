@@ -3,7 +3,7 @@
 /* The cost model. Its unit is the time to partition, sort and sweep one copy of a box that has few followers. */
 #define FREE_FOLLOWERS 36.0f /* on average, so that nearly every box's fit in one window */
 #define FOLLOWER_COST 0.005f /* each, past those */
-#define CACHE_COST 0.000015f  /* for each box of the same column, since they push each other out of the cache */
+#define CACHE_COST 0.000015f /* for each box of the same column, since they push each other out of the cache */
 #define COLUMN_COST 40.0f    /* to start and finish a column */
 #define CLUMPING_LIMIT 8.0f  /* clumps leave most cells empty, so a grid gets up to this many times more */
 
@@ -143,8 +143,8 @@ sweep_plan carom_plan_sweep(const survey *found, uint32_t boxes) {
     const uint32_t buckets =
         1 + (uint32_t)(along.size > 0 ? lesser(BUCKETS_PER_SIZE * (length / along.size), most) : most);
 
-    /* In a flat scene the third axis tells nothing, so both codes measure the second, one of them finely. In a row the second
-     * tells nothing either. */
+    /* In a flat scene the third axis tells nothing, so both codes measure the second, one of them finely. In a row the
+     * second tells nothing either. */
     const bool flat = is_flat(found->axes[order[2]]);
     if (is_flat(found->axes[order[1]])) order[1] = order[0];
     return (sweep_plan){make_ruler(order[0], along.origin - margin, (float)buckets, length),

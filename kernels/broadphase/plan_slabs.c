@@ -19,9 +19,7 @@ typedef struct slab_search {
 } slab_search;
 
 /* The next float above a finite one. */
-static float just_above(float x) {
-    return x == 0 ? FLT_MIN : float_of_bits(float_bits(x) + (x > 0 ? 1 : UINT32_MAX));
-}
+static float just_above(float x) { return x == 0 ? FLT_MIN : float_of_bits(float_bits(x) + (x > 0 ? 1 : UINT32_MAX)); }
 
 /* Boxes that end together suggest an edge in the scene, so there the cut moves down to lie just above them. */
 static float cut_above_ends(const float *max, uint32_t sampled, float coordinate) {
@@ -45,7 +43,8 @@ static void list_places(const float *min, const float *max, uint32_t sampled, sl
     for (uint32_t rank = 1; rank < sampled; rank++) {
         cut_place place = out->places[rank];
         const uint32_t ended_before = out->places[out->count - 1].ended;
-        if (place.ended > ended_before + FEWEST_SAMPLED) place.coordinate = cut_above_ends(max, sampled, place.coordinate);
+        if (place.ended > ended_before + FEWEST_SAMPLED)
+            place.coordinate = cut_above_ends(max, sampled, place.coordinate);
         if (place.ended > ended_before) out->places[out->count++] = place;
     }
     out->places[out->count++] = (cut_place){.begun = (uint8_t)sampled};

@@ -53,8 +53,8 @@ CAROM_INLINE void store_codes(code_planes to, size_t place, vruler across, vfloa
     store_low_bytes(to.size + place, int_minimum(int_sub(last, first), int_splat(255)));
 }
 
-/* Writes the codes, and leaves each box's first and last bucket in begins and ends. Meanwhile memory has little to do, so it
- * fetches the upcoming column. */
+/* Writes the codes, and leaves each box's first and last bucket in begins and ends. Meanwhile memory has little to do,
+ * so it fetches the upcoming column. */
 CAROM_INLINE void encode_boxes(const record *upcoming, const sweep_plan *shared_plan, const sorted_column *shared) {
     const sweep_plan plan = *shared_plan; /* copies that the bytes cannot alias */
     const sorted_column sorted = *shared;

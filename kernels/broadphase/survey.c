@@ -57,8 +57,8 @@ void carom_draw_sample(const box_group *boxes, uint32_t salt, box_sample *out) {
     out->valid_share = (front + back) / 2;
 }
 
-/* Boxes can be apart only between the lowest max and the highest min. Each is found among the even and among the odd boxes.
- * Where the two differ by much, one is a stray, and the milder one is taken. */
+/* Boxes can be apart only between the lowest max and the highest min. Each is found among the even and among the odd
+ * boxes. Where the two differ by much, one is a stray, and the milder one is taken. */
 static void find_ends(const float *min, const float *max, uint32_t count, float *from, float *to) {
     float lowest[2] = {FARTHEST, FARTHEST}, highest[2] = {-FARTHEST, -FARTHEST};
     for (uint32_t i = 0; i < count; i += 2) {
