@@ -26,7 +26,8 @@ typedef struct trial {
 typedef carom_status asker(trial *run, carom_ray ray, uint32_t *found);
 
 static carom_status ask_point(trial *run, carom_ray ray, uint32_t *found) {
-    return carom_world_query_point(playback_world(run->player), ray.origin, CAROM_ALL_LAYERS, run->ids, run->capacity,
+    const carom_point point = {ray.origin[0], ray.origin[1], ray.origin[2]};
+    return carom_world_query_point(playback_world(run->player), point, CAROM_ALL_LAYERS, run->ids, run->capacity,
                                    found);
 }
 

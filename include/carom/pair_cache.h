@@ -24,7 +24,7 @@ CAROM_API carom_status carom_pair_cache_create(const carom_options *options, car
 CAROM_API void carom_pair_cache_destroy(carom_pair_cache *cache); /* NULL is allowed */
 
 /* Takes any ids, in any order, either way round, repeats included; drops (a, a). Reports each pair once, with a < b.
- * It is fastest when now lists the pairs in much the same order as last time. The views live until the next update.
+ * The views live until the next update.
  * CAROM_LIMIT_EXCEEDED past max_pairs distinct pairs. After any failure the cache still holds the last frame. */
 CAROM_API carom_status carom_pair_cache_update(carom_pair_cache *cache, carom_pairs now, carom_events *out);
 

@@ -2,6 +2,7 @@
 #ifndef CAROM_WORLD_QUERIES_H
 #define CAROM_WORLD_QUERIES_H
 
+#include "points.h"
 #include "rays.h"
 #include "world.h"
 
@@ -11,7 +12,7 @@ CAROM_BEGIN
  * buffers, and may run on several threads at once. *found is the total, even when it exceeds capacity. */
 
 /* The objects that touch the probe. ids gets the lowest capacity of them, in ascending order. */
-CAROM_API carom_status carom_world_query_point(const carom_world *world, const float point[3], uint32_t layers,
+CAROM_API carom_status carom_world_query_point(const carom_world *world, carom_point point, uint32_t layers,
                                                uint32_t *ids, uint32_t capacity, uint32_t *found);
 CAROM_API carom_status carom_world_query_aabb(const carom_world *world, carom_aabb probe, uint32_t layers,
                                               uint32_t *ids, uint32_t capacity, uint32_t *found);

@@ -3,16 +3,17 @@
 #define CAROM_PAIRS_HASH_H
 
 #include "../base/bits.h"
+#include <carom/pairs.h>
 
 #define XXH_INLINE_ALL
 #define XXH_NO_STREAM
 #define XXH_VECTOR 0 /* inputs are a few words long, so its vector code would only cost compile time */
 #include <xxhash.h>
 
-/* Of the word's eight bytes, least significant first. */
-CAROM_INLINE uint64_t hash_word(uint64_t word) {
+/* Of a and then b, each least significant byte first. */
+CAROM_INLINE uint64_t hash_pair(const carom_pair *pair) {
     uint8_t bytes[8];
-    store_little_endian(bytes, word, 8);
+    store_little_endian(bytes, (uint64_t)pair->b << 32 | pair->a, 8);
     return XXH3_64bits(bytes, sizeof bytes);
 }
 

@@ -1,20 +1,18 @@
-/* A pair as one 64-bit key, which orders pairs by a and then by b. */
+/* The order of pairs: by a, and then by b. */
 #ifndef CAROM_PAIRS_KEYS_H
 #define CAROM_PAIRS_KEYS_H
 
 #include "../base/bits.h"
+#include "../base/host.h"
 #include <carom/pairs.h>
 
 CAROM_INLINE uint64_t key_of(carom_pair pair) { return (uint64_t)pair.a << 32 | pair.b; }
-CAROM_INLINE carom_pair pair_of(uint64_t key) { return (carom_pair){(uint32_t)(key >> 32), (uint32_t)key}; }
+CAROM_INLINE carom_pair ordered_pair(uint32_t a, uint32_t b) { return (carom_pair){smaller(a, b), larger(a, b)}; }
 
-/* The key of (a, b) or of (b, a), whichever has the smaller number first. */
-CAROM_INLINE uint64_t ordered_key(uint32_t a, uint32_t b) {
-    const uint64_t forward = (uint64_t)a << 32 | b, backward = forward << 32 | forward >> 32;
-    return forward < backward ? forward : backward;
-}
+/* carom_pairs_sort, where tags[i] travels with items[i]. tags may be NULL. It may overwrite room, of any size. */
+void carom_sort_tagged_pairs(carom_pair *items, uint32_t *tags, size_t count, buffer room);
 
-/* carom_pairs_sort, where tags[i] travels with items[i]. tags may be NULL. */
-void carom_sort_tagged_pairs(carom_pair *items, uint32_t *tags, size_t count);
+/* The bytes of room with which a sort is fastest. */
+size_t carom_sort_room(size_t count);
 
 #endif

@@ -1,11 +1,12 @@
-/* A hash table from 64-bit keys to 32-bit values. It works on lists of keys, so that their cache misses overlap.
+/* A hash table from pairs to 32-bit values. It works on lists of keys, so that their cache misses overlap.
  * No result of the library depends on where in it a key lies. */
 #ifndef CAROM_PAIRS_TABLE_H
 #define CAROM_PAIRS_TABLE_H
 
 #include "../base/host.h"
+#include <carom/pairs.h>
 
-/* The value of a key that is not there. The key UINT64_MAX never is. */
+/* The value of a key that is not there. Stored values are below 2^31, and (UINT32_MAX, UINT32_MAX) is never stored. */
 #define ABSENT UINT32_MAX
 
 /* The most keys in one call: enough to hide the latency of memory, and few enough that their buckets stay in L1. */
@@ -25,24 +26,21 @@ bool carom_table_reserve(host_link *host, key_table *table, size_t count);
 bool carom_table_reserve_copy(host_link *host, key_table *to, const key_table *from);
 void carom_table_copy(key_table *to, const key_table *from);
 
-void carom_table_find(const key_table *table, const uint64_t *keys, uint32_t count, uint32_t *values);
-
-/* The keys are distinct and absent, and there is room for them. */
-void carom_table_insert(key_table *table, const uint64_t *keys, uint32_t count, const uint32_t *values);
+/* Also lists the indices of the absent keys, and returns how many. Both arrays have room for count. */
+uint32_t carom_table_find(const key_table *table, const carom_pair *keys, uint32_t count, uint32_t *values,
+                          uint32_t *absent);
+uint32_t carom_table_find_one(const key_table *table, carom_pair key);
 
 /* Each key that is absent gets the next of the fresh values. Returns how many did. There is room for all. */
-uint32_t carom_table_find_or_insert(key_table *table, const uint64_t *keys, uint32_t count, const uint32_t *fresh,
+uint32_t carom_table_find_or_insert(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *fresh,
                                     uint32_t *values);
 
-/* The keys are distinct and present. */
-void carom_table_replace(key_table *table, const uint64_t *keys, uint32_t count, const uint32_t *values);
-void carom_table_remove(key_table *table, const uint64_t *keys, uint32_t count);
+/* The keys are distinct and absent, and there is room for them. */
+void carom_table_insert(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values);
 
-CAROM_INLINE uint32_t find_one(const key_table *table, uint64_t key) {
-    uint32_t value;
-    carom_table_find(table, &key, 1, &value);
-    return value;
-}
+/* The keys are distinct and present. */
+void carom_table_replace(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values);
+void carom_table_remove(key_table *table, const carom_pair *keys, uint32_t count);
 
 /* The length of the block that begins at first. */
 CAROM_INLINE uint32_t block_length(size_t first, size_t count) {

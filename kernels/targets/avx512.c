@@ -2,6 +2,7 @@
 #include "target.h"
 
 #ifdef CAROM_X86
+#include "../pairs/hash.h"
 #include "../simd/x86_intrinsics.h"
 
 CAROM_BEGIN_REGION("avx2,fma,bmi,bmi2,popcnt,avx512f,avx512vl,avx512dq,avx512bw")

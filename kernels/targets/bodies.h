@@ -6,6 +6,7 @@
 #include "../broadphase/partition_body.h"
 #include "../broadphase/sort_body.h"
 #include "../broadphase/sweep_body.h"
+#include "../pairs/bodies.h"
 #include "../world/bodies.h"
 #include "target.h"
 
@@ -45,5 +46,6 @@ const target TARGET = {
     .copy_boxes = copy_boxes,
     .sort_column = sort_column,
     .sweep_column = sweep_column,
+    .pairs = &pair_bodies,
     .world = &world_bodies,
 };

@@ -49,6 +49,7 @@ typedef struct target {
     bool (*sweep_column)(const struct sorted_column *sorted, uint64_t followers, uint64_t patience,
                          struct pair_output *out);
 
+    const struct pair_kernels *pairs;
     const struct world_kernels *world;
 } target;
 

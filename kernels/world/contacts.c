@@ -1,42 +1,34 @@
-/* The part of a step's work on the contacts that can fail. It only takes notes. */
 #include "contacts.h"
 
-void carom_contacts_begin(contact_list *list) { list->notes = (contact_notes){.first_active = list->last.resting}; }
+void carom_contacts_begin(contact_list *list) {
+    list->first_active = list->resting;
+    list->recalled_count = list->settling_count = 0;
+}
 
-bool carom_contacts_recall(host_link *host, contact_list *list, const uint64_t *keys, uint32_t count) {
-    const size_t used = list->notes.recalled * sizeof(uint32_t);
+bool carom_contacts_recall(host_link *host, contact_list *list, const carom_pair *keys, uint32_t count) {
+    const size_t used = list->recalled_count * sizeof(uint32_t);
     if (!reserve_bytes(host, &list->recalled, (uint64_t)used + KEY_BLOCK * sizeof(uint32_t), used)) return false;
-    uint32_t positions[KEY_BLOCK], *const recalled = list->recalled.data;
-    carom_table_find(&list->positions_by_key, keys, count, positions);
+    uint32_t positions[KEY_BLOCK], absent[KEY_BLOCK], *const recalled = list->recalled.data;
+    carom_table_find(&list->pairs.positions_by_key, keys, count, positions, absent);
     for (uint32_t i = 0; i < count; i++)
-        if (positions[i] < list->last.resting) recalled[list->notes.recalled++] = positions[i];
+        if (positions[i] < list->resting) recalled[list->recalled_count++] = positions[i];
     return true;
 }
 
-void carom_contacts_recall_all(contact_list *list) { list->notes.first_active = 0; }
+void carom_contacts_recall_all(contact_list *list) { list->first_active = 0; }
 
-carom_status carom_contacts_confirm(host_link *host, contact_list *list, const uint64_t *keys, uint32_t count) {
-    uint32_t positions[KEY_BLOCK], absent[KEY_BLOCK], absent_count = 0;
-    carom_table_find(&list->positions_by_key, keys, count, positions);
-    const uint32_t touching = touching_count(list);
-    uint64_t *const seen = list->seen.data;
-    for (uint32_t i = 0; i < count; i++) {
-        set_bit(seen, smaller(positions[i], touching)); /* the bit past the end takes the absent ones */
-        absent[absent_count] = i;
-        absent_count += positions[i] == ABSENT;
+/* Turns the marks into seen bits, without a pass over the resting pairs. Returns how many. */
+static uint32_t count_seen(contact_list *list) {
+    uint32_t seen = carom_ledger_count(&list->pairs, list->first_active / 64 * 64);
+    uint8_t *const marks = marks_of(&list->pairs);
+    for (uint32_t i = 0; i < list->recalled_count; i++) {
+        const uint32_t position = ((const uint32_t *)list->recalled.data)[i];
+        if (!marks[position]) continue;
+        marks[position] = 0;
+        set_bit(list->pairs.seen.data, position);
+        seen++;
     }
-    list->notes.seen += count - absent_count;
-
-    const size_t end = (size_t)touching + list->notes.newcomers;
-    if ((size_t)list->notes.seen + list->notes.newcomers + absent_count > host->options.max_pairs)
-        return CAROM_LIMIT_EXCEEDED;
-    if (!reserve_bytes(host, &list->pairs, (uint64_t)(end + absent_count) * sizeof(carom_pair),
-                       end * sizeof(carom_pair)))
-        return CAROM_OUT_OF_MEMORY;
-    for (uint32_t k = 0; k < absent_count; k++)
-        ((carom_pair *)list->pairs.data)[end + k] = pair_of(keys[absent[k]]);
-    list->notes.newcomers += absent_count;
-    return CAROM_OK;
+    return seen;
 }
 
 static bool is_left_alone(const object_table *objects, uint32_t handle) {
@@ -46,57 +38,91 @@ static bool is_left_alone(const object_table *objects, uint32_t handle) {
 
 /* Picks the active pairs that were not found only because neither of their objects was searched. */
 static void pick_settling(contact_list *list, const object_table *objects) {
-    const uint32_t *const slots = list->slots.data;
-    const uint64_t *const keys = list->keys.data;
-    for (uint32_t at = list->notes.first_active; at < touching_count(list); at++) {
-        if (has_bit(list->seen.data, at)) continue;
-        const carom_pair handles = pair_of(keys[slots[at]]);
-        if (!is_left_alone(objects, handles.a) || !is_left_alone(objects, handles.b)) continue;
-        set_bit(list->picked.data, at);
-        list->notes.settling++;
+    const uint32_t *const slots = list->pairs.slots.data;
+    const carom_pair *const keys = list->pairs.keys.data;
+    bit_reader unseen = read_bits(&list->pairs.seen, false, list->first_active, touching_count(&list->pairs));
+    for (uint32_t positions[KEY_BLOCK], count; (count = next_bits(&unseen, positions, KEY_BLOCK)) > 0;) {
+        for (uint32_t i = 0; i < count; i++) {
+            const carom_pair handles = keys[slots[positions[i]]];
+            if (!is_left_alone(objects, handles.a) || !is_left_alone(objects, handles.b)) continue;
+            set_bit(list->picked.data, positions[i]);
+            list->settling_count++;
+        }
     }
 }
 
-bool carom_contacts_reserve(host_link *host, contact_list *list, uint32_t touching, uint32_t slots) {
-    const uint64_t bits = words_for((size_t)touching + 1) * sizeof(uint64_t), limit = larger(slots, 1);
-    return carom_table_reserve(host, &list->positions_by_key, touching) &&
-           reserve_kept(host, &list->pairs, limit * sizeof(carom_pair)) &&
-           reserve_kept(host, &list->slots, limit * sizeof(uint32_t)) &&
-           reserve_kept(host, &list->keys, limit * sizeof(uint64_t)) && reserve_zeroed(host, &list->seen, bits) &&
-           reserve_zeroed(host, &list->picked, bits);
-}
-
 carom_status carom_contacts_prepare(host_link *host, contact_list *list, const object_table *objects) {
-    const contact_notes *const notes = &list->notes;
-    if (list->last.may_settle || notes->first_active < list->last.resting) pick_settling(list, objects);
-    const uint32_t stays = notes->first_active - notes->recalled + notes->settling + notes->seen;
-    if ((size_t)stays + notes->newcomers > host->options.max_pairs) return CAROM_LIMIT_EXCEEDED;
+    if (!reserve_zeroed(host, &list->picked, list->pairs.seen.size)) return CAROM_OUT_OF_MEMORY;
+    const uint32_t seen = count_seen(list), enters = (uint32_t)list->pairs.newcomers;
+    if (list->may_settle || list->first_active < list->resting) pick_settling(list, objects);
+    list->stays = list->first_active - list->recalled_count + list->settling_count + seen;
+    if ((size_t)list->stays + enters > host->options.max_pairs) return CAROM_LIMIT_EXCEEDED;
     const bool reserved =
-        carom_contacts_reserve(host, list, stays + notes->newcomers, touching_count(list) + notes->newcomers);
+        carom_ledger_reserve(host, &list->pairs, list->stays + enters, touching_count(&list->pairs) + enters);
     return reserved ? CAROM_OK : CAROM_OUT_OF_MEMORY;
 }
 
+/* Swaps active pairs with pairs that are to rest. The active ones take their seen bits along. */
+static void trade_places(contact_list *list, const uint32_t *active, const uint32_t *resting, uint32_t count) {
+    uint64_t *const seen = list->pairs.seen.data;
+    for (uint32_t i = 0; i < count; i++) {
+        if (has_bit(seen, active[i])) set_bit(seen, resting[i]);
+        clear_bit(seen, active[i]);
+    }
+    carom_ledger_swap(&list->pairs, active, resting, count);
+}
+
+/* Moves the picked pairs to the front of the active ones, where they rest. */
+static void settle_picked(contact_list *list) {
+    const uint32_t border = list->resting + list->settling_count;
+    bit_reader others = read_bits(&list->picked, false, list->resting, border);
+    bit_reader picked = read_bits(&list->picked, true, border, touching_count(&list->pairs));
+    uint32_t active[KEY_BLOCK], resting[KEY_BLOCK];
+    while (next_bits(&others, active, KEY_BLOCK) > 0)
+        trade_places(list, active, resting, next_bits(&picked, resting, KEY_BLOCK));
+    clear_words(&list->picked, list->resting, touching_count(&list->pairs));
+    list->resting = border;
+}
+
+/* Moves the recalled pairs to the end of the resting ones, where they are active. */
+static void rouse_recalled(contact_list *list) {
+    uint32_t *const recalled = list->recalled.data;
+    const uint32_t border = list->resting - list->recalled_count;
+    uint32_t astray = 0;
+    for (uint32_t i = 0; i < list->recalled_count; i++) {
+        if (recalled[i] >= border)
+            set_bit(list->picked.data, recalled[i]);
+        else
+            recalled[astray++] = recalled[i];
+    }
+    bit_reader others = read_bits(&list->picked, false, border, list->resting);
+    for (uint32_t first = 0, positions[KEY_BLOCK]; first < astray; first += KEY_BLOCK)
+        trade_places(list, recalled + first, positions, next_bits(&others, positions, KEY_BLOCK));
+    clear_words(&list->picked, border, list->resting);
+    list->resting = border;
+}
+
+void carom_contacts_commit(contact_list *list, const object_table *objects, buffer scratch) {
+    list->resting = list->first_active;
+    if (list->settling_count > 0) settle_picked(list);
+    if (list->recalled_count > 0) rouse_recalled(list);
+    carom_ledger_commit(&list->pairs, list->resting, list->stays,
+                        &(naming){objects->edited_ids.data, PLACE_MASK, scratch});
+}
+
 void carom_contacts_abandon(contact_list *list) {
-    memset(list->seen.data, 0, list->seen.size);
-    memset(list->picked.data, 0, list->picked.size);
+    carom_ledger_abandon(&list->pairs);
+    if (list->picked.size) memset(list->picked.data, 0, list->picked.size);
 }
 
 void carom_contacts_copy(contact_list *to, const contact_list *from) {
-    carom_table_copy(&to->positions_by_key, &from->positions_by_key);
-    copy_bytes(&to->pairs, &from->pairs, touching_count(from) * sizeof(carom_pair));
-    copy_bytes(&to->slots, &from->slots, from->last.slot_limit * sizeof(uint32_t));
-    copy_bytes(&to->keys, &from->keys, from->last.slot_limit * sizeof(uint64_t));
-    to->last = from->last;
+    carom_ledger_copy(&to->pairs, &from->pairs);
+    to->resting = from->resting;
+    to->may_settle = from->may_settle;
 }
 
 void carom_contacts_release(host_link *host, contact_list *list) {
-    buffer *const buffers[] = {&list->positions_by_key.buckets,
-                               &list->pairs,
-                               &list->slots,
-                               &list->keys,
-                               &list->seen,
-                               &list->picked,
-                               &list->recalled};
-    for (size_t k = 0; k < sizeof buffers / sizeof buffers[0]; k++)
-        carom_buffer_release(host, buffers[k]);
+    carom_ledger_release(host, &list->pairs);
+    carom_buffer_release(host, &list->recalled);
+    carom_buffer_release(host, &list->picked);
 }

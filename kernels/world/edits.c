@@ -4,17 +4,19 @@
 
 typedef void edit_function(object_table *table, const uint32_t *places, uint32_t count, uint32_t value);
 
-/* Checks every id before it edits the first. */
+/* Checks every id before it edits the first. The places are looked up twice if they do not fit in the scratch. */
 static carom_status edit(carom_world *world, const uint32_t *ids, uint32_t count, edit_function *apply,
                          uint32_t value) {
     if (!world || (count && !ids)) return CAROM_INVALID_ARGUMENT;
-    uint32_t places[KEY_BLOCK];
+    const bool fits = count <= world->scratch.size / sizeof(uint32_t);
+    uint32_t block[KEY_BLOCK], absent[KEY_BLOCK], *const scratch = world->scratch.data;
     for (size_t first = 0; first < count; first += KEY_BLOCK)
-        if (carom_objects_find(&world->objects, ids + first, block_length(first, count), places) > 0)
+        if (carom_objects_find(&world->objects, ids + first, block_length(first, count), fits ? scratch + first : block,
+                               absent) > 0)
             return CAROM_INVALID_ARGUMENT;
     for (size_t first = 0; first < count; first += KEY_BLOCK) {
-        if (count > KEY_BLOCK) carom_objects_find(&world->objects, ids + first, block_length(first, count), places);
-        apply(&world->objects, places, block_length(first, count), value);
+        if (!fits) carom_objects_find(&world->objects, ids + first, block_length(first, count), block, absent);
+        apply(&world->objects, fits ? scratch + first : block, block_length(first, count), value);
     }
     return CAROM_OK;
 }

@@ -35,6 +35,17 @@ typedef struct ray_walk {
     void *visitor;
 } ray_walk;
 
+/* Pairs of handles. */
+typedef struct candidates {
+    uint32_t a[HIT_BLOCK], b[HIT_BLOCK];
+    uint32_t count;
+} candidates;
+
+/* The bits that some handle has, that both of some pair have, and that all have. */
+typedef struct handle_bits {
+    uint32_t in_any, in_both, in_all;
+} handle_bits;
+
 typedef struct world_kernels {
     /* Gives up to 64 records in a row the shapes from fields[k][first] on, where a NULL field is zeros, and the kind 0
      * or IS_SPHERE. Returns a bit for each that changed. */
@@ -45,9 +56,12 @@ typedef struct world_kernels {
      * for a multiple of NODE_WIDTH. Returns whether all objects are 2D. */
     bool (*gather_bounds)(const object_record *records, uint32_t *places, uint32_t count, box_columns out);
 
-    /* out[k][i] is field k of the shape of places[i]. places is padded to a multiple of NODE_WIDTH. */
-    void (*gather_shapes)(const object_record *records, const uint32_t *places, uint32_t count, uint32_t fields,
+    /* out[k][i] is field k of the shape of handles[i]. */
+    void (*gather_shapes)(const object_record *records, const uint32_t *handles, uint32_t count, uint32_t fields,
                           float (*out)[HIT_BLOCK]);
+
+    /* A pair's key in the ledger names both objects, whichever way round, for as long as they live. */
+    handle_bits (*make_keys)(const candidates *list, carom_pair *keys);
 
     bool (*walk_boxes)(const box_walk *walk); /* false if it was stopped */
     void (*walk_ray)(ray_walk *walk);

@@ -2,62 +2,73 @@
 #include "../targets/target.h"
 #include "state.h"
 
-static uint32_t drop_same_group(const object_record *records, carom_pair *handles, uint32_t count) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const carom_pair pair = handles[i];
-        handles[kept] = pair;
-        kept += !(pair.a & pair.b & IS_GROUPED) || records[place_of(pair.a)].group != records[place_of(pair.b)].group;
-    }
-    return kept;
+CAROM_INLINE void set_candidate(candidates *list, uint32_t at, uint32_t a, uint32_t b) {
+    list->a[at] = a;
+    list->b[at] = b;
 }
 
-/* Appends the pairs that a kernel hits to kept, and returns the new count. Each a is a sphere. */
-static uint32_t keep_hits(const object_record *records, kernel_id kernel, uint32_t b_fields, const carom_pair *handles,
-                          uint32_t count, carom_pair *kept, uint32_t kept_count) {
-    if (count == 0) return kept_count;
-    const target *const cpu = carom_current_target();
-    uint32_t a[HIT_BLOCK] = {0}, b[HIT_BLOCK] = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        a[i] = place_of(handles[i].a);
-        b[i] = place_of(handles[i].b);
+static void drop_same_group(const object_record *records, candidates *list) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0, count = list->count; i < count; i++) {
+        const uint32_t a = list->a[i], b = list->b[i];
+        set_candidate(list, kept, a, b);
+        kept += !(a & b & IS_GROUPED) || records[place_of(a)].group != records[place_of(b)].group;
     }
+    list->count = kept;
+}
+
+/* Appends the candidates that a kernel hits to kept, which may be the same list if its count is 0. Each a is a sphere.
+ */
+static void keep_hits(const object_record *records, kernel_id kernel, uint32_t b_fields, const candidates *list,
+                      uint32_t count, candidates *kept) {
+    if (count == 0) return;
+    const target *const cpu = carom_current_target();
     float fields[SPHERE_FIELDS + BOX_FIELDS][HIT_BLOCK];
-    cpu->world->gather_shapes(records, a, count, SPHERE_FIELDS, fields);
-    cpu->world->gather_shapes(records, b, count, b_fields, fields + SPHERE_FIELDS);
+    cpu->world->gather_shapes(records, list->a, count, SPHERE_FIELDS, fields);
+    cpu->world->gather_shapes(records, list->b, count, b_fields, fields + SPHERE_FIELDS);
 
     uint8_t bits[HIT_BLOCK / 8];
     kernel_batch batch = {.output = bits, .count = count};
     for (uint32_t k = 0; k < SPHERE_FIELDS + b_fields; k++)
         batch.in[k] = fields[k];
     cpu->kernels[kernel](&batch);
-    uint32_t *const hits = a;
-    const uint32_t found = cpu->list_bits(bits, count, 0, hits);
+    uint32_t hits[HIT_BLOCK];
+    const uint32_t found = cpu->list_bits(bits, count, 0, hits), first = kept->count;
     for (uint32_t i = 0; i < found; i++)
-        kept[kept_count + i] = handles[hits[i]];
-    return kept_count + found;
+        set_candidate(kept, first + i, list->a[hits[i]], list->b[hits[i]]);
+    kept->count += found;
 }
 
-static uint32_t drop_near_misses(const object_record *records, carom_pair *handles, uint32_t count) {
-    carom_pair mixed[HIT_BLOCK], spheres[HIT_BLOCK];
+static void drop_near_misses(const object_record *records, candidates *list, bool are_all_spheres) {
+    const uint32_t count = list->count;
+    list->count = 0;
+    if (are_all_spheres) {
+        keep_hits(records, KERNEL_spheres_overlap, SPHERE_FIELDS, list, count, list);
+        return;
+    }
+    candidates mixed, spheres;
     uint32_t box_count = 0, mixed_count = 0, sphere_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const carom_pair pair = {larger(handles[i].a, handles[i].b), smaller(handles[i].a, handles[i].b)};
-        handles[box_count] = mixed[mixed_count] = spheres[sphere_count] = pair; /* a sphere's handle is the larger */
-        box_count += !(pair.a & IS_SPHERE);
-        mixed_count += (pair.a & ~pair.b & IS_SPHERE) != 0;
-        sphere_count += (pair.b & IS_SPHERE) != 0;
+        const uint32_t a = larger(list->a[i], list->b[i]),
+                       b = smaller(list->a[i], list->b[i]); /* a sphere's is larger */
+        set_candidate(list, box_count, a, b);
+        set_candidate(&mixed, mixed_count, a, b);
+        set_candidate(&spheres, sphere_count, a, b);
+        box_count += !(a & IS_SPHERE);
+        mixed_count += (a & ~b & IS_SPHERE) != 0;
+        sphere_count += (b & IS_SPHERE) != 0;
     }
-    count = keep_hits(records, KERNEL_spheres_overlap_aabbs, BOX_FIELDS, mixed, mixed_count, handles, box_count);
-    return keep_hits(records, KERNEL_spheres_overlap, SPHERE_FIELDS, spheres, sphere_count, handles, count);
+    list->count = box_count;
+    keep_hits(records, KERNEL_spheres_overlap_aabbs, BOX_FIELDS, &mixed, mixed_count, list);
+    keep_hits(records, KERNEL_spheres_overlap, SPHERE_FIELDS, &spheres, sphere_count, list);
 }
 
-uint32_t carom_keep_touching(const object_record *records, carom_pair *handles, uint32_t count) {
-    uint32_t in_a = 0, in_b = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        in_a |= handles[i].a;
-        in_b |= handles[i].b;
-    }
-    if (in_a & in_b & IS_GROUPED) count = drop_same_group(records, handles, count);
-    return (in_a | in_b) & IS_SPHERE ? drop_near_misses(records, handles, count) : count;
+uint32_t carom_keys_of_touching(const object_record *records, candidates *list, carom_pair *keys) {
+    const world_kernels *const kernels = carom_current_target()->world;
+    const handle_bits bits = kernels->make_keys(list, keys);
+    if (!(bits.in_both & IS_GROUPED) && !(bits.in_any & IS_SPHERE)) return list->count;
+    if (bits.in_both & IS_GROUPED) drop_same_group(records, list);
+    if (bits.in_any & IS_SPHERE) drop_near_misses(records, list, bits.in_all & IS_SPHERE);
+    kernels->make_keys(list, keys);
+    return list->count;
 }

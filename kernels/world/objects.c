@@ -1,5 +1,8 @@
 #include "objects.h"
 
+#include "../pairs/kernels.h"
+#include "../targets/target.h"
+
 /* Ids that are checked against the table's order at once. */
 enum { RUN_IDS = 64 };
 
@@ -19,53 +22,56 @@ static uint64_t guess_run(const object_table *table, const uint32_t *ids, uint32
     if (first >= place_count(table)) return low_bits(count);
     const uint32_t *const stored = (const uint32_t *)table->edited_ids.data + first;
     const uint32_t within = smaller(count, place_count(table) - first);
-    uint32_t difference = 0;
-    for (uint32_t i = 0; i < within; i++) {
-        difference |= ids[i] ^ stored[i];
+    for (uint32_t i = 0; i < count; i++)
         places[i] = first + i;
-    }
-    uint64_t wrong = ~live_from(table, first) & low_bits(count);
-    if (difference == 0) return wrong;
-    for (uint32_t i = 0; i < within; i++)
-        wrong |= (uint64_t)(ids[i] != stored[i]) << i;
-    return wrong;
+    return (~live_from(table, first) & low_bits(count)) |
+           carom_current_target()->pairs->compare_words(ids, stored, within);
 }
 
 /* Ids that wait to be hashed together. */
 typedef struct stray_ids {
-    uint64_t keys[KEY_BLOCK];
+    carom_pair keys[KEY_BLOCK];
     uint32_t indices[KEY_BLOCK];
-    uint32_t count, absent;
+    uint32_t count;
 } stray_ids;
 
-static void look_up_strays(const object_table *table, stray_ids *strays, uint32_t *places) {
+/* Returns how many were absent. */
+static uint32_t look_up_strays(const object_table *table, stray_ids *strays, uint32_t *places, uint32_t *absent) {
     uint32_t found[KEY_BLOCK];
-    carom_table_find(&table->places_by_id, strays->keys, strays->count, found);
-    for (uint32_t k = 0; k < strays->count; k++) {
+    const uint32_t absent_count = carom_table_find(&table->places_by_id, strays->keys, strays->count, found, absent);
+    for (uint32_t k = 0, count = strays->count; k < count; k++)
         places[strays->indices[k]] = found[k];
-        strays->absent += found[k] == ABSENT;
-    }
+    for (uint32_t k = 0; k < absent_count; k++)
+        absent[k] = strays->indices[absent[k]];
     strays->count = 0;
+    return absent_count;
+}
+
+uint32_t carom_objects_place(const object_table *table, uint32_t id) {
+    return carom_table_find_one(&table->places_by_id, id_key(id));
 }
 
 /* Engines put the same ids in the same order each frame, which is mostly the order of their places. */
-uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint32_t count, uint32_t *places) {
+uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint32_t count, uint32_t *places,
+                            uint32_t *absent) {
     stray_ids strays;
-    strays.count = strays.absent = 0;
-    uint32_t expected = ABSENT;
+    strays.count = 0;
+    uint32_t expected = ABSENT, absent_count = 0;
     for (uint32_t first = 0, length; first < count; first += length) {
         length = smaller(count - first, RUN_IDS);
-        if (expected == ABSENT && length > 1) expected = find_one(&table->places_by_id, ids[first]);
+        if (expected == ABSENT && length > 1) expected = carom_objects_place(table, ids[first]);
         uint64_t wrong = guess_run(table, ids + first, length, expected, places + first);
         expected = wrong >> (length - smaller(length, 4)) == 15 || expected == ABSENT ? ABSENT : expected + length;
-        for (; wrong; wrong &= wrong - 1) {
-            strays.indices[strays.count] = first + lowest_bit(wrong);
-            strays.keys[strays.count++] = ids[first + lowest_bit(wrong)];
+        uint32_t waiting = strays.count;
+        for (; wrong; wrong &= wrong - 1, waiting++) {
+            strays.indices[waiting] = first + lowest_bit(wrong);
+            strays.keys[waiting] = id_key(ids[first + lowest_bit(wrong)]);
         }
-        if (strays.count > KEY_BLOCK - RUN_IDS) look_up_strays(table, &strays, places);
+        strays.count = waiting;
+        if (waiting > KEY_BLOCK - RUN_IDS || (waiting > 0 && first + length == count))
+            absent_count += look_up_strays(table, &strays, places, absent + absent_count);
     }
-    if (strays.count > 0) look_up_strays(table, &strays, places);
-    return strays.absent;
+    return absent_count;
 }
 
 /* The buffers that grow with the pages, and the bytes that so many take in each. */
@@ -138,37 +144,35 @@ static void start_object(object_table *table, uint32_t place, uint32_t id) {
     table->count++;
 }
 
-void carom_objects_add(object_table *table, const uint32_t *ids, uint32_t count, uint32_t *places) {
-    for (uint32_t at = 0; at < count;) {
-        uint64_t keys[KEY_BLOCK];
-        uint32_t indices[KEY_BLOCK], fresh[KEY_BLOCK], given[KEY_BLOCK], absent = 0;
-        for (; at < count && absent < KEY_BLOCK; at++) {
-            indices[absent] = at;
-            absent += places[at] == ABSENT;
-        }
-        for (uint32_t k = 0; k < absent; k++) {
+void carom_objects_add(object_table *table, const uint32_t *ids, const uint32_t *absent, uint32_t count,
+                       uint32_t *places) {
+    for (uint32_t first = 0; first < count; first += KEY_BLOCK) {
+        const uint32_t length = block_length(first, count), *const indices = absent + first;
+        carom_pair keys[KEY_BLOCK];
+        uint32_t fresh[KEY_BLOCK], given[KEY_BLOCK];
+        for (uint32_t k = 0; k < length; k++) {
             const uint32_t i = indices[k];
-            keys[k] = ids[i];
+            keys[k] = id_key(ids[i]);
             places[i] = fresh[k] = take_place(table, i > 0 ? places[i - 1] + 1 : ABSENT);
             prefetch(&edited_records(table)[fresh[k]]);
         }
-        const uint32_t added = carom_table_find_or_insert(&table->places_by_id, keys, absent, fresh, given);
-        for (uint32_t k = 0, next = 0; k < absent; k++) {
+        const uint32_t added = carom_table_find_or_insert(&table->places_by_id, keys, length, fresh, given);
+        for (uint32_t k = 0, next = 0; k < length; k++) {
             places[indices[k]] = given[k];
-            if (given[k] == fresh[next]) start_object(table, fresh[next++], ids[indices[k]]);
+            if (given[k] == fresh[next]) start_object(table, fresh[next++], keys[k].a);
         }
-        for (uint32_t k = added; k < absent; k++) /* left over because ids were repeated */
+        for (uint32_t k = added; k < length; k++) /* left over because ids were repeated */
             vacate(table, fresh[k]);
     }
 }
 
 void carom_objects_remove(object_table *table, const uint32_t *places, uint32_t count) {
-    uint64_t keys[KEY_BLOCK];
+    carom_pair keys[KEY_BLOCK];
     uint32_t removed = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t place = places[i];
         if (place == ABSENT || !(page_of(table, place)->live & bit_at(place))) continue;
-        keys[removed++] = ((const uint32_t *)table->edited_ids.data)[place];
+        keys[removed++] = id_key(((const uint32_t *)table->edited_ids.data)[place]);
         vacate(table, place);
         mark_changed(table, place / PAGE_PLACES, bit_at(place));
     }

@@ -2,8 +2,8 @@
 #ifndef CAROM_WORLD_OBJECTS_H
 #define CAROM_WORLD_OBJECTS_H
 
+#include "../pairs/bitset.h"
 #include "../pairs/table.h"
-#include "bitset.h"
 #include "record.h"
 #include <carom/world.h>
 
@@ -57,14 +57,23 @@ CAROM_INLINE uint32_t next_busy_page(const object_table *table, uint32_t from) {
     for (uint32_t index = next_busy_page(table, 0); (index) < (table)->page_count;                                     \
          (index) = next_busy_page(table, (index) + 1))
 
-/* Writes the place of each id, or ABSENT, and returns how many were absent. */
-uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint32_t count, uint32_t *places);
+/* An id's key in the hash table. */
+CAROM_INLINE carom_pair id_key(uint32_t id) { return (carom_pair){id, 0}; }
+
+/* ABSENT if there is none. */
+uint32_t carom_objects_place(const object_table *table, uint32_t id);
+
+/* Writes the place of each id, or ABSENT. Lists the indices of the absent ones, and returns how many. */
+uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint32_t count, uint32_t *places,
+                            uint32_t *absent);
 
 /* Makes room for more objects. On failure the table is as it was. */
 carom_status carom_objects_reserve(host_link *host, object_table *table, uint32_t more);
 
-/* Adds an object for each id whose place is ABSENT, and fills that in. Its shape must be put next. */
-void carom_objects_add(object_table *table, const uint32_t *ids, uint32_t count, uint32_t *places);
+/* Adds an object for each of the count ids that were absent, and fills in their places. Their shapes must be put next.
+ */
+void carom_objects_add(object_table *table, const uint32_t *ids, const uint32_t *absent, uint32_t count,
+                       uint32_t *places);
 
 /* Up to KEY_BLOCK places, which may repeat or be ABSENT. */
 void carom_objects_remove(object_table *table, const uint32_t *places, uint32_t count);

@@ -73,9 +73,8 @@ carom_status carom_world_query_sphere(const carom_world *world, carom_sphere pro
     return run_query(&query, layers, found);
 }
 
-carom_status carom_world_query_point(const carom_world *world, const float point[3], uint32_t layers, uint32_t *ids,
+carom_status carom_world_query_point(const carom_world *world, carom_point point, uint32_t layers, uint32_t *ids,
                                      uint32_t capacity, uint32_t *found) {
-    if (!point) return CAROM_INVALID_ARGUMENT;
-    const carom_aabb probe = {{point[X], point[Y], point[Z]}, {point[X], point[Y], point[Z]}};
+    const carom_aabb probe = {{point.x, point.y, point.z}, {point.x, point.y, point.z}};
     return carom_world_query_aabb(world, probe, layers, ids, capacity, found);
 }

@@ -60,20 +60,21 @@ static carom_status put(carom_world *world, const uint32_t *ids, shapes set, siz
     if (set.count > CAROM_MAX_OBJECTS) return CAROM_LIMIT_EXCEEDED;
     if (set.count == 0) return CAROM_OK;
     const bool is_strided = stride != sizeof(float);
-    if (!reserve_bytes(&world->host, &world->scratch, (size_t)set.count * (is_strided ? 2 : 1) * sizeof(uint32_t), 0))
+    if (!reserve_bytes(&world->host, &world->scratch, (size_t)set.count * 3 * sizeof(uint32_t), 0))
         return CAROM_OUT_OF_MEMORY;
-    uint32_t *const places = world->scratch.data;
+    uint32_t *const places = world->scratch.data, *const absent = places + set.count,
+                    *const unpacked = absent + set.count;
     if (is_strided) {
         for (size_t i = 0; i < set.count; i++)
-            memcpy(&places[set.count + i], (const char *)ids + i * stride, sizeof(uint32_t));
-        ids = places + set.count;
+            memcpy(&unpacked[i], (const char *)ids + i * stride, sizeof(uint32_t));
+        ids = unpacked;
     }
 
-    const uint32_t unknown = carom_objects_find(&world->objects, ids, set.count, places);
+    const uint32_t unknown = carom_objects_find(&world->objects, ids, set.count, places, absent);
     if (unknown > 0) {
         const carom_status status = carom_objects_reserve(&world->host, &world->objects, unknown);
         if (status != CAROM_OK) return status;
-        carom_objects_add(&world->objects, ids, set.count, places);
+        carom_objects_add(&world->objects, ids, absent, unknown, places);
     }
     if (is_strided)
         write_structs(&world->objects, places, &set, stride, kind);

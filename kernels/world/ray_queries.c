@@ -44,16 +44,12 @@ CAROM_OUTLINE bool aim(ray_walk *walk, const carom_ray *ray) {
 }
 
 static carom_ray_hit cast_at(const ray_query *query, uint32_t handle) {
-    const float *const shape = stepped_shape(query->world, handle);
-    float t;
-    if (handle & IS_SPHERE) {
-        t = carom_sphere_raycast((carom_sphere){shape[X], shape[Y], shape[Z], shape[RADIUS]}, query->ray);
-    } else {
-        carom_aabb box;
-        memcpy(&box, shape, sizeof box);
-        t = carom_aabb_raycast(box, query->ray);
-    }
-    return (carom_ray_hit){stepped_id(query->world, handle), t};
+    const bool is_sphere = handle & IS_SPHERE;
+    float in[BOX_FIELDS + sizeof(carom_ray) / sizeof(float)];
+    memcpy(in, stepped_shape(query->world, handle), BOX_FIELDS * sizeof(float));
+    memcpy(in + (is_sphere ? SPHERE_FIELDS : BOX_FIELDS), &query->ray, sizeof query->ray);
+    const kernel_result result = carom_single_kernels[is_sphere ? KERNEL_sphere_raycast : KERNEL_aabb_raycast](in);
+    return (carom_ray_hit){stepped_id(query->world, handle), result.values[0]};
 }
 
 /* A t may be an ulp early, so the walk goes a little past the closest so far. */

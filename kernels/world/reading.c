@@ -10,7 +10,7 @@ static uint32_t standard_bits(float value) {
 }
 
 carom_status carom_world_get_object(const carom_world *world, uint32_t id, carom_object *out) {
-    const uint32_t place = world && out ? find_one(&world->objects.places_by_id, id) : ABSENT;
+    const uint32_t place = world && out ? carom_objects_place(&world->objects, id) : ABSENT;
     if (place == ABSENT) return CAROM_INVALID_ARGUMENT;
     const object_record *const object = &edited_records(&world->objects)[place];
     float shape[BOX_FIELDS];
@@ -48,8 +48,9 @@ carom_status carom_world_digest(const carom_world *world, uint64_t *out) {
     if (!world || !out) return CAROM_INVALID_ARGUMENT;
     const object_table *const table = &world->objects;
     const uint32_t *const ids = table->stepped_ids.data;
-    uint64_t sum = hash_words(world->last.matrix.rows, CAROM_LAYER_COUNT) +
-                   carom_pairs_digest((carom_pairs){world->contacts.pairs.data, touching_count(&world->contacts)});
+    uint64_t sum =
+        hash_words(world->last.matrix.rows, CAROM_LAYER_COUNT) +
+        carom_pairs_digest((carom_pairs){world->contacts.pairs.pairs.data, touching_count(&world->contacts.pairs)});
     for (uint32_t index = 0; index < table->page_count; index++) {
         for (uint64_t left = page_at(table, index)->awake | page_at(table, index)->resting; left; left &= left - 1) {
             const uint32_t place = index * PAGE_PLACES + lowest_bit(left);

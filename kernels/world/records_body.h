@@ -2,6 +2,7 @@
 #ifndef CAROM_WORLD_RECORDS_BODY_H
 #define CAROM_WORLD_RECORDS_BODY_H
 
+#include "../pairs/keys.h"
 #include "../scalar/rule_bounds.h"
 #include "kernels.h"
 
@@ -78,8 +79,12 @@ static bool gather_bounds(const object_record *records, uint32_t *places, uint32
     return all(flat);
 }
 
-static void gather_shapes(const object_record *records, const uint32_t *places, uint32_t count, uint32_t fields,
+static void gather_shapes(const object_record *records, const uint32_t *handles, uint32_t count, uint32_t fields,
                           float (*out)[HIT_BLOCK]) {
+    uint32_t places[HIT_BLOCK];
+    int_store(places + (count - 1) / LANES * LANES, int_splat(0));
+    for (size_t i = 0; i < count; i++)
+        places[i] = place_of(handles[i]);
     for (uint32_t field = 0; field < fields; field += 4) {
         const uint32_t from = smaller(field, fields - 4); /* the last four may overlap the ones before */
         for (uint32_t at = 0; at < count; at += LANES) {
@@ -90,6 +95,19 @@ static void gather_shapes(const object_record *records, const uint32_t *places, 
                 store(out[from + k] + at, quad[k]);
         }
     }
+}
+
+/* Plain C, which compilers vectorise. */
+static handle_bits make_keys(const candidates *restrict list, carom_pair *restrict keys) {
+    handle_bits bits = {0, 0, UINT32_MAX};
+    for (size_t i = 0; i < list->count; i++) {
+        const uint32_t a = list->a[i], b = list->b[i];
+        keys[i] = ordered_pair(a & (PLACE_MASK | IS_ODD), b & (PLACE_MASK | IS_ODD));
+        bits.in_any |= a | b;
+        bits.in_both |= a & b;
+        bits.in_all &= a & b;
+    }
+    return bits;
 }
 
 #endif

@@ -87,7 +87,7 @@ void carom_commit_rest(carom_world *world, census counts, rest_plan plan) {
 
     world->last.awake = counts.searched - sleepers;
     world->last.resting = world->last.resting - counts.waking + sleepers;
-    world->contacts.last.may_settle = sleepers > 0;
+    world->contacts.may_settle = sleepers > 0;
     if (plan.packs) carom_grove_pack(&world->resting, &world->objects, world->last.resting, world->scratch.data);
     if (++world->last.number % REST_PERIOD == 0) end_period(&world->objects);
 }

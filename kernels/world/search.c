@@ -11,7 +11,7 @@ typedef struct search {
     const roll *objects;
     bool has_wakers; /* which are still in the trees */
     carom_status status;
-    uint64_t candidates;
+    uint64_t tested, touching;
 } search;
 
 static void gather(roll *list, const object_record *records, bool *is_flat) {
@@ -38,21 +38,23 @@ static void probe_trees(search *self, const layer_matrix *matrix,
 static bool recall_hits(void *visitor, const uint32_t *probes, const uint32_t *handles, uint32_t count) {
     search *const self = visitor;
     carom_world *const world = self->world;
-    uint64_t keys[HIT_BLOCK];
-    uint32_t kept = 0;
+    candidates list;
+    list.count = 0;
     for (uint32_t i = 0; i < count; i++) { /* two wakers find each other, and each finds itself */
-        const uint32_t waker = self->objects->handles[probes[i]];
-        keys[kept] = contact_key(waker, handles[i]);
-        kept += !is_changed(&world->objects, place_of(handles[i])) || waker < handles[i];
+        const uint32_t waker = list.a[list.count] = self->objects->handles[probes[i]];
+        list.b[list.count] = handles[i];
+        list.count += !is_changed(&world->objects, place_of(handles[i])) || waker < handles[i];
     }
-    if (!carom_contacts_recall(&world->host, &world->contacts, keys, kept)) self->status = CAROM_OUT_OF_MEMORY;
+    carom_pair keys[HIT_BLOCK];
+    carom_current_target()->world->make_keys(&list, keys);
+    if (!carom_contacts_recall(&world->host, &world->contacts, keys, list.count)) self->status = CAROM_OUT_OF_MEMORY;
     return self->status == CAROM_OK;
 }
 
 /* An object's old pairs are where its old box was, so nothing keeps a list of them. */
 bool carom_recall_contacts(carom_world *world, census counts) {
     if (counts.waking == 0) return true;
-    if (counts.waking * PAIRS_PER_WAKER > world->contacts.last.resting) {
+    if (counts.waking * PAIRS_PER_WAKER > world->contacts.resting) {
         carom_contacts_recall_all(&world->contacts);
         return true;
     }
@@ -91,26 +93,31 @@ void carom_list_searched(carom_world *world, census counts, search_list *out) {
     gather(list, edited_records(&world->objects), &out->is_flat);
 }
 
-static bool confirm(search *self, carom_pair *handles, uint32_t count) {
+static bool confirm(search *self, candidates *list) {
     carom_world *const world = self->world;
-    self->candidates += count;
-    count = carom_keep_touching(edited_records(&world->objects), handles, count);
-    uint64_t keys[HIT_BLOCK];
-    for (uint32_t i = 0; i < count; i++)
-        keys[i] = contact_key(handles[i].a, handles[i].b);
-    self->status = carom_contacts_confirm(&world->host, &world->contacts, keys, count);
+    carom_pair keys[HIT_BLOCK];
+    self->tested += list->count;
+    const uint32_t count = carom_keys_of_touching(edited_records(&world->objects), list, keys);
+    self->touching += count;
+    if (self->touching > world->host.options.max_pairs)
+        self->status = CAROM_LIMIT_EXCEEDED;
+    else if (!carom_ledger_note(&world->host, &world->contacts.pairs, keys, count))
+        self->status = CAROM_OUT_OF_MEMORY;
     return self->status == CAROM_OK;
 }
 
 static bool confirm_hits(void *visitor, const uint32_t *probes, const uint32_t *handles, uint32_t count) {
     search *const self = visitor;
-    carom_pair pairs[HIT_BLOCK];
+    const uint32_t *const searched = self->objects->handles;
+    candidates list;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        pairs[kept] = (carom_pair){self->objects->handles[probes[i]], handles[i]};
+        list.a[kept] = searched[probes[i]];
+        list.b[kept] = handles[i];
         kept += !self->has_wakers || !is_changed(&self->world->objects, place_of(handles[i]));
     }
-    return confirm(self, pairs, kept);
+    list.count = kept;
+    return confirm(self, &list);
 }
 
 /* A run of the list. */
@@ -141,11 +148,15 @@ static void search_stretches(search *self, const search_list *list, stretch a, s
     const uint32_t *const a_handles = list->objects.handles + a.first, *const b_handles =
                                                                            list->objects.handles + b.first;
     for (size_t first = 0; self->status == CAROM_OK && first < found.count; first += HIT_BLOCK) {
-        const uint32_t count = smaller(block_length(first, found.count), HIT_BLOCK);
-        carom_pair pairs[HIT_BLOCK];
-        for (uint32_t i = 0; i < count; i++)
-            pairs[i] = (carom_pair){a_handles[found.items[first + i].a], b_handles[found.items[first + i].b]};
-        confirm(self, pairs, count);
+        const carom_pair *const indices = found.items + first;
+        candidates block;
+        block.count = smaller(block_length(first, found.count), HIT_BLOCK);
+        CAROM_UNROLL_A_LITTLE
+        for (size_t i = 0; i < block.count; i++) {
+            block.a[i] = a_handles[indices[i].a];
+            block.b[i] = b_handles[indices[i].b];
+        }
+        confirm(self, &block);
     }
 }
 
@@ -158,7 +169,7 @@ static stretch take_layers(const search_list *list, uint32_t *next, uint32_t wan
     return part;
 }
 
-carom_status carom_find_contacts(carom_world *world, const search_list *list, census counts, uint64_t *candidates) {
+carom_status carom_find_contacts(carom_world *world, const search_list *list, census counts, uint64_t *tested) {
     search self = {.world = world, .objects = &list->objects, .has_wakers = counts.waking > 0};
     const uint32_t layers = list->objects.layers, layer_count = count_bits_slowly(layers);
     for (uint32_t next = 0; next < layer_count;) {
@@ -169,6 +180,6 @@ carom_status carom_find_contacts(carom_world *world, const search_list *list, ce
             if (row >> list->order[later] & 1) search_stretches(&self, list, members, take_layers(list, &later, row));
     }
     if (self.status == CAROM_OK) probe_trees(&self, &world->matrix, confirm_hits);
-    *candidates = self.candidates;
+    *tested = self.tested;
     return self.status;
 }

@@ -57,11 +57,11 @@ typedef struct search_list {
 } search_list;
 
 void carom_list_searched(carom_world *world, census counts, search_list *out);
-carom_status carom_find_contacts(carom_world *world, const search_list *list, census counts, uint64_t *candidates);
+carom_status carom_find_contacts(carom_world *world, const search_list *list, census counts, uint64_t *tested);
 
-/* Keeps the pairs of handles whose objects are in different groups and whose true shapes touch, given that their bounds
- * do. Takes up to HIT_BLOCK, and returns how many it kept. */
-uint32_t carom_keep_touching(const object_record *records, carom_pair *handles, uint32_t count);
+/* Of candidates whose bounds overlap, those touch that share no group and whose true shapes do. Writes their keys, and
+ * returns how many. */
+uint32_t carom_keys_of_touching(const object_record *records, candidates *list, carom_pair *keys);
 
 /* Which objects come to rest in this step, and how. */
 typedef struct rest_plan {

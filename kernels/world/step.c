@@ -23,7 +23,7 @@ static uint64_t lap(carom_world *world, uint64_t *mark) {
 }
 
 static carom_status run_stages_of_step(carom_world *world) {
-    uint64_t mark = 0, candidates = 0;
+    uint64_t mark = 0, tested = 0;
     lap(world, &mark);
     const census counts = take_census(&world->objects);
     rest_plan plan;
@@ -34,18 +34,18 @@ static carom_status run_stages_of_step(carom_world *world) {
     carom_list_searched(world, counts, &searched);
     const uint64_t listing_ticks = lap(world, &mark);
 
-    carom_status status = carom_find_contacts(world, &searched, counts, &candidates);
+    carom_status status = carom_find_contacts(world, &searched, counts, &tested);
     if (status != CAROM_OK) return status;
     const uint64_t find_ticks = lap(world, &mark);
 
     status = carom_contacts_prepare(&world->host, &world->contacts, &world->objects);
     if (status != CAROM_OK) return status;
-    carom_contacts_commit(&world->contacts, &world->objects);
+    carom_contacts_commit(&world->contacts, &world->objects, world->scratch);
     world->events_ticks = lap(world, &mark);
 
     carom_commit_rest(world, counts, plan);
     world->last.matrix = world->matrix;
-    world->last.candidates = candidates;
+    world->last.candidates = tested;
     world->roused_layers = 0;
     world->find_ticks = find_ticks;
     world->prepare_ticks = listing_ticks + lap(world, &mark);
@@ -63,19 +63,12 @@ carom_status carom_world_step(carom_world *world, carom_events *out) {
         carom_contacts_abandon(&world->contacts);
         return status;
     }
-    const carom_pair *const pairs = world->contacts.pairs.data;
-    const contact_counts last = world->contacts.last;
-    *out = (carom_events){.enter = {pairs + last.stays, last.enters},
-                          .stay = {pairs, last.stays},
-                          .exit = {pairs + last.stays + last.enters, last.exits}};
+    *out = carom_ledger_events(&world->contacts.pairs);
     return CAROM_OK;
 }
 
 carom_status carom_world_slots(const carom_world *world, carom_slots *out) {
     if (!world || !out) return CAROM_INVALID_ARGUMENT;
-    const uint32_t *const slots = world->contacts.slots.data;
-    const contact_counts last = world->contacts.last;
-    *out = (carom_slots){
-        .enter = slots + last.stays, .stay = slots, .exit = slots + last.stays + last.enters, .limit = last.slot_limit};
+    *out = carom_ledger_slots(&world->contacts.pairs);
     return CAROM_OK;
 }

@@ -12,10 +12,11 @@ typedef struct world_block {
 
 static carom_status create_parts(carom_world *world) {
     carom_options options = world->host.options;
-    const uint64_t candidates = (uint64_t)options.max_pairs * CANDIDATES_PER_PAIR + FEW_CANDIDATES;
+    const uint64_t most = (uint64_t)options.max_pairs * CANDIDATES_PER_PAIR + FEW_CANDIDATES;
     if (options.max_pairs < MANY_CANDIDATES)
-        options.max_pairs = candidates < MANY_CANDIDATES ? (size_t)candidates : MANY_CANDIDATES;
-    if (!carom_contacts_reserve(&world->host, &world->contacts, 0, 0)) return CAROM_OUT_OF_MEMORY;
+        options.max_pairs = most < MANY_CANDIDATES ? (size_t)most : MANY_CANDIDATES;
+    world->contacts.pairs.has_keys = true;
+    if (!carom_ledger_reserve(&world->host, &world->contacts.pairs, 0, 0)) return CAROM_OUT_OF_MEMORY;
     return carom_broadphase_create(&options, &world->broadphase);
 }
 
@@ -56,14 +57,13 @@ static bool reserve_copy(carom_world *to, const carom_world *from) {
     return reserve_bytes(host, &to->scratch, carom_roll_bytes(from->last.awake), 0) &&
            carom_objects_reserve_copy(host, &to->objects, &from->objects) &&
            carom_grove_reserve(host, &to->resting, nodes, from->resting.seat_count) &&
-           carom_table_reserve_copy(host, &to->contacts.positions_by_key, &from->contacts.positions_by_key) &&
-           carom_contacts_reserve(host, &to->contacts, touching_count(&from->contacts), from->contacts.last.slot_limit);
+           carom_ledger_reserve_copy(host, &to->contacts.pairs, &from->contacts.pairs);
 }
 
 carom_status carom_world_copy(carom_world *to, const carom_world *from) {
     if (!to || !from) return CAROM_INVALID_ARGUMENT;
     if (to == from) return CAROM_OK;
-    if (touching_count(&from->contacts) > to->host.options.max_pairs) return CAROM_LIMIT_EXCEEDED;
+    if (touching_count(&from->contacts.pairs) > to->host.options.max_pairs) return CAROM_LIMIT_EXCEEDED;
     carom_awake_trees_discard(to->awake);
     if (!reserve_copy(to, from)) return CAROM_OUT_OF_MEMORY;
     carom_objects_copy(&to->objects, &from->objects);
@@ -84,7 +84,7 @@ carom_status carom_world_get_statistics(const carom_world *world, carom_world_st
         .objects = world->last.awake + world->last.resting,
         .awake = world->last.awake,
         .candidates = world->last.candidates,
-        .pairs = touching_count(&world->contacts),
+        .pairs = touching_count(&world->contacts.pairs),
         .bytes = world->host.bytes + broadphase.bytes,
         .prepare_ticks = world->prepare_ticks,
         .find_ticks = world->find_ticks,

@@ -149,8 +149,8 @@ TEST(a_steady_list_allocates_nothing_and_takes_at_most_64_bytes_per_pair) {
 TEST(neighbouring_ids_and_ids_that_differ_only_in_high_bits_spread_over_the_buckets) {
     for (uint32_t shift = 0; shift < 20; shift++) {
         uint32_t loads[2048] = {0};
-        for (uint64_t i = 0; i < 4096; i++)
-            assert_in_range(++loads[hash_word(i << shift << 32 | (i + 1) << shift) >> 53], 1, 12);
+        for (uint32_t i = 0; i < 4096; i++)
+            assert_in_range(++loads[hash_pair(&(carom_pair){i << shift, (i + 1) << shift}) >> 53], 1, 12);
     }
 }
 

@@ -1,0 +1,175 @@
+#include "ledger.h"
+
+#include "../targets/target.h"
+#include "kernels.h"
+
+bool carom_ledger_reserve(host_link *host, ledger *self, uint32_t touching, uint32_t slots) {
+    const uint64_t words = words_for((size_t)touching + 1), limit = larger(slots, 1);
+    return carom_table_reserve(host, &self->positions_by_key, touching) &&
+           reserve_kept(host, &self->pairs, limit * sizeof(carom_pair)) &&
+           reserve_kept(host, &self->slots, limit * sizeof(uint32_t)) &&
+           reserve_kept(host, &self->keys, self->has_keys ? limit * sizeof(carom_pair) : 0) &&
+           reserve_zeroed(host, &self->marks, CACHE_LINE + 64 * words) &&
+           reserve_zeroed(host, &self->seen, words * sizeof(uint64_t));
+}
+
+bool carom_ledger_note(host_link *host, ledger *self, const carom_pair *keys, uint32_t count) {
+    uint32_t positions[KEY_BLOCK], absent[KEY_BLOCK];
+    const uint32_t absent_count = carom_table_find(&self->positions_by_key, keys, count, positions, absent);
+    uint8_t *const marks = marks_of(self);
+    CAROM_UNROLL_A_LITTLE
+    for (size_t i = 0; i < count; i++)
+        marks[(int32_t)positions[i]] = 1;
+
+    const size_t used = (touching_count(self) + self->newcomers) * sizeof(carom_pair);
+    if (!reserve_bytes(host, &self->pairs, (uint64_t)used + absent_count * sizeof(carom_pair), used)) return false;
+    carom_pair *const waiting = newcomers_of(self) + self->newcomers;
+    for (uint32_t k = 0; k < absent_count; k++)
+        waiting[k] = keys[absent[k]];
+    self->newcomers += absent_count;
+    return true;
+}
+
+uint32_t carom_ledger_count(ledger *self, uint32_t first) {
+    return carom_current_target()->pairs->pack_marks(marks_of(self) + first, words_for(touching_count(self) - first),
+                                                     (uint64_t *)self->seen.data + first / 64);
+}
+
+void carom_ledger_abandon(ledger *self) {
+    memset(self->marks.data, 0, self->marks.size);
+    memset(self->seen.data, 0, self->seen.size);
+    self->newcomers = 0;
+}
+
+static void fetch_keys(const ledger *self, const uint32_t *positions, uint32_t count, carom_pair *keys) {
+    const uint32_t *const slots = self->slots.data;
+    const carom_pair *const pairs = self->pairs.data, *const keys_by_slot = self->keys.data;
+    for (uint32_t i = 0; i < count && self->has_keys; i++)
+        keys[i] = keys_by_slot[slots[positions[i]]];
+    for (uint32_t i = 0; i < count && !self->has_keys; i++)
+        keys[i] = pairs[positions[i]];
+}
+
+/* Tells the table where the pairs at these positions now are. */
+static void announce(ledger *self, const uint32_t *positions, uint32_t count) {
+    carom_pair keys[KEY_BLOCK];
+    fetch_keys(self, positions, count, keys);
+    carom_table_replace(&self->positions_by_key, keys, count, positions);
+}
+
+CAROM_INLINE void swap_entries(carom_pair *pairs, uint32_t *slots, size_t i, size_t j) {
+    const carom_pair pair = pairs[i];
+    const uint32_t slot = slots[i];
+    pairs[i] = pairs[j];
+    slots[i] = slots[j];
+    pairs[j] = pair;
+    slots[j] = slot;
+}
+
+static void swap_lists(ledger *self, const uint32_t *positions, const uint32_t *others, uint32_t count) {
+    carom_pair *const pairs = self->pairs.data;
+    uint32_t *const slots = self->slots.data;
+    for (uint32_t i = 0; i < count; i++)
+        swap_entries(pairs, slots, positions[i], others[i]);
+}
+
+void carom_ledger_swap(ledger *self, const uint32_t *positions, const uint32_t *others, uint32_t count) {
+    swap_lists(self, positions, others, count);
+    announce(self, positions, count);
+    announce(self, others, count);
+}
+
+/* Takes the unseen pairs out of the table, and moves them behind the stays. */
+static void part_unseen(ledger *self, uint32_t first, uint32_t stays) {
+    uint32_t holes[KEY_BLOCK], fillers[KEY_BLOCK], count;
+    carom_pair keys[KEY_BLOCK];
+    bit_reader unseen = read_bits(&self->seen, false, first, touching_count(self));
+    bit_reader late = read_bits(&self->seen, true, stays, touching_count(self));
+    while ((count = next_bits(&unseen, holes, KEY_BLOCK)) > 0) {
+        for (uint32_t i = 0; i < count; i++)
+            prefetch((carom_pair *)self->pairs.data + holes[i]);
+        fetch_keys(self, holes, count, keys);
+        carom_table_remove(&self->positions_by_key, keys, count);
+        count = next_bits(&late, fillers, KEY_BLOCK); /* as many as there are holes among the stays */
+        swap_lists(self, holes, fillers, count);
+        announce(self, holes, count);
+    }
+    clear_words(&self->seen, first, touching_count(self));
+}
+
+/* Files each newcomer's key under the free slot at its position, and puts its ids in its place. */
+static void name_newcomers(ledger *self, const uint32_t *ids, uint32_t id_mask) {
+    carom_pair *const pairs = newcomers_of(self), *const keys = self->keys.data;
+    const uint32_t *const slots = (const uint32_t *)self->slots.data + touching_count(self);
+    for (size_t i = 0, count = self->newcomers; i < count; i++) {
+        const carom_pair key = keys[slots[i]] = pairs[i];
+        pairs[i] = ordered_pair(ids[key.a & id_mask], ids[key.b & id_mask]);
+    }
+}
+
+static void enter_in_table(ledger *self, uint32_t first, uint32_t end) {
+    for (; first < end; first += KEY_BLOCK) {
+        const uint32_t count = block_length(first, end);
+        uint32_t positions[KEY_BLOCK];
+        carom_pair keys[KEY_BLOCK];
+        for (uint32_t i = 0; i < count; i++)
+            positions[i] = first + i;
+        fetch_keys(self, positions, count, keys);
+        carom_table_insert(&self->positions_by_key, keys, count, positions);
+    }
+}
+
+void carom_ledger_commit(ledger *self, uint32_t first, uint32_t stays, const naming *names) {
+    carom_pair *const pairs = self->pairs.data;
+    uint32_t *const slots = self->slots.data;
+    const uint32_t enters = (uint32_t)self->newcomers, exits = touching_count(self) - stays;
+    uint32_t limit = self->last.slot_limit;
+    for (; limit < stays + enters + exits; limit++)
+        slots[limit] = limit;
+    part_unseen(self, first, stays);
+    if (names) name_newcomers(self, names->ids, names->mask);
+    for (uint32_t i = 0; i < smaller(enters, exits); i++) /* the enters come before the exits */
+        swap_entries(pairs, slots, stays + i, stays + larger(enters, exits) + i);
+    if (names) {
+        carom_sort_tagged_pairs(pairs + stays, slots + stays, enters, names->sort_room);
+        carom_sort_tagged_pairs(pairs + stays + enters, slots + stays + enters, exits, names->sort_room);
+    }
+    enter_in_table(self, stays, stays + enters);
+    self->last = (event_counts){stays, enters, exits, limit};
+    self->newcomers = 0;
+}
+
+carom_events carom_ledger_events(const ledger *self) {
+    const carom_pair *const pairs = self->pairs.data;
+    const event_counts last = self->last;
+    return (carom_events){.enter = {pairs + last.stays, last.enters},
+                          .stay = {pairs, last.stays},
+                          .exit = {pairs + last.stays + last.enters, last.exits}};
+}
+
+carom_slots carom_ledger_slots(const ledger *self) {
+    const uint32_t *const slots = self->slots.data;
+    const event_counts last = self->last;
+    return (carom_slots){
+        .enter = slots + last.stays, .stay = slots, .exit = slots + last.stays + last.enters, .limit = last.slot_limit};
+}
+
+bool carom_ledger_reserve_copy(host_link *host, ledger *to, const ledger *from) {
+    return carom_table_reserve_copy(host, &to->positions_by_key, &from->positions_by_key) &&
+           carom_ledger_reserve(host, to, touching_count(from), from->last.slot_limit);
+}
+
+void carom_ledger_copy(ledger *to, const ledger *from) {
+    carom_table_copy(&to->positions_by_key, &from->positions_by_key);
+    copy_bytes(&to->pairs, &from->pairs, touching_count(from) * sizeof(carom_pair));
+    copy_bytes(&to->slots, &from->slots, from->last.slot_limit * sizeof(uint32_t));
+    copy_bytes(&to->keys, &from->keys, from->has_keys ? from->last.slot_limit * sizeof(carom_pair) : 0);
+    to->last = from->last;
+}
+
+void carom_ledger_release(host_link *host, ledger *self) {
+    buffer *const buffers[] = {
+        &self->positions_by_key.buckets, &self->pairs, &self->slots, &self->keys, &self->marks, &self->seen};
+    for (size_t k = 0; k < sizeof buffers / sizeof buffers[0]; k++)
+        carom_buffer_release(host, buffers[k]);
+}

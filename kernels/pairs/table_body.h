@@ -1,0 +1,149 @@
+/* Each key has a home bucket. If that is full it goes to the next with room, and the buckets that it passes count it.
+ * So a search ends at the first bucket that nothing has passed, and removal leaves no tombstone. */
+#ifndef CAROM_PAIRS_TABLE_BODY_H
+#define CAROM_PAIRS_TABLE_BODY_H
+
+#include "../simd/derived.h"
+#include "hash.h"
+#include "kernels.h"
+
+enum { PASSED = BUCKET_KEYS }; /* the place of the count among a bucket's values */
+
+CAROM_INLINE bucket *bucket_at(const key_table *table, uint32_t index) { return (bucket *)table->buckets.data + index; }
+
+CAROM_INLINE uint32_t bucket_after(const key_table *table, uint32_t index) {
+    return index + 1 == table->bucket_count ? 0 : index + 1;
+}
+
+/* The hashing has a loop of its own, which compilers vectorise. */
+CAROM_OUTLINE void fetch_homes(const key_table *table, const carom_pair *keys, uint32_t count, uint32_t *homes) {
+    const uint64_t bucket_count = table->bucket_count;
+    const bucket *const buckets = table->buckets.data;
+    for (size_t i = 0; i < count; i++)
+        homes[i] = (uint32_t)((hash_pair(&keys[i]) >> 32) * bucket_count >> 32);
+    CAROM_UNROLL_A_LITTLE
+    for (size_t i = 0; i < count; i++)
+        prefetch(&buckets[homes[i]]);
+}
+
+/* The entry that holds the key, or PASSED. Which one does is random, so there is no branch on it. */
+CAROM_INLINE uint32_t entry_of(const bucket *in, const carom_pair *key) {
+    const uint32_t *const words = (const uint32_t *)(const void *)in;
+    const vint a = int_splat(key->a), b = int_splat(key->b);
+    uint32_t bits = 1U << PASSED;
+#if LANES == 16
+    bits |= bits_of(int_equal(int_load(words), a)) & bits_of(int_equal(int_load(words), b)) >> BUCKET_KEYS;
+#else
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < BUCKET_KEYS; k += LANES)
+        bits |= bits_of(both(int_equal(int_load(words + k), a), int_equal(int_load(words + BUCKET_KEYS + k), b))) << k;
+#endif
+    return lowest_bit(bits);
+}
+
+/* A stored value, or ABSENT, or else a number between those that says to look further. */
+CAROM_INLINE uint32_t value_in(const bucket *in, const carom_pair *key) { return in->values[entry_of(in, key)]; }
+CAROM_INLINE bool is_conclusive(uint32_t value) { return value + 1 <= (uint32_t)INT32_MAX + 1; }
+
+CAROM_INLINE uint32_t find_past_home(const key_table *table, const carom_pair *key, uint32_t home) {
+    for (uint32_t index = bucket_after(table, home); index != home; index = bucket_after(table, index)) {
+        const uint32_t value = value_in(bucket_at(table, index), key);
+        if (is_conclusive(value)) return value;
+    }
+    return ABSENT;
+}
+
+static uint32_t find_keys(const key_table *table, const carom_pair *keys, uint32_t count, uint32_t *values,
+                          uint32_t *absent) {
+    const key_table own = *table; /* a copy that the stores cannot alias */
+    uint32_t homes[KEY_BLOCK], missed[KEY_BLOCK], misses = 0, doubts = 0, absent_count = 0;
+    fetch_homes(&own, keys, count, homes);
+    CAROM_UNROLL_A_LITTLE
+    for (size_t i = 0; i < count; i++)
+        values[i] = value_in(bucket_at(&own, homes[i]), &keys[i]);
+
+    uint32_t at = 0;
+    for (; count - at >= LANES; at += LANES)
+        misses = append_lanes(absent, misses, counting_from(at), bits_of(has_sign(as_float(int_load(values + at)))));
+    for (; at < count; at++) {
+        absent[misses] = at;
+        misses += values[at] >> 31;
+    }
+    for (uint32_t k = 0; k < misses; k++) {
+        const bool is_open = values[absent[k]] != ABSENT;
+        prefetch(bucket_at(&own, homes[absent[k]]) + is_open);
+        missed[doubts] = absent[k];
+        doubts += is_open;
+    }
+    if (doubts == 0) return misses;
+    for (uint32_t k = 0; k < doubts; k++)
+        values[missed[k]] = find_past_home(&own, &keys[missed[k]], homes[missed[k]]);
+    for (uint32_t k = 0; k < misses; k++) {
+        absent[absent_count] = absent[k];
+        absent_count += values[absent[k]] == ABSENT;
+    }
+    return absent_count;
+}
+
+/* The first bucket from index on that holds the key, and the entry there. Adds change to the buckets on the way. */
+CAROM_INLINE bucket *walk_to(const key_table *table, const carom_pair *key, uint32_t index, uint32_t change,
+                             uint32_t *entry) {
+    for (; (*entry = entry_of(bucket_at(table, index), key)) == PASSED; index = bucket_after(table, index))
+        bucket_at(table, index)->values[PASSED] += change;
+    return bucket_at(table, index);
+}
+
+CAROM_INLINE void set_entry(bucket *in, uint32_t entry, carom_pair key, uint32_t value) {
+    in->a[entry] = key.a;
+    in->b[entry] = key.b;
+    in->values[entry] = value;
+}
+
+CAROM_INLINE void insert_key(const key_table *table, carom_pair key, uint32_t home, uint32_t value) {
+    uint32_t entry;
+    bucket *const found = walk_to(table, &(carom_pair){UINT32_MAX, UINT32_MAX}, home, 0U - 1, &entry);
+    set_entry(found, entry, key, value);
+}
+
+static void insert_keys(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values) {
+    const key_table own = *table;
+    uint32_t homes[KEY_BLOCK];
+    fetch_homes(&own, keys, count, homes);
+    for (size_t i = 0; i < count; i++)
+        insert_key(&own, keys[i], homes[i], values[i]);
+}
+
+static uint32_t find_or_insert_keys(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *fresh,
+                                    uint32_t *values) {
+    const key_table own = *table;
+    uint32_t homes[KEY_BLOCK], inserted = 0;
+    fetch_homes(&own, keys, count, homes);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = value_in(bucket_at(&own, homes[i]), &keys[i]);
+        if (!is_conclusive(values[i])) values[i] = find_past_home(&own, &keys[i], homes[i]);
+        if (values[i] == ABSENT) insert_key(&own, keys[i], homes[i], values[i] = fresh[inserted++]);
+    }
+    return inserted;
+}
+
+static void replace_keys(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values) {
+    const key_table own = *table;
+    uint32_t homes[KEY_BLOCK], entry;
+    fetch_homes(&own, keys, count, homes);
+    for (size_t i = 0; i < count; i++) {
+        bucket *const found = walk_to(&own, &keys[i], homes[i], 0, &entry);
+        found->values[entry] = values[i];
+    }
+}
+
+static void remove_keys(key_table *table, const carom_pair *keys, uint32_t count) {
+    const key_table own = *table;
+    uint32_t homes[KEY_BLOCK], entry;
+    fetch_homes(&own, keys, count, homes);
+    for (size_t i = 0; i < count; i++) {
+        bucket *const found = walk_to(&own, &keys[i], homes[i], 1, &entry);
+        set_entry(found, entry, (carom_pair){UINT32_MAX, UINT32_MAX}, ABSENT);
+    }
+}
+
+#endif

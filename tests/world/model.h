@@ -1,0 +1,157 @@
+/* Applies a script of every call to a world and to the oracle, and aborts where they differ. A fuzzer needs only
+ * run_model_on_bytes. */
+#ifndef TESTS_WORLD_MODEL_H
+#define TESTS_WORLD_MODEL_H
+
+#include "model_edits.h"
+#include "model_queries.h"
+
+static inline void check_sorted(carom_pairs pairs) {
+    for (size_t i = 1; i < pairs.count; i++)
+        REQUIRE(compare_pairs(&pairs.items[i - 1], &pairs.items[i]) < 0);
+}
+
+static inline void check_step(model *run, carom_status status, const carom_events *events, const carom_slots *slots) {
+    size_t count, objects = 0;
+    contact *now = list_contacts(&run->truth->edited, run->scene.objects, &count);
+    REQUIRE(status == (run->options.max_pairs && count > run->options.max_pairs ? CAROM_LIMIT_EXCEEDED : CAROM_OK));
+    if (status != CAROM_OK) {
+        free(now);
+        return;
+    }
+    check_events(&run->truth->events, now, count, events, slots);
+    check_sorted(events->enter);
+    check_sorted(events->exit);
+    for (uint32_t i = 0; i < run->scene.objects; i++)
+        objects += run->truth->edited.things[i].life != 0;
+    carom_world_statistics statistics = {.size = sizeof statistics};
+    REQUIRE(carom_world_get_statistics(run->world, &statistics) == CAROM_OK);
+    REQUIRE(statistics.objects == objects && statistics.pairs == count && statistics.awake <= objects);
+}
+
+static inline void step_once(model *run) {
+    carom_events events;
+    carom_slots slots;
+    CALL(run, carom_world_step(run->world, &events));
+    const carom_status status = run->status;
+    REQUIRE(carom_world_slots(run->world, &slots) == CAROM_OK);
+    if (run->way.checks) check_step(run, status, &events, &slots);
+    if (status != CAROM_OK) return;
+    run->truth->stepped = run->truth->edited;
+    run->digest = fold_events(run->digest, &events, &slots);
+}
+
+/* Now and then a long pause, in which objects come to rest. */
+static inline void step(model *run) {
+    for (uint32_t steps = choose(&run->choices, 12) == 0 ? 17 : 1; steps > 0; steps--)
+        step_once(run);
+}
+
+/* A new world that is given the same objects, last first, has the same digest. */
+static inline void compare_digests(model *run) {
+    uint64_t digest, expected;
+    CALL_OK(run, carom_world_digest(run->world, &digest));
+    fold(run, digest);
+    if (!run->way.checks) return;
+    const snapshot *now = &run->truth->stepped;
+    carom_world *fresh;
+    REQUIRE(carom_world_create(NULL, &fresh) == CAROM_OK);
+    for (uint32_t i = run->scene.objects; i-- > 0;) {
+        const thing *it = &now->things[i];
+        if (!it->life) continue;
+        REQUIRE(put_things(fresh, it, 1, false, false) == CAROM_OK);
+        REQUIRE(carom_world_set_layer(fresh, &it->id, 1, it->layer) == CAROM_OK);
+        REQUIRE(carom_world_set_group(fresh, &it->id, 1, it->group) == CAROM_OK);
+    }
+    for (uint32_t a = 0; a < CAROM_LAYER_COUNT; a++)
+        for (uint32_t b = 0; b <= a; b++)
+            REQUIRE(carom_world_set_layers_collide(fresh, a, b, now->rows[a] >> b & 1) == CAROM_OK);
+    carom_events events;
+    REQUIRE(carom_world_step(fresh, &events) == CAROM_OK && carom_world_digest(fresh, &expected) == CAROM_OK);
+    REQUIRE(digest == expected);
+    carom_world_destroy(fresh);
+}
+
+static inline void save_or_roll_back(model *run) {
+    const bool saves = choose(&run->choices, 3) != 0;
+    CALL_OK(run, saves ? carom_world_copy(run->saved, run->world) : carom_world_copy(run->world, run->saved));
+    copy_oracle(saves ? run->saved_truth : run->truth, saves ? run->truth : run->saved_truth);
+}
+
+static inline void move_to_a_copy(model *run) {
+    carom_world *const original = run->world;
+    CALL_OK(run, carom_world_copy(run->spare, original));
+    run->world = run->spare;
+    run->spare = original;
+}
+
+static inline oracle *create_oracle(const setting *scene) {
+    oracle *truth = calloc(1, sizeof *truth);
+    for (uint32_t i = 0; i < scene->objects; i++)
+        truth->edited.things[i].id = (i - 1) * scene->id_step;
+    memset(truth->edited.rows, 0xFF, sizeof truth->edited.rows);
+    truth->stepped = truth->edited;
+    return truth;
+}
+
+/* Returns a digest of every answer, order and slots included. */
+static inline uint64_t run_model(script choices, run_way way, carom_options options, test_allocator *allocator) {
+    static void (*const calls[])(model *) = {step,
+                                             step,
+                                             step,
+                                             step,
+                                             step,
+                                             step,
+                                             step,
+                                             put_some,
+                                             put_some,
+                                             put_some,
+                                             put_some,
+                                             put_some,
+                                             remove_some,
+                                             relayer_some,
+                                             regroup_some,
+                                             edit_matrix,
+                                             read_back,
+                                             query_shape,
+                                             query_shape,
+                                             cast_ray,
+                                             cast_ray,
+                                             compare_digests,
+                                             save_or_roll_back};
+    model run = {.choices = choices, .way = way, .options = options, .recheck = check_nothing_changed};
+    run.scene = choose_setting(&run.choices, way.most_objects);
+    run.options.max_pairs = choose(&run.choices, 6) == 0 ? 1 + run.scene.objects / 8 : 0;
+    lend_allocator(&run.options, allocator);
+    run.truth = create_oracle(&run.scene);
+    run.saved_truth = create_oracle(&run.scene);
+    CALL_OK(&run, carom_world_create(&run.options, &run.saved));
+    CALL_OK(&run, carom_world_create(&run.options, &run.spare));
+    CALL_OK(&run, carom_world_create(&run.options, &run.world));
+    while (goes_on(&run.choices)) {
+        calls[choose(&run.choices, sizeof calls / sizeof calls[0])](&run);
+        if (way.moves_to_copies) move_to_a_copy(&run);
+    }
+    carom_world_destroy(run.world);
+    carom_world_destroy(run.saved);
+    carom_world_destroy(run.spare);
+    REQUIRE(allocator->bytes == 0 && allocator->refusals == run.failures);
+    free(run.truth->events.contacts);
+    free(run.saved_truth->events.contacts);
+    free(run.truth);
+    free(run.saved_truth);
+    return run.digest;
+}
+
+/* The first bytes choose the target, an allocation to refuse and the way; the rest are the script. */
+static inline uint64_t run_model_on_bytes(const uint8_t *bytes, size_t size) {
+    script choices = {.bytes = bytes, .size = size, .calls = size ? 200 : 0};
+    REQUIRE(carom_target_use(carom_target_at(choose(&choices, 4))) == CAROM_OK);
+    test_allocator allocator = {.refuse_call = choose(&choices, 256)};
+    const uint32_t bits = choose(&choices, 8);
+    choices.seed = 0;
+    const run_way way = {bits & 1 ? 320 : 48, true, (bits & 2) != 0, (bits & 4) != 0};
+    return run_model(choices, way, (carom_options){.size = sizeof(carom_options)}, &allocator);
+}
+
+#endif

@@ -1,0 +1,145 @@
+/* The model's edits. */
+#ifndef TESTS_WORLD_MODEL_EDITS_H
+#define TESTS_WORLD_MODEL_EDITS_H
+
+#include "model_state.h"
+
+/* Lists objects by their index in the oracle: a few, a scattering with repeats, a run, or all. */
+static inline uint32_t choose_objects(model *run, uint32_t indices[MOST_OBJECTS]) {
+    const uint32_t objects = run->scene.objects, kind = choose(&run->choices, 8);
+    const uint32_t first = kind == 7 ? 0 : choose(&run->choices, objects);
+    const uint32_t count = kind == 7 ? objects
+                                     : choose(&run->choices, kind < 4    ? 4
+                                                             : kind == 6 ? objects
+                                                                         : objects / 6 + 2);
+    for (uint32_t i = 0; i < count; i++)
+        indices[i] = kind < 5 && i > 0 ? draw_below(&run->choices.seed, objects) : (first + i) % objects;
+    return count;
+}
+
+/* They are all of one kind. The arrays have the exact size, so that ASan sees a read past one. */
+static inline carom_status put_things(carom_world *world, const thing *things, uint32_t count, bool is_strided,
+                                      bool omits_z) {
+    uint32_t *ids = malloc(count * sizeof *ids + !count);
+    float *arrays[6];
+    const float *in[6];
+    for (int k = 0; k < 6; k++) {
+        arrays[k] = malloc(count * sizeof(float) + !count);
+        for (uint32_t i = 0; i < count; i++) {
+            memcpy(&arrays[k][i], &things[i].shape[k], sizeof(float));
+            ids[i] = things[i].id;
+        }
+        in[k] = omits_z && k % 3 == 2 ? NULL : is_strided ? &things->shape[k] : arrays[k];
+    }
+    const carom_spheres spheres = {in[0], in[1], in[2], in[3], count};
+    const carom_aabbs boxes = {{in[0], in[1], in[2]}, {in[3], in[4], in[5]}, count};
+    carom_status status;
+    if (count && things->is_sphere)
+        status = is_strided ? carom_world_put_spheres_strided(world, &things->id, &spheres, sizeof *things)
+                            : carom_world_put_spheres(world, ids, &spheres);
+    else
+        status = is_strided ? carom_world_put_aabbs_strided(world, &things->id, &boxes, sizeof *things)
+                            : carom_world_put_aabbs(world, ids, &boxes);
+    for (int k = 0; k < 6; k++)
+        free(arrays[k]);
+    free(ids);
+    return status;
+}
+
+/* Of the objects that are there, a chosen share gets a new shape, and the others are put as they are. */
+static inline void put_some(model *run) {
+    uint32_t indices[MOST_OBJECTS], kept = 0;
+    const uint32_t count = choose_objects(run, indices), one_in = count > 8 && choose(&run->choices, 4) ? 60 : 1;
+    const bool is_sphere = choose(&run->choices, 4) < run->scene.sphere_odds;
+    const bool is_strided = choose(&run->choices, 3) == 0, omits_z = run->scene.is_flat && choose(&run->choices, 2);
+    thing *given = calloc(count + 1, sizeof *given);
+    for (uint32_t i = 0; i < count; i++) {
+        thing it = run->truth->edited.things[indices[i]];
+        if (!it.life || draw_below(&run->choices.seed, one_in) == 0) {
+            it.is_sphere = is_sphere;
+            draw_shape(&run->choices.seed, &run->scene, is_sphere, 1.2f, it.shape);
+        }
+        if (it.is_sphere != is_sphere) continue;
+        indices[kept] = indices[i];
+        given[kept++] = it;
+    }
+    CALL_OK(run, put_things(run->world, given, kept, is_strided, omits_z));
+    for (uint32_t i = 0; i < kept; i++) {
+        thing *it = &run->truth->edited.things[indices[i]];
+        if (!it->life) *it = (thing){.id = it->id, .life = ++run->births};
+        it->is_sphere = is_sphere;
+        memcpy(it->shape, given[i].shape, sizeof it->shape);
+    }
+    free(given);
+}
+
+typedef struct id_list {
+    uint32_t ids[MOST_OBJECTS], count;
+    thing *things[MOST_OBJECTS];
+    bool has_unknown;
+} id_list;
+
+/* Now and then it keeps the ids that are not in the world. */
+static inline void choose_ids(model *run, id_list *list) {
+    uint32_t indices[MOST_OBJECTS];
+    const uint32_t count = choose_objects(run, indices);
+    const bool keeps_unknown = choose(&run->choices, 8) == 0;
+    list->count = 0;
+    list->has_unknown = false;
+    for (uint32_t i = 0; i < count; i++) {
+        thing *it = &run->truth->edited.things[indices[i]];
+        if (!it->life && !keeps_unknown) continue;
+        list->has_unknown |= !it->life;
+        list->things[list->count] = it;
+        list->ids[list->count++] = it->id;
+    }
+}
+
+/* How many of the list the call has edited: all or none. */
+static inline uint32_t count_edited(const model *run, const id_list *list, bool is_invalid) {
+    REQUIRE(run->status == (is_invalid || list->has_unknown ? CAROM_INVALID_ARGUMENT : CAROM_OK));
+    return run->status == CAROM_OK ? list->count : 0;
+}
+
+static inline void remove_some(model *run) {
+    id_list list;
+    choose_ids(run, &list);
+    CALL(run, carom_world_remove(run->world, list.ids, list.count));
+    for (uint32_t i = count_edited(run, &list, false); i-- > 0;)
+        list.things[i]->life = 0;
+}
+
+static inline void relayer_some(model *run) {
+    id_list list;
+    choose_ids(run, &list);
+    const uint32_t layer = choose(&run->choices, 16) == 0 ? 32 : choose(&run->choices, run->scene.layers);
+    CALL(run, carom_world_set_layer(run->world, list.ids, list.count, layer));
+    for (uint32_t i = count_edited(run, &list, layer == 32); i-- > 0;)
+        list.things[i]->layer = layer;
+}
+
+static inline void regroup_some(model *run) {
+    id_list list;
+    choose_ids(run, &list);
+    const uint32_t group = choose(&run->choices, list.count > 50 ? 2 : 4) * 0x55555555U;
+    CALL(run, carom_world_set_group(run->world, list.ids, list.count, group));
+    for (uint32_t i = count_edited(run, &list, false); i-- > 0;)
+        list.things[i]->group = group;
+}
+
+/* Between the layers of two objects, so that it matters. */
+static inline void edit_matrix(model *run) {
+    snapshot *now = &run->truth->edited;
+    const uint32_t a = now->things[choose(&run->choices, run->scene.objects)].layer;
+    const uint32_t b = now->things[choose(&run->choices, run->scene.objects)].layer, kind = choose(&run->choices, 4);
+    bool collides;
+    CALL_OK(run, carom_world_get_layers_collide(run->world, b, a, &collides));
+    REQUIRE(collides == (now->rows[a] >> b & 1));
+    collides = kind == 0 ? !collides : kind > 1;
+    CALL_OK(run, kind == 0 ? carom_world_toggle_layers_collide(run->world, a, b)
+                           : carom_world_set_layers_collide(run->world, a, b, collides));
+    now->rows[a] = (now->rows[a] & ~(1U << b)) | (uint32_t)collides << b;
+    now->rows[b] = (now->rows[b] & ~(1U << a)) | (uint32_t)collides << a;
+}
+
+#endif
