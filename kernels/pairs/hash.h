@@ -10,12 +10,8 @@
 #define XXH_VECTOR 0 /* inputs are a few words long, so its vector code would only cost compile time */
 #include <xxhash.h>
 
-/* Of a and then b, each least significant byte first. */
-CAROM_INLINE uint64_t hash_pair(const carom_pair *pair) {
-    uint8_t bytes[8];
-    store_little_endian(bytes, (uint64_t)pair->b << 32 | pair->a, 8);
-    return XXH3_64bits(bytes, sizeof bytes);
-}
+/* For tables, which may differ between machines: this hashes the pair as it lies in memory. */
+CAROM_INLINE uint32_t hash_pair(const carom_pair *pair) { return (uint32_t)(XXH3_64bits(pair, sizeof *pair) >> 32); }
 
 /* A set is digested as the sum of its members' hashes, which no order changes. This mixes in their number. */
 CAROM_INLINE uint64_t finish_digest(uint64_t sum, uint64_t count) {

@@ -98,7 +98,9 @@ static void part_unseen(ledger *self, uint32_t first, uint32_t stays) {
 }
 
 /* Files each newcomer's key under the free slot at its position, and puts its ids in its place. */
-static void name_newcomers(ledger *self, const uint32_t *ids, uint32_t id_mask) {
+static void name_newcomers(ledger *self, const naming *names) {
+    const uint32_t *const ids = names->ids, id_mask = names->mask;
+    warm_up(ids, names->count * sizeof *ids, 2 * self->newcomers);
     carom_pair *const pairs = newcomers_of(self), *const keys = self->keys.data;
     const uint32_t *const slots = (const uint32_t *)self->slots.data + touching_count(self);
     for (size_t i = 0, count = self->newcomers; i < count; i++) {
@@ -126,8 +128,11 @@ void carom_ledger_commit(ledger *self, uint32_t first, uint32_t stays, const nam
     uint32_t limit = self->last.slot_limit;
     for (; limit < stays + enters + exits; limit++)
         slots[limit] = limit;
+    warm_up(pairs + first, (stays + exits - first) * sizeof *pairs, exits);
+    warm_up(slots + first, (stays + exits - first) * sizeof *slots, exits);
+    if (names) warm_up(self->keys.data, limit * sizeof *pairs, (size_t)enters + exits);
     part_unseen(self, first, stays);
-    if (names) name_newcomers(self, names->ids, names->mask);
+    if (names) name_newcomers(self, names);
     for (uint32_t i = 0; i < smaller(enters, exits); i++) /* the enters come before the exits */
         swap_entries(pairs, slots, stays + i, stays + larger(enters, exits) + i);
     if (names) {

@@ -48,7 +48,7 @@ uint32_t carom_ledger_count(ledger *self, uint32_t first);
 /* For a ledger with keys: ids[number & mask] is the id for each number of a key. */
 typedef struct naming {
     const uint32_t *ids;
-    uint32_t mask;
+    uint32_t count, mask;
     buffer sort_room;
 } naming;
 

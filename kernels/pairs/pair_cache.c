@@ -53,6 +53,7 @@ static carom_status weed_newcomers(carom_pair_cache *cache) {
 static carom_status note_all(carom_pair_cache *cache, carom_pairs now) {
     const pair_kernels *const kernels = carom_current_target()->pairs;
     const size_t max_pairs = cache->host.options.max_pairs;
+    warm_table(&cache->pairs.positions_by_key, now.count);
     for (size_t first = 0; first < now.count; first += KEY_BLOCK) {
         const uint32_t count = block_length(first, now.count);
         carom_pair keys[KEY_BLOCK];

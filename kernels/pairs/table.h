@@ -4,6 +4,7 @@
 #define CAROM_PAIRS_TABLE_H
 
 #include "../base/host.h"
+#include "warm.h"
 #include <carom/pairs.h>
 
 /* The value of a key that is not there. Stored values are below 2^31, and (UINT32_MAX, UINT32_MAX) is never stored. */
@@ -41,6 +42,10 @@ void carom_table_insert(key_table *table, const carom_pair *keys, uint32_t count
 /* The keys are distinct and present. */
 void carom_table_replace(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values);
 void carom_table_remove(key_table *table, const carom_pair *keys, uint32_t count);
+
+CAROM_INLINE void warm_table(const key_table *table, size_t keys) {
+    warm_up(table->buckets.data, table->buckets.size, keys);
+}
 
 /* The length of the block that begins at first. */
 CAROM_INLINE uint32_t block_length(size_t first, size_t count) {

@@ -7,6 +7,9 @@
 #include "hash.h"
 #include "kernels.h"
 
+/* Keys between fetching a bucket and reading it. CPUs drop fetches when too many are under way. */
+enum { FETCH_AHEAD = 32 };
+
 enum { PASSED = BUCKET_KEYS }; /* the place of the count among a bucket's values */
 
 CAROM_INLINE bucket *bucket_at(const key_table *table, uint32_t index) { return (bucket *)table->buckets.data + index; }
@@ -15,15 +18,25 @@ CAROM_INLINE uint32_t bucket_after(const key_table *table, uint32_t index) {
     return index + 1 == table->bucket_count ? 0 : index + 1;
 }
 
+/* Each key's home. The last FETCH_AHEAD are only there to be fetched. */
+typedef struct home_list {
+    uint32_t at[KEY_BLOCK + FETCH_AHEAD];
+} home_list;
+
 /* The hashing has a loop of its own, which compilers vectorise. */
-CAROM_OUTLINE void fetch_homes(const key_table *table, const carom_pair *keys, uint32_t count, uint32_t *homes) {
-    const uint64_t bucket_count = table->bucket_count;
-    const bucket *const buckets = table->buckets.data;
+CAROM_OUTLINE void find_homes(const key_table *table, const carom_pair *keys, uint32_t count,
+                              home_list *restrict homes) {
+    const uint32_t bucket_count = table->bucket_count;
     for (size_t i = 0; i < count; i++)
-        homes[i] = (uint32_t)((hash_pair(&keys[i]) >> 32) * bucket_count >> 32);
-    CAROM_UNROLL_A_LITTLE
-    for (size_t i = 0; i < count; i++)
-        prefetch(&buckets[homes[i]]);
+        homes->at[i] = (uint32_t)((uint64_t)hash_pair(&keys[i]) * bucket_count >> 32);
+    memset(homes->at + count, 0, FETCH_AHEAD * sizeof(uint32_t));
+    for (size_t i = 0; i < smaller(count, FETCH_AHEAD); i++)
+        prefetch(bucket_at(table, homes->at[i]));
+}
+
+CAROM_INLINE uint32_t next_home(const key_table *table, const home_list *homes, size_t i) {
+    prefetch(bucket_at(table, homes->at[i + FETCH_AHEAD]));
+    return homes->at[i];
 }
 
 /* The entry that holds the key, or PASSED. Which one does is random, so there is no branch on it. */
@@ -56,11 +69,12 @@ CAROM_INLINE uint32_t find_past_home(const key_table *table, const carom_pair *k
 static uint32_t find_keys(const key_table *table, const carom_pair *keys, uint32_t count, uint32_t *values,
                           uint32_t *absent) {
     const key_table own = *table; /* a copy that the stores cannot alias */
-    uint32_t homes[KEY_BLOCK], missed[KEY_BLOCK], misses = 0, doubts = 0, absent_count = 0;
-    fetch_homes(&own, keys, count, homes);
+    home_list homes;
+    uint32_t missed[KEY_BLOCK], misses = 0, doubts = 0, absent_count = 0;
+    find_homes(&own, keys, count, &homes);
     CAROM_UNROLL_A_LITTLE
     for (size_t i = 0; i < count; i++)
-        values[i] = value_in(bucket_at(&own, homes[i]), &keys[i]);
+        values[i] = value_in(bucket_at(&own, next_home(&own, &homes, i)), &keys[i]);
 
     uint32_t at = 0;
     for (; count - at >= LANES; at += LANES)
@@ -71,13 +85,13 @@ static uint32_t find_keys(const key_table *table, const carom_pair *keys, uint32
     }
     for (uint32_t k = 0; k < misses; k++) {
         const bool is_open = values[absent[k]] != ABSENT;
-        prefetch(bucket_at(&own, homes[absent[k]]) + is_open);
+        prefetch(bucket_at(&own, homes.at[absent[k]]) + is_open);
         missed[doubts] = absent[k];
         doubts += is_open;
     }
     if (doubts == 0) return misses;
     for (uint32_t k = 0; k < doubts; k++)
-        values[missed[k]] = find_past_home(&own, &keys[missed[k]], homes[missed[k]]);
+        values[missed[k]] = find_past_home(&own, &keys[missed[k]], homes.at[missed[k]]);
     for (uint32_t k = 0; k < misses; k++) {
         absent[absent_count] = absent[k];
         absent_count += values[absent[k]] == ABSENT;
@@ -107,41 +121,44 @@ CAROM_INLINE void insert_key(const key_table *table, carom_pair key, uint32_t ho
 
 static void insert_keys(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values) {
     const key_table own = *table;
-    uint32_t homes[KEY_BLOCK];
-    fetch_homes(&own, keys, count, homes);
+    home_list homes;
+    find_homes(&own, keys, count, &homes);
     for (size_t i = 0; i < count; i++)
-        insert_key(&own, keys[i], homes[i], values[i]);
+        insert_key(&own, keys[i], next_home(&own, &homes, i), values[i]);
 }
 
 static uint32_t find_or_insert_keys(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *fresh,
                                     uint32_t *values) {
     const key_table own = *table;
-    uint32_t homes[KEY_BLOCK], inserted = 0;
-    fetch_homes(&own, keys, count, homes);
+    home_list homes;
+    uint32_t inserted = 0;
+    find_homes(&own, keys, count, &homes);
     for (size_t i = 0; i < count; i++) {
-        values[i] = value_in(bucket_at(&own, homes[i]), &keys[i]);
-        if (!is_conclusive(values[i])) values[i] = find_past_home(&own, &keys[i], homes[i]);
-        if (values[i] == ABSENT) insert_key(&own, keys[i], homes[i], values[i] = fresh[inserted++]);
+        values[i] = value_in(bucket_at(&own, next_home(&own, &homes, i)), &keys[i]);
+        if (!is_conclusive(values[i])) values[i] = find_past_home(&own, &keys[i], homes.at[i]);
+        if (values[i] == ABSENT) insert_key(&own, keys[i], homes.at[i], values[i] = fresh[inserted++]);
     }
     return inserted;
 }
 
 static void replace_keys(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values) {
     const key_table own = *table;
-    uint32_t homes[KEY_BLOCK], entry;
-    fetch_homes(&own, keys, count, homes);
+    home_list homes;
+    uint32_t entry;
+    find_homes(&own, keys, count, &homes);
     for (size_t i = 0; i < count; i++) {
-        bucket *const found = walk_to(&own, &keys[i], homes[i], 0, &entry);
+        bucket *const found = walk_to(&own, &keys[i], next_home(&own, &homes, i), 0, &entry);
         found->values[entry] = values[i];
     }
 }
 
 static void remove_keys(key_table *table, const carom_pair *keys, uint32_t count) {
     const key_table own = *table;
-    uint32_t homes[KEY_BLOCK], entry;
-    fetch_homes(&own, keys, count, homes);
+    home_list homes;
+    uint32_t entry;
+    find_homes(&own, keys, count, &homes);
     for (size_t i = 0; i < count; i++) {
-        bucket *const found = walk_to(&own, &keys[i], homes[i], 1, &entry);
+        bucket *const found = walk_to(&own, &keys[i], next_home(&own, &homes, i), 1, &entry);
         set_entry(found, entry, (carom_pair){UINT32_MAX, UINT32_MAX}, ABSENT);
     }
 }

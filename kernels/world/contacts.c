@@ -107,7 +107,7 @@ void carom_contacts_commit(contact_list *list, const object_table *objects, buff
     if (list->settling_count > 0) settle_picked(list);
     if (list->recalled_count > 0) rouse_recalled(list);
     carom_ledger_commit(&list->pairs, list->resting, list->stays,
-                        &(naming){objects->edited_ids.data, PLACE_MASK, scratch});
+                        &(naming){objects->edited_ids.data, place_count(objects), PLACE_MASK, scratch});
 }
 
 void carom_contacts_abandon(contact_list *list) {

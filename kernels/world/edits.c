@@ -47,6 +47,7 @@ static void apply_group(object_table *table, const uint32_t *places, uint32_t co
 }
 
 carom_status carom_world_remove(carom_world *world, const uint32_t *ids, uint32_t count) {
+    if (world) warm_table(&world->objects.places_by_id, 2 * (size_t)count); /* as many are likely to be added */
     return edit(world, ids, count, apply_removal, 0);
 }
 

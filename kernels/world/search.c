@@ -6,6 +6,9 @@
 /* Finding a waking object's old pairs costs about as much as looking over this many resting pairs. */
 enum { PAIRS_PER_WAKER = 16 };
 
+/* About as many cache lines as one object reads near the leaves of a tree. */
+enum { LINES_PER_WALK = 8 };
+
 typedef struct search {
     carom_world *world;
     const roll *objects;
@@ -147,6 +150,9 @@ static void search_stretches(search *self, const search_list *list, stretch a, s
     enter_library(&world->host);
     const uint32_t *const a_handles = list->objects.handles + a.first, *const b_handles =
                                                                            list->objects.handles + b.first;
+    if (self->status != CAROM_OK) return;
+    warm_table(&world->contacts.pairs.positions_by_key, found.count);
+    warm_up(a_handles, a_boxes.count * sizeof *a_handles, found.count);
     for (size_t first = 0; self->status == CAROM_OK && first < found.count; first += HIT_BLOCK) {
         const carom_pair *const indices = found.items + first;
         candidates block;
@@ -179,7 +185,13 @@ carom_status carom_find_contacts(carom_world *world, const search_list *list, ce
         for (uint32_t later = next; later < layer_count; later++)
             if (row >> list->order[later] & 1) search_stretches(&self, list, members, take_layers(list, &later, row));
     }
-    if (self.status == CAROM_OK) probe_trees(&self, &world->matrix, confirm_hits);
+    if (self.status == CAROM_OK && world->resting.trees.layers) {
+        warm_up(world->resting.nodes.data, world->resting.node_end * sizeof(node),
+                list->objects.count * LINES_PER_WALK);
+        warm_table(&world->contacts.pairs.positions_by_key,
+                   touching_count(&world->contacts.pairs) - world->contacts.resting);
+        probe_trees(&self, &world->matrix, confirm_hits);
+    }
     *tested = self.tested;
     return self.status;
 }

@@ -150,7 +150,7 @@ TEST(neighbouring_ids_and_ids_that_differ_only_in_high_bits_spread_over_the_buck
     for (uint32_t shift = 0; shift < 20; shift++) {
         uint32_t loads[2048] = {0};
         for (uint32_t i = 0; i < 4096; i++)
-            assert_in_range(++loads[hash_pair(&(carom_pair){i << shift, (i + 1) << shift}) >> 53], 1, 12);
+            assert_in_range(++loads[hash_pair(&(carom_pair){i << shift, (i + 1) << shift}) >> 21], 1, 12);
     }
 }
 
