@@ -9,8 +9,8 @@
 /* Enough for the rank test on tens of thousands of rows. */
 #define DEFAULT_ROUNDS 12
 
-/* The suspects are few, so they can be given this many times the rounds. */
-#define SECOND_LOOK_FACTOR 8
+/* The suspects are few, so each later look can give them this many times the first one's rounds. */
+static const uint32_t later_looks[] = {8, 24};
 
 /* A longer list of suspects would strain a command line; all rows are then run again. */
 #define FILTER_SIZE 8000
@@ -34,10 +34,10 @@ static void measurement_free(measurement *measured) {
 }
 
 /* A first look is too short to convict, and under noise too short to measure well: half the limit is cause enough, in
- * the estimate or between the fastest rounds. */
+ * the estimate or between the fastest rounds. A later look settles any row that it finds clearly changed. */
 static bool is_suspect(const compared_row *row, double fail_above) {
-    if (row->verdict != VERDICT_NO_CLEAR_CHANGE && row->verdict != VERDICT_SLOWER && row->verdict != VERDICT_REGRESSION)
-        return false;
+    const bool slower = row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_REGRESSION;
+    if (row->verdict != VERDICT_NO_CLEAR_CHANGE && (!slower || row->measured_again)) return false;
     const double worse = fmax(row->change.ratio, row->new_row->times[0] / row->old_row->times[0]);
     return row->change.high > 1 + fail_above && worse > 1 + fail_above / 2;
 }
@@ -56,9 +56,9 @@ static bool write_filter(const comparison *compared, char filter[FILTER_SIZE]) {
     return true;
 }
 
-/* The second measurement stands alone: pooling it with the first would keep the bad luck that made a row suspect. */
-static void take_second_verdicts(comparison *first, const comparison *second) {
-    const compared_row *again = second->rows, *end = second->rows + second->row_count;
+/* A later measurement stands alone: pooling it with an earlier would keep the bad luck that made a row suspect. */
+static void take_later_verdicts(comparison *first, const comparison *later) {
+    const compared_row *again = later->rows, *end = later->rows + later->row_count;
     for (compared_row *row = first->rows; row < first->rows + first->row_count; row++) {
         if (!is_suspect(row, first->rules.fail_above)) continue;
         while (again < end && result_row_order(compared_row_either(again), row->new_row) < 0)
@@ -69,7 +69,7 @@ static void take_second_verdicts(comparison *first, const comparison *second) {
     }
 }
 
-static bool measure_suspects(alternation plan, comparison *first, measurement *second, failure *why) {
+static bool measure_suspects(alternation plan, uint32_t factor, comparison *first, measurement *later, failure *why) {
     size_t suspects = 0;
     for (size_t index = 0; index < first->row_count; index++)
         suspects += is_suspect(&first->rows[index], first->rules.fail_above);
@@ -78,9 +78,9 @@ static bool measure_suspects(alternation plan, comparison *first, measurement *s
     complain("measuring %zu suspect %s again", suspects, suspects == 1 ? "row" : "rows");
     char filter[FILTER_SIZE];
     plan.filter_argument = write_filter(first, filter) ? filter : NULL;
-    plan.rounds *= SECOND_LOOK_FACTOR;
-    if (!measure(&plan, first->rules.fail_above, second, why)) return false;
-    take_second_verdicts(first, &second->compared);
+    plan.rounds *= factor;
+    if (!measure(&plan, first->rules.fail_above, later, why)) return false;
+    take_later_verdicts(first, &later->compared);
     return true;
 }
 
@@ -94,7 +94,7 @@ int ab_command(int argc, char **argv) {
                                           .help = "times to run each build (default 12)",
                                           .integer = &plan.rounds,
                                           .min = 1,
-                                          .max = 200};
+                                          .max = 100};
     const command_syntax syntax = {
         .operands = "OLD_BINARY NEW_BINARY [-- RUN_OPTION...]",
         .description = "Runs two builds of carom-bench in turn and compares them, as compare does. A row that looks\n"
@@ -118,12 +118,13 @@ int ab_command(int argc, char **argv) {
     plan.programs[SIDE_NEW] = argv[2];
 
     failure why;
-    measurement first = {0}, second = {0};
-    const bool measured = gate_prepare(&settings, argv + 1, &why) &&
-                          measure(&plan, settings.fail_above, &first, &why) &&
-                          measure_suspects(plan, &first.compared, &second, &why);
+    measurement first = {0}, later[COUNT_OF(later_looks)] = {0};
+    bool measured = gate_prepare(&settings, argv + 1, &why) && measure(&plan, settings.fail_above, &first, &why);
+    for (size_t look = 0; measured && look < COUNT_OF(later); look++)
+        measured = measure_suspects(plan, later_looks[look], &first.compared, &later[look], &why);
     code = measured ? gate_conclude(&settings, &first.compared) : failure_report(&why);
     measurement_free(&first);
-    measurement_free(&second);
+    for (size_t look = 0; look < COUNT_OF(later); look++)
+        measurement_free(&later[look]);
     return code;
 }

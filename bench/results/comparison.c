@@ -8,6 +8,10 @@
 /* Repetitions are grouped only while this many groups remain: enough for the rank test to forgive a few bad ones. */
 #define LEAST_GROUPS 16
 
+/* The calibration loops disagree when one run shared its core more than the other. Kernels then change by up to about
+ * this further power of the loops' ratio (seen on AMD Zen 5: 13 % between the loops, up to 55 % in a kernel). */
+#define SHARED_CORE_POWER 3
+
 const result_row *compared_row_either(const compared_row *row) { return row->new_row ? row->new_row : row->old_row; }
 
 static bool has_times(const result_row *row) { return row && !row->error; }
@@ -43,8 +47,9 @@ static void note_drift(comparison *compared, compared_row calibration) {
 
 /* Nothing says which calibration loop a row resembles, so it gets the drift that leaves it the least change. */
 static ratio_estimate without_drift(ratio_estimate raw, drift machine) {
-    return (ratio_estimate){raw.ratio / fmin(fmax(raw.ratio, machine.least), machine.most), raw.low / machine.high,
-                            raw.high / machine.low};
+    const double doubt = pow(machine.most / machine.least, SHARED_CORE_POWER);
+    return (ratio_estimate){raw.ratio / fmin(fmax(raw.ratio, machine.least), machine.most),
+                            raw.low / machine.high / doubt, raw.high / machine.low * doubt};
 }
 
 /* Walks both sorted lists together. */

@@ -11,6 +11,9 @@
 /* A longer name pushes its own line out, not the whole table. */
 #define WIDEST_NAME_COLUMN 72
 
+/* Calibration loops further apart than this widen the intervals enough to be worth a warning. */
+#define DISTURBED_RATIO 1.05
+
 static const struct {
     const char *key, *words;
 } verdict_names[VERDICT_COUNT] = {
@@ -89,6 +92,9 @@ static void print_notes(FILE *stream, const comparison *compared, const char *bu
                 bullet, percent(compared->drift.least), percent(compared->drift.most));
     else if (compared->rules.cancel_drift)
         fprintf(stream, "%sA run has no calibration row, so machine drift is not cancelled.\n", bullet);
+    if (compared->drift.most > DISTURBED_RATIO * compared->drift.least)
+        fprintf(stream, "%sA neighbour disturbed one run, which can hide a change. Run both again, or use ab.\n",
+                bullet);
     if (comparison_count(compared, VERDICT_SKIPPED) > 0)
         fprintf(stream, "%sSkipped rows are for targets that the new run's CPU lacks.\n", bullet);
     if (comparison_count(compared, VERDICT_TOO_FEW_REPETITIONS) > 0)

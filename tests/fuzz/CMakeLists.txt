@@ -7,6 +7,9 @@ if(NOT TARGET carom)
     set(fuzzing ON)
     add_subdirectory(../.. carom)
 
+    # The library compares floats and counts, which no byte of an input matches: tracing that only costs time.
+    target_compile_options(carom PRIVATE -fno-sanitize-coverage=trace-cmp)
+
     # The readers alone: all of carom-bench would take several times as long to build.
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
@@ -39,3 +42,8 @@ endfunction()
 add_fuzz_target(csv fuzz_readers)
 add_fuzz_target(results fuzz_readers)
 add_fuzz_target(broadphase carom::carom)
+
+if(fuzzing)
+    # Nor does the search need to be steered by its oracles.
+    set_source_files_properties(fuzz_broadphase.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=fuzzer-no-link")
+endif()

@@ -19,13 +19,6 @@ _Noreturn static inline void crash(const char *condition, const char *file, int 
     abort();
 }
 
-/* For an oracle's hot loop: watching it would slow the search, and tell the fuzzer nothing about the library. */
-#ifdef __clang__
-#define NOT_INSTRUMENTED __attribute__((no_sanitize("coverage", "address", "undefined")))
-#else
-#define NOT_INSTRUMENTED
-#endif
-
 /* Any number names one of this CPU's targets. */
 static inline void use_target(uint32_t choice) {
     uint32_t count = 1;

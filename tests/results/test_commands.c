@@ -61,12 +61,15 @@ static int play_benchmark(char **argv) {
     if (strcmp(role, "silent") == 0) return EXIT_OK;
     if (!flag(argv, "--count=")) return EXIT_BAD_INPUT;
     append("turns", strcmp(role, "old") == 0 ? (again ? "O" : "o") : (again ? "N" : "n"));
-    save(flag(argv, "--benchmark_out="), (made_row){KERNEL, slow ? 125 : 100, 1, .error = error},
+    const size_t turn = strlen(content("turns"));
+    const double erratic = turn > 90 ? 125 : turn % 2 ? 90 : 180; /* until the first two looks are over */
+    const double time = strcmp(role, "erratic") == 0 ? erratic : slow ? 125 : 100;
+    save(flag(argv, "--benchmark_out="), (made_row){KERNEL, time, 1, .error = error},
          (made_row){again ? NULL : STEADY, 100, .repetitions = 1});
     return error ? EXIT_CHECK_FAILED : EXIT_OK;
 }
 
-static const char *const roles[] = {"old", "same", "slow", "unlucky", "wrong", "silent"};
+static const char *const roles[] = {"old", "same", "slow", "unlucky", "erratic", "wrong", "silent"};
 
 static int enter_folder(void **state __attribute__((unused))) {
     if (!mkdtemp(folder) || chdir(folder) != 0) return 1;
@@ -152,6 +155,11 @@ TEST(ab_clears_a_suspect_that_was_only_unlucky) {
     assert_contains(content("out"), "no clear change (measured again)");
 }
 
+TEST(ab_looks_a_third_time_at_a_row_that_stays_unclear) {
+    assert_int_equal(ab("./erratic"), EXIT_CHECK_FAILED);
+    assert_int_equal(strlen(content("turns")), 2 * 5 * (1 + 8 + 24));
+}
+
 TEST(ab_reports_a_row_that_errored) {
     assert_int_equal(ab("./wrong"), EXIT_CHECK_FAILED);
     assert_contains(content("out"), "FAIL error: mismatch");
@@ -173,6 +181,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(ab_alternates_the_builds_and_passes_equal_ones),
         cmocka_unit_test(ab_fails_a_row_only_after_measuring_it_again),
         cmocka_unit_test(ab_clears_a_suspect_that_was_only_unlucky),
+        cmocka_unit_test(ab_looks_a_third_time_at_a_row_that_stays_unclear),
         cmocka_unit_test(ab_reports_a_row_that_errored),
         cmocka_unit_test(ab_exits_with_2_when_a_program_gives_no_result),
     };

@@ -5,6 +5,7 @@
 
 #define KERNEL "f/avx2/uniform/64"
 #define CALIBRATION "calibration/scalar/fixed/1"
+#define WIDE "calibration/scalar/wide/1"
 #define ROWS(...) ((const made_row[]){__VA_ARGS__, {0}})
 
 typedef struct machine {
@@ -77,15 +78,14 @@ TEST(drift_that_the_calibration_loop_shares_is_cancelled) {
     assert_near(compared.rows[0].change.ratio, 1.25);
 }
 
-TEST(a_slowdown_that_either_calibration_loop_shares_does_not_fail) {
-#define WIDE "calibration/scalar/wide/1"
-    const made_row *alone = ROWS({KERNEL, .time = 100}, {CALIBRATION, .time = 50}, {WIDE, .time = 20});
-    const made_row *crowded = ROWS({KERNEL, .time = 125}, {CALIBRATION, .time = 50}, {WIDE, .time = 28});
+TEST(a_run_that_shared_its_core_fails_only_a_row_that_slowed_far_more) {
+    const made_row fixed = {CALIBRATION, .time = 50}, wide = {WIDE, .time = 20}, slowed_wide = {WIDE, .time = 23};
+    const made_row *alone = ROWS({KERNEL, .time = 100}, fixed, wide);
+    const made_row *crowded = ROWS({KERNEL, .time = 155}, fixed, slowed_wide);
     assert_int_equal(judged(alone, crowded), VERDICT_NO_CLEAR_CHANGE);
     assert_int_equal(judged(crowded, alone), VERDICT_NO_CLEAR_CHANGE);
-    assert_int_equal(judged(alone, ROWS({KERNEL, .time = 175}, {CALIBRATION, .time = 50}, {WIDE, .time = 28})),
-                     VERDICT_REGRESSION);
-    assert_near(compared.rows[0].change.ratio, 1.25);
+    assert_int_equal(judged(alone, ROWS({KERNEL, .time = 230}, fixed, slowed_wide)), VERDICT_REGRESSION);
+    assert_near(compared.rows[0].change.ratio, 2);
 }
 
 TEST(noise_over_most_of_a_long_run_neither_makes_a_slowdown_nor_hides_one) {
@@ -154,7 +154,7 @@ int main(void) {
         cmocka_unit_test(only_a_clear_slowdown_past_the_limit_fails),
         cmocka_unit_test(a_few_wild_repetitions_do_not_fail_a_row),
         cmocka_unit_test(drift_that_the_calibration_loop_shares_is_cancelled),
-        cmocka_unit_test(a_slowdown_that_either_calibration_loop_shares_does_not_fail),
+        cmocka_unit_test(a_run_that_shared_its_core_fails_only_a_row_that_slowed_far_more),
         cmocka_unit_test(noise_over_most_of_a_long_run_neither_makes_a_slowdown_nor_hides_one),
         cmocka_unit_test(repetitions_that_suffice_for_one_row_are_too_few_for_two),
         cmocka_unit_test(a_missing_row_and_an_error_fail_but_a_new_or_mended_row_does_not),
