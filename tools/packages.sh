@@ -5,8 +5,10 @@
 packages_to_build=(gcc g++ libc6-dev cmake ninja-build pkg-config libxxhash-dev libbenchmark-dev libjson-c-dev)
 packages_for_meshes=(libassimp-dev)
 packages_for_peers=(libabsl-dev libbox2d-dev libbullet-dev libcgal-dev libfcl-dev)
-packages_to_test=(libcmocka-dev libgmp-dev libsimde-dev glmark2-data chromium nodejs npm git clang binutils jq)
+packages_to_build_tests=(libcmocka-dev libgmp-dev libsimde-dev)
+packages_to_test=("${packages_to_build_tests[@]}" glmark2-data chromium nodejs npm git clang binutils jq)
 packages_to_lint=(clang clang-format clang-tidy git jq nodejs npm shellcheck)
+packages_to_fuzz=(clang libclang-rt-dev)
 packages_for_arm=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 packages_for_other_cpus=(gcc-i686-linux-gnu libc6-dev-i386-cross gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user)
 packages_for_windows=(gcc-mingw-w64-x86-64-win32 clang wine wine64)
@@ -40,7 +42,7 @@ require_packages() {
     fi
     local package missing=() as_root=(env)
     for package; do
-        has_package "$package" || missing+=("$package")
+        has_package "$package" || [[ " ${missing[*]-} " == *" $package "* ]] || missing+=("$package")
     done
     ((${#missing[@]} == 0)) && return
     ((EUID == 0)) || as_root=(sudo env)
@@ -50,9 +52,10 @@ require_packages() {
     fi
     echo "Installing the missing Debian packages: ${missing[*]}" >&2
     "${as_root[@]}" apt-get update -qq >&2 </dev/null || echo "Going on with the package lists as they are." >&2
-    "${as_root[@]}" DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=600 -o Dpkg::Use-Pty=0 "${missing[@]}" \
-        >&2 </dev/null
+    local options=(-qq --no-install-recommends -o DPkg::Lock::Timeout=600 -o Dpkg::Use-Pty=0)
+    # A CI machine is thrown away, so dpkg need not wait for the disk after each file.
+    [[ ${CI:-} != true ]] || options+=(-o Dpkg::Options::=--force-unsafe-io)
+    "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install "${options[@]}" "${missing[@]}" >&2 </dev/null
 }
 
 # The same for packages that the job can do without.
