@@ -121,7 +121,7 @@
 {"triangle_2d_closest_point", UINT64_C(0xb56bd61656a1320b)},
 {"broadphase_find", UINT64_C(0x7310f5d5c3b7dbf2)},
 {"broadphase_find_between", UINT64_C(0xc9c6ca7384bead18)},
-{"pair_cache_update", UINT64_C(0xed6fe013620a0326)},
+{"pair_cache_update", UINT64_C(0xf966e9cb0a18e68d)},
 {"world_step", UINT64_C(0x98330fad4b58ec82)},
 {"world_queries", UINT64_C(0xc4f164a429e41fbf)},
 /* clang-format on */

@@ -117,7 +117,8 @@ static void ask(digest *sum, const carom_world *world, const shape_sets *probes,
     uint32_t ids[3][ROOM] = {{0}}, found[4];
     carom_ray_hit hits[1 + ROOM] = {{0}};
     bool is_blocked;
-    must(carom_world_query_point(world, ray.origin, layers, ids[0], ROOM, &found[0]));
+    must(carom_world_query_point(world, (carom_point){ray.origin[0], ray.origin[1], ray.origin[2]}, layers, ids[0],
+                                 ROOM, &found[0]));
     must(carom_world_query_aabb(world, aabb_at(probes, i), layers, ids[1], ROOM, &found[1]));
     must(carom_world_query_sphere(world, sphere_at(probes, i), layers, ids[2], ROOM, &found[2]));
     must(carom_world_raycast_closest(world, ray, layers, &hits[0]));
