@@ -1,7 +1,8 @@
 find_package(Threads REQUIRED)
 
-foreach(name IN ITEMS world_model)
+foreach(name IN ITEMS world_cases world_model world_scale world_threads)
     add_executable(test_${name} test_${name}.c)
     target_link_libraries(test_${name} PRIVATE carom::carom PkgConfig::CMOCKA Threads::Threads m)
     add_test(NAME ${name} COMMAND test_${name})
 endforeach()
+set_tests_properties(world_threads PROPERTIES LABELS threads)

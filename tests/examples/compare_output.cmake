@@ -1,0 +1,5 @@
+execute_process(COMMAND ${EMULATOR} "${PROGRAM}" OUTPUT_VARIABLE printed COMMAND_ERROR_IS_FATAL ANY)
+file(READ "${EXPECTED}" expected)
+if(NOT printed STREQUAL expected)
+    message(FATAL_ERROR "${PROGRAM} printed\n${printed}instead of\n${expected}")
+endif()

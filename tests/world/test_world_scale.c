@@ -1,0 +1,174 @@
+/* Large and long scenes. Effort is judged by the statistics, never by the clock. */
+#include "../pairs/event_model.h"
+#include "stage.h"
+
+TEST(tiles_on_a_layer_that_ignores_itself_are_never_compared) {
+    carom_world *world = create_world(NULL);
+    assert_ok(carom_world_set_layers_collide(world, 0, 0, false));
+    for (uint32_t id = 0; id < 256 * 256; id++) {
+        const float x = (float)(id & 255), y = (float)(id >> 8);
+        put_box(world, id, (carom_aabb){{x, y, 0}, {x + 1, y + 1, 0}});
+    }
+    for (int frame = 0; frame < 3; frame++) {
+        assert_step(world, 0, 0, 0);
+        assert_int_equal(statistics_of(world).candidates, 0);
+    }
+    assert_int_equal(statistics_of(world).awake, 0);
+    put_sphere(world, UINT32_MAX, (carom_sphere){100, 100, 0, 0.5f});
+    set_layer(world, UINT32_MAX, 1);
+    assert_step(world, 4, 0, 0);
+    assert_int_equal(statistics_of(world).candidates, 4);
+    carom_world_destroy(world);
+}
+
+TEST(bullets_at_one_point_pair_only_with_the_player) {
+    enum { BULLETS = 100000 };
+    carom_world *world = create_world(NULL);
+    assert_ok(carom_world_set_layers_collide(world, 0, 0, false));
+    for (uint32_t id = 0; id <= BULLETS; id++)
+        put_sphere(world, id, (carom_sphere){1, 2, 3, 0.1f});
+    set_layer(world, 500, 1);
+    for (int frame = 0; frame < 4; frame++) {
+        put_cube(world, 500, 0, 4 + (float)frame);
+        assert_step(world, frame ? 0 : BULLETS, frame ? BULLETS : 0, 0);
+        assert_int_equal(statistics_of(world).candidates, BULLETS);
+    }
+    remove_one(world, 500);
+    assert_step(world, 0, 0, BULLETS);
+    carom_world_destroy(world);
+}
+
+TEST(far_too_many_pairs_are_refused_in_little_memory_and_the_world_still_works) {
+    test_allocator allocator = {0};
+    carom_options options = {.max_pairs = 1000};
+    lend_allocator(&options, &allocator);
+    carom_world *world = create_world(&options);
+    for (uint32_t id = 0; id < 20000; id++)
+        put_cube(world, id, 0, 1);
+    assert_int_equal(carom_world_step(world, &(carom_events){0}), CAROM_LIMIT_EXCEEDED);
+    assert_in_range(allocator.peak_bytes, 1, 64 << 20);
+    for (uint32_t id = 3; id < 20000; id++)
+        remove_one(world, id);
+    assert_step(world, 3, 0, 0);
+    carom_world_destroy(world);
+}
+
+enum { CROWD = 5000 };
+
+/* The broadphase knows nothing of rest, so it is an oracle for a crowd that is too large for brute force. */
+static void check_crowd(carom_world *world, carom_broadphase *broadphase, const carom_aabbs *boxes,
+                        event_model *model) {
+    carom_pairs pairs;
+    assert_ok(carom_broadphase_find(broadphase, boxes, &pairs));
+    contact *now = calloc(pairs.count + 1, sizeof *now);
+    for (size_t i = 0; i < pairs.count; i++)
+        now[i].pair = pairs.items[i];
+    const carom_events events = step_world(world);
+    carom_slots slots;
+    assert_ok(carom_world_slots(world, &slots));
+    check_events(model, now, pairs.count, &events, &slots);
+}
+
+/* The crowd arrives a few at a time, so that its tree grows by splitting. Some jump about; then most leave. */
+TEST(a_crowd_that_wakes_and_rests_bit_by_bit_keeps_its_pairs) {
+    static float fields[6][CROWD];
+    carom_aabbs boxes = {{fields[0], fields[1], fields[2]}, {fields[3], fields[4], fields[5]}, 0};
+    carom_world *world = create_world(NULL);
+    carom_broadphase *broadphase;
+    assert_ok(carom_broadphase_create(NULL, &broadphase));
+    event_model model = {0};
+    uint64_t seed = 1;
+    for (uint32_t frame = 0; frame < 330; frame++) {
+        for (int k = 0; k < 25; k++) {
+            if (frame >= 240 && boxes.count > 600) {
+                remove_one(world, --boxes.count);
+                remove_one(world, --boxes.count);
+                continue;
+            }
+            const uint32_t id = frame < 240 && boxes.count < CROWD ? boxes.count++ : draw_below(&seed, boxes.count);
+            const carom_aabb box = draw_box(&seed, 25);
+            for (int axis = 0; axis < 3; axis++) {
+                fields[axis][id] = box.min[axis];
+                fields[3 + axis][id] = box.max[axis];
+            }
+            put_box(world, id, box);
+        }
+        check_crowd(world, broadphase, &boxes, &model);
+        assert_in_range(statistics_of(world).awake, 0, 25 * 17);
+    }
+    free(model.contacts);
+    carom_broadphase_destroy(broadphase);
+    carom_world_destroy(world);
+}
+
+TEST(objects_that_are_put_unchanged_cost_no_search) {
+    carom_world *world = create_world(NULL);
+    for (int frame = 0; frame < 3; frame++) {
+        uint64_t seed = 1;
+        for (uint32_t id = 0; id < CROWD; id++)
+            put_box(world, id, draw_box(&seed, 25));
+        step_world(world);
+    }
+    const carom_world_statistics last = statistics_of(world);
+    assert_true(last.pairs > CROWD && last.awake == 0 && last.candidates == 0);
+    carom_world_destroy(world);
+}
+
+TEST(memory_is_within_256_bytes_per_object_and_64_per_pair) {
+    enum { COUNT = 20000 };
+    test_allocator allocator = {0};
+    carom_options options = {0};
+    lend_allocator(&options, &allocator);
+    carom_world *world = create_world(&options);
+    uint64_t seed = 1;
+    for (int frame = 0; frame < 3; frame++) {
+        for (uint32_t id = 0; id < COUNT && frame == 0; id++)
+            put_box(world, id, draw_box(&seed, 43));
+        step_world(world);
+        const carom_world_statistics last = statistics_of(world);
+        assert_int_equal(last.bytes, allocator.bytes);
+        assert_in_range(last.bytes, 1, 256 * last.objects + 64 * last.pairs);
+    }
+    carom_world_destroy(world);
+}
+
+/* Ids never repeat, and lives differ in length, so that objects also rest, wake and leave from the trees. */
+TEST(memory_is_flat_over_100000_frames_of_churn) {
+    enum { COUNT = 100, FRAMES = 100000 };
+    test_allocator allocator = {0};
+    carom_options options = {0};
+    lend_allocator(&options, &allocator);
+    carom_world *world = create_world(&options), *saved = create_world(&options);
+    uint32_t ids[COUNT], next_id = 0;
+    uint64_t seed = 1;
+    test_allocator warm = {0};
+    for (; next_id < COUNT; next_id++)
+        put_box(world, ids[next_id] = next_id, draw_box(&seed, 7));
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        for (int k = 0; k < 3; k++) {
+            uint32_t *const id = &ids[draw_below(&seed, 1 + draw_below(&seed, COUNT))];
+            if (k > 0) remove_one(world, *id);
+            put_box(world, k > 0 ? (*id = next_id++) : *id, draw_box(&seed, 7));
+        }
+        step_world(world);
+        if (frame % 64 == 0) assert_ok(carom_world_copy(saved, world));
+        if (frame == FRAMES / 10) warm = allocator;
+    }
+    assert_in_range(allocator.bytes, 1, warm.bytes + warm.bytes / 20);
+    assert_in_range(allocator.calls - warm.calls, 0, 12);
+    carom_world_destroy(world);
+    carom_world_destroy(saved);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tiles_on_a_layer_that_ignores_itself_are_never_compared),
+        cmocka_unit_test(bullets_at_one_point_pair_only_with_the_player),
+        cmocka_unit_test(far_too_many_pairs_are_refused_in_little_memory_and_the_world_still_works),
+        cmocka_unit_test(a_crowd_that_wakes_and_rests_bit_by_bit_keeps_its_pairs),
+        cmocka_unit_test(objects_that_are_put_unchanged_cost_no_search),
+        cmocka_unit_test(memory_is_within_256_bytes_per_object_and_64_per_pair),
+        cmocka_unit_test(memory_is_flat_over_100000_frames_of_churn),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
