@@ -86,6 +86,7 @@ static bool check_targets(const session *run, failure *why) {
 static bool choose_rows(session *run, failure *why) {
     row_list *rows = &run->rows;
     calibration_suite.plan(&run->settings, rows);
+    const size_t calibrations = rows->count;
     suites_plan(&run->settings, rows);
     if (!check_targets(run, why)) return false;
     size_t kept = 0, matched = 0;
@@ -93,7 +94,7 @@ static bool choose_rows(session *run, failure *why) {
         char name[ROW_NAME_SIZE];
         row_name(&rows->items[i], name);
         const bool matches = (!run->targets || list_has(run->targets, rows->items[i].target)) && harness_selects(name);
-        if (matches || i == 0) rows->items[kept++] = rows->items[i];
+        if (matches || i < calibrations) rows->items[kept++] = rows->items[i];
         matched += matches;
     }
     rows->count = kept;

@@ -1,27 +1,47 @@
-/* A loop that never changes and does not use the library. It shows how fast the machine was during a run. */
+/* Two loops that never change and do not use the library. They show how fast the machine was during a run. */
 #include "common/platform.h"
 #include "suites/suite.h"
 
+#include <string.h>
+
 enum { STEPS = 1000 };
 
+/* Each step waits for the last, so its time follows the clock rate alone. */
 static uint64_t spin(uint64_t value) {
     for (uint64_t step = 0; step < STEPS; step++)
         value = digest_add(value, step);
     return value;
 }
 
+/* Its steps are independent and fill the core, so like a kernel it slows when another hardware thread shares that. */
+static uint64_t spin_wide(uint64_t value) {
+    static volatile uint64_t words[4];
+    uint64_t a = value, b = 1, c = 2, d = 3;
+    for (uint64_t step = 0; step < STEPS; step++) {
+        a += words[0] ^ step;
+        b += words[1] | step;
+        c ^= words[2] + step;
+        d ^= words[3] - step;
+    }
+    return a + b + c + d;
+}
+
+static uint64_t run_loop(const row *self, uint64_t value) {
+    return strcmp(self->scene, "wide") == 0 ? spin_wide(value) : spin(value);
+}
+
 static bool solve(const row *self, answer *out, failure *why) {
-    (void)self, (void)why;
-    out->digest = spin(0);
+    (void)why;
+    out->digest = run_loop(self, 0);
     return true;
 }
 
 static bool measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
-    (void)self, (void)why;
+    (void)why;
     volatile uint64_t value = 0;
     const uint64_t began = platform_now();
     for (uint64_t i = 0; i < iterations; i++)
-        value = spin(value);
+        value = run_loop(self, value);
     out->nanoseconds = (double)(platform_now() - began) / (double)iterations;
     out->items = 1;
     return true;
@@ -31,6 +51,7 @@ static void plan(const run_settings *settings, row_list *rows) {
     static const row_methods methods = {solve, measure};
     (void)settings;
     rows_add(rows, &(row){.function = "calibration", .scene = "fixed", .count = 1, .methods = &methods}, "scalar");
+    rows_add(rows, &(row){.function = "calibration", .scene = "wide", .count = 1, .methods = &methods}, "scalar");
 }
 
 const suite calibration_suite = {plan, NULL};

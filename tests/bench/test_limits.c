@@ -8,7 +8,7 @@ TEST(ten_million_rows_load_in_a_gigabyte) {
     assert_prints("ulimit -v 1000000; ulimit -t 60; awk 'BEGIN { print \"id,x,y,radius\";"
                   "for (i = 0; i < 1e7; i++) printf \"%d,%d,0,1\\n\", i * 7 % 1e7, 3 * i }' |"
                   "bench run --scene - --benchmark_list_tests --benchmark_filter=spheres_query/scalar",
-                  "calibration/scalar/fixed/1\nspheres_query/scalar/stdin-2d/10000000\n");
+                  "calibration/scalar/fixed/1\ncalibration/scalar/wide/1\nspheres_query/scalar/stdin-2d/10000000\n");
 }
 
 TEST(a_file_of_too_many_lines_is_refused_before_it_is_loaded) {

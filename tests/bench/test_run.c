@@ -25,7 +25,7 @@ TEST(the_profile_prints_the_cpu_and_a_column_for_each_target) {
 
 TEST(rows_are_named_by_function_target_scene_and_count) {
     assert_prints("bench --benchmark_list_tests --target scalar --count 4096 --benchmark_filter=^spheres_overlap/",
-                  "calibration/scalar/fixed/1\nspheres_overlap/scalar/uniform/4096\n");
+                  "calibration/scalar/fixed/1\ncalibration/scalar/wide/1\nspheres_overlap/scalar/uniform/4096\n");
 }
 
 TEST(the_result_file_is_json_with_our_context_and_a_digest_for_each_row) {
@@ -40,7 +40,7 @@ TEST(the_result_file_is_json_with_our_context_and_a_digest_for_each_row) {
     json_object_put(file);
     assert_exits(0, "grep -c '\"name\": \"broadphase_find/sweep/pile/200\"' run.json; grep label run.json | sort -u | "
                     "grep -c digest=");
-    assert_string_equal(shell_out, "2\n2\n"); /* the second digest is the calibration's */
+    assert_string_equal(shell_out, "2\n3\n"); /* two digests are the calibration loops' */
 }
 
 TEST(csv_results_have_a_column_for_every_counter) {
