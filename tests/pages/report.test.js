@@ -55,6 +55,11 @@ for (const [size, options] of [
         }));
 }
 
+test("a window with no room at all still gets whole charts", () =>
+    withPage(["report", known], { viewport: { width: 10, height: 10 } }, async (page) => {
+        assert.ok(await page.$eval("#stages .stage", (stage) => stage.width.baseVal.value > 0));
+    }));
+
 test("the charts show the file's figures, and follow their menus", () =>
     withPage(["report", known], {}, async (page) => {
         assert.deepEqual(await texts(page, "#speedup .strong"), ["2.5×", "8×"]);

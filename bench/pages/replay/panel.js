@@ -12,7 +12,7 @@ const MOST_PARTNERS_SHOWN = 40;
 class Legend {
     /** @param {() => void} changed */
     constructor(changed) {
-        const meanings = ["began to touch", "parted", "still touches", "touches nothing"];
+        const meanings = ["began to touch", "parted", "still touches", "in no pair"];
         this.boxes = LOOKS.map((name) => html("input", { type: "checkbox", name, checked: "", autocomplete: "off" }));
         this.counts = LOOKS.map(() => html("output", { "aria-live": "off" }));
         const rows = LOOKS.map((look, index) => {

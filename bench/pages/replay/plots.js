@@ -6,6 +6,18 @@
 /** @param {string} colour the name of a CSS variable */
 const swatch = (colour) => html("span", { class: "swatch", style: `background:var(--${colour})` });
 
+/** A value past this many times the ninth decile is a spike, and runs off the top of its plot. */
+const SPIKE = 4;
+
+/**
+ * Spikes would flatten the rest, and so would the first frame, which builds everything from nothing.
+ * @param {number[]} values
+ */
+function scaleTop(values) {
+    const sorted = values.slice(values.length > 2 ? 1 : 0).sort((a, b) => a - b);
+    return Math.min(largest(sorted), SPIKE * sorted[Math.floor(0.9 * sorted.length)] || Infinity);
+}
+
 class Plot {
     /**
      * @param {string} title
@@ -15,9 +27,7 @@ class Plot {
      */
     constructor(title, curves, formats, seek) {
         const frames = curves[0].values.length;
-        // The first frame builds everything from nothing, and would flatten the rest.
-        const scaled = curves.flatMap((curve) => curve.values.slice(frames > 2 ? 1 : 0));
-        const top = Math.ceil(largest(linearTicks(largest(scaled), 8)));
+        const top = Math.ceil(largest(linearTicks(largest(curves.map((curve) => scaleTop(curve.values))), 8)));
         const area = svg("svg", {
             viewBox: `0 0 ${frames} 100`,
             preserveAspectRatio: "none",

@@ -4,6 +4,9 @@
 /** Past this many rows or panels, a section shows the first and offers the rest. */
 const FIRST_SHOWN = 100;
 
+/** In a narrower window, or a hidden one, a chart would have no room for its plot. */
+const LEAST_WIDTH = 240;
+
 class Section {
     /**
      * @param {string} id
@@ -24,7 +27,7 @@ class Section {
     }
 
     redraw() {
-        this.body.replaceChildren(fill(html("div"), {}, this.draw(this.body.clientWidth)));
+        this.body.replaceChildren(fill(html("div"), {}, this.draw(Math.max(LEAST_WIDTH, this.body.clientWidth))));
     }
 
     /**

@@ -38,7 +38,7 @@ function tableColumns(run) {
             format: (rate) => `${formatBytes(rate)}/s`,
             style: "minor",
         },
-        { title: "Over scalar", value: speedup, format: formatRatio },
+        { title: "× scalar", value: speedup, format: formatRatio },
         { title: "Runs", value: (row) => row.repetitions, format: formatCount, style: "minor" },
         {
             title: "Digest",
