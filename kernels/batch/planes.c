@@ -104,7 +104,7 @@ carom_status carom_plane_from_normal_and_point(carom_vector normal, carom_point 
 carom_status carom_plane_from_normal_and_distance(carom_vector normal, float distance, carom_plane *out) {
     if (out && !is_finite_float(distance)) return CAROM_INVALID_SHAPE;
     const carom_status status = carom_plane_from_normal_and_point(normal, (carom_point){0, 0, 0}, out);
-    if (status == CAROM_OK && float_bits(distance) != float_bits(-0.0f)) out->distance = distance;
+    if (out && status == CAROM_OK && float_bits(distance) != float_bits(-0.0f)) out->distance = distance;
     return status;
 }
 

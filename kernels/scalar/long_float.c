@@ -10,6 +10,7 @@ static void trim_zeros(long_float *a) {
     while (a->length > 0 && a->digits[a->length - 1] == 0)
         a->length--;
     int32_t low = 0;
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): every digit below length is set */
     while (low < a->length && a->digits[low] == 0)
         low++;
     if (low == 0) return;

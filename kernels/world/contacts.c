@@ -66,6 +66,7 @@ carom_status carom_contacts_prepare(host_link *host, contact_list *list, const o
 static void trade_places(contact_list *list, const uint32_t *active, const uint32_t *resting, uint32_t count) {
     uint64_t *const seen = list->pairs.seen.data;
     for (uint32_t i = 0; i < count; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): callers fill count of each list */
         if (has_bit(seen, active[i])) set_bit(seen, resting[i]);
         clear_bit(seen, active[i]);
     }

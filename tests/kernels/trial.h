@@ -45,6 +45,6 @@ uint32_t *count_of_view(const trial *elements, int set);
 bool is_untouched(const call *arguments, uint32_t count);
 
 /* Reads the outputs. A filter's misses get the values of missed. */
-void collect_results(const trial *elements, const call *arguments, uint32_t count, const result *missed, result *out);
+void collect_results(const trial *elements, const call *c, uint32_t count, const result *missed, result *out);
 
 #endif
