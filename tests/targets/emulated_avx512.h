@@ -5,7 +5,6 @@
 /* The 128-bit instructions may be real; nothing wider is. */
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #define SIMDE_X86_AVX_NO_NATIVE
-#define SIMDE_NO_INLINE
 #include <simde/x86/avx512.h>
 
 #define __mmask8 simde__mmask8

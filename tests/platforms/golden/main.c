@@ -1,6 +1,7 @@
-/* golden          checks every digest against pins.h, on each target that this CPU has
- * golden TARGET   also checks that TARGET is the best of them
- * golden --pins   prints a new pins.h, from the scalar target */
+/* golden                checks every digest against pins.h, on each target that this CPU has
+ * golden TARGET         also checks that the library chooses TARGET by itself
+ * golden TARGET --only  checks that choice, and the digests on it alone, for slow emulators
+ * golden --pins         prints a new pins.h, from the scalar target */
 #include "../../support/float_modes.h"
 #include "golden.h"
 
@@ -74,13 +75,13 @@ static bool holds(const golden_case *subject, const host *caller) {
     return false;
 }
 
-static bool all_hold_on(const char *target, bool is_best) {
+static bool all_hold_on(const char *target, bool with_every_host) {
     must(carom_target_use(target));
     size_t count = 0, failures = 0;
     for (size_t group = 0; group < sizeof groups / sizeof groups[0]; group++) {
         for (const golden_case *subject = groups[group]; subject->name; subject++, count++)
-            failures += !holds(subject, &hostile_host) || (is_best && !holds(subject, &plain_host)) ||
-                        (is_best && subject->with_options && !holds(subject, &large_host));
+            failures += !holds(subject, &hostile_host) || (with_every_host && !holds(subject, &plain_host)) ||
+                        (with_every_host && subject->with_options && !holds(subject, &large_host));
     }
     printf("%s: %u of %u digests hold\n", target, (unsigned)(count - failures), (unsigned)count);
     if (count != sizeof pins / sizeof pins[0]) printf("FAILED: there is not one pin for each case\n");
@@ -97,7 +98,9 @@ int main(int count, char **arguments) {
         printf("FAILED: the library chose %s, not %s\n", carom_target_name(), arguments[1]);
         passed = false;
     }
-    for (uint32_t index = 0; carom_target_at(index); index++)
+    const bool only = count > 2 && strcmp(arguments[2], "--only") == 0;
+    if (only) passed &= all_hold_on(carom_target_name(), false);
+    for (uint32_t index = 0; !only && carom_target_at(index); index++)
         passed &= all_hold_on(carom_target_at(index), !carom_target_at(index + 1));
     if (!passed) printf("If a change of answers or of their order is meant, run tests/platforms/pin.\n");
     return !passed;
