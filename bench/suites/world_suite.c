@@ -31,6 +31,11 @@ static bool step(trial *run, failure *why) {
     return true;
 }
 
+static uint32_t timed_frames(const scene *file) {
+    const uint32_t frames = scene_describe(file)->frames;
+    return frames > 1 ? frames - 1 : 1;
+}
+
 static void finish(trial *run) {
     playback_destroy(run->player);
     reel_close(&run->film);
@@ -61,46 +66,51 @@ static bool solve(const row *self, answer *out, failure *why) {
     return going;
 }
 
+typedef struct frame_time {
+    uint64_t nanoseconds;
+    uint32_t number;
+} frame_time;
+
 static int compare_times(const void *a, const void *b) {
-    const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    const uint64_t first = ((const frame_time *)a)->nanoseconds, second = ((const frame_time *)b)->nanoseconds;
     return (first > second) - (first < second);
 }
 
 typedef struct totals {
     uint64_t nanoseconds, put, prepare, find, events, shapes;
-    uint64_t worst, worst_frame;
     uint64_t early_bytes; /* a tenth of the way through */
-    uint64_t *times;
+    frame_time *times;    /* of a file that is played several times, each frame's least: noise only ever adds time */
+    uint64_t time_count;
 } totals;
 
 static void add_frame(totals *sum, const trial *run, uint64_t index, uint64_t frames) {
     const playback_result *stepped = &run->stepped;
-    sum->nanoseconds += sum->times[index] = stepped->nanoseconds;
+    sum->nanoseconds += stepped->nanoseconds;
     sum->put += stepped->put_nanoseconds;
     sum->prepare += stepped->statistics.prepare_ticks;
     sum->find += stepped->statistics.find_ticks;
     sum->events += stepped->statistics.events_ticks;
     sum->shapes += run->shapes.count;
     if (index == frames / 10) sum->early_bytes = stepped->statistics.bytes;
-    if (stepped->nanoseconds <= sum->worst) return;
-    sum->worst = stepped->nanoseconds;
-    sum->worst_frame = run->shapes.number;
+    frame_time *const kept = &sum->times[index % sum->time_count];
+    if (index < sum->time_count || stepped->nanoseconds < kept->nanoseconds)
+        *kept = (frame_time){stepped->nanoseconds, run->shapes.number};
 }
 
 static void report(totals *sum, const trial *run, uint64_t iterations, measurement *out) {
     const double frames = (double)iterations;
     const carom_world_statistics *last = &run->stepped.statistics;
-    qsort(sum->times, iterations, sizeof *sum->times, compare_times);
-    const uint64_t median = sum->times[iterations / 2];
+    qsort(sum->times, sum->time_count, sizeof *sum->times, compare_times);
+    const frame_time median = sum->times[sum->time_count / 2], worst = sum->times[sum->time_count - 1];
     out->nanoseconds = (double)sum->nanoseconds / frames;
     out->items = (double)sum->shapes / frames;
     measurement_count(out, "stage_put_ns", (double)sum->put / frames);
     measurement_count(out, "stage_prepare_ns", (double)sum->prepare / frames);
     measurement_count(out, "stage_find_ns", (double)sum->find / frames);
     measurement_count(out, "stage_events_ns", (double)sum->events / frames);
-    measurement_count(out, "median_frame_ns", (double)median);
-    measurement_count(out, "worst_frame_ns", (double)sum->worst);
-    if (run->owner->file) measurement_count(out, "worst_frame", (double)sum->worst_frame);
+    measurement_count(out, "median_frame_ns", (double)median.nanoseconds);
+    measurement_count(out, "worst_frame_ns", (double)worst.nanoseconds);
+    if (run->owner->file) measurement_count(out, "worst_frame", worst.number);
     measurement_count(out, "objects", (double)last->objects);
     measurement_count(out, "awake", (double)last->awake);
     measurement_count(out, "pairs", (double)last->pairs);
@@ -112,7 +122,9 @@ static void report(totals *sum, const trial *run, uint64_t iterations, measureme
 static bool measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
     if (self->rival) return peer_measure(self, iterations, out, why);
     trial run = {.owner = self};
-    totals sum = {.times = memory_allocate(iterations, sizeof(uint64_t))};
+    const uint64_t period = self->file ? timed_frames(self->file) : iterations;
+    totals sum = {.time_count = period < iterations ? period : iterations};
+    sum.times = memory_allocate(sum.time_count, sizeof *sum.times);
     bool going = reel_open(&run.film, self, why);
     while (going && !self->file && run.film.frames_given < WARM_FRAMES)
         going = step(&run, why);
