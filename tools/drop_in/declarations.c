@@ -48,9 +48,9 @@ static void classify_in_code(const source *file, token *name, const block *insid
     if (inside->in_function) return;
     const token *const before = neighbor(file, name, -1);
     if (opens_struct(before) || token_is(before, "enum")) {
-        name->is_forward = is_one_of(neighbor(file, name, 1), ";");
+        name->is_forward = is_one_of(neighbor(file, name, 1), ";*");
         name->is_tag_definition = is_one_of(neighbor(file, name, 1), "{");
-        name->is_declared = name->is_forward || name->is_tag_definition;
+        name->is_declared = is_one_of(neighbor(file, name, 1), ";{");
     } else if (inside->kind == BLOCK_ENUM) {
         name->is_declared = inside->brackets == 0 && is_one_of(before, "{,");
     } else if (inside->kind == BLOCK_FILE) {

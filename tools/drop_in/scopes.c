@@ -51,15 +51,19 @@ static void share(source *header) {
     }
 }
 
+static bool defines_tag(const source *file, size_t tag) {
+    for (const token *item = file->tokens; item < file->tokens + file->count; item++)
+        if (item->is_tag_definition && item->name == tag) return true;
+    return false;
+}
+
 static void share_definition(const file_list *all, size_t tag) {
     for (size_t k = 0; k < all->count; k++) {
         source *const file = all->files[k];
-        for (const token *item = file->tokens; file->is_guarded && item < file->tokens + file->count; item++) {
-            if (!item->is_tag_definition || item->name != tag || tag_homes[tag] == file) continue;
-            if (tag_homes[tag]) fail("is declared ahead, and two headers define it", name_texts[tag]);
-            tag_homes[tag] = file;
-            share(file);
-        }
+        if (!file->is_guarded || tag_homes[tag] == file || !defines_tag(file, tag)) continue;
+        if (tag_homes[tag]) fail("is declared ahead, and two headers define it", name_texts[tag]);
+        tag_homes[tag] = file;
+        share(file);
     }
 }
 
@@ -88,7 +92,8 @@ void plan_scopes(const file_list *all) {
     }
     for (size_t k = 0; k < all->count; k++)
         for (const token *item = all->files[k]->tokens; item < all->files[k]->tokens + all->files[k]->count; item++)
-            if (item->is_forward && all->files[k]->is_shared) share_definition(all, item->name);
+            if (item->is_forward && all->files[k]->is_shared && !defines_tag(all->files[k], item->name))
+                share_definition(all, item->name);
     static const source *owners[MAX_NAMES];
     for (size_t k = 0; k < all->count; k++) {
         if (!is_scope(all->files[k])) continue;

@@ -26,8 +26,9 @@ typedef struct token {
     bool is_member;
     bool is_declared; /* here, for the rest of the file */
     bool is_macro;
-    bool is_forward, is_tag_definition; /* "struct name;" and "struct name {" */
-    bool is_prefix;                     /* of names that a macro makes by pasting */
+    bool is_forward; /* "struct name;" or "struct name *" */
+    bool is_tag_definition;
+    bool is_prefix; /* of names that a macro makes by pasting */
 } token;
 
 typedef struct source {
