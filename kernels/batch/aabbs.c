@@ -15,7 +15,7 @@ carom_status carom_aabbs_overlap(const carom_aabbs *a, const carom_aabbs *b, uin
 }
 
 carom_status carom_aabbs_query(const carom_aabbs *set, carom_aabb probe, uint32_t *indices, uint32_t *found) {
-    return carom_call_query(KERNEL_aabbs_query, shapes_of_aabbs(set), &probe, sizeof probe, indices, found);
+    return call_query(KERNEL_aabbs_query, shapes_of_aabbs(set), &probe, sizeof probe, indices, found);
 }
 
 carom_status carom_aabbs_filter(const carom_aabbs *a, const carom_aabbs *b, carom_pairs candidates, carom_pair *kept,

@@ -30,21 +30,18 @@ uint32_t carom_run_block(const target *cpu, kernel_id kernel, const shapes *set,
     return batch->count;
 }
 
-carom_status carom_call_query(kernel_id kernel, shapes set, const void *probe, size_t probe_size, uint32_t *indices,
-                              uint32_t *found) {
-    if (!set.usable || !found || (!indices && set.count)) return CAROM_INVALID_ARGUMENT;
+carom_status carom_run_query(kernel_id kernel, const shapes *set, kernel_batch *batch, uint32_t *indices,
+                             uint32_t *found) {
+    if (!set->usable || !found || (!indices && set->count)) return CAROM_INVALID_ARGUMENT;
     uint8_t bits[BIT_BLOCK / 8];
-    kernel_call call;
-    call.batch.output = bits;
-    call.inputs = set.fields;
-    add_probe(&call, probe, probe_size);
-
+    batch->output = bits;
     const target *const cpu = carom_current_target();
     const float_mode host = enter_float_mode();
     uint32_t total = 0;
-    for (uint32_t first = 0; first < set.count; first += call.batch.count)
-        total += cpu->list_bits(bits, carom_run_block(cpu, kernel, &set, first, &call.batch), first, indices + total);
+    for (uint32_t first = 0; first < set->count; first += batch->count)
+        total += cpu->list_bits(bits, carom_run_block(cpu, kernel, set, first, batch), first, indices + total);
     leave_float_mode(host);
+    batch->output = NULL;
     *found = total;
     return CAROM_OK;
 }

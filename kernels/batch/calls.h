@@ -121,8 +121,18 @@ enum { BIT_BLOCK = 8192 };
 /* Runs a kernel that writes bits on up to BIT_BLOCK shapes from first on, and returns how many that was. */
 uint32_t carom_run_block(const target *cpu, kernel_id kernel, const shapes *set, uint32_t first, kernel_batch *batch);
 
-carom_status carom_call_query(kernel_id kernel, shapes set, const void *probe, size_t probe_size, uint32_t *indices,
-                              uint32_t *found);
+/* The batch holds the probe, after room for the set's fields. */
+carom_status carom_run_query(kernel_id kernel, const shapes *set, kernel_batch *batch, uint32_t *indices,
+                             uint32_t *found);
+
+CAROM_INLINE carom_status call_query(kernel_id kernel, shapes set, const void *probe, size_t probe_size,
+                                     uint32_t *indices, uint32_t *found) {
+    kernel_call call;
+    call.inputs = set.fields;
+    add_probe(&call, probe, probe_size);
+    return carom_run_query(kernel, &set, &call.batch, indices, found);
+}
+
 carom_status carom_call_filter(kernel_id kernel, shapes a, shapes b, carom_pairs candidates, carom_pair *kept,
                                size_t *found);
 

@@ -12,10 +12,13 @@
 
 #include "../scalar/rules.h"
 
-/* roundings * u * magnitude. FLT_MIN covers any products that underflowed. */
+/* roundings * u * magnitude, and a floor that covers any products that underflowed. */
 CAROM_INLINE vfloat error_bound(vfloat magnitude, float roundings) {
-    return add_product(splat(FLT_MIN), magnitude, splat(roundings * 0x1p-24f));
+    return add_product(splat(4 * FLT_MIN), magnitude, splat(roundings * 0x1p-24f));
 }
+
+/* Compilers fold this into the operation that follows. */
+CAROM_INLINE vfloat negative(vfloat a) { return mul(a, splat(-1)); }
 
 CAROM_INLINE vmask is_clear_of_zero(vfloat result, vfloat magnitude, float roundings) {
     return less(error_bound(magnitude, roundings), absolute(result));
@@ -41,6 +44,14 @@ CAROM_INLINE vfloat guess_dot(const vfloat *a, const vfloat *b, uint32_t axes) {
     return total;
 }
 
+/* start + a . b */
+CAROM_INLINE vfloat add_dot(vfloat start, const vfloat *a, const vfloat *b, uint32_t axes) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < axes; k++)
+        start = add_product(start, a[k], b[k]);
+    return start;
+}
+
 CAROM_INLINE void guess_cross(const vfloat a[3], const vfloat b[3], vfloat out[3]) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++)
@@ -61,6 +72,6 @@ CAROM_INLINE vfloat size_of(const vfloat *a, uint32_t axes) {
 CAROM_INLINE vfloat zero_or_nan(vmask usable) { return choose(usable, zero(), splat(standard_nan())); }
 
 /* For the kernels that give a time. Float is too coarse for that, so only the misses end here. */
-CAROM_INLINE answer sure_miss(vmask misses) { return (answer){.sure = misses, .values = {splat(INFINITY)}}; }
+CAROM_INLINE answer sure_miss(vmask misses) { return with_time(answer_of(never(), misses), splat(INFINITY)); }
 
 #endif

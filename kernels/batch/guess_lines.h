@@ -11,13 +11,13 @@ CAROM_INLINE answer guess_lines(const vfloat *in, uint32_t axes) {
     const vfloat *const p = in, *const q = in + LINE_FIELDS;
     const vfloat determinant = sub(mul(p[LINE_A], q[LINE_B]), mul(p[LINE_B], q[LINE_A]));
     const vfloat total = add(add(p[LINE_C], q[LINE_C]), determinant);
-    return (answer){.hit = always(), .sure = less(sub(total, total), absolute(determinant))};
+    return answer_of(always(), less(sub(total, total), absolute(determinant)));
 }
 
 /* Parallel lines, and a NaN or an infinity in any input, all leave a coordinate that is not finite. */
 CAROM_INLINE answer guess_lines_point(const vfloat *in, uint32_t axes) {
     (void)axes;
-    answer meeting = {.hit = always()};
+    answer meeting = answer_of(always(), never());
     lines_crossing(in, meeting.values);
     meeting.sure = is_finite(add(meeting.values[X], meeting.values[Y]));
     return meeting;
@@ -30,14 +30,13 @@ CAROM_INLINE answer guess_through(const vfloat *in, uint32_t axes) {
     guess_offset(in + A_START, in + A_END, 2, r);
     guess_offset(in + B_START, in + B_END, 2, s);
     const vfloat left = mul(r[X], s[Y]), right = mul(r[Y], s[X]);
-    return (answer){.hit = always(),
-                    .sure = is_clear_of_zero(sub(left, right), add(absolute(left), absolute(right)), 4)};
+    return answer_of(always(), is_clear_of_zero(sub(left, right), add(absolute(left), absolute(right)), 4));
 }
 
 CAROM_INLINE answer guess_through_point(const vfloat *in, uint32_t axes) {
     (void)axes;
     const crossing estimate = estimate_crossing(in);
-    return (answer){.hit = always(), .sure = estimate.accurate, .values = {estimate.point[X], estimate.point[Y]}};
+    return with_point(answer_of(always(), estimate.accurate), estimate.point[X], estimate.point[Y]);
 }
 
 /* Separating axes: with m twice the offset between the midpoints, the segments cross if |m x r| and |m x s| are both
@@ -54,13 +53,13 @@ CAROM_INLINE answer guess_segments(const vfloat *in, uint32_t axes) {
     const vfloat m[2] = {add(starts[X], ends[X]), add(starts[Y], ends[Y])};
     const vfloat gap = sub(maximum(absolute(cross(m, r)), absolute(cross(m, s))), absolute(cross(r, s)));
     const vfloat size = add(size_of(r, 2), size_of(s, 2));
-    return (answer){.hit = has_sign(gap), .sure = is_clear_of_zero(gap, mul(size, add(size, size_of(m, 2))), 7)};
+    return answer_of(has_sign(gap), is_clear_of_zero(gap, mul(size, add(size, size_of(m, 2))), 7));
 }
 
 /* Float is too coarse for the point, so only the misses end here. */
 CAROM_INLINE answer guess_segments_point(const vfloat *in, uint32_t axes) {
     const answer relation = guess_segments(in, axes);
-    return with_single_point((answer){.sure = unless(relation.sure, relation.hit)});
+    return with_single_point(answer_of(never(), unless(relation.sure, relation.hit)));
 }
 
 #endif

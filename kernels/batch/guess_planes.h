@@ -11,7 +11,7 @@ CAROM_INLINE answer guess_point_side(const vfloat *in, uint32_t axes) {
     const vfloat *const plane = in + POINT_FIELDS;
     const vfloat scale = add(mul(size_of(plane, 3), splat(2)), zero_or_nan(is_valid_plane(plane)));
     const vfloat depth = sub(plane[PLANE_DISTANCE], guess_dot(plane, in, 3));
-    return (answer){.hit = has_sign(depth), .sure = is_clear_of_zero(depth, mul(scale, size_of(in, 3)), 2)};
+    return answer_of(has_sign(depth), is_clear_of_zero(depth, mul(scale, size_of(in, 3)), 2));
 }
 
 /* Scales a plane to a unit normal, with at most 5u of error in each field. Returns whether that went well. */
@@ -42,7 +42,7 @@ CAROM_INLINE answer guess_sphere_frustum(const vfloat *in, uint32_t axes) {
     }
     const vfloat gap = sub(deepest, in[RADIUS]);
     const vfloat magnitude = mul(add(size_of(in, 3), in[RADIUS]), add(splat(2), zero_or_nan(usable)));
-    return (answer){.hit = has_sign(gap), .sure = unless(is_clear_of_zero(gap, magnitude, 10), has_sign(in[RADIUS]))};
+    return answer_of(has_sign(gap), unless(is_clear_of_zero(gap, magnitude, 10), has_sign(in[RADIUS])));
 }
 
 /* An inverted box, or one with a NaN, is a miss whether or not the guess is sure. */
@@ -64,7 +64,7 @@ CAROM_INLINE answer guess_box_frustum(const vfloat *in, uint32_t axes) {
         ordered = both(ordered, at_most(in[BOX_MIN + k], in[BOX_MAX + k]));
     }
     const vfloat magnitude = mul(add(add(extent[X], extent[Y]), extent[Z]), add(splat(2), zero_or_nan(usable)));
-    return (answer){.hit = both(has_sign(deepest), ordered), .sure = is_clear_of_zero(deepest, magnitude, 10)};
+    return answer_of(both(has_sign(deepest), ordered), is_clear_of_zero(deepest, magnitude, 10));
 }
 
 #endif

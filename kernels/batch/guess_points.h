@@ -16,8 +16,7 @@ CAROM_INLINE answer guess_valid_obb(const vfloat *box, uint32_t axes) {
     vfloat edge[3];
     guess_cross(b, c, edge);
     const vfloat magnitude = mul(size_of(a, 3), add_product(splat(UNDERFLOW_FLOOR), size_of(b, 3), size_of(c, 3)));
-    return (answer){.hit = has_valid_obb_fields(box),
-                    .sure = is_clear_of_zero(guess_dot(a, edge, 3), add(magnitude, magnitude), 3)};
+    return answer_of(has_valid_obb_fields(box), is_clear_of_zero(guess_dot(a, edge, 3), add(magnitude, magnitude), 3));
 }
 
 CAROM_INLINE answer guess_obb_bounds(const vfloat *in, uint32_t axes) {
@@ -29,19 +28,33 @@ CAROM_INLINE answer guess_obb_bounds(const vfloat *in, uint32_t axes) {
     return box;
 }
 
-/* A coordinate along an axis is off by at most 4u |axis|_1 |offset|_1. The magnitude is doubled, so that it overflows
- * before a coordinate can. */
+/* The axes are scaled so that their sizes add up to 1/2. A coordinate along one then cannot overflow, and is off by at
+ * most 3u |offset|_1. That size is at most the largest coordinate / (12 |determinant|), so the bound depends on the box
+ * alone: further out, the gap grows faster than its error. All but the last steps leave the loop. */
 CAROM_INLINE answer guess_point_obb(const vfloat *in, uint32_t axes) {
+    (void)axes;
     const vfloat *const box = in + POINT_FIELDS;
-    const answer valid = guess_valid_obb(box, axes);
-    const vfloat scale = add(mul(size_of(box + OBB_AXES, 9), splat(2)), zero_or_nan(both(valid.hit, valid.sure)));
+    const vfloat scale = divide(splat(0.5f), size_of(box + OBB_AXES, 9));
+    vfloat scaled[3][3], half_size[3], edge[3];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        half_size[k] = mul(box[OBB_HALF_SIZE + k], scale);
+        CAROM_UNROLL
+        for (uint32_t j = 0; j < 3; j++)
+            scaled[k][j] = mul(obb_axis(box, k)[j], scale);
+    }
+    guess_cross(scaled[1], scaled[2], edge);
+    const vfloat volume = mul(absolute(guess_dot(scaled[0], edge, 3)), splat(8));
+    const vfloat doubt = zero_or_nan(both(has_valid_obb_fields(box), less(splat(0x1p-16f), volume)));
+    const vfloat magnitude = add(divide(add(size_of(half_size, 3), splat(UNDERFLOW_FLOOR)), volume), doubt);
+
     vfloat offset[3], gaps[3];
     guess_offset(box, in, 3, offset);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++)
-        gaps[k] = sub(absolute(guess_dot(obb_axis(box, k), offset, 3)), box[OBB_HALF_SIZE + k]);
+        gaps[k] = sub(absolute(guess_dot(scaled[k], offset, 3)), half_size[k]);
     const vfloat gap = maximum(maximum(gaps[X], gaps[Y]), gaps[Z]);
-    return (answer){.hit = has_sign(gap), .sure = is_clear_of_zero(gap, mul(scale, size_of(offset, 3)), 2.5f)};
+    return answer_of(has_sign(gap), is_clear_of_zero(gap, magnitude, 4));
 }
 
 /* The three sides are turned so that the inside is negative, and add up to minus the area. With E the size of two edges
@@ -59,9 +72,9 @@ CAROM_INLINE answer guess_point_triangle(const vfloat *in, uint32_t axes) {
     const vfloat first = cross(offset, first_edge), last = cross(last_edge, offset);
     const vfloat gap = maximum(maximum(first, last), sub(sub(sub(zero(), absolute(area)), first), last));
     const vfloat size = add(size_of(ab, 2), size_of(ac, 2));
-    const vfloat magnitude = mul(add(size, size), add(size_of(offset, 2), size));
-    return (answer){.hit = axes == 2 ? has_sign(gap) : both(has_sign(gap), equal(in[Z], zero())),
-                    .sure = is_clear_of_zero(gap, magnitude, 8)};
+    const vfloat magnitude = add_product(mul(add(size, size), size), add(size, size), size_of(offset, 2));
+    return answer_of(axes == 2 ? has_sign(gap) : both(has_sign(gap), equal(in[Z], zero())),
+                     is_clear_of_zero(gap, magnitude, 8));
 }
 
 #endif

@@ -4,15 +4,18 @@
 
 #include "guess_spheres.h"
 
+/* t (centre . direction) is at least the squared length of the path up to t. */
 CAROM_INLINE answer guess_sphere_ray(const vfloat *in, uint32_t axes) {
     const vfloat *const ray = in + SPHERE_FIELDS, *const direction = ray + RAY_DIRECTION;
-    vfloat center[3];
-    guess_offset(ray + RAY_ORIGIN, in, axes, center);
     const vfloat speed = guess_dot(direction, direction, axes);
-    const answer touch =
-        guess_passing(guess_dot(center, center, axes), guess_dot(center, direction, axes),
-                      add(speed, zero_or_nan(less(splat(UNDERFLOW_FLOOR), speed))), ray[RAY_LIMIT], in[RADIUS]);
-    return sure_miss(unless(touch.sure, touch.hit));
+    const vfloat doubt = zero_or_nan(both(less(splat(UNDERFLOW_FLOOR), speed), is_finite(speed)));
+    const vfloat origin[3] = {add(ray[RAY_ORIGIN + X], doubt), ray[RAY_ORIGIN + Y], ray[RAY_ORIGIN + Z]};
+    vfloat center[3];
+    guess_offset(origin, in, axes, center);
+    const vfloat toward = guess_dot(center, direction, axes);
+    const vfloat t = clamp(mul(toward, divide(splat(1), speed)), zero(), ray[RAY_LIMIT]);
+    const passing nearest = guess_passing(center, direction, t, mul(t, toward), in[RADIUS], axes);
+    return sure_miss(less(nearest.bound, nearest.gap));
 }
 
 /* As estimate_box_time. Each time carries 3u, or 6u where 1 / direction is subnormal. An axis is left out, through a
@@ -60,28 +63,25 @@ CAROM_INLINE answer guess_obb_ray(const vfloat *in, uint32_t axes) {
     return sure_miss(both(less(error_bound(mul(mul(stretch, speed), size), 24), gap), less(gap, splat(INFINITY))));
 }
 
-/* The ray misses if both its ends are on one side. The far end's depth is scaled down by a limit above 1, which may be
- * infinite. The first depth is off by at most 3u |normal|_1 |origin|_1 and u of itself; the last carries that, 4u of
- * the rate's terms, and 6u of the first part. Magnitudes are doubled, so that they overflow first. */
+/* The ray misses if both its ends are on one side. The far end is scaled down by a limit above 1, which may be
+ * infinite. With K the sum of the sizes of the origin and that scaled move, the far end is off by at most 6u K. Near
+ * the plane the distance is no larger than the other terms, so each depth is off by at most 14u |normal|_1 K. The
+ * magnitude is doubled, so that it overflows first. */
 CAROM_INLINE answer guess_plane_ray(const vfloat *in, uint32_t axes) {
     const vfloat *const ray = in + PLANE_FIELDS;
     const vfloat start_share = minimum(divide(splat(1), absolute(ray[RAY_LIMIT])), splat(1));
-    const vfloat rate_share = minimum(ray[RAY_LIMIT], splat(1));
-    const vfloat origin_size = mul(size_of(ray + RAY_ORIGIN, axes), splat(2));
-    const vfloat speed = mul(size_of(ray + RAY_DIRECTION, axes), splat(2));
-    const vfloat end_size =
-        add_product(add_product(splat(UNDERFLOW_FLOOR), start_share, origin_size), rate_share, speed);
-
-    const vfloat size = size_of(in, axes);
-    const vfloat first = sub(in[PLANE_DISTANCE], guess_dot(in, ray + RAY_ORIGIN, axes)), part = mul(first, start_share);
-    vfloat step[3];
+    vfloat move[3], back_to_start[3], back_to_end[3];
     CAROM_UNROLL
-    for (uint32_t k = 0; k < axes; k++)
-        step[k] = mul(ray[RAY_DIRECTION + k], rate_share);
-    const vfloat last = sub(part, guess_dot(in, step, axes));
-    const vfloat same_side = choose(has_sign(first), sub(zero(), last), last);
-    const vfloat bound = error_bound(add_product(absolute(part), size, end_size), 8);
-    return sure_miss(both(is_clear_of_zero(first, mul(size, origin_size), 2), less(bound, same_side)));
+    for (uint32_t k = 0; k < axes; k++) {
+        move[k] = mul(ray[RAY_DIRECTION + k], minimum(ray[RAY_LIMIT], splat(1)));
+        back_to_start[k] = negative(ray[RAY_ORIGIN + k]);
+        back_to_end[k] = sub(mul(back_to_start[k], start_share), move[k]);
+    }
+    const vfloat size = add(add(size_of(back_to_start, axes), size_of(move, axes)), splat(UNDERFLOW_FLOOR));
+    const vfloat first = add_dot(in[PLANE_DISTANCE], in, back_to_start, axes);
+    const vfloat last = add_dot(mul(in[PLANE_DISTANCE], start_share), in, back_to_end, axes);
+    const vfloat clearance = maximum(minimum(first, last), negative(maximum(first, last)));
+    return sure_miss(less(error_bound(mul(size_of(in, axes), add(size, size)), 8), clearance));
 }
 
 /* In the plane, the ray's line misses if all corners are on one side of it. Each side is off by at most
@@ -102,8 +102,9 @@ CAROM_INLINE answer guess_flat_triangle_ray(const vfloat *in) {
     return sure_miss(less(error_bound(mul(size, speed), 2), maximum(least, sub(zero(), most))));
 }
 
-/* The sides of rule_triangle_ray. With E the size of two edges, each triple product is off by at most 7u of the product
- * of its vectors' sizes, and so the third side by at most 9u E |direction|_1 (|offset|_1 + E). */
+/* The sides of rule_triangle_ray. A triple product is off by at most 10u of the product of its vectors' lengths. With
+ * E^2 the sum of the squares of two edges, the third side is then off by at most 20u |direction| E sqrt(|offset|^2 +
+ * E^2). Floors under E and the speed cover underflow, and a ceiling over the speed lets nothing overflow unseen. */
 CAROM_INLINE answer guess_triangle_ray(const vfloat *in, uint32_t axes) {
     if (axes == 2) return guess_flat_triangle_ray(in);
     const vfloat *const ray = in + TRIANGLE_FIELDS, *const direction = ray + RAY_DIRECTION;
@@ -116,9 +117,11 @@ CAROM_INLINE answer guess_triangle_ray(const vfloat *in, uint32_t axes) {
     const vfloat first = guess_dot(ab, across, 3), last = guess_dot(ca, across, 3);
     const vfloat middle = sub(sub(guess_dot(ca, aside, 3), first), last);
     const vfloat least = minimum(minimum(first, middle), last), most = maximum(maximum(first, middle), last);
-    const vfloat size = add(size_of(ab, 3), size_of(ca, 3)), speed = mul(size_of(direction, 3), splat(2));
-    const vfloat magnitude = mul(size, add_product(splat(UNDERFLOW_FLOOR), speed, add(size_of(offset, 3), size)));
-    return sure_miss(less(error_bound(magnitude, 5), minimum(most, sub(zero(), least))));
+    const vfloat edges = add_dot(add_dot(splat(0x1p-60f), ab, ab, 3), ca, ca, 3), length = size_of(direction, 3);
+    const vfloat speed = add(add(length, splat(0x1p-60f)), zero_or_nan(less(length, splat(0x1p60f))));
+    const vfloat bound =
+        mul(square_root(mul(edges, add_dot(edges, offset, offset, 3))), mul(speed, splat(24 * 0x1p-24f)));
+    return sure_miss(less(bound, minimum(most, negative(least))));
 }
 
 #endif

@@ -4,15 +4,14 @@
 
 #include "guess.h"
 
-/* |a - b|^2 - reach^2. Each square carries 2u from its rounded input and u of its own, and two sums add 2u more:
- * at most 5u (|a - b|^2 + reach^2) in all. */
+/* |a - b|^2 - reach^2. Each square carries 2u from its rounded input and u of its own, and three sums add 3u more.
+ * Where that matters the two sides are about equal, so it is at most 9u reach^2. A sum that overflows is a true miss.
+ */
 CAROM_INLINE answer guess_within(const vfloat *a, const vfloat *b, vfloat reach, uint32_t axes) {
-    vfloat distance = mul(sub(a[X], b[X]), sub(a[X], b[X]));
-    CAROM_UNROLL
-    for (uint32_t k = 1; k < axes; k++)
-        distance = add_product(distance, sub(a[k], b[k]), sub(a[k], b[k]));
-    const vfloat gap = sub_product(distance, reach, reach);
-    return (answer){.hit = has_sign(gap), .sure = is_clear_of_zero(gap, add_product(distance, reach, reach), 6)};
+    vfloat offset[3];
+    guess_offset(b, a, axes, offset);
+    const vfloat limit = mul(reach, reach), gap = add_dot(negative(limit), offset, offset, axes);
+    return answer_of(has_sign(gap), is_clear_of_zero(gap, limit, 12));
 }
 
 CAROM_INLINE answer guess_spheres(const vfloat *in, uint32_t axes) {
@@ -43,28 +42,42 @@ CAROM_INLINE answer guess_box_sphere(const vfloat *in, uint32_t axes) {
 
 CAROM_INLINE answer guess_contact(const vfloat *in, uint32_t axes) { return with_contact(in, guess_spheres(in, axes)); }
 
-/* Whether t * velocity comes within reach of the centre m for t in [0, limit]: the least of
- * m . m - reach^2 - t (2 m . v - t v . v). Where it is least, |t v| <= |m|. So the three dot products, each 5u off,
- * move it by at most 20u m . m, and the remaining steps by 7u m . m + 5u reach^2.
- * distance is m . m. speed is v . v, which must be at least FLT_MIN, and at least UNDERFLOW_FLOOR if the limit is above
- * 1. With a limit of 1, adding FLT_MIN to it moves the result by no more than that. */
-CAROM_INLINE answer guess_passing(vfloat distance, vfloat toward, vfloat speed, vfloat limit, vfloat reach) {
-    const vfloat t = clamp(mul(toward, divide(splat(1), speed)), zero(), limit);
-    const vfloat gained = mul(t, add(toward, sub_product(toward, t, speed)));
-    const vfloat gap = sub(sub_product(distance, reach, reach), gained);
-    const vfloat magnitude = add_product(add(distance, add(gained, splat(UNDERFLOW_FLOOR))), reach, reach);
-    return (answer){.hit = has_sign(gap), .sure = is_clear_of_zero(gap, magnitude, 32)};
+/* The squared distance less the squared reach, and a bound on its error. */
+typedef struct passing {
+    vfloat gap, bound;
+} passing;
+
+/* How near t * velocity is to the centre, for the t that is meant to bring it nearest. With D the distance
+ * there and L the length of the path, the offset is off by at most 6u D + 13u L, the error of t included. So its square
+ * is off by at most 32u D^2 + 13u L^2. travel is at least L^2, and is not finite if centre . velocity overflowed to any
+ * effect. */
+CAROM_INLINE passing guess_passing(const vfloat *center, const vfloat *velocity, vfloat t, vfloat travel, vfloat reach,
+                                   uint32_t axes) {
+    vfloat offset[3];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < axes; k++)
+        offset[k] = sub_product(center[k], t, velocity[k]);
+    const vfloat limit = mul(reach, reach), gap = add_dot(negative(limit), offset, offset, axes);
+    return (passing){gap, add_product(error_bound(travel, 16), limit, splat(40 * 0x1p-24f))};
+}
+
+/* For t in [0, 1]. FLT_MIN keeps the speed from 0, and moves the least squared distance by no more than itself.
+ * Eight times the speed, or the squared reach, overflows before a centre that is within reach of the path can make the
+ * dot product do so. */
+CAROM_INLINE passing guess_passing_once(const vfloat *center, const vfloat *velocity, vfloat reach,
+                                        uint32_t moving_axes, uint32_t axes) {
+    const vfloat speed = add_dot(splat(FLT_MIN), velocity, velocity, moving_axes);
+    const vfloat t = clamp(mul(guess_dot(center, velocity, moving_axes), divide(splat(1), speed)), zero(), splat(1));
+    return guess_passing(center, velocity, t, mul(speed, splat(8)), reach, axes);
 }
 
 CAROM_INLINE answer guess_sphere_segment(const vfloat *in, uint32_t axes) {
     const vfloat *const segment = in + SPHERE_FIELDS;
-    vfloat center[3] = {zero(), zero(), in[Z]}, along[2];
+    vfloat center[3] = {zero(), zero(), in[Z]}, along[3] = {zero(), zero(), zero()};
     guess_offset(segment + SEGMENT_START, in, 2, center);
     guess_offset(segment + SEGMENT_START, segment + SEGMENT_END, 2, along);
-    answer touch = guess_passing(guess_dot(center, center, axes), guess_dot(center, along, 2),
-                                 add(guess_dot(along, along, 2), splat(FLT_MIN)), splat(1), in[RADIUS]);
-    touch.sure = unless(touch.sure, has_sign(in[RADIUS]));
-    return touch;
+    const passing nearest = guess_passing_once(center, along, in[RADIUS], 2, axes);
+    return answer_of(has_sign(nearest.gap), unless(less(nearest.bound, absolute(nearest.gap)), has_sign(in[RADIUS])));
 }
 
 #endif

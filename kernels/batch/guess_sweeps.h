@@ -9,10 +9,8 @@ CAROM_INLINE answer guess_spheres_sweep(const vfloat *in, uint32_t axes) {
     vfloat center[3], velocity[3];
     guess_offset(a, b, axes, center);
     guess_offset(b + SPHERE_FIELDS, a + SPHERE_FIELDS, axes, velocity);
-    const answer touch =
-        guess_passing(guess_dot(center, center, axes), guess_dot(center, velocity, axes),
-                      add(guess_dot(velocity, velocity, axes), splat(FLT_MIN)), splat(1), add(a[RADIUS], b[RADIUS]));
-    return sure_miss(unless(touch.sure, touch.hit));
+    const passing nearest = guess_passing_once(center, velocity, add(a[RADIUS], b[RADIUS]), axes, axes);
+    return sure_miss(less(nearest.bound, nearest.gap));
 }
 
 /* They miss if the move does not close the gap on some axis. Rounding keeps order, so there is no error to bound. */

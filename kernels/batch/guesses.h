@@ -2,6 +2,7 @@
 #ifndef CAROM_BATCH_GUESSES_H
 #define CAROM_BATCH_GUESSES_H
 
+#include "guess_aabbs.h"
 #include "guess_lines.h"
 #include "guess_planes.h"
 #include "guess_points.h"

@@ -31,7 +31,7 @@ carom_status carom_segments_intersect(const carom_segments *a, const carom_segme
 }
 
 carom_status carom_segments_query(const carom_segments *set, carom_segment probe, uint32_t *indices, uint32_t *found) {
-    return carom_call_query(KERNEL_segments_query, shapes_of_segments(set), &probe, sizeof probe, indices, found);
+    return call_query(KERNEL_segments_query, shapes_of_segments(set), &probe, sizeof probe, indices, found);
 }
 
 carom_status carom_segments_filter(const carom_segments *a, const carom_segments *b, carom_pairs candidates,

@@ -5,40 +5,56 @@
 #include "../simd/derived.h"
 #include "../targets/target.h"
 
-/* A word with up to this many bits is listed without a loop, and so without a branch to mispredict. */
-enum { FEW_BITS = 3 };
+/* Appends first + i for each of the low width bits that is set. The list needs room for width more. */
+CAROM_INLINE uint32_t append_bits(uint32_t *list, uint32_t count, uint32_t first, uint64_t word, uint32_t width) {
+    CAROM_UNROLL_A_LITTLE
+    for (uint32_t lane = 0; lane < width; lane += LANES)
+        count = append_lanes(list, count, counting_from(first + lane), (uint32_t)(word >> lane) & ALL_LANES);
+    return count;
+}
+
+/* The same, where few bits are usually set. Two or fewer take no loop, and so no branch to mispredict. */
+CAROM_INLINE uint32_t append_few_bits(uint32_t *list, uint32_t count, uint32_t first, uint64_t word, uint32_t width) {
+    const uint64_t second = word & (word - 1);
+    if (CAROM_RARELY(second & (second - 1))) return append_bits(list, count, first, word, width);
+    list[count] = first + lowest_bit(word | UINT64_C(1) << 63);
+    count += word != 0;
+    list[count] = first + lowest_bit(second | UINT64_C(1) << 63);
+    return count + (second != 0);
+}
 
 static uint32_t list_bits(const uint8_t *bits, uint32_t count, uint32_t first, uint32_t *indices) {
     uint32_t found = 0, at = 0;
-    for (; count - at >= 64; at += 64) { /* a whole word may write past its hits, as there is room for all 64 */
-        uint64_t word = load_little_endian(bits + at / 8);
-        const uint32_t hits = count_bits(word);
-        if (hits <= FEW_BITS) {
-            CAROM_UNROLL
-            for (uint32_t k = 0; k < FEW_BITS; k++) {
-                indices[found + k] = first + at + lowest_bit(word | UINT64_C(1) << 63);
-                word &= word - 1;
-            }
-            found += hits;
-        } else {
-            for (uint32_t lane = 0; lane < 64; lane += LANES)
-                found = append_lanes(indices, found, counting_from(first + at + lane),
-                                     (uint32_t)(word >> lane) & ALL_LANES);
-        }
-    }
+    for (; count - at >= 64; at += 64) /* a whole word may write past its hits, as there is room for all 64 */
+        found = append_few_bits(indices, found, first + at, load_little_endian(bits + at / 8), 64);
     for (; at < count; at += 8)
         for (uint32_t byte = bits[at / 8]; byte; byte &= byte - 1)
             indices[found++] = first + at + lowest_bit(byte);
     return found;
 }
 
-static void gather_fields(const float *const *arrays, uint32_t fields, const uint32_t *indices, uint32_t count,
-                          float (*out)[CANDIDATE_BLOCK]) {
+/* A plain loop, which compilers vectorise. */
+static carom_pair find_largest(const carom_pair *pairs, size_t count) {
+    carom_pair most = {0, 0};
+    for (size_t i = 0; i < count; i++)
+        most = (carom_pair){larger(most.a, pairs[i].a), larger(most.b, pairs[i].b)};
+    return most;
+}
+
+CAROM_INLINE void gather_side(const gathering *side, const carom_pair *pairs, bool second, uint32_t at) {
+    uint32_t lanes[LANES]; /* a copy that the stores cannot alias */
+    CAROM_UNROLL
+    for (size_t lane = 0; lane < LANES; lane++)
+        lanes[lane] = second ? pairs[lane].b : pairs[lane].a;
+    float(*out)[CANDIDATE_BLOCK] = side->out;
+    for (const float *const *array = side->arrays; *array; array++, out++)
+        store(*out + at, gather(*array, lanes));
+}
+
+static void gather_pairs(const gathering *a, const gathering *b, const carom_pair *pairs, uint32_t count) {
     for (uint32_t at = 0; at < count; at += LANES) {
-        uint32_t lanes[LANES]; /* a copy that the stores cannot alias */
-        memcpy(lanes, indices + at, sizeof lanes);
-        for (uint32_t k = 0; k < fields; k++)
-            if (arrays[k]) store(out[k] + at, gather(arrays[k], lanes));
+        gather_side(a, pairs + at, false, at);
+        gather_side(b, pairs + at, true, at);
     }
 }
 

@@ -43,7 +43,7 @@ static uint32_t cull_block(const target *cpu, kernel_id kernel, const shapes *se
 /* With no planes, every valid shape passes. */
 static carom_status query_frustum(kernel_id kernel, kernel_id validate, shapes set, const carom_plane *planes,
                                   uint32_t plane_count, uint32_t *indices, uint32_t *found) {
-    if (plane_count == 0) return carom_call_query(validate, set, NULL, 0, indices, found);
+    if (plane_count == 0) return call_query(validate, set, NULL, 0, indices, found);
     if (!set.usable || !planes || !found || (!indices && set.count)) return CAROM_INVALID_ARGUMENT;
     const target *const cpu = carom_current_target();
     const float_mode host = enter_float_mode();
@@ -102,7 +102,8 @@ carom_status carom_plane_from_normal_and_point(carom_vector normal, carom_point 
 }
 
 carom_status carom_plane_from_normal_and_distance(carom_vector normal, float distance, carom_plane *out) {
-    if (out && !is_finite_float(distance)) return CAROM_INVALID_SHAPE;
+    if (!out) return CAROM_INVALID_ARGUMENT;
+    if (!is_finite_float(distance)) return CAROM_INVALID_SHAPE;
     const carom_status status = carom_plane_from_normal_and_point(normal, (carom_point){0, 0, 0}, out);
     if (out && status == CAROM_OK && float_bits(distance) != float_bits(-0.0f)) out->distance = distance;
     return status;

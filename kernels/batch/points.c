@@ -6,20 +6,20 @@ carom_status carom_points_validate(const carom_points *set, carom_invalid *first
 
 carom_status carom_points_query_sphere(const carom_points *set, carom_sphere probe, uint32_t *indices,
                                        uint32_t *found) {
-    return carom_call_query(KERNEL_points_query_sphere, shapes_of_vectors(set), &probe, sizeof probe, indices, found);
+    return call_query(KERNEL_points_query_sphere, shapes_of_vectors(set), &probe, sizeof probe, indices, found);
 }
 
 carom_status carom_points_query_aabb(const carom_points *set, carom_aabb probe, uint32_t *indices, uint32_t *found) {
-    return carom_call_query(KERNEL_points_query_aabb, shapes_of_vectors(set), &probe, sizeof probe, indices, found);
+    return call_query(KERNEL_points_query_aabb, shapes_of_vectors(set), &probe, sizeof probe, indices, found);
 }
 
 carom_status carom_points_query_obb(const carom_points *set, carom_obb probe, uint32_t *indices, uint32_t *found) {
-    return carom_call_query(KERNEL_points_query_obb, shapes_of_vectors(set), &probe, sizeof probe, indices, found);
+    return call_query(KERNEL_points_query_obb, shapes_of_vectors(set), &probe, sizeof probe, indices, found);
 }
 
 carom_status carom_points_query_triangle_2d(const carom_points *set, carom_triangle_2d probe, uint32_t *indices,
                                             uint32_t *found) {
-    return carom_call_query(KERNEL_points_query_triangle, shapes_of_vectors(set), &probe, sizeof probe, indices, found);
+    return call_query(KERNEL_points_query_triangle, shapes_of_vectors(set), &probe, sizeof probe, indices, found);
 }
 
 bool carom_sphere_contains(carom_sphere sphere, carom_point point) {

@@ -3,6 +3,7 @@
 #ifndef CAROM_BATCH_SCAN_H
 #define CAROM_BATCH_SCAN_H
 
+#include "lists.h"
 #include "settle.h"
 
 /* Open elements that are settled at once. More fill the last vector better; fewer are more surely still in cache. */
@@ -18,16 +19,13 @@ CAROM_INLINE bool is_depth(const kernel_layout *layout, uint32_t input) { return
 
 /* How many axes the fast loop must read: 3, or 2 if every z is 0, or 0 if it cannot do without those missing. */
 CAROM_INLINE uint32_t axes_present(const kernel_layout *layout, const kernel_batch *batch) {
-    uint32_t missing = 0, zeros = 0;
+    if (are_present(batch->in, layout->arrays, 0)) return 3;
     CAROM_UNROLL
     for (uint32_t k = 0; k < layout->arrays + layout->constants; k++) {
-        if (k < layout->arrays)
-            missing |= (uint32_t)!batch->in[k] << k;
-        else if (is_depth(layout, k))
-            zeros |= (uint32_t)(*batch->in[k] == 0) << k;
+        if (k < layout->arrays && (batch->in[k] == NULL) != is_depth(layout, k)) return 0;
+        if (k >= layout->arrays && is_depth(layout, k) && *batch->in[k] != 0) return 0;
     }
-    if (missing == 0) return 3;
-    return (missing | zeros) == layout->depth ? 2 : 0;
+    return 2;
 }
 
 CAROM_INLINE void splat_constants(const kernel_layout *layout, const kernel_batch *batch, vfloat *in) {
@@ -56,9 +54,13 @@ CAROM_INLINE void guess_vector(const kernel_layout *layout, stage_function *gues
     *sure = guessed.sure;
 }
 
+/* Such a guess leaves every hit open, so a branch on that would often be mispredicted. */
+CAROM_INLINE bool gives_time(const kernel_layout *layout) { return layout->values == 1; }
+
 /* A short guess gains from a copy for each vector of a group. A long one would only take longer to compile. */
 CAROM_INLINE bool is_short(const kernel_layout *layout) {
-    return layout->values == 0 && layout->arrays + layout->constants <= 2 * BOX_FIELDS && LANES > 1;
+    return LANES > 1 && (layout->values == 0 ? layout->arrays <= 2 * BOX_FIELDS
+                                             : gives_time(layout) && layout->arrays <= BOX_FIELDS);
 }
 
 /* Guesses whole groups of vectors, until they run out or enough lanes are open. */
@@ -84,7 +86,7 @@ CAROM_INLINE void guess_groups(const kernel_layout *layout, stage_function *gues
             CAROM_UNROLL
             for (size_t v = 0; v < GROUP_VECTORS; v++) {
                 guess_vector(layout, guess, axes, &own, first + v * LANES, in, &hit[v], &sure[v]);
-                all_sure = both(all_sure, sure[v]);
+                all_sure = v ? both(all_sure, sure[v]) : sure[v];
             }
         } else {
             CAROM_KEEP_LOOP
@@ -98,14 +100,13 @@ CAROM_INLINE void guess_groups(const kernel_layout *layout, stage_function *gues
         if (layout->output == WRITES_BYTE) store_group_bytes(output + first, hit);
         const size_t group = first;
         first += GROUP_LANES;
-        if (!CAROM_RARELY(!all(all_sure))) continue;
+        if (!gives_time(layout) && !CAROM_RARELY(!all(all_sure))) continue;
 
         const uint64_t sure_bits = bits_of_group(sure);
         if (layout->output == WRITES_BIT) store_little_endian(output + group / 8, hits & sure_bits, GROUP_LANES / 8);
-        CAROM_UNROLL
-        for (size_t v = 0; v < GROUP_VECTORS; v++)
-            open_count = append_lanes(state->open, open_count, counting_from((uint32_t)(group + v * LANES)),
-                                      (uint32_t)(~sure_bits >> v * LANES) & ALL_LANES);
+        const uint64_t open = sure_bits ^ low_bits(GROUP_LANES);
+        open_count = !gives_time(layout) ? append_bits(state->open, open_count, (uint32_t)group, open, GROUP_LANES)
+                                         : append_few_bits(state->open, open_count, (uint32_t)group, open, GROUP_LANES);
         if (open_count >= OPEN_LIMIT) break;
     }
     state->next = (uint32_t)first;

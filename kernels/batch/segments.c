@@ -13,7 +13,7 @@ carom_status carom_spheres_filter_segments(const carom_spheres *a, const carom_s
 
 carom_status carom_spheres_query_segment(const carom_spheres *set, carom_segment probe, uint32_t *indices,
                                          uint32_t *found) {
-    return carom_call_query(KERNEL_spheres_query_segment, shapes_of_spheres(set), &probe, sizeof probe, indices, found);
+    return call_query(KERNEL_spheres_query_segment, shapes_of_spheres(set), &probe, sizeof probe, indices, found);
 }
 
 bool carom_sphere_overlaps_segment(carom_sphere a, carom_segment b) {

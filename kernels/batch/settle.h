@@ -47,15 +47,20 @@ CAROM_INLINE void settle_vector(const kernel_stages *kernel, const vfloat *in, u
 /* indices ascend, and those past count repeat the last. Level geometry is often all ties, which need no gather. */
 CAROM_INLINE void gather_inputs(const kernel_batch *batch, uint32_t arrays, const uint32_t *indices, uint32_t count,
                                 vfloat *in) {
-    const bool adjacent = count == LANES && indices[LANES - 1] - indices[0] == LANES - 1;
-    for (uint32_t k = 0; k < arrays; k++) {
-        if (!batch->in[k])
-            in[k] = zero();
-        else
-            in[k] = adjacent ? load(batch->in[k] + indices[0]) : gather(batch->in[k], indices);
+    if (count == LANES && indices[LANES - 1] - indices[0] == LANES - 1) {
+        for (uint32_t k = 0, first = indices[0]; k < arrays; k++)
+            in[k] = batch->in[k] ? load(batch->in[k] + first) : zero();
+        return;
     }
+    uint32_t lanes[LANES]; /* a copy that the stores cannot alias */
+    CAROM_UNROLL
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        lanes[lane] = indices[lane];
+    for (uint32_t k = 0; k < arrays; k++)
+        in[k] = batch->in[k] ? gather(batch->in[k], lanes) : zero();
 }
 
+/* The lanes past count, which may be unsettled, are written first: the last true lane has their index too. */
 CAROM_INLINE void scatter_answers(const kernel_batch *batch, const kernel_layout *layout, const uint32_t *indices,
                                   uint32_t count, const settled *answers) {
     uint8_t *const output = batch->output;
@@ -66,12 +71,17 @@ CAROM_INLINE void scatter_answers(const kernel_batch *batch, const kernel_layout
             output[index / 8] |= (uint8_t)(1U << index % 8);
         }
     } else if (layout->output == WRITES_BYTE) {
-        for (uint32_t lane = 0; lane < count; lane++, hit >>= 1, many >>= 1)
-            output[indices[lane]] = code_of(hit & 1, many & 1);
+        CAROM_UNROLL
+        for (uint32_t lane = LANES; lane-- > 0;)
+            output[indices[lane]] = hit >> lane & 1;
+        for (many &= live_lanes(count); many; many &= many - 1)
+            output[indices[lowest_bit(many)]] = code_of(hit >> lowest_bit(many) & 1, true);
     }
     for (uint32_t k = 0; k < layout->values; k++) {
         float *const values = batch->values[k];
-        for (uint32_t lane = 0; values && lane < count; lane++)
+        if (!values) continue;
+        CAROM_UNROLL
+        for (uint32_t lane = LANES; lane-- > 0;)
             values[indices[lane]] = answers->values[k][lane];
     }
 }

@@ -16,11 +16,7 @@ typedef struct shapes {
 
 /* Sets usable. The arrays whose bit is set in depth may be missing, but only all together. */
 CAROM_INLINE shapes checked_shapes(shapes set, uint32_t depth) {
-    uint32_t missing = 0;
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < set.fields; k++)
-        missing |= (uint32_t)!set.arrays[k] << k;
-    set.usable = set.count == 0 || missing == 0 || missing == depth;
+    set.usable = are_present(set.arrays, set.fields, 0) || are_present(set.arrays, set.fields, depth) || set.count == 0;
     return set;
 }
 

@@ -14,7 +14,7 @@ carom_status carom_spheres_overlap(const carom_spheres *a, const carom_spheres *
 }
 
 carom_status carom_spheres_query(const carom_spheres *set, carom_sphere probe, uint32_t *indices, uint32_t *found) {
-    return carom_call_query(KERNEL_spheres_query, shapes_of_spheres(set), &probe, sizeof probe, indices, found);
+    return call_query(KERNEL_spheres_query, shapes_of_spheres(set), &probe, sizeof probe, indices, found);
 }
 
 carom_status carom_spheres_filter(const carom_spheres *a, const carom_spheres *b, carom_pairs candidates,
@@ -46,11 +46,11 @@ carom_status carom_spheres_filter_aabbs(const carom_spheres *a, const carom_aabb
 }
 
 carom_status carom_spheres_query_aabb(const carom_spheres *set, carom_aabb probe, uint32_t *indices, uint32_t *found) {
-    return carom_call_query(KERNEL_spheres_query_aabb, shapes_of_spheres(set), &probe, sizeof probe, indices, found);
+    return call_query(KERNEL_spheres_query_aabb, shapes_of_spheres(set), &probe, sizeof probe, indices, found);
 }
 
 carom_status carom_aabbs_query_sphere(const carom_aabbs *set, carom_sphere probe, uint32_t *indices, uint32_t *found) {
-    return carom_call_query(KERNEL_aabbs_query_sphere, shapes_of_aabbs(set), &probe, sizeof probe, indices, found);
+    return call_query(KERNEL_aabbs_query_sphere, shapes_of_aabbs(set), &probe, sizeof probe, indices, found);
 }
 
 bool carom_sphere_overlaps(carom_sphere a, carom_sphere b) { return SINGLE_CODE(spheres_overlap, a, b); }

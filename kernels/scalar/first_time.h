@@ -12,20 +12,19 @@
 CAROM_INLINE answer timed(vmask hit, vmask sure, vdouble t, vfloat limit) {
     const vfloat later = clamp(narrow(t), splat(0x1p-149f), minimum(limit, splat(FLT_MAX)));
     const vfloat first = choose(wide_less(wide_splat(0), t), later, zero());
-    return (answer){.hit = hit, .sure = sure, .values = {choose(hit, first, splat(INFINITY))}};
+    return with_time(answer_of(hit, sure), choose(hit, first, splat(INFINITY)));
 }
 
 CAROM_INLINE answer miss_unless(vmask valid, answer time) {
-    return (answer){.hit = both(time.hit, valid),
-                    .sure = either(time.sure, opposite(valid)),
-                    .values = {choose(valid, time.values[0], splat(INFINITY))}};
+    return with_time(answer_of(both(time.hit, valid), either(time.sure, opposite(valid))),
+                     choose(valid, time.values[0], splat(INFINITY)));
 }
 
 /* The first answer where it is sure, and else the second. */
 CAROM_INLINE answer or_else(answer first, answer second) {
-    return (answer){.hit = either(both(first.hit, first.sure), unless(second.hit, first.sure)),
-                    .sure = either(first.sure, second.sure),
-                    .values = {choose(first.sure, first.values[0], second.values[0])}};
+    return with_time(
+        answer_of(either(both(first.hit, first.sure), unless(second.hit, first.sure)), either(first.sure, second.sure)),
+        choose(first.sure, first.values[0], second.values[0]));
 }
 
 /* The time gap / rate. The rate is positive, or 0 for a time that never comes. */
@@ -102,10 +101,11 @@ CAROM_OUTLINE answer sphere_time(const approach *path, vfloat limit) {
 
 /* Boxes. The point is inside while low <= t * velocity <= high on each axis. */
 
-/* The arguments carry a rounding each, and each time two more. A time of 0 / 0 is that of a point that rests on a face,
- * and is dropped. A flat box is entered and left at once, so an axis is compared with the others only. */
+/* The tolerance is at least four times the relative error of a time: that of two arguments, and two roundings. A time
+ * of 0 / 0 is that of a point that rests on a face, and is dropped. A flat box is entered and left at once, so an axis
+ * is compared with the others only. */
 CAROM_INLINE answer estimate_box_time(const vdouble low[3], const vdouble high[3], const vdouble velocity[3],
-                                      vfloat limit) {
+                                      double tolerance, vfloat limit) {
     vdouble enters[3], leaves[3];
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
@@ -116,13 +116,13 @@ CAROM_INLINE answer estimate_box_time(const vdouble low[3], const vdouble high[3
     }
     const vdouble enter = wide_maximum(wide_maximum(enters[X], enters[Y]), enters[Z]);
     const vdouble leave = wide_minimum(wide_minimum(leaves[X], leaves[Y]), leaves[Z]);
-    const vmask misses = wide_less(wide_minimum(leave, wide_splat(DBL_MAX)), wide_scale(enter, 1 - 0x1p-49));
+    const vmask misses = wide_less(wide_minimum(leave, wide_splat(DBL_MAX)), wide_scale(enter, 1 - tolerance));
     vmask hit = opposite(misses);
     if (!any(hit)) return timed(never(), always(), enter, limit);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
         const vdouble others = wide_minimum(leaves[(k + 1) % 3], leaves[(k + 2) % 3]);
-        hit = both(hit, wide_at_most(wide_scale(enters[k], 1 + 0x1p-49), others));
+        hit = both(hit, wide_at_most(wide_scale(enters[k], 1 + tolerance), others));
     }
     return timed(hit, either(hit, misses), enter, limit);
 }

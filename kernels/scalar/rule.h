@@ -17,6 +17,28 @@ typedef struct answer {
     vfloat values[MAX_VALUES];
 } answer;
 
+/* The other fields are zero. An initializer that left them out would clear the whole struct, which is slow. */
+CAROM_INLINE answer answer_of(vmask hit, vmask sure) {
+    const vfloat none = zero();
+    return (answer){hit, never(), sure, {none, none, none, none, none, none}};
+}
+
+CAROM_INLINE answer with_many(answer plain, vmask many) {
+    plain.many = many;
+    return plain;
+}
+
+CAROM_INLINE answer with_time(answer plain, vfloat t) {
+    plain.values[0] = t;
+    return plain;
+}
+
+CAROM_INLINE answer with_point(answer plain, vfloat x, vfloat y) {
+    plain.values[X] = x;
+    plain.values[Y] = y;
+    return plain;
+}
+
 typedef answer rule_function(const vfloat *in);
 
 /* The byte for an answer. many makes it 2 for a hit (many shared points, or on a plane), and 3 for a miss (no side). */
@@ -97,5 +119,40 @@ CAROM_INLINE vdouble wide_dot(const vdouble a[3], const vdouble b[3]) {
 }
 
 CAROM_INLINE vdouble wide_scale(vdouble a, double factor) { return wide_mul(a, wide_splat(factor)); }
+
+CAROM_INLINE void wide_vector(const vfloat v[3], vdouble out[3]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        out[k] = widen(v[k]);
+}
+
+CAROM_INLINE void wide_offset(const vfloat from[3], const vfloat to[3], vdouble out[3]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        out[k] = wide_difference(to[k], from[k]);
+}
+
+CAROM_INLINE void wide_cross_3d(const vdouble a[3], const vdouble b[3], vdouble out[3]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        out[k] = wide_sub(wide_mul(a[(k + 1) % 3], b[(k + 2) % 3]), wide_mul(a[(k + 2) % 3], b[(k + 1) % 3]));
+}
+
+/* The sum of the sizes of the coordinates. */
+CAROM_INLINE vdouble wide_size(const vdouble *a, uint32_t axes) {
+    const vdouble flat = wide_add(wide_absolute(a[X]), wide_absolute(a[Y]));
+    return axes == 3 ? wide_add(flat, wide_absolute(a[Z])) : flat;
+}
+
+/* The sum of the sizes of the terms of a dot product. */
+CAROM_INLINE vdouble wide_dot_size(const vdouble a[3], const vdouble b[3]) {
+    const vdouble terms[3] = {wide_mul(a[X], b[X]), wide_mul(a[Y], b[Y]), wide_mul(a[Z], b[Z])};
+    return wide_size(terms, 3);
+}
+
+/* Whether at least 2^-20 of a sum's magnitude is left in its result. */
+CAROM_INLINE vmask survives(vdouble result, vdouble magnitude) {
+    return wide_at_most(wide_scale(magnitude, 0x1p-20), wide_absolute(result));
+}
 
 #endif

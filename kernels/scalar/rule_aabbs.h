@@ -1,4 +1,4 @@
-/* Boxes. Comparisons of floats are exact, so one stage is enough. */
+/* Boxes. Comparisons of floats are exact, so no exact numbers are needed. */
 #ifndef CAROM_SCALAR_RULE_AABBS_H
 #define CAROM_SCALAR_RULE_AABBS_H
 
@@ -16,21 +16,19 @@ CAROM_INLINE vmask is_valid_box(const vfloat *box, uint32_t axes) {
 }
 
 CAROM_INLINE answer rule_valid_box(const vfloat *in, uint32_t axes) {
-    return (answer){.hit = is_valid_box(in, axes), .sure = always()};
+    return answer_of(is_valid_box(in, axes), always());
 }
 
-/* Two boxes touch if their intersection is a valid box. minimum and maximum pass on a NaN of a, but drop one of b.
- * Where b is a probe, the check for those leaves the loop. */
-CAROM_INLINE answer rule_boxes(const vfloat *in, uint32_t axes) {
+/* Two boxes touch if their intersection is a valid box. minimum and maximum pass on a NaN of a, but drop one of b. */
+CAROM_OUTLINE answer rule_boxes(const vfloat *in) {
     const vfloat *const a = in, *const b = in + BOX_FIELDS;
     vmask b_is_ordered = always(), share = always();
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < axes; k++) {
+    for (uint32_t k = 0; k < 3; k++) {
         const vfloat min = maximum(b[BOX_MIN + k], a[BOX_MIN + k]), max = minimum(b[BOX_MAX + k], a[BOX_MAX + k]);
         share = both(share, is_interval(min, max));
         b_is_ordered = both(b_is_ordered, at_most(b[BOX_MIN + k], b[BOX_MAX + k]));
     }
-    return (answer){.hit = both(share, b_is_ordered), .sure = always()};
+    return answer_of(both(share, b_is_ordered), always());
 }
 
 /* The same for boxes that are known to be valid, at half the cost. */

@@ -9,19 +9,28 @@ CAROM_INLINE vfloat value_or_nan(vmask valid, vfloat value) {
     return choose(valid, plus_zero(value), splat(standard_nan()));
 }
 
+CAROM_INLINE vint step_upward(vfloat a) {
+    return as_int(choose(has_sign(a), as_float(int_splat(UINT32_MAX)), as_float(int_splat(1))));
+}
+
 /* a + b, rounded toward +infinity. Of the two subtractions that undo the sum, one is exact, and the other can hide a
- * shortfall but not invent one. A sum that is rounded is not 0, so the next float up is one step away in its bits. */
+ * shortfall but not invent one. A sum that is rounded is not 0, so the next float is one step away in its bits. */
 CAROM_INLINE vfloat add_upward(vfloat a, vfloat b) {
     const vfloat nearest = add(a, b);
     const vmask fell_short = either(less(sub(nearest, a), b), less(sub(nearest, b), a));
-    const vint step = int_sub(int_splat(1), shift_left(shift_right(as_int(nearest), 31), 1));
-    return choose(fell_short, as_float(int_add(as_int(nearest), step)), nearest);
+    return choose(fell_short, as_float(int_add(as_int(nearest), step_upward(nearest))), nearest);
+}
+
+CAROM_INLINE vfloat add_downward(vfloat a, vfloat b) {
+    const vfloat nearest = add(a, b);
+    const vmask overshot = either(less(b, sub(nearest, a)), less(a, sub(nearest, b)));
+    return choose(overshot, as_float(int_sub(as_int(nearest), step_upward(nearest))), nearest);
 }
 
 CAROM_INLINE answer rule_centered_box(const vfloat *in, uint32_t axes) {
     (void)axes;
     const vfloat *const center = in, *const half_size = in + 3;
-    answer box = {.sure = always()};
+    answer box = answer_of(never(), always());
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
         const vfloat min = sub(center[k], absolute(half_size[k])), max = add(center[k], absolute(half_size[k]));
@@ -31,16 +40,23 @@ CAROM_INLINE answer rule_centered_box(const vfloat *in, uint32_t axes) {
     return box;
 }
 
-CAROM_INLINE vfloat add_downward(vfloat a, vfloat b) { return sub(zero(), add_upward(sub(zero(), a), sub(zero(), b))); }
-
+/* The box holds no -0. */
 CAROM_INLINE answer box_or_nan(vmask valid, const vfloat box[BOX_FIELDS]) {
-    answer result = {.sure = always()};
+    answer result = answer_of(valid, always());
     CAROM_UNROLL
     for (uint32_t k = 0; k < BOX_FIELDS; k++)
-        result.values[k] = value_or_nan(valid, box[k]);
+        result.values[k] = choose(valid, box[k], splat(standard_nan()));
     return result;
 }
 
+CAROM_INLINE answer tidy_box_or_nan(vmask valid, vfloat box[BOX_FIELDS]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < BOX_FIELDS; k++)
+        box[k] = plus_zero(box[k]);
+    return box_or_nan(valid, box);
+}
+
+/* A sum is -0 only if both its terms are, and the reach never is. */
 CAROM_INLINE void bound_reach(const vfloat center[3], const vfloat reach[3], vfloat box[BOX_FIELDS]) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
@@ -50,7 +66,7 @@ CAROM_INLINE void bound_reach(const vfloat center[3], const vfloat reach[3], vfl
 }
 
 CAROM_INLINE void bound_sphere(const vfloat *sphere, vfloat box[BOX_FIELDS]) {
-    const vfloat reach[3] = {sphere[RADIUS], sphere[RADIUS], sphere[RADIUS]};
+    const vfloat radius = plus_zero(sphere[RADIUS]), reach[3] = {radius, radius, radius};
     bound_reach(sphere, reach, box);
 }
 
@@ -64,9 +80,9 @@ CAROM_INLINE answer rule_sphere_bounds(const vfloat *in, uint32_t axes) {
 CAROM_INLINE answer rule_segment_bounds(const vfloat *in, uint32_t axes) {
     (void)axes;
     const vfloat *const start = in + SEGMENT_START, *const end = in + SEGMENT_END;
-    const vfloat box[BOX_FIELDS] = {minimum(start[X], end[X]), minimum(start[Y], end[Y]), zero(),
-                                    maximum(start[X], end[X]), maximum(start[Y], end[Y]), zero()};
-    return box_or_nan(are_finite(in, SEGMENT_FIELDS), box);
+    vfloat box[BOX_FIELDS] = {minimum(start[X], end[X]), minimum(start[Y], end[Y]), zero(),
+                              maximum(start[X], end[X]), maximum(start[Y], end[Y]), zero()};
+    return tidy_box_or_nan(are_finite(in, SEGMENT_FIELDS), box);
 }
 
 CAROM_INLINE void bound_corners(const vfloat *corners, vfloat box[BOX_FIELDS]) {
@@ -81,7 +97,7 @@ CAROM_INLINE answer rule_triangle_bounds(const vfloat *in, uint32_t axes) {
     (void)axes;
     vfloat box[BOX_FIELDS];
     bound_corners(in, box);
-    return box_or_nan(are_finite(in, TRIANGLE_FIELDS), box);
+    return tidy_box_or_nan(are_finite(in, TRIANGLE_FIELDS), box);
 }
 
 /* The corners lie at the centre + the sum of +-half_size[k] edge[k] / volume. The terms of the reach have one sign, so

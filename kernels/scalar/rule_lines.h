@@ -10,7 +10,7 @@ CAROM_INLINE vmask is_valid_line(const vfloat *line) {
 
 CAROM_INLINE answer rule_valid_line(const vfloat *in, uint32_t axes) {
     (void)axes;
-    return (answer){.hit = is_valid_line(in), .sure = always()};
+    return answer_of(is_valid_line(in), always());
 }
 
 /* The determinant of two columns of two lines. Both products are exact in double, so it has the exact sign, is rounded
@@ -42,7 +42,7 @@ CAROM_OUTLINE answer rule_lines(const vfloat *in) {
     const vmask cross = is_nonzero(lines_minor(in, LINE_A, LINE_B));
     const vmask differ =
         either(is_nonzero(lines_minor(in, LINE_C, LINE_B)), is_nonzero(lines_minor(in, LINE_A, LINE_C)));
-    answer meeting = {.many = unless(valid, either(cross, differ)), .sure = always()};
+    answer meeting = with_many(answer_of(never(), always()), unless(valid, either(cross, differ)));
     meeting.hit = either(both(valid, cross), meeting.many);
     if (any(cross)) lines_crossing(in, meeting.values);
     return with_single_point(meeting);

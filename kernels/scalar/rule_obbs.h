@@ -49,10 +49,10 @@ CAROM_OUTLINE number obb_volume(const vfloat *box) {
 CAROM_OUTLINE answer rule_valid_obb(const vfloat *box) {
     vdouble estimate;
     const vmask fields = has_valid_obb_fields(box), clear = estimate_obb_volume(box, &estimate);
-    if (!any(unless(fields, clear))) return (answer){.hit = fields, .sure = always()};
+    if (!any(unless(fields, clear))) return answer_of(fields, always());
     const sign volume = sign_of(obb_volume(box));
-    return (answer){.hit = both(fields, either(clear, is_not_zero(volume))),
-                    .sure = either(either(clear, volume.known), opposite(fields))};
+    return answer_of(both(fields, either(clear, is_not_zero(volume))),
+                     either(either(clear, volume.known), opposite(fields)));
 }
 
 /* The coordinates of a vector along the axes. */

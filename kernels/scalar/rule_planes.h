@@ -10,7 +10,7 @@ CAROM_INLINE vmask is_valid_plane(const vfloat *plane) {
 
 CAROM_INLINE answer rule_valid_plane(const vfloat *in, uint32_t axes) {
     (void)axes;
-    return (answer){.hit = is_valid_plane(in), .sure = always()};
+    return answer_of(is_valid_plane(in), always());
 }
 
 /* How far a point is in front of a plane, times the length of the normal. */
@@ -22,9 +22,8 @@ CAROM_OUTLINE answer rule_point_side(const vfloat *in) {
     const vfloat *const plane = in + POINT_FIELDS;
     const vmask valid = both(are_finite(in, POINT_FIELDS), is_valid_plane(plane));
     const sign side = sign_of(height_above(plane, in));
-    return (answer){.hit = unless(valid, side.negative),
-                    .many = either(is_zero(side), opposite(valid)),
-                    .sure = either(side.known, opposite(valid))};
+    return with_many(answer_of(unless(valid, side.negative), either(side.known, opposite(valid))),
+                     either(is_zero(side), opposite(valid)));
 }
 
 /* A sphere is behind a plane if its centre is, and by more than its radius. */
@@ -43,7 +42,7 @@ CAROM_OUTLINE answer rule_sphere_frustum(const vfloat *in) {
         passes = unless(passes, both(side.negative, reach.negative));
         known = both(known, either(unless(side.known, side.negative), unless(reach.known, reach.negative)));
     }
-    return (answer){.hit = passes, .sure = either(known, opposite(passes))};
+    return answer_of(passes, either(known, opposite(passes)));
 }
 
 /* The coordinate of the corner of a box that is furthest in front of a plane. */
@@ -65,7 +64,7 @@ CAROM_OUTLINE answer rule_box_frustum(const vfloat *in) {
         passes = unless(both(passes, is_valid_plane(plane)), both(bounded, side.negative));
         known = unless(known, unless(bounded, side.known));
     }
-    return (answer){.hit = passes, .sure = either(known, opposite(passes))};
+    return answer_of(passes, either(known, opposite(passes)));
 }
 
 #endif

@@ -7,12 +7,12 @@
 
 CAROM_INLINE answer rule_valid_point(const vfloat *in, uint32_t axes) {
     (void)axes;
-    return (answer){.hit = are_finite(in, POINT_FIELDS), .sure = always()};
+    return answer_of(are_finite(in, POINT_FIELDS), always());
 }
 
 CAROM_INLINE answer rule_valid_triangle(const vfloat *in, uint32_t axes) {
     (void)axes;
-    return (answer){.hit = are_finite(in, TRIANGLE_FIELDS), .sure = always()};
+    return answer_of(are_finite(in, TRIANGLE_FIELDS), always());
 }
 
 CAROM_OUTLINE answer rule_point_sphere(const vfloat *in) {
@@ -29,7 +29,7 @@ CAROM_INLINE answer rule_point_box(const vfloat *in, uint32_t axes) {
         inside = both(inside, at_most(maximum(splat(-FLT_MAX), box[BOX_MIN + k]), in[k]));
         inside = both(inside, at_most(in[k], minimum(splat(FLT_MAX), box[BOX_MAX + k])));
     }
-    return (answer){.hit = inside, .sure = always()};
+    return answer_of(inside, always());
 }
 
 CAROM_OUTLINE answer rule_point_obb(const vfloat *in) {
@@ -74,7 +74,7 @@ CAROM_OUTLINE answer rule_point_triangle(const vfloat *in) {
         known = both(known, side.known);
     }
     const vmask inside = unless(possible, both(left, right));
-    return (answer){.hit = inside, .sure = either(known, opposite(inside))};
+    return answer_of(inside, either(known, opposite(inside)));
 }
 
 #endif

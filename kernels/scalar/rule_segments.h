@@ -10,7 +10,7 @@ enum { B_START = SEGMENT_FIELDS + SEGMENT_START, B_END = SEGMENT_FIELDS + SEGMEN
 
 CAROM_INLINE answer rule_valid_segment(const vfloat *in, uint32_t axes) {
     (void)axes;
-    return (answer){.hit = are_finite(in, SEGMENT_FIELDS), .sure = always()};
+    return answer_of(are_finite(in, SEGMENT_FIELDS), always());
 }
 
 CAROM_INLINE vmask is_valid_through(const vfloat *line) {
@@ -20,7 +20,7 @@ CAROM_INLINE vmask is_valid_through(const vfloat *line) {
 
 CAROM_INLINE answer rule_valid_through(const vfloat *in, uint32_t axes) {
     (void)axes;
-    return (answer){.hit = is_valid_through(in), .sure = always()};
+    return answer_of(is_valid_through(in), always());
 }
 
 /* Where the two lines cross, in plain double, which nearly always suffices. */
@@ -33,8 +33,6 @@ typedef struct crossing {
 CAROM_INLINE vdouble wide_cross(const vdouble a[2], const vdouble b[2]) {
     return wide_sub(wide_mul(a[X], b[Y]), wide_mul(a[Y], b[X]));
 }
-
-CAROM_INLINE vdouble wide_size(const vdouble a[2]) { return wide_add(wide_absolute(a[X]), wide_absolute(a[Y])); }
 
 /* The point is a + t r = a + q + u s, with t = (q x s) / (r x s) and u = (q x r) / (r x s).
  * With R = |r|_1 + |s|_1, each cross product is off by at most 4 * 2^-53 R (R + |q|_1); call it E. While
@@ -50,7 +48,8 @@ CAROM_INLINE crossing estimate_crossing(const vfloat *in) {
     }
     const vdouble scale = wide_div(wide_splat(1), wide_cross(r, s));
     const vdouble t = wide_mul(wide_cross(q, s), scale), u = wide_mul(wide_cross(q, r), scale);
-    const vdouble size = wide_add(wide_size(r), wide_size(s)), extent = wide_mul(size, wide_add(size, wide_size(q)));
+    const vdouble size = wide_add(wide_size(r, 2), wide_size(s, 2)),
+                  extent = wide_mul(size, wide_add(size, wide_size(q, 2)));
     const vdouble drift = wide_mul(wide_absolute(scale), wide_mul(extent, wide_splat(0x1p-49)));
     const vdouble t_error = wide_mul(drift, wide_add(wide_absolute(t), wide_splat(1)));
     const vdouble half = wide_splat(0.5), room = wide_sub(half, wide_add(drift, drift));
@@ -95,7 +94,7 @@ CAROM_OUTLINE answer rule_through(const vfloat *in) {
     const sign side = sign_of(side_of(in + A_START, in + B_START));
     const vmask cross = either(turn.positive, turn.negative), many = both(valid, both(is_zero(turn), is_zero(side)));
     const vmask sure = either(either(cross, both(turn.known, side.known)), opposite(valid));
-    return (answer){.hit = either(both(valid, cross), many), .many = many, .sure = sure};
+    return with_many(answer_of(either(both(valid, cross), many), sure), many);
 }
 
 CAROM_OUTLINE answer rule_through_point(const vfloat *in) {
@@ -125,12 +124,12 @@ CAROM_OUTLINE answer segments_meet(const vfloat *in, bool wants_point) {
         possible = both(possible, at_most(shared_min[k], shared_max));
         is_flat[k] = equal(shared_min[k], shared_max);
     }
-    if (!any(possible)) return with_single_point((answer){.sure = always()});
+    if (!any(possible)) return with_single_point(answer_of(never(), always()));
 
     const number start_side = side_of(in + A_START, in + B_START), end_side = side_of(in + A_END, in + B_START);
     const sign a0 = sign_of(start_side), a1 = sign_of(end_side);
     const sign b0 = sign_of(side_of(in + B_START, in + A_START)), b1 = sign_of(side_of(in + B_END, in + A_START));
-    answer meeting = {.hit = unless(possible, either(on_one_side(a0, a1), on_one_side(b0, b1)))};
+    answer meeting = answer_of(unless(possible, either(on_one_side(a0, a1), on_one_side(b0, b1))), never());
     meeting.many = unless(both(meeting.hit, both(is_zero(a0), is_zero(a1))), both(is_flat[X], is_flat[Y]));
     meeting.sure = either(opposite(meeting.hit), both(both(a0.known, a1.known), both(b0.known, b1.known)));
     if (!wants_point) return meeting;
@@ -152,7 +151,7 @@ CAROM_OUTLINE answer rule_segments(const vfloat *in) { return segments_meet(in, 
 CAROM_OUTLINE answer rule_segments_point(const vfloat *in) {
     const crossing estimate = estimate_crossing(in);
     const vmask clear = both(estimate.accurate, estimate.inside);
-    answer meeting = {.hit = clear};
+    answer meeting = answer_of(clear, never());
     if (!all(clear)) meeting = segments_meet(in, true);
     meeting.hit = either(meeting.hit, clear);
     meeting.sure = either(meeting.sure, clear);

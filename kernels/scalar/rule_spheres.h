@@ -10,7 +10,7 @@ CAROM_INLINE vmask is_valid_sphere(const vfloat *sphere) {
 
 CAROM_INLINE answer rule_valid_sphere(const vfloat *in, uint32_t axes) {
     (void)axes;
-    return (answer){.hit = is_valid_sphere(in), .sure = always()};
+    return answer_of(is_valid_sphere(in), always());
 }
 
 /* |a - b| <= a_radius + b_radius, in the valid lanes. */
@@ -19,7 +19,7 @@ CAROM_OUTLINE answer are_within(const vfloat a[3], const vfloat b[3], vfloat a_r
     for (uint32_t k = 0; k < 3; k++)
         spare = minus(spare, squared(difference(a[k], b[k])));
     const sign room = sign_of(spare);
-    return (answer){.hit = unless(valid, room.negative), .sure = either(room.known, opposite(valid))};
+    return answer_of(unless(valid, room.negative), either(room.known, opposite(valid)));
 }
 
 CAROM_OUTLINE answer rule_spheres(const vfloat *in) {

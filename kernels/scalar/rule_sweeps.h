@@ -40,7 +40,7 @@ CAROM_OUTLINE answer rule_boxes_sweep(const vfloat *in) {
         high[k] = wide_difference(b[BOX_MAX + k], a[BOX_MIN + k]);
         velocity[k] = wide_difference(a_move[k], b_move[k]);
     }
-    const answer estimate = miss_unless(valid, estimate_box_time(low, high, velocity, splat(1)));
+    const answer estimate = miss_unless(valid, estimate_box_time(low, high, velocity, 0x1p-49, splat(1)));
     if (all(estimate.sure)) return estimate;
 
     number move[3];

@@ -13,5 +13,6 @@
 #include "rule_segments.h"
 #include "rule_spheres.h"
 #include "rule_sweeps.h"
+#include "rule_triangle_rays.h"
 
 #endif

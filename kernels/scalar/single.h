@@ -2,7 +2,7 @@
 #ifndef CAROM_SCALAR_SINGLE_H
 #define CAROM_SCALAR_SINGLE_H
 
-#include "rule_rays.h"
+#include "rule_triangle_rays.h"
 
 /* -1, 0 or 1. If that is not certain, neither is the result. */
 static inline int decide(answer *result, number a) {

@@ -64,13 +64,16 @@ CAROM_INLINE vfloat load_some(const float *from, uint32_t count) {
     return _mm256_maskload_ps(from, wanted);
 }
 
-/* Broadcasts and blends keep up with the gather instruction where that is fast, and it is slow on many CPUs. */
+/* Single loads keep up with the gather instruction where that is fast, and it is slow on many CPUs. */
+CAROM_INLINE __m128 gather_four(const float *from, const uint32_t indices[4]) {
+    __m128i lanes = _mm_cvtsi32_si128((int)float_bits(from[indices[0]]));
+    lanes = _mm_insert_epi32(lanes, (int)float_bits(from[indices[1]]), 1);
+    lanes = _mm_insert_epi32(lanes, (int)float_bits(from[indices[2]]), 2);
+    return _mm_castsi128_ps(_mm_insert_epi32(lanes, (int)float_bits(from[indices[3]]), 3));
+}
+
 CAROM_INLINE vfloat gather(const float *from, const uint32_t indices[LANES]) {
-    const vfloat lanes01 = _mm256_blend_ps(splat(from[indices[0]]), splat(from[indices[1]]), 0x02);
-    const vfloat lanes23 = _mm256_blend_ps(splat(from[indices[2]]), splat(from[indices[3]]), 0x08);
-    const vfloat lanes45 = _mm256_blend_ps(splat(from[indices[4]]), splat(from[indices[5]]), 0x20);
-    const vfloat lanes67 = _mm256_blend_ps(splat(from[indices[6]]), splat(from[indices[7]]), 0x80);
-    return _mm256_blend_ps(_mm256_blend_ps(lanes01, lanes23, 0x0C), _mm256_blend_ps(lanes45, lanes67, 0xC0), 0xF0);
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(gather_four(from, indices)), gather_four(from, indices + 4), 1);
 }
 
 /* Transposes within each 128-bit block. */

@@ -48,20 +48,20 @@ CAROM_INLINE vfloat load_some(const float *from, uint32_t count) {
     return _mm512_maskz_loadu_ps((vmask)((1U << count) - 1), from);
 }
 
-/* Two gathers with 64-bit indices, since 32-bit ones would be signed. Unoptimised, gcc warns of its own macro. */
-#ifdef __GNUC__
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wsign-conversion"
-#endif
-CAROM_INLINE vfloat gather(const float *from, const uint32_t indices[LANES]) {
-    const __m512i low = _mm512_cvtepu32_epi64(_mm256_loadu_si256((const void *)indices));
-    const __m512i high = _mm512_cvtepu32_epi64(_mm256_loadu_si256((const void *)(indices + 8)));
-    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_i64gather_ps(low, from, 4)),
-                              _mm512_i64gather_ps(high, from, 4), 1);
+/* Single loads keep up with the gather instruction where that is fast, and it is slow on many CPUs. */
+CAROM_INLINE __m128 gather_four(const float *from, const uint32_t indices[4]) {
+    __m128i lanes = _mm_cvtsi32_si128((int)float_bits(from[indices[0]]));
+    lanes = _mm_insert_epi32(lanes, (int)float_bits(from[indices[1]]), 1);
+    lanes = _mm_insert_epi32(lanes, (int)float_bits(from[indices[2]]), 2);
+    return _mm_castsi128_ps(_mm_insert_epi32(lanes, (int)float_bits(from[indices[3]]), 3));
 }
-#ifdef __GNUC__
-#pragma GCC diagnostic pop
-#endif
+
+CAROM_INLINE vfloat gather(const float *from, const uint32_t indices[LANES]) {
+    vfloat lanes = _mm512_castps128_ps512(gather_four(from, indices));
+    lanes = _mm512_insertf32x4(lanes, gather_four(from, indices + 4), 1);
+    lanes = _mm512_insertf32x4(lanes, gather_four(from, indices + 8), 2);
+    return _mm512_insertf32x4(lanes, gather_four(from, indices + 12), 3);
+}
 
 /* Transposes within each 128-bit block. */
 CAROM_INLINE void transpose(const vfloat in[4], vfloat out[4]) {
@@ -85,7 +85,8 @@ CAROM_INLINE void gather_quads(const void *from, const uint32_t offsets[LANES], 
     transpose(rows, out);
 }
 
-/* Eight floats at a time take half the loads of two quads. Each row holds octets k and k + 8, and is transposed in blocks. */
+/* Eight floats at a time take half the loads of two quads. Each row holds octets k and k + 8, and is transposed in
+ * blocks. */
 #define HAS_GATHER_OCTETS 1
 CAROM_INLINE void gather_octets(const void *from, const uint32_t offsets[LANES], size_t scale, vfloat out[8]) {
     const __m512i front = _mm512_setr_epi32(0, 1, 2, 3, 16, 17, 18, 19, 8, 9, 10, 11, 24, 25, 26, 27);

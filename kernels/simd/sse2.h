@@ -16,7 +16,7 @@ typedef struct vdouble {
 } vdouble;
 typedef __m128i vint;
 typedef __m128i vbyte;
-typedef __m128 vmask; /* a lane is all ones or all zeros */
+typedef __m128 vmask; /* only the sign bit of a lane counts */
 
 /* Masks */
 
@@ -37,7 +37,7 @@ CAROM_INLINE uint64_t bits_of_group(const vmask masks[GROUP_VECTORS]) {
 }
 
 CAROM_INLINE void store_group_bytes(uint8_t *to, const vmask masks[GROUP_VECTORS]) {
-    _mm_storeu_si128((void *)to, _mm_and_si128(pack_group(masks), _mm_set1_epi8(1)));
+    _mm_storeu_si128((void *)to, _mm_and_si128(_mm_srli_epi16(pack_group(masks), 7), _mm_set1_epi8(1)));
 }
 
 CAROM_INLINE uint32_t count_bits(uint64_t bits) { return count_bits_slowly(bits); }
@@ -101,8 +101,11 @@ CAROM_INLINE vfloat maximum(vfloat a, vfloat b) { return _mm_max_ps(a, b); }
 CAROM_INLINE vmask less(vfloat a, vfloat b) { return _mm_cmplt_ps(a, b); }
 CAROM_INLINE vmask at_most(vfloat a, vfloat b) { return _mm_cmple_ps(a, b); }
 CAROM_INLINE vmask equal(vfloat a, vfloat b) { return _mm_cmpeq_ps(a, b); }
-CAROM_INLINE vmask has_sign(vfloat a) { return _mm_castsi128_ps(_mm_srai_epi32(_mm_castps_si128(a), 31)); }
-CAROM_INLINE vfloat choose(vmask mask, vfloat yes, vfloat no) { return either(both(mask, yes), unless(no, mask)); }
+CAROM_INLINE vmask has_sign(vfloat a) { return a; }
+CAROM_INLINE __m128 whole_lanes(vmask mask) { return _mm_castsi128_ps(_mm_srai_epi32(_mm_castps_si128(mask), 31)); }
+
+CAROM_INLINE __m128 blend(__m128 whole, __m128 yes, __m128 no) { return either(both(whole, yes), unless(no, whole)); }
+CAROM_INLINE vfloat choose(vmask mask, vfloat yes, vfloat no) { return blend(whole_lanes(mask), yes, no); }
 
 /* Doubles */
 
@@ -142,7 +145,9 @@ CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) {
     return (vdouble){_mm_max_pd(a.low, b.low), _mm_max_pd(a.high, b.high)};
 }
 CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) {
-    const __m128d low = _mm_castps_pd(_mm_unpacklo_ps(mask, mask)), high = _mm_castps_pd(_mm_unpackhi_ps(mask, mask));
+    const __m128 whole = whole_lanes(mask);
+    const __m128d low = _mm_castps_pd(_mm_unpacklo_ps(whole, whole)),
+                  high = _mm_castps_pd(_mm_unpackhi_ps(whole, whole));
     return (vdouble){_mm_or_pd(_mm_and_pd(low, yes.low), _mm_andnot_pd(low, no.low)),
                      _mm_or_pd(_mm_and_pd(high, yes.high), _mm_andnot_pd(high, no.high))};
 }
@@ -165,8 +170,8 @@ CAROM_INLINE vint shift_left(vint a, int count) { return _mm_slli_epi32(a, count
 CAROM_INLINE vint shift_right(vint a, int count) { return _mm_srli_epi32(a, count); }
 CAROM_INLINE vmask int_equal(vint a, vint b) { return as_float(_mm_cmpeq_epi32(a, b)); }
 CAROM_INLINE vmask int_less(vint a, vint b) { return as_float(_mm_cmplt_epi32(a, b)); }
-CAROM_INLINE vint int_minimum(vint a, vint b) { return as_int(choose(int_less(a, b), as_float(a), as_float(b))); }
-CAROM_INLINE vint int_maximum(vint a, vint b) { return as_int(choose(int_less(a, b), as_float(b), as_float(a))); }
+CAROM_INLINE vint int_minimum(vint a, vint b) { return as_int(blend(int_less(a, b), as_float(a), as_float(b))); }
+CAROM_INLINE vint int_maximum(vint a, vint b) { return as_int(blend(int_less(a, b), as_float(b), as_float(a))); }
 
 /* SSE2 has no variable shuffle. Each lane must move down by the number of gaps below it: the tables say which lanes
  * take their neighbour from one above, and then from two above. */
@@ -180,8 +185,8 @@ CAROM_INLINE vint compress(vint value, uint32_t bits) {
                                                   {-1, 0, 0, 0},  {0, -1, 0, 0}, {0, -1, 0, 0}, {0, 0, 0, 0},
                                                   {-1, -1, 0, 0}, {0, 0, 0, 0},  {0, 0, 0, 0},  {0, 0, 0, 0}};
     vfloat moved = as_float(value);
-    moved = choose(load_quad(from_one_above[bits], 0), as_float(_mm_shuffle_epi32(as_int(moved), 0xF9)), moved);
-    moved = choose(load_quad(from_two_above[bits], 0), as_float(_mm_shuffle_epi32(as_int(moved), 0xEE)), moved);
+    moved = blend(load_quad(from_one_above[bits], 0), as_float(_mm_shuffle_epi32(as_int(moved), 0xF9)), moved);
+    moved = blend(load_quad(from_two_above[bits], 0), as_float(_mm_shuffle_epi32(as_int(moved), 0xEE)), moved);
     return as_int(moved);
 }
 

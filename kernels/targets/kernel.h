@@ -41,6 +41,14 @@ typedef struct kernel_batch {
     uint32_t count;
 } kernel_batch;
 
+/* Whether the arrays whose bit is set in missing are NULL, and the others are not. */
+CAROM_INLINE bool are_present(const float *const *arrays, uint32_t count, uint32_t missing) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < count; k++)
+        if (CAROM_RARELY((arrays[k] == NULL) != (missing >> k & 1))) return false;
+    return true;
+}
+
 /* The answer for one element. */
 typedef struct kernel_result {
     uint8_t code; /* what WRITES_BYTE would write: 0 for a miss, 1 for a hit, or a carom_meet or carom_side */

@@ -6,7 +6,13 @@
 #include <carom/pairs.h>
 
 /* Candidates that a filter gathers at once. More spread the cost of a call further, and take more stack. */
-enum { CANDIDATE_BLOCK = 128 };
+enum { CANDIDATE_BLOCK = 128, MAX_LANES = 16 };
+
+/* Items of arrays[k] go to out[k]. A NULL ends the arrays. */
+typedef struct gathering {
+    const float *arrays[MOVING_BOX_FIELDS + 1];
+    float (*out)[CANDIDATE_BLOCK];
+} gathering;
 
 typedef struct all_pairs_job {
     const float *a[BOX_FIELDS], *b[BOX_FIELDS];
@@ -35,9 +41,11 @@ typedef struct target {
     /* Lists first + i for each of count bits that is set, and returns how many. indices has room for count. */
     uint32_t (*list_bits)(const uint8_t *bits, uint32_t count, uint32_t first, uint32_t *indices);
 
-    /* out[k][i] = arrays[k][indices[i]], where that array is not NULL. indices is padded to a multiple of 16. */
-    void (*gather_fields)(const float *const *arrays, uint32_t fields, const uint32_t *indices, uint32_t count,
-                          float (*out)[CANDIDATE_BLOCK]);
+    /* The largest a and the largest b. */
+    carom_pair (*find_largest)(const carom_pair *pairs, size_t count);
+
+    /* Gathers shape pairs[i].a of a, and pairs[i].b of b, to place i. pairs is padded to a multiple of MAX_LANES. */
+    void (*gather_pairs)(const gathering *a, const gathering *b, const carom_pair *pairs, uint32_t count);
 
     void (*unpack_structs)(const void *first, size_t stride, uint32_t count, uint32_t fields, float *const *arrays);
 

@@ -42,7 +42,7 @@ const float **arrays_of_view(int set);
 uint32_t *count_of_view(const trial *elements, int set);
 
 /* Whether the outputs are as prepare_call left them. */
-bool is_untouched(const call *arguments, uint32_t count);
+bool is_untouched(const call *c, uint32_t count);
 
 /* Reads the outputs. A filter's misses get the values of missed. */
 void collect_results(const trial *elements, const call *c, uint32_t count, const result *missed, result *out);
