@@ -26,6 +26,14 @@ CAROM_INLINE vmask is_clear_of_zero(vfloat result, vfloat magnitude, float round
 
 CAROM_INLINE vfloat cross(const vfloat a[2], const vfloat b[2]) { return sub_product(mul(a[X], b[Y]), a[Y], b[X]); }
 
+/* Marks an input that is used twice. gcc would load it twice, and the shortest guesses wait for nothing but loads. */
+CAROM_INLINE vfloat loaded_once(vfloat a) {
+#if defined(__GNUC__) && !defined(__clang__) && defined(CAROM_X86) && !defined(CAROM_EMULATED_INTRINSICS) && LANES > 1
+    __asm__("" : "+v"(a));
+#endif
+    return a;
+}
+
 /* Added to a magnitude that is multiplied again, it covers any products in it that underflowed. */
 #define UNDERFLOW_FLOOR 0x1p-100f
 

@@ -16,8 +16,9 @@ CAROM_INLINE answer guess_within(const vfloat *a, const vfloat *b, vfloat reach,
 
 CAROM_INLINE answer guess_spheres(const vfloat *in, uint32_t axes) {
     const vfloat *const a = in, *const b = in + SPHERE_FIELDS;
-    answer touch = guess_within(a, b, add(a[RADIUS], b[RADIUS]), axes);
-    touch.sure = unless(touch.sure, has_sign(as_float(int_or(as_int(a[RADIUS]), as_int(b[RADIUS])))));
+    const vfloat a_radius = loaded_once(a[RADIUS]), b_radius = loaded_once(b[RADIUS]);
+    answer touch = guess_within(a, b, add(a_radius, b_radius), axes);
+    touch.sure = unless(touch.sure, has_sign(as_float(int_or(as_int(a_radius), as_int(b_radius)))));
     return touch;
 }
 
@@ -61,22 +62,16 @@ CAROM_INLINE passing guess_passing(const vfloat *center, const vfloat *velocity,
     return (passing){gap, add_product(error_bound(travel, 16), limit, splat(40 * 0x1p-24f))};
 }
 
-/* For t in [0, 1]. FLT_MIN keeps the speed from 0, and moves the least squared distance by no more than itself.
- * Eight times the speed, or the squared reach, overflows before a centre that is within reach of the path can make the
- * dot product do so. */
-CAROM_INLINE passing guess_passing_once(const vfloat *center, const vfloat *velocity, vfloat reach,
-                                        uint32_t moving_axes, uint32_t axes) {
-    const vfloat speed = add_dot(splat(FLT_MIN), velocity, velocity, moving_axes);
-    const vfloat t = clamp(mul(guess_dot(center, velocity, moving_axes), divide(splat(1), speed)), zero(), splat(1));
-    return guess_passing(center, velocity, t, mul(speed, splat(8)), reach, axes);
-}
-
+/* FLT_MIN keeps the squared length from 0, and moves the least squared distance by no more than itself. Eight times it,
+ * or the squared radius, overflows before a centre that is within reach can make the dot product do so. */
 CAROM_INLINE answer guess_sphere_segment(const vfloat *in, uint32_t axes) {
     const vfloat *const segment = in + SPHERE_FIELDS;
     vfloat center[3] = {zero(), zero(), in[Z]}, along[3] = {zero(), zero(), zero()};
     guess_offset(segment + SEGMENT_START, in, 2, center);
     guess_offset(segment + SEGMENT_START, segment + SEGMENT_END, 2, along);
-    const passing nearest = guess_passing_once(center, along, in[RADIUS], 2, axes);
+    const vfloat length = add_dot(splat(FLT_MIN), along, along, 2);
+    const vfloat t = clamp(mul(guess_dot(center, along, 2), divide(splat(1), length)), zero(), splat(1));
+    const passing nearest = guess_passing(center, along, t, mul(length, splat(8)), in[RADIUS], axes);
     return answer_of(has_sign(nearest.gap), unless(less(nearest.bound, absolute(nearest.gap)), has_sign(in[RADIUS])));
 }
 

@@ -1,4 +1,4 @@
-/* The loop of every batch kernel: guess each vector, note the open lanes, and settle them together.
+/* The loop of every batch kernel: guess each vector of a block, note the sure lanes, and settle the others together.
  * It is inlined into each kernel with a constant layout and guess, so that none of its generality is left. */
 #ifndef CAROM_BATCH_SCAN_H
 #define CAROM_BATCH_SCAN_H
@@ -6,14 +6,12 @@
 #include "lists.h"
 #include "settle.h"
 
-/* Open elements that are settled at once. More fill the last vector better; fewer are more surely still in cache. */
-enum { OPEN_LIMIT = 128 };
+/* Elements that are guessed before the open ones among them are settled. More spread the cost of starting the loop
+ * further; fewer are more surely still in cache. */
+enum { SCAN_BLOCK = 2048 };
 
-typedef struct scan {
-    uint32_t next; /* the first element not yet guessed */
-    uint32_t open_count;
-    uint32_t open[OPEN_LIMIT + GROUP_LANES + LANES];
-} scan;
+/* Open elements that are settled at once. More fill the last vector better, and take more stack. */
+enum { OPEN_LIMIT = 128 };
 
 CAROM_INLINE bool is_depth(const kernel_layout *layout, uint32_t input) { return layout->depth >> input & 1; }
 
@@ -28,99 +26,88 @@ CAROM_INLINE uint32_t axes_present(const kernel_layout *layout, const kernel_bat
     return 2;
 }
 
-CAROM_INLINE void splat_constants(const kernel_layout *layout, const kernel_batch *batch, vfloat *in) {
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < layout->constants; k++)
-        in[layout->arrays + k] = splat(*batch->in[layout->arrays + k]);
-}
-
 /* The loop's copies of its arguments. No store can alias them, and they therefore stay in registers. */
 typedef struct operands {
     const float *arrays[MAX_INPUTS];
     float *values[MAX_VALUES];
+    uint8_t *hits, *sure;  /* bits; the hits may be bytes */
+    vfloat in[MAX_INPUTS]; /* the constants, and room for the rest */
 } operands;
 
-/* in holds the constants. Stores the values, and hands back the masks. */
-CAROM_INLINE void guess_vector(const kernel_layout *layout, stage_function *guess, uint32_t axes, const operands *own,
-                               size_t at, vfloat *in, vmask *hit, vmask *sure) {
+/* A value that is not wanted goes where the first one will overwrite it. */
+CAROM_INLINE void copy_operands(const kernel_layout *layout, uint32_t axes, const kernel_batch *batch, uint32_t first,
+                                operands *own) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < layout->arrays; k++)
-        in[k] = axes == 2 && is_depth(layout, k) ? zero() : load(own->arrays[k] + at);
-    const answer guessed = guess(in, axes);
+        own->arrays[k] = axes == 2 && is_depth(layout, k) ? NULL : batch->in[k] + first;
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < layout->constants; k++)
+        own->in[layout->arrays + k] = splat(*batch->in[layout->arrays + k]);
     CAROM_UNROLL
     for (uint32_t k = 0; k < layout->values; k++)
-        if (layout->values <= 2 || own->values[k]) store(own->values[k] + at, guessed.values[k]);
-    *hit = guessed.hit;
-    *sure = guessed.sure;
+        own->values[k] = (batch->values[k] ? batch->values[k] : batch->values[0]) + first;
+    own->hits =
+        layout->output == WRITES_NOTHING ? NULL : batch->output + (layout->output == WRITES_BIT ? first / 8 : first);
 }
 
-/* Such a guess leaves every hit open, so a branch on that would often be mispredicted. */
-CAROM_INLINE bool gives_time(const kernel_layout *layout) { return layout->values == 1; }
-
-/* A short guess gains from a copy for each vector of a group. A long one would only take longer to compile. */
-CAROM_INLINE bool is_short(const kernel_layout *layout) {
-    return LANES > 1 && (layout->values == 0 ? layout->arrays <= 2 * BOX_FIELDS
-                                             : gives_time(layout) && layout->arrays <= BOX_FIELDS);
+/* Whether each vector's bits are stored at once, rather than packed with those of its group. */
+CAROM_INLINE bool stores_singly(const kernel_layout *layout) {
+    return LANES > 8 || (LANES == 8 && layout->size == LONG_GUESS);
 }
 
-/* Guesses whole groups of vectors, until they run out or enough lanes are open. */
-CAROM_INLINE void guess_groups(const kernel_layout *layout, stage_function *guess, uint32_t axes,
-                               const kernel_batch *batch, scan *state) {
+/* Guesses vector v of the group that starts at bit 8 * byte. */
+CAROM_INLINE void guess_vector(const kernel_stages *kernel, stage_function *guess, uint32_t axes, operands *own,
+                               size_t byte, size_t v, vmask *hit, vmask *sure) {
+    const kernel_layout *const layout = &kernel->layout;
+    const size_t at = 8 * byte + v * LANES;
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < layout->arrays; k++)
+        own->in[k] = axes == 2 && is_depth(layout, k) ? zero() : load(own->arrays[k] + at);
+    const answer guessed = guess(own->in, axes);
+    CAROM_UNROLL
+    for (uint32_t k = 1; k <= layout->values; k++)
+        store(own->values[layout->values - k] + at, guessed.values[layout->values - k]);
+    hit[v] = guessed.hit;
+    sure[v] = guessed.sure;
+    if (!stores_singly(layout)) return;
+    if (layout->output == WRITES_BIT)
+        store_little_endian(own->hits + byte + v * LANES / 8, bits_of(guessed.hit), LANES / 8);
+    if (kernel->rule) store_little_endian(own->sure + byte + v * LANES / 8, bits_of(guessed.sure), LANES / 8);
+}
+
+/* Guesses the whole groups among count elements from first on. The loop has no branch but its own. */
+CAROM_INLINE void guess_groups(const kernel_stages *kernel, stage_function *guess, uint32_t axes,
+                               const kernel_batch *batch, uint32_t first, uint32_t count, uint8_t *sure_bits) {
+    const kernel_layout *const layout = &kernel->layout;
     operands own;
-    uint8_t *const output = batch->output;
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < layout->arrays; k++)
-        own.arrays[k] = batch->in[k];
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < layout->values; k++)
-        own.values[k] = batch->values[k];
-    vfloat in[MAX_INPUTS];
-    splat_constants(layout, batch, in);
-
-    const size_t end = batch->count - batch->count % GROUP_LANES;
-    size_t first = state->next;
-    uint32_t open_count = 0;
-    while (first < end) {
-        vmask hit[GROUP_VECTORS], sure[GROUP_VECTORS], all_sure = always();
-        if (is_short(layout)) {
+    own.sure = sure_bits;
+    copy_operands(layout, axes, batch, first, &own);
+    for (size_t byte = 0; byte < count / GROUP_LANES * (GROUP_LANES / 8); byte += GROUP_LANES / 8) {
+        vmask hit[GROUP_VECTORS], sure[GROUP_VECTORS];
+        if (layout->size == SHORT_GUESS && LANES > 1) {
             CAROM_UNROLL
-            for (size_t v = 0; v < GROUP_VECTORS; v++) {
-                guess_vector(layout, guess, axes, &own, first + v * LANES, in, &hit[v], &sure[v]);
-                all_sure = v ? both(all_sure, sure[v]) : sure[v];
-            }
+            for (size_t v = 0; v < GROUP_VECTORS; v++)
+                guess_vector(kernel, guess, axes, &own, byte, v, hit, sure);
         } else {
             CAROM_KEEP_LOOP
-            for (size_t v = 0; v < GROUP_VECTORS; v++) {
-                guess_vector(layout, guess, axes, &own, first + v * LANES, in, &hit[v], &sure[v]);
-                all_sure = both(all_sure, sure[v]);
-            }
+            for (size_t v = 0; v < GROUP_VECTORS; v++)
+                guess_vector(kernel, guess, axes, &own, byte, v, hit, sure);
         }
-        const uint64_t hits = layout->output == WRITES_BIT ? bits_of_group(hit) : 0;
-        if (layout->output == WRITES_BIT) store_little_endian(output + first / 8, hits, GROUP_LANES / 8);
-        if (layout->output == WRITES_BYTE) store_group_bytes(output + first, hit);
-        const size_t group = first;
-        first += GROUP_LANES;
-        if (!gives_time(layout) && !CAROM_RARELY(!all(all_sure))) continue;
-
-        const uint64_t sure_bits = bits_of_group(sure);
-        if (layout->output == WRITES_BIT) store_little_endian(output + group / 8, hits & sure_bits, GROUP_LANES / 8);
-        const uint64_t open = sure_bits ^ low_bits(GROUP_LANES);
-        open_count = !gives_time(layout) ? append_bits(state->open, open_count, (uint32_t)group, open, GROUP_LANES)
-                                         : append_few_bits(state->open, open_count, (uint32_t)group, open, GROUP_LANES);
-        if (open_count >= OPEN_LIMIT) break;
+        if (layout->output == WRITES_BYTE) store_group_bytes(own.hits + 8 * byte, hit);
+        if (stores_singly(layout)) continue;
+        if (layout->output == WRITES_BIT) store_little_endian(own.hits + byte, bits_of_group(hit), GROUP_LANES / 8);
+        if (kernel->rule) store_little_endian(own.sure + byte, bits_of_group(sure), GROUP_LANES / 8);
     }
-    state->next = (uint32_t)first;
-    state->open_count = open_count;
 }
 
-/* Guesses what is left after the whole groups. One copy serves every kernel. */
-CAROM_OUTLINE void guess_tail(const kernel_stages *kernel, const kernel_batch *batch, scan *state) {
+/* Guesses fewer elements than a group from first on, and returns the bits of the open ones. */
+CAROM_OUTLINE uint64_t guess_tail(const kernel_stages *kernel, const kernel_batch *batch, uint32_t first,
+                                  uint32_t count) {
     const kernel_layout layout = kernel->layout;
-    const uint32_t first = state->next, count = batch->count - first;
     vfloat in[MAX_INPUTS];
     for (uint32_t k = layout.arrays; k < layout.arrays + layout.constants; k++)
         in[k] = splat(*batch->in[k]);
-    uint64_t hits = 0;
+    uint64_t hits = 0, open = 0;
     for (uint32_t at = 0; at < count; at += LANES) {
         const uint32_t some = smaller(count - at, LANES), live = live_lanes(some);
         for (uint32_t k = 0; k < layout.arrays; k++)
@@ -130,32 +117,63 @@ CAROM_OUTLINE void guess_tail(const kernel_stages *kernel, const kernel_batch *b
             if (batch->values[k]) store_some(batch->values[k] + first + at, guessed.values[k], some);
         const uint32_t sure = bits_of(guessed.sure) & live;
         hits |= (uint64_t)(bits_of(guessed.hit) & sure) << at;
-        state->open_count = append_lanes(state->open, state->open_count, counting_from(first + at), sure ^ live);
+        open |= (uint64_t)(sure ^ live) << at;
     }
     for (uint32_t i = 0; layout.output == WRITES_BIT && i < count; i += 8)
         batch->output[(first + i) / 8] = (uint8_t)(hits >> i);
     for (uint32_t i = 0; layout.output == WRITES_BYTE && i < count; i++)
         batch->output[first + i] = hits >> i & 1;
-    state->next = batch->count;
+    return open;
+}
+
+/* Settles the elements from first on whose bit in sure_bits is 0, and those of the tail, which follows them. */
+CAROM_OUTLINE void settle_open(const kernel_stages *kernel, const kernel_batch *batch, uint32_t first, uint32_t grouped,
+                               const uint8_t *sure_bits, uint64_t open_tail) {
+    if (kernel->layout.output == WRITES_BIT) {
+        uint8_t *const hits = batch->output + first / 8;
+        for (uint32_t byte = 0; byte < grouped / 8; byte++)
+            hits[byte] &= sure_bits[byte];
+    }
+    uint32_t open[OPEN_LIMIT + 2 * 64 + LANES], count = 0;
+    for (uint32_t at = 0; at < grouped; at += 64) {
+        if (count >= OPEN_LIMIT) {
+            settle(kernel, batch, open, count);
+            count = 0;
+        }
+        count = append_few_bits(open, count, first + at, ~load_little_endian(sure_bits + at / 8));
+    }
+    count = append_few_bits(open, count, first + grouped, open_tail);
+    if (count) settle(kernel, batch, open, count);
+}
+
+/* What follows the groups of a block. sure_bits has room for a word more. One copy serves every kernel. */
+CAROM_OUTLINE void finish_block(const kernel_stages *kernel, const kernel_batch *batch, uint32_t first, uint32_t count,
+                                uint8_t *sure_bits) {
+    const uint32_t grouped = count - count % GROUP_LANES;
+    const uint64_t open_tail = grouped < count ? guess_tail(kernel, batch, first + grouped, count - grouped) : 0;
+    if (!kernel->rule) return;
+    store_little_endian(sure_bits + grouped / 8, UINT64_MAX, 8);
+    uint32_t at = 0;
+    while (at < grouped && load_little_endian(sure_bits + at / 8) == UINT64_MAX)
+        at += 64;
+    if (at < grouped || open_tail) settle_open(kernel, batch, first, grouped, sure_bits, open_tail);
 }
 
 CAROM_INLINE void run_stages(const kernel_stages *kernel, stage_function *guess, kernel_function *self,
                              const kernel_batch *batch) {
-    const kernel_layout *const layout = &kernel->layout;
-    const uint32_t axes = axes_present(layout, batch);
+    const uint32_t axes = axes_present(&kernel->layout, batch);
     if (axes == 0) {
-        carom_run_with_zeros(self, layout, batch);
+        carom_run_with_zeros(self, &kernel->layout, batch);
         return;
     }
-    scan state;
-    state.next = 0;
-    while (state.next < batch->count) {
-        if (layout->depth && axes == 2)
-            guess_groups(layout, guess, 2, batch, &state);
+    _Alignas(CACHE_LINE) uint8_t sure_bits[SCAN_BLOCK / 8 + 8];
+    for (uint32_t first = 0, count; first < batch->count; first += count) {
+        count = smaller(batch->count - first, SCAN_BLOCK);
+        if (kernel->layout.depth && axes == 2)
+            guess_groups(kernel, guess, 2, batch, first, count, sure_bits);
         else
-            guess_groups(layout, guess, 3, batch, &state);
-        if (state.next < batch->count && state.open_count < OPEN_LIMIT) guess_tail(kernel, batch, &state);
-        if (state.open_count) settle(kernel, batch, state.open, state.open_count);
+            guess_groups(kernel, guess, 3, batch, first, count, sure_bits);
+        finish_block(kernel, batch, first, count, sure_bits);
     }
 }
 

@@ -20,18 +20,6 @@ CAROM_OUTLINE answer rule_point_sphere(const vfloat *in) {
     return are_within(in, sphere, zero(), sphere[RADIUS], both(are_finite(in, POINT_FIELDS), is_valid_sphere(sphere)));
 }
 
-/* Cutting the box down to the finite floats keeps out the infinite points. */
-CAROM_INLINE answer rule_point_box(const vfloat *in, uint32_t axes) {
-    const vfloat *const box = in + POINT_FIELDS;
-    vmask inside = always();
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < axes; k++) {
-        inside = both(inside, at_most(maximum(splat(-FLT_MAX), box[BOX_MIN + k]), in[k]));
-        inside = both(inside, at_most(in[k], minimum(splat(FLT_MAX), box[BOX_MAX + k])));
-    }
-    return answer_of(inside, always());
-}
-
 CAROM_OUTLINE answer rule_point_obb(const vfloat *in) {
     const vfloat *const box = in + POINT_FIELDS;
     answer inside = rule_valid_obb(box);

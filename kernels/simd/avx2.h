@@ -128,9 +128,13 @@ CAROM_INLINE vmask join_masks(__m256d low, __m256d high) {
     const __m256 mixed = _mm256_shuffle_ps(_mm256_castpd_ps(low), _mm256_castpd_ps(high), 0x88);
     return _mm256_castpd_ps(_mm256_permute4x64_pd(_mm256_castps_pd(mixed), 0xD8));
 }
+/* Written so, a vector that comes from memory is converted from there half by half. */
 CAROM_INLINE vdouble widen(vfloat a) {
-    return (vdouble){_mm256_cvtps_pd(_mm256_castps256_ps128(a)), _mm256_cvtps_pd(_mm256_extractf128_ps(a, 1))};
+    __m128 halves[2];
+    memcpy(halves, &a, sizeof a);
+    return (vdouble){_mm256_cvtps_pd(halves[0]), _mm256_cvtps_pd(halves[1])};
 }
+
 CAROM_INLINE vfloat narrow(vdouble a) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm256_cvtpd_ps(a.low)), _mm256_cvtpd_ps(a.high), 1);
 }

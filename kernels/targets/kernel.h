@@ -25,18 +25,23 @@ enum { MAX_INPUTS = BOX_FIELDS + FRUSTUM_PLANES * PLANE_FIELDS, MAX_VALUES = 6 }
 /* What a kernel writes for each element, beside its values. */
 typedef enum kernel_output { WRITES_NOTHING, WRITES_BIT, WRITES_BYTE } kernel_output;
 
+/* The loop has a copy of a short guess for each vector of a group. With a long one, that would only cost compile time.
+ */
+typedef enum guess_size { SHORT_GUESS, LONG_GUESS } guess_size;
+
 typedef struct kernel_layout {
     uint32_t arrays;    /* inputs that differ from element to element; they come first */
     uint32_t constants; /* inputs that do not: a probe */
     uint32_t depth;     /* a bit for each input that is a z, if there is a faster loop for when all those are 0 */
     kernel_output output;
     uint32_t values;
+    guess_size size;
 } kernel_layout;
 
 /* The arguments of one call. */
 typedef struct kernel_batch {
     const float *in[MAX_INPUTS]; /* count floats for an array, and one for a constant; a NULL array is all zeros */
-    float *values[MAX_VALUES];   /* count floats each; of more than two, NULL for one that is not wanted */
+    float *values[MAX_VALUES];   /* count floats each; any but the first may be NULL if not wanted */
     uint8_t *output;
     uint32_t count;
 } kernel_batch;
