@@ -26,6 +26,16 @@ CAROM_INLINE vmask is_clear_of_zero(vfloat result, vfloat magnitude, float round
 
 CAROM_INLINE vfloat cross(const vfloat a[2], const vfloat b[2]) { return sub_product(mul(a[X], b[Y]), a[Y], b[X]); }
 
+/* AVX-512 makes masks at half the rate at which it does arithmetic. */
+#define HAS_SLOW_MASKS (LANES == 16)
+
+/* Whether a result is further from 0 than the bound, and flags has no sign. */
+CAROM_INLINE vmask is_clear_unless_signed(vfloat result, vfloat bound, vfloat flags) {
+    if (!HAS_SLOW_MASKS) return unless(less(bound, absolute(result)), has_sign(flags));
+    const vint size = int_and(as_int(result), int_splat(0x7FFFFFFF));
+    return less(bound, as_float(int_or(size, int_and(as_int(flags), int_splat(0x80000000)))));
+}
+
 /* Marks an input that is used twice. gcc would load it twice, and the shortest guesses wait for nothing but loads. */
 CAROM_INLINE vfloat loaded_once(vfloat a) {
 #if defined(__GNUC__) && !defined(__clang__) && defined(CAROM_X86) && !defined(CAROM_EMULATED_INTRINSICS) && LANES > 1

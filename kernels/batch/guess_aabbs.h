@@ -43,7 +43,7 @@ CAROM_INLINE answer guess_box_probe(const vfloat *in, uint32_t axes) {
     return answer_of(touches_finite_box(in, finite, axes), always());
 }
 
-/* A point is inside if it is its own nearest point. That of an invalid probe is NaN. */
+/* An invalid probe gets a NaN. */
 CAROM_INLINE answer guess_point_box(const vfloat *in, uint32_t axes) {
     vfloat finite[BOX_FIELDS];
     cut_probe(in + POINT_FIELDS, axes, finite);
@@ -52,7 +52,9 @@ CAROM_INLINE answer guess_point_box(const vfloat *in, uint32_t axes) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < axes; k++) {
         const vfloat coordinate = loaded_once(in[k]);
-        const vmask on_axis = equal(clamp(coordinate, finite[BOX_MIN + k], finite[BOX_MAX + k]), coordinate);
+        const vfloat min = finite[BOX_MIN + k], max = finite[BOX_MAX + k];
+        const vmask on_axis = HAS_SLOW_MASKS ? equal(clamp(coordinate, min, max), coordinate)
+                                             : both(at_most(min, coordinate), at_most(coordinate, max));
         inside = k ? both(inside, on_axis) : on_axis;
     }
     return answer_of(inside, always());

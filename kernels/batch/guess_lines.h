@@ -39,21 +39,23 @@ CAROM_INLINE answer guess_through_point(const vfloat *in, uint32_t axes) {
     return with_point(answer_of(always(), estimate.accurate), estimate.point[X], estimate.point[Y]);
 }
 
-/* Separating axes: with m twice the offset between the midpoints, the segments cross if |m x r| and |m x s| are both
- * below |r x s|, and are apart if either is above it.
- * With R = |r|_1 + |s|_1, a coordinate of m is off by at most 2u (|m|_1 + R). So m x r and m x s are off by at most
- * 5u R (|m|_1 + R), and r x s by u R^2. */
+/* Separating axes: with m the offset between the midpoints, the segments cross if |m x r| and |m x s| are both below
+ * |r x s| / 2, and are apart if either is above it. m x r is q x r - (r x s) / 2, and likewise for s.
+ * A cross product is off by at most 4u of the product of the lengths, so the gap by at most 7u (q^2 + r^2 + s^2). */
 CAROM_INLINE answer guess_segments(const vfloat *in, uint32_t axes) {
     (void)axes;
-    vfloat r[2], s[2], starts[2], ends[2];
-    guess_offset(in + A_START, in + A_END, 2, r);
+    const vfloat start[2] = {loaded_once(in[A_START + X]), loaded_once(in[A_START + Y])};
+    vfloat r[2], s[2], q[2];
+    guess_offset(start, in + A_END, 2, r);
     guess_offset(in + B_START, in + B_END, 2, s);
-    guess_offset(in + A_START, in + B_START, 2, starts);
-    guess_offset(in + A_END, in + B_END, 2, ends);
-    const vfloat m[2] = {add(starts[X], ends[X]), add(starts[Y], ends[Y])};
-    const vfloat gap = sub(maximum(absolute(cross(m, r)), absolute(cross(m, s))), absolute(cross(r, s)));
-    const vfloat size = add(size_of(r, 2), size_of(s, 2));
-    return answer_of(has_sign(gap), is_clear_of_zero(gap, mul(size, add(size, size_of(m, 2))), 7));
+    guess_offset(start, in + B_START, 2, q);
+    const vfloat half_s[2] = {mul(s[X], splat(0.5f)), mul(s[Y], splat(0.5f))};
+    const vfloat room = cross(r, half_s);
+    const vfloat beside_a = sub_product(add_product(negative(room), q[X], r[Y]), q[Y], r[X]);
+    const vfloat beside_b = sub_product(add_product(negative(room), q[X], s[Y]), q[Y], s[X]);
+    const vfloat gap = sub(maximum(absolute(beside_a), absolute(beside_b)), absolute(room));
+    const vfloat magnitude = add_dot(add_dot(guess_dot(s, s, 2), r, r, 2), q, q, 2);
+    return answer_of(has_sign(gap), is_clear_of_zero(gap, magnitude, 8));
 }
 
 /* Float is too coarse for the point, so only the misses end here. */

@@ -6,7 +6,7 @@
 
 CAROM_INLINE answer guess_point_sphere(const vfloat *in, uint32_t axes) {
     const vfloat *const sphere = in + POINT_FIELDS;
-    return guess_within(in, sphere, add(sphere[RADIUS], zero_or_nan(at_most(zero(), sphere[RADIUS]))), axes);
+    return guess_within(in, sphere, probe_radius(sphere), zero(), axes);
 }
 
 /* Each term of the determinant carries 5 roundings. */
@@ -29,7 +29,7 @@ CAROM_INLINE answer guess_obb_bounds(const vfloat *in, uint32_t axes) {
 }
 
 /* The axes are scaled so that their sizes add up to 1/2. A coordinate along one then cannot overflow, and is off by at
- * most 3u |offset|_1. That size is at most the largest coordinate / (12 |determinant|), so the bound depends on the box
+ * most 4u (|offset|_1 + 2 |centre|_1). The size of the offset is at most the largest coordinate / (12 |determinant|), so the bound depends on the box
  * alone: further out, the gap grows faster than its error. All but the last steps leave the loop. */
 CAROM_INLINE answer guess_point_obb(const vfloat *in, uint32_t axes) {
     (void)axes;
@@ -46,15 +46,15 @@ CAROM_INLINE answer guess_point_obb(const vfloat *in, uint32_t axes) {
     guess_cross(scaled[1], scaled[2], edge);
     const vfloat volume = mul(absolute(guess_dot(scaled[0], edge, 3)), splat(8));
     const vfloat doubt = zero_or_nan(both(has_valid_obb_fields(box), less(splat(0x1p-16f), volume)));
-    const vfloat magnitude = add(divide(add(size_of(half_size, 3), splat(UNDERFLOW_FLOOR)), volume), doubt);
+    const vfloat magnitude = add(divide(add(size_of(half_size, 3), splat(UNDERFLOW_FLOOR)), volume),
+                                 add(mul(size_of(box, 3), splat(2)), doubt));
 
-    vfloat offset[3], gaps[3];
-    guess_offset(box, in, 3, offset);
+    vfloat gaps[3];
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++)
-        gaps[k] = sub(absolute(guess_dot(scaled[k], offset, 3)), half_size[k]);
+        gaps[k] = sub(absolute(add_dot(negative(guess_dot(scaled[k], box, 3)), scaled[k], in, 3)), half_size[k]);
     const vfloat gap = maximum(maximum(gaps[X], gaps[Y]), gaps[Z]);
-    return answer_of(has_sign(gap), is_clear_of_zero(gap, magnitude, 4));
+    return answer_of(has_sign(gap), is_clear_of_zero(gap, magnitude, 5));
 }
 
 /* The three sides are turned so that the inside is negative, and add up to minus the area. With E the size of two edges

@@ -6,30 +6,42 @@
 
 /* |a - b|^2 - reach^2. Each square carries 2u from its rounded input and u of its own, and three sums add 3u more.
  * Where that matters the two sides are about equal, so it is at most 9u reach^2. A sum that overflows is a true miss.
- */
-CAROM_INLINE answer guess_within(const vfloat *a, const vfloat *b, vfloat reach, uint32_t axes) {
+ * radii has a sign where a radius has. */
+CAROM_INLINE answer guess_within(const vfloat *a, const vfloat *b, vfloat reach, vfloat radii, uint32_t axes) {
     vfloat offset[3];
     guess_offset(b, a, axes, offset);
     const vfloat limit = mul(reach, reach), gap = add_dot(negative(limit), offset, offset, axes);
-    return answer_of(has_sign(gap), is_clear_of_zero(gap, limit, 12));
+    return answer_of(has_sign(gap), is_clear_unless_signed(gap, error_bound(limit, 12), radii));
 }
 
 CAROM_INLINE answer guess_spheres(const vfloat *in, uint32_t axes) {
     const vfloat *const a = in, *const b = in + SPHERE_FIELDS;
     const vfloat a_radius = loaded_once(a[RADIUS]), b_radius = loaded_once(b[RADIUS]);
-    answer touch = guess_within(a, b, add(a_radius, b_radius), axes);
-    touch.sure = unless(touch.sure, has_sign(as_float(int_or(as_int(a_radius), as_int(b_radius)))));
-    return touch;
+    return guess_within(a, b, add(a_radius, b_radius), as_float(int_or(as_int(a_radius), as_int(b_radius))), axes);
+}
+
+/* NaN for a negative one. */
+CAROM_INLINE vfloat probe_radius(const vfloat *probe) {
+    return add(probe[RADIUS], zero_or_nan(at_most(zero(), probe[RADIUS])));
+}
+
+CAROM_INLINE answer guess_sphere_probe(const vfloat *in, uint32_t axes) {
+    const vfloat *const probe = in + SPHERE_FIELDS, radius = loaded_once(in[RADIUS]);
+    return guess_within(in, probe, add(radius, probe_radius(probe)), radius, axes);
 }
 
 CAROM_INLINE answer guess_sphere_touches_box(const vfloat *sphere, const vfloat *box, uint32_t axes) {
-    vfloat nearest[3];
-    nearest_in_box(box, sphere, axes, nearest);
-    answer touch = guess_within(sphere, nearest, sphere[RADIUS], axes);
-    touch.sure = unless(touch.sure, has_sign(sphere[RADIUS]));
+    vfloat center[3], nearest[3];
+    vmask ordered = always();
     CAROM_UNROLL
-    for (uint32_t k = 0; k < axes; k++)
-        touch.hit = both(touch.hit, at_most(box[BOX_MIN + k], box[BOX_MAX + k]));
+    for (uint32_t k = 0; k < axes; k++) {
+        const vfloat min = loaded_once(box[BOX_MIN + k]), max = loaded_once(box[BOX_MAX + k]);
+        center[k] = loaded_once(sphere[k]);
+        nearest[k] = clamp(center[k], min, max);
+        ordered = k ? both(ordered, at_most(min, max)) : at_most(min, max);
+    }
+    answer touch = guess_within(center, nearest, sphere[RADIUS], sphere[RADIUS], axes);
+    touch.hit = both(touch.hit, ordered);
     return touch;
 }
 
@@ -72,7 +84,7 @@ CAROM_INLINE answer guess_sphere_segment(const vfloat *in, uint32_t axes) {
     const vfloat length = add_dot(splat(FLT_MIN), along, along, 2);
     const vfloat t = clamp(mul(guess_dot(center, along, 2), divide(splat(1), length)), zero(), splat(1));
     const passing nearest = guess_passing(center, along, t, mul(length, splat(8)), in[RADIUS], axes);
-    return answer_of(has_sign(nearest.gap), unless(less(nearest.bound, absolute(nearest.gap)), has_sign(in[RADIUS])));
+    return answer_of(has_sign(nearest.gap), is_clear_unless_signed(nearest.gap, nearest.bound, in[RADIUS]));
 }
 
 #endif

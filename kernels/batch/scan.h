@@ -50,10 +50,8 @@ CAROM_INLINE void copy_operands(const kernel_layout *layout, uint32_t axes, cons
         layout->output == WRITES_NOTHING ? NULL : batch->output + (layout->output == WRITES_BIT ? first / 8 : first);
 }
 
-/* Whether each vector's bits are stored at once, rather than packed with those of its group. */
-CAROM_INLINE bool stores_singly(const kernel_layout *layout) {
-    return LANES > 8 || (LANES == 8 && layout->size == LONG_GUESS);
-}
+/* Whether each vector's bits fill whole bytes, and so are stored at once, rather than packed with those of its group. */
+#define STORES_SINGLY (LANES >= 8)
 
 /* Guesses vector v of the group that starts at bit 8 * byte. */
 CAROM_INLINE void guess_vector(const kernel_stages *kernel, stage_function *guess, uint32_t axes, operands *own,
@@ -69,7 +67,7 @@ CAROM_INLINE void guess_vector(const kernel_stages *kernel, stage_function *gues
         store(own->values[layout->values - k] + at, guessed.values[layout->values - k]);
     hit[v] = guessed.hit;
     sure[v] = guessed.sure;
-    if (!stores_singly(layout)) return;
+    if (!STORES_SINGLY) return;
     if (layout->output == WRITES_BIT)
         store_little_endian(own->hits + byte + v * LANES / 8, bits_of(guessed.hit), LANES / 8);
     if (kernel->rule) store_little_endian(own->sure + byte + v * LANES / 8, bits_of(guessed.sure), LANES / 8);
@@ -94,7 +92,7 @@ CAROM_INLINE void guess_groups(const kernel_stages *kernel, stage_function *gues
                 guess_vector(kernel, guess, axes, &own, byte, v, hit, sure);
         }
         if (layout->output == WRITES_BYTE) store_group_bytes(own.hits + 8 * byte, hit);
-        if (stores_singly(layout)) continue;
+        if (STORES_SINGLY) continue;
         if (layout->output == WRITES_BIT) store_little_endian(own.hits + byte, bits_of_group(hit), GROUP_LANES / 8);
         if (kernel->rule) store_little_endian(own.sure + byte, bits_of_group(sure), GROUP_LANES / 8);
     }
@@ -146,11 +144,24 @@ CAROM_OUTLINE void settle_open(const kernel_stages *kernel, const kernel_batch *
     if (count) settle(kernel, batch, open, count);
 }
 
+/* Hardware prefetchers stop at the end of each page. For a batch beyond the caches, start them on the next block's. */
+CAROM_OUTLINE void prefetch_pages(const kernel_batch *batch, uint32_t arrays, uint32_t first) {
+    for (uint32_t k = 0; k < arrays; k++) {
+        const char *const start = batch->in[k] ? (const char *)(batch->in[k] + first) : NULL;
+        for (size_t page = 0; start && page < SCAN_BLOCK * sizeof(float); page += 4096) {
+            const char *const boundary = start + page + (4096 - (uintptr_t)start % 4096) % 4096;
+            prefetch(boundary);
+            prefetch(boundary + CACHE_LINE);
+        }
+    }
+}
+
 /* What follows the groups of a block. sure_bits has room for a word more. One copy serves every kernel. */
 CAROM_OUTLINE void finish_block(const kernel_stages *kernel, const kernel_batch *batch, uint32_t first, uint32_t count,
                                 uint8_t *sure_bits) {
     const uint32_t grouped = count - count % GROUP_LANES;
     const uint64_t open_tail = grouped < count ? guess_tail(kernel, batch, first + grouped, count - grouped) : 0;
+    if (batch->count - first > 16 * SCAN_BLOCK) prefetch_pages(batch, kernel->layout.arrays, first + count);
     if (!kernel->rule) return;
     store_little_endian(sure_bits + grouped / 8, UINT64_MAX, 8);
     uint32_t at = 0;

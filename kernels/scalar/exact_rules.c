@@ -7,11 +7,14 @@
 
 static rule_function *const exact_rules[SINGLE_COUNT] = {
 #define KERNEL(name, guess, rule, ...) rule,
-#define SINGLE(name, rule) rule,
+#define SINGLE(name, rule, values) rule,
 #include "../targets/kernel_list.h"
 #include "../targets/single_list.h"
 #undef KERNEL
 #undef SINGLE
 };
 
-kernel_result carom_answer_exactly(kernel_id kernel, const float *in) { return result_of(exact_rules[kernel](in)); }
+kernel_result carom_answer_exactly(kernel_id kernel, const float *in) {
+const answer exact = exact_rules[kernel](in);
+return result_of(&exact, MAX_VALUES);
+}

@@ -7,10 +7,11 @@
 #include "single_normals.h"
 #include "single_planes.h"
 
-CAROM_INLINE kernel_result result_of(answer lane) {
-    kernel_result result = {.code = code_of(lane.hit, lane.many)};
-    memcpy(result.values, lane.values, sizeof result.values);
-    return result;
+/* Only the first count values are read. Copying all as a block would wait for the stores that made them. */
+CAROM_INLINE kernel_result result_of(const answer *lane, uint32_t count) {
+    const float *const v = lane->values;
+    return (kernel_result){code_of(lane->hit, lane->many),
+                           {count > 0 ? v[0] : 0, count > 1 ? v[1] : 0, count > 2 ? v[2] : 0, count > 3 ? v[3] : 0, count > 4 ? v[4] : 0, count > 5 ? v[5] : 0}};
 }
 
 #endif

@@ -66,7 +66,7 @@ typedef enum kernel_id {
 #undef KERNEL
     KERNEL_COUNT,
     LAST_BATCH_KERNEL = KERNEL_COUNT - 1,
-#define SINGLE(name, rule) KERNEL_##name,
+#define SINGLE(name, ...) KERNEL_##name,
 #include "single_list.h"
 #undef SINGLE
     SINGLE_COUNT

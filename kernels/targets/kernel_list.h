@@ -12,7 +12,7 @@ KERNEL(points_query_triangle,    guess_point_triangle,      rule_point_triangle,
 KERNEL(points_side,              guess_point_side,          rule_point_side,      3,  4, 0,       WRITES_BYTE,    0, SHORT_GUESS)
 KERNEL(spheres_validate,         rule_valid_sphere,         NULL,                 4,  0, 0,       WRITES_BIT,     0, LONG_GUESS)
 KERNEL(spheres_overlap,          guess_spheres,             rule_spheres,         8,  0, 0x044,   WRITES_BIT,     0, SHORT_GUESS)
-KERNEL(spheres_query,            guess_spheres,             rule_spheres,         4,  4, 0x044,   WRITES_BIT,     0, SHORT_GUESS)
+KERNEL(spheres_query,            guess_sphere_probe,        rule_spheres,         4,  4, 0x044,   WRITES_BIT,     0, SHORT_GUESS)
 KERNEL(spheres_contact,          guess_contact,             rule_contact,         8,  0, 0x044,   WRITES_NOTHING, 4, LONG_GUESS)
 KERNEL(aabbs_validate,           rule_valid_box,            NULL,                 6,  0, 0,       WRITES_BIT,     0, LONG_GUESS)
 KERNEL(aabbs_overlap,            guess_boxes,               rule_boxes,          12,  0, 0x924,   WRITES_BIT,     0, SHORT_GUESS)

@@ -7,14 +7,16 @@
 
 #include "../scalar/single_rules.h"
 
-CAROM_OUTLINE kernel_result settle_single(kernel_id kernel, rule_function *rule, const float *in) {
+CAROM_INLINE kernel_result settle_single(kernel_id kernel, rule_function *rule, uint32_t values, const float *in) {
     const answer tracked = rule(in);
-    return tracked.sure ? result_of(tracked) : carom_answer_exactly(kernel, in);
+    if (!tracked.sure) return carom_answer_exactly(kernel, in);
+    return result_of(&tracked, values);
 }
 
 CAROM_INLINE kernel_result run_single(const kernel_stages *kernel, stage_function *guess, const float *in) {
     const answer guessed = guess(in, 3);
-    return guessed.sure || !kernel->rule ? result_of(guessed) : settle_single(kernel->id, kernel->rule, in);
+    if (kernel->rule && !guessed.sure) return settle_single(kernel->id, kernel->rule, kernel->layout.values, in);
+    return result_of(&guessed, kernel->layout.values);
 }
 
 #define KERNEL(name, guess, ...)                                                                                       \
@@ -22,14 +24,14 @@ CAROM_INLINE kernel_result run_single(const kernel_stages *kernel, stage_functio
 #include "kernel_list.h"
 #undef KERNEL
 
-#define SINGLE(name, rule)                                                                                             \
-    static kernel_result single_##name(const float *in) { return settle_single(KERNEL_##name, rule, in); }
+#define SINGLE(name, rule, values)                                                                                           \
+    static kernel_result single_##name(const float *in) { return settle_single(KERNEL_##name, rule, values, in); }
 #include "single_list.h"
 #undef SINGLE
 
 single_function *const carom_single_kernels[SINGLE_COUNT] = {
 #define KERNEL(name, ...) single_##name,
-#define SINGLE(name, rule) single_##name,
+#define SINGLE(name, ...) single_##name,
 #include "kernel_list.h"
 #include "single_list.h"
 #undef KERNEL
