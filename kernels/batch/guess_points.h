@@ -29,8 +29,9 @@ CAROM_INLINE answer guess_obb_bounds(const vfloat *in, uint32_t axes) {
 }
 
 /* The axes are scaled so that their sizes add up to 1/2. A coordinate along one then cannot overflow, and is off by at
- * most 4u (|offset|_1 + 2 |centre|_1). The size of the offset is at most the largest coordinate / (12 |determinant|), so the bound depends on the box
- * alone: further out, the gap grows faster than its error. All but the last steps leave the loop. */
+ * most 4u (|offset|_1 + 2 |centre|_1). The size of the offset is at most the largest coordinate / (12 |determinant|),
+ * so the bound depends on the box alone: further out, the gap grows faster than its error. All but the last steps leave
+ * the loop. */
 CAROM_INLINE answer guess_point_obb(const vfloat *in, uint32_t axes) {
     (void)axes;
     const vfloat *const box = in + POINT_FIELDS;

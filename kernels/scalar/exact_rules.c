@@ -15,6 +15,6 @@ static rule_function *const exact_rules[SINGLE_COUNT] = {
 };
 
 kernel_result carom_answer_exactly(kernel_id kernel, const float *in) {
-const answer exact = exact_rules[kernel](in);
-return result_of(&exact, MAX_VALUES);
+    const answer exact = exact_rules[kernel](in);
+    return result_of(&exact, MAX_VALUES);
 }

@@ -11,7 +11,8 @@
 CAROM_INLINE kernel_result result_of(const answer *lane, uint32_t count) {
     const float *const v = lane->values;
     return (kernel_result){code_of(lane->hit, lane->many),
-                           {count > 0 ? v[0] : 0, count > 1 ? v[1] : 0, count > 2 ? v[2] : 0, count > 3 ? v[3] : 0, count > 4 ? v[4] : 0, count > 5 ? v[5] : 0}};
+                           {count > 0 ? v[0] : 0, count > 1 ? v[1] : 0, count > 2 ? v[2] : 0, count > 3 ? v[3] : 0,
+                            count > 4 ? v[4] : 0, count > 5 ? v[5] : 0}};
 }
 
 #endif

@@ -24,7 +24,7 @@ CAROM_INLINE kernel_result run_single(const kernel_stages *kernel, stage_functio
 #include "kernel_list.h"
 #undef KERNEL
 
-#define SINGLE(name, rule, values)                                                                                           \
+#define SINGLE(name, rule, values)                                                                                     \
     static kernel_result single_##name(const float *in) { return settle_single(KERNEL_##name, rule, values, in); }
 #include "single_list.h"
 #undef SINGLE
