@@ -10,6 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* A run that is as short as can be. */
+#define RUN "bench run --benchmark_min_time=0.0001 --benchmark_repetitions=1 "
+
 /* What the last command line printed. */
 static char shell_out[1 << 18], shell_err[1 << 14];
 

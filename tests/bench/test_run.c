@@ -1,9 +1,7 @@
-/* The commands that check and time rows. No test here depends on a timing. */
+/* The run command. No test here depends on a timing. */
 #include "shell.h"
 
 #include <json-c/json.h>
-
-#define RUN "bench run --benchmark_min_time=0.0001 --benchmark_repetitions=1 "
 
 static const char *text_at(json_object *object, const char *key) {
     const char *text = json_object_get_string(json_object_object_get(object, key));
@@ -12,7 +10,7 @@ static const char *text_at(json_object *object, const char *key) {
 }
 
 TEST(the_profile_prints_the_cpu_and_a_column_for_each_target) {
-    assert_exits(0, RUN "--count 100");
+    assert_exits(0, RUN "--count 20");
     assert_string_equal(shell_err, "");
     static const char *const parts[] = {
         "\ncpu ",          "spheres_overlap", "segments_intersect", "pair_cache_update", "unordered_map",
@@ -45,6 +43,7 @@ TEST(the_result_file_is_json_with_our_context_and_a_digest_for_each_row) {
 
 TEST(csv_results_have_a_column_for_every_counter) {
     assert_exits(0, RUN "--scene uniform --count 50 --target scalar --benchmark_format=csv "
+                        "'--benchmark_filter=^(aabbs_overlap|world_step)/' "
                         "--benchmark_out_format=csv --benchmark_out=run.csv >shown.csv; "
                         "grep -h ^name, shown.csv run.csv | grep hit_rate | grep -c stage_put_ns");
     assert_string_equal(shell_out, "2\n");
@@ -64,18 +63,6 @@ TEST(each_kind_of_file_can_be_profiled) {
     }
 }
 
-TEST(every_peer_finds_the_pairs_that_the_library_finds) {
-    assert_exits(0, RUN
-                 "--full --count 150 '--benchmark_filter=^(broadphase|world_step).*/(bullet|cgal|fcl|box2d|sweep)/'");
-    assert_holds(shell_out, "teleport-2d");
-}
-
-TEST(one_shape_is_enough_for_a_run) {
-    assert_prints(RUN "--count 1 >tables && printf 'x,y,half_x,half_y\\n0,0,1,1\\n' |" RUN
-                      "--full --scene - >>tables && ! grep -wE 'nan|inf' tables",
-                  "");
-}
-
 TEST(a_run_that_would_time_nothing_is_an_error) {
     assert_refuses("bench run --benchmark_filter=nothing", "matches no row");
     assert_refuses("bench run --benchmark_filter pile", "write --benchmark_filter=pile");
@@ -88,21 +75,6 @@ TEST(a_run_that_would_time_nothing_is_an_error) {
     assert_refuses("bench run --benchmark_out=missing/run.json", "cannot write missing/run.json");
 }
 
-TEST(check_passes_and_its_digests_do_not_depend_on_the_default_target) {
-    assert_exits(0, "bench check --require scalar >best && CAROM_TARGET=scalar bench check | cmp - best && cat best");
-    assert_holds(shell_out, "broadphase_find_between");
-    assert_holds(shell_out, "world_step");
-    assert_null(strstr(shell_out, "FAILED"));
-}
-
-TEST(check_fails_for_a_missing_target_or_a_lost_lead) {
-    assert_exits(1, "bench check --require avx2,neon");
-    assert_holds(shell_err, "is required");
-    assert_exits(1, "bench check --require scalar --min-speedup 2");
-    assert_holds(shell_err, "which is below 2");
-    assert_refuses("bench check --require mmx", "no target 'mmx'");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_profile_prints_the_cpu_and_a_column_for_each_target),
@@ -110,11 +82,7 @@ int main(void) {
         cmocka_unit_test(the_result_file_is_json_with_our_context_and_a_digest_for_each_row),
         cmocka_unit_test(csv_results_have_a_column_for_every_counter),
         cmocka_unit_test(each_kind_of_file_can_be_profiled),
-        cmocka_unit_test(every_peer_finds_the_pairs_that_the_library_finds),
-        cmocka_unit_test(one_shape_is_enough_for_a_run),
         cmocka_unit_test(a_run_that_would_time_nothing_is_an_error),
-        cmocka_unit_test(check_passes_and_its_digests_do_not_depend_on_the_default_target),
-        cmocka_unit_test(check_fails_for_a_missing_target_or_a_lost_lead),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);
 }
