@@ -1,16 +1,17 @@
 /* A radix sort from the most significant digit. Each level cuts the range of its own keys into equal bins, so small ids
- * cost no more passes than their size needs. */
+ * cost no more passes than their size needs. A run that there is room to copy gets a digit so wide that few pairs share
+ * a bin, however unevenly the ids lie, and insertion does the rest. */
 #include "keys.h"
 
 enum {
     FEW = 16,              /* pairs that are sorted by insertion */
-    STACK_PAIRS = 320,     /* pairs that there is room to copy on the stack; that is faster than sorting in place */
+    STACK_PAIRS = 512,     /* pairs that there is room to copy on the stack */
     MOST_COPIED = 1 << 15, /* pairs that are copied at once, given room; more would leave the cache */
+    HALF_BITS = 10,        /* of half the widest digit with a copy */
     PLACE_BITS = 8         /* of the widest digit in place */
 };
 
-/* A copy takes a pair, a tag and up to two bins for each. */
-enum { ROOM_PER_PAIR = sizeof(carom_pair) + sizeof(uint32_t) + 2 * sizeof(uint16_t) };
+enum { ROOM_PER_PAIR = sizeof(carom_pair) + sizeof(uint32_t) };
 
 typedef struct pair_run {
     carom_pair *items;
@@ -20,63 +21,61 @@ typedef struct pair_run {
 
 typedef struct digit {
     uint64_t lowest;
-    uint32_t shift, bins;
+    uint32_t shift, bits;
 } digit;
 
 CAROM_INLINE size_t digit_of(carom_pair pair, digit place) {
     return (size_t)((key_of(pair) - place.lowest) >> place.shift);
 }
 
-CAROM_INLINE void insert_each(pair_run all, bool has_tags) {
-    uint64_t highest = 0;
+/* Its bits are 0 if all keys are the same. */
+static digit choose_digit(pair_run all, uint32_t most_bits) {
+    uint64_t lowest = UINT64_MAX, highest = 0;
     for (size_t i = 0; i < all.count; i++) {
-        const carom_pair item = all.items[i];
-        if (key_of(item) >= highest) {
-            highest = key_of(item);
-            continue;
-        }
-        const uint32_t tag = has_tags ? all.tags[i] : 0;
-        size_t at = i;
-        do {
-            all.items[at] = all.items[at - 1];
-            if (has_tags) all.tags[at] = all.tags[at - 1];
-        } while (--at > 0 && key_of(all.items[at - 1]) > key_of(item));
-        all.items[at] = item;
-        if (has_tags) all.tags[at] = tag;
+        const uint64_t key = key_of(all.items[i]);
+        lowest = key < lowest ? key : lowest;
+        highest = key > highest ? key : highest;
+    }
+    const uint32_t width = highest == lowest ? 0 : highest_bit(highest - lowest) + 1, bits = smaller(width, most_bits);
+    return (digit){lowest, width - bits, bits};
+}
+
+CAROM_INLINE void move_by_half(pair_run from, pair_run to, digit half, uint16_t *next, bool has_tags) {
+    const size_t mask = ((size_t)1 << half.bits) - 1;
+    for (size_t i = 0; i < from.count; i++) {
+        const carom_pair item = from.items[i];
+        const size_t at = next[digit_of(item, half) & mask]++;
+        to.items[at] = item;
+        if (has_tags) to.tags[at] = from.tags[i];
     }
 }
 
-static void sort_by_insertion(pair_run all) {
-    if (all.tags)
-        insert_each(all, true);
-    else
-        insert_each(all, false);
-}
-
-/* Orders a run by a digit, through a copy. Returns whether a bin has more than FEW. */
-CAROM_OUTLINE bool spread_through_copy(pair_run all, digit place, void *room) {
-    carom_pair *const items = room;
-    uint32_t *const tags = (uint32_t *)(void *)(items + all.count);
-    uint16_t *const next = (uint16_t *)(void *)(tags + all.count);
-    memset(next, 0, place.bins * sizeof *next);
-    memcpy(items, all.items, all.count * sizeof *items);
-    if (all.tags) memcpy(tags, all.tags, all.count * sizeof *tags);
-    for (size_t i = 0; i < all.count; i++)
-        next[digit_of(items[i], place)]++;
-    uint32_t total = 0, sizes = 0;
-    CAROM_UNROLL_A_LITTLE
-    for (size_t bin = 0; bin < place.bins; bin++) {
-        const uint32_t count = next[bin];
-        next[bin] = (uint16_t)total;
-        total += count;
-        sizes |= count;
-    }
+/* Into the copy by the low half of the digit, and back by the high half. */
+CAROM_OUTLINE void spread_through_copy(pair_run all, digit place, pair_run copy) {
+    const uint32_t bits = (place.bits + 1) / 2, bins = 1U << bits;
+    const digit low = {place.lowest, place.shift, bits}, high = {place.lowest, place.shift + bits, bits};
+    uint16_t next[2][1 << HALF_BITS];
+    memset(next[0], 0, bins * sizeof(uint16_t));
+    memset(next[1], 0, bins * sizeof(uint16_t));
     for (size_t i = 0; i < all.count; i++) {
-        const size_t to = next[digit_of(items[i], place)]++;
-        all.items[to] = items[i];
-        if (all.tags) all.tags[to] = tags[i];
+        const size_t both_halves = digit_of(all.items[i], place);
+        next[0][both_halves & (bins - 1)]++;
+        next[1][both_halves >> bits]++;
     }
-    return sizes >= FEW;
+    for (uint32_t bin = 0, totals = 0; bin < bins; bin++) { /* one in each half of a word */
+        const uint32_t counts = (uint32_t)next[1][bin] << 16 | next[0][bin];
+        next[0][bin] = (uint16_t)totals;
+        next[1][bin] = (uint16_t)(totals >> 16);
+        totals += counts;
+    }
+    copy.count = all.count;
+    if (all.tags) {
+        move_by_half(all, copy, low, next[0], true);
+        move_by_half(copy, all, high, next[1], true);
+    } else {
+        move_by_half(all, copy, low, next[0], false);
+        move_by_half(copy, all, high, next[1], false);
+    }
 }
 
 CAROM_INLINE void swap_items(pair_run all, size_t i, size_t j) {
@@ -92,15 +91,16 @@ CAROM_INLINE void swap_items(pair_run all, size_t i, size_t j) {
 /* Each swap brings one pair home. The pair that it displaces waits for a later round, so that no swap depends on the
  * one before. */
 CAROM_OUTLINE void spread_in_place(pair_run all, digit place) {
+    const uint32_t bins = 1U << place.bits;
     size_t next[1 << PLACE_BITS], end[1 << PLACE_BITS] = {0}, total = 0;
     for (size_t i = 0; i < all.count; i++)
         end[digit_of(all.items[i], place)]++;
-    for (uint32_t bin = 0; bin < place.bins; bin++) {
+    for (uint32_t bin = 0; bin < bins; bin++) {
         next[bin] = total;
         end[bin] = total += end[bin];
     }
     for (size_t astray = all.count; astray > 0;) {
-        for (uint32_t bin = 0; bin < place.bins; bin++) {
+        for (uint32_t bin = 0; bin < bins; bin++) {
             astray -= end[bin] - next[bin];
             for (size_t i = next[bin]; i < end[bin]; i++)
                 swap_items(all, i, next[digit_of(all.items[i], place)]++);
@@ -108,38 +108,48 @@ CAROM_OUTLINE void spread_in_place(pair_run all, digit place) {
     }
 }
 
-/* At most 1 << bits bins, and more than half as many unless the keys are too few. One if they are all the same. */
-static digit choose_digit(pair_run all, uint32_t bits) {
-    uint64_t lowest = UINT64_MAX, highest = 0;
-    for (size_t i = 0; i < all.count; i++) {
+/* Sorts by insertion, given that the pairs before first are sorted. Stops at a pair that would have to move past FEW
+ * others, and returns its index; or else the count. */
+static size_t insert_from(pair_run all, size_t first) {
+    uint64_t highest = first ? key_of(all.items[first - 1]) : 0;
+    for (size_t i = first; i < all.count; i++) {
         const uint64_t key = key_of(all.items[i]);
-        lowest = key < lowest ? key : lowest;
-        highest = key > highest ? key : highest;
+        if (key >= highest) {
+            highest = key;
+            continue;
+        }
+        if (i >= FEW && key < key_of(all.items[i - FEW])) return i;
+        size_t at = i;
+        do
+            swap_items(all, at, at - 1);
+        while (--at > 0 && key_of(all.items[at - 1]) > key);
     }
-    const uint32_t width = highest_bit((highest - lowest) | 1) + 1, shift = width - smaller(width, bits);
-    return (digit){lowest, shift, (uint32_t)((highest - lowest) >> shift) + 1};
+    return all.count;
 }
 
 /* Each level narrows the range by at least three bits, which bounds the depth. */
-static void sort_run(pair_run all, void *room, size_t most_copied) { /* NOLINT(misc-no-recursion) */
-    const bool copies = all.count <= most_copied;
-    const digit place = choose_digit(all, copies ? highest_bit(all.count) + 1
-                                                 : smaller(highest_bit(all.count / most_copied) + 3, PLACE_BITS));
-    if (place.bins == 1) return;
-    if (!copies) spread_in_place(all, place);
-    if (!copies || spread_through_copy(all, place, room)) {
-        for (size_t first = 0; first + FEW < all.count;) { /* sorts each bin of more than FEW */
-            const size_t bin = digit_of(all.items[first], place);
-            size_t end = first + FEW;
-            if (digit_of(all.items[end], place) != bin) {
-                first++;
-                continue;
-            }
-            while (end < all.count && digit_of(all.items[end], place) == bin)
-                end++;
-            sort_run((pair_run){all.items + first, all.tags ? all.tags + first : NULL, end - first}, room, most_copied);
-            first = end;
-        }
+static void sort_run(pair_run all, pair_run room) { /* NOLINT(misc-no-recursion) */
+    if (all.count <= FEW) {
+        insert_from(all, 0);
+        return;
+    }
+    const bool copies = all.count <= room.count;
+    const digit place = choose_digit(all, copies ? 2 * smaller(highest_bit(all.count), HALF_BITS)
+                                                 : smaller(highest_bit(all.count / room.count) + 3, PLACE_BITS));
+    if (place.bits == 0) return;
+    if (copies)
+        spread_through_copy(all, place, room);
+    else
+        spread_in_place(all, place);
+
+    for (size_t end = insert_from(all, 0); end < all.count; end = insert_from(all, end)) { /* a crowded bin */
+        const size_t bin = digit_of(all.items[end], place);
+        size_t first = end;
+        while (first > 0 && digit_of(all.items[first - 1], place) == bin)
+            first--;
+        while (end < all.count && digit_of(all.items[end], place) == bin)
+            end++;
+        sort_run((pair_run){all.items + first, all.tags ? all.tags + first : NULL, end - first}, room);
     }
 }
 
@@ -147,18 +157,13 @@ size_t carom_sort_room(size_t count) {
     return count <= STACK_PAIRS ? 0 : (count < MOST_COPIED ? count : MOST_COPIED) * ROOM_PER_PAIR;
 }
 
-/* The radix levels leave no pair more than FEW from its place. */
 void carom_sort_tagged_pairs(carom_pair *items, uint32_t *tags, size_t count, buffer room) {
-    const pair_run all = {items, tags, count};
-    struct {
-        carom_pair items[STACK_PAIRS];
-        uint32_t tags[STACK_PAIRS];
-        uint16_t bins[2 * STACK_PAIRS];
-    } stack;
-    if (room.size < sizeof stack) room = (buffer){&stack, sizeof stack};
-    const size_t most_copied = room.size / ROOM_PER_PAIR < MOST_COPIED ? room.size / ROOM_PER_PAIR : MOST_COPIED;
-    if (count > FEW) sort_run(all, room.data, most_copied);
-    sort_by_insertion(all);
+    carom_pair stack_items[STACK_PAIRS];
+    uint32_t stack_tags[STACK_PAIRS];
+    pair_run copy = {stack_items, stack_tags, STACK_PAIRS};
+    const size_t fits = room.size / ROOM_PER_PAIR < MOST_COPIED ? room.size / ROOM_PER_PAIR : MOST_COPIED;
+    if (fits > STACK_PAIRS) copy = (pair_run){room.data, (uint32_t *)room.data + 2 * fits, fits};
+    sort_run((pair_run){items, tags, count}, copy);
 }
 
 carom_status carom_pairs_sort(carom_pair *items, size_t count) {

@@ -5,6 +5,7 @@
 #include "records_body.h"
 #include "walks_body.h"
 
-static const world_kernels world_bodies = {put_records, gather_bounds, gather_shapes, make_keys, walk_boxes, walk_ray};
+static const world_kernels world_bodies = {put_page,  put_scattered, gather_bounds, gather_shapes,
+                                           make_keys, walk_boxes,    walk_ray};
 
 #endif

@@ -26,23 +26,27 @@ static void apply_removal(object_table *table, const uint32_t *places, uint32_t 
     carom_objects_remove(table, places, count);
 }
 
+static object_record *begin_change(object_table *table, uint32_t place) {
+    freshen_page(table, place / PAGE_PLACES);
+    mark_changed(table, place / PAGE_PLACES, bit_at(place));
+    return &edited_records(table)[place];
+}
+
 static void apply_layer(object_table *table, const uint32_t *places, uint32_t count, uint32_t layer) {
     table->layers_used |= 1U << layer;
     for (uint32_t i = 0; i < count; i++) {
-        object_record *const object = &edited_records(table)[places[i]];
-        if ((object->tag & LAYER_MASK) == layer) continue;
+        if ((latest_record(table, places[i])->tag & LAYER_MASK) == layer) continue;
+        object_record *const object = begin_change(table, places[i]);
         object->tag = (object->tag & ~LAYER_MASK) | layer;
-        mark_changed(table, places[i] / PAGE_PLACES, bit_at(places[i]));
     }
 }
 
 static void apply_group(object_table *table, const uint32_t *places, uint32_t count, uint32_t group) {
     for (uint32_t i = 0; i < count; i++) {
-        object_record *const object = &edited_records(table)[places[i]];
-        if (object->group == group) continue;
+        if (latest_record(table, places[i])->group == group) continue;
+        object_record *const object = begin_change(table, places[i]);
         object->group = group;
         object->tag = (object->tag & ~IS_GROUPED) | (group ? IS_GROUPED : 0);
-        mark_changed(table, places[i] / PAGE_PLACES, bit_at(places[i]));
     }
 }
 

@@ -1,4 +1,4 @@
-/* The world's loops that are compiled once per target. All expect the default floating-point mode, but put_records. */
+/* The world's loops that are compiled once per target. All expect the default floating-point mode, but the puts. */
 #ifndef CAROM_WORLD_KERNELS_H
 #define CAROM_WORLD_KERNELS_H
 
@@ -35,6 +35,11 @@ typedef struct ray_walk {
     void *visitor;
 } ray_walk;
 
+typedef struct given_shapes {
+    const float *fields[BOX_FIELDS]; /* a NULL one is all zeros */
+    uint32_t kind;                   /* 0 or IS_SPHERE */
+} given_shapes;
+
 /* Pairs of handles. */
 typedef struct candidates {
     uint32_t a[HIT_BLOCK], b[HIT_BLOCK];
@@ -47,10 +52,12 @@ typedef struct handle_bits {
 } handle_bits;
 
 typedef struct world_kernels {
-    /* Gives up to 64 records in a row the shapes from fields[k][first] on, where a NULL field is zeros, and the kind 0
-     * or IS_SPHERE. Returns a bit for each that changed. */
-    uint64_t (*put_records)(object_record *records, const float *const *fields, size_t first, uint32_t count,
-                            uint32_t kind);
+    /* These two give records the shapes from index first on, and return a bit for each that changed. The first writes a
+     * whole page, whose groups and layers come from old, which may be the same page. The second takes up to a page's
+     * number of places, and may read on to a multiple of NODE_WIDTH. */
+    uint64_t (*put_page)(const object_record *old, object_record *records, const given_shapes *shapes, size_t first);
+    uint64_t (*put_scattered)(object_record *records, const uint32_t *places, uint32_t count,
+                              const given_shapes *shapes, size_t first);
 
     /* Turns places into handles, and writes the objects' bounds; min x is NaN for an invalid one. All arrays have room
      * for a multiple of NODE_WIDTH. Returns whether all objects are 2D. */

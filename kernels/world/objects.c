@@ -6,7 +6,10 @@
 /* Ids that are checked against the table's order at once. */
 enum { RUN_IDS = 64 };
 
-/* A page with more changes than this is committed by copying it whole. */
+/* After this many ids it is clear whether the rest will need the hash table. */
+enum { SAMPLE_IDS = 16 * RUN_IDS };
+
+/* A page with more changes than this is committed whole. */
 enum { MANY_CHANGES = 16 };
 
 /* The live bits of the 64 places from first on. */
@@ -56,7 +59,7 @@ uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint
                             uint32_t *absent) {
     stray_ids strays;
     strays.count = 0;
-    uint32_t expected = ABSENT, absent_count = 0;
+    uint32_t expected = ABSENT, absent_count = 0, stray_count = 0;
     for (uint32_t first = 0, length; first < count; first += length) {
         length = smaller(count - first, RUN_IDS);
         if (expected == ABSENT && length > 1) expected = carom_objects_place(table, ids[first]);
@@ -67,7 +70,9 @@ uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint
             strays.indices[waiting] = first + lowest_bit(wrong);
             strays.keys[waiting] = id_key(ids[first + lowest_bit(wrong)]);
         }
+        stray_count += waiting - strays.count;
         strays.count = waiting;
+        if (first == SAMPLE_IDS) warm_table(&table->places_by_id, (size_t)stray_count * (count / (first + length)));
         if (waiting > KEY_BLOCK - RUN_IDS || (waiting > 0 && first + length == count))
             absent_count += look_up_strays(table, &strays, places, absent + absent_count);
     }
@@ -133,13 +138,9 @@ static void vacate(object_table *table, uint32_t place) {
 }
 
 static void start_object(object_table *table, uint32_t place, uint32_t id) {
-    const page *const flags = page_of(table, place);
-    object_record *const object = &edited_records(table)[place];
-    /* Until something is born here, the edited tag is as odd as the stepped one. */
-    object->tag = (object->tag & IS_ODD) ^ (flags->born & bit_at(place) ? 0 : IS_ODD);
-    object->group = 0;
     ((uint32_t *)table->edited_ids.data)[place] = id;
     page_of(table, place)->born |= bit_at(place);
+
     mark_changed(table, place / PAGE_PLACES, bit_at(place));
     table->count++;
 }
@@ -154,7 +155,6 @@ void carom_objects_add(object_table *table, const uint32_t *ids, const uint32_t 
             const uint32_t i = indices[k];
             keys[k] = id_key(ids[i]);
             places[i] = fresh[k] = take_place(table, i > 0 ? places[i - 1] + 1 : ABSENT);
-            prefetch(&edited_records(table)[fresh[k]]);
         }
         const uint32_t added = carom_table_find_or_insert(&table->places_by_id, keys, length, fresh, given);
         for (uint32_t k = 0, next = 0; k < length; k++) {
@@ -180,30 +180,41 @@ void carom_objects_remove(object_table *table, const uint32_t *places, uint32_t 
     table->count -= removed;
 }
 
-CAROM_INLINE void copy_changes(buffer *to, const buffer *from, size_t size, uint32_t index, uint64_t changes) {
-    char *const page_to = (char *)to->data + (size_t)index * PAGE_PLACES * size;
-    const char *const page_from = (const char *)from->data + (size_t)index * PAGE_PLACES * size;
-    if (count_bits_slowly(changes) > MANY_CHANGES) {
-        memcpy(page_to, page_from, PAGE_PLACES * size);
-        return;
+/* Makes a page the same in both arrays of records, unless the next put may well write all of it. */
+static void copy_changes(object_table *table, uint32_t index) {
+    page *const flags = page_at(table, index);
+    object_record *const to = (object_record *)table->stepped.data + (size_t)index * PAGE_PLACES;
+    const object_record *const from = edited_records(table) + (size_t)index * PAGE_PLACES;
+    if (count_bits_slowly(flags->changed) <= MANY_CHANGES) {
+        for (uint64_t left = flags->changed; left; left &= left - 1)
+            to[lowest_bit(left)] = from[lowest_bit(left)];
+    } else if (flags->awake) {
+        flags->is_stale = true;
+    } else {
+        memcpy(to, from, PAGE_PLACES * sizeof *to);
     }
-    for (; changes; changes &= changes - 1)
-        memcpy(page_to + lowest_bit(changes) * size, page_from + lowest_bit(changes) * size, size);
 }
 
-/* A new object is drowsy at once: if its second step finds it unchanged, it is likely to be scenery. */
+/* The two arrays of records trade roles. A new object is drowsy at once: if its second step finds it unchanged, it is
+ * likely to be scenery. */
 void carom_objects_commit(object_table *table) {
+    uint32_t *const stepped_ids = table->stepped_ids.data;
+    const uint32_t *const edited_ids = table->edited_ids.data;
     FOR_EACH_BUSY_PAGE(table, index) {
         page *const flags = page_at(table, index);
-        copy_changes(&table->stepped, &table->edited, sizeof(object_record), index, flags->changed);
-        copy_changes(&table->stepped_ids, &table->edited_ids, sizeof(uint32_t), index, flags->born);
         flags->awake = (flags->awake | flags->changed) & flags->live;
+        copy_changes(table, index);
+        if (flags->born)
+            memcpy(stepped_ids + index * PAGE_PLACES, edited_ids + index * PAGE_PLACES, PAGE_PLACES * sizeof(uint32_t));
         flags->resting &= ~flags->changed;
         flags->stirred = (flags->stirred | flags->changed) & flags->awake;
         flags->drowsy = ((flags->drowsy & ~flags->changed) | flags->born) & flags->awake;
         flags->changed = flags->born = 0;
         if (!flags->awake) clear_bit(table->busy.data, index);
     }
+    const buffer edited = table->edited;
+    table->edited = table->stepped;
+    table->stepped = edited;
 }
 
 bool carom_objects_reserve_copy(host_link *host, object_table *to, const object_table *from) {

@@ -7,9 +7,7 @@
 #include "record.h"
 #include <carom/world.h>
 
-/* A page is 64 places in a row, with a bit for each. */
-enum { PAGE_PLACES = 64 };
-
+/* A bit for each place of a page. */
 typedef struct page {
     uint64_t live;    /* as edited */
     uint64_t changed; /* edited since the last step, or removed */
@@ -18,6 +16,10 @@ typedef struct page {
     uint64_t resting; /* or resting */
     uint64_t stirred; /* awake, and changed in this period of steps */
     uint64_t drowsy;  /* awake, but still for so long that it may rest */
+
+    /* The edited records are out of date, and the stepped ones stand for them. Where all objects are put in each frame,
+     * the put reads those and writes these, and nothing is ever copied. */
+    bool is_stale;
 } page;
 
 typedef struct object_table {
@@ -38,14 +40,26 @@ CAROM_INLINE page *page_at(const object_table *table, uint32_t index) { return (
 CAROM_INLINE page *page_of(const object_table *table, uint32_t place) { return page_at(table, place / PAGE_PLACES); }
 CAROM_INLINE uint32_t place_count(const object_table *table) { return table->page_count * PAGE_PLACES; }
 
+CAROM_INLINE const object_record *latest_record(const object_table *table, uint32_t place) {
+    return &(page_of(table, place)->is_stale ? stepped_records(table) : edited_records(table))[place];
+}
+
+/* Comes before any use of a page's edited records. */
+CAROM_INLINE void freshen_page(object_table *table, uint32_t index) {
+    if (!page_at(table, index)->is_stale) return;
+    const size_t first = (size_t)index * PAGE_PLACES;
+    memcpy(edited_records(table) + first, stepped_records(table) + first, PAGE_PLACES * sizeof(object_record));
+    page_at(table, index)->is_stale = false;
+}
+
 CAROM_INLINE bool is_changed(const object_table *table, uint32_t place) {
     return page_of(table, place)->changed & bit_at(place);
 }
 
 /* Marks the places of a page whose bit is set. */
 CAROM_INLINE void mark_changed(object_table *table, uint32_t index, uint64_t bits) {
+    if (bits && !page_at(table, index)->changed) set_bit(table->busy.data, index);
     page_at(table, index)->changed |= bits;
-    ((uint64_t *)table->busy.data)[index / 64] |= bits ? bit_at(index) : 0;
 }
 
 /* page_count if there is none. */
@@ -70,7 +84,8 @@ uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint
 /* Makes room for more objects. On failure the table is as it was. */
 carom_status carom_objects_reserve(host_link *host, object_table *table, uint32_t more);
 
-/* Adds an object for each of the count ids that were absent, and fills in their places. Their shapes must be put next.
+/* Adds an object for each of the count ids that were absent, and fills in their places. Their records are still those
+ * of others: the caller writes them next.
  */
 void carom_objects_add(object_table *table, const uint32_t *ids, const uint32_t *absent, uint32_t count,
                        uint32_t *places);
@@ -78,7 +93,8 @@ void carom_objects_add(object_table *table, const uint32_t *ids, const uint32_t 
 /* Up to KEY_BLOCK places, which may repeat or be ABSENT. */
 void carom_objects_remove(object_table *table, const uint32_t *places, uint32_t count);
 
-/* Makes the edits the state of the last step: what changed is awake, and what was removed is gone. */
+/* Makes the edits the state of the last step: what changed is awake, and what was removed is gone. No page is stale
+ * before; only busy ones are after. */
 void carom_objects_commit(object_table *table);
 
 /* As carom_table_reserve_copy and carom_table_copy. */

@@ -6,31 +6,53 @@
 /* Structs whose fields are copied to arrays on the stack at once. */
 enum { STRUCT_BLOCK = 256 };
 
-/* How many of the places lie in a row, within the first one's page. */
-static uint32_t run_length(const uint32_t *places, uint32_t count) {
-    const uint32_t most = smaller(count, PAGE_PLACES - places[0] % PAGE_PLACES);
-    if (places[most - 1] == places[0] + most - 1) {
-        uint32_t difference = 0;
-        for (uint32_t i = 0; i < most; i++)
-            difference |= places[i] ^ (places[0] + i);
-        if (difference == 0) return most;
-    }
-    uint32_t length = 1;
-    while (length < most && places[length] == places[0] + length)
-        length++;
-    return length;
+static bool is_whole_page(const uint32_t *places, uint32_t count) {
+    if (count < PAGE_PLACES || places[0] % PAGE_PLACES != 0) return false;
+    uint32_t difference = 0;
+    for (uint32_t i = 0; i < PAGE_PLACES; i++)
+        difference |= places[i] ^ (places[0] + i);
+    return difference == 0;
 }
 
-static void write_shapes(object_table *table, const uint32_t *places, uint32_t count, const float *const *fields,
-                         uint32_t kind) {
-    const world_kernels *const kernels = carom_current_target()->world;
-    object_record *const records = edited_records(table);
+static void write_page(object_table *table, uint32_t place, const given_shapes *given, size_t first) {
+    const uint64_t changed = carom_current_target()->world->put_page(latest_record(table, place),
+                                                                     edited_records(table) + place, given, first);
+    page_of(table, place)->is_stale = false;
+
+    mark_changed(table, place / PAGE_PLACES, changed);
+}
+
+static void write_scattered(object_table *table, const uint32_t *places, uint32_t count, const given_shapes *given,
+                            size_t first) {
+    for (uint32_t i = 0; i < count; i++)
+        freshen_page(table, places[i] / PAGE_PLACES);
+    uint64_t changed = carom_current_target()->world->put_scattered(edited_records(table), places, count, given, first);
+    for (; changed; changed &= changed - 1)
+        mark_changed(table, places[lowest_bit(changed)] / PAGE_PLACES, bit_at(places[lowest_bit(changed)]));
+}
+
+/* Where the places come in a row, the first part ends with its page, so that the next can be a whole one. */
+static void write_shapes(object_table *table, const uint32_t *places, uint32_t count, const given_shapes *given) {
     for (uint32_t first = 0, length; first < count; first += length) {
-        const uint32_t place = places[first];
-        length = run_length(places + first, count - first);
-        prefetch(&records[places[smaller(first + NODE_WIDTH, count - 1)]]);
-        const uint64_t changed = kernels->put_records(records + place, fields, first, length, kind);
-        mark_changed(table, place / PAGE_PLACES, changed << place % PAGE_PLACES);
+        const uint32_t place = places[first], rest_of_page = PAGE_PLACES - place % PAGE_PLACES;
+        const bool runs_on = rest_of_page < count - first && places[first + rest_of_page] == place + rest_of_page;
+        length = runs_on ? rest_of_page : smaller(count - first, PAGE_PLACES);
+        if (is_whole_page(places + first, length))
+            write_page(table, place, given, first);
+        else
+            write_scattered(table, places + first, length, given, first);
+    }
+}
+
+/* Gives new objects, whose shapes are written, layer 0 and group 0. */
+static void finish_newborns(object_table *table, const uint32_t *places, const uint32_t *indices, uint32_t count,
+                            uint32_t kind) {
+    object_record *const edited = edited_records(table);
+    const object_record *const stepped = stepped_records(table);
+    for (uint32_t k = 0; k < count; k++) {
+        const uint32_t place = places[indices[k]];
+        edited[place].tag = (~stepped[place].tag & IS_ODD) | kind;
+        edited[place].group = 0;
     }
 }
 
@@ -39,19 +61,19 @@ static void write_structs(object_table *table, const uint32_t *places, const sha
     const target *const cpu = carom_current_target();
     float arrays[BOX_FIELDS][STRUCT_BLOCK];
     float *columns[BOX_FIELDS];
-    const float *fields[BOX_FIELDS];
+    given_shapes given = {.kind = kind};
     for (uint32_t k = 0; k < BOX_FIELDS; k++)
-        fields[k] = columns[k] = set->arrays[k] ? arrays[k] : NULL;
+        given.fields[k] = columns[k] = set->arrays[k] ? arrays[k] : NULL;
     for (uint32_t first = 0; first < set->count; first += STRUCT_BLOCK) {
         const uint32_t count = smaller(set->count - first, STRUCT_BLOCK);
         for (uint32_t k = 0, adjacent; k < BOX_FIELDS; k += adjacent) {
             adjacent = 1;
-            if (!fields[k]) continue;
+            if (!columns[k]) continue;
             while (k + adjacent < BOX_FIELDS && set->arrays[k + adjacent] == set->arrays[k] + adjacent)
                 adjacent++;
             cpu->unpack_structs((const char *)set->arrays[k] + first * stride, stride, count, adjacent, columns + k);
         }
-        write_shapes(table, places + first, count, fields, kind);
+        write_shapes(table, places + first, count, &given);
     }
 }
 
@@ -60,10 +82,11 @@ static carom_status put(carom_world *world, const uint32_t *ids, shapes set, siz
     if (set.count > CAROM_MAX_OBJECTS) return CAROM_LIMIT_EXCEEDED;
     if (set.count == 0) return CAROM_OK;
     const bool is_strided = stride != sizeof(float);
-    if (!reserve_bytes(&world->host, &world->scratch, (size_t)set.count * 3 * sizeof(uint32_t), 0))
+    if (!reserve_bytes(&world->host, &world->scratch, ((size_t)set.count * 3 + NODE_WIDTH) * sizeof(uint32_t), 0))
         return CAROM_OUT_OF_MEMORY;
-    uint32_t *const places = world->scratch.data, *const absent = places + set.count,
+    uint32_t *const places = world->scratch.data, *const absent = places + set.count + NODE_WIDTH,
                     *const unpacked = absent + set.count;
+    memset(places + set.count, 0, NODE_WIDTH * sizeof *places); /* for whole vectors */
     if (is_strided) {
         for (size_t i = 0; i < set.count; i++)
             memcpy(&unpacked[i], (const char *)ids + i * stride, sizeof(uint32_t));
@@ -76,10 +99,13 @@ static carom_status put(carom_world *world, const uint32_t *ids, shapes set, siz
         if (status != CAROM_OK) return status;
         carom_objects_add(&world->objects, ids, absent, unknown, places);
     }
+    given_shapes given = {.kind = kind};
+    memcpy(given.fields, set.arrays, sizeof given.fields);
     if (is_strided)
         write_structs(&world->objects, places, &set, stride, kind);
     else
-        write_shapes(&world->objects, places, set.count, set.arrays, kind);
+        write_shapes(&world->objects, places, set.count, &given);
+    finish_newborns(&world->objects, places, absent, unknown, kind);
     return CAROM_OK;
 }
 

@@ -12,7 +12,7 @@ static uint32_t standard_bits(float value) {
 carom_status carom_world_get_object(const carom_world *world, uint32_t id, carom_object *out) {
     const uint32_t place = world && out ? carom_objects_place(&world->objects, id) : ABSENT;
     if (place == ABSENT) return CAROM_INVALID_ARGUMENT;
-    const object_record *const object = &edited_records(&world->objects)[place];
+    const object_record *const object = latest_record(&world->objects, place);
     float shape[BOX_FIELDS];
     for (uint32_t k = 0; k < BOX_FIELDS; k++)
         shape[k] = float_of_bits(standard_bits(object->shape[k]));

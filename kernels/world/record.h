@@ -12,6 +12,9 @@
 #define IS_SPHERE UINT32_C(0x80000000)
 #define HANDLE_BITS (IS_GROUPED | IS_ODD | IS_SPHERE)
 
+/* A page is this many places in a row. */
+enum { PAGE_PLACES = 64 };
+
 #define LAYER_MASK UINT32_C(31)
 
 typedef struct object_record {

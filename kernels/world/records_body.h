@@ -6,44 +6,47 @@
 #include "../scalar/rule_bounds.h"
 #include "kernels.h"
 
-/* Returns a bit for each of LANES records that changed. */
-CAROM_INLINE uint32_t put_vector(object_record *records, const float *const *fields, size_t first, uint32_t kind) {
-    vfloat words[RECORD_WORDS];
-    load_quads(records->shape, sizeof(object_record), words);
-    load_quads(records->shape + 4, sizeof(object_record), words + 4);
-    const vint tags = int_or(int_and(as_int(words[RECORD_TAG]), int_splat(~IS_SPHERE)), int_splat(kind));
+/* Gives the words of some records new shapes, and returns a bit for each that changed. */
+CAROM_INLINE uint32_t replace_shapes(vfloat words[RECORD_WORDS], const given_shapes *shapes, size_t first,
+                                     uint32_t lanes) {
+    const vint tags = int_or(int_and(as_int(words[RECORD_TAG]), int_splat(~IS_SPHERE)), int_splat(shapes->kind));
     vmask same = int_equal(tags, as_int(words[RECORD_TAG]));
     words[RECORD_TAG] = as_float(tags);
     CAROM_UNROLL
     for (uint32_t k = 0; k < BOX_FIELDS; k++) {
-        const vfloat given = fields[k] ? load(fields[k] + first) : zero();
+        const float *const field = shapes->fields[k];
+        const vfloat given = !field ? zero() : lanes == LANES ? load(field + first) : load_some(field + first, lanes);
         same = both(same, int_equal(as_int(given), as_int(words[k])));
         words[k] = given;
     }
-    store_octets((float *)(void *)records, words);
-    return bits_of(same) ^ ALL_LANES;
+    return ~bits_of(same) & live_lanes(lanes);
 }
 
-CAROM_INLINE bool put_one(object_record *to, const float *const *fields, size_t at, uint32_t kind) {
-    uint32_t difference = (to->tag ^ kind) & IS_SPHERE;
-    to->tag ^= difference;
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < BOX_FIELDS; k++) {
-        const float given = fields[k] ? fields[k][at] : 0;
-        difference |= float_bits(given) ^ float_bits(to->shape[k]);
-        to->shape[k] = given;
-    }
-    return difference != 0;
-}
-
-static uint64_t put_records(object_record *records, const float *const *fields, size_t first, uint32_t count,
-                            uint32_t kind) {
+static uint64_t put_page(const object_record *old, object_record *records, const given_shapes *shapes, size_t first) {
+    const given_shapes own = *shapes; /* a copy that the stores cannot alias */
     uint64_t changed = 0;
-    uint32_t at = 0;
-    for (; count - at >= LANES; at += LANES)
-        changed |= (uint64_t)put_vector(records + at, fields, first + at, kind) << at;
-    for (; at < count; at++)
-        changed |= (uint64_t)put_one(records + at, fields, first + at, kind) << at;
+    for (uint32_t at = 0; at < PAGE_PLACES; at += LANES) {
+        vfloat words[RECORD_WORDS];
+        gather_octets(old + at, offsets_in_order(), sizeof(object_record), words);
+        const uint32_t lanes = replace_shapes(words, &own, first + at, LANES);
+        changed |= (uint64_t)lanes << at;
+        if (lanes || old != records) store_octets((float *)(void *)(records + at), words);
+    }
+    return changed;
+}
+
+static uint64_t put_scattered(object_record *records, const uint32_t *places, uint32_t count,
+                              const given_shapes *shapes, size_t first) {
+    float written[PAGE_PLACES][RECORD_WORDS];
+    uint64_t changed = 0;
+    for (uint32_t at = 0; at < count; at += LANES) {
+        vfloat words[RECORD_WORDS];
+        gather_octets(records, places + at, sizeof(object_record), words);
+        changed |= (uint64_t)replace_shapes(words, shapes, first + at, smaller(count - at, LANES)) << at;
+        store_octets(written[at], words);
+    }
+    for (size_t i = 0; i < count; i++)
+        memcpy(&records[places[i]], written[i], sizeof(object_record));
     return changed;
 }
 
@@ -67,8 +70,7 @@ static bool gather_bounds(const object_record *records, uint32_t *places, uint32
     vmask flat = always();
     for (uint32_t at = 0; at < count; at += LANES) {
         vfloat words[RECORD_WORDS];
-        gather_quads(records->shape, places + at, sizeof(object_record), words);
-        gather_quads(records->shape + 4, places + at, sizeof(object_record), words + 4);
+        gather_octets(records, places + at, sizeof(object_record), words);
         int_store(places + at,
                   int_or(int_load(places + at), int_and(as_int(words[RECORD_TAG]), int_splat(HANDLE_BITS))));
         flat = both(flat, bound_records(words));

@@ -1,8 +1,10 @@
 #include "state.h"
 
-static census take_census(const object_table *table) {
+/* Also freshens every page. */
+static census take_census(object_table *table) {
     census counts = {0, 0, 0};
     FOR_EACH_BUSY_PAGE(table, index) {
+        freshen_page(table, index);
         const page *const flags = page_at(table, index);
         const uint64_t waking = selected_in(flags, WAKING), drowsy = flags->drowsy & ~flags->changed;
         counts.searched += count_bits_slowly(selected_in(flags, SEARCHED));
