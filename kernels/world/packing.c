@@ -63,15 +63,19 @@ CAROM_INLINE uint32_t bin_of(const point *item, ruler along, float scale, float 
 }
 
 /* Sorts points into bins along the ruler. Lists the crowded bins that hold a cut, and returns how many. The cuts are at
- * the multiples of part, where the first point has index offset. */
+ * the multiples of part, where the first point has index offset. spare has room for a point and a byte for each. */
 CAROM_OUTLINE uint32_t sort_into_bins(point *points, point *spare, uint32_t count, ruler along, uint32_t offset,
                                       uint32_t part, span crowded[WAYS - 1]) {
-    const uint32_t bins = smaller(count, MOST_BINS);
+    const uint32_t bins = smaller(count / 2 + 1, MOST_BINS);
     const float scale = (float)bins / along.length, last = (float)(bins - 1);
     uint32_t next[MOST_BINS], crowded_count = 0;
     memset(next, 0, bins * sizeof *next);
-    for (uint32_t i = 0; i < count; i++)
-        next[bin_of(&points[i], along, scale, last)]++;
+    uint8_t *const chosen = (uint8_t *)(spare + count);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t bin = bin_of(&points[i], along, scale, last);
+        chosen[i] = (uint8_t)bin;
+        next[bin]++;
+    }
     for (uint32_t bin = 0, first = 0; bin < bins; bin++) {
         const uint32_t size = next[bin];
         if (CAROM_RARELY(size > 4 + part / 8) && (offset + first) / part != (offset + first + size - 1) / part)
@@ -79,8 +83,8 @@ CAROM_OUTLINE uint32_t sort_into_bins(point *points, point *spare, uint32_t coun
         next[bin] = first;
         first += size;
     }
-    for (uint32_t i = 0; i < count; i++)
-        spare[next[bin_of(&points[i], along, scale, last)]++] = points[i];
+    for (size_t i = 0; i < count; i++)
+        spare[next[chosen[i]]++] = points[i];
     memcpy(points, spare, count * sizeof *points);
     return crowded_count;
 }
@@ -139,8 +143,10 @@ static tree stack_nodes(const world_kernels *kernels, const object_record *recor
     for (uint32_t at = 0; at < count; at += NODE_WIDTH) {
         node *const leaf = &nodes[end++];
         const uint32_t lanes = smaller(count - at, NODE_WIDTH);
-        for (uint32_t lane = 0; lane < lanes; lane++)
+        for (uint32_t lane = 0; lane < lanes; lane++) {
             leaf->children[lane] = points[at + lane].place;
+            prefetch(&records[points[smaller(at + lane + 2 * NODE_WIDTH, count - 1)].place]);
+        }
         kernels->gather_bounds(records, leaf->children, lanes, (box_columns){leaf->bounds[0], NODE_WIDTH});
         clear_lanes(leaf, lanes, NODE_WIDTH);
     }

@@ -6,6 +6,14 @@
 #include "../scalar/rule_bounds.h"
 #include "kernels.h"
 
+/* How far ahead a put fetches. It reads nine arrays at once, which is more than CPUs follow well by themselves. */
+enum { FETCH_RECORDS = 128 };
+
+/* The address may lie past the array. */
+CAROM_INLINE void fetch_ahead(const void *from, size_t bytes) {
+    prefetch((const void *)((uintptr_t)from + bytes)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Gives the words of some records new shapes, and returns a bit for each that changed. */
 CAROM_INLINE uint32_t replace_shapes(vfloat words[RECORD_WORDS], const given_shapes *shapes, size_t first,
                                      uint32_t lanes) {
@@ -27,6 +35,12 @@ static uint64_t put_page(const object_record *old, object_record *records, const
     uint64_t changed = 0;
     for (uint32_t at = 0; at < PAGE_PLACES; at += LANES) {
         vfloat words[RECORD_WORDS];
+        for (uint32_t k = 0; k < LANES; k += 2) {
+            fetch_ahead(old + at + k, FETCH_RECORDS * sizeof *old);
+            fetch_ahead(records + at + k, FETCH_RECORDS * sizeof *old);
+        }
+        for (uint32_t k = 0; k < BOX_FIELDS && at % 16 == 0; k++)
+            if (own.fields[k]) fetch_ahead(own.fields[k] + first + at, FETCH_RECORDS * sizeof(float));
         gather_octets(old + at, offsets_in_order(), sizeof(object_record), words);
         const uint32_t lanes = replace_shapes(words, &own, first + at, LANES);
         changed |= (uint64_t)lanes << at;
