@@ -98,4 +98,9 @@ CAROM_INLINE void prefetch(const void *address) {
 #endif
 }
 
+/* The address may lie past the end of its array, so it is worked out as an integer. */
+CAROM_INLINE void prefetch_ahead(const void *address, size_t bytes) {
+    prefetch((const void *)((uintptr_t)address + bytes)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 #endif

@@ -18,11 +18,6 @@ CAROM_INLINE void gather_records(const record *from, const uint32_t offsets[LANE
     gather_octets(from, offsets, 8, out);
 }
 
-/* The address may lie past the end of its array, so it is worked out as an integer. */
-CAROM_INLINE void prefetch_ahead(const void *address, size_t bytes) {
-    prefetch((const void *)((uintptr_t)address + bytes)); /* NOLINT(performance-no-int-to-ptr) */
-}
-
 /* Takes the line from another core, too. Compilers emit PREFETCHW only where CPUID promises it, but the one kind of CPU
  * that has AVX2 and makes no such promise, Haswell, treats it as a no-op. */
 CAROM_INLINE void prefetch_to_write(const record *address) {

@@ -1,5 +1,7 @@
 #include "contacts.h"
 
+#include "roll.h"
+
 void carom_contacts_begin(contact_list *list) {
     list->first_active = list->resting;
     list->recalled_count = list->settling_count = 0;
@@ -31,9 +33,8 @@ static uint32_t count_seen(contact_list *list) {
     return seen;
 }
 
-static bool is_left_alone(const object_table *objects, uint32_t handle) {
-    const page *const flags = page_of(objects, place_of(handle));
-    return flags->resting & ~flags->changed & bit_at(handle);
+static bool is_undisturbed(const object_table *objects, uint32_t handle) {
+    return selected_in(page_of(objects, place_of(handle)), UNDISTURBED) & bit_at(handle);
 }
 
 /* Picks the active pairs that were not found only because neither of their objects was searched. */
@@ -44,7 +45,7 @@ static void pick_settling(contact_list *list, const object_table *objects) {
     for (uint32_t positions[KEY_BLOCK], count; (count = next_bits(&unseen, positions, KEY_BLOCK)) > 0;) {
         for (uint32_t i = 0; i < count; i++) {
             const carom_pair handles = keys[slots[positions[i]]];
-            if (!is_left_alone(objects, handles.a) || !is_left_alone(objects, handles.b)) continue;
+            if (!is_undisturbed(objects, handles.a) || !is_undisturbed(objects, handles.b)) continue;
             set_bit(list->picked.data, positions[i]);
             list->settling_count++;
         }

@@ -13,13 +13,16 @@ typedef struct box_columns {
     size_t stride;
 } box_columns;
 
+/* Probe probes[i] touches the bounds of handles[i]. Returns false to stop the walk. */
+typedef bool hit_visitor(void *visitor, const uint32_t *probes, const uint32_t *handles, uint32_t count);
+
 /* Boxes first to end - 1 against a tree. They are valid, or else their min x is NaN. */
 typedef struct box_walk {
     const node *nodes;
     tree in;
     box_columns probes;
     uint32_t first, end;
-    bool (*visit)(void *visitor, const uint32_t *probes, const uint32_t *handles, uint32_t count); /* false stops */
+    hit_visitor *visit;
     void *visitor;
 } box_walk;
 
@@ -38,6 +41,7 @@ typedef struct ray_walk {
 typedef struct given_shapes {
     const float *fields[BOX_FIELDS]; /* a NULL one is all zeros */
     uint32_t kind;                   /* 0 or IS_SPHERE */
+    bool is_large;                   /* too many for the cache */
 } given_shapes;
 
 /* Pairs of handles. */

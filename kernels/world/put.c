@@ -6,6 +6,9 @@
 /* Structs whose fields are copied to arrays on the stack at once. */
 enum { STRUCT_BLOCK = 256 };
 
+/* From this many on, fetching ahead saves more than it costs. */
+enum { LARGE_PUT = 1 << 15 };
+
 static bool is_whole_page(const uint32_t *places, uint32_t count) {
     if (count < PAGE_PLACES || places[0] % PAGE_PLACES != 0) return false;
     uint32_t difference = 0;
@@ -99,7 +102,7 @@ static carom_status put(carom_world *world, const uint32_t *ids, shapes set, siz
         if (status != CAROM_OK) return status;
         carom_objects_add(&world->objects, ids, absent, unknown, places);
     }
-    given_shapes given = {.kind = kind};
+    given_shapes given = {.kind = kind, .is_large = set.count >= LARGE_PUT};
     memcpy(given.fields, set.arrays, sizeof given.fields);
     if (is_strided)
         write_structs(&world->objects, places, &set, stride, kind);

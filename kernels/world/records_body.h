@@ -6,12 +6,17 @@
 #include "../scalar/rule_bounds.h"
 #include "kernels.h"
 
-/* How far ahead a put fetches. It reads nine arrays at once, which is more than CPUs follow well by themselves. */
+/* How far ahead a large put fetches. It reads eight arrays at once, which is more than CPUs follow well. */
 enum { FETCH_RECORDS = 128 };
 
-/* The address may lie past the array. */
-CAROM_INLINE void fetch_ahead(const void *from, size_t bytes) {
-    prefetch((const void *)((uintptr_t)from + bytes)); /* NOLINT(performance-no-int-to-ptr) */
+CAROM_INLINE void fetch_for_put(const object_record *old, const object_record *records, const given_shapes *shapes,
+                                size_t first) {
+    for (uint32_t k = 0; k < LANES; k += CACHE_LINE / sizeof *old) {
+        prefetch_ahead(old + k, FETCH_RECORDS * sizeof *old);
+        prefetch_ahead(records + k, FETCH_RECORDS * sizeof *old);
+    }
+    for (uint32_t k = 0; k < BOX_FIELDS; k++)
+        if (shapes->fields[k]) prefetch_ahead(shapes->fields[k] + first, FETCH_RECORDS * sizeof(float));
 }
 
 /* Gives the words of some records new shapes, and returns a bit for each that changed. */
@@ -35,12 +40,7 @@ static uint64_t put_page(const object_record *old, object_record *records, const
     uint64_t changed = 0;
     for (uint32_t at = 0; at < PAGE_PLACES; at += LANES) {
         vfloat words[RECORD_WORDS];
-        for (uint32_t k = 0; k < LANES; k += 2) {
-            fetch_ahead(old + at + k, FETCH_RECORDS * sizeof *old);
-            fetch_ahead(records + at + k, FETCH_RECORDS * sizeof *old);
-        }
-        for (uint32_t k = 0; k < BOX_FIELDS && at % 16 == 0; k++)
-            if (own.fields[k]) fetch_ahead(own.fields[k] + first + at, FETCH_RECORDS * sizeof(float));
+        if (own.is_large && LANES > 1) fetch_for_put(old + at, records + at, &own, first + at);
         gather_octets(old + at, offsets_in_order(), sizeof(object_record), words);
         const uint32_t lanes = replace_shapes(words, &own, first + at, LANES);
         changed |= (uint64_t)lanes << at;

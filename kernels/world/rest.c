@@ -1,10 +1,10 @@
-/* When objects come to rest. That changes no event, only the cost: a resting object is free until it wakes, but makes
- * each searched object walk a tree. */
+/* When objects come to rest. That changes no event, only the cost: a resting object is free until it wakes, but the
+ * searched objects must then be tested against it apart from each other. */
 #include "state.h"
 
 enum {
     REST_PERIOD = 8,       /* steps; an object that is still for a whole period grows drowsy */
-    FIRST_REST_ONE_IN = 4, /* while none rests, this share of the searched must be drowsy to pay for the walks */
+    FIRST_REST_ONE_IN = 2, /* while none rests, this share of the searched must be drowsy to pay for that */
     INSERT_ONE_IN = 16,    /* of the searched, this share may be inserted in one step, which keeps frames even */
     FEW_INSERTS = 32       /* and this many more */
 };

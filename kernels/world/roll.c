@@ -14,7 +14,8 @@ static void list_places(const object_table *table, selection which, uint32_t *pl
     const target *const cpu = carom_current_target();
     uint32_t count = 0;
     for (uint32_t index = 0; index < table->page_count; index++) {
-        if (which != RESTING && (index = next_busy_page(table, index)) == table->page_count) return;
+        if (which != RESTING && which != UNDISTURBED && (index = next_busy_page(table, index)) == table->page_count)
+            return;
         uint8_t bits[8];
         store_little_endian(bits, selected_in(page_at(table, index), which), sizeof bits);
         count += cpu->list_bits(bits, PAGE_PLACES, index * PAGE_PLACES, places + count);
@@ -58,4 +59,8 @@ void carom_roll_group(roll *list, const uint32_t *order) {
     const uint32_t *const labelled = labelled_places(list);
     for (uint32_t i = 0; i < total; i++)
         list->handles[next[labelled[i] >> LAYER_SHIFT]++] = place_of(labelled[i]);
+}
+
+void carom_roll_gather(roll *list, const object_record *records) {
+    list->is_flat = carom_current_target()->world->gather_bounds(records, list->handles, list->count, list->bounds);
 }

@@ -6,8 +6,9 @@
 #include "objects.h"
 
 typedef enum selection {
-    SEARCHED, /* those whose pairs the next step must find, as edited */
-    WAKING,   /* those that rested at the last step, and have been edited or removed since */
+    SEARCHED,    /* those whose pairs the next step must find, as edited */
+    WAKING,      /* those that rested at the last step, and have been edited or removed since */
+    UNDISTURBED, /* the other resting ones */
     AWAKE,
     RESTING
 } selection;
@@ -15,6 +16,7 @@ typedef enum selection {
 CAROM_INLINE uint64_t selected_in(const page *flags, selection which) {
     if (which == SEARCHED) return (flags->awake | flags->changed) & flags->live;
     if (which == WAKING) return flags->resting & flags->changed;
+    if (which == UNDISTURBED) return flags->resting & ~flags->changed;
     return which == AWAKE ? flags->awake : flags->resting;
 }
 
@@ -25,6 +27,7 @@ typedef struct roll {
     uint32_t count;
     uint32_t layers; /* a bit for each that is there */
     uint32_t firsts[CAROM_LAYER_COUNT], counts[CAROM_LAYER_COUNT];
+    bool is_flat; /* all are 2D; known once the bounds are */
 } roll;
 
 /* The scratch memory for a roll of count objects. */
@@ -35,5 +38,7 @@ void carom_roll_call(roll *list, const object_table *table, selection which, uin
 
 /* Groups the list by layer, in the given order of the layers that are there; NULL for ascending. */
 void carom_roll_group(roll *list, const uint32_t *order);
+
+void carom_roll_gather(roll *list, const object_record *records);
 
 #endif

@@ -3,11 +3,11 @@
 #include "../targets/target.h"
 #include "state.h"
 
-/* Finding a waking object's old pairs costs about as much as looking over this many resting pairs. */
-enum { PAIRS_PER_WAKER = 16 };
-
-/* About as many cache lines as one object reads near the leaves of a tree. */
-enum { LINES_PER_WALK = 8 };
+enum {
+    LINES_PER_WALK = 8, /* about as many cache lines as one object reads near the leaves of a tree */
+    SWEPT_ONE_IN = 4,   /* listing all resting objects pays if this share of them then goes to the broadphase */
+    MOST_RESTING_PER_SEARCHED = 32 /* with more, it never does */
+};
 
 typedef struct search {
     carom_world *world;
@@ -17,59 +17,32 @@ typedef struct search {
     uint64_t tested, touching;
 } search;
 
-static void gather(roll *list, const object_record *records, bool *is_flat) {
-    *is_flat = carom_current_target()->world->gather_bounds(records, list->handles, list->count, list->bounds);
-}
-
-/* Walks each object through the trees of the layers that it collides with. */
-static void probe_trees(search *self, const layer_matrix *matrix,
-                        bool (*visit)(void *, const uint32_t *, const uint32_t *, uint32_t)) {
-    const grove *const resting = &self->world->resting;
-    const roll *const list = self->objects;
-    box_walk walk = {.nodes = resting->nodes.data, .probes = list->bounds, .visit = visit, .visitor = self};
-    for (uint32_t layers = list->layers; layers; layers &= layers - 1) {
-        const uint32_t layer = lowest_bit(layers);
+void carom_probe_trees(const carom_world *world, const roll *list, const layer_matrix *matrix, uint32_t layers,
+                       hit_visitor *visit, void *visitor) {
+    const grove *const resting = &world->resting;
+    box_walk walk = {.nodes = resting->nodes.data, .probes = list->bounds, .visit = visit, .visitor = visitor};
+    for (uint32_t left = list->layers; left; left &= left - 1) {
+        const uint32_t layer = lowest_bit(left);
         walk.first = list->firsts[layer];
         walk.end = walk.first + list->counts[layer];
-        for (uint32_t others = matrix->rows[layer] & resting->trees.layers; others; others &= others - 1) {
+        for (uint32_t others = matrix->rows[layer] & resting->trees.layers & layers; others; others &= others - 1) {
             walk.in = resting->trees.trees[lowest_bit(others)];
             if (!carom_current_target()->world->walk_boxes(&walk)) return;
         }
     }
 }
 
-static bool recall_hits(void *visitor, const uint32_t *probes, const uint32_t *handles, uint32_t count) {
-    search *const self = visitor;
-    carom_world *const world = self->world;
-    candidates list;
-    list.count = 0;
-    for (uint32_t i = 0; i < count; i++) { /* two wakers find each other, and each finds itself */
-        const uint32_t waker = list.a[list.count] = self->objects->handles[probes[i]];
-        list.b[list.count] = handles[i];
-        list.count += !is_changed(&world->objects, place_of(handles[i])) || waker < handles[i];
-    }
-    carom_pair keys[HIT_BLOCK];
-    carom_current_target()->world->make_keys(&list, keys);
-    if (!carom_contacts_recall(&world->host, &world->contacts, keys, list.count)) self->status = CAROM_OUT_OF_MEMORY;
-    return self->status == CAROM_OK;
+static uint32_t count_undisturbed(const carom_world *world, census counts) {
+    return world->last.resting - counts.waking;
 }
 
-/* An object's old pairs are where its old box was, so nothing keeps a list of them. */
-bool carom_recall_contacts(carom_world *world, census counts) {
-    if (counts.waking == 0) return true;
-    if (counts.waking * PAIRS_PER_WAKER > world->contacts.resting) {
-        carom_contacts_recall_all(&world->contacts);
-        return true;
-    }
-    if (!reserve_bytes(&world->host, &world->scratch, carom_roll_bytes(counts.waking), 0)) return false;
-    roll wakers;
-    bool is_flat;
-    carom_roll_call(&wakers, &world->objects, WAKING, counts.waking, world->scratch.data);
-    carom_roll_group(&wakers, NULL);
-    gather(&wakers, stepped_records(&world->objects), &is_flat);
-    search self = {.world = world, .objects = &wakers};
-    probe_trees(&self, &world->last.matrix, recall_hits);
-    return self.status == CAROM_OK;
+static bool may_list_resting(const carom_world *world, census counts) {
+    return count_undisturbed(world, counts) / MOST_RESTING_PER_SEARCHED < counts.searched;
+}
+
+uint64_t carom_search_bytes(const carom_world *world, census counts) {
+    return carom_roll_bytes(counts.searched) +
+           (may_list_resting(world, counts) ? carom_roll_bytes(count_undisturbed(world, counts)) : 0);
 }
 
 /* The layers that collide with the same others as this one does. The broadphase takes such a class as one set. */
@@ -93,7 +66,7 @@ void carom_list_searched(carom_world *world, census counts, search_list *out) {
             out->order[ordered++] = lowest_bit(members);
     }
     carom_roll_group(list, out->order);
-    gather(list, edited_records(&world->objects), &out->is_flat);
+    carom_roll_gather(list, edited_records(&world->objects));
 }
 
 static bool confirm(search *self, candidates *list) {
@@ -123,36 +96,38 @@ static bool confirm_hits(void *visitor, const uint32_t *probes, const uint32_t *
     return confirm(self, &list);
 }
 
-/* A run of the list. */
+/* A run of a roll. */
 typedef struct stretch {
-    uint32_t first, end;
+    const roll *of;
+    uint32_t first, count;
 } stretch;
 
-static carom_aabbs view_of(const search_list *list, stretch part) {
-    const box_columns bounds = list->objects.bounds;
-    carom_aabbs boxes = {.count = part.end - part.first};
-    for (uint32_t k = 0; k < (list->is_flat ? 2U : 3U); k++) {
+static carom_aabbs view_of(stretch part, bool is_flat) {
+    const box_columns bounds = part.of->bounds;
+    carom_aabbs boxes = {.count = part.count};
+    for (uint32_t k = 0; k < (is_flat ? 2U : 3U); k++) {
         boxes.min[k] = bounds.first + (BOX_MIN + k) * bounds.stride + part.first;
         boxes.max[k] = bounds.first + (BOX_MAX + k) * bounds.stride + part.first;
     }
     return boxes;
 }
 
-/* Within a, if b is the same. */
-static void search_stretches(search *self, const search_list *list, stretch a, stretch b) {
+/* Confirms the pairs between two stretches, or within one that is given twice. */
+static void sweep(search *self, stretch a, stretch b) {
     carom_world *const world = self->world;
     if (self->status != CAROM_OK) return;
-    const carom_aabbs a_boxes = view_of(list, a), b_boxes = view_of(list, b);
+    const uint32_t *const a_handles = a.of->handles + a.first, *const b_handles = b.of->handles + b.first;
+    const bool is_flat = a.of->is_flat && b.of->is_flat;
+    const carom_aabbs a_boxes = view_of(a, is_flat), b_boxes = view_of(b, is_flat);
     carom_pairs found;
     leave_library(&world->host);
-    self->status = a.first == b.first ? carom_broadphase_find(world->broadphase, &a_boxes, &found)
-                                      : carom_broadphase_find_between(world->broadphase, &a_boxes, &b_boxes, &found);
+    self->status = a_handles == b_handles
+                       ? carom_broadphase_find(world->broadphase, &a_boxes, &found)
+                       : carom_broadphase_find_between(world->broadphase, &a_boxes, &b_boxes, &found);
     enter_library(&world->host);
-    const uint32_t *const a_handles = list->objects.handles + a.first, *const b_handles =
-                                                                           list->objects.handles + b.first;
     if (self->status != CAROM_OK) return;
     warm_table(&world->contacts.pairs.positions_by_key, found.count);
-    warm_up(a_handles, a_boxes.count * sizeof *a_handles, found.count);
+    warm_up(a_handles, a.count * sizeof *a_handles, found.count);
     for (size_t first = 0; self->status == CAROM_OK && first < found.count; first += HIT_BLOCK) {
         const carom_pair *const indices = found.items + first;
         candidates block;
@@ -169,29 +144,74 @@ static void search_stretches(search *self, const search_list *list, stretch a, s
 /* The objects of the layers from order[*next] on, for as long as those are wanted. Moves *next past them. */
 static stretch take_layers(const search_list *list, uint32_t *next, uint32_t wanted) {
     const roll *const objects = &list->objects;
-    stretch part = {objects->firsts[list->order[*next]], objects->firsts[list->order[*next]]};
-    while (part.end < objects->count && wanted >> list->order[*next] & 1)
-        part.end += objects->counts[list->order[(*next)++]];
+    stretch part = {objects, objects->firsts[list->order[*next]], 0};
+    while (part.first + part.count < objects->count && wanted >> list->order[*next] & 1)
+        part.count += objects->counts[list->order[(*next)++]];
     return part;
+}
+
+/* Sweeps a stretch against each run of wanted layers from order[next] on. */
+static void sweep_against_layers(search *self, stretch part, const search_list *list, uint32_t next, uint32_t wanted) {
+    for (const uint32_t layer_count = count_bits_slowly(list->objects.layers); next < layer_count; next++)
+        if (wanted >> list->order[next] & 1) sweep(self, part, take_layers(list, &next, wanted));
+}
+
+static void search_among_themselves(search *self, const search_list *list) {
+    const layer_matrix *const matrix = &self->world->matrix;
+    for (uint32_t next = 0; next < count_bits_slowly(list->objects.layers);) {
+        const uint32_t layer = list->order[next], row = matrix->rows[layer];
+        const stretch members = take_layers(list, &next, class_of(matrix, list->objects.layers, layer));
+        if (row >> layer & 1) sweep(self, members, members);
+        sweep_against_layers(self, members, list, next, row);
+    }
+}
+
+/* The trees that so many objects would walk that the broadphase is quicker. A walk costs about as much as
+ * 2 x height - 5 boxes cost the broadphase. */
+static uint32_t choose_swept_layers(const carom_world *world, const roll *searched) {
+    uint32_t layers = 0, objects = 0;
+    for (uint32_t left = world->resting.trees.layers; left; left &= left - 1) {
+        const tree *const in = &world->resting.trees.trees[lowest_bit(left)];
+        uint32_t walkers = 0;
+        for (uint32_t others = world->matrix.rows[lowest_bit(left)] & searched->layers; others; others &= others - 1)
+            walkers += searched->counts[lowest_bit(others)];
+        if (walkers * 2 * in->height <= in->count + 6 * walkers) continue;
+        layers |= 1U << lowest_bit(left);
+        objects += in->count;
+    }
+    return objects >= world->last.resting / SWEPT_ONE_IN ? layers : 0;
+}
+
+static void sweep_resting(search *self, const search_list *list, census counts, uint32_t layers) {
+    const carom_world *const world = self->world;
+    roll resting;
+    carom_roll_call(&resting, &world->objects, UNDISTURBED, count_undisturbed(world, counts),
+                    (char *)world->scratch.data + carom_roll_bytes(counts.searched));
+    carom_roll_group(&resting, NULL);
+    carom_roll_gather(&resting, edited_records(&world->objects));
+    for (uint32_t left = layers & resting.layers; left; left &= left - 1) {
+        const uint32_t layer = lowest_bit(left);
+        sweep_against_layers(self, (stretch){&resting, resting.firsts[layer], resting.counts[layer]}, list, 0,
+                             world->matrix.rows[layer]);
+    }
+}
+
+static void search_among_resting(search *self, const search_list *list, census counts) {
+    const carom_world *const world = self->world;
+    const uint32_t swept = may_list_resting(world, counts) ? choose_swept_layers(world, &list->objects) : 0;
+    if (swept) sweep_resting(self, list, counts, swept);
+    if (self->status != CAROM_OK || !(world->resting.trees.layers & ~swept)) return;
+    const ledger *const pairs = &world->contacts.pairs;
+    warm_up(world->resting.nodes.data, world->resting.node_end * sizeof(node),
+            (size_t)counts.searched * LINES_PER_WALK);
+    warm_table(&pairs->positions_by_key, touching_count(pairs) - world->contacts.resting);
+    carom_probe_trees(world, &list->objects, &world->matrix, ~swept, confirm_hits, self);
 }
 
 carom_status carom_find_contacts(carom_world *world, const search_list *list, census counts, uint64_t *tested) {
     search self = {.world = world, .objects = &list->objects, .has_wakers = counts.waking > 0};
-    const uint32_t layers = list->objects.layers, layer_count = count_bits_slowly(layers);
-    for (uint32_t next = 0; next < layer_count;) {
-        const uint32_t layer = list->order[next], row = world->matrix.rows[layer];
-        const stretch members = take_layers(list, &next, class_of(&world->matrix, layers, layer));
-        if (row >> layer & 1) search_stretches(&self, list, members, members);
-        for (uint32_t later = next; later < layer_count; later++)
-            if (row >> list->order[later] & 1) search_stretches(&self, list, members, take_layers(list, &later, row));
-    }
-    if (self.status == CAROM_OK && world->resting.trees.layers) {
-        warm_up(world->resting.nodes.data, world->resting.node_end * sizeof(node),
-                list->objects.count * LINES_PER_WALK);
-        warm_table(&world->contacts.pairs.positions_by_key,
-                   touching_count(&world->contacts.pairs) - world->contacts.resting);
-        probe_trees(&self, &world->matrix, confirm_hits);
-    }
+    search_among_themselves(&self, list);
+    search_among_resting(&self, list, counts);
     *tested = self.tested;
     return self.status;
 }

@@ -46,6 +46,10 @@ typedef struct census {
     uint32_t drowsy; /* and still unchanged */
 } census;
 
+/* Walks each listed object through the trees of the layers that it collides with, among those whose bit is set. */
+void carom_probe_trees(const carom_world *world, const roll *list, const layer_matrix *matrix, uint32_t layers,
+                       hit_visitor *visit, void *visitor);
+
 /* Recalls the resting pairs of the objects that wake. False if out of memory. */
 bool carom_recall_contacts(carom_world *world, census counts);
 
@@ -53,9 +57,9 @@ bool carom_recall_contacts(carom_world *world, census counts);
 typedef struct search_list {
     roll objects;
     uint32_t order[CAROM_LAYER_COUNT]; /* of its layers, in which those that collide alike are neighbours */
-    bool is_flat;
 } search_list;
 
+uint64_t carom_search_bytes(const carom_world *world, census counts); /* of scratch, for these two */
 void carom_list_searched(carom_world *world, census counts, search_list *out);
 carom_status carom_find_contacts(carom_world *world, const search_list *list, census counts, uint64_t *tested);
 

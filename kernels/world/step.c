@@ -29,7 +29,7 @@ static carom_status run_stages_of_step(carom_world *world) {
     lap(world, &mark);
     const census counts = take_census(&world->objects);
     rest_plan plan;
-    if (!reserve_bytes(&world->host, &world->scratch, carom_roll_bytes(counts.searched), 0) ||
+    if (!reserve_bytes(&world->host, &world->scratch, carom_search_bytes(world, counts), 0) ||
         !carom_plan_rest(world, counts, &plan) || !carom_recall_contacts(world, counts))
         return CAROM_OUT_OF_MEMORY;
     search_list searched;
