@@ -122,6 +122,6 @@
 {"broadphase_find", UINT64_C(0x7310f5d5c3b7dbf2)},
 {"broadphase_find_between", UINT64_C(0xc9c6ca7384bead18)},
 {"pair_cache_update", UINT64_C(0xf966e9cb0a18e68d)},
-{"world_step", UINT64_C(0x98330fad4b58ec82)},
+{"world_step", UINT64_C(0xd913ed50f101cdfc)},
 {"world_queries", UINT64_C(0xc4f164a429e41fbf)},
 /* clang-format on */
