@@ -13,6 +13,10 @@ enum { SCAN_BLOCK = 2048 };
 /* Open elements that are settled at once. More fill the last vector better, and take more stack. */
 enum { OPEN_LIMIT = 128 };
 
+/* Hardware prefetchers follow many arrays poorly, so a batch of this many elements is fetched this many ahead. In the
+ * nearer caches that would only take the place of loads. */
+enum { LARGE_BATCH = 1 << 17, PREFETCH_DISTANCE = 128 };
+
 CAROM_INLINE bool is_depth(const kernel_layout *layout, uint32_t input) { return layout->depth >> input & 1; }
 
 /* How many axes the fast loop must read: 3, or 2 if every z is 0, or 0 if it cannot do without those missing. */
@@ -74,8 +78,21 @@ CAROM_INLINE void guess_vector(const kernel_stages *kernel, stage_function *gues
     if (kernel->rule) store_little_endian(own->sure + byte + v * LANES / 8, bits_of(guessed.sure), LANES / 8);
 }
 
+CAROM_INLINE void prefetch_ahead(const kernel_layout *layout, const operands *own, size_t at) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < layout->arrays; k++)
+        prefetch(own->arrays[k] + at + PREFETCH_DISTANCE);
+}
+
+/* Whether a block is worth prefetching for, and has enough elements after it. */
+CAROM_INLINE bool is_streamed(const kernel_layout *layout, const kernel_batch *batch, uint32_t first) {
+    const bool waits_for_memory =
+        LANES >= 8 && layout->size == SHORT_GUESS && layout->arrays > BOX_FIELDS && layout->depth;
+    return waits_for_memory && batch->count >= LARGE_BATCH && batch->count - first >= SCAN_BLOCK + PREFETCH_DISTANCE;
+}
+
 /* Guesses the whole groups among count elements from first on. The loop has no branch but its own. */
-CAROM_INLINE void guess_groups(const kernel_stages *kernel, stage_function *guess, uint32_t axes,
+CAROM_INLINE void guess_groups(const kernel_stages *kernel, stage_function *guess, uint32_t axes, bool streamed,
                                const kernel_batch *batch, uint32_t first, uint32_t count, uint8_t *sure_bits) {
     const kernel_layout *const layout = &kernel->layout;
     operands own;
@@ -83,14 +100,16 @@ CAROM_INLINE void guess_groups(const kernel_stages *kernel, stage_function *gues
     copy_operands(layout, axes, batch, first, &own);
     for (size_t byte = 0; byte < count / GROUP_LANES * (GROUP_LANES / 8); byte += GROUP_LANES / 8) {
         vmask hit[GROUP_VECTORS], sure[GROUP_VECTORS];
-        if (layout->size == SHORT_GUESS && LANES > 1) {
+        if (layout->size == SHORT_GUESS && LANES > 1 && !streamed) {
             CAROM_UNROLL
             for (size_t v = 0; v < GROUP_VECTORS; v++)
                 guess_vector(kernel, guess, axes, &own, byte, v, hit, sure);
         } else {
             CAROM_KEEP_LOOP
-            for (size_t v = 0; v < GROUP_VECTORS; v++)
+            for (size_t v = 0; v < GROUP_VECTORS; v++) {
+                if (streamed) prefetch_ahead(layout, &own, 8 * byte + v * LANES);
                 guess_vector(kernel, guess, axes, &own, byte, v, hit, sure);
+            }
         }
         if (layout->output == WRITES_BYTE) store_group_bytes(own.hits + 8 * byte, hit);
         if (STORES_SINGLY) continue;
@@ -145,24 +164,11 @@ CAROM_OUTLINE void settle_open(const kernel_stages *kernel, const kernel_batch *
     if (count) settle(kernel, batch, open, count);
 }
 
-/* Hardware prefetchers stop at the end of each page. For a batch beyond the caches, start them on the next block's. */
-CAROM_OUTLINE void prefetch_pages(const kernel_batch *batch, uint32_t arrays, uint32_t first) {
-    for (uint32_t k = 0; k < arrays; k++) {
-        const char *const start = batch->in[k] ? (const char *)(batch->in[k] + first) : NULL;
-        for (size_t page = 0; start && page < SCAN_BLOCK * sizeof(float); page += 4096) {
-            const char *const boundary = start + page + (4096 - (uintptr_t)start % 4096) % 4096;
-            prefetch(boundary);
-            prefetch(boundary + CACHE_LINE);
-        }
-    }
-}
-
 /* What follows the groups of a block. sure_bits has room for a word more. One copy serves every kernel. */
 CAROM_OUTLINE void finish_block(const kernel_stages *kernel, const kernel_batch *batch, uint32_t first, uint32_t count,
                                 uint8_t *sure_bits) {
     const uint32_t grouped = count - count % GROUP_LANES;
     const uint64_t open_tail = grouped < count ? guess_tail(kernel, batch, first + grouped, count - grouped) : 0;
-    if (batch->count - first > 16 * SCAN_BLOCK) prefetch_pages(batch, kernel->layout.arrays, first + count);
     if (!kernel->rule) return;
     store_little_endian(sure_bits + grouped / 8, UINT64_MAX, 8);
     uint32_t at = 0;
@@ -182,9 +188,11 @@ CAROM_INLINE void run_stages(const kernel_stages *kernel, stage_function *guess,
     for (uint32_t first = 0, count; first < batch->count; first += count) {
         count = smaller(batch->count - first, SCAN_BLOCK);
         if (kernel->layout.depth && axes == 2)
-            guess_groups(kernel, guess, 2, batch, first, count, sure_bits);
+            guess_groups(kernel, guess, 2, false, batch, first, count, sure_bits);
+        else if (is_streamed(&kernel->layout, batch, first))
+            guess_groups(kernel, guess, 3, true, batch, first, count, sure_bits);
         else
-            guess_groups(kernel, guess, 3, batch, first, count, sure_bits);
+            guess_groups(kernel, guess, 3, false, batch, first, count, sure_bits);
         finish_block(kernel, batch, first, count, sure_bits);
     }
 }

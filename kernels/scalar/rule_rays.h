@@ -116,10 +116,30 @@ CAROM_OUTLINE answer crossing_time(const number *height, const number *rate, vfl
     return timed(either(is_zero(first), crosses), sure, t, limit);
 }
 
+/* The time -height / rate, where each is within 2^-30 of itself, and the lanes in which that is clearly in reach or
+ * not. */
+CAROM_INLINE answer estimate_crossing_time(vdouble height, vdouble rate, vfloat limit) {
+    const vdouble t = wide_div(wide_scale(height, -1), rate);
+    const vmask hit = both(wide_at_most(wide_splat(0), t), wide_less(wide_scale(t, 1 + 0x1p-28), widen(limit)));
+    const vmask misses = either(wide_less(t, wide_splat(0)), wide_less(widen(limit), wide_scale(t, 1 - 0x1p-28)));
+    return timed(hit, either(hit, misses), t, limit);
+}
+
 CAROM_OUTLINE answer rule_plane_ray(const vfloat *in) {
     const vfloat *const ray = in + PLANE_FIELDS;
+    vdouble normal[3], origin[3], direction[3];
+    wide_vector(in, normal);
+    wide_vector(ray + RAY_ORIGIN, origin);
+    wide_vector(ray + RAY_DIRECTION, direction);
+    const vdouble above = wide_sub(wide_dot(normal, origin), widen(in[PLANE_DISTANCE])),
+                  closing = wide_dot(normal, direction);
+    answer estimate = estimate_crossing_time(above, closing, ray[RAY_LIMIT]);
+    estimate.sure = both(estimate.sure, both(survives(above, wide_dot_size(normal, origin)),
+                                             survives(closing, wide_dot_size(normal, direction))));
+    estimate = miss_unless(both(is_valid_plane(in), is_valid_ray(ray)), estimate);
+    if (all(estimate.sure)) return estimate;
     const number height = height_above(in, ray + RAY_ORIGIN), rate = dot_of_floats(in, ray + RAY_DIRECTION);
-    return miss_unless(both(is_valid_plane(in), is_valid_ray(ray)), crossing_time(&height, &rate, ray[RAY_LIMIT]));
+    return or_else(estimate, crossing_time(&height, &rate, ray[RAY_LIMIT]));
 }
 
 #endif

@@ -35,35 +35,36 @@ CAROM_INLINE vdouble wide_cross(const vdouble a[2], const vdouble b[2]) {
 }
 
 /* The point is a + t r = a + q + u s, with t = (q x s) / (r x s) and u = (q x r) / (r x s).
- * With R = |r|_1 + |s|_1, each cross product is off by at most 4 * 2^-53 R (R + |q|_1); call it E. While
- * E < |r x s| / 2, t is off by at most 2 E (1 + |t|) / |r x s|, and u likewise. drift doubles that factor, which covers
- * the roundings that follow. */
+ * With M = q^2 + r^2 + s^2, each cross product is off by at most E = 2^-52 M. While E < |r x s| / 2, t is off by at
+ * most 2 E (1 + |t|) / |r x s|, and u likewise. drift doubles that factor, which covers the roundings that follow. The
+ * bounds need no more than float, but nothing loose: they choose the stage that gives the point. */
 CAROM_INLINE crossing estimate_crossing(const vfloat *in) {
     vdouble r[2], s[2], q[2];
+    vfloat sizes[2], magnitude = splat(0x1p-100f);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 2; k++) {
         r[k] = wide_difference(in[A_END + k], in[A_START + k]);
         s[k] = wide_difference(in[B_END + k], in[B_START + k]);
         q[k] = wide_difference(in[B_START + k], in[A_START + k]);
+        const vfloat along_a = sub(in[A_END + k], in[A_START + k]), along_b = sub(in[B_END + k], in[B_START + k]);
+        const vfloat between = sub(in[B_START + k], in[A_START + k]);
+        magnitude = add(magnitude, add(add(mul(along_a, along_a), mul(along_b, along_b)), mul(between, between)));
+        sizes[k] = absolute(along_a);
     }
-    const vdouble scale = wide_div(wide_splat(1), wide_cross(r, s));
-    const vdouble t = wide_mul(wide_cross(q, s), scale), u = wide_mul(wide_cross(q, r), scale);
-    const vdouble size = wide_add(wide_size(r, 2), wide_size(s, 2)),
-                  extent = wide_mul(size, wide_add(size, wide_size(q, 2)));
-    const vdouble drift = wide_mul(wide_absolute(scale), wide_mul(extent, wide_splat(0x1p-49)));
-    const vdouble t_error = wide_mul(drift, wide_add(wide_absolute(t), wide_splat(1)));
-    const vdouble half = wide_splat(0.5), room = wide_sub(half, wide_add(drift, drift));
+    const vdouble scale = wide_div(wide_splat(1), wide_cross(r, s)), t = wide_mul(wide_cross(q, s), scale);
+    const vfloat near_t = narrow(t), near_u = narrow(wide_mul(wide_cross(q, r), scale)), half = splat(0.5f);
+    const vfloat drift = mul(mul(magnitude, absolute(narrow(scale))), splat(0x1p-50f));
+    const vfloat room = sub(splat(0.5f - 0x1p-22f), add(drift, drift));
+    const vfloat demand = mul(mul(drift, splat(0x1p27f)), add(absolute(near_t), splat(1)));
 
     crossing result;
-    result.inside =
-        both(wide_less(wide_absolute(wide_sub(t, half)), room), wide_less(wide_absolute(wide_sub(u, half)), room));
-    result.accurate = wide_less(drift, half);
+    result.inside = both(less(absolute(sub(near_t, half)), room), less(absolute(sub(near_u, half)), room));
+    result.accurate = less(drift, half);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 2; k++) {
-        const vdouble coordinate = wide_add(widen(in[A_START + k]), wide_mul(t, r[k]));
-        const vdouble error = wide_mul(wide_absolute(r[k]), wide_mul(t_error, wide_splat(0x1p27)));
-        result.accurate = both(result.accurate, wide_at_most(error, wide_absolute(coordinate)));
-        result.point[k] = plus_zero(narrow(coordinate));
+        result.point[k] = plus_zero(narrow(wide_add(widen(in[A_START + k]), wide_mul(t, r[k]))));
+        result.accurate =
+            both(result.accurate, at_most(mul(sizes[k], demand), minimum(splat(FLT_MAX), absolute(result.point[k]))));
     }
     return result;
 }

@@ -97,13 +97,9 @@ CAROM_INLINE answer estimate_triangle_time(const vfloat *in) {
                   most = wide_maximum(wide_maximum(first, middle), last);
     const vdouble inside = wide_maximum(least, wide_scale(most, -1));
     const vmask accurate = both(survives(height, wide_mul(area, distance)), survives(rate, wide_mul(area, speed)));
-    const vmask crosses = both(accurate, wide_less(bound, inside));
-
-    const vdouble t = wide_div(wide_scale(height, -1), rate), limit = widen(ray[RAY_LIMIT]);
-    const vmask hit = both(crosses, both(wide_at_most(wide_splat(0), t), wide_less(wide_scale(t, 1 + 0x1p-28), limit)));
-    const vmask out_of_reach = either(wide_less(t, wide_splat(0)), wide_less(limit, wide_scale(t, 1 - 0x1p-28)));
-    const vmask misses = either(wide_less(inside, wide_scale(bound, -1)), both(crosses, out_of_reach));
-    return timed(hit, either(hit, misses), t, ray[RAY_LIMIT]);
+    answer time = estimate_crossing_time(height, rate, ray[RAY_LIMIT]);
+    time.sure = both(time.sure, both(accurate, wide_less(bound, inside)));
+    return miss_unless(opposite(wide_less(inside, wide_scale(bound, -1))), time);
 }
 
 CAROM_OUTLINE answer rule_triangle_ray(const vfloat *in) {

@@ -59,10 +59,10 @@ TEST(validation_names_the_first_invalid_shape_and_why) {
                 if (flaw) memcpy(mixed.elements[i], valid.elements[i], sizeof *valid.elements);
             }
         }
-        const void *set = prepare_call(&valid, MAX_COUNT).views[0];
-        assert_first_invalid(&valid, set, (carom_invalid){MAX_COUNT, CAROM_FLAW_NONE});
-        ((float *)arrays_of_view(0)[0])[MAX_COUNT - 70] = NAN;
-        assert_first_invalid(&valid, set, (carom_invalid){MAX_COUNT - 70, CAROM_FLAW_NAN});
+        const void *set = prepare_call(&valid, BLOCKS_COUNT).views[0];
+        assert_first_invalid(&valid, set, (carom_invalid){BLOCKS_COUNT, CAROM_FLAW_NONE});
+        ((float *)arrays_of_view(0)[0])[BLOCKS_COUNT - 70] = NAN;
+        assert_first_invalid(&valid, set, (carom_invalid){BLOCKS_COUNT - 70, CAROM_FLAW_NAN});
         assert_first_invalid(&valid, prepare_call(&valid, 0).views[0], (carom_invalid){0, CAROM_FLAW_NONE});
         assert_int_equal(validate(*letter, NULL, NULL), CAROM_INVALID_ARGUMENT);
     }

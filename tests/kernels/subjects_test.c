@@ -140,10 +140,27 @@ TEST(any_count_reads_and_writes_only_its_own_arrays) {
             FOR_EACH_TARGET {
                 for (uint32_t count = 0; count <= TRIAL_SIZE; count += kind ? 13 : 1)
                     check_batch(&elements, count, USUAL_FLOAT_MODE, reference);
-                check_batch(&elements, 600 + kind, USUAL_FLOAT_MODE, reference);
+                check_batch(&elements, kind == 2 ? 600 : 200, USUAL_FLOAT_MODE, reference);
             }
-            if (tested->gives == LIST) check_batch(&elements, MAX_COUNT - kind, USUAL_FLOAT_MODE, reference);
         }
+    }
+}
+
+TEST(a_batch_of_many_blocks_gives_the_answers_of_its_elements) {
+    for (const subject *tested = batch_subjects; tested->name; tested++) {
+        trial elements, ties;
+        result reference[TRIAL_SIZE];
+        draw_trial(tested, RANDOM, &elements);
+        draw_trial(tested, LATTICE, &ties);
+        for (int i = 0; i < TRIAL_SIZE; i += 9)
+            memcpy(elements.elements[i], ties.elements[i],
+                   (size_t)ties.shapes.starts[ties.shapes.sets] * sizeof(float));
+        run_singles(&elements, USUAL_FLOAT_MODE, reference);
+        FOR_EACH_TARGET {
+            check_batch(&elements, tested->gives == LIST ? BLOCKS_COUNT : 2100, USUAL_FLOAT_MODE, reference);
+        }
+        if (tested->gives == BITS || (tested->gives == VALUES && strchr(tested->word, 'm')))
+            check_batch(&elements, MAX_COUNT, USUAL_FLOAT_MODE, reference);
     }
 }
 
@@ -222,6 +239,7 @@ static int run_table(const subject *table) {
 int test_subjects(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_count_reads_and_writes_only_its_own_arrays),
+        cmocka_unit_test(a_batch_of_many_blocks_gives_the_answers_of_its_elements),
         cmocka_unit_test(a_missing_array_an_unequal_count_or_a_wrong_index_is_refused_and_nothing_is_written),
     };
     return run_table(batch_subjects) + run_table(single_subjects) + cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,8 +30,8 @@ typedef struct trial {
 /* The number seeds it, and chooses the flavour, the scale and which shapes are flat. */
 void draw_trial(const subject *tested, uint32_t number, trial *out);
 
-/* The most elements in one call. It is more than the library takes in one block. */
-enum { MAX_COUNT = 8400 };
+/* More elements than the library takes in any one block, and enough for it to prefetch. */
+enum { BLOCKS_COUNT = 8400, MAX_COUNT = 132000 };
 
 /* Lays out count elements, repeating the trial's, so that each array ends at a guard page. For a filter, the second
  * shapes are stored in reverse. The arguments last until the next call of this. */
