@@ -78,7 +78,7 @@ CAROM_INLINE void guess_vector(const kernel_stages *kernel, stage_function *gues
     if (kernel->rule) store_little_endian(own->sure + byte + v * LANES / 8, bits_of(guessed.sure), LANES / 8);
 }
 
-CAROM_INLINE void prefetch_ahead(const kernel_layout *layout, const operands *own, size_t at) {
+CAROM_INLINE void prefetch_operands(const kernel_layout *layout, const operands *own, size_t at) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < layout->arrays; k++)
         prefetch(own->arrays[k] + at + PREFETCH_DISTANCE);
@@ -107,7 +107,7 @@ CAROM_INLINE void guess_groups(const kernel_stages *kernel, stage_function *gues
         } else {
             CAROM_KEEP_LOOP
             for (size_t v = 0; v < GROUP_VECTORS; v++) {
-                if (streamed) prefetch_ahead(layout, &own, 8 * byte + v * LANES);
+                if (streamed) prefetch_operands(layout, &own, 8 * byte + v * LANES);
                 guess_vector(kernel, guess, axes, &own, byte, v, hit, sure);
             }
         }

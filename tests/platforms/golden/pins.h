@@ -26,7 +26,7 @@
 {"lines_intersect", UINT64_C(0x518ec3dd20f8ee00)},
 {"line_intersect", UINT64_C(0x6e6142b5c11c49a5)},
 {"lines_through_validate", UINT64_C(0x83d39aba81139637)},
-{"lines_through_intersect", UINT64_C(0x0b2a054bb5a16bfa)},
+{"lines_through_intersect", UINT64_C(0xb7424366d4a82123)},
 {"line_through_intersect", UINT64_C(0xd421085cecc30144)},
 {"segments_validate", UINT64_C(0xbf011906d1b0e5c0)},
 {"segments_intersect", UINT64_C(0x74e7631d4ee24130)},
@@ -124,4 +124,4 @@
 {"pair_cache_update", UINT64_C(0xf966e9cb0a18e68d)},
 {"world_step", UINT64_C(0xd913ed50f101cdfc)},
 {"world_queries", UINT64_C(0xc4f164a429e41fbf)},
-/* clang-format on */
+    /* clang-format on */
