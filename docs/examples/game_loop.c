@@ -42,8 +42,11 @@ int main(void) {
     float unspent = 0;
     for (int frame = 0, step = 0; frame < 60; frame++) {
         const float delta_time = frame % 7 == 0 ? 0.05f : 0.016f; /* a game would read its clock */
-        for (unspent += delta_time; unspent >= step_seconds; unspent -= step_seconds)
+        unspent += delta_time;
+        while (unspent >= step_seconds) {
             simulate(world, balls, ++step);
+            unspent -= step_seconds;
+        }
     }
     carom_world_destroy(world);
 }

@@ -1,6 +1,8 @@
 /* Data that lives as long as a pair does, without a hash map: here, how long each contact has lasted. */
 #include "check.h"
 
+#include <string.h>
+
 typedef struct contact {
     int first_frame, frames;
 } contact;
@@ -24,10 +26,12 @@ int main(void) {
         check(carom_world_slots(world, &slots));
 
         if (!contacts || slots.limit > room) {
-            room = 2 * slots.limit + 1;
-            contact *const grown = realloc(contacts, room * sizeof *contacts);
+            const uint32_t more = slots.limit + 1;
+            contact *const grown = realloc(contacts, (room + more) * sizeof *contacts);
             if (!grown) exit(EXIT_FAILURE);
+            memset(grown + room, 0, more * sizeof *grown);
             contacts = grown;
+            room += more;
         }
         for (size_t i = 0; i < events.exit.count; i++) {
             const contact *const ended = &contacts[slots.exit[i]];

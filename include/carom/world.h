@@ -10,7 +10,7 @@ CAROM_BEGIN
 #define CAROM_LAYER_COUNT 32
 #define CAROM_ALL_LAYERS UINT32_C(0xffffffff)
 
-/* The most objects in one world. More is CAROM_LIMIT_EXCEEDED. */
+/* The most objects in one world, and shapes in one put. More is CAROM_LIMIT_EXCEEDED. */
 #define CAROM_MAX_OBJECTS (UINT32_C(1) << 26)
 
 typedef struct carom_world carom_world;
@@ -69,7 +69,8 @@ CAROM_API carom_status carom_world_step(carom_world *world, carom_events *out);
 CAROM_API carom_status carom_world_slots(const carom_world *world, carom_slots *out);
 
 /* For rollback: to continues exactly as from would, pending edits and slots included. It keeps its own options, reuses
- * its memory, and is unchanged on failure. Success ends its views. */
+ * its memory, and is unchanged on failure. Either way the call ends its views. CAROM_LIMIT_EXCEEDED if from has more
+ * pairs than to may hold. */
 CAROM_API carom_status carom_world_copy(carom_world *to, const carom_world *from);
 
 /* A digest of the objects, the matrix and the touching pairs at the last successful step. It does not depend on how

@@ -8,8 +8,9 @@
 
 CAROM_BEGIN
 
-/* Queries see the objects whose layer has its bit set in layers. They allocate nothing, write only to the caller's
- * buffers, and may run on several threads at once. *found is the total, even when it exceeds capacity. */
+/* Queries see the objects whose layer has its bit set in layers. They allocate nothing, change no later
+ * result, and may run on several threads at once. *found is the total, even when it exceeds capacity.
+ * The first after a step may take about as long as the step did, to make the others quick. */
 
 /* The objects that touch the probe. ids gets the lowest capacity of them, in ascending order. */
 CAROM_API carom_status carom_world_query_point(const carom_world *world, carom_point point, uint32_t layers,

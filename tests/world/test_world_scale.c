@@ -55,18 +55,20 @@ TEST(far_too_many_pairs_are_refused_in_little_memory_and_the_world_still_works) 
 
 enum { CROWD = 5000 };
 
-/* The broadphase knows nothing of rest, so it is an oracle for a crowd that is too large for brute force. */
-static void check_crowd(carom_world *world, carom_broadphase *broadphase, const carom_aabbs *boxes,
+/* The broadphase knows nothing of rest, so it is an oracle for a crowd that is too large for brute force. The ids
+ * below loners do not pair with each other. */
+static void check_crowd(carom_world *world, carom_broadphase *broadphase, const carom_aabbs *boxes, uint32_t loners,
                         event_model *model) {
     carom_pairs pairs;
     assert_ok(carom_broadphase_find(broadphase, boxes, &pairs));
     contact *now = calloc(pairs.count + 1, sizeof *now);
+    size_t count = 0;
     for (size_t i = 0; i < pairs.count; i++)
-        now[i].pair = pairs.items[i];
+        if (pairs.items[i].b >= loners) now[count++].pair = pairs.items[i];
     const carom_events events = step_world(world);
     carom_slots slots;
     assert_ok(carom_world_slots(world, &slots));
-    check_events(model, now, pairs.count, &events, &slots);
+    check_events(model, now, count, &events, &slots);
 }
 
 /* The crowd arrives a few at a time, so that its tree grows by splitting. Some jump about; then most leave. */
@@ -93,8 +95,40 @@ TEST(a_crowd_that_wakes_and_rests_bit_by_bit_keeps_its_pairs) {
             }
             put_box(world, id, box);
         }
-        check_crowd(world, broadphase, &boxes, &model);
+        check_crowd(world, broadphase, &boxes, 0, &model);
         assert_in_range(statistics_of(world).awake, 0, 25 * 17);
+    }
+    free(model.contacts);
+    carom_broadphase_destroy(broadphase);
+    carom_world_destroy(world);
+}
+
+/* All are put each frame. The share that moves decides how the world finds its pairs with the rest. */
+TEST(a_level_keeps_its_pairs_whatever_share_of_it_moves) {
+    enum { COUNT = 33000, LONERS = 9000 };
+    static const uint32_t one_in[] = {1, 3, 3, 3, 500, 3, 1};
+    static float fields[6][COUNT];
+    static uint32_t ids[COUNT];
+    const carom_aabbs boxes = {{fields[0], fields[1], fields[2]}, {fields[3], fields[4], fields[5]}, COUNT};
+    carom_world *world = create_world(NULL);
+    carom_broadphase *broadphase;
+    assert_ok(carom_broadphase_create(NULL, &broadphase));
+    assert_ok(carom_world_set_layers_collide(world, 7, 7, false));
+    event_model model = {0};
+    uint64_t seed = 1;
+    for (uint32_t frame = 0; frame < COUNT_OF(one_in); frame++) {
+        for (uint32_t id = 0; id < COUNT; id += one_in[frame]) {
+            const carom_aabb box = draw_box(&seed, 60);
+            ids[id] = id;
+            for (int axis = 0; axis < 3; axis++) {
+                fields[axis][id] = box.min[axis];
+                fields[3 + axis][id] = box.max[axis];
+            }
+        }
+        assert_ok(carom_world_put_aabbs(world, ids, &boxes));
+        assert_ok(carom_world_set_layer(world, ids, LONERS, 7));
+        check_crowd(world, broadphase, &boxes, LONERS, &model);
+        if (frame == 2) assert_int_equal(statistics_of(world).awake, COUNT / 3);
     }
     free(model.contacts);
     carom_broadphase_destroy(broadphase);
@@ -166,6 +200,7 @@ int main(void) {
         cmocka_unit_test(bullets_at_one_point_pair_only_with_the_player),
         cmocka_unit_test(far_too_many_pairs_are_refused_in_little_memory_and_the_world_still_works),
         cmocka_unit_test(a_crowd_that_wakes_and_rests_bit_by_bit_keeps_its_pairs),
+        cmocka_unit_test(a_level_keeps_its_pairs_whatever_share_of_it_moves),
         cmocka_unit_test(objects_that_are_put_unchanged_cost_no_search),
         cmocka_unit_test(memory_is_within_256_bytes_per_object_and_64_per_pair),
         cmocka_unit_test(memory_is_flat_over_100000_frames_of_churn),
