@@ -62,7 +62,6 @@ static void print_pins(void) {
             printf(")},\n");
         }
     }
-    printf("/* clang-format on */\n");
 }
 
 static bool holds(const golden_case *subject, const host *caller) {

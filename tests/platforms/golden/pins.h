@@ -124,4 +124,3 @@
 {"pair_cache_update", UINT64_C(0xf966e9cb0a18e68d)},
 {"world_step", UINT64_C(0xd913ed50f101cdfc)},
 {"world_queries", UINT64_C(0xc4f164a429e41fbf)},
-    /* clang-format on */
