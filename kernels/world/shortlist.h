@@ -6,7 +6,7 @@
 #include "../base/bits.h"
 
 /* Up to this many are sorted by counting the lower ones of each, which takes no branch. */
-enum { SHORT_LIST = 32 };
+enum { SHORT_LIST = 24 };
 
 typedef struct shortlist {
     shortlist_item *items;
@@ -38,17 +38,16 @@ CAROM_INLINE void shortlist_add(shortlist *list, shortlist_item item) {
     list->found++;
 }
 
-/* No two items have the same rank. */
-static void shortlist_sort(const shortlist *list) {
-    shortlist_item *const items = list->items;
-    uint32_t count = smaller(list->found, list->capacity);
-    if (count > SHORT_LIST) make_heap(items, count);
-    for (; count > SHORT_LIST; count--) {
+static void sort_by_heap(shortlist_item *items, uint32_t count) {
+    make_heap(items, count);
+    for (; count > 1; count--) {
         const shortlist_item highest = items[0];
         sift_down(items, count - 1, 0, items[count - 1]);
         items[count - 1] = highest;
     }
-    if (count < 2) return;
+}
+
+static void sort_by_counting(shortlist_item *items, uint32_t count) {
     shortlist_item copy[SHORT_LIST];
     memcpy(copy, items, count * sizeof *copy);
     for (uint32_t i = 0; i < count; i++) {
@@ -57,6 +56,38 @@ static void shortlist_sort(const shortlist *list) {
             lower += rank_of(copy[j]) < rank_of(copy[i]);
         items[lower] = copy[i];
     }
+}
+
+/* Moves the items up to the median of three to the front, without a branch, and returns how many those are. */
+static uint32_t partition_items(shortlist_item *items, uint32_t count) {
+    const uint64_t a = rank_of(items[count / 4]), b = rank_of(items[count / 2]), c = rank_of(items[count - count / 4]);
+    const uint64_t pivot = (a < b) != (a < c) ? a : (b < a) != (b < c) ? b : c;
+    uint32_t low = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const shortlist_item item = items[i];
+        items[i] = items[low];
+        items[low] = item;
+        low += rank_of(item) <= pivot;
+    }
+    return low;
+}
+
+/* Quicksort, which gives way to the heap after so many levels. No two items have the same rank. */
+static void sort_items(shortlist_item *items, uint32_t count, uint32_t levels) { /* NOLINT(misc-no-recursion) */
+    if (count <= SHORT_LIST) {
+        sort_by_counting(items, count);
+    } else if (levels == 0) {
+        sort_by_heap(items, count);
+    } else {
+        const uint32_t low = partition_items(items, count);
+        sort_items(items, low, levels - 1);
+        sort_items(items + low, count - low, levels - 1);
+    }
+}
+
+CAROM_INLINE void shortlist_sort(const shortlist *list) {
+    const uint32_t count = smaller(list->found, list->capacity);
+    if (count > 1) sort_items(list->items, count, highest_bit(count) + 2);
 }
 
 #endif

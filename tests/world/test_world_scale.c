@@ -148,6 +148,23 @@ TEST(objects_that_are_put_unchanged_cost_no_search) {
     carom_world_destroy(world);
 }
 
+TEST(a_query_with_many_hits_lists_the_lowest_in_order) {
+    enum { COUNT = 30000 };
+    static uint32_t ids[COUNT];
+    carom_world *world = create_world(NULL);
+    uint64_t seed = 1;
+    for (uint32_t id = 0; id < COUNT; id++)
+        put_box(world, 3 * id, draw_box(&seed, 99));
+    step_world(world);
+    for (uint32_t capacity = COUNT, found; capacity > 0; capacity /= 7) {
+        assert_ok(carom_world_query_aabb(world, (carom_aabb){{0}, {100, 100, 100}}, 1, ids, capacity, &found));
+        assert_int_equal(found, COUNT);
+        for (uint32_t i = 0; i < capacity; i++)
+            assert_int_equal(ids[i], 3 * i);
+    }
+    carom_world_destroy(world);
+}
+
 TEST(memory_is_within_256_bytes_per_object_and_64_per_pair) {
     enum { COUNT = 20000 };
     test_allocator allocator = {0};
@@ -202,6 +219,7 @@ int main(void) {
         cmocka_unit_test(a_crowd_that_wakes_and_rests_bit_by_bit_keeps_its_pairs),
         cmocka_unit_test(a_level_keeps_its_pairs_whatever_share_of_it_moves),
         cmocka_unit_test(objects_that_are_put_unchanged_cost_no_search),
+        cmocka_unit_test(a_query_with_many_hits_lists_the_lowest_in_order),
         cmocka_unit_test(memory_is_within_256_bytes_per_object_and_64_per_pair),
         cmocka_unit_test(memory_is_flat_over_100000_frames_of_churn),
     };
