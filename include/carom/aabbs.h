@@ -27,8 +27,8 @@ CAROM_API carom_status carom_aabbs_overlap(const carom_aabbs *a, const carom_aab
 /* One against many. indices has room for set->count, and its first *found are the hits, in ascending order. */
 CAROM_API carom_status carom_aabbs_query(const carom_aabbs *set, carom_aabb probe, uint32_t *indices, uint32_t *found);
 
-/* Keeps the candidates (a[pair.a], b[pair.b]) that hit, in order. kept has room for all, and may be candidates.items.
- */
+/* Keeps the candidates (a[pair.a], b[pair.b]) that hit, in order. kept has room for all candidates, and may be
+ * candidates.items. */
 CAROM_API carom_status carom_aabbs_filter(const carom_aabbs *a, const carom_aabbs *b, carom_pairs candidates,
                                           carom_pair *kept, size_t *found);
 

@@ -28,8 +28,8 @@ CAROM_API carom_status carom_segments_intersect(const carom_segments *a, const c
 CAROM_API carom_status carom_segments_query(const carom_segments *set, carom_segment probe, uint32_t *indices,
                                             uint32_t *found);
 
-/* Keeps the candidates (a[pair.a], b[pair.b]) that hit, in order. kept has room for all, and may be candidates.items.
- */
+/* Keeps the candidates (a[pair.a], b[pair.b]) that hit, in order. kept has room for all candidates, and may be
+ * candidates.items. */
 CAROM_API carom_status carom_segments_filter(const carom_segments *a, const carom_segments *b, carom_pairs candidates,
                                              carom_pair *kept, size_t *found);
 

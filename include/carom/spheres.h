@@ -27,8 +27,8 @@ CAROM_API carom_status carom_spheres_overlap(const carom_spheres *a, const carom
 CAROM_API carom_status carom_spheres_query(const carom_spheres *set, carom_sphere probe, uint32_t *indices,
                                            uint32_t *found);
 
-/* Keeps the candidates (a[pair.a], b[pair.b]) that hit, in order. kept has room for all, and may be candidates.items.
- */
+/* Keeps the candidates (a[pair.a], b[pair.b]) that hit, in order. kept has room for all candidates, and may be
+ * candidates.items. */
 CAROM_API carom_status carom_spheres_filter(const carom_spheres *a, const carom_spheres *b, carom_pairs candidates,
                                             carom_pair *kept, size_t *found);
 

@@ -1,7 +1,6 @@
 #include "calls.h"
 
-/* Zeros that stand in for a missing array at once. More spread the cost of a call further, and make the library larger.
- */
+/* Zeros that stand in for a missing array at once. More spread the cost of a call further, and take more room. */
 enum { ZERO_BLOCK = 512 };
 
 void carom_run_with_zeros(kernel_function *run, const kernel_layout *layout, const kernel_batch *batch) {

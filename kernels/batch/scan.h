@@ -54,8 +54,7 @@ CAROM_INLINE void copy_operands(const kernel_layout *layout, uint32_t axes, cons
         layout->output == WRITES_NOTHING ? NULL : batch->output + (layout->output == WRITES_BIT ? first / 8 : first);
 }
 
-/* Whether each vector's bits fill whole bytes, and so are stored at once, rather than packed with those of its group.
- */
+/* Whether a vector's bits fill whole bytes, and so are stored at once rather than packed with its group's. */
 #define STORES_SINGLY (LANES >= 8)
 
 /* Guesses vector v of the group that starts at bit 8 * byte. */

@@ -25,8 +25,7 @@ enum { MAX_INPUTS = BOX_FIELDS + FRUSTUM_PLANES * PLANE_FIELDS, MAX_VALUES = 6 }
 /* What a kernel writes for each element, beside its values. */
 typedef enum kernel_output { WRITES_NOTHING, WRITES_BIT, WRITES_BYTE } kernel_output;
 
-/* The loop has a copy of a short guess for each vector of a group. With a long one, that would only cost compile time.
- */
+/* The loop has a copy of a short guess for each vector of a group. For a long one that only costs compile time. */
 typedef enum guess_size { SHORT_GUESS, LONG_GUESS } guess_size;
 
 typedef struct kernel_layout {
