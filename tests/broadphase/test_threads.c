@@ -2,6 +2,12 @@
 #include "../support/testing.h"
 #include "mixtures.h"
 
+#ifdef SANITIZED
+enum { THREAD_ROUNDS = 6 };
+#else
+enum { THREAD_ROUNDS = 12 };
+#endif
+
 static uint64_t order_with(carom_options options, box_set a, const box_set *b) {
     carom_broadphase *broadphase;
     carom_pairs found;
@@ -17,7 +23,7 @@ static uint64_t order_with(carom_options options, box_set a, const box_set *b) {
 
 TEST(any_number_of_workers_in_any_order_gives_the_same_pairs_and_statistics) {
     static const uint32_t worker_counts[] = {2, 3, 5, 1000};
-    for (uint64_t round = 0; round < 12; round++) {
+    for (uint64_t round = 0; round < THREAD_ROUNDS; round++) {
         uint64_t seed = round;
         const uint32_t count = 9000 + draw_below(&seed, 16000), dimensions = round % 4 == 1 ? 2 : 3;
         mixture mix = draw_mixture(&seed, count, dimensions);
