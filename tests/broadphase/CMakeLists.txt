@@ -1,6 +1,11 @@
 find_package(Threads REQUIRED)
 
-foreach(name IN ITEMS cases mixtures effort host threads)
+set(names cases mixtures effort host threads)
+if(NOT BUILD_SHARED_LIBS) # which hides what that test calls
+    list(APPEND names budget)
+endif()
+
+foreach(name IN LISTS names)
     add_executable(test_broadphase_${name} test_${name}.c)
     target_link_libraries(test_broadphase_${name} PRIVATE carom::carom PkgConfig::CMOCKA Threads::Threads m)
     target_compile_definitions(test_broadphase_${name} PRIVATE _DEFAULT_SOURCE)

@@ -58,6 +58,22 @@ TEST(sheets_that_the_sample_misses_keep_memory_linear) {
     expect_no_cliff(set, 256);
 }
 
+/* The scene is longest along x, which is therefore swept, so that each sheet would lie in every column. Some of the
+ * samples miss them. */
+TEST(a_grid_is_coarsened_if_large_boxes_were_not_sampled) {
+    uint64_t seed_of_sheets = 1;
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        const box_set set = draw_uniform(seed, 500000);
+        for (uint32_t i = 0; i < set.count; i++) {
+            const float shift = 30 * (float)(i % 2), place = 200 + (float)i;
+            const carom_aabb box = stretch(get_box(set, i), 0, false, set.min[0][i] + shift, set.max[0][i] + shift);
+            set_box(set, i,
+                    draw_below(&seed_of_sheets, 30) ? box : stretch(cube(0, 126), 0, false, place, place + 0.5f));
+        }
+        expect_no_cliff(set, 120);
+    }
+}
+
 TEST(a_heap_of_one_side_costs_nothing_where_the_other_is_absent) {
     const box_set heap = make_boxes(BOXES, 3), others = draw_uniform(7, 1000);
     set_box(others, 0, cube(0, 1));
@@ -93,6 +109,7 @@ int main(void) {
         cmocka_unit_test(crossed_layers_of_rods_make_no_cliff),
         cmocka_unit_test(a_row_along_any_axis_makes_no_cliff),
         cmocka_unit_test(sheets_that_the_sample_misses_keep_memory_linear),
+        cmocka_unit_test(a_grid_is_coarsened_if_large_boxes_were_not_sampled),
         cmocka_unit_test(a_heap_of_one_side_costs_nothing_where_the_other_is_absent),
         cmocka_unit_test(twenty_billion_pairs_are_refused_and_their_memory_returned),
     };

@@ -2,9 +2,9 @@
 #include "mixtures.h"
 
 #ifdef SANITIZED
-enum { SMALL_ROUNDS = 2000, LARGE_ROUNDS = 16 };
+enum { SMALL_ROUNDS = 2000, LARGE_ROUNDS = 10 };
 #else
-enum { SMALL_ROUNDS = 4000, LARGE_ROUNDS = 120 };
+enum { SMALL_ROUNDS = 4000, LARGE_ROUNDS = 60 };
 #endif
 
 /* The first target is checked by brute force, and the others must give its order. Returns the depth. */

@@ -9,9 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Twelve rounds meet each scale class with each depth. Under ASan, which looks for other faults, each depth is enough.
+ */
+#ifdef __SANITIZE_ADDRESS__
+enum { USUAL_ROUNDS = 4 };
+#else
+enum { USUAL_ROUNDS = 12 };
+#endif
+
 static uint32_t count_trials(void) {
     const char *rounds = getenv("CAROM_TEST_ROUNDS");
-    return FLAVOURS * (rounds ? (uint32_t)strtoul(rounds, NULL, 10) : 4);
+    return FLAVOURS * (rounds ? (uint32_t)strtoul(rounds, NULL, 10) : USUAL_ROUNDS);
 }
 
 static result miss_of(const subject *tested) {
