@@ -1,5 +1,5 @@
 /* What carom and xxHash use of the C library. It stands in for Microsoft's headers, which Debian does not have, when
- * clang compiles the library as it does for that toolchain. */
+ * clang compiles the library as it does for that toolchain. When the library starts to use a function, add it here. */
 #ifndef TESTS_C_LIBRARY_H
 #define TESTS_C_LIBRARY_H
 
@@ -11,8 +11,8 @@
 #define isnan __builtin_isnan
 #define static_assert _Static_assert
 
-float fabsf(float), sqrtf(float);
-double fabs(double), sqrt(double);
+float copysignf(float, float), fabsf(float), sqrtf(float);
+double copysign(double, double), fabs(double), sqrt(double);
 
 void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t), *memset(void *, int, size_t);
 int memcmp(const void *, const void *, size_t), strcmp(const char *, const char *);
