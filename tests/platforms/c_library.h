@@ -12,7 +12,7 @@
 #define static_assert _Static_assert
 
 float copysignf(float, float), fabsf(float), sqrtf(float);
-double copysign(double, double), fabs(double), sqrt(double);
+double copysign(double, double), fabs(double), frexp(double, int *), ldexp(double, int), sqrt(double);
 
 void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t), *memset(void *, int, size_t);
 int memcmp(const void *, const void *, size_t), strcmp(const char *, const char *);
