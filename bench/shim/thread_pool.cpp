@@ -10,6 +10,11 @@
 #include <thread>
 #include <vector>
 
+#ifdef __linux__
+#include <pthread.h>
+#include <sched.h>
+#endif
+
 namespace {
 
 using Task = void (*)(void *data, uint32_t index);
@@ -17,6 +22,17 @@ using Task = void (*)(void *data, uint32_t index);
 // An idle worker stays awake this long, as in an engine, so that the stages of one frame do not each wait for a
 // wake-up.
 constexpr std::chrono::milliseconds patience{2};
+
+// Linux can leave a worker on the core of the thread that wakes it, where the two take turns. Engines pin their workers.
+void keep_off_this_core([[maybe_unused]] std::thread &worker) {
+#ifdef __linux__
+    cpu_set_t cores;
+    const int core = sched_getcpu();
+    if (core < 0 || sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2) return;
+    CPU_CLR(static_cast<size_t>(core), &cores);
+    pthread_setaffinity_np(worker.native_handle(), sizeof cores, &cores);
+#endif
+}
 
 class Pool {
   public:
@@ -35,6 +51,7 @@ class Pool {
             while (wait_for_tasks())
                 run_tasks();
         });
+        keep_off_this_core(threads_.back());
     }
 
     void parallel_for(uint32_t count, Task task, void *data) {

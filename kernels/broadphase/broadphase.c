@@ -2,7 +2,7 @@
 #include "state.h"
 
 /* Testing every pair is quickest while a set has no more boxes than this. */
-enum { FEW_BOXES = 56 };
+enum { FEW_BOXES = 72 };
 
 static size_t object_size(const host_link *host) {
     return sizeof(carom_broadphase) + host->options.workers * sizeof(column_task);

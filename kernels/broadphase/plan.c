@@ -68,7 +68,7 @@ void carom_plan_grid(const survey *found, const box_group *boxes, float valid_sh
     const float front = (float)boxes->sides[0].count, back = (float)boxes->sides[1].count;
     grid_model model = {.boxes = greater((front + back) * valid_share, 1),
                         .partners = (back > 0 ? 2 * front * back / (front + back) : front) * valid_share,
-                        .clumping = lesser(found->clumping, CLUMPING_LIMIT)};
+                        .clumping = 1};
     for (uint32_t k = 0; k < 3; k++) {
         model.sizes[k] = found->axes[k].size / found->axes[k].range;
         model.overlaps[k] = found->axes[k].overlap;
@@ -76,7 +76,8 @@ void carom_plan_grid(const survey *found, const box_group *boxes, float valid_sh
 
     uint32_t cells[3] = {1, 1, 1};
     const float uncut_cost = cost_of_grid(&model, cells);
-    float cost = uncut_cost;
+    model.clumping = lesser(found->clumping, CLUMPING_LIMIT); /* it makes cells fuller, but not the whole */
+    float cost = cost_of_grid(&model, cells);
     while (uncut_cost > 1 + price && refine(&model, cells, &cost)) {
     }
     if (cost + price > uncut_cost) cells[X] = cells[Y] = cells[Z] = 1;

@@ -96,7 +96,7 @@ TEST(the_box_pruning_test_has_its_known_pairs) {
 }
 
 TEST(any_share_of_invalid_boxes_leaves_the_pairs_of_the_rest) {
-    static const uint32_t counts[] = {2, 3, 57, 100, 3000}, percents[] = {1, 50, 97, 100};
+    static const uint32_t counts[] = {2, 3, 73, 100, 3000}, percents[] = {1, 50, 97, 100};
     uint64_t seed = 5;
     for (size_t i = 0; i < COUNT_OF(counts) * COUNT_OF(percents); i++) {
         const box_set set = draw_uniform(seed, counts[i / COUNT_OF(percents)]);
