@@ -21,7 +21,7 @@ using Task = void (*)(void *data, uint32_t index);
 
 // An idle worker stays awake this long, as in an engine, so that the stages of one frame do not each wait for a
 // wake-up.
-constexpr std::chrono::milliseconds patience{2};
+constexpr std::chrono::milliseconds patience{50};
 
 // Linux can leave a worker on the core of the thread that wakes it, where the two take turns. Engines pin their workers.
 void keep_off_this_core([[maybe_unused]] std::thread &worker) {
