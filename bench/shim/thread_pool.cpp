@@ -23,7 +23,8 @@ using Task = void (*)(void *data, uint32_t index);
 // wake-up.
 constexpr std::chrono::milliseconds patience{50};
 
-// Linux can leave a worker on the core of the thread that wakes it, where the two take turns. Engines pin their workers.
+// Linux can leave a worker on the core of the thread that wakes it, where the two take turns. Engines pin their
+// workers.
 void keep_off_this_core([[maybe_unused]] std::thread &worker) {
 #ifdef __linux__
     cpu_set_t cores;
