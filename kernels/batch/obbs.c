@@ -22,8 +22,10 @@ static bool rotate_box(const float *in, float *box) {
         const double a = v[k], b = v[next], c = v[last];
         float *const axis = box + OBB_AXES + 3 * k;
         axis[k] = round_to_float((w * w + a * a - (b * b + c * c)) / length);
-        axis[next] = round_to_float((a * b + w * c) * scale);
-        axis[last] = round_to_float((a * c - w * b) * scale);
+        /* gcc 12 fuses a sum and a difference of products that stand side by side, even with contraction off. */
+        const volatile double ab = a * b, ac = a * c, wb = w * b, wc = w * c;
+        axis[next] = round_to_float((ab + wc) * scale);
+        axis[last] = round_to_float((ac - wb) * scale);
         box[k] = round_to_float(in[k]);
         box[OBB_HALF_SIZE + k] = fabsf(in[OBB_HALF_SIZE + k]);
     }
