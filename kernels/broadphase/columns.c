@@ -24,8 +24,7 @@ static bool partition_boxes(carom_broadphase *broadphase, partition_crew crew, c
     top->cursors = broadphase->cursors.data;
     carom_count_copies(crew, boxes, &sample, top);
 
-    if (!reserve_bytes(crew.host, &broadphase->records, ((uint64_t)top->copies + SPARE) * sizeof(record), 0))
-        return false;
+    if (!reserve_bytes(crew.host, &broadphase->records, record_bytes(top->copies), 0)) return false;
     top->records = broadphase->records.data;
     if (top->copies) carom_make_copies(crew, boxes, top);
     return true;

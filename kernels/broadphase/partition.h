@@ -45,7 +45,7 @@ size_t carom_cursor_bytes(const cell_grid *grid, const box_group *boxes, uint32_
 /* Counts the copies on cut->grid. It coarsens the grid, or trades it for slabs, if that turns out to be needed. */
 void carom_count_copies(partition_crew crew, const box_group *boxes, const box_sample *sample, partition *cut);
 
-/* cut->records has room for the copies and SPARE more. */
+/* cut->records has record_bytes(cut->copies). */
 void carom_make_copies(partition_crew crew, const box_group *boxes, partition *cut);
 
 /* Once the copies are made. */

@@ -16,6 +16,8 @@ typedef struct record {
 /* Vector code reads and writes whole vectors, so its arrays have room for this many more items. */
 enum { SPARE = 16 };
 
+CAROM_INLINE uint64_t record_bytes(uint32_t count) { return ((uint64_t)count + SPARE) * sizeof(record); }
+
 /* Boxes that are yet to be partitioned: records, or else the caller's arrays, whose ids count from first_id. */
 typedef struct box_list {
     const record *records;

@@ -29,8 +29,6 @@ static void *take_or_null(scratch_arena *scratch, uint64_t size) {
     return scratch->used <= scratch->size ? scratch->start + offset : NULL;
 }
 
-static uint64_t record_bytes(uint32_t count) { return ((uint64_t)count + SPARE) * sizeof(record); }
-
 static sorted_column lay_out_sorted(scratch_arena *scratch, column boxes, uint32_t buckets) {
     const uint64_t count = column_size(boxes), sides = boxes.counts[1] ? 2 : 1;
     sorted_column sorted = {.count = column_size(boxes), .front = boxes.counts[0]};
