@@ -1,8 +1,6 @@
 /* carom-bench: finds the command, and hands it the rest of the arguments. */
 #include "commands/commands.h"
 #include "commands/machine.h"
-#include "pages/commands.h"
-#include "results/commands.h"
 
 #include <carom/base.h>
 #include <errno.h>

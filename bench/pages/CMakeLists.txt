@@ -1,4 +1,4 @@
-target_sources(carom-bench-core PRIVATE film.c packing.c page.c replay.c report.c)
+target_sources(carom-bench-core PRIVATE film.c packing.c page.c)
 
 # The pages' files go into the program itself. An object library, because a custom command serves only the targets of
 # its own folder.

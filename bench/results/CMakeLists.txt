@@ -1,5 +1,5 @@
 target_sources(carom-bench-core PRIVATE
-    ab.c alternation.c compare.c comparison.c comparison_output.c gate.c inputs.c json_file.c process.c results.c
+    alternation.c comparison.c comparison_output.c gate.c inputs.c json_file.c process.c results.c
     statistics.c text.c)
 
 find_package(json-c CONFIG QUIET)

@@ -3,7 +3,7 @@
 #include "checks.h"
 #include "made_results.h"
 
-#include "results/commands.h"
+#include "commands/commands.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "results/commands.h"
+#include "commands/commands.h"
 
 #include "results/alternation.h"
 #include "results/gate.h"

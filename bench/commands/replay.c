@@ -1,4 +1,4 @@
-#include "pages/commands.h"
+#include "commands/commands.h"
 
 #include "pages/film.h"
 #include "pages/page.h"
