@@ -1,24 +1,24 @@
 #include "commands/commands.h"
 
-#include "pages/film.h"
 #include "pages/page.h"
+#include "pages/replay_data.h"
 #include "results/inputs.h"
 
 /* Three seconds of a generated scene. */
 #define DEFAULT_FRAMES 180
 #define DEFAULT_FRAME_RATE 60
 
-static bool record(scene *source, playback *player, film *kept, failure *why) {
+static bool record(scene *source, playback *player, replay_data *replay, failure *why) {
     const scene_facts *facts = scene_describe(source);
     uint32_t frames = 0;
-    for (frame shapes; !film_is_full(kept) && scene_next(source, &shapes); frames++) {
+    for (frame shapes; !replay_data_is_full(replay) && scene_next(source, &shapes); frames++) {
         playback_result stepped;
         if (!playback_step(player, &shapes, &stepped, why)) return false;
-        film_add(kept, &shapes, &stepped);
+        replay_data_add(replay, &shapes, &stepped);
     }
     if (frames < facts->frames) complain("the page is full after %u of %u frames", frames, facts->frames);
-    if (facts->max_count > FILM_MAX_OBJECTS)
-        complain("the page draws the first %d of %u objects", FILM_MAX_OBJECTS, facts->max_count);
+    if (facts->max_count > REPLAY_MAX_OBJECTS)
+        complain("the page draws the first %d of %u objects", REPLAY_MAX_OBJECTS, facts->max_count);
     return frames > 0 || FAIL(why, "%s has no frames", facts->name);
 }
 
@@ -46,10 +46,10 @@ int replay_command(int argc, char **argv) {
     scene *source = inputs_are_spared(argv + 1, 1, path, &why) ? scene_open(&request, &why) : NULL;
     playback *player = source ? playback_create(scene_describe(source), NULL, &why) : NULL;
     const double frame_rate = request.frame_rate > 0 ? request.frame_rate : DEFAULT_FRAME_RATE;
-    film *kept = player ? film_create(scene_describe(source), frame_rate) : NULL;
-    const bool recorded = kept && record(source, player, kept, &why);
-    code = recorded ? page_write(&replay_page, film_data(kept), path) : failure_report(&why);
-    film_destroy(kept);
+    replay_data *replay = player ? replay_data_create(scene_describe(source), frame_rate) : NULL;
+    const bool recorded = replay && record(source, player, replay, &why);
+    code = recorded ? page_write(&replay_page, replay_data_json(replay), path) : failure_report(&why);
+    replay_data_destroy(replay);
     playback_destroy(player);
     scene_close(source);
     return code;

@@ -1,4 +1,4 @@
-/* Arrays of 32-bit words as short text, without loss. replay/film.js unpacks them.
+/* Arrays of 32-bit words as short text, without loss. replay/replay_data.js unpacks them.
  * Each word becomes a small number, written in base 32 from its low digit up. The 64 characters from '0' on stand for
  * a digit, plus 32 if more follow; '<' and '\', which a page would have to escape, are written as '!' and '#'. */
 #ifndef BENCH_PACKING_H

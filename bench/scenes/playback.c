@@ -6,14 +6,14 @@
 
 #include <string.h>
 
-/* Who is in a frame, and on which layer. */
-typedef struct roster {
+/* The objects of a frame, and the layer of each. */
+typedef struct object_list {
     uint32_t count;
     uint32_t *ids, *layers; /* in the frame's order */
     carom_pair *sorted;     /* (id, layer) */
-} roster;
+} object_list;
 
-/* The edits that lead from one frame's roster to the next. */
+/* The edits that lead from one frame's object list to the next. */
 typedef struct edits {
     uint32_t removed_count, layer_count;
     uint32_t *removed;
@@ -25,8 +25,8 @@ struct playback {
     carom_world *world; /* NULL for segments, which use the next two */
     finder search;
     carom_pair_cache *cache;
-    roster last;
-    carom_pair *spare; /* for the next roster's sorted list */
+    object_list last;
+    carom_pair *spare; /* becomes the sorted array of the next object list */
     edits pending;
 };
 
@@ -81,18 +81,19 @@ void playback_destroy(playback *player) {
 
 const carom_world *playback_world(const playback *player) { return player->world; }
 
-static bool same_roster(const roster *last, const frame *shapes) {
+static bool has_same_objects(const object_list *last, const frame *shapes) {
     const size_t bytes = shapes->changed * sizeof(uint32_t);
     return last->count == shapes->count && !memcmp(last->ids, shapes->ids, bytes) &&
            (!shapes->layers || !memcmp(last->layers, shapes->layers, bytes));
 }
 
-/* An engine knows what it removed and relayered, so working that out from the frames is not timed. */
+/* Compares the frame with the last one, to find removals and changes of layer. An engine knows these, so it is not
+ * timed. */
 static void plan_edits(playback *player, const frame *shapes) {
-    roster *last = &player->last;
+    object_list *last = &player->last;
     edits *pending = &player->pending;
     pending->removed_count = pending->layer_count = 0;
-    if (same_roster(last, shapes)) return;
+    if (has_same_objects(last, shapes)) return;
 
     carom_pair *now = player->spare;
     for (uint32_t i = 0; i < shapes->count; i++) {

@@ -30,7 +30,7 @@ bool scene_file_add(scene_file *content, const scene_file_row *row, const char *
     return true;
 }
 
-/* Row numbers as b, in the order of their keys, which are a. Equal keys keep the order of the file. */
+/* Returns (key, row) pairs, sorted by key. Rows with equal keys keep the order of the file. */
 static carom_pair *order_by(const uint32_t *keys, uint32_t count) {
     carom_pair *order = memory_allocate(count, sizeof *order);
     for (uint32_t i = 0; i < count; i++)

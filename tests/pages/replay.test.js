@@ -145,7 +145,7 @@ test("the page holds the very floats of the scene, and the very events that the 
     const heights = lines(generated).map((line) => Math.fround(line.split(",")[columns.indexOf("max_y")]));
     return withPage(["replay", ...scene], {}, async (page) => {
         const held = await page.evaluate(() => {
-            const { frames } = new Film(pageData());
+            const { frames } = new Replay(pageData());
             const eventsOf = (frame, kind) =>
                 [...frame.ids].flatMap((a) =>
                     partnersOf(frame[kind], a)

@@ -29,21 +29,21 @@ class Camera {
     width = 1;
     height = 1;
 
-    /** @param {Film} film */
-    constructor(film) {
-        this.film = film;
+    /** @param {Replay} replay */
+    constructor(replay) {
+        this.replay = replay;
         this.reset();
         /** The width and height of the scene as first seen, in its own units. */
         this.span = [this.right, this.up].map(
             (along) =>
-                sum(along.map((part, axis) => Math.abs(part) * (film.extent[axis + 3] - film.extent[axis]))) ||
-                film.size,
+                sum(along.map((part, axis) => Math.abs(part) * (replay.extent[axis + 3] - replay.extent[axis]))) ||
+                replay.size,
         );
-        if (film.frames[0].ids.length > CROWD) this.span[0] = Math.min(this.span[0], WIDEST_STRIP * this.span[1]);
+        if (replay.frames[0].ids.length > CROWD) this.span[0] = Math.min(this.span[0], WIDEST_STRIP * this.span[1]);
     }
 
     reset() {
-        const { extent, facts } = this.film;
+        const { extent, facts } = this.replay;
         this.centre = [(extent[0] + extent[3]) / 2, (extent[1] + extent[4]) / 2, (extent[2] + extent[5]) / 2];
         this.zoom = 1;
         this.yaw = this.pitch = 0;
@@ -90,7 +90,7 @@ class Camera {
 
     /** @param {Float64Array} box to put in the middle, with its neighbours around it */
     approach(box) {
-        const size = Math.hypot(box[3] - box[0], box[4] - box[1], box[5] - box[2]) || this.film.size / 1000;
+        const size = Math.hypot(box[3] - box[0], box[4] - box[1], box[5] - box[2]) || this.replay.size / 1000;
         this.centre = [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
         this.magnify(Math.min(this.width, this.height) / (SURROUNDINGS * size * this.scale));
     }

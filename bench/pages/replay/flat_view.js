@@ -15,23 +15,23 @@ class FlatView {
     pixels = new Int32Array(this.image.data.buffer);
 
     /**
-     * @param {Film} film
+     * @param {Replay} replay
      * @param {Camera} camera
      */
-    constructor(film, camera) {
-        this.film = film;
+    constructor(replay, camera) {
+        this.replay = replay;
         this.camera = camera;
     }
 
     /**
-     * Calls back with each object of that look, its bounds in this.box.
+     * Calls back with each object of that state, its bounds in this.box.
      * @param {Frame} frame
-     * @param {number} look
+     * @param {number} state
      * @param {(index: number) => void} visit
      */
-    forEach(frame, look, visit) {
+    forEach(frame, state, visit) {
         for (let index = 0; index < frame.ids.length; index++)
-            if (LOOK_OF_STATE[frame.states[index]] === look && this.film.drawnBounds(frame, index, this.box))
+            if (STATE_OF_EVENTS[frame.eventBits[index]] === state && this.replay.drawnBounds(frame, index, this.box))
                 visit(index);
     }
 
@@ -45,19 +45,19 @@ class FlatView {
             this.image = new ImageData(width, height);
             this.pixels = new Int32Array(this.image.data.buffer);
         }
-        const segments = this.film.shape === "segments";
+        const segments = this.replay.shape === "segments";
         const origin = this.camera.project([0, 0, 0]);
         const { scale } = this.camera;
         const placing = Float64Array.of(...origin, scale, 1).map((length) => (length * width) / this.camera.width);
         this.pixels.fill(pixelColour(background));
         if (segments) context.putImageData(this.image, 0, 0);
-        for (let look = LOOKS.length - 1; look >= 0; look--) {
-            const colour = colours[look];
+        for (let state = STATES.length - 1; state >= 0; state--) {
+            const colour = colours[state];
             if (!colour) continue;
             const pixel = pixelColour(colour);
             context.strokeStyle = colour;
             context.lineWidth = frame.ids.length > CROWD ? 1 : 3;
-            this.forEach(frame, look, (index) => {
+            this.forEach(frame, state, (index) => {
                 if (!segments) return this.blendShape(placing, pixel);
                 context.beginPath();
                 for (const x of [0, 2])
@@ -79,7 +79,7 @@ class FlatView {
     blendShape(placing, colour) {
         const { box, pixels } = this;
         const { width, height } = this.image;
-        const round = this.film.shape === "spheres";
+        const round = this.replay.shape === "spheres";
         const centreX = placing[0] + (placing[2] * (box[0] + box[3])) / 2 - 0.5;
         const centreY = placing[1] - (placing[2] * (box[1] + box[4])) / 2 - 0.5;
         const halfWidth = Math.max(LEAST_HALF_SIZE, (placing[2] * (box[3] - box[0])) / 2) + 0.5;
@@ -110,10 +110,10 @@ class FlatView {
      */
     distance({ columns }, index, x, y) {
         const { box } = this;
-        if (this.film.shape === "boxes")
+        if (this.replay.shape === "boxes")
             return Math.hypot(Math.max(box[0] - x, 0, x - box[3]), Math.max(box[1] - y, 0, y - box[4]));
         const [toX, toY] = [x - columns[0][index], y - columns[1][index]];
-        if (this.film.shape === "spheres") return Math.max(0, Math.hypot(toX, toY) - columns[3][index]);
+        if (this.replay.shape === "spheres") return Math.max(0, Math.hypot(toX, toY) - columns[3][index]);
         const [alongX, alongY] = [columns[2][index] - columns[0][index], columns[3][index] - columns[1][index]];
         const t = Math.max(0, Math.min(1, (toX * alongX + toY * alongY) / (alongX ** 2 + alongY ** 2) || 0));
         return Math.hypot(toX - t * alongX, toY - t * alongY);
@@ -131,7 +131,8 @@ class FlatView {
         const [originX, originY] = this.camera.project([0, 0, 0]);
         let best = { index: -1, distance: CLICK_REACH / scale, size: Infinity };
         for (let index = 0; index < frame.ids.length; index++) {
-            if (!colours[LOOK_OF_STATE[frame.states[index]]] || !this.film.drawnBounds(frame, index, box)) continue;
+            if (!colours[STATE_OF_EVENTS[frame.eventBits[index]]] || !this.replay.drawnBounds(frame, index, box))
+                continue;
             const distance = this.distance(frame, index, (pixelX - originX) / scale, (originY - pixelY) / scale);
             const size = box[3] - box[0] + box[4] - box[1];
             if (distance < best.distance || (distance === best.distance && size < best.size))

@@ -37,7 +37,7 @@ function watchGestures(canvas, camera, { moved, clicked }) {
             const [before, after] = [from, to].map((end) => Math.hypot(end.x - other.x, end.y - other.y) || 1);
             camera.pan(x / 2, y / 2);
             camera.magnify(after / before, (to.x + other.x) / 2, (to.y + other.y) / 2);
-        } else if (camera.film.facts.dimensions === 2 || event.shiftKey || event.buttons > 1) {
+        } else if (camera.replay.facts.dimensions === 2 || event.shiftKey || event.buttons > 1) {
             camera.pan(x, y);
         } else {
             camera.orbit(-x * RADIANS_PER_PIXEL, y * RADIANS_PER_PIXEL);

@@ -5,9 +5,9 @@
 const RATE_WINDOW = 30;
 
 /** Milliseconds without a change before the picture is drawn again at its finest. */
-const SETTLE_TIME = 150;
+const REFINE_DELAY = 150;
 
-/** After a longer wait, in milliseconds, the tab was hidden, and the film does not jump ahead. */
+/** After a longer wait, in milliseconds, the tab was hidden, and the replay does not jump ahead. */
 const LONGEST_TICK = 250;
 
 const ZOOM_STEP = 1.5;
@@ -20,19 +20,19 @@ class Player {
     stale = true;
     lastTick = 0;
     request = 0;
-    settling = 0;
+    refineTimer = 0;
     /** @type {number[]} when the latest frames were drawn */
     drawTimes = [];
     scrubber = byId("scrub", HTMLInputElement);
 
-    /** @param {Film} film */
-    constructor(film) {
-        this.film = film;
-        this.stage = new Stage(film, byId("view", HTMLCanvasElement));
+    /** @param {Replay} replay */
+    constructor(replay) {
+        this.replay = replay;
+        this.stage = new Stage(replay, byId("view", HTMLCanvasElement));
         this.legend = new Legend(() => this.refresh());
-        this.inspector = new Inspector(film, () => this.refresh());
-        this.plots = makePlots(film, (index) => this.seek(index));
-        this.scrubber.max = String(film.frames.length - 1);
+        this.inspector = new Inspector(replay, () => this.refresh());
+        this.plots = makePlots(replay, (index) => this.seek(index));
+        this.scrubber.max = String(replay.frames.length - 1);
     }
 
     get index() {
@@ -41,7 +41,7 @@ class Player {
 
     /** @param {boolean} playing */
     setPlaying(playing) {
-        this.playing = playing && this.film.frames.length > 1;
+        this.playing = playing && this.replay.frames.length > 1;
         this.lastTick = 0;
         this.drawTimes = [];
         byId("play", HTMLElement).textContent = this.playing ? "Pause" : "Play";
@@ -51,7 +51,7 @@ class Player {
 
     /** @param {number} index */
     seek(index) {
-        this.position = Math.max(0, Math.min(this.film.frames.length - 1, index));
+        this.position = Math.max(0, Math.min(this.replay.frames.length - 1, index));
         this.setPlaying(false);
     }
 
@@ -68,17 +68,17 @@ class Player {
         this.stale = false;
         this.draw(false);
         if (this.playing) this.countFrame(now);
-        clearTimeout(this.settling);
-        if (!this.playing) this.settling = setTimeout(() => this.draw(true), SETTLE_TIME);
+        clearTimeout(this.refineTimer);
+        if (!this.playing) this.refineTimer = setTimeout(() => this.draw(true), REFINE_DELAY);
     }
 
     /** @param {number} now */
     advance(now) {
-        const { frames, facts } = this.film;
+        const { frames, facts } = this.replay;
         const before = this.index;
         const seconds = this.lastTick ? Math.min(now - this.lastTick, LONGEST_TICK) / 1000 : 0;
         const speed = Number(byId("speed", HTMLSelectElement).value);
-        // Starting in the middle of a frame keeps a display of the film's own rate from skipping and repeating.
+        // Starting in the middle of a frame keeps a display of the replay's own rate from skipping and repeating.
         if (!this.lastTick) this.position = before + 0.5;
         this.position = (this.position + seconds * facts.frameRate * speed) % frames.length;
         this.lastTick = now;
@@ -96,7 +96,7 @@ class Player {
     inspectedBox() {
         const { inspected } = this.inspector;
         const box = new Float64Array(6);
-        return inspected && inspected.index >= 0 && this.film.drawnBounds(inspected.frame, inspected.index, box)
+        return inspected && inspected.index >= 0 && this.replay.drawnBounds(inspected.frame, inspected.index, box)
             ? box
             : null;
     }
@@ -108,7 +108,7 @@ class Player {
 
     /** @param {boolean} still */
     draw(still) {
-        const { frames } = this.film;
+        const { frames } = this.replay;
         const frame = frames[this.index];
         this.stage.draw(frame, this.legend.shown, this.inspector.show(frame), still);
         this.legend.show(frame);
@@ -119,8 +119,8 @@ class Player {
     }
 }
 
-/** @param {Film} film */
-function describeFilm({ facts, frames }) {
+/** @param {Replay} replay */
+function describeReplay({ facts, frames }) {
     const objects = largest(frames.map((frame) => frame.objects));
     const cuts = [
         objects > facts.maxObjects &&
@@ -179,11 +179,11 @@ function connectControls(player) {
 }
 
 function startReplay() {
-    const film = new Film(/** @type {FilmData} */ (pageData()));
-    const player = new Player(film);
-    describeFilm(film);
+    const replay = new Replay(/** @type {ReplayJson} */ (pageData()));
+    const player = new Player(replay);
+    describeReplay(replay);
     byId("plots", HTMLElement).append(...player.plots.map((plot) => plot.element));
-    byId("transport", HTMLElement).hidden = film.frames.length === 1;
+    byId("transport", HTMLElement).hidden = replay.frames.length === 1;
     connectControls(player);
 
     const fit = () => {

@@ -13,16 +13,16 @@ class Legend {
     /** @param {() => void} changed */
     constructor(changed) {
         const meanings = ["began to touch", "parted", "still touches", "in no pair"];
-        this.boxes = LOOKS.map((name) => html("input", { type: "checkbox", name, checked: "", autocomplete: "off" }));
-        this.counts = LOOKS.map(() => html("output", { "aria-live": "off" }));
-        const rows = LOOKS.map((look, index) => {
+        this.boxes = STATES.map((name) => html("input", { type: "checkbox", name, checked: "", autocomplete: "off" }));
+        this.counts = STATES.map(() => html("output", { "aria-live": "off" }));
+        const rows = STATES.map((state, index) => {
             const meaning = html("span", { class: "muted" }, meanings[index]);
             return html(
                 "label",
                 { title: meanings[index] },
                 this.boxes[index],
-                swatch(look),
-                look,
+                swatch(state),
+                state,
                 meaning,
                 this.counts[index],
             );
@@ -35,10 +35,10 @@ class Legend {
     }
 
     /** @param {Frame} frame */
-    show({ states }) {
-        const counts = LOOKS.map(() => 0);
-        for (let index = 0; index < states.length; index++) counts[LOOK_OF_STATE[states[index]]]++;
-        counts.forEach((count, look) => (this.counts[look].value = formatCount(count)));
+    show({ eventBits }) {
+        const counts = STATES.map(() => 0);
+        for (let index = 0; index < eventBits.length; index++) counts[STATE_OF_EVENTS[eventBits[index]]]++;
+        counts.forEach((count, state) => (this.counts[state].value = formatCount(count)));
     }
 }
 
@@ -53,20 +53,20 @@ function formatFloat(value) {
 }
 
 /**
- * @param {Film} film
+ * @param {Replay} replay
  * @param {Frame} frame
  * @param {number} index
  * @returns {[string, string][]}
  */
-function shapeFacts(film, frame, index) {
+function shapeFacts(replay, frame, index) {
     const values = frame.columns.map((column) => formatFloat(column[index] ?? 0));
-    const axes = ["x", "y", "z"].slice(0, film.facts.dimensions);
-    if (film.shape === "spheres") {
+    const axes = ["x", "y", "z"].slice(0, replay.facts.dimensions);
+    if (replay.shape === "spheres") {
         /** @type {[string, string][]} */
         const centre = axes.map((name, axis) => [name, values[axis]]);
         return [...centre, ["radius", values[3]]];
     }
-    return axes.map((name, axis) => [name, `${values[axis]} to ${values[axis + (film.shape === "boxes" ? 3 : 2)]}`]);
+    return axes.map((name, axis) => [name, `${values[axis]} to ${values[axis + (replay.shape === "boxes" ? 3 : 2)]}`]);
 }
 
 class Inspector {
@@ -78,11 +78,11 @@ class Inspector {
     element = byId("inspector", HTMLElement);
 
     /**
-     * @param {Film} film
+     * @param {Replay} replay
      * @param {() => void} changed
      */
-    constructor(film, changed) {
-        this.film = film;
+    constructor(replay, changed) {
+        this.replay = replay;
         this.changed = changed;
         this.field.addEventListener("input", () => {
             this.id = Number.isNaN(this.field.valueAsNumber) ? null : this.field.valueAsNumber;
@@ -101,7 +101,7 @@ class Inspector {
     partnerButtons(ids) {
         const buttons = ids.slice(0, MOST_PARTNERS_SHOWN).map((id) => {
             const button = html("button", {}, String(id));
-            // While the film plays, a button is replaced before a click could end on it.
+            // While the replay plays, a button is replaced before a click could end on it.
             button.addEventListener("pointerdown", () => this.select(id));
             button.addEventListener("click", () => this.select(id));
             return button;
@@ -117,8 +117,8 @@ class Inspector {
         if (index < 0) {
             facts.push(["shape", frame.objects > frame.ids.length ? "not among those drawn" : "not in this frame"]);
         } else {
-            const valid = this.film.bounds(frame, index, new Float64Array(6));
-            facts.push(["layer", String(frame.layers[index] ?? 0)], ...shapeFacts(this.film, frame, index));
+            const valid = this.replay.bounds(frame, index, new Float64Array(6));
+            facts.push(["layer", String(frame.layers[index] ?? 0)], ...shapeFacts(this.replay, frame, index));
             facts.push(["shape", !valid && "invalid, so it hits nothing"]);
             facts.push(["pairs", partners.every((ids) => ids.length === 0) && "none"]);
         }

@@ -5,7 +5,7 @@
  * What a view is asked to draw. Colours are #rrggbb.
  * @typedef {object} Picture
  * @property {Frame} frame
- * @property {(string | null)[]} colours for each of LOOKS; null hides it
+ * @property {(string | null)[]} colours for each of STATES; null hides it
  * @property {string} background
  * @property {string} guides the colour of the scene's outline
  * @property {boolean} still nothing is moving, so there is time for the finest detail

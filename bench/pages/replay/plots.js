@@ -1,4 +1,4 @@
-// A figure of each frame over the whole film, with a playhead that can be dragged.
+// A figure of each frame over the whole replay, with a playhead that can be dragged.
 "use strict";
 
 /** @typedef {{name: string, colour: string, values: number[]}} Curve */
@@ -77,7 +77,7 @@ class Plot {
 }
 
 /**
- * @param {Film} film
+ * @param {Replay} replay
  * @param {(index: number) => void} seek
  */
 function makePlots({ frames }, seek) {

@@ -17,7 +17,7 @@ const lit = (colour, light) => blend(0, colour, light);
 
 /** Positions are in this raster's pixels from the camera's centre, along the scene's axes. */
 class Raster {
-    /** The rectangle of pixels in hand, its ends included. */
+    /** The selected rectangle of pixels, its ends included. */
     left = 0;
     right = 0;
     top = 0;
@@ -57,7 +57,7 @@ class Raster {
     }
 
     /**
-     * Takes a rectangle in hand, and returns whether anything in it at that depth could be seen.
+     * Selects a rectangle, and returns whether anything in it at that depth could be seen.
      * @param {number} x of its middle, from the middle of the raster
      * @param {number} y
      * @param {number} halfWidth

@@ -60,19 +60,19 @@ class SolidView {
     heads = new Int32Array(DEPTH_BUCKETS);
 
     /**
-     * @param {Film} film
+     * @param {Replay} replay
      * @param {Camera} camera
      */
-    constructor(film, camera) {
-        this.film = film;
+    constructor(replay, camera) {
+        this.replay = replay;
         this.camera = camera;
-        this.next = new Int32Array(largest(film.frames.map((frame) => frame.ids.length)));
+        this.next = new Int32Array(largest(replay.frames.map((frame) => frame.ids.length)));
     }
 
     /** Whether the object in this.box is a wall. */
     isWall() {
         const { box } = this;
-        const { extent } = this.film;
+        const { extent } = this.replay;
         let spanned = 0;
         for (let axis = 0; axis < 3; axis++)
             if (box[axis + 3] - box[axis] > WALL_SPAN * (extent[axis + 3] - extent[axis])) spanned++;
@@ -84,21 +84,22 @@ class SolidView {
      * @param {Picture} picture
      */
     sortByDepth({ frame, colours }) {
-        const { film, box, heads, next } = this;
+        const { replay, box, heads, next } = this;
         const { forward } = this.camera;
         const walls = [];
-        const wallsAllowed = film.shape === "boxes" && frame.ids.length > FEW_OBJECTS ? MOST_WALLS : 0;
+        const wallsAllowed = replay.shape === "boxes" && frame.ids.length > FEW_OBJECTS ? MOST_WALLS : 0;
         heads.fill(-1);
         for (let index = 0; index < frame.ids.length; index++) {
-            if (!colours[LOOK_OF_STATE[frame.states[index]]] || !film.drawnBounds(frame, index, box)) continue;
+            if (!colours[STATE_OF_EVENTS[frame.eventBits[index]]] || !replay.drawnBounds(frame, index, box)) continue;
             if (walls.length < wallsAllowed && this.isWall()) {
                 walls.push(index);
                 continue;
             }
             let depth = 0;
             for (let axis = 0; axis < 3; axis++)
-                depth += forward[axis] * (box[axis] + box[axis + 3] - film.extent[axis] - film.extent[axis + 3]);
-            const bucket = Math.max(0, Math.min(DEPTH_BUCKETS - 1, ((depth / film.size + 1) * DEPTH_BUCKETS) / 2)) | 0;
+                depth += forward[axis] * (box[axis] + box[axis + 3] - replay.extent[axis] - replay.extent[axis + 3]);
+            const bucket =
+                Math.max(0, Math.min(DEPTH_BUCKETS - 1, ((depth / replay.size + 1) * DEPTH_BUCKETS) / 2)) | 0;
             next[index] = heads[bucket];
             heads[bucket] = index;
         }
@@ -131,7 +132,7 @@ class SolidView {
             halfHeight += half * Math.abs(up[axis]);
             halfDepth += half * Math.abs(forward[axis]);
         }
-        if (this.film.shape === "spheres") {
+        if (this.replay.shape === "spheres") {
             const radius = Math.max(0.8, shape[3]);
             if (raster.select(x, y, radius, radius, depth - radius))
                 raster.sphere(x, y, radius, depth - radius, colour, index);
@@ -155,7 +156,7 @@ class SolidView {
      * @param {Picture} picture
      */
     draw(context, picture) {
-        const { film, camera, box, heads, next } = this;
+        const { replay, camera, box, heads, next } = this;
         const { frame, colours, background, still } = picture;
         const detail = DETAILS[still ? DETAILS.length - 1 : this.detail];
         const [width, height] = [Math.ceil(camera.width * detail), Math.ceil(camera.height * detail)];
@@ -171,8 +172,8 @@ class SolidView {
         this.raster.clear(camera);
         for (let bucket = 0; bucket < DEPTH_BUCKETS; bucket++) {
             for (let index = heads[bucket]; index >= 0; index = next[index]) {
-                film.drawnBounds(frame, index, box);
-                const colour = ramps[LOOK_OF_STATE[frame.states[index]]][((bucket * 32) / DEPTH_BUCKETS) | 0];
+                replay.drawnBounds(frame, index, box);
+                const colour = ramps[STATE_OF_EVENTS[frame.eventBits[index]]][((bucket * 32) / DEPTH_BUCKETS) | 0];
                 this.rasterise(index, colour, scale, detail);
             }
         }
@@ -183,11 +184,11 @@ class SolidView {
         context.lineWidth = 1;
         context.strokeStyle = picture.guides;
         context.beginPath();
-        traceBox(context, camera, film.extent);
+        traceBox(context, camera, replay.extent);
         context.stroke();
         for (const index of walls) {
-            film.drawnBounds(frame, index, box);
-            context.strokeStyle = colours[LOOK_OF_STATE[frame.states[index]]] ?? background;
+            replay.drawnBounds(frame, index, box);
+            context.strokeStyle = colours[STATE_OF_EVENTS[frame.eventBits[index]]] ?? background;
             context.beginPath();
             traceBox(context, camera, box);
             context.stroke();

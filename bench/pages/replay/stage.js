@@ -8,16 +8,17 @@ class Stage {
     picture = null;
 
     /**
-     * @param {Film} film
+     * @param {Replay} replay
      * @param {HTMLCanvasElement} canvas
      */
-    constructor(film, canvas) {
+    constructor(replay, canvas) {
         const context = canvas.getContext("2d", { alpha: false });
         if (!context) throw new Error("This browser cannot draw on a canvas");
-        this.film = film;
+        this.replay = replay;
         this.context = context;
-        this.camera = new Camera(film);
-        this.view = film.facts.dimensions === 3 ? new SolidView(film, this.camera) : new FlatView(film, this.camera);
+        this.camera = new Camera(replay);
+        this.view =
+            replay.facts.dimensions === 3 ? new SolidView(replay, this.camera) : new FlatView(replay, this.camera);
     }
 
     /** Call it whenever the canvas's size or the theme may have changed. */
@@ -56,11 +57,11 @@ class Stage {
     highlight(frame, index, width) {
         const { context, camera } = this;
         const box = new Float64Array(6);
-        if (!this.film.drawnBounds(frame, index, box)) return;
+        if (!this.replay.drawnBounds(frame, index, box)) return;
         context.beginPath();
-        if (this.film.shape === "boxes") {
+        if (this.replay.shape === "boxes") {
             traceBox(context, camera, box);
-        } else if (this.film.shape === "spheres") {
+        } else if (this.replay.shape === "spheres") {
             const centre = camera.project([0, 1, 2].map((axis) => (box[axis] + box[axis + 3]) / 2));
             context.arc(...centre, ((box[3] - box[0]) / 2) * camera.scale, 0, 2 * Math.PI);
         } else {
@@ -73,13 +74,13 @@ class Stage {
 
     /**
      * @param {Frame} frame
-     * @param {boolean[]} shown for each of LOOKS
+     * @param {boolean[]} shown for each of STATES
      * @param {Inspection | null} inspected
      * @param {boolean} still
      */
     draw(frame, shown, inspected, still) {
         const { context } = this;
-        const colours = LOOKS.map((look, index) => (shown[index] ? this.colour(look) : null));
+        const colours = STATES.map((state, index) => (shown[index] ? this.colour(state) : null));
         this.picture = { frame, colours, background: this.colour("card"), guides: this.colour("line"), still };
         context.lineCap = "round";
         this.view.draw(context, this.picture);

@@ -1,4 +1,4 @@
-// The frames as film.c writes them, unpacked. packing.h describes the packing.
+// The frames as replay_data.c writes them, unpacked. packing.h describes the packing.
 "use strict";
 
 /** @typedef {"enter" | "stay" | "exit"} EventKind */
@@ -12,11 +12,11 @@
  * @property {Events} enter
  * @property {Events} stay
  * @property {Events} exit
- * @property {(string | null)[]} tracks ids, layers, states, then the shape's columns; null is unchanged
+ * @property {(string | null)[]} tracks ids, layers, eventBits, then the shape's columns; null is unchanged
  */
 
 /**
- * @typedef {object} FilmData
+ * @typedef {object} ReplayJson
  * @property {string} name
  * @property {"boxes" | "spheres" | "segments"} shape
  * @property {2 | 3} dimensions
@@ -30,17 +30,17 @@
 
 /**
  * An array that the scene lacks (layers, or z in 2D) is empty.
- * @typedef {FrameData & {ids: Uint32Array, layers: Uint32Array, states: Uint32Array, columns: Float32Array[]}} Frame
+ * @typedef {FrameData & {ids: Uint32Array, layers: Uint32Array, eventBits: Uint32Array, columns: Float32Array[]}} Frame
  */
 
-/** @type {EventKind[]} in the order of the bits of a state */
+/** @type {EventKind[]} in the order of an object's event bits */
 const EVENT_KINDS = ["enter", "stay", "exit"];
 
-/** How an object can look, the most notable first. */
-const LOOKS = ["enter", "exit", "stay", "apart"];
+/** The states by which objects are coloured. An object with several takes the first. */
+const STATES = ["enter", "exit", "stay", "apart"];
 
-/** For each state, its index in LOOKS. */
-const LOOK_OF_STATE = Uint8Array.of(3, 0, 2, 0, 1, 0, 1, 0);
+/** For each value of an object's event bits, the index in STATES. */
+const STATE_OF_EVENTS = Uint8Array.of(3, 0, 2, 0, 1, 0, 1, 0);
 
 /** A coordinate past this stands for "endless", and does not count towards the size of the scene. */
 const ENDLESS = 1e30;
@@ -83,16 +83,22 @@ class Track {
     }
 }
 
-class Film {
-    /** @param {FilmData} data */
+class Replay {
+    /** @param {ReplayJson} data */
     constructor(data) {
         const tracks = data.frames[0].tracks.map(() => new Track());
         this.facts = data;
         this.shape = data.shape;
         /** @type {Frame[]} */
         this.frames = data.frames.map((frame) => {
-            const [ids, layers, states, ...words] = frame.tracks.map((text, index) => tracks[index].advance(text));
-            return { ...frame, ids, layers, states, columns: words.map((column) => new Float32Array(column.buffer)) };
+            const [ids, layers, eventBits, ...words] = frame.tracks.map((text, index) => tracks[index].advance(text));
+            return {
+                ...frame,
+                ids,
+                layers,
+                eventBits,
+                columns: words.map((column) => new Float32Array(column.buffer)),
+            };
         });
         /** Around all that is finite: min x, y, z, then max x, y, z. */
         this.extent = this.measure();
@@ -142,7 +148,7 @@ class Film {
         return true;
     }
 
-    /** From about a million objects at most, in frames spread over the film. */
+    /** From about a million objects at most, in frames spread over the replay. */
     measure() {
         const extent = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
         const box = new Float64Array(6);
