@@ -48,12 +48,12 @@ static bool check_answers(const run_settings *settings) {
     return all_passed;
 }
 
-static double measure_speedup(const row *scalar, const row *rival) {
+static double measure_speedup(const row *scalar, const row *baseline) {
     double best[2] = {INFINITY, INFINITY};
     for (int turn = 0; turn < 2 * ROUNDS; turn++) {
         measurement result;
         failure why;
-        if (!row_measure(turn % 2 ? rival : scalar, CALLS, &result, &why)) return 0;
+        if (!row_measure(turn % 2 ? baseline : scalar, CALLS, &result, &why)) return 0;
         best[turn % 2] = fmin(best[turn % 2], result.nanoseconds);
     }
     return best[0] / best[1];

@@ -157,7 +157,7 @@ static bool start_harness(session *run, int argc, char **argv, failure *why) {
     return started;
 }
 
-static bool conduct(session *run, failure *why) {
+static bool execute(session *run, failure *why) {
     if (run->workers > 1) {
         if (!thread_pool_start(&run->threads, run->workers)) return FAIL(why, "cannot start the threads");
         run->settings.threads = &run->threads;
@@ -197,9 +197,9 @@ int run_command(int argc, char **argv) {
     run.settings.covers = full ? COVER_FULL : COVER_PROFILE;
 
     failure why;
-    const bool conducted = start_harness(&run, argc, argv, &why) && conduct(&run, &why);
+    const bool executed = start_harness(&run, argc, argv, &why) && execute(&run, &why);
     thread_pool_stop(&run.threads);
     scene_close(run.settings.file);
     free(run.rows.items);
-    return conducted ? run.code : failure_report(&why);
+    return executed ? run.code : failure_report(&why);
 }

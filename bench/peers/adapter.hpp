@@ -12,9 +12,9 @@ using PairList = std::vector<carom_pair>;
 inline carom_pairs view_of(const PairList &pairs) { return {pairs.data(), pairs.size()}; }
 
 inline carom_aabb box_at(const carom_aabbs &boxes, uint32_t i) {
-    const bool deep = boxes.min[2] != nullptr;
-    return {{boxes.min[0][i], boxes.min[1][i], deep ? boxes.min[2][i] : 0},
-            {boxes.max[0][i], boxes.max[1][i], deep ? boxes.max[2][i] : 0}};
+    const bool is_3d = boxes.min[2] != nullptr;
+    return {{boxes.min[0][i], boxes.min[1][i], is_3d ? boxes.min[2][i] : 0},
+            {boxes.max[0][i], boxes.max[1][i], is_3d ? boxes.max[2][i] : 0}};
 }
 
 inline bool same_box(const carom_aabb &a, const carom_aabb &b) {

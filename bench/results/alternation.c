@@ -18,9 +18,9 @@ typedef struct workspace {
     const char **arguments;
 } workspace;
 
-/* All but the program's name. Of two flags the later wins. Repetitions within one process share its luck, and the
- * rank test would take them for independent, so a round has only one. It is short, so that it may fit between two
- * interruptions. */
+/* Lists the arguments that follow the program's name; of two equal flags, the later one counts. A round has a single
+ * repetition, because repetitions in one process share its memory layout, and the rank test needs independent times.
+ * The repetition is short, so that it may fit between two interruptions. */
 static void list_arguments(const alternation *plan, workspace *work) {
     const char **next = work->arguments + 1;
     *next++ = "run";

@@ -20,7 +20,7 @@ static double median_time(const result_row *row) {
     return has_times(row) ? sample_median((sample){row->times, row->repetitions}) : NAN;
 }
 
-/* Both sides get groups of one size, or the larger groups would win by size alone. */
+/* Both sides get groups of the same size, since the fastest of a larger group tends to be faster. */
 static void estimate_change(compared_row *row, double risk) {
     const size_t old_count = row->old_row->repetitions, new_count = row->new_row->repetitions;
     const size_t fewest = old_count < new_count ? old_count : new_count;

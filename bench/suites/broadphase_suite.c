@@ -10,18 +10,18 @@
 
 enum { MAX_SMALL_COUNT = 256, MIN_FRAMES = 5, MIN_BURSTY_FRAMES = 30 };
 
-/* A rival that is not a peer. */
-static const char all_pairs_rival[] = "all-pairs";
+/* The value of row.baseline for carom_aabbs_all_pairs. Any other value is a broadphase_peer. */
+static const char all_pairs_baseline[] = "all-pairs";
 
 /* The subject of rows that search between the two halves of a scene. */
 static const char between_halves[] = "broadphase_find_between";
 
 typedef struct trial {
     bool between;
-    reel film;
+    frame_loop loop;
     finder search;
-    carom_pair *room; /* for the all-pairs kernel, if that is what runs */
-    uint32_t count;   /* of the last frame */
+    carom_pair *all_pairs; /* for the all-pairs kernel, if that is what runs */
+    uint32_t count;        /* of the last frame */
     carom_pairs pairs;
 } trial;
 
@@ -41,15 +41,15 @@ static bool find(trial *run, const frame *shapes, failure *why) {
     if (run->between)
         return library_succeeded(find_between_halves(run->search.broadphase, boxes, &run->pairs),
                                  "carom_broadphase_find_between", why);
-    if (!run->room) return finder_pairs(&run->search, shapes, &run->pairs, why);
+    if (!run->all_pairs) return finder_pairs(&run->search, shapes, &run->pairs, why);
     const size_t capacity = (size_t)shapes->count * shapes->count / 2;
-    run->pairs.items = run->room;
-    return library_succeeded(carom_aabbs_all_pairs(&boxes, run->room, capacity, &run->pairs.count),
+    run->pairs.items = run->all_pairs;
+    return library_succeeded(carom_aabbs_all_pairs(&boxes, run->all_pairs, capacity, &run->pairs.count),
                              "carom_aabbs_all_pairs", why);
 }
 
 static bool step(trial *run, uint64_t *nanoseconds, failure *why) {
-    const frame shapes = reel_next(&run->film);
+    const frame shapes = frame_loop_next(&run->loop);
     run->count = shapes.count;
     const uint64_t began = platform_now();
     const bool found = find(run, &shapes, why);
@@ -60,8 +60,8 @@ static bool step(trial *run, uint64_t *nanoseconds, failure *why) {
 /* Runs the checked frames. Call finish whether it succeeds or not. */
 static bool start(trial *run, const row *self, failure *why) {
     *run = (trial){.between = self->subject == between_halves};
-    if (self->rival) run->room = memory_allocate((size_t)self->count * self->count / 2, sizeof(carom_pair));
-    bool going = reel_open(&run->film, self, why) && finder_start(&run->search, self->threads, why);
+    if (self->baseline) run->all_pairs = memory_allocate((size_t)self->count * self->count / 2, sizeof(carom_pair));
+    bool going = frame_loop_open(&run->loop, self, why) && finder_start(&run->search, self->threads, why);
     uint64_t unused = 0;
     for (int i = 0; i < CHECKED_FRAMES && going; i++)
         going = step(run, &unused, why);
@@ -70,11 +70,11 @@ static bool start(trial *run, const row *self, failure *why) {
 
 static void finish(trial *run) {
     finder_release(&run->search);
-    reel_close(&run->film);
-    free(run->room);
+    frame_loop_close(&run->loop);
+    free(run->all_pairs);
 }
 
-static bool is_peer(const row *self) { return self->rival && self->rival != all_pairs_rival; }
+static bool is_peer(const row *self) { return self->baseline && self->baseline != all_pairs_baseline; }
 
 static bool solve(const row *self, answer *out, failure *why) {
     if (is_peer(self)) return peer_solve(self, out, why);
@@ -87,7 +87,7 @@ static bool solve(const row *self, answer *out, failure *why) {
 
 static void count_statistics(const trial *run, measurement *out) {
     carom_broadphase_statistics statistics = {.size = sizeof statistics};
-    if (run->room || carom_broadphase_get_statistics(run->search.broadphase, &statistics) != CAROM_OK) return;
+    if (run->all_pairs || carom_broadphase_get_statistics(run->search.broadphase, &statistics) != CAROM_OK) return;
     measurement_count(out, "pairs", (double)run->pairs.count);
     measurement_count(out, "invalid", (double)statistics.invalid);
     measurement_count(out, "columns", (double)statistics.columns);
@@ -116,18 +116,18 @@ static bool measure(const row *self, uint64_t iterations, measurement *out, fail
 
 static const row_methods methods = {solve, measure};
 
-/* still: every frame costs a peer the same. */
-static void add_rows(const run_settings *settings, row_list *rows, row model, bool with_rivals, bool still) {
+/* In a still scene every frame costs a peer the same, so a few frames give its mean. */
+static void add_rows(const run_settings *settings, row_list *rows, row model, bool with_peers, bool still) {
     rows_add_targets(rows, &model, settings->threads);
-    if (!with_rivals || settings->covers == COVER_CHECK) return;
+    if (!with_peers || settings->covers == COVER_CHECK) return;
     for (const broadphase_peer *const *peer = broadphase_peers; *peer; peer++) {
         if (!peer_suits(*peer, &model)) continue;
         row *added = rows_add(rows, &model, "%s", (*peer)->name);
-        added->rival = *peer;
+        added->baseline = *peer;
         if ((*peer)->keeps_state && !still && added->min_iterations < MIN_BURSTY_FRAMES)
             added->min_iterations = MIN_BURSTY_FRAMES;
     }
-    model.rival = all_pairs_rival;
+    model.baseline = all_pairs_baseline;
     for (uint32_t i = 0; model.count <= MAX_SMALL_COUNT && (model.library_target = carom_target_at(i)) != NULL; i++)
         rows_add(rows, &model, "all-pairs-%s", model.library_target);
 }
@@ -172,7 +172,7 @@ static void plan_between(const run_settings *settings, row_list *rows, row model
 static void plan(const run_settings *settings, row_list *rows) {
     row model = {.function = "broadphase_find", .methods = &methods, .min_iterations = MIN_FRAMES};
     shape_kind shape;
-    if (settings->file && reel_take_given(settings, &model, &shape) && shape != SHAPE_LINES) {
+    if (settings->file && settings_given_scene(settings, &model, &shape) && shape != SHAPE_LINES) {
         const uint32_t frames = scene_describe(settings->file)->frames;
         if (frames > MIN_FRAMES) model.min_iterations = frames;
         add_rows(settings, rows, model, shape == SHAPE_BOXES, frames == 1);
@@ -191,24 +191,24 @@ static double per_box(const row_list *rows, const row *self) {
 }
 
 static double over_best_peer(const row_list *rows, const row *self) {
-    double lead = NAN;
+    double speedup = NAN;
     for (const broadphase_peer *const *peer = broadphase_peers; *peer; peer++)
-        if (*peer != &sweep_peer) lead = fmin(lead, summary_lead(rows, self, (*peer)->name));
-    return lead;
+        if (*peer != &sweep_peer) speedup = fmin(speedup, summary_speedup(rows, self, (*peer)->name));
+    return speedup;
 }
 
 static double over_bullet_and_cgal(const row_list *rows, const row *self) {
-    const double bullet = summary_lead(rows, self, "bullet"), cgal = summary_lead(rows, self, "cgal");
+    const double bullet = summary_speedup(rows, self, "bullet"), cgal = summary_speedup(rows, self, "cgal");
     return isnan(bullet) || isnan(cgal) ? NAN : fmin(bullet, cgal);
 }
 
 static double over_all_pairs(const row_list *rows, const row *self) {
-    return summary_lead_over_kin(rows, self, "all-pairs-");
+    return summary_speedup_over_prefixed(rows, self, "all-pairs-");
 }
 
 static double over_narrower(const row_list *rows, const row *self) {
     for (uint32_t i = 1; carom_target_at(i); i++)
-        if (!strcmp(carom_target_at(i), self->target)) return summary_lead(rows, self, carom_target_at(i - 1));
+        if (!strcmp(carom_target_at(i), self->target)) return summary_speedup(rows, self, carom_target_at(i - 1));
     return NAN;
 }
 

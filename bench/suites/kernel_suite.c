@@ -1,9 +1,9 @@
 /* The batch kernels on each target, beside inexact loops and the memory limit. */
 #include "common/platform.h"
 #include "scenes/finder.h"
+#include "suites/frame_loop.h"
 #include "suites/kernels/batch.h"
 #include "suites/kernels/read.h"
-#include "suites/reel.h"
 #include "suites/summary.h"
 
 #include <math.h>
@@ -24,8 +24,8 @@ static const batch_scene batch_scenes[] = {
 
 static const char *const auto_targets[] = AUTO_TARGETS;
 
-/* A row's rival is one of these. */
-static const char plain_rival[] = "plain", read_rival[] = "read", auto_rival[] = "auto";
+/* The values of row.baseline in this suite. */
+static const char plain_baseline[] = "plain", read_baseline[] = "read", auto_baseline[] = "auto";
 
 static const batch_scene *find_batch_scene(const char *name) {
     for (size_t i = 0; i < COUNT_OF(batch_scenes); i++) {
@@ -36,13 +36,13 @@ static const batch_scene *find_batch_scene(const char *name) {
     return NULL;
 }
 
-/* Of a recording, the first of the frames that have the most shapes. */
+/* Fills the batch from the scene's fullest frame. */
 static bool load_frame(const row *self, const batch_request *request, batch *work, failure *why) {
-    reel film;
-    if (!reel_open(&film, self, why)) return false;
-    frame shapes = reel_next(&film);
+    frame_loop loop;
+    if (!frame_loop_open(&loop, self, why)) return false;
+    frame shapes = frame_loop_next(&loop);
     while (shapes.count < self->count)
-        shapes = reel_next(&film);
+        shapes = frame_loop_next(&loop);
     finder search;
     carom_pairs candidates = {0};
     const bool filters = request->subject->form->pairs == PAIRING_CANDIDATES;
@@ -50,13 +50,13 @@ static bool load_frame(const row *self, const batch_request *request, batch *wor
         finder_start(&search, NULL, why) && (!filters || finder_candidates(&search, &shapes, &candidates, why));
     if (loaded) batch_from_frame(work, request, &shapes, candidates);
     finder_release(&search);
-    reel_close(&film);
+    frame_loop_close(&loop);
     return loaded;
 }
 
 static bool load_batch(const row *self, batch *work, failure *why) {
     batch_request request = {self->subject, self->dimensions == 3, self->count,
-                             .with_structs = self->rival == plain_rival};
+                             .with_structs = self->baseline == plain_baseline};
     const batch_scene *generated = self->file ? NULL : find_batch_scene(self->scene);
     if (!generated) return load_frame(self, &request, work, why);
     request.content = generated->content;
@@ -82,15 +82,15 @@ static size_t auto_index(const char *target) {
     return index;
 }
 
-static baseline *baseline_of(const row *self) {
+static baseline_loop *baseline_of(const row *self) {
     const kernel *subject = self->subject;
-    if (!self->rival) return NULL;
-    if (self->rival == plain_rival) return subject->plain;
+    if (!self->baseline) return NULL;
+    if (self->baseline == plain_baseline) return subject->plain;
     const size_t index = auto_index(self->library_target);
-    return self->rival == read_rival ? read_baseline(index) : subject->vectorised[index];
+    return self->baseline == read_baseline ? read_loop(index) : subject->vectorised[index];
 }
 
-static uint64_t time_calls(const kernel *subject, baseline *loop, batch *work, uint64_t calls) {
+static uint64_t time_calls(const kernel *subject, baseline_loop *loop, batch *work, uint64_t calls) {
     const uint64_t began = platform_now();
     for (uint64_t call = 0; call < calls; call++)
         loop ? loop(work) : (void)subject->run(work);
@@ -102,15 +102,16 @@ static bool measure(const row *self, uint64_t iterations, measurement *out, fail
     const kernel_form *form = subject->form;
     batch work;
     if (!load_batch(self, &work, why)) return false;
-    time_calls(subject, baseline_of(self), &work, 1 + iterations / 8); /* fills the caches, and wakes the wide units */
+    time_calls(subject, baseline_of(self), &work,
+               1 + iterations / 8); /* fills the caches, and powers up the vector units */
     out->nanoseconds = (double)time_calls(subject, baseline_of(self), &work, iterations) / (double)iterations;
     out->items = (double)work.tests;
-    const bool reads = self->rival == read_rival;
+    const bool reads = self->baseline == read_baseline;
     if (form->pairs != PAIRING_WITHIN && form->pairs != PAIRING_BETWEEN)
         out->bytes =
-            out->items * (batch_input_bytes(form, work.deep) + (reads ? 0 : batch_output_bytes(form, work.deep)));
-    if (!form->unaimed && !reads && work.tests)
-        measurement_count(out, "hit_rate", (double)batch_hits(&work, form, !self->rival) / out->items);
+            out->items * (batch_input_bytes(form, work.is_3d) + (reads ? 0 : batch_output_bytes(form, work.is_3d)));
+    if (!form->fixed_hit_rate && !reads && work.tests)
+        measurement_count(out, "hit_rate", (double)batch_hits(&work, form, !self->baseline) / out->items);
     batch_release(&work);
     return true;
 }
@@ -120,15 +121,15 @@ static const row_methods methods = {solve, measure};
 static void add_baselines(row_list *rows, row model) {
     const pairing pairs = ((const kernel *)model.subject)->form->pairs;
     model.inexact = true;
-    model.rival = plain_rival;
+    model.baseline = plain_baseline;
     rows_add(rows, &model, "plain");
-    model.rival = auto_rival;
+    model.baseline = auto_baseline;
     for (uint32_t i = 0; carom_target_at(i); i++) {
         if (auto_index(carom_target_at(i)) == COUNT_OF(auto_targets)) continue;
         model.library_target = carom_target_at(i);
         rows_add(rows, &model, "auto-%s", model.library_target);
     }
-    model.rival = read_rival;
+    model.baseline = read_baseline;
     if (model.library_target && (pairs == PAIRING_EACH || pairs == PAIRING_PROBE || pairs == PAIRING_ALONE))
         rows_add(rows, &model, "read");
 }
@@ -143,7 +144,7 @@ static void add_rows(const run_settings *settings, row_list *rows, const row *mo
 static bool suits(const run_settings *settings, const kernel_form *form, const batch_scene *content) {
     if (content->content == BATCH_EXTREME) return settings->covers == COVER_CHECK || settings->scene_name;
     if (content->content == BATCH_TIES) return form->tie != NULL;
-    if (form->unaimed) return content->hits == 1;
+    if (form->fixed_hit_rate) return content->hits == 1;
     return content->hits != 10 || form->usual_hits == 10 || settings->scene_name;
 }
 
@@ -175,20 +176,22 @@ static void plan(const run_settings *settings, row_list *rows) {
         const kernel_form *form = subject->form;
         row model = {.function = subject->name, .methods = &methods, .subject = subject};
         shape_kind shape;
-        if (on_frame && reel_take_given(settings, &model, &shape) && takes(form->a, shape) && takes(form->b, shape) &&
-            (!form->dimensions || form->dimensions == model.dimensions))
+        if (on_frame && settings_given_scene(settings, &model, &shape) && takes(form->a, shape) &&
+            takes(form->b, shape) && (!form->dimensions || form->dimensions == model.dimensions))
             add_rows(settings, rows, &model);
         for (uint32_t dimensions = 3; dimensions >= 2 && !on_frame; dimensions--)
             if (!form->dimensions || form->dimensions == dimensions) plan_generated(settings, rows, model, dimensions);
     }
 }
 
-static double over_plain(const row_list *rows, const row *self) { return summary_lead(rows, self, "plain"); }
-static double over_auto(const row_list *rows, const row *self) { return summary_lead_over_kin(rows, self, "auto-"); }
+static double over_plain(const row_list *rows, const row *self) { return summary_speedup(rows, self, "plain"); }
+static double over_auto(const row_list *rows, const row *self) {
+    return summary_speedup_over_prefixed(rows, self, "auto-");
+}
 static double over_best(const row_list *rows, const row *self) {
     return fmin(over_plain(rows, self), over_auto(rows, self));
 }
-static double over_read(const row_list *rows, const row *self) { return summary_lead(rows, self, "read"); }
+static double over_read(const row_list *rows, const row *self) { return summary_speedup(rows, self, "read"); }
 
 static void print(const run_settings *settings, const row_list *rows) {
     static const figure figures[] = {

@@ -79,7 +79,7 @@ static bool step(trial *run, carom_events *events, uint64_t *nanoseconds, failur
 
 /* Runs the first frames. Call finish whether it succeeds or not. */
 static bool start(trial *run, const row *self, carom_events *events, failure *why) {
-    *run = (trial){.peer = self->rival, .shuffled = !strcmp(self->scene, "shuffled"), .count = self->count};
+    *run = (trial){.peer = self->baseline, .shuffled = !strcmp(self->scene, "shuffled"), .count = self->count};
     run->pairs = memory_allocate(run->count, sizeof(carom_pair));
     run->spare = memory_allocate(run->count, sizeof(carom_pair));
     for (uint32_t i = 0; i < run->count; i++)
@@ -143,15 +143,15 @@ static void plan(const run_settings *settings, row_list *rows) {
             rows_add_targets(rows, &model, NULL);
             for (const pair_cache_peer *const *peer = pair_cache_peers; *peer && settings->covers != COVER_CHECK;
                  peer++)
-                rows_add(rows, &model, "%s", (*peer)->name)->rival = *peer;
+                rows_add(rows, &model, "%s", (*peer)->name)->baseline = *peer;
         }
     }
 }
 
 static double over_unordered(const row_list *rows, const row *self) {
-    return summary_lead(rows, self, "unordered_map");
+    return summary_speedup(rows, self, "unordered_map");
 }
-static double over_flat(const row_list *rows, const row *self) { return summary_lead(rows, self, "flat_hash_map"); }
+static double over_flat(const row_list *rows, const row *self) { return summary_speedup(rows, self, "flat_hash_map"); }
 
 static void print(const run_settings *settings, const row_list *rows) {
     static const figure figures[] = {

@@ -21,16 +21,16 @@ static bool boxes_jumped(peer_trial *run, const carom_aabbs *boxes) {
     return jumps > WATCHED_BOXES / 2;
 }
 
-/* A peer that keeps state builds anew when the scene restarts, and after a teleport, where that is
- * quicker for it than an update. It does so for a still scene too, which would otherwise cost it nothing: the job there
- * is to find the pairs of a new set of boxes. */
+/* Times one frame. A peer that keeps state is rebuilt when the scene restarts, and after a teleport, where a rebuild is
+ * quicker than an update. It is also rebuilt for each frame of a still scene, whose job is to find the pairs of a new
+ * set of boxes: an update would have nothing to do. */
 static uint64_t step(peer_trial *run) {
-    run->shapes = reel_next(&run->film);
+    run->shapes = frame_loop_next(&run->loop);
     const carom_aabbs boxes = frame_aabbs(&run->shapes);
     const bool unrelated = boxes_jumped(run, &boxes) || run->shapes.changed == 0;
-    if (run->peer->keeps_state && (unrelated || run->film.restarted)) {
+    if (run->peer->keeps_state && (unrelated || run->loop.restarted)) {
         run->peer->destroy(run->state);
-        run->state = run->peer->create(!run->film.restarted || scene_describe(run->film.source)->frames == 1);
+        run->state = run->peer->create(!run->loop.restarted || scene_describe(run->loop.source)->frames == 1);
     }
     const uint64_t began = platform_now();
     run->peer->update(run->state, &boxes);
@@ -38,8 +38,8 @@ static uint64_t step(peer_trial *run) {
 }
 
 bool peer_trial_start(peer_trial *run, const row *self, failure *why) {
-    *run = (peer_trial){.peer = self->rival};
-    if (!reel_open(&run->film, self, why)) return false;
+    *run = (peer_trial){.peer = self->baseline};
+    if (!frame_loop_open(&run->loop, self, why)) return false;
     run->state = run->peer->create(false);
     for (int i = 0; i < CHECKED_FRAMES; i++)
         step(run);
@@ -48,7 +48,7 @@ bool peer_trial_start(peer_trial *run, const row *self, failure *why) {
 
 void peer_trial_finish(peer_trial *run) {
     run->peer->destroy(run->state);
-    reel_close(&run->film);
+    frame_loop_close(&run->loop);
 }
 
 static bool boxes_overlap(const carom_aabbs *boxes, carom_pair pair) {
@@ -102,7 +102,7 @@ static bool are_ordinary_boxes(const frame *shapes) {
     return true;
 }
 
-/* A peer that keeps state follows boxes by their place, so it would be timed unfairly where objects come and go. */
+/* A peer that keeps state follows boxes by their index, so it would be timed unfairly where objects come and go. */
 static bool suits_file(const broadphase_peer *peer, scene *file) {
     frame first = {0};
     scene_rewind(file);

@@ -3,7 +3,7 @@
 #define BENCH_PEER_TRIAL_H
 
 #include "peers/peers.h"
-#include "suites/reel.h"
+#include "suites/frame_loop.h"
 
 /* A generated scene's answer is that of the last of these first frames, for peers and the library alike. */
 enum { CHECKED_FRAMES = 4 };
@@ -16,12 +16,12 @@ enum { WATCHED_BOXES = 16 };
 typedef struct peer_trial {
     const broadphase_peer *peer;
     void *state;
-    reel film;
+    frame_loop loop;
     frame shapes;                      /* of the last update */
     carom_aabb watched[WATCHED_BOXES]; /* a sample of its boxes */
 } peer_trial;
 
-/* Runs the checked frames of self, whose rival is the peer. After success, call peer_trial_finish. */
+/* Runs the checked frames of self, whose baseline is the peer. After success, call peer_trial_finish. */
 bool peer_trial_start(peer_trial *run, const row *self, failure *why);
 void peer_trial_finish(peer_trial *run);
 

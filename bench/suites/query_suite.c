@@ -1,4 +1,4 @@
-/* Queries and rays into a world, beside Bullet's tree. An iteration asks PROBES questions. */
+/* Queries and rays into a world, beside Bullet's tree. An iteration makes PROBES queries. */
 #include "common/memory.h"
 #include "common/platform.h"
 #include "scenes/finder.h"
@@ -14,84 +14,84 @@ enum { PROBES = 4096, SETTLING_STEPS = 40 };
 static const float probe_half_size = 1, ray_length = 10;
 
 typedef struct trial {
-    reel film;
+    frame_loop loop;
     playback *player;
-    peer_trial rival; /* its peer is NULL for the library */
+    peer_trial other; /* its peer is NULL for the library */
     carom_ray rays[PROBES];
     uint32_t capacity, *ids;
     carom_ray_hit *hits;
 } trial;
 
-/* Asks one question, and leaves what was found in run->ids, or in run->hits for rays. */
-typedef carom_status asker(trial *run, carom_ray ray, uint32_t *found);
+/* Makes one query, and leaves what was found in run->ids, or in run->hits for rays. */
+typedef carom_status query_runner(trial *run, carom_ray ray, uint32_t *found);
 
-static carom_status ask_point(trial *run, carom_ray ray, uint32_t *found) {
+static carom_status query_point(trial *run, carom_ray ray, uint32_t *found) {
     const carom_point point = {ray.origin[0], ray.origin[1], ray.origin[2]};
     return carom_world_query_point(playback_world(run->player), point, CAROM_ALL_LAYERS, run->ids, run->capacity,
                                    found);
 }
 
-static carom_status ask_aabb(trial *run, carom_ray ray, uint32_t *found) {
+static carom_status query_aabb(trial *run, carom_ray ray, uint32_t *found) {
     carom_aabb probe;
     for (int axis = 0; axis < 3; axis++) {
         probe.min[axis] = ray.origin[axis] - probe_half_size;
         probe.max[axis] = ray.origin[axis] + probe_half_size;
     }
-    if (!run->rival.peer)
+    if (!run->other.peer)
         return carom_world_query_aabb(playback_world(run->player), probe, CAROM_ALL_LAYERS, run->ids, run->capacity,
                                       found);
-    *found = run->rival.peer->queries->query_aabb(run->rival.state, probe, run->ids);
+    *found = run->other.peer->queries->query_aabb(run->other.state, probe, run->ids);
     return CAROM_OK;
 }
 
-static carom_status ask_sphere(trial *run, carom_ray ray, uint32_t *found) {
+static carom_status query_sphere(trial *run, carom_ray ray, uint32_t *found) {
     const carom_sphere probe = {ray.origin[0], ray.origin[1], ray.origin[2], probe_half_size};
     return carom_world_query_sphere(playback_world(run->player), probe, CAROM_ALL_LAYERS, run->ids, run->capacity,
                                     found);
 }
 
-static carom_status ask_closest(trial *run, carom_ray ray, uint32_t *found) {
+static carom_status query_closest(trial *run, carom_ray ray, uint32_t *found) {
     carom_status status = CAROM_OK;
-    if (run->rival.peer)
-        run->hits[0] = run->rival.peer->queries->raycast_closest(run->rival.state, ray);
+    if (run->other.peer)
+        run->hits[0] = run->other.peer->queries->raycast_closest(run->other.state, ray);
     else
         status = carom_world_raycast_closest(playback_world(run->player), ray, CAROM_ALL_LAYERS, run->hits);
     *found = run->hits[0].t < INFINITY;
     return status;
 }
 
-static carom_status ask_any(trial *run, carom_ray ray, uint32_t *found) {
+static carom_status query_any(trial *run, carom_ray ray, uint32_t *found) {
     bool hit = false;
     const carom_status status = carom_world_raycast_any(playback_world(run->player), ray, CAROM_ALL_LAYERS, &hit);
     *found = hit;
     return status;
 }
 
-static carom_status ask_all(trial *run, carom_ray ray, uint32_t *found) {
+static carom_status query_all(trial *run, carom_ray ray, uint32_t *found) {
     return carom_world_raycast_all(playback_world(run->player), ray, CAROM_ALL_LAYERS, run->hits, run->capacity, found);
 }
 
-typedef struct question {
+typedef struct query_kind {
     const char *function;
-    asker *ask;
+    query_runner *run;
     bool for_peers;
-} question;
+} query_kind;
 
-static const question questions[] = {
-    {"world_query_point", ask_point, false},   {"world_query_aabb", ask_aabb, true},
-    {"world_query_sphere", ask_sphere, false}, {"world_raycast_closest", ask_closest, true},
-    {"world_raycast_any", ask_any, false},     {"world_raycast_all", ask_all, false},
+static const query_kind queries[] = {
+    {"world_query_point", query_point, false},   {"world_query_aabb", query_aabb, true},
+    {"world_query_sphere", query_sphere, false}, {"world_raycast_closest", query_closest, true},
+    {"world_raycast_any", query_any, false},     {"world_raycast_all", query_all, false},
 };
 
-/* Ends on the frame at which a peer's trial stops. Before that, whatever never moves is given time to come to rest. */
+/* Steps the world to the frame at which a peer is checked. The first frame is repeated until still objects rest. */
 static bool fill_world(trial *run, const row *self, failure *why) {
-    if (!reel_open(&run->film, self, why)) return false;
-    run->player = playback_create(scene_describe(run->film.source), NULL, why);
+    if (!frame_loop_open(&run->loop, self, why)) return false;
+    run->player = playback_create(scene_describe(run->loop.source), NULL, why);
     bool going = run->player != NULL;
     frame shapes = {0};
     for (int i = 0; i < SETTLING_STEPS + CHECKED_FRAMES && going; i++) {
         if (i == 0 || i > SETTLING_STEPS)
-            shapes = reel_next(&run->film);
+            shapes = frame_loop_next(&run->loop);
         else
             shapes.changed = 0;
         playback_result stepped;
@@ -101,9 +101,9 @@ static bool fill_world(trial *run, const row *self, failure *why) {
 }
 
 static void finish(trial *run) {
-    if (run->rival.state) peer_trial_finish(&run->rival);
+    if (run->other.state) peer_trial_finish(&run->other);
     playback_destroy(run->player);
-    reel_close(&run->film);
+    frame_loop_close(&run->loop);
     free(run->ids);
     free(run->hits);
     free(run);
@@ -122,24 +122,24 @@ static trial *start(const row *self, failure *why) {
         draw_direction(&random, true, run->rays[i].direction);
         run->rays[i].max_t = ray_length;
     }
-    if (!(self->rival ? peer_trial_start(&run->rival, self, why) : fill_world(run, self, why))) {
+    if (!(self->baseline ? peer_trial_start(&run->other, self, why) : fill_world(run, self, why))) {
         finish(run);
         return NULL;
     }
-    if (self->rival) run->rival.peer->queries->prepare(run->rival.state);
+    if (self->baseline) run->other.peer->queries->prepare(run->other.state);
     return run;
 }
 
 /* The digest holds the ids in any order. A peer's t is inexact, so that goes in the detail. */
 static bool solve(const row *self, answer *out, failure *why) {
-    const question *asked = self->subject;
+    const query_kind *kind = self->subject;
     trial *run = start(self, why);
     if (!run) return false;
     bool going = true;
     for (int i = 0; i < PROBES && going; i++) {
         uint32_t found = 0;
         uint64_t sum = 0;
-        going = library_succeeded(asked->ask(run, run->rays[i], &found), asked->function, why);
+        going = library_succeeded(kind->run(run, run->rays[i], &found), kind->function, why);
         for (uint32_t k = 0; k < found; k++) {
             const uint32_t id = run->ids[k] | run->hits[k].id; /* one of the two lists stays zero */
             sum += digest_add(0, id);
@@ -151,11 +151,11 @@ static bool solve(const row *self, answer *out, failure *why) {
     return going;
 }
 
-static uint64_t ask_every_probe(const question *asked, trial *run) {
+static uint64_t run_every_probe(const query_kind *kind, trial *run) {
     uint64_t total = 0;
     for (int i = 0; i < PROBES; i++) {
         uint32_t found = 0;
-        asked->ask(run, run->rays[i], &found);
+        kind->run(run, run->rays[i], &found);
         total += found;
     }
     return total;
@@ -164,10 +164,10 @@ static uint64_t ask_every_probe(const question *asked, trial *run) {
 static bool measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
     trial *run = start(self, why);
     if (!run) return false;
-    measurement_count(out, "found_per_probe", (double)ask_every_probe(self->subject, run) / PROBES);
+    measurement_count(out, "found_per_probe", (double)run_every_probe(self->subject, run) / PROBES);
     const uint64_t began = platform_now();
     for (uint64_t i = 0; i < iterations; i++)
-        ask_every_probe(self->subject, run);
+        run_every_probe(self->subject, run);
     out->nanoseconds = (double)(platform_now() - began) / (double)iterations;
     out->items = PROBES;
     finish(run);
@@ -178,26 +178,26 @@ static const row_methods methods = {solve, measure};
 
 static void add_rows(const run_settings *settings, row_list *rows, const row *model) {
     rows_add_targets(rows, model, NULL);
-    if (settings->covers == COVER_CHECK || !((const question *)model->subject)->for_peers) return;
+    if (settings->covers == COVER_CHECK || !((const query_kind *)model->subject)->for_peers) return;
     for (const broadphase_peer *const *peer = broadphase_peers; *peer; peer++)
-        if ((*peer)->queries && peer_suits(*peer, model)) rows_add(rows, model, "%s", (*peer)->name)->rival = *peer;
+        if ((*peer)->queries && peer_suits(*peer, model)) rows_add(rows, model, "%s", (*peer)->name)->baseline = *peer;
 }
 
 static void plan(const run_settings *settings, row_list *rows) {
     static const char *const scenes[] = {"movers", "uniform"};
     static const count_choices counts = {{10000}, {10000, 100000}, 2000};
-    for (size_t i = 0; i < COUNT_OF(questions); i++)
+    for (size_t i = 0; i < COUNT_OF(queries); i++)
         for (size_t k = 0; k < COUNT_OF(scenes); k++) {
-            row model = {.function = questions[i].function, .methods = &methods, .subject = &questions[i]};
+            row model = {.function = queries[i].function, .methods = &methods, .subject = &queries[i]};
             model.min_iterations = 3;
             row_set_scene(&model, scenes[k], 3);
-            if (!settings_want_scene(settings, &model, k == 0 && questions[i].for_peers)) continue;
+            if (!settings_want_scene(settings, &model, k == 0 && queries[i].for_peers)) continue;
             for (uint32_t size = 0; (model.count = settings_count(settings, &counts, size)) != 0; size++)
                 add_rows(settings, rows, &model);
         }
 }
 
-static double over_bullet(const row_list *rows, const row *self) { return summary_lead(rows, self, "bullet"); }
+static double over_bullet(const row_list *rows, const row *self) { return summary_speedup(rows, self, "bullet"); }
 
 static void print(const run_settings *settings, const row_list *rows) {
     static const figure figures[] = {{"found", .counter = "found_per_probe", .scale = 1},

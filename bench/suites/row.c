@@ -23,7 +23,7 @@ void row_set_scene(row *self, const char *base, uint32_t dimensions) {
     self->dimensions = dimensions;
 }
 
-bool row_is_library(const row *self) { return !self->rival && !self->threads; }
+bool row_is_library(const row *self) { return !self->baseline && !self->threads; }
 
 bool row_same_work(const row *a, const row *b) {
     return a->count == b->count && !strcmp(a->function, b->function) && !strcmp(a->scene, b->scene);
@@ -67,7 +67,7 @@ static bool find_expected(const row_list *list, row *self, failure *why) {
     }
     row reference = *self;
     reference.library_target = "scalar";
-    reference.rival = reference.threads = NULL;
+    reference.baseline = reference.threads = NULL;
     return solve(&reference, &self->expected, why);
 }
 
@@ -79,7 +79,7 @@ static bool agrees_with_scalar(const row_list *list, row *self, failure *why) {
     if (found.digest != self->expected.digest)
         return FAIL(why, "its answer has the digest %016" PRIx64 ", but scalar's has %016" PRIx64, found.digest,
                     self->expected.digest);
-    return self->rival || found.detail == self->expected.detail ||
+    return self->baseline || found.detail == self->expected.detail ||
            FAIL(why, "it finds what scalar finds, but in another order or with other bits");
 }
 

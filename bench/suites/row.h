@@ -6,8 +6,8 @@
 #include "shim/harness.h"
 
 typedef struct answer {
-    uint64_t digest; /* of what was found, in any order: the same in every release */
-    uint64_t detail; /* of the rest that one release promises, such as the order; a rival's is not compared */
+    uint64_t digest; /* covers what was found, in any order. It is the same in every release. */
+    uint64_t detail; /* covers what only one release promises, such as the order. A baseline's is not compared. */
 } answer;
 
 typedef struct row row;
@@ -27,8 +27,8 @@ struct row {
 
     const row_methods *methods;
     const void *subject;          /* for the methods */
-    const void *rival;            /* a peer or a baseline that runs instead of the library; or NULL */
-    bool inexact;                 /* a rival whose answer may differ */
+    const void *baseline;         /* the peer or reference loop that runs in place of the library; or NULL */
+    bool inexact;                 /* a baseline whose answer may differ */
     const char *library_target;   /* NULL: the best */
     const carom_options *threads; /* or NULL */
     scene *file;                  /* shared between rows; NULL if the scene is generated */

@@ -1,5 +1,7 @@
 #include "suites/suite.h"
 
+#include "scenes/generator.h"
+
 #include <string.h>
 
 static const suite *const suites[] = {&kernel_suite, &pair_cache_suite, &broadphase_suite, &world_suite, &query_suite};
@@ -23,4 +25,23 @@ uint32_t settings_count(const run_settings *settings, const count_choices *choic
     if (settings->count) return index == 0 ? settings->count : 0;
     if (settings->covers == COVER_CHECK) return index == 0 ? choices->check : 0;
     return index < MAX_COUNTS ? (settings->covers == COVER_FULL ? choices->full : choices->profile)[index] : 0;
+}
+
+bool settings_given_scene(const run_settings *settings, row *model, shape_kind *shape) {
+    if (settings->file) {
+        const scene_facts *facts = scene_describe(settings->file);
+        row_set_scene(model, facts->name, facts->dimensions);
+        model->file = settings->file;
+        model->count = facts->max_count;
+        *shape = facts->shape;
+        return true;
+    }
+    uint32_t dimensions;
+    const recipe *chosen = settings->scene_name ? recipe_find(settings->scene_name, &dimensions) : NULL;
+    if (!chosen) return false;
+    row_set_scene(model, chosen->name, dimensions);
+    model->count = settings->count ? settings->count : SCENE_DEFAULT_COUNT;
+    if (chosen->count) model->count = chosen->count;
+    *shape = chosen->spheres ? SHAPE_SPHERES : SHAPE_BOXES;
+    return true;
 }

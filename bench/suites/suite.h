@@ -7,7 +7,7 @@
 typedef enum coverage {
     COVER_PROFILE, /* under a minute */
     COVER_FULL,
-    COVER_CHECK /* every function on every kind of scene, small, and with no rivals */
+    COVER_CHECK /* every function on every kind of scene, small, and with no baselines */
 } coverage;
 
 typedef struct run_settings {
@@ -30,6 +30,9 @@ void suites_print(const run_settings *settings, const row_list *rows);
 
 /* Whether the run includes the model's scene. */
 bool settings_want_scene(const run_settings *settings, const row *model, bool in_profile);
+
+/* Makes model a row for the file or the generated scene that the settings name. False if there is none. */
+bool settings_given_scene(const run_settings *settings, row *model, shape_kind *shape);
 
 #define MAX_COUNTS 8
 

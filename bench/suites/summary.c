@@ -104,9 +104,9 @@ void summary_print_targets(const row_list *rows, const row_methods *methods, con
         if (!previous || !row_same_work(previous, self)) add_named_line(&table, self);
         previous = self;
         const size_t column = column_of(&table, self->target);
-        const double value = in_unit(self, unit), lead = summary_lead(rows, self, "scalar");
-        if (unit == MILLIONS_PER_SECOND && !self->rival && lead > 0 && strcmp(self->target, "scalar") != 0)
-            set_cell(&table.lines[table.count - 1], column, "%.*f %4.1fx", decimals(value), value, lead);
+        const double value = in_unit(self, unit), speedup = summary_speedup(rows, self, "scalar");
+        if (unit == MILLIONS_PER_SECOND && !self->baseline && speedup > 0 && strcmp(self->target, "scalar") != 0)
+            set_cell(&table.lines[table.count - 1], column, "%.*f %4.1fx", decimals(value), value, speedup);
         else
             set_cell(&table.lines[table.count - 1], column, "%.*f", decimals(value), value);
     }
@@ -174,14 +174,14 @@ void summary_print_figures(const run_settings *settings, const row_list *rows, c
     print_grid(&table, title);
 }
 
-double summary_lead(const row_list *rows, const row *self, const char *target) {
+double summary_speedup(const row_list *rows, const row *self, const char *target) {
     return row_time(rows_find(rows, self, target)) / row_time(self);
 }
 
-double summary_lead_over_kin(const row_list *rows, const row *self, const char *prefix) {
+double summary_speedup_over_prefixed(const row_list *rows, const row *self, const char *prefix) {
     char target[2 * sizeof self->target];
     snprintf(target, sizeof target, "%s%s", prefix, self->target);
-    return summary_lead(rows, self, target);
+    return summary_speedup(rows, self, target);
 }
 
 double summary_thread_gain(const row_list *rows, const row *self) {

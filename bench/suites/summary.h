@@ -23,10 +23,10 @@ void summary_print_figures(const run_settings *settings, const row_list *rows, c
                            const char *title, const figure *figures, size_t figure_count);
 
 /* How many times as fast self is as that target on the same work. */
-double summary_lead(const row_list *rows, const row *self, const char *target);
+double summary_speedup(const row_list *rows, const row *self, const char *target);
 
 /* The same for the target whose name is prefix and then that of self. */
-double summary_lead_over_kin(const row_list *rows, const row *self, const char *prefix);
+double summary_speedup_over_prefixed(const row_list *rows, const row *self, const char *prefix);
 
 /* How many times as fast the threaded form of self is. */
 double summary_thread_gain(const row_list *rows, const row *self);

@@ -11,7 +11,7 @@ enum { WARM_FRAMES = 40 /* enough for still objects to come to rest */, MIN_FRAM
 
 typedef struct trial {
     const row *owner;
-    reel film;
+    frame_loop loop;
     playback *player;
     frame shapes;
     playback_result stepped;
@@ -19,15 +19,15 @@ typedef struct trial {
 
 /* A recording starts again in an empty world. Loading its first frame is timed only if there is no other. */
 static bool step(trial *run, failure *why) {
-    const scene_facts *facts = scene_describe(run->film.source);
+    const scene_facts *facts = scene_describe(run->loop.source);
     do {
-        run->shapes = reel_next(&run->film);
-        if (run->film.restarted) {
+        run->shapes = frame_loop_next(&run->loop);
+        if (run->loop.restarted) {
             playback_destroy(run->player);
             run->player = playback_create(facts, run->owner->threads, why);
         }
         if (!run->player || !playback_step(run->player, &run->shapes, &run->stepped, why)) return false;
-    } while (run->film.restarted && facts->frames > 1);
+    } while (run->loop.restarted && facts->frames > 1);
     return true;
 }
 
@@ -38,7 +38,7 @@ static uint32_t timed_frames(const scene *file) {
 
 static void finish(trial *run) {
     playback_destroy(run->player);
-    reel_close(&run->film);
+    frame_loop_close(&run->loop);
 }
 
 static uint64_t digest_touching(const carom_events *events) {
@@ -53,13 +53,13 @@ static uint64_t digest_touching(const carom_events *events) {
 
 /* The digest is that of the frame at which peers are checked, or of a recording's last. */
 static bool solve(const row *self, answer *out, failure *why) {
-    if (self->rival) return peer_solve(self, out, why);
+    if (self->baseline) return peer_solve(self, out, why);
     trial run = {.owner = self};
-    bool going = reel_open(&run.film, self, why);
+    bool going = frame_loop_open(&run.loop, self, why);
     const uint32_t frames = self->file ? scene_describe(self->file)->frames : WARM_FRAMES;
-    while (going && run.film.frames_given < frames && (going = step(&run, why)) != false) {
+    while (going && run.loop.frames_given < frames && (going = step(&run, why)) != false) {
         out->detail = digest_add_events(out->detail, &run.stepped.events);
-        if (run.film.frames_given == (self->file ? frames : CHECKED_FRAMES))
+        if (run.loop.frames_given == (self->file ? frames : CHECKED_FRAMES))
             out->digest = digest_touching(&run.stepped.events);
     }
     finish(&run);
@@ -120,13 +120,13 @@ static void report(totals *sum, const trial *run, uint64_t iterations, measureme
 }
 
 static bool measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
-    if (self->rival) return peer_measure(self, iterations, out, why);
+    if (self->baseline) return peer_measure(self, iterations, out, why);
     trial run = {.owner = self};
     const uint64_t period = self->file ? timed_frames(self->file) : iterations;
     totals sum = {.time_count = period < iterations ? period : iterations};
     sum.times = memory_allocate(sum.time_count, sizeof *sum.times);
-    bool going = reel_open(&run.film, self, why);
-    while (going && !self->file && run.film.frames_given < WARM_FRAMES)
+    bool going = frame_loop_open(&run.loop, self, why);
+    while (going && !self->file && run.loop.frames_given < WARM_FRAMES)
         going = step(&run, why);
     for (uint64_t i = 0; i < iterations && going && (going = step(&run, why)) != false; i++)
         add_frame(&sum, &run, i, iterations);
@@ -162,7 +162,7 @@ static void add_rows(const run_settings *settings, row_list *rows, const row *mo
     rows_add_targets(rows, model, settings->threads);
     for (const broadphase_peer *const *peer = broadphase_peers; *peer && with_peers; peer++)
         if ((!strcmp((*peer)->name, "bullet") || !strcmp((*peer)->name, "box2d")) && peer_suits(*peer, model))
-            rows_add(rows, model, "%s", (*peer)->name)->rival = *peer;
+            rows_add(rows, model, "%s", (*peer)->name)->baseline = *peer;
 }
 
 static void plan(const run_settings *settings, row_list *rows) {
@@ -178,7 +178,7 @@ static void plan(const run_settings *settings, row_list *rows) {
             add_rows(settings, rows, &model, entry.with_peers && settings->covers != COVER_CHECK);
     }
     shape_kind shape;
-    if (!listed && reel_take_given(settings, &model, &shape) && shape != SHAPE_LINES) {
+    if (!listed && settings_given_scene(settings, &model, &shape) && shape != SHAPE_LINES) {
         const uint32_t frames = settings->file ? scene_describe(settings->file)->frames : MIN_FRAMES + 1;
         model.min_iterations = frames > 1 ? frames - 1 : 5;
         add_rows(settings, rows, &model, false);
@@ -193,7 +193,7 @@ static void plan(const run_settings *settings, row_list *rows) {
 }
 
 static double over_peer(const row_list *rows, const row *self) {
-    return summary_lead(rows, self, self->dimensions == 3 ? "bullet" : "box2d");
+    return summary_speedup(rows, self, self->dimensions == 3 ? "bullet" : "box2d");
 }
 
 static double cost_beside_broadphase(const row_list *rows, const row *self) {

@@ -7,14 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A row's rival or threads here hold the answer that it gives. Scalar's is {1, 2}. */
+/* A row's baseline or threads here hold the answer that it gives. Scalar's is {1, 2}. */
 static bool solve_as_told(const row *self, answer *out, failure *why) {
     (void)why;
-    *out = self->rival ? *(const answer *)self->rival : self->threads ? *(const answer *)self->subject : (answer){1, 2};
+    *out = self->baseline  ? *(const answer *)self->baseline
+           : self->threads ? *(const answer *)self->subject
+                           : (answer){1, 2};
     return true;
 }
 
-static bool passes(bool is_rival, answer given) {
+static bool passes(bool is_baseline, answer given) {
     static const row_methods methods = {solve_as_told, NULL};
     static const carom_options threads = {0};
     row checked = {"f",
@@ -22,7 +24,7 @@ static bool passes(bool is_rival, answer given) {
                    "scene",
                    .methods = &methods,
                    .subject = &given,
-                   .rival = is_rival ? &given : NULL,
+                   .baseline = is_baseline ? &given : NULL,
                    .threads = &threads};
     failure why;
     const bool passed = row_check(&(row_list){&checked, 1, 1}, &checked, &why);
@@ -53,25 +55,25 @@ static bool is_all_pairs(const kernel *subject) {
     return subject->form->pairs == PAIRING_WITHIN || subject->form->pairs == PAIRING_BETWEEN;
 }
 
-static batch generate(const kernel *subject, bool deep, uint32_t hits) {
+static batch generate(const kernel *subject, bool is_3d, uint32_t hits) {
     batch work;
     batch_generate(&work,
-                   &(batch_request){subject, deep, is_all_pairs(subject) ? 128 : 4096, true, BATCH_RANDOM, hits});
+                   &(batch_request){subject, is_3d, is_all_pairs(subject) ? 128 : 4096, true, BATCH_RANDOM, hits});
     assert_ok(subject->run(&work));
     return work;
 }
 
-static void for_each_form(void (*check)(const kernel *subject, bool deep)) {
+static void for_each_form(void (*check)(const kernel *subject, bool is_3d)) {
     for (uint32_t i = 0; kernel_at(i); i++)
         for (uint32_t dimensions = 2; dimensions <= 3; dimensions++)
             if (!kernel_at(i)->form->dimensions || kernel_at(i)->form->dimensions == dimensions)
                 check(kernel_at(i), dimensions == 3);
 }
 
-static void check_hit_rate(const kernel *subject, bool deep) {
+static void check_hit_rate(const kernel *subject, bool is_3d) {
     const uint32_t wanted = subject->form->usual_hits ? subject->form->usual_hits : 1;
-    if (subject->form->unaimed) return;
-    batch work = generate(subject, deep, wanted);
+    if (subject->form->fixed_hit_rate) return;
+    batch work = generate(subject, is_3d, wanted);
     const double percent = 100.0 * (double)batch_hits(&work, subject->form, true) / (double)work.tests;
     if (fabs(percent / wanted - 1) > 0.25) fail_msg("%s has %g %% hits, not %u", subject->name, percent, wanted);
     batch_release(&work);
@@ -79,10 +81,10 @@ static void check_hit_rate(const kernel *subject, bool deep) {
 
 TEST(batches_have_the_hit_rate_that_they_claim) { for_each_form(check_hit_rate); }
 
-static void check_baselines(const kernel *subject, bool deep) {
-    batch work = generate(subject, deep, subject->form->usual_hits ? subject->form->usual_hits : 1);
+static void check_baselines(const kernel *subject, bool is_3d) {
+    batch work = generate(subject, is_3d, subject->form->usual_hits ? subject->form->usual_hits : 1);
     const size_t exact = batch_hits(&work, subject->form, true);
-    baseline *const loops[] = {subject->plain, subject->vectorised[0]};
+    baseline_loop *const loops[] = {subject->plain, subject->vectorised[0]};
     for (size_t i = 0; i < COUNT_OF(loops); i++) {
         if (work.bytes) memset(work.bytes, 0, work.tests);
         if (work.values[0]) memset(work.values[0], 0xff, work.tests * sizeof(float));

@@ -18,21 +18,21 @@ static bool tests_all_pairs(const kernel_form *form) {
     return form->pairs == PAIRING_WITHIN || form->pairs == PAIRING_BETWEEN;
 }
 
-double batch_input_bytes(const kernel_form *form, bool deep) {
-    const uint32_t floats = shape_floats(form->a, deep) + (has_b_columns(form) ? shape_floats(form->b, deep) : 0);
+double batch_input_bytes(const kernel_form *form, bool is_3d) {
+    const uint32_t floats = shape_floats(form->a, is_3d) + (has_b_columns(form) ? shape_floats(form->b, is_3d) : 0);
     return (double)(floats * sizeof(float) + (form->pairs == PAIRING_CANDIDATES ? sizeof(carom_pair) : 0));
 }
 
-double batch_output_bytes(const kernel_form *form, bool deep) {
+double batch_output_bytes(const kernel_form *form, bool is_3d) {
     const shape_type values = {.fields = form->values, .z_fields = form->z_values};
     if (form->gives == OUTCOME_INDICES || form->gives == OUTCOME_PAIRS) return 0;
-    return (form->gives == OUTCOME_BITS) / 8.0 + (form->gives == OUTCOME_BYTES) + 4.0 * shape_floats(&values, deep);
+    return (form->gives == OUTCOME_BITS) / 8.0 + (form->gives == OUTCOME_BYTES) + 4.0 * shape_floats(&values, is_3d);
 }
 
-uint32_t batch_count_in_l1(const kernel_form *form, bool deep) {
+uint32_t batch_count_in_l1(const kernel_form *form, bool is_3d) {
     if (tests_all_pairs(form)) return 256;
     const double kept = form->gives == OUTCOME_PAIRS ? 4 : 2 * (form->gives == OUTCOME_INDICES); /* at 50 % hits */
-    const double count = L1_BUDGET / (batch_input_bytes(form, deep) + batch_output_bytes(form, deep) + kept);
+    const double count = L1_BUDGET / (batch_input_bytes(form, is_3d) + batch_output_bytes(form, is_3d) + kept);
     return (uint32_t)(count / 64) * 64;
 }
 
@@ -43,35 +43,36 @@ typedef struct arena {
     size_t used, arrays, spacing;
 } arena;
 
-static void *take(arena *room, size_t count, size_t size) {
-    const size_t offset = room->arrays++ * room->spacing % PAGE;
-    const size_t start = room->used + (offset + PAGE - room->used % PAGE) % PAGE;
-    room->used = start + count * size;
-    return room->base ? room->base + start : NULL;
+static void *take(arena *space, size_t count, size_t size) {
+    const size_t offset = space->arrays++ * space->spacing % PAGE;
+    const size_t start = space->used + (offset + PAGE - space->used % PAGE) % PAGE;
+    space->used = start + count * size;
+    return space->base ? space->base + start : NULL;
 }
 
-static void take_operand(arena *room, const shape_type *type, const batch *work, bool with_structs, operand *out) {
+static void take_operand(arena *space, const shape_type *type, const batch *work, bool with_structs, operand *out) {
     for (uint32_t field = 0; field < type->fields; field++)
-        if (field_is_present(type->z_fields, field, work->deep))
-            out->columns[field] = take(room, work->count, sizeof(float));
-    if (with_structs) out->structs = take(room, work->count, shape_floats(type, work->deep) * sizeof(float));
+        if (field_is_present(type->z_fields, field, work->is_3d))
+            out->columns[field] = take(space, work->count, sizeof(float));
+    if (with_structs) out->structs = take(space, work->count, shape_floats(type, work->is_3d) * sizeof(float));
 }
 
 /* Returns the candidates, which the batch sees as const. */
-static carom_pair *take_arrays(arena *room, const batch_request *request, batch *work) {
+static carom_pair *take_arrays(arena *space, const batch_request *request, batch *work) {
     const kernel_form *form = request->subject->form;
-    take_operand(room, form->a, work, request->with_structs || form->reads_structs, &work->a);
-    if (has_b_columns(form)) take_operand(room, form->b, work, request->with_structs, &work->b);
-    if (form->gives == OUTCOME_BITS || form->gives == OUTCOME_BYTES) work->bytes = take(room, work->tests, 1);
-    if (form->gives == OUTCOME_INDICES) work->indices = take(room, work->tests, sizeof(uint32_t));
-    if (form->gives == OUTCOME_PAIRS) work->pairs = take(room, work->tests, sizeof(carom_pair));
+    take_operand(space, form->a, work, request->with_structs || form->reads_structs, &work->a);
+    if (has_b_columns(form)) take_operand(space, form->b, work, request->with_structs, &work->b);
+    if (form->gives == OUTCOME_BITS || form->gives == OUTCOME_BYTES) work->bytes = take(space, work->tests, 1);
+    if (form->gives == OUTCOME_INDICES) work->indices = take(space, work->tests, sizeof(uint32_t));
+    if (form->gives == OUTCOME_PAIRS) work->pairs = take(space, work->tests, sizeof(carom_pair));
     for (uint32_t value = 0; value < form->values; value++)
-        if (field_is_present(form->z_values, value, work->deep))
-            work->values[value] = take(room, work->tests, sizeof(float));
-    return form->pairs == PAIRING_CANDIDATES ? take(room, work->tests, sizeof(carom_pair)) : NULL;
+        if (field_is_present(form->z_values, value, work->is_3d))
+            work->values[value] = take(space, work->tests, sizeof(float));
+    return form->pairs == PAIRING_CANDIDATES ? take(space, work->tests, sizeof(carom_pair)) : NULL;
 }
 
-/* The last block that was released. Fresh pages for each large batch would take longer than timing it. */
+/* The last block that was released, kept for the next batch: faulting in fresh pages would take longer than the timing.
+ */
 static struct {
     void *memory;
     size_t size;
@@ -98,22 +99,22 @@ void batch_release(batch *work) {
 static carom_pair *allocate(batch *work, const batch_request *request, size_t candidate_count) {
     const size_t count = request->count;
     const pairing pairs = request->subject->form->pairs;
-    *work = (batch){.count = request->count, .deep = request->deep, .tests = count};
+    *work = (batch){.count = request->count, .is_3d = request->is_3d, .tests = count};
     if (pairs == PAIRING_CANDIDATES) work->tests = work->candidates.count = candidate_count;
     if (pairs == PAIRING_WITHIN) work->tests = count * (count - 1) / 2;
     if (pairs == PAIRING_BETWEEN) work->tests = count * count;
 
-    arena room = {.arrays = 1}; /* a spare, for aligning the start */
-    take_arrays(&room, request, work);
-    char *memory = take_memory(work, room.used + (room.arrays + 1) * PAGE);
-    room = (arena){.base = memory + PAGE - (uintptr_t)memory % PAGE, .spacing = PAGE / LINE / room.arrays * LINE};
-    carom_pair *candidates = take_arrays(&room, request, work);
+    arena space = {.arrays = 1}; /* one more page, for aligning the start */
+    take_arrays(&space, request, work);
+    char *memory = take_memory(work, space.used + (space.arrays + 1) * PAGE);
+    space = (arena){.base = memory + PAGE - (uintptr_t)memory % PAGE, .spacing = PAGE / LINE / space.arrays * LINE};
+    carom_pair *candidates = take_arrays(&space, request, work);
     work->candidates.items = candidates;
     return candidates;
 }
 
 static void store_shape(const shape_type *type, const batch *work, const operand *into, size_t i, const float *fields) {
-    size_t at = i * shape_floats(type, work->deep);
+    size_t at = i * shape_floats(type, work->is_3d);
     for (uint32_t field = 0; field < type->fields; field++) {
         if (!into->columns[field]) continue;
         into->columns[field][i] = fields[field];
@@ -123,7 +124,7 @@ static void store_shape(const shape_type *type, const batch *work, const operand
 
 static void store_probe(const shape_type *type, batch *work, const float *fields) {
     for (uint32_t field = 0; field < type->fields; field++)
-        work->probe[field] = field_is_present(type->z_fields, field, work->deep) ? fields[field] : 0;
+        work->probe[field] = field_is_present(type->z_fields, field, work->is_3d) ? fields[field] : 0;
 }
 
 static void repeat_floats(float *floats, size_t filled, size_t count) {
@@ -132,7 +133,7 @@ static void repeat_floats(float *floats, size_t filled, size_t count) {
 }
 
 static void repeat_shapes(const shape_type *type, const batch *work, const operand *shapes) {
-    const size_t floats = shape_floats(type, work->deep);
+    const size_t floats = shape_floats(type, work->is_3d);
     for (uint32_t field = 0; field < type->fields; field++)
         repeat_floats(shapes->columns[field], DISTINCT_SHAPES, work->count);
     repeat_floats(shapes->structs, DISTINCT_SHAPES * floats, work->count * floats);
@@ -140,11 +141,12 @@ static void repeat_shapes(const shape_type *type, const batch *work, const opera
 
 static void make_extreme(random_state *random, float *a, float *b) {
     static const float scales[] = {1, 1, 1, 1, 0x1p-140F, 0x1p-70F, 0x1p63F, 0x1p120F};
-    static const float oddities[] = {NAN, INFINITY, -INFINITY, 0, -0.0F, FLT_MAX, -FLT_MAX, 0x1p-149F};
+    static const float special_values[] = {NAN, INFINITY, -INFINITY, 0, -0.0F, FLT_MAX, -FLT_MAX, 0x1p-149F};
     const float scale = scales[random_below(random, COUNT_OF(scales))];
     for (int field = 0; field < 2 * MAX_FIELDS; field++) {
         float *value = field < MAX_FIELDS ? &a[field] : &b[field - MAX_FIELDS];
-        *value = random_below(random, 32) ? *value * scale : oddities[random_below(random, COUNT_OF(oddities))];
+        *value =
+            random_below(random, 32) ? *value * scale : special_values[random_below(random, COUNT_OF(special_values))];
     }
 }
 
@@ -155,12 +157,12 @@ static void generate(batch *work, const batch_request *request, double spread) {
     random_state random = {0};
     float a[MAX_FIELDS] = {0}, b[MAX_FIELDS] = {0};
     if (form->pairs == PAIRING_PROBE) {
-        ties ? form->tie(&random, work->deep, a, b) : form->b->draw(&random, work->deep, 0, b);
+        ties ? form->tie(&random, work->is_3d, a, b) : form->b->draw(&random, work->is_3d, 0, b);
         store_probe(form->b, work, b);
     }
     for (uint32_t i = 0; i < work->count && i < DISTINCT_SHAPES; i++) {
-        ties ? form->tie(&random, work->deep, a, b) : form->a->draw(&random, work->deep, spread, a);
-        if (!ties && has_b_columns(form)) form->b->draw(&random, work->deep, spread, b);
+        ties ? form->tie(&random, work->is_3d, a, b) : form->a->draw(&random, work->is_3d, spread, a);
+        if (!ties && has_b_columns(form)) form->b->draw(&random, work->is_3d, spread, b);
         if (request->content == BATCH_EXTREME) make_extreme(&random, a, b);
         store_shape(form->a, work, &work->a, i, a);
         if (has_b_columns(form)) store_shape(form->b, work, &work->b, i, b);
@@ -176,7 +178,7 @@ static void generate(batch *work, const batch_request *request, double spread) {
 /* Bisects for the spread at which the kernel itself finds the wanted share of hits in a sample. */
 static double search_spread(const batch_request *request) {
     const kernel *subject = request->subject;
-    batch_request sample = {subject, request->deep, .count = tests_all_pairs(subject->form) ? 128 : 4096};
+    batch_request sample = {subject, request->is_3d, .count = tests_all_pairs(subject->form) ? 128 : 4096};
     double low = 0x1p-4, high = 0x1p12;
     for (int step = 0; step < 10; step++) {
         const double middle = sqrt(low * high);
@@ -195,10 +197,10 @@ static double spread_for(const batch_request *request) {
         double spread;
     } known[1024];
     static size_t known_count;
-    if (request->subject->form->unaimed || request->content == BATCH_TIES) return 8;
+    if (request->subject->form->fixed_hit_rate || request->content == BATCH_TIES) return 8;
     for (size_t i = 0; i < known_count; i++) {
         const batch_request *other = &known[i].request;
-        if (other->subject == request->subject && other->deep == request->deep && other->hits == request->hits)
+        if (other->subject == request->subject && other->is_3d == request->is_3d && other->hits == request->hits)
             return known[i].spread;
     }
     known_count %= COUNT_OF(known);

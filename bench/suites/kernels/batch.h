@@ -13,7 +13,7 @@ typedef enum batch_content {
 
 typedef struct batch_request {
     const kernel *subject;
-    bool deep;
+    bool is_3d;
     uint32_t count;
     bool with_structs;
     batch_content content;
@@ -28,11 +28,11 @@ void batch_from_frame(batch *work, const batch_request *request, const frame *sh
 void batch_release(batch *work);
 
 /* Bytes that the kernel reads, and that it always writes, for each shape of a. */
-double batch_input_bytes(const kernel_form *form, bool deep);
-double batch_output_bytes(const kernel_form *form, bool deep);
+double batch_input_bytes(const kernel_form *form, bool is_3d);
+double batch_output_bytes(const kernel_form *form, bool is_3d);
 
 /* The largest round count at which all of that fits a 32 KiB cache with room to spare. */
-uint32_t batch_count_in_l1(const kernel_form *form, bool deep);
+uint32_t batch_count_in_l1(const kernel_form *form, bool is_3d);
 
 /* After a run: of the library, or else of a baseline. */
 size_t batch_hits(const batch *work, const kernel_form *form, bool by_library);

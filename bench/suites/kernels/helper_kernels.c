@@ -150,8 +150,8 @@ DEFINE_RUN(obbs_bounds, OBBS_OF(work, a), AABB_VALUES_OF(work))
 DEFINE_RUN(spheres_sweep_bounds, SPHERES_OF(work, a), VECTORS_OF(work, a, 4), AABB_VALUES_OF(work))
 DEFINE_RUN(aabbs_sweep_bounds, AABBS_OF(work, a), VECTORS_OF(work, a, 6), AABB_VALUES_OF(work))
 
-#define VALIDATE .pairs = PAIRING_ALONE, .gives = OUTCOME_NUMBER, .unaimed = true
-#define CONVERT .pairs = PAIRING_ALONE, .gives = OUTCOME_VALUES, .unaimed = true
+#define VALIDATE .pairs = PAIRING_ALONE, .gives = OUTCOME_NUMBER, .fixed_hit_rate = true
+#define CONVERT .pairs = PAIRING_ALONE, .gives = OUTCOME_VALUES, .fixed_hit_rate = true
 #define BOUND CONVERT, .values = 6, .z_values = 0x24
 
 #define ROWS(ROW)                                                                                                      \

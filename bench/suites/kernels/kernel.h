@@ -13,7 +13,7 @@ typedef struct shape_type {
     uint32_t z_fields; /* a bit for each field that is left out in 2D */
 
     /* A shape of about unit size, placed within spread of the origin. A wider spread must give fewer hits. */
-    void (*draw)(random_state *random, bool deep, double spread, float *fields);
+    void (*draw)(random_state *random, bool is_3d, double spread, float *fields);
     const char *scene_shape; /* the shape_name of frames that have these fields, or NULL */
 } shape_type;
 
@@ -45,7 +45,7 @@ typedef struct operand {
 /* The arguments and results of one call. */
 typedef struct batch {
     uint32_t count;
-    bool deep; /* 3D */
+    bool is_3d; /* 3D */
     operand a, b;
     float probe[MAX_FIELDS];
     carom_pairs candidates;
@@ -69,11 +69,11 @@ typedef struct kernel_form {
     uint32_t z_values; /* a bit for each of those that is left out in 2D */
 
     /* Makes two shapes that just touch, with exact arithmetic only. b must always be the same. May be NULL. */
-    void (*tie)(random_state *random, bool deep, float *a, float *b);
+    void (*tie)(random_state *random, bool is_3d, float *a, float *b);
 
     uint32_t dimensions; /* 2 or 3 if it has only that form */
     uint32_t usual_hits; /* in percent, if the profile should use 10 or 50 rather than 1 */
-    bool unaimed;        /* it has no rate of hits to choose */
+    bool fixed_hit_rate; /* it has no rate of hits to choose */
     bool reads_structs;  /* it takes a.structs */
     bool headline;       /* it is also run at every size, and watched by --min-speedup */
 } kernel_form;
@@ -93,29 +93,29 @@ typedef struct kernel_form {
 #endif
 
 /* An inexact loop. It writes a byte, not a bit, for each test. */
-typedef void baseline(batch *work);
+typedef void baseline_loop(batch *work);
 
 typedef struct kernel {
     const char *name; /* the library's, without carom_ */
     const kernel_form *form;
     carom_status (*run)(batch *work);
-    baseline *plain;         /* over structs, and not vectorised */
-    baseline *vectorised[3]; /* over arrays, by the compiler, for each of AUTO_TARGETS */
+    baseline_loop *plain;         /* over structs, and not vectorised */
+    baseline_loop *vectorised[3]; /* over arrays, by the compiler, for each of AUTO_TARGETS */
 } kernel;
 
 /* The kernels of all tables, from index 0; then NULL. */
 const kernel *kernel_at(uint32_t index);
 
 /* The floats in one of operand.structs. */
-static inline uint32_t shape_floats(const shape_type *type, bool deep) {
+static inline uint32_t shape_floats(const shape_type *type, bool is_3d) {
     uint32_t floats = type->fields;
-    for (uint32_t left_out = deep ? 0 : type->z_fields; left_out; left_out &= left_out - 1)
+    for (uint32_t left_out = is_3d ? 0 : type->z_fields; left_out; left_out &= left_out - 1)
         floats--;
     return floats;
 }
 
-static inline bool field_is_present(uint32_t z_fields, uint32_t field, bool deep) {
-    return deep || !(z_fields >> field & 1);
+static inline bool field_is_present(uint32_t z_fields, uint32_t field, bool is_3d) {
+    return is_3d || !(z_fields >> field & 1);
 }
 
 #endif

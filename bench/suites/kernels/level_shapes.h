@@ -6,14 +6,14 @@
 
 #include <string.h>
 
-void draw_obb(random_state *random, bool deep, double spread, float *fields);
-void draw_plane(random_state *random, bool deep, double spread, float *fields);
-void draw_triangle(random_state *random, bool deep, double spread, float *fields);
-void draw_triangle_2d(random_state *random, bool deep, double spread, float *fields);
-void draw_frustum(random_state *random, bool deep, double spread, float *fields);
-void draw_short_ray(random_state *random, bool deep, double spread, float *fields);
-void draw_moving_sphere(random_state *random, bool deep, double spread, float *fields);
-void draw_moving_box(random_state *random, bool deep, double spread, float *fields);
+void draw_obb(random_state *random, bool is_3d, double spread, float *fields);
+void draw_plane(random_state *random, bool is_3d, double spread, float *fields);
+void draw_triangle(random_state *random, bool is_3d, double spread, float *fields);
+void draw_triangle_2d(random_state *random, bool is_3d, double spread, float *fields);
+void draw_frustum(random_state *random, bool is_3d, double spread, float *fields);
+void draw_short_ray(random_state *random, bool is_3d, double spread, float *fields);
+void draw_moving_sphere(random_state *random, bool is_3d, double spread, float *fields);
+void draw_moving_box(random_state *random, bool is_3d, double spread, float *fields);
 
 static const shape_type point_type = {3, 0x04, draw_point, NULL};
 static const shape_type obb_type = {15, 0, draw_obb, NULL};
@@ -25,19 +25,19 @@ static const shape_type short_ray_type = {7, 0x24, draw_short_ray, NULL}; /* an 
 static const shape_type moving_sphere_type = {7, 0x44, draw_moving_sphere, NULL};
 static const shape_type moving_box_type = {9, 0x124, draw_moving_box, NULL};
 
-void tie_point_sphere(random_state *random, bool deep, float *a, float *b);
-void tie_point_box(random_state *random, bool deep, float *a, float *b);
-void tie_point_obb(random_state *random, bool deep, float *a, float *b);
-void tie_point_triangle(random_state *random, bool deep, float *a, float *b);
-void tie_point_plane(random_state *random, bool deep, float *a, float *b);
-void tie_sphere_frustum(random_state *random, bool deep, float *a, float *b);
-void tie_box_frustum(random_state *random, bool deep, float *a, float *b);
-void tie_sphere_segment(random_state *random, bool deep, float *a, float *b);
-void tie_obb_ray(random_state *random, bool deep, float *a, float *b);
-void tie_plane_ray(random_state *random, bool deep, float *a, float *b);
-void tie_triangle_ray(random_state *random, bool deep, float *a, float *b);
-void tie_moving_spheres(random_state *random, bool deep, float *a, float *b);
-void tie_moving_boxes(random_state *random, bool deep, float *a, float *b);
+void tie_point_sphere(random_state *random, bool is_3d, float *a, float *b);
+void tie_point_box(random_state *random, bool is_3d, float *a, float *b);
+void tie_point_obb(random_state *random, bool is_3d, float *a, float *b);
+void tie_point_triangle(random_state *random, bool is_3d, float *a, float *b);
+void tie_point_plane(random_state *random, bool is_3d, float *a, float *b);
+void tie_sphere_frustum(random_state *random, bool is_3d, float *a, float *b);
+void tie_box_frustum(random_state *random, bool is_3d, float *a, float *b);
+void tie_sphere_segment(random_state *random, bool is_3d, float *a, float *b);
+void tie_obb_ray(random_state *random, bool is_3d, float *a, float *b);
+void tie_plane_ray(random_state *random, bool is_3d, float *a, float *b);
+void tie_triangle_ray(random_state *random, bool is_3d, float *a, float *b);
+void tie_moving_spheres(random_state *random, bool is_3d, float *a, float *b);
+void tie_moving_boxes(random_state *random, bool is_3d, float *a, float *b);
 
 #define THREE_OF(work, side, first)                                                                                    \
     { (work)->side.columns[first], (work)->side.columns[(first) + 1], (work)->side.columns[(first) + 2] }

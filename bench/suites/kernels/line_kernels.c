@@ -67,8 +67,8 @@ static carom_status run_lines_intersect_point(batch *work) { return run_lines_in
 static carom_status run_lines_through_intersect_point(batch *work) { return run_lines_through_intersect(work); }
 static carom_status run_segments_intersect_point(batch *work) { return run_segments_intersect(work); }
 
-#define LINES &line_type, &line_type, .dimensions = 2, .tie = tie_lines, .unaimed = true
-#define LINES_THROUGH &segment_type, &segment_type, .dimensions = 2, .tie = tie_lines_through, .unaimed = true
+#define LINES &line_type, &line_type, .dimensions = 2, .tie = tie_lines, .fixed_hit_rate = true
+#define LINES_THROUGH &segment_type, &segment_type, .dimensions = 2, .tie = tie_lines_through, .fixed_hit_rate = true
 #define SEGMENTS &segment_type, &segment_type, .dimensions = 2, .tie = tie_segments
 
 #define ROWS(ROW)                                                                                                      \

@@ -11,7 +11,7 @@ INLINED int point_in_sphere(test_case *it, loop_style style) {
 INLINED int point_in_box(test_case *it, loop_style style) {
     int inside = 1;
     UNROLLED for (int axis = 0; axis < 3; axis++) {
-        if (axis == 2 && !style.deep) continue;
+        if (axis == 2 && !style.is_3d) continue;
         if (style.plain && (it->a[axis] < it->b[axis] || it->a[axis] > it->b[3 + axis])) return 0;
         if (!style.plain) inside &= (it->b[axis] <= it->a[axis]) & (it->a[axis] <= it->b[3 + axis]);
     }
@@ -67,7 +67,7 @@ INLINED int box_in_frustum(test_case *it, loop_style style) {
 INLINED int circle_touches_segment(test_case *it, loop_style style) {
     const float along[2] = {it->b[2] - it->b[0], it->b[3] - it->b[1]};
     const float center[2] = {it->a[0] - it->b[0], it->a[1] - it->b[1]};
-    style.deep = false;
+    style.is_3d = false;
     const float t = lesser(greater(dot(center, along, style) * (1 / dot(along, along, style)), 0), 1);
     const float gap[2] = {center[0] - t * along[0], center[1] - t * along[1]};
     return dot(gap, gap, style) <= it->a[3] * it->a[3];
@@ -104,7 +104,7 @@ DEFINE_RUN_QUERY(spheres_query_segment, SPHERES_OF, segment_from)
     ROW(points_query_triangle_2d, point_in_triangle, &point_type, &triangle_2d_type, QUERY, .tie = tie_point_triangle, \
         .dimensions = 2)                                                                                               \
     ROW(points_side, side_of_point, &point_type, &plane_type, PAIRING_PROBE, OUTCOME_BYTES, .tie = tie_point_plane,    \
-        .dimensions = 3, .unaimed = true)                                                                              \
+        .dimensions = 3, .fixed_hit_rate = true)                                                                       \
     ROW(spheres_query_frustum, sphere_in_frustum, &sphere_type, &frustum_type, QUERY, .tie = tie_sphere_frustum,       \
         .dimensions = 3)                                                                                               \
     ROW(aabbs_query_frustum, box_in_frustum, &box_type, &frustum_type, QUERY, .tie = tie_box_frustum, .dimensions = 3) \

@@ -25,7 +25,7 @@ INLINED int enter_box(test_case *it, const float *min, const float *max, const f
                       loop_style style) {
     float enter = -INFINITY, leave = INFINITY;
     UNROLLED for (int axis = 0; axis < 3; axis++) {
-        if (axis == 2 && !style.deep) continue;
+        if (axis == 2 && !style.is_3d) continue;
         const float inverse = 1 / velocity[axis], low = min[axis] * inverse, high = max[axis] * inverse;
         enter = axis ? greater(enter, lesser(low, high)) : lesser(low, high);
         leave = axis ? lesser(leave, greater(low, high)) : greater(low, high);

@@ -5,6 +5,6 @@
 #include "suites/kernels/kernel.h"
 
 /* For the index-th of AUTO_TARGETS. */
-baseline *read_baseline(size_t index);
+baseline_loop *read_loop(size_t index);
 
 #endif

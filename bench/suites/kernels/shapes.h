@@ -4,14 +4,14 @@
 
 #include "suites/kernels/kernel.h"
 
-void draw_point(random_state *random, bool deep, double spread, float *fields);
-void draw_direction(random_state *random, bool deep, float *fields); /* of length 1 */
-void draw_sphere(random_state *random, bool deep, double spread, float *fields);
-void draw_centered_box(random_state *random, bool deep, double spread, float *fields);
-void draw_box(random_state *random, bool deep, double spread, float *fields);
-void draw_segment(random_state *random, bool deep, double spread, float *fields);
-void draw_line(random_state *random, bool deep, double spread, float *fields);
-void draw_ray(random_state *random, bool deep, double spread, float *fields);
+void draw_point(random_state *random, bool is_3d, double spread, float *fields);
+void draw_direction(random_state *random, bool is_3d, float *fields); /* of length 1 */
+void draw_sphere(random_state *random, bool is_3d, double spread, float *fields);
+void draw_centered_box(random_state *random, bool is_3d, double spread, float *fields);
+void draw_box(random_state *random, bool is_3d, double spread, float *fields);
+void draw_segment(random_state *random, bool is_3d, double spread, float *fields);
+void draw_line(random_state *random, bool is_3d, double spread, float *fields);
+void draw_ray(random_state *random, bool is_3d, double spread, float *fields);
 
 /* Their fields are in the order of the library's struct for one such shape. */
 static const shape_type sphere_type = {4, 0x04, draw_sphere, "spheres"};
@@ -21,15 +21,15 @@ static const shape_type segment_type = {4, 0, draw_segment, "segments"};
 static const shape_type line_type = {3, 0, draw_line, "lines"};
 static const shape_type ray_type = {7, 0x24, draw_ray, NULL};
 
-void tie_spheres(random_state *random, bool deep, float *a, float *b);
-void tie_boxes(random_state *random, bool deep, float *a, float *b);
-void tie_sphere_box(random_state *random, bool deep, float *a, float *b);
-void tie_box_sphere(random_state *random, bool deep, float *a, float *b);
-void tie_lines(random_state *random, bool deep, float *a, float *b);         /* parallel, or the same */
-void tie_lines_through(random_state *random, bool deep, float *a, float *b); /* likewise */
-void tie_segments(random_state *random, bool deep, float *a, float *b);      /* with an end in common */
-void tie_sphere_ray(random_state *random, bool deep, float *a, float *b);
-void tie_box_ray(random_state *random, bool deep, float *a, float *b);
+void tie_spheres(random_state *random, bool is_3d, float *a, float *b);
+void tie_boxes(random_state *random, bool is_3d, float *a, float *b);
+void tie_sphere_box(random_state *random, bool is_3d, float *a, float *b);
+void tie_box_sphere(random_state *random, bool is_3d, float *a, float *b);
+void tie_lines(random_state *random, bool is_3d, float *a, float *b);         /* parallel, or the same */
+void tie_lines_through(random_state *random, bool is_3d, float *a, float *b); /* likewise */
+void tie_segments(random_state *random, bool is_3d, float *a, float *b);      /* with an end in common */
+void tie_sphere_ray(random_state *random, bool is_3d, float *a, float *b);
+void tie_box_ray(random_state *random, bool is_3d, float *a, float *b);
 
 /* Pointers to views of an operand's columns, for use as arguments. */
 #define SPHERES_OF(work, side)                                                                                         \

@@ -3,7 +3,7 @@
 #include "suites/kernels/table.h"
 
 INLINED int within(float x, float y, float z, float reach, loop_style style) {
-    return (style.deep ? x * x + y * y + z * z : x * x + y * y) <= reach * reach;
+    return (style.is_3d ? x * x + y * y + z * z : x * x + y * y) <= reach * reach;
 }
 
 INLINED int spheres_touch(test_case *it, loop_style style) {
@@ -15,9 +15,9 @@ INLINED int boxes_touch(test_case *it, loop_style style) {
     const float *a = it->a, *b = it->b;
     if (style.plain)
         return a[0] <= b[3] && b[0] <= a[3] && a[1] <= b[4] && b[1] <= a[4] &&
-               (!style.deep || (a[2] <= b[5] && b[2] <= a[5]));
+               (!style.is_3d || (a[2] <= b[5] && b[2] <= a[5]));
     const int flat = (a[0] <= b[3]) & (b[0] <= a[3]) & (a[1] <= b[4]) & (b[1] <= a[4]);
-    return style.deep ? flat & (a[2] <= b[5]) & (b[2] <= a[5]) : flat;
+    return style.is_3d ? flat & (a[2] <= b[5]) & (b[2] <= a[5]) : flat;
 }
 
 INLINED int reaches_box(const float *sphere, const float *box, loop_style style) {

@@ -40,7 +40,7 @@
 #define RAYCAST .pairs = PAIRING_PROBE, .gives = OUTCOME_VALUES, .values = 1
 
 typedef struct loop_style {
-    bool deep;  /* 3D */
+    bool is_3d; /* 3D */
     bool plain; /* an engine's loop, which may leave a test early; otherwise branches would stop vectorisation */
 } loop_style;
 
@@ -56,17 +56,18 @@ INLINED float lesser(float a, float b) { return a < b ? a : b; }
 INLINED float greater(float a, float b) { return a > b ? a : b; }
 
 INLINED float dot(const float *u, const float *v, loop_style style) {
-    return style.deep ? u[0] * v[0] + u[1] * v[1] + u[2] * v[2] : u[0] * v[0] + u[1] * v[1];
+    return style.is_3d ? u[0] * v[0] + u[1] * v[1] + u[2] * v[2] : u[0] * v[0] + u[1] * v[1];
 }
 
 INLINED void subtract(const float *u, const float *v, float *out) {
     UNROLLED for (int axis = 0; axis < 3; axis++) out[axis] = u[axis] - v[axis];
 }
 
-INLINED void load_shape(const shape_type *type, const operand *from, size_t i, bool deep, bool structs, float *fields) {
-    size_t at = i * shape_floats(type, deep);
+INLINED void load_shape(const shape_type *type, const operand *from, size_t i, bool is_3d, bool structs,
+                        float *fields) {
+    size_t at = i * shape_floats(type, is_3d);
     UNROLLED for (uint32_t field = 0; field < type->fields; field++) {
-        if (!field_is_present(type->z_fields, field, deep))
+        if (!field_is_present(type->z_fields, field, is_3d))
             fields[field] = 0;
         else
             fields[field] = structs ? from->structs[at++] : from->columns[field][i];
@@ -77,11 +78,11 @@ INLINED void load_shape(const shape_type *type, const operand *from, size_t i, b
 INLINED void test_once(const kernel_form *form, inexact_test *test, loop_style style, batch *work, uint32_t i,
                        uint32_t j, size_t at) {
     test_case it = {{0}, {0}, {0}};
-    load_shape(form->a, &work->a, i, style.deep, style.plain || form->reads_structs, it.a);
+    load_shape(form->a, &work->a, i, style.is_3d, style.plain || form->reads_structs, it.a);
     if (form->pairs == PAIRING_PROBE) {
         UNROLLED for (uint32_t field = 0; field < form->b->fields; field++) it.b[field] = work->probe[field];
     } else if (form->pairs != PAIRING_ALONE) {
-        load_shape(form->b ? form->b : form->a, form->b ? &work->b : &work->a, j, style.deep, style.plain, it.b);
+        load_shape(form->b ? form->b : form->a, form->b ? &work->b : &work->a, j, style.is_3d, style.plain, it.b);
     }
     const int hit = test(&it, style);
     if (style.plain) NOT_VECTORISED();
@@ -95,7 +96,7 @@ INLINED void test_once(const kernel_form *form, inexact_test *test, loop_style s
         if (form->gives == OUTCOME_PAIRS) work->pairs[at] = (carom_pair){i, j};
     }
     UNROLLED for (uint32_t value = 0; value < form->values; value++) {
-        if (field_is_present(form->z_values, value, style.deep)) work->values[value][at] = it.values[value];
+        if (field_is_present(form->z_values, value, style.is_3d)) work->values[value][at] = it.values[value];
     }
 }
 
@@ -118,7 +119,7 @@ INLINED void test_all(const kernel_form *form, inexact_test *test, loop_style st
 
 #define DEFINE_BASELINE(function, attributes, name, test, is_plain)                                                    \
     attributes static void function(batch *work) {                                                                     \
-        if (name##_form.dimensions ? name##_form.dimensions == 3 : work->deep)                                         \
+        if (name##_form.dimensions ? name##_form.dimensions == 3 : work->is_3d)                                        \
             test_all(&name##_form, test, (loop_style){true, is_plain}, work);                                          \
         else                                                                                                           \
             test_all(&name##_form, test, (loop_style){false, is_plain}, work);                                         \
