@@ -41,11 +41,11 @@ target_link_libraries(carom-bench-core PUBLIC carom-bench-settings PRIVATE bench
 target_compile_definitions(carom-bench-core PRIVATE _DEFAULT_SOURCE
     BENCH_TIME_HAS_UNIT=$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>)
 
-# The inexact baselines get every liberty that helps a compiler to vectorise them. Sanitizers would only make
-# their many unrolled loops slow to compile.
+# The inexact baselines get every liberty that helps a compiler to vectorise them, and to drop the terms of z in 2D.
+# Sanitizers would only make their many unrolled loops slow to compile.
 if(NOT MSVC)
     set_source_files_properties(${kernel_tables} PROPERTIES COMPILE_OPTIONS
-        "-ffp-contract=fast;-fno-trapping-math;-fno-math-errno;-fno-sanitize=all")
+        "-ffp-contract=fast;-fno-trapping-math;-fno-math-errno;-fno-signed-zeros;-fno-sanitize=all")
 endif()
 
 find_package(assimp CONFIG QUIET)

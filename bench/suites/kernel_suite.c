@@ -107,7 +107,7 @@ static bool measure(const row *self, uint64_t iterations, measurement *out, fail
     out->nanoseconds = (double)time_calls(subject, baseline_of(self), &work, iterations) / (double)iterations;
     out->items = (double)work.tests;
     const bool reads = self->baseline == read_baseline;
-    if (form->pairs != PAIRING_WITHIN && form->pairs != PAIRING_BETWEEN)
+    if (!tests_all_pairs(form))
         out->bytes =
             out->items * (batch_input_bytes(form, work.is_3d) + (reads ? 0 : batch_output_bytes(form, work.is_3d)));
     if (!form->fixed_hit_rate && !reads && work.tests)
@@ -135,8 +135,7 @@ static void add_baselines(row_list *rows, row model) {
 }
 
 static void add_rows(const run_settings *settings, row_list *rows, const row *model) {
-    const pairing pairs = ((const kernel *)model->subject)->form->pairs;
-    if ((pairs == PAIRING_WITHIN || pairs == PAIRING_BETWEEN) && model->count > MAX_ALL_PAIRS_COUNT) return;
+    if (tests_all_pairs(((const kernel *)model->subject)->form) && model->count > MAX_ALL_PAIRS_COUNT) return;
     rows_add_targets(rows, model, NULL);
     if (settings->covers == COVER_FULL) add_baselines(rows, *model);
 }

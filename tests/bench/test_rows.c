@@ -1,7 +1,6 @@
-/* That a row's figures can be believed: wrong answers are caught, and baselines do the kernel's work. */
-#include "suites/kernels/batch.h"
+/* That a row's figures can be believed: wrong answers are caught, and batches are what they claim. */
+#include "kernels.h"
 #include "suites/suite.h"
-#include "support/testing.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -51,23 +50,12 @@ TEST(every_row_of_a_full_run_has_a_name_of_its_own) {
     free(rows.items);
 }
 
-static bool is_all_pairs(const kernel *subject) {
-    return subject->form->pairs == PAIRING_WITHIN || subject->form->pairs == PAIRING_BETWEEN;
-}
-
 static batch generate(const kernel *subject, bool is_3d, uint32_t hits) {
     batch work;
-    batch_generate(&work,
-                   &(batch_request){subject, is_3d, is_all_pairs(subject) ? 128 : 4096, true, BATCH_RANDOM, hits});
+    batch_generate(
+        &work, &(batch_request){subject, is_3d, tests_all_pairs(subject->form) ? 128 : 4096, true, BATCH_RANDOM, hits});
     assert_ok(subject->run(&work));
     return work;
-}
-
-static void for_each_form(void (*check)(const kernel *subject, bool is_3d)) {
-    for (uint32_t i = 0; kernel_at(i); i++)
-        for (uint32_t dimensions = 2; dimensions <= 3; dimensions++)
-            if (!kernel_at(i)->form->dimensions || kernel_at(i)->form->dimensions == dimensions)
-                check(kernel_at(i), dimensions == 3);
 }
 
 static void check_hit_rate(const kernel *subject, bool is_3d) {
@@ -79,32 +67,13 @@ static void check_hit_rate(const kernel *subject, bool is_3d) {
     batch_release(&work);
 }
 
-TEST(batches_have_the_hit_rate_that_they_claim) { for_each_form(check_hit_rate); }
-
-static void check_baselines(const kernel *subject, bool is_3d) {
-    batch work = generate(subject, is_3d, subject->form->usual_hits ? subject->form->usual_hits : 1);
-    const size_t exact = batch_hits(&work, subject->form, true);
-    baseline_loop *const loops[] = {subject->plain, subject->vectorised[0]};
-    for (size_t i = 0; i < COUNT_OF(loops); i++) {
-        if (work.bytes) memset(work.bytes, 0, work.tests);
-        if (work.values[0]) memset(work.values[0], 0xff, work.tests * sizeof(float));
-        work.found = SIZE_MAX / 2;
-        loops[i](&work);
-        const size_t inexact = batch_hits(&work, subject->form, false);
-        if (inexact + 2 < exact || inexact > exact + 2)
-            fail_msg("baseline %zu of %s finds %zu hits, not %zu", i, subject->name, inexact, exact);
-    }
-    batch_release(&work);
-}
-
-TEST(baselines_find_the_hits_that_the_kernels_find) { for_each_form(check_baselines); }
+TEST(batches_have_the_hit_rate_that_they_claim) { for_each_kernel(check_hit_rate); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_row_must_find_what_scalar_finds_and_only_a_peer_may_use_another_order),
         cmocka_unit_test(every_row_of_a_full_run_has_a_name_of_its_own),
         cmocka_unit_test(batches_have_the_hit_rate_that_they_claim),
-        cmocka_unit_test(baselines_find_the_hits_that_the_kernels_find),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

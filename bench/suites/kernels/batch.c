@@ -14,10 +14,6 @@ enum { DISTINCT_SHAPES = 1 << 16 };
 
 static bool has_b_columns(const kernel_form *form) { return form->b && form->pairs != PAIRING_PROBE; }
 
-static bool tests_all_pairs(const kernel_form *form) {
-    return form->pairs == PAIRING_WITHIN || form->pairs == PAIRING_BETWEEN;
-}
-
 double batch_input_bytes(const kernel_form *form, bool is_3d) {
     const uint32_t floats = shape_floats(form->a, is_3d) + (has_b_columns(form) ? shape_floats(form->b, is_3d) : 0);
     return (double)(floats * sizeof(float) + (form->pairs == PAIRING_CANDIDATES ? sizeof(carom_pair) : 0));
@@ -141,7 +137,7 @@ static void repeat_shapes(const shape_type *type, const batch *work, const opera
 
 static void make_extreme(random_state *random, float *a, float *b) {
     static const float scales[] = {1, 1, 1, 1, 0x1p-140F, 0x1p-70F, 0x1p63F, 0x1p120F};
-    static const float special_values[] = {NAN, INFINITY, -INFINITY, 0, -0.0F, FLT_MAX, -FLT_MAX, 0x1p-149F};
+    const float special_values[] = {NAN, INFINITY, -INFINITY, 0, -0.0F, FLT_MAX, -FLT_MAX, 0x1p-149F};
     const float scale = scales[random_below(random, COUNT_OF(scales))];
     for (int field = 0; field < 2 * MAX_FIELDS; field++) {
         float *value = field < MAX_FIELDS ? &a[field] : &b[field - MAX_FIELDS];

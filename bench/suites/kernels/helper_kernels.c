@@ -2,125 +2,34 @@
 #include "suites/kernels/level_shapes.h"
 #include "suites/kernels/table.h"
 
-INLINED int is_not_finite(float value) { return !(fabsf(value) < INFINITY); }
+DEFINE_TEST(sphere_is_flawed, !plain_sphere_is_valid(sphere_from(a)))
+DEFINE_TEST(box_is_flawed, !plain_aabb_is_valid(aabb_from(a)))
+DEFINE_TEST(line_is_flawed, !plain_line_is_valid(line_from(a)))
+DEFINE_TEST(segment_is_flawed, !plain_segment_is_valid(segment_from(a)))
+DEFINE_TEST(line_through_is_flawed, !plain_line_through_is_valid(segment_from(a)))
+DEFINE_TEST(point_is_flawed, !plain_point_is_valid(vector_from(a)))
+DEFINE_TEST(obb_is_flawed, !plain_obb_is_valid(obb_from(a)))
+DEFINE_TEST(plane_is_flawed, !plain_plane_is_valid(plane_from(a)))
+DEFINE_TEST(triangle_is_flawed, !plain_triangle_is_valid(triangle_from(a)))
 
-INLINED int line_is_flawed(test_case *it, loop_style style) {
-    const float *a = it->a;
-    (void)style;
-    return is_not_finite(a[0]) | is_not_finite(a[1]) | is_not_finite(a[2]) | ((a[0] == 0) & (a[1] == 0));
+DEFINE_TEST(bound_centered_box, store_aabb(values, plain_aabb_from_center(vector_from(a), vector_from(a + 3))))
+DEFINE_TEST(bound_sphere, store_aabb(values, plain_sphere_bounds(sphere_from(a))))
+DEFINE_TEST(bound_segment, store_aabb(values, plain_segment_bounds(segment_from(a))))
+DEFINE_TEST(bound_triangle, store_aabb(values, plain_triangle_bounds(triangle_from(a))))
+DEFINE_TEST(bound_obb, store_aabb(values, plain_obb_bounds(obb_from(a))))
+DEFINE_TEST(bound_moving_sphere, store_aabb(values, plain_sphere_sweep_bounds(sphere_from(a), vector_from(a + 4))))
+DEFINE_TEST(bound_moving_box, store_aabb(values, plain_aabb_sweep_bounds(aabb_from(a), vector_from(a + 6))))
+
+/* Unpacking computes nothing: the loop around this test reads structs and writes arrays. */
+INLINED bool store_sphere(float *values, carom_sphere sphere) {
+    values[0] = sphere.x;
+    values[1] = sphere.y;
+    values[2] = sphere.z;
+    values[3] = sphere.radius;
+    return true;
 }
 
-INLINED int segment_is_flawed(test_case *it, loop_style style) {
-    (void)style;
-    return is_not_finite(it->a[0]) | is_not_finite(it->a[1]) | is_not_finite(it->a[2]) | is_not_finite(it->a[3]);
-}
-
-INLINED int line_through_is_flawed(test_case *it, loop_style style) {
-    return segment_is_flawed(it, style) | ((it->a[0] == it->a[2]) & (it->a[1] == it->a[3]));
-}
-
-INLINED int sphere_is_flawed(test_case *it, loop_style style) { return segment_is_flawed(it, style) | (it->a[3] < 0); }
-
-INLINED int box_is_flawed(test_case *it, loop_style style) {
-    (void)style;
-    return !((it->a[0] <= it->a[3]) & (it->a[1] <= it->a[4]) & (it->a[2] <= it->a[5]));
-}
-
-INLINED int is_any_not_finite(const float *fields, int count) {
-    int flawed = 0;
-    UNROLLED for (int field = 0; field < count; field++) flawed |= is_not_finite(fields[field]);
-    return flawed;
-}
-
-INLINED int point_is_flawed(test_case *it, loop_style style) {
-    (void)style;
-    return is_any_not_finite(it->a, 3);
-}
-
-INLINED int triangle_is_flawed(test_case *it, loop_style style) {
-    (void)style;
-    return is_any_not_finite(it->a, 9);
-}
-
-INLINED int plane_is_flawed(test_case *it, loop_style style) {
-    return is_any_not_finite(it->a, 4) | (dot(it->a, it->a, style) == 0);
-}
-
-INLINED int obb_is_flawed(test_case *it, loop_style style) {
-    const float *a = it->a,
-                edge[3] = {a[10] * a[14] - a[11] * a[13], a[11] * a[12] - a[9] * a[14], a[9] * a[13] - a[10] * a[12]};
-    return is_any_not_finite(a, 15) | (lesser(lesser(a[3], a[4]), a[5]) < 0) | (dot(a + 6, edge, style) == 0);
-}
-
-INLINED int write_box(test_case *it, float half_x, float half_y, float half_z) {
-    const float half[3] = {half_x, half_y, half_z};
-    UNROLLED for (int axis = 0; axis < 3; axis++) {
-        it->values[axis] = it->a[axis] - half[axis];
-        it->values[3 + axis] = it->a[axis] + half[axis];
-    }
-    return 1;
-}
-
-INLINED int bound_centered_box(test_case *it, loop_style style) {
-    (void)style;
-    return write_box(it, fabsf(it->a[3]), fabsf(it->a[4]), fabsf(it->a[5]));
-}
-
-INLINED int bound_sphere(test_case *it, loop_style style) {
-    (void)style;
-    return write_box(it, it->a[3], it->a[3], it->a[3]);
-}
-
-INLINED int bound_segment(test_case *it, loop_style style) {
-    (void)style;
-    UNROLLED for (int axis = 0; axis < 2; axis++) {
-        it->values[axis] = lesser(it->a[axis], it->a[2 + axis]);
-        it->values[3 + axis] = greater(it->a[axis], it->a[2 + axis]);
-    }
-    return 1;
-}
-
-INLINED int bound_triangle(test_case *it, loop_style style) {
-    (void)style;
-    UNROLLED for (int axis = 0; axis < 3; axis++) {
-        it->values[axis] = lesser(lesser(it->a[axis], it->a[3 + axis]), it->a[6 + axis]);
-        it->values[3 + axis] = greater(greater(it->a[axis], it->a[3 + axis]), it->a[6 + axis]);
-    }
-    return 1;
-}
-
-INLINED int bound_obb(test_case *it, loop_style style) {
-    float reach[3];
-    UNROLLED for (int axis = 0; axis < 3; axis++) {
-        const float slopes[3] = {fabsf(it->a[6 + axis]), fabsf(it->a[9 + axis]), fabsf(it->a[12 + axis])};
-        reach[axis] = dot(slopes, it->a + 3, style);
-    }
-    return write_box(it, reach[0], reach[1], reach[2]);
-}
-
-INLINED int stretch_box(test_case *it, const float *box, const float *move) {
-    UNROLLED for (int axis = 0; axis < 3; axis++) {
-        it->values[axis] = box[axis] + lesser(move[axis], 0);
-        it->values[3 + axis] = box[3 + axis] + greater(move[axis], 0);
-    }
-    return 1;
-}
-
-INLINED int bound_moving_sphere(test_case *it, loop_style style) {
-    bound_sphere(it, style);
-    return stretch_box(it, it->values, it->a + 4);
-}
-
-INLINED int bound_moving_box(test_case *it, loop_style style) {
-    (void)style;
-    return stretch_box(it, it->a, it->a + 6);
-}
-
-INLINED int copy_sphere(test_case *it, loop_style style) {
-    (void)style;
-    UNROLLED for (int field = 0; field < 4; field++) it->values[field] = it->a[field];
-    return 1;
-}
+DEFINE_TEST(copy_sphere, store_sphere(values, sphere_from(a)))
 
 /* Finding an invalid shape is an answer here, not a failure. */
 #define DEFINE_RUN_VALIDATE(name, SET_OF)                                                                              \

@@ -114,6 +114,10 @@ static inline uint32_t shape_floats(const shape_type *type, bool is_3d) {
     return floats;
 }
 
+static inline bool tests_all_pairs(const kernel_form *form) {
+    return form->pairs == PAIRING_WITHIN || form->pairs == PAIRING_BETWEEN;
+}
+
 static inline bool field_is_present(uint32_t z_fields, uint32_t field, bool is_3d) {
     return is_3d || !(z_fields >> field & 1);
 }

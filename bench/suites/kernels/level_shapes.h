@@ -57,10 +57,13 @@ static inline carom_triangle_2d triangle_2d_from(const float *f) {
     return (carom_triangle_2d){f[0], f[1], f[2], f[3], f[4], f[5]};
 }
 
+static inline carom_triangle triangle_from(const float *f) {
+    return (carom_triangle){{f[0], f[1], f[2]}, {f[3], f[4], f[5]}, {f[6], f[7], f[8]}};
+}
+
 static inline carom_obb obb_from(const float *f) {
-    carom_obb box;
-    memcpy(&box, f, sizeof box);
-    return box;
+    return (carom_obb){
+        {f[0], f[1], f[2]}, {f[3], f[4], f[5]}, {{f[6], f[7], f[8]}, {f[9], f[10], f[11]}, {f[12], f[13], f[14]}}};
 }
 
 #endif

@@ -2,57 +2,10 @@
 #include "suites/kernels/shapes.h"
 #include "suites/kernels/table.h"
 
-INLINED int relation(bool cross, bool coincide) {
-    const int parallel = coincide ? CAROM_MEET_MANY : CAROM_MEET_NONE;
-    return cross ? CAROM_MEET_ONE : parallel;
-}
-
-/* Cramer's rule. Rows without values drop the division, since nothing uses it. */
-INLINED int lines_meet(test_case *it, loop_style style) {
-    const float *a = it->a, *b = it->b;
-    const float determinant = a[0] * b[1] - b[0] * a[1];
-    const float x = a[2] * b[1] - b[2] * a[1], y = a[0] * b[2] - b[0] * a[2];
-    const float inverse = determinant != 0 ? 1 / determinant : NAN;
-    (void)style;
-    it->values[0] = x * inverse;
-    it->values[1] = y * inverse;
-    return relation(determinant != 0, (x == 0) & (y == 0));
-}
-
-/* The lines through two segments cross at a's start + along_a / determinant of a, and likewise on b. */
-typedef struct crossing {
-    float determinant, along_a, along_b;
-} crossing;
-
-INLINED crossing cross_segments(const float *a, const float *b) {
-    const float ax = a[2] - a[0], ay = a[3] - a[1], bx = b[2] - b[0], by = b[3] - b[1];
-    const float x = b[0] - a[0], y = b[1] - a[1];
-    return (crossing){ax * by - ay * bx, x * by - y * bx, x * ay - y * ax};
-}
-
-INLINED void write_point(test_case *it, crossing at, bool found) {
-    const float t = found ? at.along_a / at.determinant : NAN;
-    it->values[0] = it->a[0] + t * (it->a[2] - it->a[0]);
-    it->values[1] = it->a[1] + t * (it->a[3] - it->a[1]);
-}
-
-INLINED int lines_through_meet(test_case *it, loop_style style) {
-    const crossing at = cross_segments(it->a, it->b);
-    (void)style;
-    write_point(it, at, at.determinant != 0);
-    return relation(at.determinant != 0, at.along_b == 0);
-}
-
-/* As engines do, it calls parallel segments a miss. */
-INLINED int segments_meet(test_case *it, loop_style style) {
-    const crossing at = cross_segments(it->a, it->b);
-    const float size = fabsf(at.determinant), sign = copysignf(1, at.determinant);
-    const float s = at.along_a * sign, t = at.along_b * sign;
-    const int hit = style.plain ? size > 0 && s >= 0 && s <= size && t >= 0 && t <= size
-                                : (size > 0) & (s >= 0) & (s <= size) & (t >= 0) & (t <= size);
-    write_point(it, at, hit);
-    return hit;
-}
+/* A row without values does not pay for the point, since the compiler drops what is never stored. */
+DEFINE_TEST(lines_meet, plain_line_intersect(line_from(a), line_from(b), values))
+DEFINE_TEST(lines_through_meet, plain_line_through_intersect(segment_from(a), segment_from(b), values))
+DEFINE_TEST(segments_meet, PLAIN_OR_BRANCH_FREE(segment_intersect, segment_from(a), segment_from(b), values))
 
 /* Without values, both pointers for the point are NULL. */
 DEFINE_RUN(lines_intersect, LINES_OF(work, a), LINES_OF(work, b), work->bytes, work->values[0], work->values[1])

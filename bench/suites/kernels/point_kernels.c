@@ -2,76 +2,19 @@
 #include "suites/kernels/level_shapes.h"
 #include "suites/kernels/table.h"
 
-INLINED int point_in_sphere(test_case *it, loop_style style) {
-    float offset[3];
-    subtract(it->a, it->b, offset);
-    return dot(offset, offset, style) <= it->b[3] * it->b[3];
+INLINED plain_frustum frustum_from(const float *f) {
+    return (plain_frustum){plane_from(f),      plane_from(f + 4),  plane_from(f + 8),
+                           plane_from(f + 12), plane_from(f + 16), plane_from(f + 20)};
 }
 
-INLINED int point_in_box(test_case *it, loop_style style) {
-    int inside = 1;
-    UNROLLED for (int axis = 0; axis < 3; axis++) {
-        if (axis == 2 && !style.is_3d) continue;
-        if (style.plain && (it->a[axis] < it->b[axis] || it->a[axis] > it->b[3 + axis])) return 0;
-        if (!style.plain) inside &= (it->b[axis] <= it->a[axis]) & (it->a[axis] <= it->b[3 + axis]);
-    }
-    return inside;
-}
-
-INLINED int point_in_obb(test_case *it, loop_style style) {
-    float offset[3];
-    subtract(it->a, it->b, offset);
-    int inside = 1;
-    UNROLLED for (size_t axis = 0; axis < 3; axis++) {
-        inside &= fabsf(dot(offset, it->b + 6 + 3 * axis, style)) <= it->b[3 + axis];
-        if (style.plain && !inside) return 0;
-    }
-    return inside;
-}
-
-INLINED int point_in_triangle(test_case *it, loop_style style) {
-    const float *corners = it->b, x = it->a[0] - corners[0], y = it->a[1] - corners[1];
-    const float bx = corners[2] - corners[0], by = corners[3] - corners[1];
-    const float cx = corners[4] - corners[0], cy = corners[5] - corners[1], scale = 1 / (bx * cy - by * cx);
-    const float u = (x * cy - y * cx) * scale, v = (bx * y - by * x) * scale;
-    return style.plain ? u >= 0 && v >= 0 && u + v <= 1 : (u >= 0) & (v >= 0) & (u + v <= 1);
-}
-
-INLINED int side_of_point(test_case *it, loop_style style) {
-    const float height = dot(it->a, it->b, style) - it->b[3];
-    return (height > 0) + 2 * (height == 0);
-}
-
-/* Engines take the normals to be unit vectors. */
-INLINED int sphere_in_frustum(test_case *it, loop_style style) {
-    int passes = 1;
-    UNROLLED for (size_t plane = 0; plane < 24; plane += 4) {
-        passes &= dot(it->a, it->b + plane, style) + it->a[3] >= it->b[plane + 3];
-        if (style.plain && !passes) return 0;
-    }
-    return passes;
-}
-
-INLINED int box_in_frustum(test_case *it, loop_style style) {
-    int passes = 1;
-    UNROLLED for (size_t plane = 0; plane < 24; plane += 4) {
-        float corner[3];
-        UNROLLED for (size_t axis = 0; axis < 3; axis++) corner[axis] =
-            it->b[plane + axis] < 0 ? it->a[axis] : it->a[3 + axis];
-        passes &= dot(corner, it->b + plane, style) >= it->b[plane + 3];
-        if (style.plain && !passes) return 0;
-    }
-    return passes;
-}
-
-INLINED int circle_touches_segment(test_case *it, loop_style style) {
-    const float along[2] = {it->b[2] - it->b[0], it->b[3] - it->b[1]};
-    const float center[2] = {it->a[0] - it->b[0], it->a[1] - it->b[1]};
-    style.is_3d = false;
-    const float t = lesser(greater(dot(center, along, style) * (1 / dot(along, along, style)), 0), 1);
-    const float gap[2] = {center[0] - t * along[0], center[1] - t * along[1]};
-    return dot(gap, gap, style) <= it->a[3] * it->a[3];
-}
+DEFINE_TEST(point_in_sphere, plain_sphere_contains(sphere_from(b), vector_from(a)))
+DEFINE_TEST(point_in_box, PLAIN_OR_BRANCH_FREE(aabb_contains, aabb_from(b), vector_from(a)))
+DEFINE_TEST(point_in_obb, PLAIN_OR_BRANCH_FREE(obb_contains, obb_from(b), vector_from(a)))
+DEFINE_TEST(point_in_triangle, PLAIN_OR_BRANCH_FREE(triangle_2d_contains, triangle_2d_from(b), vector_from(a)))
+DEFINE_TEST(side_of_point, plain_point_side(vector_from(a), plane_from(b)))
+DEFINE_TEST(sphere_in_frustum, PLAIN_OR_BRANCH_FREE(sphere_in_frustum, sphere_from(a), frustum_from(b)))
+DEFINE_TEST(box_in_frustum, PLAIN_OR_BRANCH_FREE(aabb_in_frustum, aabb_from(a), frustum_from(b)))
+DEFINE_TEST(circle_touches_segment, plain_circle_overlaps_segment(sphere_from(a), segment_from(b)))
 
 #define DEFINE_RUN_FRUSTUM(name, SET_OF)                                                                               \
     static carom_status run_##name(batch *work) {                                                                      \

@@ -2,114 +2,19 @@
 #include "suites/kernels/level_shapes.h"
 #include "suites/kernels/table.h"
 
-/* The point is in the shape from enter to leave. */
-INLINED int write_first_time(test_case *it, float enter, float leave, float limit) {
-    const float first = greater(enter, 0);
-    const bool hit = first <= lesser(leave, limit);
-    it->values[0] = hit ? first : INFINITY;
-    return hit;
-}
+#define SPHERE_AND_MOVE(fields) sphere_from(fields), vector_from((fields) + 4)
+#define AABB_AND_MOVE(fields) aabb_from(fields), vector_from((fields) + 6)
 
-INLINED int write_miss(test_case *it) { return write_first_time(it, 0, -1, 0); }
-
-INLINED int enter_sphere(test_case *it, const float *center, float radius, const float *velocity, float limit,
-                         loop_style style) {
-    const float a = dot(velocity, velocity, style), b = dot(center, velocity, style);
-    const float discriminant = b * b - a * (dot(center, center, style) - radius * radius);
-    if (style.plain && discriminant < 0) return write_miss(it);
-    const float root = sqrtf(greater(discriminant, 0)), inverse = 1 / a;
-    return write_first_time(it, (b - root) * inverse, discriminant < 0 ? -1 : (b + root) * inverse, limit);
-}
-
-INLINED int enter_box(test_case *it, const float *min, const float *max, const float *velocity, float limit,
-                      loop_style style) {
-    float enter = -INFINITY, leave = INFINITY;
-    UNROLLED for (int axis = 0; axis < 3; axis++) {
-        if (axis == 2 && !style.is_3d) continue;
-        const float inverse = 1 / velocity[axis], low = min[axis] * inverse, high = max[axis] * inverse;
-        enter = axis ? greater(enter, lesser(low, high)) : lesser(low, high);
-        leave = axis ? lesser(leave, greater(low, high)) : greater(low, high);
-    }
-    return write_first_time(it, enter, leave, limit);
-}
-
-INLINED int ray_meets_sphere(test_case *it, loop_style style) {
-    float center[3];
-    subtract(it->a, it->b, center);
-    return enter_sphere(it, center, it->a[3], it->b + 3, it->b[6], style);
-}
-
-INLINED int ray_meets_box(test_case *it, loop_style style) {
-    float min[3], max[3];
-    subtract(it->a, it->b, min);
-    subtract(it->a + 3, it->b, max);
-    return enter_box(it, min, max, it->b + 3, it->b[6], style);
-}
-
-INLINED int ray_meets_obb(test_case *it, loop_style style) {
-    float center[3], min[3], max[3], velocity[3];
-    subtract(it->a, it->b, center);
-    UNROLLED for (size_t axis = 0; axis < 3; axis++) {
-        const float along = dot(it->a + 6 + 3 * axis, center, style);
-        min[axis] = along - it->a[3 + axis];
-        max[axis] = along + it->a[3 + axis];
-        velocity[axis] = dot(it->a + 6 + 3 * axis, it->b + 3, style);
-    }
-    return enter_box(it, min, max, velocity, it->b[6], style);
-}
-
-INLINED int ray_meets_plane(test_case *it, loop_style style) {
-    const float t = (it->a[3] - dot(it->a, it->b, style)) / dot(it->a, it->b + 3, style);
-    return write_first_time(it, t, t, it->b[6]);
-}
-
-INLINED void cross(const float *u, const float *v, float *out) {
-    UNROLLED for (int k = 0; k < 3; k++) out[k] = u[(k + 1) % 3] * v[(k + 2) % 3] - u[(k + 2) % 3] * v[(k + 1) % 3];
-}
-
-/* The method of Moller and Trumbore (1997). */
-INLINED int ray_meets_triangle(test_case *it, loop_style style) {
-    float ab[3], ac[3], offset[3], p[3], q[3];
-    subtract(it->a + 3, it->a, ab);
-    subtract(it->a + 6, it->a, ac);
-    subtract(it->b, it->a, offset);
-    cross(it->b + 3, ac, p);
-    const float inverse = 1 / dot(ab, p, style), u = dot(offset, p, style) * inverse;
-    if (style.plain && (u < 0 || u > 1)) return write_miss(it);
-    cross(offset, ab, q);
-    const float v = dot(it->b + 3, q, style) * inverse;
-    if (style.plain && (v < 0 || u + v > 1)) return write_miss(it);
-    const float t = dot(ac, q, style) * inverse;
-    return write_first_time(it, t, style.plain || ((u >= 0) & (v >= 0) & (u + v <= 1)) ? t : -1, it->b[6]);
-}
-
-INLINED int spheres_meet(test_case *it, loop_style style) {
-    float center[3], velocity[3];
-    subtract(it->b, it->a, center);
-    subtract(it->a + 4, it->b + 4, velocity);
-    return enter_sphere(it, center, it->a[3] + it->b[3], velocity, 1, style);
-}
-
-INLINED int boxes_meet(test_case *it, loop_style style) {
-    float min[3], max[3], velocity[3];
-    subtract(it->b, it->a + 3, min);
-    subtract(it->b + 3, it->a, max);
-    subtract(it->a + 6, it->b + 6, velocity);
-    return enter_box(it, min, max, velocity, 1, style);
-}
-
-INLINED int find_contact(test_case *it, loop_style style) {
-    float offset[3];
-    subtract(it->b, it->a, offset);
-    const float reach = it->a[3] + it->b[3], squared = dot(offset, offset, style);
-    const bool hit = squared <= reach * reach;
-    it->values[0] = -INFINITY;
-    if (style.plain && !hit) return 0;
-    const float distance = sqrtf(squared), scale = hit ? 1 / distance : 0;
-    it->values[0] = hit ? reach - distance : -INFINITY;
-    UNROLLED for (int axis = 0; axis < 3; axis++) it->values[1 + axis] = offset[axis] * scale;
-    return hit;
-}
+DEFINE_TEST(ray_meets_sphere, store_time(values, PLAIN_OR_BRANCH_FREE(sphere_raycast, sphere_from(a), ray_from(b))))
+DEFINE_TEST(ray_meets_box, store_time(values, plain_aabb_raycast(aabb_from(a), ray_from(b), style.is_3d)))
+DEFINE_TEST(ray_meets_obb, store_time(values, plain_obb_raycast(obb_from(a), ray_from(b))))
+DEFINE_TEST(ray_meets_plane, store_time(values, plain_plane_raycast(plane_from(a), ray_from(b))))
+DEFINE_TEST(ray_meets_triangle,
+            store_time(values, PLAIN_OR_BRANCH_FREE(triangle_raycast, triangle_from(a), ray_from(b))))
+DEFINE_TEST(spheres_meet,
+            store_time(values, PLAIN_OR_BRANCH_FREE(sphere_sweep, SPHERE_AND_MOVE(a), SPHERE_AND_MOVE(b))))
+DEFINE_TEST(boxes_meet, store_time(values, plain_aabb_sweep(AABB_AND_MOVE(a), AABB_AND_MOVE(b), style.is_3d)))
+DEFINE_TEST(find_contact, store_contact(values, PLAIN_OR_BRANCH_FREE(sphere_contact, sphere_from(a), sphere_from(b))))
 
 #define MOVING(SET_OF, fields)                                                                                         \
     SET_OF(work, a), VECTORS_OF(work, a, fields), SET_OF(work, b), VECTORS_OF(work, b, fields)

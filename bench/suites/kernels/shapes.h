@@ -55,6 +55,7 @@ void tie_box_ray(random_state *random, bool is_3d, float *a, float *b);
 
 static inline carom_sphere sphere_from(const float *f) { return (carom_sphere){f[0], f[1], f[2], f[3]}; }
 static inline carom_aabb aabb_from(const float *f) { return (carom_aabb){{f[0], f[1], f[2]}, {f[3], f[4], f[5]}}; }
+static inline carom_line line_from(const float *f) { return (carom_line){f[0], f[1], f[2]}; }
 static inline carom_segment segment_from(const float *f) { return (carom_segment){f[0], f[1], f[2], f[3]}; }
 static inline carom_ray ray_from(const float *f) { return (carom_ray){{f[0], f[1], f[2]}, {f[3], f[4], f[5]}, f[6]}; }
 

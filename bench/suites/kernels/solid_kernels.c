@@ -2,33 +2,10 @@
 #include "suites/kernels/shapes.h"
 #include "suites/kernels/table.h"
 
-INLINED int within(float x, float y, float z, float reach, loop_style style) {
-    return (style.is_3d ? x * x + y * y + z * z : x * x + y * y) <= reach * reach;
-}
-
-INLINED int spheres_touch(test_case *it, loop_style style) {
-    const float *a = it->a, *b = it->b;
-    return within(a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] + b[3], style);
-}
-
-INLINED int boxes_touch(test_case *it, loop_style style) {
-    const float *a = it->a, *b = it->b;
-    if (style.plain)
-        return a[0] <= b[3] && b[0] <= a[3] && a[1] <= b[4] && b[1] <= a[4] &&
-               (!style.is_3d || (a[2] <= b[5] && b[2] <= a[5]));
-    const int flat = (a[0] <= b[3]) & (b[0] <= a[3]) & (a[1] <= b[4]) & (b[1] <= a[4]);
-    return style.is_3d ? flat & (a[2] <= b[5]) & (b[2] <= a[5]) : flat;
-}
-
-INLINED int reaches_box(const float *sphere, const float *box, loop_style style) {
-    const float x = sphere[0] - lesser(greater(sphere[0], box[0]), box[3]);
-    const float y = sphere[1] - lesser(greater(sphere[1], box[1]), box[4]);
-    const float z = sphere[2] - lesser(greater(sphere[2], box[2]), box[5]);
-    return within(x, y, z, sphere[3], style);
-}
-
-INLINED int sphere_touches_box(test_case *it, loop_style style) { return reaches_box(it->a, it->b, style); }
-INLINED int box_touches_sphere(test_case *it, loop_style style) { return reaches_box(it->b, it->a, style); }
+DEFINE_TEST(spheres_touch, plain_sphere_overlaps(sphere_from(a), sphere_from(b)))
+DEFINE_TEST(boxes_touch, PLAIN_OR_BRANCH_FREE(aabb_overlaps, aabb_from(a), aabb_from(b)))
+DEFINE_TEST(sphere_touches_box, plain_sphere_overlaps_aabb(sphere_from(a), aabb_from(b)))
+DEFINE_TEST(box_touches_sphere, plain_sphere_overlaps_aabb(sphere_from(b), aabb_from(a)))
 
 DEFINE_RUN(spheres_overlap, SPHERES_OF(work, a), SPHERES_OF(work, b), work->bytes)
 DEFINE_RUN_QUERY(spheres_query, SPHERES_OF, sphere_from)

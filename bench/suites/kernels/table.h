@@ -1,27 +1,31 @@
-/* Builds a table of kernels. A file lists its rows in a macro, and ends with DEFINE_KERNEL_TABLE:
+/* Builds a table of kernels. A file wraps each function of bench/reference in a test, defines run_<name> to call the
+ * library, lists its rows in a macro, and ends with DEFINE_KERNEL_TABLE:
  *
+ *     DEFINE_TEST(spheres_touch, plain_sphere_overlaps(sphere_from(a), sphere_from(b)))
+ *     DEFINE_RUN(spheres_overlap, SPHERES_OF(work, a), SPHERES_OF(work, b), work->bytes)
  *     #define ROWS(ROW) ROW(spheres_overlap, spheres_touch, &sphere_type, &sphere_type, EACH_TO_BITS)
  *     DEFINE_KERNEL_TABLE(sphere_kernels, ROWS);
  *
- * A row is the function's name, an inexact_test, and the fields of its kernel_form. run_<name> calls the library. The
- * baselines are the loops below around that test. Each is compiled anew for its row and target, with the form as a
- * constant, so that it comes out as if written by hand. These files may fuse and reorder floating-point operations:
- * code that draws shapes belongs elsewhere. */
+ * A row is the function's name, a test, and the fields of its kernel_form. The plain and auto baselines are the loops
+ * below around that test. Each is compiled anew for its row and target, with the form as a constant, so that it comes
+ * out as if written by hand. These files may fuse floating-point operations: code that draws shapes belongs elsewhere.
+ */
 #ifndef BENCH_KERNEL_TABLE_H
 #define BENCH_KERNEL_TABLE_H
 
+#include "reference/branch_free.h"
 #include "suites/kernels/kernel.h"
-
-#include <math.h>
 
 #if defined(_MSC_VER)
 #define INLINED static __forceinline
+#define FLATTENED
 #define UNROLLED
 #define INDEPENDENT __pragma(loop(ivdep))
 #define NOT_VECTORISED() _ReadWriteBarrier()
 #include <intrin.h>
 #else
 #define INLINED static inline __attribute__((always_inline))
+#define FLATTENED __attribute__((flatten))
 #define NOT_VECTORISED() __asm__ volatile("")
 #if defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed"
@@ -40,27 +44,44 @@
 #define RAYCAST .pairs = PAIRING_PROBE, .gives = OUTCOME_VALUES, .values = 1
 
 typedef struct loop_style {
-    bool is_3d; /* 3D */
-    bool plain; /* an engine's loop, which may leave a test early; otherwise branches would stop vectorisation */
+    bool is_3d;
+    bool plain; /* over structs, with early exits; otherwise over arrays, for the compiler to vectorise */
 } loop_style;
 
-/* What one test sees and writes. Fields that 2D leaves out are 0. */
-typedef struct test_case {
-    float a[MAX_FIELDS], b[MAX_FIELDS], values[MAX_VALUES];
-} test_case;
+/* Tests the shape whose fields are a against the one whose fields are b. Fields that 2D leaves out are 0. It writes any
+ * values that the kernel gives, and returns the kernel's byte, which is 0 for a miss. */
+typedef int inexact_test(const float *a, const float *b, float *values, loop_style style);
 
-/* The test as an engine would write it, in plain floats. Returns 0 for a miss. */
-typedef int inexact_test(test_case *it, loop_style style);
+/* Defines an inexact_test by an expression in its parameters. */
+#define DEFINE_TEST(name, expression)                                                                                  \
+    INLINED FLATTENED int name(const float *a, const float *b, float *values, loop_style style) {                      \
+        (void)b, (void)values, (void)style;                                                                            \
+        return (int)(expression);                                                                                      \
+    }
 
-INLINED float lesser(float a, float b) { return a < b ? a : b; }
-INLINED float greater(float a, float b) { return a > b ? a : b; }
+/* In such an expression, calls plain_<name> for the plain loop and branch_free_<name> for the auto loops. */
+#define PLAIN_OR_BRANCH_FREE(name, ...) (style.plain ? plain_##name(__VA_ARGS__) : branch_free_##name(__VA_ARGS__))
 
-INLINED float dot(const float *u, const float *v, loop_style style) {
-    return style.is_3d ? u[0] * v[0] + u[1] * v[1] + u[2] * v[2] : u[0] * v[0] + u[1] * v[1];
+/* These write a result to a test's values, and return whether it is a hit. */
+INLINED bool store_time(float *values, float t) {
+    values[0] = t;
+    return t < INFINITY;
 }
 
-INLINED void subtract(const float *u, const float *v, float *out) {
-    UNROLLED for (int axis = 0; axis < 3; axis++) out[axis] = u[axis] - v[axis];
+INLINED bool store_contact(float *values, carom_contact contact) {
+    values[0] = contact.depth;
+    values[1] = contact.normal.x;
+    values[2] = contact.normal.y;
+    values[3] = contact.normal.z;
+    return contact.depth > -INFINITY;
+}
+
+INLINED bool store_aabb(float *values, carom_aabb box) {
+    UNROLLED for (int axis = 0; axis < 3; axis++) {
+        values[axis] = box.min[axis];
+        values[3 + axis] = box.max[axis];
+    }
+    return true;
 }
 
 INLINED void load_shape(const shape_type *type, const operand *from, size_t i, bool is_3d, bool structs,
@@ -77,14 +98,16 @@ INLINED void load_shape(const shape_type *type, const operand *from, size_t i, b
 /* Tests a[i] against b[j], and records the outcome as that of test number at. */
 INLINED void test_once(const kernel_form *form, inexact_test *test, loop_style style, batch *work, uint32_t i,
                        uint32_t j, size_t at) {
-    test_case it = {{0}, {0}, {0}};
-    load_shape(form->a, &work->a, i, style.is_3d, style.plain || form->reads_structs, it.a);
+    float a[MAX_FIELDS] = {0}, b[MAX_FIELDS] = {0}, values[MAX_VALUES] = {0};
+    load_shape(form->a, &work->a, i, style.is_3d, style.plain || form->reads_structs, a);
     if (form->pairs == PAIRING_PROBE) {
-        UNROLLED for (uint32_t field = 0; field < form->b->fields; field++) it.b[field] = work->probe[field];
+        UNROLLED for (uint32_t field = 0; field < form->b->fields; field++) {
+            if (field_is_present(form->b->z_fields, field, style.is_3d)) b[field] = work->probe[field];
+        }
     } else if (form->pairs != PAIRING_ALONE) {
-        load_shape(form->b ? form->b : form->a, form->b ? &work->b : &work->a, j, style.is_3d, style.plain, it.b);
+        load_shape(form->b ? form->b : form->a, form->b ? &work->b : &work->a, j, style.is_3d, style.plain, b);
     }
-    const int hit = test(&it, style);
+    const int hit = test(a, b, values, style);
     if (style.plain) NOT_VECTORISED();
 
     if (form->gives == OUTCOME_BITS || form->gives == OUTCOME_BYTES) work->bytes[at] = (uint8_t)hit;
@@ -96,7 +119,7 @@ INLINED void test_once(const kernel_form *form, inexact_test *test, loop_style s
         if (form->gives == OUTCOME_PAIRS) work->pairs[at] = (carom_pair){i, j};
     }
     UNROLLED for (uint32_t value = 0; value < form->values; value++) {
-        if (field_is_present(form->z_values, value, style.is_3d)) work->values[value][at] = it.values[value];
+        if (field_is_present(form->z_values, value, style.is_3d)) work->values[value][at] = values[value];
     }
 }
 
