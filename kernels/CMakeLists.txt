@@ -60,10 +60,13 @@ function(carom_add_library name)
     endif()
     if(MSVC)
         target_compile_definitions(${name} PRIVATE _CRT_SECURE_NO_WARNINGS)
+    else()
+        # A program that is linked with --gc-sections then keeps only the functions that it can reach.
+        target_compile_options(${name} PRIVATE -ffunction-sections -fdata-sections)
     endif()
-    # Sanitizers multiply the size of inlined code, and with it the compile time.
+    # Sanitizers multiply the size of inlined code, and with it the compile time. Those builds check the invariants too.
     if(CMAKE_C_FLAGS MATCHES "-fsanitize")
-        target_compile_definitions(${name} PRIVATE CAROM_LAZY_INLINE)
+        target_compile_definitions(${name} PRIVATE CAROM_LAZY_INLINE CAROM_ASSERTIONS)
     endif()
 endfunction()
 

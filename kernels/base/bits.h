@@ -2,7 +2,10 @@
 #ifndef CAROM_BASE_BITS_H
 #define CAROM_BASE_BITS_H
 
-#include "compiler.h"
+#include "assertions.h"
+
+/* The indices of coordinates. */
+enum { X, Y, Z };
 
 /* The place of the lowest set bit. bits is not 0. */
 CAROM_INLINE uint32_t lowest_bit(uint64_t bits) {
@@ -46,8 +49,12 @@ CAROM_INLINE uint32_t count_bits_slowly(uint64_t bits) {
 /* The lowest count bits, or all 64. */
 CAROM_INLINE uint64_t low_bits(uint32_t count) { return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX; }
 
-CAROM_INLINE uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
-CAROM_INLINE uint32_t larger(uint32_t a, uint32_t b) { return a > b ? a : b; }
+CAROM_INLINE uint32_t min_u32(uint32_t a, uint32_t b) { return a < b ? a : b; }
+CAROM_INLINE uint32_t max_u32(uint32_t a, uint32_t b) { return a > b ? a : b; }
+
+/* These give b if either is NaN. */
+CAROM_INLINE float min_f32(float a, float b) { return a < b ? a : b; }
+CAROM_INLINE float max_f32(float a, float b) { return a > b ? a : b; }
 
 CAROM_INLINE uint32_t float_bits(float value) {
     uint32_t bits;

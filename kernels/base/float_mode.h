@@ -6,7 +6,7 @@
 #ifndef CAROM_BASE_FLOAT_MODE_H
 #define CAROM_BASE_FLOAT_MODE_H
 
-#include "compiler.h"
+#include "assertions.h"
 
 #if defined(CAROM_X86) || defined(__i386__) || defined(_M_IX86)
 

@@ -16,38 +16,38 @@ void carom_run_with_zeros(kernel_function *run, const kernel_layout *layout, con
         block.output = layout->output == WRITES_NOTHING
                            ? NULL
                            : batch->output + (layout->output == WRITES_BIT ? first / 8 : first);
-        block.count = smaller(batch->count - first, ZERO_BLOCK);
+        block.count = min_u32(batch->count - first, ZERO_BLOCK);
         run(&block);
     }
 }
 
-uint32_t carom_run_block(const target *cpu, kernel_id kernel, const shapes *set, uint32_t first, kernel_batch *batch) {
+uint32_t carom_run_block(kernel_function *kernel, const shape_view *set, uint32_t first, kernel_batch *batch) {
     for (uint32_t k = 0; k < set->fields; k++)
         batch->in[k] = set->arrays[k] ? set->arrays[k] + first : NULL;
-    batch->count = smaller(set->count - first, BIT_BLOCK);
-    cpu->kernels[kernel](batch);
+    batch->count = min_u32(set->count - first, BIT_BLOCK);
+    kernel(batch);
     return batch->count;
 }
 
-carom_status carom_run_query(kernel_id kernel, const shapes *set, kernel_batch *batch, uint32_t *indices,
+carom_status carom_run_query(kernel_function *kernel, const shape_view *set, kernel_batch *batch, uint32_t *indices,
                              uint32_t *found) {
     if (!set->usable || !found || (!indices && set->count)) return CAROM_INVALID_ARGUMENT;
     uint8_t bits[BIT_BLOCK / 8];
     batch->output = bits;
-    const target *const cpu = carom_current_target();
     const float_mode host = enter_float_mode();
     uint32_t total = 0;
     for (uint32_t first = 0; first < set->count; first += batch->count)
-        total += cpu->list_bits(bits, carom_run_block(cpu, kernel, set, first, batch), first, indices + total);
+        total += current_batch_functions()->list_bits(bits, carom_run_block(kernel, set, first, batch), first,
+                                                      indices + total);
     leave_float_mode(host);
     batch->output = NULL;
     *found = total;
     return CAROM_OK;
 }
 
-carom_status carom_call_all_pairs(size_t (*kernel)(const all_pairs_job *), shapes a, const shapes *b, carom_pair *pairs,
+carom_status carom_call_all_pairs(all_pairs_function *kernel, shape_view a, const shape_view *b, carom_pair *pairs,
                                   size_t capacity, size_t *found) {
-    const shapes *const other = b ? b : &a;
+    const shape_view *const other = b ? b : &a;
     if (!a.usable || !other->usable || !found || (capacity && !pairs)) return CAROM_INVALID_ARGUMENT;
     all_pairs_job job = {
         .a_count = a.count, .b_count = other->count, .within = !b, .pairs = pairs, .capacity = capacity};
@@ -59,12 +59,11 @@ carom_status carom_call_all_pairs(size_t (*kernel)(const all_pairs_job *), shape
     return *found <= capacity ? CAROM_OK : CAROM_LIMIT_EXCEEDED;
 }
 
-static uint32_t first_miss(kernel_id kernel, const shapes *set) {
-    const target *const cpu = carom_current_target();
+static uint32_t first_miss(kernel_function *kernel, const shape_view *set) {
     uint8_t bits[BIT_BLOCK / 8];
     kernel_batch batch = {.output = bits};
     for (uint32_t first = 0; first < set->count; first += batch.count) {
-        const uint32_t count = carom_run_block(cpu, kernel, set, first, &batch);
+        const uint32_t count = carom_run_block(kernel, set, first, &batch);
         uint32_t at = 0;
         while (count - at >= 64 && load_little_endian(bits + at / 8) == UINT64_MAX)
             at += 64;
@@ -78,7 +77,7 @@ carom_flaw carom_explain_shape(const float *shape, uint32_t fields) {
     return are_finite_floats(shape, fields) ? CAROM_FLAW_DEGENERATE : CAROM_FLAW_INFINITE;
 }
 
-carom_status carom_call_validate(kernel_id kernel, shapes set,
+carom_status carom_call_validate(kernel_function *kernel, shape_view set,
                                  carom_flaw (*explain)(const float *shape, uint32_t fields), carom_invalid *first) {
     if (!set.usable) return CAROM_INVALID_ARGUMENT;
     const float_mode host = enter_float_mode();
@@ -97,8 +96,8 @@ carom_status carom_call_validate(kernel_id kernel, shapes set,
     return invalid.index < set.count ? CAROM_INVALID_SHAPE : CAROM_OK;
 }
 
-carom_status carom_call_maker(kernel_id kernel, const void *a, size_t a_size, const void *b, size_t b_size, void *out,
-                              size_t out_size) {
+carom_status carom_call_constructor(single_function *kernel, const void *a, size_t a_size, const void *b, size_t b_size,
+                                    void *out, size_t out_size) {
     if (!out) return CAROM_INVALID_ARGUMENT;
     const kernel_result result = call_single(kernel, a, a_size, b, b_size);
     if (!result.code) return CAROM_INVALID_SHAPE;
@@ -106,7 +105,7 @@ carom_status carom_call_maker(kernel_id kernel, const void *a, size_t a_size, co
     return CAROM_OK;
 }
 
-carom_aabb carom_call_bounds(kernel_id kernel, const void *shape, size_t size) {
+carom_aabb carom_call_bounds(single_function *kernel, const void *shape, size_t size) {
     const kernel_result result = call_single(kernel, shape, size, shape, 0);
     carom_aabb box;
     memcpy(&box, result.values, sizeof box);

@@ -4,8 +4,10 @@
 #define CAROM_BATCH_CALLS_H
 
 #include "../base/float_mode.h"
-#include "../targets/target.h"
-#include "shapes.h"
+#include "all_pairs.h"
+#include "functions.h"
+#include "view.h"
+#include <carom/convert.h>
 
 /* A batch under construction: start one, add its inputs in order, set its outputs, and run it. */
 typedef struct kernel_call {
@@ -14,14 +16,14 @@ typedef struct kernel_call {
     bool usable;
 } kernel_call;
 
-CAROM_INLINE void add_arrays(kernel_call *call, shapes set) {
+CAROM_INLINE void add_arrays(kernel_call *call, shape_view set) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < MAX_SHAPE_FIELDS; k++)
         if (k < set.fields) call->batch.in[call->inputs++] = set.arrays[k];
     call->usable = call->usable && set.usable && set.count == call->batch.count;
 }
 
-CAROM_INLINE void start_call(kernel_call *call, shapes set) {
+CAROM_INLINE void start_call(kernel_call *call, shape_view set) {
     memset(call->batch.values, 0, sizeof call->batch.values);
     call->batch.output = NULL;
     call->batch.count = set.count;
@@ -40,16 +42,16 @@ CAROM_INLINE void require(kernel_call *call, const void *output) {
     call->usable = call->usable && (output || call->batch.count == 0);
 }
 
-CAROM_INLINE carom_status run_call(kernel_id kernel, const kernel_call *call) {
+CAROM_INLINE carom_status run_call(kernel_function *kernel, const kernel_call *call) {
     if (!call->usable) return CAROM_INVALID_ARGUMENT;
     const float_mode host = enter_float_mode();
-    carom_current_target()->kernels[kernel](&call->batch);
+    kernel(&call->batch);
     leave_float_mode(host);
     return CAROM_OK;
 }
 
 /* Element by element, into bits. */
-CAROM_INLINE carom_status call_overlap(kernel_id kernel, shapes a, shapes b, uint8_t *hits) {
+CAROM_INLINE carom_status call_overlap(kernel_function *kernel, shape_view a, shape_view b, uint8_t *hits) {
     kernel_call call;
     start_call(&call, a);
     add_arrays(&call, b);
@@ -59,8 +61,8 @@ CAROM_INLINE carom_status call_overlap(kernel_id kernel, shapes a, shapes b, uin
 }
 
 /* Element by element, into relations, and into points if they are wanted. */
-CAROM_INLINE carom_status call_intersect(kernel_id relation_kernel, kernel_id point_kernel, shapes a, shapes b,
-                                         uint8_t *relation, float *x, float *y) {
+CAROM_INLINE carom_status call_intersect(kernel_function *relation_kernel, kernel_function *point_kernel, shape_view a,
+                                         shape_view b, uint8_t *relation, float *x, float *y) {
     kernel_call call;
     start_call(&call, a);
     add_arrays(&call, b);
@@ -72,31 +74,32 @@ CAROM_INLINE carom_status call_intersect(kernel_id relation_kernel, kernel_id po
 }
 
 /* Two single shapes. */
-CAROM_INLINE kernel_result call_single(kernel_id kernel, const void *a, size_t a_size, const void *b, size_t b_size) {
+CAROM_INLINE kernel_result call_single(single_function *kernel, const void *a, size_t a_size, const void *b,
+                                       size_t b_size) {
     float in[MAX_INPUTS];
     memcpy(in, a, a_size);
     memcpy(in + a_size / sizeof(float), b, b_size);
     const float_mode host = enter_float_mode();
-    const kernel_result result = carom_single_kernels[kernel](in);
+    const kernel_result result = kernel(in);
     leave_float_mode(host);
     return result;
 }
 
 /* The bodies of the functions that take two shapes by value. */
-#define SINGLE_CODE(name, a, b) call_single(KERNEL_##name, &(a), sizeof(a), &(b), sizeof(b)).code
-#define SINGLE_TIME(name, a, b) call_single(KERNEL_##name, &(a), sizeof(a), &(b), sizeof(b)).values[0]
+#define SINGLE_CODE(kernel, a, b) call_single(kernel, &(a), sizeof(a), &(b), sizeof(b)).code
+#define SINGLE_TIME(kernel, a, b) call_single(kernel, &(a), sizeof(a), &(b), sizeof(b)).values[0]
 
 /* A kernel that makes a shape or a point of its values, and misses if its input is invalid. */
-carom_status carom_call_maker(kernel_id kernel, const void *a, size_t a_size, const void *b, size_t b_size, void *out,
-                              size_t out_size);
+carom_status carom_call_constructor(single_function *kernel, const void *a, size_t a_size, const void *b, size_t b_size,
+                                    void *out, size_t out_size);
 
-CAROM_INLINE carom_status call_closest(kernel_id kernel, const void *shape, size_t size, carom_point point,
+CAROM_INLINE carom_status call_closest(single_function *kernel, const void *shape, size_t size, carom_point point,
                                        carom_point *out) {
-    return carom_call_maker(kernel, shape, size, &point, sizeof point, out, sizeof *out);
+    return carom_call_constructor(kernel, shape, size, &point, sizeof point, out, sizeof *out);
 }
 
 /* One shape, into its box. */
-carom_aabb carom_call_bounds(kernel_id kernel, const void *shape, size_t size);
+carom_aabb carom_call_bounds(single_function *kernel, const void *shape, size_t size);
 
 /* A formula that needs no exact arithmetic. It returns false if its input is invalid, and carom_call_formula then
  * leaves out as it was. in and out hold up to MAX_SHAPE_FIELDS floats. */
@@ -119,13 +122,13 @@ CAROM_INLINE float round_to_float(double value) { return (float)value + 0.0f; }
 enum { BIT_BLOCK = 8192 };
 
 /* Runs a kernel that writes bits on up to BIT_BLOCK shapes from first on, and returns how many that was. */
-uint32_t carom_run_block(const target *cpu, kernel_id kernel, const shapes *set, uint32_t first, kernel_batch *batch);
+uint32_t carom_run_block(kernel_function *kernel, const shape_view *set, uint32_t first, kernel_batch *batch);
 
 /* The batch holds the probe, after room for the set's fields. */
-carom_status carom_run_query(kernel_id kernel, const shapes *set, kernel_batch *batch, uint32_t *indices,
+carom_status carom_run_query(kernel_function *kernel, const shape_view *set, kernel_batch *batch, uint32_t *indices,
                              uint32_t *found);
 
-CAROM_INLINE carom_status call_query(kernel_id kernel, shapes set, const void *probe, size_t probe_size,
+CAROM_INLINE carom_status call_query(kernel_function *kernel, shape_view set, const void *probe, size_t probe_size,
                                      uint32_t *indices, uint32_t *found) {
     kernel_call call;
     call.inputs = set.fields;
@@ -133,24 +136,30 @@ CAROM_INLINE carom_status call_query(kernel_id kernel, shapes set, const void *p
     return carom_run_query(kernel, &set, &call.batch, indices, found);
 }
 
-carom_status carom_call_filter(kernel_id kernel, shapes a, shapes b, carom_pairs candidates, carom_pair *kept,
-                               size_t *found);
+/* Keeps the candidate pairs that an element-by-element kernel hits. values is NULL for a kernel that writes bits.
+ * Otherwise the kernel's first value is finite for a hit, and values has MAX_VALUES arrays, each NULL or with room for
+ * all candidates, which are packed as the pairs are. */
+carom_status carom_call_candidates(kernel_function *kernel, const shape_view *a, const shape_view *b,
+                                   carom_pairs candidates, carom_pair *kept, float *const *values, size_t *found);
 
-/* The same for a kernel that gives values, of which the first is finite for a hit. values has MAX_VALUES arrays, with
- * room for all candidates or NULL, and is packed as the pairs are. */
-carom_status carom_call_filter_values(kernel_id kernel, shapes a, shapes b, carom_pairs candidates, carom_pair *kept,
-                                      float *const *values, size_t *found);
+CAROM_INLINE carom_status call_candidates(kernel_function *kernel, shape_view a, shape_view b, carom_pairs candidates,
+                                          carom_pair *kept, size_t *found) {
+    return carom_call_candidates(kernel, &a, &b, candidates, kept, NULL, found);
+}
+
+CAROM_INLINE carom_status call_candidates_with_values(kernel_function *kernel, shape_view a, shape_view b,
+                                                      carom_pairs candidates, carom_pair *kept, float *const *values,
+                                                      size_t *found) {
+    return carom_call_candidates(kernel, &a, &b, candidates, kept, values, found);
+}
 
 /* b is NULL for the pairs within a. */
-carom_status carom_call_all_pairs(size_t (*kernel)(const all_pairs_job *), shapes a, const shapes *b, carom_pair *pairs,
+carom_status carom_call_all_pairs(all_pairs_function *kernel, shape_view a, const shape_view *b, carom_pair *pairs,
                                   size_t capacity, size_t *found);
 
 /* The kernel hits the valid shapes. explain says what is wrong with one that it missed, and that holds no NaN. */
-carom_status carom_call_validate(kernel_id kernel, shapes set,
+carom_status carom_call_validate(kernel_function *kernel, shape_view set,
                                  carom_flaw (*explain)(const float *shape, uint32_t fields), carom_invalid *first);
-
-/* Runs a call whose six values are a box. */
-carom_status carom_call_into_boxes(kernel_id kernel, kernel_call *call, const carom_aabb_arrays *out);
 
 /* Explains a shape that is invalid only if it is infinite or has no direction. */
 carom_flaw carom_explain_shape(const float *shape, uint32_t fields);

@@ -1,4 +1,4 @@
-#include "../batch/shapes.h"
+#include "../shapes/aabb.h"
 #include "state.h"
 
 /* Testing every pair is quickest while a set has no more boxes than this. */
@@ -37,7 +37,7 @@ void carom_broadphase_destroy(carom_broadphase *broadphase) {
 }
 
 static bool make_list(const carom_aabbs *boxes, uint32_t first_id, box_list *out) {
-    const shapes set = shapes_of_aabbs(boxes);
+    const shape_view set = view_of_aabbs(boxes);
     *out = (box_list){.first_id = first_id, .count = set.count};
     memcpy(out->fields, set.arrays, sizeof out->fields);
     return set.usable;

@@ -2,7 +2,7 @@
 #ifndef CAROM_BROADPHASE_CELLS_BODY_H
 #define CAROM_BROADPHASE_CELLS_BODY_H
 
-#include "../scalar/rule_aabbs.h"
+#include "../shapes/aabb.inl"
 #include "partition.h"
 #include "record_body.h"
 
@@ -78,26 +78,26 @@ CAROM_INLINE cell_span span_of(const vgrid *grid, const vfloat box[RECORD_FIELDS
 enum { NEXT_ON_V = 1, NEXT_ON_U = 2, REACHES_PER_CELL = 4 };
 
 /* A box that spans more than two cells on an axis. */
-typedef struct wide_boxes {
+typedef struct f64_boxes {
     uint32_t slots[PARTITION_BLOCK + SPARE]; /* first cell << 8 | its slot in the block */
     uint32_t more[PARTITION_BLOCK + SPARE];  /* further cells on u << 16 | on v */
     uint32_t count;
-} wide_boxes;
+} f64_boxes;
 
 CAROM_INLINE void find_reaches_of(const box_list *list, const vgrid *grid, size_t first, size_t slot, uint32_t left,
-                                  uint32_t *reaches, wide_boxes *wide, record *stage) {
+                                  uint32_t *reaches, f64_boxes *wide, record *stage) {
     vfloat box[RECORD_FIELDS];
     const vmask valid = load_boxes(list, first + slot, left, box);
     if (stage && !list->records) store_octets((float *)(stage + slot), box);
     const cell_span span = span_of(grid, box);
     const vint reach = int_add(int_add(shift_left(span.first, 2), int_add(span.more_u, span.more_u)),
                                int_add(span.more_v, int_splat(REACHES_PER_CELL)));
-    int_store(reaches + slot, as_int(choose(unless(valid, span.wide), as_float(reach), zero())));
-    const uint32_t wide_lanes = bits_of(both(valid, span.wide));
-    if (CAROM_RARELY(wide_lanes)) {
-        append_lanes(wide->more, wide->count, int_or(shift_left(span.more_u, 16), span.more_v), wide_lanes);
+    int_store(reaches + slot, as_int(choose(and_not(valid, span.wide), as_float(reach), zero())));
+    const uint32_t f64_lanes = bits_of(both(valid, span.wide));
+    if (CAROM_RARELY(f64_lanes)) {
+        append_lanes(wide->more, wide->count, int_or(shift_left(span.more_u, 16), span.more_v), f64_lanes);
         wide->count = append_lanes(wide->slots, wide->count,
-                                   int_or(shift_left(span.first, 8), counting_from((uint32_t)slot)), wide_lanes);
+                                   int_or(shift_left(span.first, 8), counting_from((uint32_t)slot)), f64_lanes);
     }
 }
 
@@ -113,7 +113,7 @@ CAROM_INLINE void prefetch_block(const box_list *list, size_t first) {
 /* Goes through a block of boxes, and gives reach 0 to the spare lanes after it. If the boxes are the caller's and there
  * is a stage, they become records there. */
 CAROM_INLINE void find_reaches(const box_list *list, const vgrid *grid, size_t first, uint32_t size, uint32_t *reaches,
-                               wide_boxes *wide, record *stage) {
+                               f64_boxes *wide, record *stage) {
     wide->count = 0;
     if (stage && list->count >= MORE_THAN_CACHED) prefetch_block(list, first + PARTITION_BLOCK);
     size_t slot = 0;

@@ -116,7 +116,7 @@ static bool join_tasks(carom_broadphase *broadphase, partition_crew crew, carom_
         out->columns += task->search.columns;
         out->copies += task->search.copies;
         out->candidates += task->search.out.candidates;
-        out->depth = larger((uint32_t)out->depth, task->search.depth);
+        out->depth = max_u32((uint32_t)out->depth, task->search.depth);
     }
     column_task *const first = &broadphase->tasks[0];
     if (!reserve_bytes(crew.host, &first->pairs, out->pairs * sizeof(carom_pair),
@@ -128,8 +128,8 @@ static bool join_tasks(carom_broadphase *broadphase, partition_crew crew, carom_
 
 carom_status carom_find_by_columns(carom_broadphase *broadphase, const box_group *boxes,
                                    carom_broadphase_statistics *out) {
-    const uint32_t tasks = larger(smaller(broadphase->host.options.workers, group_size(boxes) / BOXES_PER_TASK), 1);
-    const partition_crew crew = {carom_current_target(), &broadphase->host, tasks};
+    const uint32_t tasks = max_u32(min_u32(broadphase->host.options.workers, group_size(boxes) / BOXES_PER_TASK), 1);
+    const partition_crew crew = {current_broadphase_functions(), &broadphase->host, tasks};
     if (!partition_boxes(broadphase, crew, boxes)) return CAROM_OUT_OF_MEMORY;
     share_columns(broadphase, crew, boxes);
     const carom_status status = run_tasks(broadphase, crew);

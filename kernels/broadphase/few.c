@@ -19,7 +19,7 @@ carom_status carom_find_by_all_pairs(carom_broadphase *broadphase, const box_gro
     for (;;) {
         job.pairs = result->data;
         job.capacity = result->size / sizeof(carom_pair);
-        const size_t found = carom_current_target()->aabbs_all_pairs(&job);
+        const size_t found = current_broadphase_functions()->aabbs_all_pairs(&job);
         out->pairs = found;
         if (found > broadphase->host.options.max_pairs) return CAROM_LIMIT_EXCEEDED;
         if (found <= job.capacity) break;

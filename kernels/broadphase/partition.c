@@ -5,7 +5,7 @@ enum { COPY_LIMIT = 3 };
 
 /* One pass over a group, shared among tasks. */
 typedef struct partition_pass {
-    const target *cpu;
+    const broadphase_functions *cpu;
     const box_group *boxes;
     const partition *cut;
     record *records;
@@ -25,13 +25,13 @@ static uint32_t *cursors_of(const partition *cut, uint32_t task, uint32_t side) 
 }
 
 size_t carom_cursor_bytes(const cell_grid *grid, const box_group *boxes, uint32_t tasks) {
-    const uint32_t cells = cell_count(grid) == 1 ? 1 : larger(cell_count(grid), SLAB_LIMIT);
+    const uint32_t cells = cell_count(grid) == 1 ? 1 : max_u32(cell_count(grid), SLAB_LIMIT);
     return tasks * words_per_task(cells, is_two_sided(boxes) ? 2 : 1) * sizeof(uint32_t);
 }
 
 static uint32_t start_of_share(uint32_t count, uint32_t task, uint32_t tasks) {
     const uint64_t blocks = (count + PARTITION_BLOCK - 1) / PARTITION_BLOCK;
-    return smaller((uint32_t)(blocks * task / tasks) * PARTITION_BLOCK, count);
+    return min_u32((uint32_t)(blocks * task / tasks) * PARTITION_BLOCK, count);
 }
 
 static void run_share(void *data, uint32_t task) {
@@ -86,7 +86,7 @@ static void place_columns(partition *cut) {
                 counts[side] += count;
             }
         }
-        cut->largest = larger(cut->largest, counts[0] + counts[1]);
+        cut->largest = max_u32(cut->largest, counts[0] + counts[1]);
         pairs += (uint64_t)counts[0] * counts[cut->sides > 1];
     }
     cut->work = (float)(int64_t)pairs;
@@ -101,7 +101,7 @@ static void count_on_grid(partition_crew crew, const box_group *boxes, partition
         return;
     }
     place_columns(cut);
-    const float valid_share = (float)larger(cut->valid, 1) / (float)group_size(boxes);
+    const float valid_share = (float)max_u32(cut->valid, 1) / (float)group_size(boxes);
     cut->work /= (float)boxes->sides[0].count * valid_share * (float)boxes->sides[cut->sides - 1].count * valid_share;
 }
 

@@ -4,7 +4,7 @@
 #define CAROM_BROADPHASE_PARTITION_H
 
 #include "../base/host.h"
-#include "../targets/target.h"
+#include "functions.h"
 #include "plan.h"
 
 /* Boxes placed at once. It sets the order within a column, so tasks share out whole blocks. More take more stack. */
@@ -24,7 +24,7 @@ typedef struct partition_job {
 
 /* Who does the work. */
 typedef struct partition_crew {
-    const target *cpu;
+    const broadphase_functions *cpu;
     host_link *host; /* NULL inside a task */
     uint32_t tasks;  /* 1 without a host */
 } partition_crew;

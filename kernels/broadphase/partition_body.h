@@ -15,7 +15,7 @@ CAROM_INLINE void place_copy(uint32_t *cursor, record *records, const record *bo
 }
 
 /* Moves a cursor for each copy of each wide box, and makes the copies if there is a block. Returns how many. */
-CAROM_INLINE uint32_t place_wide_boxes(const partition_job *job, const wide_boxes *wide, const record *block) {
+CAROM_INLINE uint32_t place_wide_boxes(const partition_job *job, const f64_boxes *wide, const record *block) {
     const uint32_t u_bit = 1U << job->grid->rulers[0].axis, v_bit = 1U << job->grid->rulers[1].axis;
     uint32_t copies = 0;
     for (uint32_t i = 0; i < wide->count; i++) {
@@ -58,9 +58,9 @@ static void count_boxes(partition_job *job) {
     memset(tallies, 0, (cell_count(job->grid) + 1) * sizeof(uint32_t) * REACHES_PER_CELL);
     memset(job->cursors, 0, cell_count(job->grid) * sizeof(uint32_t));
     for (uint32_t first = job->begin; first < job->end && job->copies <= job->limit; first += PARTITION_BLOCK) {
-        const uint32_t size = smaller(job->end - first, PARTITION_BLOCK);
+        const uint32_t size = min_u32(job->end - first, PARTITION_BLOCK);
         _Alignas(CACHE_LINE) uint32_t reaches[PARTITION_BLOCK];
-        wide_boxes wide;
+        f64_boxes wide;
         find_reaches(&list, &grid, first, size, reaches, &wide, NULL);
         CAROM_UNROLL_A_LITTLE
         for (size_t slot = 0; slot < size; slot++)
@@ -137,10 +137,10 @@ static void copy_boxes(partition_job *job) {
     const box_list list = *job->list;
     const vgrid grid = vgrid_of(job->grid);
     for (uint32_t first = job->begin; first < job->end; first += PARTITION_BLOCK) {
-        const uint32_t size = smaller(job->end - first, PARTITION_BLOCK);
+        const uint32_t size = min_u32(job->end - first, PARTITION_BLOCK);
         _Alignas(CACHE_LINE) record stage[PARTITION_BLOCK];
         _Alignas(CACHE_LINE) uint32_t reaches[PARTITION_BLOCK + SPARE];
-        wide_boxes wide;
+        f64_boxes wide;
         find_reaches(&list, &grid, first, size, reaches, &wide, stage);
         const record *const block = list.records ? list.records + first : stage;
         place_narrow_boxes(job, block, reaches, size);

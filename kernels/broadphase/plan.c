@@ -17,7 +17,7 @@ enum { CELL_LIMIT = 4096 };
 #define BUCKETS_PER_SIZE 24.0f
 
 static ruler make_ruler(uint32_t axis, float origin, float marks, float length) {
-    return (ruler){axis, origin, greater(lesser(marks / length, 0x1p+120f), 0x1p-126f)};
+    return (ruler){axis, origin, max_f32(min_f32(marks / length, 0x1p+120f), 0x1p-126f)};
 }
 
 typedef struct grid_model {
@@ -39,12 +39,12 @@ static float cost_of_grid(const grid_model *model, const uint32_t cells[3]) {
     for (uint32_t k = 0; k < 3; k++) {
         const float on_axis = share_of_cell(model, k, cells[k]);
         share *= on_axis;
-        best_overlap = lesser(best_overlap, model->overlaps[k] / on_axis);
+        best_overlap = min_f32(best_overlap, model->overlaps[k] / on_axis);
     }
     const float columns = (float)(cells[X] * cells[Y] * cells[Z]), load = model->boxes * share * model->clumping;
     const float followers = model->partners * share * best_overlap / 2;
     return columns * share *
-           (1 + greater(followers - FREE_FOLLOWERS, 0) * FOLLOWER_COST + load * CACHE_COST + COLUMN_COST / load);
+           (1 + max_f32(followers - FREE_FOLLOWERS, 0) * FOLLOWER_COST + load * CACHE_COST + COLUMN_COST / load);
 }
 
 /* Adds cells on the axis where that gains most, if it gains. One axis always stays whole. */
@@ -66,7 +66,7 @@ static bool refine(const grid_model *model, uint32_t cells[3], float *cost) {
 
 void carom_plan_grid(const survey *found, const box_group *boxes, float valid_share, float price, cell_grid *out) {
     const float front = (float)boxes->sides[0].count, back = (float)boxes->sides[1].count;
-    grid_model model = {.boxes = greater((front + back) * valid_share, 1),
+    grid_model model = {.boxes = max_f32((front + back) * valid_share, 1),
                         .partners = (back > 0 ? 2 * front * back / (front + back) : front) * valid_share,
                         .clumping = 1};
     for (uint32_t k = 0; k < 3; k++) {
@@ -76,7 +76,7 @@ void carom_plan_grid(const survey *found, const box_group *boxes, float valid_sh
 
     uint32_t cells[3] = {1, 1, 1};
     const float uncut_cost = cost_of_grid(&model, cells);
-    model.clumping = lesser(found->clumping, CLUMPING_LIMIT); /* it makes cells fuller, but not the whole */
+    model.clumping = min_f32(found->clumping, CLUMPING_LIMIT); /* it makes cells fuller, but not the whole */
     float cost = cost_of_grid(&model, cells);
     while (uncut_cost > 1 + price && refine(&model, cells, &cost)) {
     }
@@ -98,7 +98,7 @@ void carom_coarsen_grid(cell_grid *grid) {
         const uint32_t cells = (grid->cells[r] + 1) / 2;
         const ruler was = grid->rulers[r];
         grid->rulers[r] = make_ruler(was.axis, was.origin, was.scale, (float)grid->cells[r] / (float)cells);
-        grid->share = lesser(grid->share * (float)grid->cells[r] / (float)cells, 1);
+        grid->share = min_f32(grid->share * (float)grid->cells[r] / (float)cells, 1);
         grid->cells[r] = cells;
     }
     for (uint32_t cut = 0; grid->slabs && cut + 1 < grid->cells[0]; cut++)
@@ -113,7 +113,7 @@ survey carom_survey_cell(const survey *whole, const cell_grid *grid, uint32_t ce
         axis_survey *const axis = &part.axes[grid->rulers[r].axis];
         const float width = axis->range / (float)grid->cells[r], range = width + axis->size;
         axis->origin += width * (float)places[r] - axis->size / 2;
-        axis->overlap = lesser(axis->overlap * (axis->range / range), 1);
+        axis->overlap = min_f32(axis->overlap * (axis->range / range), 1);
         axis->range = range;
     }
     return part;
@@ -122,7 +122,7 @@ survey carom_survey_cell(const survey *whole, const cell_grid *grid, uint32_t ce
 /* A period as long as the column is wide confuses no far boxes. Points have no size, so there is a shortest one too. */
 static ruler plan_code(const survey *found, uint32_t k, float period) {
     const axis_survey axis = found->axes[k];
-    const float length = lesser(axis.range + axis.size, greater(period * axis.size, axis.range * period / 100003));
+    const float length = min_f32(axis.range + axis.size, max_f32(period * axis.size, axis.range * period / 100003));
     return make_ruler(k, axis.origin, 256, length);
 }
 
@@ -140,9 +140,9 @@ sweep_plan carom_plan_sweep(const survey *found, uint32_t boxes) {
 
     const axis_survey along = found->axes[order[0]];
     const float margin = along.range / 16 + along.size / 2, length = along.range + 2 * margin;
-    const float most = lesser((float)boxes * lesser(found->clumping, BUCKETS_PER_BOX), 0x1p+23f);
+    const float most = min_f32((float)boxes * min_f32(found->clumping, BUCKETS_PER_BOX), 0x1p+23f);
     const uint32_t buckets =
-        1 + (uint32_t)(along.size > 0 ? lesser(BUCKETS_PER_SIZE * (length / along.size), most) : most);
+        1 + (uint32_t)(along.size > 0 ? min_f32(BUCKETS_PER_SIZE * (length / along.size), most) : most);
 
     /* In a flat scene the third axis tells nothing, so both codes measure the second, one of them finely. In a row the
      * second tells nothing either. */

@@ -25,8 +25,8 @@ static float just_above(float x) { return x == 0 ? FLT_MIN : float_of_bits(float
 static float cut_above_ends(const float *max, uint32_t sampled, float coordinate) {
     float highest = -INFINITY;
     for (uint32_t i = 0; i < sampled; i++)
-        highest = greater(max[i] < coordinate ? max[i] : -INFINITY, highest);
-    return lesser(just_above(highest), coordinate);
+        highest = max_f32(max[i] < coordinate ? max[i] : -INFINITY, highest);
+    return min_f32(just_above(highest), coordinate);
 }
 
 static void list_places(const float *min, const float *max, uint32_t sampled, slab_search *out) {
@@ -59,7 +59,7 @@ static uint32_t choose_cuts(slab_search *search, uint32_t copy_fee, uint32_t sla
             const uint32_t boxes = (uint32_t)to->begun - search->places[first].ended;
             const uint32_t cost = search->places[first].cost + boxes * (boxes + copy_fee) + slab_fee;
             to->previous = cost < to->cost ? (uint8_t)first : to->previous;
-            to->cost = smaller(cost, to->cost);
+            to->cost = min_u32(cost, to->cost);
         }
     }
     return search->places[search->count - 1].cost;
@@ -81,13 +81,13 @@ static void make_slabs(const slab_search *search, uint32_t axis, uint32_t sample
 }
 
 void carom_plan_slabs(const box_sample *sample, uint32_t boxes, cell_grid *out) {
-    const uint32_t fewest = smaller(larger(FEWEST_BOXES * sample->count / boxes, FEWEST_SAMPLED), sample->count / 3);
+    const uint32_t fewest = min_u32(max_u32(FEWEST_BOXES * sample->count / boxes, FEWEST_SAMPLED), sample->count / 3);
     uint32_t best_cost = UINT32_MAX;
     for (uint32_t k = 0; k < 3; k++) {
         slab_search search;
         list_places(sample->min[k], sample->max[k], sample->count, &search);
         const uint32_t cost = choose_cuts(&search, sample->count / 4, fewest * fewest);
         if (cost < best_cost) make_slabs(&search, k, sample->count, out);
-        best_cost = smaller(cost, best_cost);
+        best_cost = min_u32(cost, best_cost);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef CAROM_BROADPHASE_RECORD_H
 #define CAROM_BROADPHASE_RECORD_H
 
-#include "../targets/kernel.h"
+#include "../shapes/aabb.h"
 
 /* One copy of a valid box. Bit k of late says that on axis k the box began in an earlier cell. Two boxes may share many
  * cells, but only in one is there no axis on which both are late: that cell reports the pair. */

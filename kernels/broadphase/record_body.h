@@ -2,7 +2,7 @@
 #ifndef CAROM_BROADPHASE_RECORD_BODY_H
 #define CAROM_BROADPHASE_RECORD_BODY_H
 
-#include "../simd/derived.h"
+#include "../simd/derived.inl"
 #include "record.h"
 
 enum { RECORD_MIN = 0, RECORD_ID = 3, RECORD_MAX = 4, RECORD_LATE = 7, RECORD_FIELDS = 8 };

@@ -111,7 +111,7 @@ CAROM_OUTLINE attempt try_as_planned(column_search *search, column boxes, const 
 bool carom_search_cell(column_search *search, const partition *parent, uint32_t cell, uint32_t depth) {
     const column boxes = carom_column_of(parent, cell);
     if (column_size(boxes) < 2 || !boxes.counts[0] || !boxes.counts[parent->sides - 1]) return true;
-    search->depth = larger(search->depth, depth);
+    search->depth = max_u32(search->depth, depth);
     attempt result = try_as_planned(search, boxes, parent, cell, depth);
     if (result != ATTEMPT_DECLINED) return result == ATTEMPT_DONE;
 

@@ -15,7 +15,7 @@ typedef struct scratch_arena {
 
 /* One task's state. It never allocates. */
 typedef struct column_search {
-    const target *cpu;
+    const broadphase_functions *cpu;
     scratch_arena scratch;
     pair_output out;
     uint64_t columns, copies;

@@ -63,15 +63,15 @@ static void find_ends(const float *min, const float *max, uint32_t count, float 
     float lowest[2] = {FARTHEST, FARTHEST}, highest[2] = {-FARTHEST, -FARTHEST};
     for (uint32_t i = 0; i < count; i += 2) {
         for (uint32_t odd = 0; odd < 2; odd++) {
-            lowest[odd] = lesser(lowest[odd], max[i + odd]);
-            highest[odd] = greater(highest[odd], min[i + odd]);
+            lowest[odd] = min_f32(lowest[odd], max[i + odd]);
+            highest[odd] = max_f32(highest[odd], min[i + odd]);
         }
     }
-    const float inner_from = greater(lowest[0], lowest[1]), outer_from = lesser(lowest[0], lowest[1]);
-    const float inner_to = lesser(highest[0], highest[1]), outer_to = greater(highest[0], highest[1]);
+    const float inner_from = max_f32(lowest[0], lowest[1]), outer_from = min_f32(lowest[0], lowest[1]);
+    const float inner_to = min_f32(highest[0], highest[1]), outer_to = max_f32(highest[0], highest[1]);
     const float allowance = (inner_to - inner_from) / 2;
-    *from = greater(inner_from - outer_from < allowance ? outer_from : inner_from, -FARTHEST);
-    *to = lesser(outer_to - inner_to < allowance ? outer_to : inner_to, FARTHEST);
+    *from = max_f32(inner_from - outer_from < allowance ? outer_from : inner_from, -FARTHEST);
+    *to = min_f32(outer_to - inner_to < allowance ? outer_to : inner_to, FARTHEST);
 }
 
 /* Likewise the smaller of two means, unless they agree. No box counts as larger than the span. */
@@ -79,8 +79,8 @@ static float find_size(const float *min, const float *max, uint32_t count, float
     float sums[2] = {0, 0};
     for (uint32_t i = 0; i < count; i += 2)
         for (uint32_t odd = 0; odd < 2; odd++)
-            sums[odd] += lesser(max[i + odd] - min[i + odd], span);
-    return lesser(sums[0] + sums[1], 3 * lesser(sums[0], sums[1])) / (float)count;
+            sums[odd] += min_f32(max[i + odd] - min[i + odd], span);
+    return min_f32(sums[0] + sums[1], 3 * min_f32(sums[0], sums[1])) / (float)count;
 }
 
 /* Meets each box of the front half with each of the back half. The count is lowered by its usual error. */
@@ -94,7 +94,7 @@ static float count_overlap(const float *min, const float *max, uint32_t count) {
     uint32_t overlaps = 0;
     for (uint32_t lane = 0; lane < 8; lane++)
         overlaps += lanes[lane];
-    return greater((float)overlaps * 0.75f - 1.5f, 0) / (float)(half * half);
+    return max_f32((float)overlaps * 0.75f - 1.5f, 0) / (float)(half * half);
 }
 
 void carom_survey_sample(const box_sample *sample, survey *out) {
@@ -108,12 +108,12 @@ void carom_survey_sample(const box_sample *sample, survey *out) {
             continue;
         }
         /* The ends of a sample fall short of the true ones by about one gap between its boxes. */
-        const float span = greater(to - from, NARROWEST), margin = span / (float)sample->count;
+        const float span = max_f32(to - from, NARROWEST), margin = span / (float)sample->count;
         const float size = find_size(min, max, sample->count, span), range = span + 2 * margin + size;
         const float even = size / range * (2 - size / range), counted = count_overlap(min, max, sample->count);
-        out->axes[k] = (axis_survey){from - margin - size / 2, range, size, greater(even, counted)};
+        out->axes[k] = (axis_survey){from - margin - size / 2, range, size, max_f32(even, counted)};
         counted_sum += counted;
         even_sum += even;
     }
-    out->clumping = counted_sum > even_sum ? counted_sum / greater(even_sum, 1e-6f) : 1;
+    out->clumping = counted_sum > even_sum ? counted_sum / max_f32(even_sum, 1e-6f) : 1;
 }

@@ -29,7 +29,4 @@ typedef struct survey {
 void carom_draw_sample(const box_group *boxes, uint32_t salt, box_sample *out);
 void carom_survey_sample(const box_sample *sample, survey *out);
 
-CAROM_INLINE float lesser(float a, float b) { return a < b ? a : b; }
-CAROM_INLINE float greater(float a, float b) { return a > b ? a : b; }
-
 #endif

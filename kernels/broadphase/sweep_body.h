@@ -32,7 +32,7 @@ CAROM_INLINE uint32_t enter_batch(sweep_batch *batch, uint32_t count, vint leade
 CAROM_INLINE uint32_t fill_batch(const sorted_column *sorted, uint32_t next, bool in_teams, sweep_batch *batch) {
     const uint32_t *const begins = sorted->begins, *const ends = sorted->ends;
     uint32_t count = batch->count;
-    const uint32_t stop = smaller(next + (SWEEP_BATCH - count) / TEAM * TEAM, sorted->count);
+    const uint32_t stop = min_u32(next + (SWEEP_BATCH - count) / TEAM * TEAM, sorted->count);
     vint leaders = counting_from(next);
     for (size_t i = next; i < stop; i += LANES, leaders = int_add(leaders, int_splat(LANES))) {
         if (in_teams) {

@@ -1,10 +1,9 @@
 #include "ledger.h"
 
-#include "../targets/target.h"
-#include "kernels.h"
+#include "functions.h"
 
 bool carom_ledger_reserve(host_link *host, ledger *self, uint32_t touching, uint32_t slots) {
-    const uint64_t words = words_for((size_t)touching + 1), limit = larger(slots, 1);
+    const uint64_t words = words_for((size_t)touching + 1), limit = max_u32(slots, 1);
     return carom_table_reserve(host, &self->positions_by_key, touching) &&
            reserve_kept(host, &self->pairs, limit * sizeof(carom_pair)) &&
            reserve_kept(host, &self->slots, limit * sizeof(uint32_t)) &&
@@ -31,8 +30,8 @@ bool carom_ledger_note(host_link *host, ledger *self, const carom_pair *keys, ui
 }
 
 uint32_t carom_ledger_count(ledger *self, uint32_t first) {
-    return carom_current_target()->pairs->pack_marks(marks_of(self) + first, words_for(touching_count(self) - first),
-                                                     (uint64_t *)self->seen.data + first / 64);
+    return current_pairs_functions()->pack_marks(marks_of(self) + first, words_for(touching_count(self) - first),
+                                                 (uint64_t *)self->seen.data + first / 64);
 }
 
 void carom_ledger_abandon(ledger *self) {
@@ -135,8 +134,8 @@ void carom_ledger_commit(ledger *self, uint32_t first, uint32_t stays, const nam
     if (names) warm_up(self->keys.data, limit * sizeof *pairs, (size_t)enters + exits);
     part_unseen(self, first, stays);
     if (names) name_newcomers(self, names);
-    for (uint32_t i = 0; i < smaller(enters, exits); i++) /* the enters come before the exits */
-        swap_entries(pairs, slots, stays + i, stays + larger(enters, exits) + i);
+    for (uint32_t i = 0; i < min_u32(enters, exits); i++) /* the enters come before the exits */
+        swap_entries(pairs, slots, stays + i, stays + max_u32(enters, exits) + i);
     if (names) {
         carom_sort_tagged_pairs(pairs + stays, slots + stays, enters, names->sort_room);
         carom_sort_tagged_pairs(pairs + stays + enters, slots + stays + enters, exits, names->sort_room);

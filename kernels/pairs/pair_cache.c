@@ -1,6 +1,5 @@
 /* A ledger in which each pair is its own key. */
-#include "../targets/target.h"
-#include "kernels.h"
+#include "functions.h"
 #include "ledger.h"
 
 struct carom_pair_cache {
@@ -51,7 +50,7 @@ static carom_status weed_newcomers(carom_pair_cache *cache) {
 
 /* A list far past the limit is refused without reading all of it. */
 static carom_status note_all(carom_pair_cache *cache, carom_pairs now) {
-    const pair_kernels *const kernels = carom_current_target()->pairs;
+    const pairs_functions *const kernels = current_pairs_functions();
     const size_t max_pairs = cache->host.options.max_pairs;
     warm_table(&cache->pairs.positions_by_key, now.count);
     for (size_t first = 0; first < now.count; first += KEY_BLOCK) {

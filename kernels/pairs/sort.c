@@ -36,7 +36,7 @@ static digit choose_digit(pair_run all, uint32_t most_bits) {
         lowest = key < lowest ? key : lowest;
         highest = key > highest ? key : highest;
     }
-    const uint32_t width = highest == lowest ? 0 : highest_bit(highest - lowest) + 1, bits = smaller(width, most_bits);
+    const uint32_t width = highest == lowest ? 0 : highest_bit(highest - lowest) + 1, bits = min_u32(width, most_bits);
     return (digit){lowest, width - bits, bits};
 }
 
@@ -134,8 +134,8 @@ static void sort_run(pair_run all, pair_run room) { /* NOLINT(misc-no-recursion)
         return;
     }
     const bool copies = all.count <= room.count;
-    const digit place = choose_digit(all, copies ? 2 * smaller(highest_bit(all.count), HALF_BITS)
-                                                 : smaller(highest_bit(all.count / room.count) + 3, PLACE_BITS));
+    const digit place = choose_digit(all, copies ? 2 * min_u32(highest_bit(all.count), HALF_BITS)
+                                                 : min_u32(highest_bit(all.count / room.count) + 3, PLACE_BITS));
     if (place.bits == 0) return;
     if (copies)
         spread_through_copy(all, place, room);

@@ -1,13 +1,12 @@
 /* Growing and copying the table. table_body.h searches it. */
-#include "../targets/target.h"
-#include "kernels.h"
+#include "functions.h"
 
 /* Keys per ten buckets, after growing and at most. A fuller table is smaller, and has more keys away from home. */
 enum { FRESH_LOAD = 24, HIGHEST_LOAD = 29 };
 
 uint32_t carom_table_find(const key_table *table, const carom_pair *keys, uint32_t count, uint32_t *values,
                           uint32_t *absent) {
-    if (table->bucket_count) return carom_current_target()->pairs->find(table, keys, count, values, absent);
+    if (table->bucket_count) return current_pairs_functions()->find(table, keys, count, values, absent);
     for (uint32_t i = 0; i < count; i++) {
         values[i] = ABSENT;
         absent[i] = i;
@@ -23,19 +22,19 @@ uint32_t carom_table_find_one(const key_table *table, carom_pair key) {
 
 uint32_t carom_table_find_or_insert(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *fresh,
                                     uint32_t *values) {
-    return carom_current_target()->pairs->find_or_insert(table, keys, count, fresh, values);
+    return current_pairs_functions()->find_or_insert(table, keys, count, fresh, values);
 }
 
 void carom_table_insert(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values) {
-    carom_current_target()->pairs->insert(table, keys, count, values);
+    current_pairs_functions()->insert(table, keys, count, values);
 }
 
 void carom_table_replace(key_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values) {
-    carom_current_target()->pairs->replace(table, keys, count, values);
+    current_pairs_functions()->replace(table, keys, count, values);
 }
 
 void carom_table_remove(key_table *table, const carom_pair *keys, uint32_t count) {
-    carom_current_target()->pairs->remove(table, keys, count);
+    current_pairs_functions()->remove(table, keys, count);
 }
 
 static void insert_all_of(key_table *to, const key_table *from) {

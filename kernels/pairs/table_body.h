@@ -3,9 +3,9 @@
 #ifndef CAROM_PAIRS_TABLE_BODY_H
 #define CAROM_PAIRS_TABLE_BODY_H
 
-#include "../simd/derived.h"
+#include "../simd/derived.inl"
+#include "functions.h"
 #include "hash.h"
-#include "kernels.h"
 
 /* Keys between fetching a bucket and reading it. CPUs drop fetches when too many are under way. */
 enum { FETCH_AHEAD = 32 };
@@ -30,7 +30,7 @@ CAROM_OUTLINE void find_homes(const key_table *table, const carom_pair *keys, ui
     for (size_t i = 0; i < count; i++)
         homes->at[i] = (uint32_t)((uint64_t)hash_pair(&keys[i]) * bucket_count >> 32);
     memset(homes->at + count, 0, FETCH_AHEAD * sizeof(uint32_t));
-    for (size_t i = 0; i < smaller(count, FETCH_AHEAD); i++)
+    for (size_t i = 0; i < min_u32(count, FETCH_AHEAD); i++)
         prefetch(bucket_at(table, homes->at[i]));
 }
 

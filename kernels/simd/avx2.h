@@ -24,7 +24,7 @@ CAROM_INLINE vmask always(void) { return _mm256_castsi256_ps(_mm256_set1_epi32(-
 CAROM_INLINE vmask never(void) { return _mm256_setzero_ps(); }
 CAROM_INLINE vmask both(vmask a, vmask b) { return _mm256_and_ps(a, b); }
 CAROM_INLINE vmask either(vmask a, vmask b) { return _mm256_or_ps(a, b); }
-CAROM_INLINE vmask unless(vmask a, vmask b) { return _mm256_andnot_ps(b, a); }
+CAROM_INLINE vmask and_not(vmask a, vmask b) { return _mm256_andnot_ps(b, a); }
 CAROM_INLINE uint32_t bits_of(vmask mask) { return (uint32_t)_mm256_movemask_ps(mask); }
 
 /* Saturation keeps each sign. Packing works within 128-bit halves, so a permutation restores the order. */
@@ -138,39 +138,39 @@ CAROM_INLINE vdouble widen(vfloat a) {
 CAROM_INLINE vfloat narrow(vdouble a) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm256_cvtpd_ps(a.low)), _mm256_cvtpd_ps(a.high), 1);
 }
-CAROM_INLINE vdouble wide_splat(double value) { return (vdouble){_mm256_set1_pd(value), _mm256_set1_pd(value)}; }
-CAROM_INLINE vdouble wide_add(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_splat(double value) { return (vdouble){_mm256_set1_pd(value), _mm256_set1_pd(value)}; }
+CAROM_INLINE vdouble f64_add(vdouble a, vdouble b) {
     return (vdouble){_mm256_add_pd(a.low, b.low), _mm256_add_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_sub(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_sub(vdouble a, vdouble b) {
     return (vdouble){_mm256_sub_pd(a.low, b.low), _mm256_sub_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_mul(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_mul(vdouble a, vdouble b) {
     return (vdouble){_mm256_mul_pd(a.low, b.low), _mm256_mul_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_div(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_div(vdouble a, vdouble b) {
     return (vdouble){_mm256_div_pd(a.low, b.low), _mm256_div_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_square_root(vdouble a) { return (vdouble){_mm256_sqrt_pd(a.low), _mm256_sqrt_pd(a.high)}; }
-CAROM_INLINE vdouble wide_absolute(vdouble a) {
+CAROM_INLINE vdouble f64_square_root(vdouble a) { return (vdouble){_mm256_sqrt_pd(a.low), _mm256_sqrt_pd(a.high)}; }
+CAROM_INLINE vdouble f64_absolute(vdouble a) {
     return (vdouble){_mm256_andnot_pd(_mm256_set1_pd(-0.0), a.low), _mm256_andnot_pd(_mm256_set1_pd(-0.0), a.high)};
 }
-CAROM_INLINE vdouble wide_sub_product(vdouble c, vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_sub_product(vdouble c, vdouble a, vdouble b) {
     return (vdouble){_mm256_fnmadd_pd(a.low, b.low, c.low), _mm256_fnmadd_pd(a.high, b.high, c.high)};
 }
-CAROM_INLINE vmask wide_less(vdouble a, vdouble b) {
+CAROM_INLINE vmask f64_less(vdouble a, vdouble b) {
     return join_masks(_mm256_cmp_pd(a.low, b.low, _CMP_LT_OQ), _mm256_cmp_pd(a.high, b.high, _CMP_LT_OQ));
 }
-CAROM_INLINE vmask wide_at_most(vdouble a, vdouble b) {
+CAROM_INLINE vmask f64_at_most(vdouble a, vdouble b) {
     return join_masks(_mm256_cmp_pd(a.low, b.low, _CMP_LE_OQ), _mm256_cmp_pd(a.high, b.high, _CMP_LE_OQ));
 }
-CAROM_INLINE vdouble wide_minimum(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_minimum(vdouble a, vdouble b) {
     return (vdouble){_mm256_min_pd(a.low, b.low), _mm256_min_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_maximum(vdouble a, vdouble b) {
     return (vdouble){_mm256_max_pd(a.low, b.low), _mm256_max_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) {
+CAROM_INLINE vdouble f64_choose(vmask mask, vdouble yes, vdouble no) {
     const __m256 low = _mm256_permutevar8x32_ps(mask, _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3));
     const __m256 high = _mm256_permutevar8x32_ps(mask, _mm256_setr_epi32(4, 4, 5, 5, 6, 6, 7, 7));
     return (vdouble){_mm256_blendv_pd(no.low, yes.low, _mm256_castps_pd(low)),

@@ -24,7 +24,7 @@ CAROM_INLINE vmask always(void) { return 0xFFFF; }
 CAROM_INLINE vmask never(void) { return 0; }
 CAROM_INLINE vmask both(vmask a, vmask b) { return a & b; }
 CAROM_INLINE vmask either(vmask a, vmask b) { return a | b; }
-CAROM_INLINE vmask unless(vmask a, vmask b) { return (vmask)(a & ~b); }
+CAROM_INLINE vmask and_not(vmask a, vmask b) { return (vmask)(a & ~b); }
 CAROM_INLINE uint32_t bits_of(vmask mask) { return mask; }
 
 CAROM_INLINE uint64_t bits_of_group(const vmask masks[GROUP_VECTORS]) {
@@ -147,39 +147,39 @@ CAROM_INLINE vdouble widen(vfloat a) {
 CAROM_INLINE vfloat narrow(vdouble a) {
     return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(a.low)), _mm512_cvtpd_ps(a.high), 1);
 }
-CAROM_INLINE vdouble wide_splat(double value) { return (vdouble){_mm512_set1_pd(value), _mm512_set1_pd(value)}; }
-CAROM_INLINE vdouble wide_add(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_splat(double value) { return (vdouble){_mm512_set1_pd(value), _mm512_set1_pd(value)}; }
+CAROM_INLINE vdouble f64_add(vdouble a, vdouble b) {
     return (vdouble){_mm512_add_pd(a.low, b.low), _mm512_add_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_sub(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_sub(vdouble a, vdouble b) {
     return (vdouble){_mm512_sub_pd(a.low, b.low), _mm512_sub_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_mul(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_mul(vdouble a, vdouble b) {
     return (vdouble){_mm512_mul_pd(a.low, b.low), _mm512_mul_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_div(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_div(vdouble a, vdouble b) {
     return (vdouble){_mm512_div_pd(a.low, b.low), _mm512_div_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_square_root(vdouble a) { return (vdouble){_mm512_sqrt_pd(a.low), _mm512_sqrt_pd(a.high)}; }
-CAROM_INLINE vdouble wide_absolute(vdouble a) {
+CAROM_INLINE vdouble f64_square_root(vdouble a) { return (vdouble){_mm512_sqrt_pd(a.low), _mm512_sqrt_pd(a.high)}; }
+CAROM_INLINE vdouble f64_absolute(vdouble a) {
     return (vdouble){_mm512_andnot_pd(_mm512_set1_pd(-0.0), a.low), _mm512_andnot_pd(_mm512_set1_pd(-0.0), a.high)};
 }
-CAROM_INLINE vdouble wide_sub_product(vdouble c, vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_sub_product(vdouble c, vdouble a, vdouble b) {
     return (vdouble){_mm512_fnmadd_pd(a.low, b.low, c.low), _mm512_fnmadd_pd(a.high, b.high, c.high)};
 }
-CAROM_INLINE vmask wide_less(vdouble a, vdouble b) {
+CAROM_INLINE vmask f64_less(vdouble a, vdouble b) {
     return join_masks(_mm512_cmp_pd_mask(a.low, b.low, _CMP_LT_OQ), _mm512_cmp_pd_mask(a.high, b.high, _CMP_LT_OQ));
 }
-CAROM_INLINE vmask wide_at_most(vdouble a, vdouble b) {
+CAROM_INLINE vmask f64_at_most(vdouble a, vdouble b) {
     return join_masks(_mm512_cmp_pd_mask(a.low, b.low, _CMP_LE_OQ), _mm512_cmp_pd_mask(a.high, b.high, _CMP_LE_OQ));
 }
-CAROM_INLINE vdouble wide_minimum(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_minimum(vdouble a, vdouble b) {
     return (vdouble){_mm512_min_pd(a.low, b.low), _mm512_min_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_maximum(vdouble a, vdouble b) {
     return (vdouble){_mm512_max_pd(a.low, b.low), _mm512_max_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) {
+CAROM_INLINE vdouble f64_choose(vmask mask, vdouble yes, vdouble no) {
     return (vdouble){_mm512_mask_blend_pd((__mmask8)mask, no.low, yes.low),
                      _mm512_mask_blend_pd((__mmask8)(mask >> 8), no.high, yes.high)};
 }

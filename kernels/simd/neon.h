@@ -25,7 +25,7 @@ CAROM_INLINE vmask always(void) { return vdupq_n_u32(UINT32_MAX); }
 CAROM_INLINE vmask never(void) { return vdupq_n_u32(0); }
 CAROM_INLINE vmask both(vmask a, vmask b) { return vandq_u32(a, b); }
 CAROM_INLINE vmask either(vmask a, vmask b) { return vorrq_u32(a, b); }
-CAROM_INLINE vmask unless(vmask a, vmask b) { return vbicq_u32(a, b); }
+CAROM_INLINE vmask and_not(vmask a, vmask b) { return vbicq_u32(a, b); }
 
 /* NEON has no instruction that collects a bit from each lane: each lane keeps its own bit, and the lanes are added. */
 CAROM_INLINE uint32_t bits_of(vmask mask) {
@@ -129,39 +129,39 @@ CAROM_INLINE vmask join_masks(uint64x2_t low, uint64x2_t high) {
 }
 CAROM_INLINE vdouble widen(vfloat a) { return (vdouble){vcvt_f64_f32(vget_low_f32(a)), vcvt_high_f64_f32(a)}; }
 CAROM_INLINE vfloat narrow(vdouble a) { return vcvt_high_f32_f64(vcvt_f32_f64(a.low), a.high); }
-CAROM_INLINE vdouble wide_splat(double value) { return (vdouble){vdupq_n_f64(value), vdupq_n_f64(value)}; }
-CAROM_INLINE vdouble wide_add(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_splat(double value) { return (vdouble){vdupq_n_f64(value), vdupq_n_f64(value)}; }
+CAROM_INLINE vdouble f64_add(vdouble a, vdouble b) {
     return (vdouble){vaddq_f64(a.low, b.low), vaddq_f64(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_sub(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_sub(vdouble a, vdouble b) {
     return (vdouble){vsubq_f64(a.low, b.low), vsubq_f64(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_mul(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_mul(vdouble a, vdouble b) {
     return (vdouble){vmulq_f64(a.low, b.low), vmulq_f64(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_div(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_div(vdouble a, vdouble b) {
     return (vdouble){vdivq_f64(a.low, b.low), vdivq_f64(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_square_root(vdouble a) { return (vdouble){vsqrtq_f64(a.low), vsqrtq_f64(a.high)}; }
-CAROM_INLINE vdouble wide_absolute(vdouble a) { return (vdouble){vabsq_f64(a.low), vabsq_f64(a.high)}; }
-CAROM_INLINE vdouble wide_sub_product(vdouble c, vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_square_root(vdouble a) { return (vdouble){vsqrtq_f64(a.low), vsqrtq_f64(a.high)}; }
+CAROM_INLINE vdouble f64_absolute(vdouble a) { return (vdouble){vabsq_f64(a.low), vabsq_f64(a.high)}; }
+CAROM_INLINE vdouble f64_sub_product(vdouble c, vdouble a, vdouble b) {
     return (vdouble){vfmsq_f64(c.low, a.low, b.low), vfmsq_f64(c.high, a.high, b.high)};
 }
-CAROM_INLINE vmask wide_less(vdouble a, vdouble b) {
+CAROM_INLINE vmask f64_less(vdouble a, vdouble b) {
     return join_masks(vcltq_f64(a.low, b.low), vcltq_f64(a.high, b.high));
 }
-CAROM_INLINE vmask wide_at_most(vdouble a, vdouble b) {
+CAROM_INLINE vmask f64_at_most(vdouble a, vdouble b) {
     return join_masks(vcleq_f64(a.low, b.low), vcleq_f64(a.high, b.high));
 }
-CAROM_INLINE vdouble wide_minimum(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_minimum(vdouble a, vdouble b) {
     return (vdouble){vbslq_f64(vcltq_f64(a.low, b.low), a.low, b.low),
                      vbslq_f64(vcltq_f64(a.high, b.high), a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_maximum(vdouble a, vdouble b) {
     return (vdouble){vbslq_f64(vcltq_f64(b.low, a.low), a.low, b.low),
                      vbslq_f64(vcltq_f64(b.high, a.high), a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) {
+CAROM_INLINE vdouble f64_choose(vmask mask, vdouble yes, vdouble no) {
     return (vdouble){vbslq_f64(vreinterpretq_u64_u32(vzip1q_u32(mask, mask)), yes.low, no.low),
                      vbslq_f64(vreinterpretq_u64_u32(vzip2q_u32(mask, mask)), yes.high, no.high)};
 }

@@ -24,7 +24,7 @@ CAROM_INLINE vmask always(void) { return true; }
 CAROM_INLINE vmask never(void) { return false; }
 CAROM_INLINE vmask both(vmask a, vmask b) { return a & b; }
 CAROM_INLINE vmask either(vmask a, vmask b) { return a | b; }
-CAROM_INLINE vmask unless(vmask a, vmask b) { return a & !b; }
+CAROM_INLINE vmask and_not(vmask a, vmask b) { return a & !b; }
 
 /* Lane i is bit i. */
 CAROM_INLINE uint32_t bits_of(vmask mask) { return mask; }
@@ -90,8 +90,8 @@ CAROM_INLINE vfloat add_product(vfloat c, vfloat a, vfloat b) { return c + a * b
 CAROM_INLINE vfloat sub_product(vfloat c, vfloat a, vfloat b) { return c - a * b; }
 
 /* b if either is NaN, or if both are zeros. */
-CAROM_INLINE vfloat minimum(vfloat a, vfloat b) { return a < b ? a : b; }
-CAROM_INLINE vfloat maximum(vfloat a, vfloat b) { return a > b ? a : b; }
+CAROM_INLINE vfloat minimum(vfloat a, vfloat b) { return min_f32(a, b); }
+CAROM_INLINE vfloat maximum(vfloat a, vfloat b) { return max_f32(a, b); }
 
 /* False if either is NaN. */
 CAROM_INLINE vmask less(vfloat a, vfloat b) { return a < b; }
@@ -107,19 +107,19 @@ CAROM_INLINE vfloat choose(vmask mask, vfloat yes, vfloat no) { return mask ? ye
 
 CAROM_INLINE vdouble widen(vfloat a) { return (double)a; }
 CAROM_INLINE vfloat narrow(vdouble a) { return (float)a; } /* to nearest; infinite on overflow */
-CAROM_INLINE vdouble wide_splat(double value) { return value; }
-CAROM_INLINE vdouble wide_add(vdouble a, vdouble b) { return a + b; }
-CAROM_INLINE vdouble wide_sub(vdouble a, vdouble b) { return a - b; }
-CAROM_INLINE vdouble wide_mul(vdouble a, vdouble b) { return a * b; }
-CAROM_INLINE vdouble wide_div(vdouble a, vdouble b) { return a / b; }
-CAROM_INLINE vdouble wide_square_root(vdouble a) { return sqrt(a); }
-CAROM_INLINE vdouble wide_absolute(vdouble a) { return fabs(a); }
-CAROM_INLINE vdouble wide_sub_product(vdouble c, vdouble a, vdouble b) { return c - a * b; } /* loose */
-CAROM_INLINE vmask wide_less(vdouble a, vdouble b) { return a < b; }
-CAROM_INLINE vmask wide_at_most(vdouble a, vdouble b) { return a <= b; }
-CAROM_INLINE vdouble wide_minimum(vdouble a, vdouble b) { return a < b ? a : b; }
-CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) { return a > b ? a : b; }
-CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) { return mask ? yes : no; }
+CAROM_INLINE vdouble f64_splat(double value) { return value; }
+CAROM_INLINE vdouble f64_add(vdouble a, vdouble b) { return a + b; }
+CAROM_INLINE vdouble f64_sub(vdouble a, vdouble b) { return a - b; }
+CAROM_INLINE vdouble f64_mul(vdouble a, vdouble b) { return a * b; }
+CAROM_INLINE vdouble f64_div(vdouble a, vdouble b) { return a / b; }
+CAROM_INLINE vdouble f64_square_root(vdouble a) { return sqrt(a); }
+CAROM_INLINE vdouble f64_absolute(vdouble a) { return fabs(a); }
+CAROM_INLINE vdouble f64_sub_product(vdouble c, vdouble a, vdouble b) { return c - a * b; } /* loose */
+CAROM_INLINE vmask f64_less(vdouble a, vdouble b) { return a < b; }
+CAROM_INLINE vmask f64_at_most(vdouble a, vdouble b) { return a <= b; }
+CAROM_INLINE vdouble f64_minimum(vdouble a, vdouble b) { return a < b ? a : b; }
+CAROM_INLINE vdouble f64_maximum(vdouble a, vdouble b) { return a > b ? a : b; }
+CAROM_INLINE vdouble f64_choose(vmask mask, vdouble yes, vdouble no) { return mask ? yes : no; }
 
 /* 32-bit integers, which wrap. */
 
@@ -165,8 +165,8 @@ CAROM_INLINE vbyte byte_splat(uint8_t value) { return value; }
 CAROM_INLINE vbyte byte_load(const uint8_t *from) { return *from; }
 CAROM_INLINE vbyte byte_sub(vbyte a, vbyte b) { return (uint8_t)(a - b); } /* wraps */
 CAROM_INLINE vbyte byte_or(vbyte a, vbyte b) { return a | b; }
-CAROM_INLINE vbyte byte_add_capped(vbyte a, vbyte b) { return (uint8_t)smaller((uint32_t)a + b, 255); }
-CAROM_INLINE vbyte byte_excess(vbyte a, vbyte b) { return (uint8_t)(a - smaller(a, b)); } /* a - b, or 0 */
+CAROM_INLINE vbyte byte_add_capped(vbyte a, vbyte b) { return (uint8_t)min_u32((uint32_t)a + b, 255); }
+CAROM_INLINE vbyte byte_excess(vbyte a, vbyte b) { return (uint8_t)(a - min_u32(a, b)); } /* a - b, or 0 */
 CAROM_INLINE uint64_t bits_of_zero_bytes(vbyte a) { return a == 0; }
 
 #endif

@@ -25,7 +25,7 @@ CAROM_INLINE vmask always(void) { return wasm_i32x4_splat(-1); }
 CAROM_INLINE vmask never(void) { return wasm_i32x4_splat(0); }
 CAROM_INLINE vmask both(vmask a, vmask b) { return wasm_v128_and(a, b); }
 CAROM_INLINE vmask either(vmask a, vmask b) { return wasm_v128_or(a, b); }
-CAROM_INLINE vmask unless(vmask a, vmask b) { return wasm_v128_andnot(a, b); }
+CAROM_INLINE vmask and_not(vmask a, vmask b) { return wasm_v128_andnot(a, b); }
 CAROM_INLINE uint32_t bits_of(vmask mask) { return (uint32_t)wasm_i32x4_bitmask(mask); }
 
 CAROM_INLINE v128_t pack_group(const vmask masks[GROUP_VECTORS]) {
@@ -117,35 +117,35 @@ CAROM_INLINE vdouble widen(vfloat a) {
 CAROM_INLINE vfloat narrow(vdouble a) {
     return wasm_i64x2_shuffle(wasm_f32x4_demote_f64x2_zero(a.low), wasm_f32x4_demote_f64x2_zero(a.high), 0, 2);
 }
-CAROM_INLINE vdouble wide_splat(double value) { return (vdouble){wasm_f64x2_splat(value), wasm_f64x2_splat(value)}; }
-CAROM_INLINE vdouble wide_add(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_splat(double value) { return (vdouble){wasm_f64x2_splat(value), wasm_f64x2_splat(value)}; }
+CAROM_INLINE vdouble f64_add(vdouble a, vdouble b) {
     return (vdouble){wasm_f64x2_add(a.low, b.low), wasm_f64x2_add(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_sub(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_sub(vdouble a, vdouble b) {
     return (vdouble){wasm_f64x2_sub(a.low, b.low), wasm_f64x2_sub(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_mul(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_mul(vdouble a, vdouble b) {
     return (vdouble){wasm_f64x2_mul(a.low, b.low), wasm_f64x2_mul(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_div(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_div(vdouble a, vdouble b) {
     return (vdouble){wasm_f64x2_div(a.low, b.low), wasm_f64x2_div(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_square_root(vdouble a) { return (vdouble){wasm_f64x2_sqrt(a.low), wasm_f64x2_sqrt(a.high)}; }
-CAROM_INLINE vdouble wide_absolute(vdouble a) { return (vdouble){wasm_f64x2_abs(a.low), wasm_f64x2_abs(a.high)}; }
-CAROM_INLINE vdouble wide_sub_product(vdouble c, vdouble a, vdouble b) { return wide_sub(c, wide_mul(a, b)); }
-CAROM_INLINE vmask wide_less(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_square_root(vdouble a) { return (vdouble){wasm_f64x2_sqrt(a.low), wasm_f64x2_sqrt(a.high)}; }
+CAROM_INLINE vdouble f64_absolute(vdouble a) { return (vdouble){wasm_f64x2_abs(a.low), wasm_f64x2_abs(a.high)}; }
+CAROM_INLINE vdouble f64_sub_product(vdouble c, vdouble a, vdouble b) { return f64_sub(c, f64_mul(a, b)); }
+CAROM_INLINE vmask f64_less(vdouble a, vdouble b) {
     return join_masks(wasm_f64x2_lt(a.low, b.low), wasm_f64x2_lt(a.high, b.high));
 }
-CAROM_INLINE vmask wide_at_most(vdouble a, vdouble b) {
+CAROM_INLINE vmask f64_at_most(vdouble a, vdouble b) {
     return join_masks(wasm_f64x2_le(a.low, b.low), wasm_f64x2_le(a.high, b.high));
 }
-CAROM_INLINE vdouble wide_minimum(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_minimum(vdouble a, vdouble b) {
     return (vdouble){wasm_f64x2_pmin(b.low, a.low), wasm_f64x2_pmin(b.high, a.high)};
 }
-CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_maximum(vdouble a, vdouble b) {
     return (vdouble){wasm_f64x2_pmax(b.low, a.low), wasm_f64x2_pmax(b.high, a.high)};
 }
-CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) {
+CAROM_INLINE vdouble f64_choose(vmask mask, vdouble yes, vdouble no) {
     return (vdouble){wasm_v128_bitselect(yes.low, no.low, wasm_i32x4_shuffle(mask, mask, 0, 0, 1, 1)),
                      wasm_v128_bitselect(yes.high, no.high, wasm_i32x4_shuffle(mask, mask, 2, 2, 3, 3))};
 }

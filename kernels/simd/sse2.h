@@ -24,7 +24,7 @@ CAROM_INLINE vmask always(void) { return _mm_castsi128_ps(_mm_set1_epi32(-1)); }
 CAROM_INLINE vmask never(void) { return _mm_setzero_ps(); }
 CAROM_INLINE vmask both(vmask a, vmask b) { return _mm_and_ps(a, b); }
 CAROM_INLINE vmask either(vmask a, vmask b) { return _mm_or_ps(a, b); }
-CAROM_INLINE vmask unless(vmask a, vmask b) { return _mm_andnot_ps(b, a); }
+CAROM_INLINE vmask and_not(vmask a, vmask b) { return _mm_andnot_ps(b, a); }
 CAROM_INLINE uint32_t bits_of(vmask mask) { return (uint32_t)_mm_movemask_ps(mask); }
 
 CAROM_INLINE __m128i pack_group(const vmask masks[GROUP_VECTORS]) {
@@ -104,7 +104,7 @@ CAROM_INLINE vmask equal(vfloat a, vfloat b) { return _mm_cmpeq_ps(a, b); }
 CAROM_INLINE vmask has_sign(vfloat a) { return a; }
 CAROM_INLINE __m128 whole_lanes(vmask mask) { return _mm_castsi128_ps(_mm_srai_epi32(_mm_castps_si128(mask), 31)); }
 
-CAROM_INLINE __m128 blend(__m128 whole, __m128 yes, __m128 no) { return either(both(whole, yes), unless(no, whole)); }
+CAROM_INLINE __m128 blend(__m128 whole, __m128 yes, __m128 no) { return either(both(whole, yes), and_not(no, whole)); }
 CAROM_INLINE vfloat choose(vmask mask, vfloat yes, vfloat no) { return blend(whole_lanes(mask), yes, no); }
 
 /* Doubles */
@@ -114,37 +114,37 @@ CAROM_INLINE vmask join_masks(__m128d low, __m128d high) {
 }
 CAROM_INLINE vdouble widen(vfloat a) { return (vdouble){_mm_cvtps_pd(a), _mm_cvtps_pd(_mm_movehl_ps(a, a))}; }
 CAROM_INLINE vfloat narrow(vdouble a) { return _mm_movelh_ps(_mm_cvtpd_ps(a.low), _mm_cvtpd_ps(a.high)); }
-CAROM_INLINE vdouble wide_splat(double value) { return (vdouble){_mm_set1_pd(value), _mm_set1_pd(value)}; }
-CAROM_INLINE vdouble wide_add(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_splat(double value) { return (vdouble){_mm_set1_pd(value), _mm_set1_pd(value)}; }
+CAROM_INLINE vdouble f64_add(vdouble a, vdouble b) {
     return (vdouble){_mm_add_pd(a.low, b.low), _mm_add_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_sub(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_sub(vdouble a, vdouble b) {
     return (vdouble){_mm_sub_pd(a.low, b.low), _mm_sub_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_mul(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_mul(vdouble a, vdouble b) {
     return (vdouble){_mm_mul_pd(a.low, b.low), _mm_mul_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_div(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_div(vdouble a, vdouble b) {
     return (vdouble){_mm_div_pd(a.low, b.low), _mm_div_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_square_root(vdouble a) { return (vdouble){_mm_sqrt_pd(a.low), _mm_sqrt_pd(a.high)}; }
-CAROM_INLINE vdouble wide_absolute(vdouble a) {
+CAROM_INLINE vdouble f64_square_root(vdouble a) { return (vdouble){_mm_sqrt_pd(a.low), _mm_sqrt_pd(a.high)}; }
+CAROM_INLINE vdouble f64_absolute(vdouble a) {
     return (vdouble){_mm_andnot_pd(_mm_set1_pd(-0.0), a.low), _mm_andnot_pd(_mm_set1_pd(-0.0), a.high)};
 }
-CAROM_INLINE vdouble wide_sub_product(vdouble c, vdouble a, vdouble b) { return wide_sub(c, wide_mul(a, b)); }
-CAROM_INLINE vmask wide_less(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_sub_product(vdouble c, vdouble a, vdouble b) { return f64_sub(c, f64_mul(a, b)); }
+CAROM_INLINE vmask f64_less(vdouble a, vdouble b) {
     return join_masks(_mm_cmplt_pd(a.low, b.low), _mm_cmplt_pd(a.high, b.high));
 }
-CAROM_INLINE vmask wide_at_most(vdouble a, vdouble b) {
+CAROM_INLINE vmask f64_at_most(vdouble a, vdouble b) {
     return join_masks(_mm_cmple_pd(a.low, b.low), _mm_cmple_pd(a.high, b.high));
 }
-CAROM_INLINE vdouble wide_minimum(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_minimum(vdouble a, vdouble b) {
     return (vdouble){_mm_min_pd(a.low, b.low), _mm_min_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_maximum(vdouble a, vdouble b) {
+CAROM_INLINE vdouble f64_maximum(vdouble a, vdouble b) {
     return (vdouble){_mm_max_pd(a.low, b.low), _mm_max_pd(a.high, b.high)};
 }
-CAROM_INLINE vdouble wide_choose(vmask mask, vdouble yes, vdouble no) {
+CAROM_INLINE vdouble f64_choose(vmask mask, vdouble yes, vdouble no) {
     const __m128 whole = whole_lanes(mask);
     const __m128d low = _mm_castps_pd(_mm_unpacklo_ps(whole, whole)),
                   high = _mm_castps_pd(_mm_unpackhi_ps(whole, whole));

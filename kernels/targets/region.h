@@ -3,6 +3,8 @@
 #ifndef CAROM_TARGETS_REGION_H
 #define CAROM_TARGETS_REGION_H
 
+#include "../base/compiler.h"
+
 #define CAROM_PRAGMA(text) _Pragma(#text)
 
 #if defined(CAROM_EMULATED_INTRINSICS) || !(defined(__GNUC__) || defined(__clang__))

@@ -5,18 +5,6 @@ enum { STALE, BUILDING, READY };
 /* Building the trees costs about as much as this many queries without them. */
 enum { QUERIES_PER_BUILD = 12 };
 
-#if defined(__GNUC__) || defined(__clang__)
-static long read_atomic(volatile long *word) { return __atomic_load_n(word, __ATOMIC_ACQUIRE); }
-static bool change_atomic(volatile long *word, long from, long to) {
-    return __sync_bool_compare_and_swap(word, from, to);
-}
-#else
-static long read_atomic(volatile long *word) { return _InterlockedOr(word, 0); }
-static bool change_atomic(volatile long *word, long from, long to) {
-    return _InterlockedCompareExchange(word, to, from) == from;
-}
-#endif
-
 void carom_awake_trees_discard(awake_trees *self) {
     if (self->queries > 0) self->is_frugal = self->queries < QUERIES_PER_BUILD;
     self->queries = 0;

@@ -9,9 +9,9 @@
 #include "tree.h"
 
 typedef struct awake_trees {
-    volatile long state;   /* atomic */
-    volatile long queries; /* atomic: since the last step, until there are enough to pay for building */
-    bool is_frugal;        /* the last step that had queries had too few */
+    shared_word state;   /* atomic */
+    shared_word queries; /* atomic: since the last step, until there are enough to pay for building */
+    bool is_frugal;      /* the last step that had queries had too few */
     forest trees;
 } awake_trees;
 

@@ -1,5 +1,5 @@
 /* The edits that need no memory: removing, layers, groups and the matrix. */
-#include "../targets/target.h"
+#include "functions.h"
 #include "state.h"
 
 typedef void edit_function(object_table *table, const uint32_t *places, uint32_t count, uint32_t value);
@@ -79,19 +79,19 @@ static void rouse_either_layer(carom_world *world, uint32_t layer_a, uint32_t la
     float everywhere[BOX_FIELDS] = {-INFINITY, -INFINITY, -INFINITY, INFINITY, INFINITY, INFINITY};
     const box_walk walk = {world->resting.nodes.data, trees[layer], {everywhere, 1}, 0, 1, mark_hits, &world->objects};
     const float_mode host = enter_float_mode();
-    carom_current_target()->world->walk_boxes(&walk);
+    current_world_functions()->walk_boxes(&walk);
     leave_float_mode(host);
 }
 
 carom_status carom_world_get_layers_collide(const carom_world *world, uint32_t layer_a, uint32_t layer_b,
                                             bool *collide) {
-    if (!world || !collide || larger(layer_a, layer_b) >= CAROM_LAYER_COUNT) return CAROM_INVALID_ARGUMENT;
+    if (!world || !collide || max_u32(layer_a, layer_b) >= CAROM_LAYER_COUNT) return CAROM_INVALID_ARGUMENT;
     *collide = world->matrix.rows[layer_a] >> layer_b & 1;
     return CAROM_OK;
 }
 
 carom_status carom_world_toggle_layers_collide(carom_world *world, uint32_t layer_a, uint32_t layer_b) {
-    if (!world || larger(layer_a, layer_b) >= CAROM_LAYER_COUNT) return CAROM_INVALID_ARGUMENT;
+    if (!world || max_u32(layer_a, layer_b) >= CAROM_LAYER_COUNT) return CAROM_INVALID_ARGUMENT;
     world->matrix.rows[layer_a] ^= 1U << layer_b;
     if (layer_a != layer_b) world->matrix.rows[layer_b] ^= 1U << layer_a;
     rouse_either_layer(world, layer_a, layer_b);

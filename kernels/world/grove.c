@@ -1,7 +1,7 @@
 /* Insertion is an R-tree's (Guttman, 1984), with full nodes split on the way down. Removal frees only empty nodes. */
 #include "grove.h"
 
-#include "../targets/target.h"
+#include "functions.h"
 
 #define ALL_USED ((1U << NODE_WIDTH) - 1)
 
@@ -98,11 +98,11 @@ static uint32_t upper_half(const node *full) {
         float low = INFINITY, high = -INFINITY;
         for (uint32_t lane = 0; lane < NODE_WIDTH; lane++) {
             middles[k][lane] = middle_of(full->bounds[BOX_MIN + k][lane], full->bounds[BOX_MAX + k][lane]);
-            low = lower_of(middles[k][lane], low);
-            high = higher_of(middles[k][lane], high);
+            low = min_f32(middles[k][lane], low);
+            high = max_f32(middles[k][lane], high);
         }
         if (high - low > widest) axis = k;
-        widest = higher_of(high - low, widest);
+        widest = max_f32(high - low, widest);
     }
     for (uint32_t lane = 0; lane < NODE_WIDTH; lane++) {
         uint32_t rank = 0;
@@ -132,19 +132,19 @@ static uint32_t choose_lane(const node *in, uint32_t lanes, carom_aabb box) {
     for (uint32_t k = 0; k < 3; k++) {
         for (uint32_t lane = 0; lane < NODE_WIDTH; lane++) {
             const float min = in->bounds[BOX_MIN + k][lane], max = in->bounds[BOX_MAX + k][lane];
-            costs[lane] += higher_of(min - box.min[k], 0) + higher_of(box.max[k] - max, 0) + (max - min) * size_weight;
+            costs[lane] += max_f32(min - box.min[k], 0) + max_f32(box.max[k] - max, 0) + (max - min) * size_weight;
         }
     }
     uint32_t best = UINT32_MAX; /* the bits of a cost, which order as it does, with the lane in the lowest four */
     for (; lanes; lanes &= lanes - 1)
-        best = smaller(best, (float_bits(costs[lowest_bit(lanes)]) & (0U - NODE_WIDTH)) | lowest_bit(lanes));
+        best = min_u32(best, (float_bits(costs[lowest_bit(lanes)]) & (0U - NODE_WIDTH)) | lowest_bit(lanes));
     return best % NODE_WIDTH;
 }
 
 static void widen_lane(node *in, uint32_t lane, carom_aabb box) {
     for (uint32_t k = 0; k < 3; k++) {
-        in->bounds[BOX_MIN + k][lane] = lower_of(box.min[k], in->bounds[BOX_MIN + k][lane]);
-        in->bounds[BOX_MAX + k][lane] = higher_of(box.max[k], in->bounds[BOX_MAX + k][lane]);
+        in->bounds[BOX_MIN + k][lane] = min_f32(box.min[k], in->bounds[BOX_MIN + k][lane]);
+        in->bounds[BOX_MAX + k][lane] = max_f32(box.max[k], in->bounds[BOX_MAX + k][lane]);
     }
 }
 
@@ -165,8 +165,7 @@ bool carom_grove_insert(grove *self, const object_record *records, uint32_t plac
         *seat_of(self, self->seat_count) = ABSENT;
     node single;
     single.children[0] = place;
-    carom_current_target()->world->gather_bounds(records, single.children, 1,
-                                                 (box_columns){single.bounds[0], NODE_WIDTH});
+    current_world_functions()->gather_bounds(records, single.children, 1, (box_columns){single.bounds[0], NODE_WIDTH});
     const carom_aabb box = box_in_lane(&single, 0);
     if (isnan(box.min[X])) return true;
 

@@ -1,5 +1,5 @@
 /* From bounds that overlap to objects that touch. */
-#include "../targets/target.h"
+#include "functions.h"
 #include "state.h"
 
 CAROM_INLINE void set_candidate(candidates *list, uint32_t at, uint32_t a, uint32_t b) {
@@ -22,18 +22,17 @@ static void drop_same_group(const object_record *records, candidates *list) {
 static void keep_hits(const object_record *records, kernel_id kernel, uint32_t b_fields, const candidates *list,
                       uint32_t count, candidates *kept) {
     if (count == 0) return;
-    const target *const cpu = carom_current_target();
     float fields[SPHERE_FIELDS + BOX_FIELDS][HIT_BLOCK];
-    cpu->world->gather_shapes(records, list->a, count, SPHERE_FIELDS, fields);
-    cpu->world->gather_shapes(records, list->b, count, b_fields, fields + SPHERE_FIELDS);
+    current_world_functions()->gather_shapes(records, list->a, count, SPHERE_FIELDS, fields);
+    current_world_functions()->gather_shapes(records, list->b, count, b_fields, fields + SPHERE_FIELDS);
 
     uint8_t bits[HIT_BLOCK / 8];
     kernel_batch batch = {.output = bits, .count = count};
     for (uint32_t k = 0; k < SPHERE_FIELDS + b_fields; k++)
         batch.in[k] = fields[k];
-    cpu->kernels[kernel](&batch);
+    current_shapes_functions()->kernels[kernel](&batch);
     uint32_t hits[HIT_BLOCK];
-    const uint32_t found = cpu->list_bits(bits, count, 0, hits), first = kept->count;
+    const uint32_t found = current_batch_functions()->list_bits(bits, count, 0, hits), first = kept->count;
     for (uint32_t i = 0; i < found; i++)
         set_candidate(kept, first + i, list->a[hits[i]], list->b[hits[i]]);
     kept->count += found;
@@ -49,8 +48,8 @@ static void drop_near_misses(const object_record *records, candidates *list, boo
     candidates mixed, spheres;
     uint32_t box_count = 0, mixed_count = 0, sphere_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t a = larger(list->a[i], list->b[i]),
-                       b = smaller(list->a[i], list->b[i]); /* a sphere's is larger */
+        const uint32_t a = max_u32(list->a[i], list->b[i]),
+                       b = min_u32(list->a[i], list->b[i]); /* a sphere's is larger */
         set_candidate(list, box_count, a, b);
         set_candidate(&mixed, mixed_count, a, b);
         set_candidate(&spheres, sphere_count, a, b);
@@ -64,7 +63,7 @@ static void drop_near_misses(const object_record *records, candidates *list, boo
 }
 
 uint32_t carom_keys_of_touching(const object_record *records, candidates *list, carom_pair *keys) {
-    const world_kernels *const kernels = carom_current_target()->world;
+    const world_functions *const kernels = current_world_functions();
     const handle_bits bits = kernels->make_keys(list, keys);
     if (!(bits.in_both & IS_GROUPED) && !(bits.in_any & IS_SPHERE)) return list->count;
     if (bits.in_both & IS_GROUPED) drop_same_group(records, list);

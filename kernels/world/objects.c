@@ -1,7 +1,7 @@
 #include "objects.h"
 
-#include "../pairs/kernels.h"
-#include "../targets/target.h"
+#include "../pairs/functions.h"
+#include "functions.h"
 
 /* Ids that are checked against the table's order at once. */
 enum { RUN_IDS = 64 };
@@ -24,11 +24,10 @@ static uint64_t guess_run(const object_table *table, const uint32_t *ids, uint32
                           uint32_t *places) {
     if (first >= place_count(table)) return low_bits(count);
     const uint32_t *const stored = (const uint32_t *)table->edited_ids.data + first;
-    const uint32_t within = smaller(count, place_count(table) - first);
+    const uint32_t within = min_u32(count, place_count(table) - first);
     for (uint32_t i = 0; i < count; i++)
         places[i] = first + i;
-    return (~live_from(table, first) & low_bits(count)) |
-           carom_current_target()->pairs->compare_words(ids, stored, within);
+    return (~live_from(table, first) & low_bits(count)) | current_pairs_functions()->compare_words(ids, stored, within);
 }
 
 /* Ids that wait to be hashed together. */
@@ -61,10 +60,10 @@ uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint
     strays.count = 0;
     uint32_t expected = ABSENT, absent_count = 0, stray_count = 0;
     for (uint32_t first = 0, length; first < count; first += length) {
-        length = smaller(count - first, RUN_IDS);
+        length = min_u32(count - first, RUN_IDS);
         if (expected == ABSENT && length > 1) expected = carom_objects_place(table, ids[first]);
         uint64_t wrong = guess_run(table, ids + first, length, expected, places + first);
-        expected = wrong >> (length - smaller(length, 4)) == 15 || expected == ABSENT ? ABSENT : expected + length;
+        expected = wrong >> (length - min_u32(length, 4)) == 15 || expected == ABSENT ? ABSENT : expected + length;
         uint32_t waiting = strays.count;
         for (; wrong; wrong &= wrong - 1, waiting++) {
             strays.indices[waiting] = first + lowest_bit(wrong);
@@ -134,7 +133,7 @@ static uint32_t take_place(object_table *table, uint32_t wanted) {
 static void vacate(object_table *table, uint32_t place) {
     page_of(table, place)->live &= ~bit_at(place);
     set_bit(table->roomy.data, place / PAGE_PLACES);
-    table->first_roomy = smaller(table->first_roomy, place / PAGE_PLACES);
+    table->first_roomy = min_u32(table->first_roomy, place / PAGE_PLACES);
 }
 
 static void start_object(object_table *table, uint32_t place, uint32_t id) {

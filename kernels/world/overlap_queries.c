@@ -19,7 +19,7 @@ static bool shapes_touch(const overlap_query *query, uint32_t handle) {
     float in[SPHERE_FIELDS + BOX_FIELDS];
     memcpy(in, query->kind ? query->shape : object, SPHERE_FIELDS * sizeof(float));
     memcpy(in + SPHERE_FIELDS, query->kind ? object : query->shape, BOX_FIELDS * sizeof(float));
-    return carom_single_kernels[query->kind & handle ? KERNEL_spheres_overlap : KERNEL_spheres_overlap_aabbs](in).code;
+    return (query->kind & handle ? SINGLE(spheres_overlap) : SINGLE(spheres_overlap_aabbs))(in).code;
 }
 
 static bool take_hits(void *visitor, const uint32_t *probes, const uint32_t *handles, uint32_t count) {
@@ -36,13 +36,13 @@ static bool take_hits(void *visitor, const uint32_t *probes, const uint32_t *han
 static bool walk_with_bounds(void *data, const node *nodes, tree in) {
     overlap_query *const query = data;
     const box_walk walk = {nodes, in, {query->bounds, 1}, 0, 1, take_hits, query};
-    return carom_current_target()->world->walk_boxes(&walk);
+    return current_world_functions()->walk_boxes(&walk);
 }
 
 /* False if the probe is invalid. */
 CAROM_OUTLINE bool find_bounds(overlap_query *query) {
     if (query->kind)
-        memcpy(query->bounds, carom_single_kernels[KERNEL_spheres_bounds](query->shape).values, sizeof query->bounds);
+        memcpy(query->bounds, SINGLE(spheres_bounds)(query->shape).values, sizeof query->bounds);
     else
         memcpy(query->bounds, query->shape, sizeof query->bounds);
     const float *const min = query->bounds + BOX_MIN, *const max = query->bounds + BOX_MAX;

@@ -2,7 +2,7 @@
  * time. A cut needs no exact order, so one counting sort along an axis makes up to three at once. */
 #include "packing.h"
 
-#include "../targets/target.h"
+#include "functions.h"
 
 enum {
     WAYS = 4,        /* parts per sort: more make fewer passes, and longer, thinner nodes */
@@ -31,12 +31,12 @@ carom_aabb carom_node_bounds(const node *in) {
         float min[4] = {INFINITY, INFINITY, INFINITY, INFINITY}, max[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
         for (uint32_t first = 0; first < NODE_WIDTH; first += 4) {
             for (uint32_t i = 0; i < 4; i++) {
-                min[i] = lower_of(in->bounds[BOX_MIN + k][first + i], min[i]);
-                max[i] = higher_of(in->bounds[BOX_MAX + k][first + i], max[i]);
+                min[i] = min_f32(in->bounds[BOX_MIN + k][first + i], min[i]);
+                max[i] = max_f32(in->bounds[BOX_MAX + k][first + i], max[i]);
             }
         }
-        box.min[k] = lower_of(lower_of(min[0], min[1]), lower_of(min[2], min[3]));
-        box.max[k] = higher_of(higher_of(max[0], max[1]), higher_of(max[2], max[3]));
+        box.min[k] = min_f32(min_f32(min[0], min[1]), min_f32(min[2], min[3]));
+        box.max[k] = max_f32(max_f32(max[0], max[1]), max_f32(max[2], max[3]));
     }
     return box;
 }
@@ -48,8 +48,8 @@ static ruler measure(const point *points, uint32_t count, uint32_t step, uint32_
         low[k] = high[k] = points[count - 1].at[k];
     for (uint32_t i = 0; i < count; i += step) {
         for (uint32_t k = 0; k < 3; k++) {
-            low[k] = lower_of(points[i].at[k], low[k]);
-            high[k] = higher_of(points[i].at[k], high[k]);
+            low[k] = min_f32(points[i].at[k], low[k]);
+            high[k] = max_f32(points[i].at[k], high[k]);
         }
     }
     ruler longest = {0, 0, 0};
@@ -59,14 +59,14 @@ static ruler measure(const point *points, uint32_t count, uint32_t step, uint32_
 }
 
 CAROM_INLINE uint32_t bin_of(const point *item, ruler along, float scale, float last) {
-    return (uint32_t)(int32_t)lower_of(higher_of((item->at[along.axis] - along.low) * scale, 0), last);
+    return (uint32_t)(int32_t)min_f32(max_f32((item->at[along.axis] - along.low) * scale, 0), last);
 }
 
 /* Sorts points into bins along the ruler. Lists the crowded bins that hold a cut, and returns how many. The cuts are at
  * the multiples of part, where the first point has index offset. spare has room for a point and a byte for each. */
 CAROM_OUTLINE uint32_t sort_into_bins(point *points, point *spare, uint32_t count, ruler along, uint32_t offset,
                                       uint32_t part, span crowded[WAYS - 1]) {
-    const uint32_t bins = smaller(count / 2 + 1, MOST_BINS);
+    const uint32_t bins = min_u32(count / 2 + 1, MOST_BINS);
     const float scale = (float)bins / along.length, last = (float)(bins - 1);
     uint32_t next[MOST_BINS], crowded_count = 0;
     memset(next, 0, bins * sizeof *next);
@@ -112,15 +112,15 @@ static void arrange(point *points, point *spare, uint32_t count) { /* NOLINT(mis
         part *= WAYS;
     cut(points, spare, count, measure(points, count, count / SAMPLES | 1, 7), 0, part, REFINEMENTS);
     for (uint32_t first = 0; first < count; first += part)
-        arrange(points + first, spare, smaller(part, count - first));
+        arrange(points + first, spare, min_u32(part, count - first));
 }
 
 /* The centres of the valid objects. Returns how many. */
-static uint32_t find_centers(const world_kernels *kernels, const object_record *records, const uint32_t *places,
+static uint32_t find_centers(const world_functions *kernels, const object_record *records, const uint32_t *places,
                              uint32_t count, point *points) {
     uint32_t valid = 0;
     for (uint32_t first = 0; first < count; first += NODE_WIDTH) {
-        const uint32_t lanes = smaller(count - first, NODE_WIDTH);
+        const uint32_t lanes = min_u32(count - first, NODE_WIDTH);
         node batch = {{{0}}, {0}};
         memcpy(batch.children, places + first, lanes * sizeof *places);
         kernels->gather_bounds(records, batch.children, lanes, (box_columns){batch.bounds[0], NODE_WIDTH});
@@ -137,15 +137,15 @@ static uint32_t find_centers(const world_kernels *kernels, const object_record *
 }
 
 /* Makes the leaves, and then each level from the one below. The root comes last. */
-static tree stack_nodes(const world_kernels *kernels, const object_record *records, const point *points, uint32_t count,
-                        node *nodes, uint32_t first) {
+static tree stack_nodes(const world_functions *kernels, const object_record *records, const point *points,
+                        uint32_t count, node *nodes, uint32_t first) {
     uint32_t end = first;
     for (uint32_t at = 0; at < count; at += NODE_WIDTH) {
         node *const leaf = &nodes[end++];
-        const uint32_t lanes = smaller(count - at, NODE_WIDTH);
+        const uint32_t lanes = min_u32(count - at, NODE_WIDTH);
         for (uint32_t lane = 0; lane < lanes; lane++) {
             leaf->children[lane] = points[at + lane].place;
-            prefetch(&records[points[smaller(at + lane + 2 * NODE_WIDTH, count - 1)].place]);
+            prefetch(&records[points[min_u32(at + lane + 2 * NODE_WIDTH, count - 1)].place]);
         }
         kernels->gather_bounds(records, leaf->children, lanes, (box_columns){leaf->bounds[0], NODE_WIDTH});
         clear_lanes(leaf, lanes, NODE_WIDTH);
@@ -153,9 +153,9 @@ static tree stack_nodes(const world_kernels *kernels, const object_record *recor
     uint32_t height = 1;
     for (; end - first > 1; height++) {
         const uint32_t level_end = end;
-        for (; first < level_end; first = smaller(first + NODE_WIDTH, level_end)) {
+        for (; first < level_end; first = min_u32(first + NODE_WIDTH, level_end)) {
             node *const parent = &nodes[end++];
-            const uint32_t lanes = smaller(level_end - first, NODE_WIDTH);
+            const uint32_t lanes = min_u32(level_end - first, NODE_WIDTH);
             for (uint32_t lane = 0; lane < lanes; lane++) {
                 parent->children[lane] = first + lane;
                 set_box_in_lane(parent, lane, carom_node_bounds(&nodes[first + lane]));
@@ -168,7 +168,7 @@ static tree stack_nodes(const world_kernels *kernels, const object_record *recor
 
 uint32_t carom_pack_forest(forest *out, node *nodes, uint32_t first, const object_table *table, selection which,
                            uint32_t count, void *scratch) {
-    const world_kernels *const kernels = carom_current_target()->world;
+    const world_functions *const kernels = current_world_functions();
     const object_record *const records = stepped_records(table);
     roll list;
     carom_roll_call(&list, table, which, count, scratch);

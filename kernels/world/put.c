@@ -1,6 +1,6 @@
 /* Putting shapes. It only moves and compares bits, so the floating-point mode does not matter. */
-#include "../batch/shapes.h"
-#include "../targets/target.h"
+#include "../shapes/kernels.h"
+#include "functions.h"
 #include "state.h"
 
 /* Structs whose fields are copied to arrays on the stack at once. */
@@ -18,8 +18,8 @@ static bool is_whole_page(const uint32_t *places, uint32_t count) {
 }
 
 static void write_page(object_table *table, uint32_t place, const given_shapes *given, size_t first) {
-    const uint64_t changed = carom_current_target()->world->put_page(latest_record(table, place),
-                                                                     edited_records(table) + place, given, first);
+    const uint64_t changed =
+        current_world_functions()->put_page(latest_record(table, place), edited_records(table) + place, given, first);
     page_of(table, place)->is_stale = false;
 
     mark_changed(table, place / PAGE_PLACES, changed);
@@ -29,7 +29,7 @@ static void write_scattered(object_table *table, const uint32_t *places, uint32_
                             size_t first) {
     for (uint32_t i = 0; i < count; i++)
         freshen_page(table, places[i] / PAGE_PLACES);
-    uint64_t changed = carom_current_target()->world->put_scattered(edited_records(table), places, count, given, first);
+    uint64_t changed = current_world_functions()->put_scattered(edited_records(table), places, count, given, first);
     for (; changed; changed &= changed - 1)
         mark_changed(table, places[lowest_bit(changed)] / PAGE_PLACES, bit_at(places[lowest_bit(changed)]));
 }
@@ -39,7 +39,7 @@ static void write_shapes(object_table *table, const uint32_t *places, uint32_t c
     for (uint32_t first = 0, length; first < count; first += length) {
         const uint32_t place = places[first], rest_of_page = PAGE_PLACES - place % PAGE_PLACES;
         const bool runs_on = rest_of_page < count - first && places[first + rest_of_page] == place + rest_of_page;
-        length = runs_on ? rest_of_page : smaller(count - first, PAGE_PLACES);
+        length = runs_on ? rest_of_page : min_u32(count - first, PAGE_PLACES);
         if (is_whole_page(places + first, length))
             write_page(table, place, given, first);
         else
@@ -59,28 +59,28 @@ static void finish_newborns(object_table *table, const uint32_t *places, const u
     }
 }
 
-static void write_structs(object_table *table, const uint32_t *places, const shapes *set, size_t stride,
+static void write_structs(object_table *table, const uint32_t *places, const shape_view *set, size_t stride,
                           uint32_t kind) {
-    const target *const cpu = carom_current_target();
     float arrays[BOX_FIELDS][STRUCT_BLOCK];
     float *columns[BOX_FIELDS];
     given_shapes given = {.kind = kind};
     for (uint32_t k = 0; k < BOX_FIELDS; k++)
         given.fields[k] = columns[k] = set->arrays[k] ? arrays[k] : NULL;
     for (uint32_t first = 0; first < set->count; first += STRUCT_BLOCK) {
-        const uint32_t count = smaller(set->count - first, STRUCT_BLOCK);
+        const uint32_t count = min_u32(set->count - first, STRUCT_BLOCK);
         for (uint32_t k = 0, adjacent; k < BOX_FIELDS; k += adjacent) {
             adjacent = 1;
             if (!columns[k]) continue;
             while (k + adjacent < BOX_FIELDS && set->arrays[k + adjacent] == set->arrays[k] + adjacent)
                 adjacent++;
-            cpu->unpack_structs((const char *)set->arrays[k] + first * stride, stride, count, adjacent, columns + k);
+            current_batch_functions()->unpack_structs((const char *)set->arrays[k] + first * stride, stride, count,
+                                                      adjacent, columns + k);
         }
         write_shapes(table, places + first, count, &given);
     }
 }
 
-static carom_status put(carom_world *world, const uint32_t *ids, shapes set, size_t stride, uint32_t kind) {
+static carom_status put(carom_world *world, const uint32_t *ids, shape_view set, size_t stride, uint32_t kind) {
     if (!world || !set.usable || (set.count && !ids) || stride < sizeof(float)) return CAROM_INVALID_ARGUMENT;
     if (set.count > CAROM_MAX_OBJECTS) return CAROM_LIMIT_EXCEEDED;
     if (set.count == 0) return CAROM_OK;
@@ -113,19 +113,19 @@ static carom_status put(carom_world *world, const uint32_t *ids, shapes set, siz
 }
 
 carom_status carom_world_put_aabbs(carom_world *world, const uint32_t *ids, const carom_aabbs *boxes) {
-    return put(world, ids, shapes_of_aabbs(boxes), sizeof(float), 0);
+    return put(world, ids, view_of_aabbs(boxes), sizeof(float), 0);
 }
 
 carom_status carom_world_put_spheres(carom_world *world, const uint32_t *ids, const carom_spheres *spheres) {
-    return put(world, ids, shapes_of_spheres(spheres), sizeof(float), IS_SPHERE);
+    return put(world, ids, view_of_spheres(spheres), sizeof(float), IS_SPHERE);
 }
 
 carom_status carom_world_put_aabbs_strided(carom_world *world, const uint32_t *ids, const carom_aabbs *boxes,
                                            size_t stride) {
-    return put(world, ids, shapes_of_aabbs(boxes), stride, 0);
+    return put(world, ids, view_of_aabbs(boxes), stride, 0);
 }
 
 carom_status carom_world_put_spheres_strided(carom_world *world, const uint32_t *ids, const carom_spheres *spheres,
                                              size_t stride) {
-    return put(world, ids, shapes_of_spheres(spheres), stride, IS_SPHERE);
+    return put(world, ids, view_of_spheres(spheres), stride, IS_SPHERE);
 }

@@ -48,7 +48,7 @@ static carom_ray_hit cast_at(const ray_query *query, uint32_t handle) {
     float in[BOX_FIELDS + sizeof(carom_ray) / sizeof(float)];
     memcpy(in, stepped_shape(query->world, handle), BOX_FIELDS * sizeof(float));
     memcpy(in + (is_sphere ? SPHERE_FIELDS : BOX_FIELDS), &query->ray, sizeof query->ray);
-    const kernel_result result = carom_single_kernels[is_sphere ? KERNEL_sphere_raycast : KERNEL_aabb_raycast](in);
+    const kernel_result result = (is_sphere ? SINGLE(sphere_raycast) : SINGLE(aabb_raycast))(in);
     return (carom_ray_hit){stepped_id(query->world, handle), result.values[0]};
 }
 
@@ -58,7 +58,7 @@ static void keep_closest(ray_walk *walk, uint32_t handle) {
     const carom_ray_hit hit = cast_at(query, handle);
     if (rank_of(hit) >= rank_of(query->closest)) return;
     query->closest = hit;
-    walk->limit = lower_of(hit.t * (1 + 0x1p-20f) + FLT_MIN, walk->limit);
+    walk->limit = min_f32(hit.t * (1 + 0x1p-20f) + FLT_MIN, walk->limit);
 }
 
 static void stop_at_any(ray_walk *walk, uint32_t handle) {
@@ -77,7 +77,7 @@ static bool walk_with_ray(void *data, const node *nodes, tree in) {
     ray_walk *const walk = data;
     walk->nodes = nodes;
     walk->in = in;
-    carom_current_target()->world->walk_ray(walk);
+    current_world_functions()->walk_ray(walk);
     return walk->limit >= 0;
 }
 

@@ -2,7 +2,7 @@
 #ifndef CAROM_WORLD_RECORD_H
 #define CAROM_WORLD_RECORD_H
 
-#include "../targets/kernel.h"
+#include "../shapes/kernels.h"
 
 /* An object's place is its index in the table. Its handle is the place with these bits of its tag, so that a list of
  * handles can be dealt with without reading the table. */

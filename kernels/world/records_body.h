@@ -3,8 +3,8 @@
 #define CAROM_WORLD_RECORDS_BODY_H
 
 #include "../pairs/keys.h"
-#include "../scalar/rule_bounds.h"
-#include "kernels.h"
+#include "../shapes/sphere.inl"
+#include "functions.h"
 
 /* How far ahead a large put fetches. It reads eight arrays at once, which is more than CPUs follow well. */
 enum { FETCH_RECORDS = 128 };
@@ -56,7 +56,7 @@ static uint64_t put_scattered(object_record *records, const uint32_t *places, ui
     for (uint32_t at = 0; at < count; at += LANES) {
         vfloat words[RECORD_WORDS];
         gather_octets(records, places + at, sizeof(object_record), words);
-        changed |= (uint64_t)replace_shapes(words, shapes, first + at, smaller(count - at, LANES)) << at;
+        changed |= (uint64_t)replace_shapes(words, shapes, first + at, min_u32(count - at, LANES)) << at;
         store_octets(written[at], words);
     }
     for (size_t i = 0; i < count; i++)
@@ -69,7 +69,7 @@ CAROM_INLINE vmask bound_records(vfloat words[RECORD_WORDS]) {
     const vmask is_sphere = has_sign(words[RECORD_TAG]);
     const vmask flat = both(equal(words[Z], zero()), equal(words[BOX_MAX + Z], zero()));
     if (any(is_sphere)) {
-        const answer box = rule_sphere_bounds(words, 3);
+        const answer box = construct_sphere_bounds(words, 3);
         CAROM_UNROLL
         for (uint32_t k = 0; k < BOX_FIELDS; k++)
             words[k] = choose(is_sphere, box.values[k], words[k]);
@@ -102,7 +102,7 @@ static void gather_shapes(const object_record *records, const uint32_t *handles,
     for (size_t i = 0; i < count; i++)
         places[i] = place_of(handles[i]);
     for (uint32_t field = 0; field < fields; field += 4) {
-        const uint32_t from = smaller(field, fields - 4); /* the last four may overlap the ones before */
+        const uint32_t from = min_u32(field, fields - 4); /* the last four may overlap the ones before */
         for (uint32_t at = 0; at < count; at += LANES) {
             vfloat quad[4];
             gather_quads(records->shape + from, places + at, sizeof(object_record), quad);

@@ -14,7 +14,7 @@ static rest_plan choose_plan(const carom_world *world, census counts) {
     if (remaining == 0 && counts.drowsy * FIRST_REST_ONE_IN < counts.searched) counts.drowsy = 0;
     if (counts.drowsy + counts.waking > remaining || carom_grove_is_worn(&world->resting, world->last.resting))
         return (rest_plan){.packs = true, .sleepers = counts.drowsy};
-    const uint32_t sleepers = smaller(counts.drowsy, FEW_INSERTS + counts.searched / INSERT_ONE_IN);
+    const uint32_t sleepers = min_u32(counts.drowsy, FEW_INSERTS + counts.searched / INSERT_ONE_IN);
     return (rest_plan){.sleepers = sleepers, .spare_nodes = sleepers ? sleepers / 2 + 2 * MAX_HEIGHT : 0};
 }
 

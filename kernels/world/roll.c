@@ -1,6 +1,6 @@
 #include "roll.h"
 
-#include "../targets/target.h"
+#include "functions.h"
 
 enum { LAYER_SHIFT = 27 };
 
@@ -11,14 +11,13 @@ static size_t stride_for(uint32_t count) { return ((size_t)count + PAGE_PLACES +
 uint64_t carom_roll_bytes(uint32_t count) { return (uint64_t)stride_for(count) * (1 + BOX_FIELDS) * sizeof(float); }
 
 static void list_places(const object_table *table, selection which, uint32_t *places) {
-    const target *const cpu = carom_current_target();
     uint32_t count = 0;
     for (uint32_t index = 0; index < table->page_count; index++) {
         if (which != RESTING && which != UNDISTURBED && (index = next_busy_page(table, index)) == table->page_count)
             return;
         uint8_t bits[8];
         store_little_endian(bits, selected_in(page_at(table, index), which), sizeof bits);
-        count += cpu->list_bits(bits, PAGE_PLACES, index * PAGE_PLACES, places + count);
+        count += current_batch_functions()->list_bits(bits, PAGE_PLACES, index * PAGE_PLACES, places + count);
     }
 }
 
@@ -62,5 +61,5 @@ void carom_roll_group(roll *list, const uint32_t *order) {
 }
 
 void carom_roll_gather(roll *list, const object_record *records) {
-    list->is_flat = carom_current_target()->world->gather_bounds(records, list->handles, list->count, list->bounds);
+    list->is_flat = current_world_functions()->gather_bounds(records, list->handles, list->count, list->bounds);
 }

@@ -2,7 +2,7 @@
 #ifndef CAROM_WORLD_ROLL_H
 #define CAROM_WORLD_ROLL_H
 
-#include "kernels.h"
+#include "functions.h"
 #include "objects.h"
 
 typedef enum selection {

@@ -1,6 +1,6 @@
 /* Finds the pairs of the searched objects: with each other by the broadphase, and with resting ones in their trees.
  * Layers that may not collide are never brought together. */
-#include "../targets/target.h"
+#include "functions.h"
 #include "state.h"
 
 enum {
@@ -27,7 +27,7 @@ void carom_probe_trees(const carom_world *world, const roll *list, const layer_m
         walk.end = walk.first + list->counts[layer];
         for (uint32_t others = matrix->rows[layer] & resting->trees.layers & layers; others; others &= others - 1) {
             walk.in = resting->trees.trees[lowest_bit(others)];
-            if (!carom_current_target()->world->walk_boxes(&walk)) return;
+            if (!current_world_functions()->walk_boxes(&walk)) return;
         }
     }
 }
@@ -131,7 +131,7 @@ static void sweep(search *self, stretch a, stretch b) {
     for (size_t first = 0; self->status == CAROM_OK && first < found.count; first += HIT_BLOCK) {
         const carom_pair *const indices = found.items + first;
         candidates block;
-        block.count = smaller(block_length(first, found.count), HIT_BLOCK);
+        block.count = min_u32(block_length(first, found.count), HIT_BLOCK);
         CAROM_UNROLL_A_LITTLE
         for (size_t i = 0; i < block.count; i++) {
             block.a[i] = a_handles[indices[i].a];

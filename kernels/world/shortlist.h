@@ -86,7 +86,7 @@ static void sort_items(shortlist_item *items, uint32_t count, uint32_t levels) {
 }
 
 CAROM_INLINE void shortlist_sort(const shortlist *list) {
-    const uint32_t count = smaller(list->found, list->capacity);
+    const uint32_t count = min_u32(list->found, list->capacity);
     if (count > 1) sort_items(list->items, count, highest_bit(count) + 2);
 }
 

@@ -1,8 +1,8 @@
 #include "tour.h"
 
 static bool show_leaf(const object_record *records, node *leaf, uint32_t count, tree_visitor *visit, void *query) {
-    carom_current_target()->world->gather_bounds(records, leaf->children, count,
-                                                 (box_columns){leaf->bounds[0], NODE_WIDTH});
+    current_world_functions()->gather_bounds(records, leaf->children, count,
+                                             (box_columns){leaf->bounds[0], NODE_WIDTH});
     clear_lanes(leaf, count, NODE_WIDTH);
     return visit(query, leaf, (tree){0, 1, count});
 }

@@ -2,7 +2,7 @@
 #ifndef CAROM_WORLD_TOUR_H
 #define CAROM_WORLD_TOUR_H
 
-#include "../targets/target.h"
+#include "functions.h"
 #include "state.h"
 
 /* Returns false to end the tour. */

@@ -52,14 +52,10 @@ CAROM_INLINE void clear_lanes(node *in, uint32_t first, uint32_t end) {
     }
 }
 
-/* These pass over a NaN a. */
-CAROM_INLINE float lower_of(float a, float b) { return a < b ? a : b; }
-CAROM_INLINE float higher_of(float a, float b) { return a > b ? a : b; }
-
 /* The middle of an interval, with infinity brought so near that differences of middles are finite. */
 CAROM_INLINE float middle_of(float min, float max) {
     const float far_away = 0x1p124f;
-    return 0.5f * (higher_of(lower_of(min, far_away), -far_away) + higher_of(lower_of(max, far_away), -far_away));
+    return 0.5f * (max_f32(min_f32(min, far_away), -far_away) + max_f32(min_f32(max, far_away), -far_away));
 }
 
 /* The box around all lanes. */

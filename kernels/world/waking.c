@@ -1,5 +1,5 @@
 /* An object's old pairs are where its old box was, so nothing keeps a list of them. */
-#include "../targets/target.h"
+#include "functions.h"
 #include "state.h"
 
 /* Finding a waking object's old pairs costs about as much as looking over this many resting pairs. */
@@ -22,7 +22,7 @@ static bool recall_hits(void *visitor, const uint32_t *probes, const uint32_t *h
         list.count += !is_changed(&world->objects, place_of(handles[i])) || waker < handles[i];
     }
     carom_pair keys[HIT_BLOCK];
-    carom_current_target()->world->make_keys(&list, keys);
+    current_world_functions()->make_keys(&list, keys);
     self->has_memory = carom_contacts_recall(&world->host, &world->contacts, keys, list.count);
     return self->has_memory;
 }

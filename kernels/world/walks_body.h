@@ -2,8 +2,8 @@
 #ifndef CAROM_WORLD_WALKS_BODY_H
 #define CAROM_WORLD_WALKS_BODY_H
 
-#include "../scalar/rule_aabbs.h"
-#include "kernels.h"
+#include "../shapes/aabb.inl"
+#include "functions.h"
 
 /* Boxes go breadth first: a list of (probe, node) gives the list for the level below. That takes no branch per node,
  * and lets the cache misses of many nodes overlap. */
@@ -47,7 +47,7 @@ static bool walk_level(const box_walk *walk, uint32_t height, const hit_list *ab
 static bool walk_boxes(const box_walk *walk) {
     hit_list roots;
     for (uint32_t first = walk->first; first < walk->end; first += HIT_BLOCK) {
-        const uint32_t count = smaller(walk->end - first, HIT_BLOCK);
+        const uint32_t count = min_u32(walk->end - first, HIT_BLOCK);
         for (uint32_t i = 0; i < count; i++) {
             roots.probes[i] = first + i;
             roots.children[i] = walk->in.root;
@@ -84,8 +84,8 @@ CAROM_INLINE uint32_t take_nearest(uint32_t *entries, uint32_t count) {
     uint32_t nearest = entries[count - 1];
     for (uint32_t i = 0; i + 1 < count; i++) {
         const uint32_t other = entries[i];
-        entries[i] = larger(nearest, other);
-        nearest = smaller(nearest, other);
+        entries[i] = max_u32(nearest, other);
+        nearest = min_u32(nearest, other);
     }
     return nearest;
 }

@@ -6,7 +6,7 @@ add_test(NAME every_operation_is_on_every_target_and_has_a_probe
 
 add_executable(x86_cpu_test x86_cpu_test.c)
 if(BUILD_SHARED_LIBS) # which hides its own copy
-    target_sources(x86_cpu_test PRIVATE "${carom_SOURCE_DIR}/kernels/targets/x86_cpu.c")
+    target_sources(x86_cpu_test PRIVATE "${carom_SOURCE_DIR}/kernels/dispatch/x86_cpu.c")
 endif()
 target_link_libraries(x86_cpu_test PRIVATE carom::carom PkgConfig::CMOCKA)
 add_test(NAME x86_cpu_test COMMAND x86_cpu_test)

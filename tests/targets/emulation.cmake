@@ -11,7 +11,7 @@ if(CAROM_EMULATE_AVX512 STREQUAL AUTO)
     endif()
     # Asked at each configure, since a build folder may move to another CPU.
     try_run(lacks_avx512 compiled "${CMAKE_CURRENT_BINARY_DIR}/detect"
-        SOURCES "${CMAKE_CURRENT_LIST_DIR}/lacks_avx512.c" "${carom_SOURCE_DIR}/kernels/targets/x86_cpu.c")
+        SOURCES "${CMAKE_CURRENT_LIST_DIR}/lacks_avx512.c" "${carom_SOURCE_DIR}/kernels/dispatch/x86_cpu.c")
     if(compiled AND lacks_avx512 EQUAL 0)
         return()
     endif()
@@ -30,8 +30,8 @@ target_include_directories(emulation_settings SYSTEM INTERFACE "${CAROM_SIMDE_DI
 target_compile_options(emulation_settings INTERFACE -O1 -Wno-psabi)
 
 # A program that has these objects does not take their namesakes from the static library.
-carom_add_library(emulated_target OBJECT
-    "${carom_SOURCE_DIR}/kernels/targets/avx512.c" "${carom_SOURCE_DIR}/kernels/targets/choice.c")
+file(GLOB avx512_sources CONFIGURE_DEPENDS "${carom_SOURCE_DIR}/kernels/targets/*_avx512.c")
+carom_add_library(emulated_target OBJECT ${avx512_sources} "${carom_SOURCE_DIR}/kernels/dispatch/dispatch.c")
 target_link_libraries(emulated_target PRIVATE emulation_settings)
 
 add_custom_target(emulated_tests)

@@ -1,5 +1,5 @@
 /* The bit numbers are those of Intel's manual, volume 2, under CPUID, and volume 1, chapter 13. */
-#include "../../kernels/targets/x86_cpu.h"
+#include "../../kernels/dispatch/x86_cpu.h"
 #include "../support/testing.h"
 
 static uint64_t xcr0;

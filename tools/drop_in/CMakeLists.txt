@@ -4,7 +4,8 @@ target_compile_features(carom-drop-in-writer PRIVATE c_std_11)
 target_compile_definitions(carom-drop-in-writer PRIVATE _CRT_SECURE_NO_WARNINGS)
 
 file(GLOB_RECURSE units CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/kernels/*.c")
-file(GLOB_RECURSE inputs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.[ch]" "${PROJECT_SOURCE_DIR}/include/*.h")
+file(GLOB_RECURSE inputs CONFIGURE_DEPENDS
+    "${PROJECT_SOURCE_DIR}/kernels/*.[ch]" "${PROJECT_SOURCE_DIR}/kernels/*.inl" "${PROJECT_SOURCE_DIR}/include/*.h")
 set(companions "${PROJECT_SOURCE_DIR}/LICENSE" "${carom_xxhash_copy}/xxhash.h" "${carom_xxhash_copy}/LICENSE-xxHash")
 set(folder "${PROJECT_BINARY_DIR}/drop-in")
 set(archive "${PROJECT_BINARY_DIR}/carom-${PROJECT_VERSION}-drop-in.zip")

@@ -22,7 +22,7 @@ typedef struct writer {
     file_list written; /* in this scope */
 } writer;
 
-/* A name from kernels/targets/avx2.c, if it clashes, becomes targets_avx2__name. */
+/* A name from kernels/targets/world_avx2.c, if it clashes, becomes targets_world_avx2__name. */
 static void write_name(const writer *to, const token *name) {
     const source *const scope = name->is_member ? NULL : to->prefixes[name->name];
     if (scope) {

@@ -1,11 +1,11 @@
 /* Compiles every probe for one target. The includer includes a vocabulary, and defines PROBES, first. */
-#include "../../../kernels/simd/derived.h"
+#include "../../../kernels/simd/derived.inl"
 
 /* CPUs differ in the NaN that arithmetic makes. */
 static vint bits_of_value(vfloat a) { return as_int(choose(equal(a, a), a, splat(standard_nan()))); }
 
 /* A float that depends on the bits of a double that narrow() drops. */
-static vfloat low_part(vdouble a) { return narrow(wide_sub(wide_mul(a, wide_splat(1 + 0x1p-23)), widen(narrow(a)))); }
+static vfloat low_part(vdouble a) { return narrow(f64_sub(f64_mul(a, f64_splat(1 + 0x1p-23)), widen(narrow(a)))); }
 
 static void spread_bits(uint64_t bits, uint32_t count, uint32_t *out) {
     for (uint32_t k = 0; k < count; k++)
@@ -43,7 +43,7 @@ static void spread_bits(uint64_t bits, uint32_t count, uint32_t *out) {
 #undef MASK
 #undef BYTES
 
-#include "wide_probes.h"
+#include "other_probes.h"
 
 #define INT(name, ...) {#name, probe_##name},
 #define BITS INT

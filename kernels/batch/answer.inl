@@ -1,0 +1,58 @@
+/* What each stage of a kernel returns for one vector of elements. */
+#ifndef CAROM_BATCH_ANSWER_INL
+#define CAROM_BATCH_ANSWER_INL
+
+#include "../simd/derived.inl"
+#include "kernel.h"
+
+/* A value must have the same bits on every target. So must the choice of the stage that gives it. */
+typedef struct answer {
+    vmask hit;
+    vmask many;    /* see code_of; a guess never sets it */
+    vmask certain; /* the other lanes go to the next stage */
+    vfloat values[MAX_VALUES];
+} answer;
+
+/* The other fields are zero. An initializer that left them out would clear the whole struct, which is slow. */
+CAROM_INLINE answer answer_of(vmask hit, vmask certain) {
+    const vfloat none = zero();
+    return (answer){hit, never(), certain, {none, none, none, none, none, none}};
+}
+
+CAROM_INLINE answer with_many(answer plain, vmask many) {
+    plain.many = many;
+    return plain;
+}
+
+CAROM_INLINE answer with_time(answer plain, vfloat t) {
+    plain.values[0] = t;
+    return plain;
+}
+
+CAROM_INLINE answer with_point(answer plain, vfloat x, vfloat y) {
+    plain.values[X] = x;
+    plain.values[Y] = y;
+    return plain;
+}
+
+/* The byte for an answer. many makes it 2 for a hit (many shared points, or on a plane), and 3 for a miss (no side). */
+CAROM_INLINE uint8_t code_of(bool hit, bool many) { return (uint8_t)(many ? 3 - hit : hit); }
+
+/* For the kernels that give a time. Float is too coarse for that, so only the misses end here. */
+CAROM_INLINE answer certain_miss(vmask misses) { return with_time(answer_of(never(), misses), splat(INFINITY)); }
+
+/* The inputs are the fields of the kernel's shapes. A filter may take axes = 2 to mean that every z is 0. */
+typedef answer filter_function(const vfloat *in, uint32_t axes);
+typedef answer stage_function(const vfloat *in);
+
+#if LANES == 1
+/* Only the first count values are read. Copying all as a block would wait for the stores that made them. */
+CAROM_INLINE kernel_result result_of(const answer *lane, uint32_t count) {
+    const float *const v = lane->values;
+    return (kernel_result){code_of(lane->hit, lane->many),
+                           {count > 0 ? v[0] : 0, count > 1 ? v[1] : 0, count > 2 ? v[2] : 0, count > 3 ? v[3] : 0,
+                            count > 4 ? v[4] : 0, count > 5 ? v[5] : 0}};
+}
+#endif
+
+#endif

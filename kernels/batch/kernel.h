@@ -1,0 +1,59 @@
+/* How a batch kernel is described and called. */
+#ifndef CAROM_BATCH_KERNEL_H
+#define CAROM_BATCH_KERNEL_H
+
+#include "../base/bits.h"
+
+/* A kernel's inputs are the fields of its shapes, one shape after the other, in the order of the public structs. Its
+ * values are the floats that it writes for each element. shapes/kernels.h asserts that every kernel fits these. */
+enum { MAX_INPUTS = 32, MAX_VALUES = 6 };
+
+/* What a kernel writes for each element, beside its values. */
+typedef enum kernel_output { WRITES_NOTHING, WRITES_BIT, WRITES_BYTE } kernel_output;
+
+/* The loop has a copy of a short guess for each vector of a group. For a long one that only costs compile time. */
+typedef enum filter_size { SHORT_FILTER, LONG_FILTER } filter_size;
+
+/* A kernel with a 2D loop is quicker when every z is missing. Any other kernel is given zeros for those arrays. */
+typedef enum kernel_loops { ONE_LOOP, WITH_2D_LOOP } kernel_loops;
+
+typedef struct kernel_layout {
+    uint32_t arrays;    /* inputs that differ from element to element; they come first */
+    uint32_t constants; /* inputs that do not: a probe */
+    uint32_t z_fields;  /* a bit for each input that is a z coordinate */
+    kernel_loops loops;
+    kernel_output output;
+    uint32_t values;
+    filter_size size;
+} kernel_layout;
+
+/* The arguments of one call. */
+typedef struct kernel_batch {
+    const float *in[MAX_INPUTS]; /* count floats for an array, and one for a constant; a NULL array is all zeros */
+    float *values[MAX_VALUES];   /* count floats each; any but the first may be NULL if not wanted */
+    uint8_t *output;
+    uint32_t count;
+} kernel_batch;
+
+/* Whether the arrays whose bit is set in missing are NULL, and the others are not. */
+CAROM_INLINE bool are_present(const float *const *arrays, uint32_t count, uint32_t missing) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < count; k++)
+        if (CAROM_RARELY((arrays[k] == NULL) != (missing >> k & 1))) return false;
+    return true;
+}
+
+/* The answer for one element. */
+typedef struct kernel_result {
+    uint8_t code; /* what WRITES_BYTE would write: 0 for a miss, 1 for a hit, or a carom_meet or carom_side */
+    float values[MAX_VALUES];
+} kernel_result;
+
+/* A kernel for a whole batch, and for one element. Both expect the default floating-point mode. */
+typedef void kernel_function(const kernel_batch *batch);
+typedef kernel_result single_function(const float *in);
+
+/* Runs a kernel with zeros in place of its missing arrays. */
+void carom_run_with_zeros(kernel_function *run, const kernel_layout *layout, const kernel_batch *batch);
+
+#endif

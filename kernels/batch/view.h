@@ -1,0 +1,23 @@
+/* The public views of every shape in one common form. */
+#ifndef CAROM_BATCH_VIEW_H
+#define CAROM_BATCH_VIEW_H
+
+#include "kernel.h"
+
+/* An oriented box has the most fields. shapes/kernels.h asserts that every shape fits. */
+enum { MAX_SHAPE_FIELDS = 15 };
+
+typedef struct shape_view {
+    const float *arrays[MAX_SHAPE_FIELDS]; /* a NULL one is all zeros */
+    uint32_t fields, count;
+    bool usable; /* the caller gave a view, and every array that the view needs */
+} shape_view;
+
+/* Sets usable. The arrays whose bit is set in optional may be missing, but only all together. */
+CAROM_INLINE shape_view checked_view(shape_view set, uint32_t optional) {
+    set.usable =
+        are_present(set.arrays, set.fields, 0) || are_present(set.arrays, set.fields, optional) || set.count == 0;
+    return set;
+}
+
+#endif

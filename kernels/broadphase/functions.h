@@ -1,0 +1,27 @@
+/* The steps of the broadphase that each target compiles. All expect the default floating-point mode. */
+#ifndef CAROM_BROADPHASE_FUNCTIONS_H
+#define CAROM_BROADPHASE_FUNCTIONS_H
+
+#include "../batch/all_pairs.h"
+#include "../dispatch/dispatch.h"
+#include "sweep.h"
+
+struct partition_job;
+
+typedef struct broadphase_functions {
+    all_pairs_function *aabbs_all_pairs;
+    void (*count_boxes)(struct partition_job *job);
+    void (*copy_boxes)(struct partition_job *job);
+    uint64_t (*sort_column)(const record *records, const sweep_plan *plan, const sorted_column *out);
+    bool (*sweep_column)(const sorted_column *sorted, uint64_t followers, uint64_t patience, pair_output *out);
+} broadphase_functions;
+
+extern const broadphase_functions carom_broadphase_scalar, carom_broadphase_vec128, carom_broadphase_avx2,
+    carom_broadphase_avx512;
+
+CAROM_INLINE const broadphase_functions *current_broadphase_functions(void) {
+    static const broadphase_functions *const tables[] = {FOR_EACH_TARGET(carom_broadphase)};
+    return tables[current_target()];
+}
+
+#endif

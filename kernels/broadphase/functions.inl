@@ -1,0 +1,14 @@
+/* Fills the broadphase's table for one target. */
+#ifndef CAROM_BROADPHASE_FUNCTIONS_INL
+#define CAROM_BROADPHASE_FUNCTIONS_INL
+
+#include "../shapes/aabb_all_pairs.inl"
+#include "functions.h"
+#include "partition_body.h"
+#include "sort_body.h"
+#include "sweep_body.h"
+
+const broadphase_functions TARGET(carom_broadphase) = {aabbs_all_pairs, count_boxes, copy_boxes, sort_column,
+                                                       sweep_column};
+
+#endif

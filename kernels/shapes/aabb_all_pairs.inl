@@ -1,0 +1,18 @@
+/* Every box against every other. The broadphase compiles this too, for small sets. */
+#ifndef CAROM_SHAPES_AABB_ALL_PAIRS_INL
+#define CAROM_SHAPES_AABB_ALL_PAIRS_INL
+
+#include "../batch/all_pairs.inl"
+#include "aabb.inl"
+
+CAROM_INLINE answer filter_valid_boxes(const vfloat *in, uint32_t axes) {
+    return (answer){.hit = valid_boxes_touch(in, in + BOX_FIELDS, axes), .certain = always()};
+}
+
+static size_t aabbs_all_pairs(const all_pairs_job *job) {
+    if (job->a[Z] || job->b[Z])
+        return pair_all((pair_test){BOX_FIELDS, 3, NULL}, validate_box, filter_valid_boxes, job);
+    return pair_all((pair_test){BOX_FIELDS, 2, NULL}, validate_box, filter_valid_boxes, job);
+}
+
+#endif

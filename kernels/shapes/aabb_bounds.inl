@@ -1,0 +1,83 @@
+/* Making boxes: the rounding that the bounds of every shape share, a box from its centre, and the bounds of a moving
+ * box. */
+#ifndef CAROM_SHAPES_AABB_BOUNDS_INL
+#define CAROM_SHAPES_AABB_BOUNDS_INL
+
+#include "aabb.inl"
+
+CAROM_INLINE vfloat value_or_nan(vmask valid, vfloat value) {
+    return choose(valid, plus_zero(value), splat(standard_nan()));
+}
+
+CAROM_INLINE vint step_upward(vfloat a) {
+    return as_int(choose(has_sign(a), as_float(int_splat(UINT32_MAX)), as_float(int_splat(1))));
+}
+
+/* a + b, rounded toward +infinity. Of the two subtractions that undo the sum, one is exact, and the other can hide a
+ * shortfall but not invent one. A sum that is rounded is not 0, so the next float is one step away in its bits. */
+CAROM_INLINE vfloat add_upward(vfloat a, vfloat b) {
+    const vfloat nearest = add(a, b);
+    const vmask fell_short = either(less(sub(nearest, a), b), less(sub(nearest, b), a));
+    return choose(fell_short, as_float(int_add(as_int(nearest), step_upward(nearest))), nearest);
+}
+
+CAROM_INLINE vfloat add_downward(vfloat a, vfloat b) {
+    const vfloat nearest = add(a, b);
+    const vmask overshot = either(less(b, sub(nearest, a)), less(a, sub(nearest, b)));
+    return choose(overshot, as_float(int_sub(as_int(nearest), step_upward(nearest))), nearest);
+}
+
+/* The box holds no -0. */
+CAROM_INLINE answer box_or_nan(vmask valid, const vfloat box[BOX_FIELDS]) {
+    answer result = answer_of(valid, always());
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < BOX_FIELDS; k++)
+        result.values[k] = choose(valid, box[k], splat(standard_nan()));
+    return result;
+}
+
+CAROM_INLINE answer plus_zero_box_or_nan(vmask valid, vfloat box[BOX_FIELDS]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < BOX_FIELDS; k++)
+        box[k] = plus_zero(box[k]);
+    return box_or_nan(valid, box);
+}
+
+/* A sum is -0 only if both its terms are, and the reach never is. */
+CAROM_INLINE void bound_reach(const vfloat center[3], const vfloat reach[3], vfloat box[BOX_FIELDS]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        box[BOX_MIN + k] = add_downward(center[k], sub(zero(), reach[k]));
+        box[BOX_MAX + k] = add_upward(center[k], reach[k]);
+    }
+}
+
+CAROM_INLINE answer construct_centered_box(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    const vfloat *const center = in, *const half_size = in + 3;
+    answer box = answer_of(never(), always());
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vfloat min = sub(center[k], absolute(half_size[k])), max = add(center[k], absolute(half_size[k]));
+        box.values[BOX_MIN + k] = value_or_nan(equal(min, min), min);
+        box.values[BOX_MAX + k] = value_or_nan(equal(max, max), max);
+    }
+    return box;
+}
+
+CAROM_INLINE answer bound_path(const vfloat start[BOX_FIELDS], const vfloat move[3], vmask valid) {
+    vfloat box[BOX_FIELDS];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        box[BOX_MIN + k] = add_downward(start[BOX_MIN + k], minimum(move[k], zero()));
+        box[BOX_MAX + k] = add_upward(start[BOX_MAX + k], maximum(move[k], zero()));
+    }
+    return box_or_nan(both(valid, are_finite(move, 3)), box);
+}
+
+CAROM_INLINE answer construct_moving_box_bounds(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    return bound_path(in, in + BOX_FIELDS, is_valid_box(in, 3));
+}
+
+#endif

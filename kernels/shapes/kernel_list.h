@@ -1,0 +1,79 @@
+/* Every kernel, one row each. This file has no include guard: its includer defines KERNEL and SINGLE_KERNEL, to make of
+ * each row a name, a loop or an entry of a table.
+ *
+ * KERNEL(name, float filter, predicate, inputs, loops, output, values, size of the filter) runs over arrays on every
+ * target, and on one element. The columns after the predicate are a kernel_layout. The predicate is NULL where float
+ * arithmetic already gives the exact answer.
+ *
+ * SINGLE_KERNEL(name, predicate, values) runs only on one element, with no filter before it. */
+
+/* clang-format off */
+KERNEL(points_validate,          validate_point,                 NULL,                     EACH(POINT),                         ONE_LOOP,     WRITES_BIT,     0,              LONG_FILTER)
+KERNEL(points_query_sphere,      filter_point_sphere,            predicate_point_sphere,   PROBE(POINT, SPHERE),                WITH_2D_LOOP, WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(points_query_aabb,        filter_point_box,               NULL,                     PROBE(POINT, BOX),                   WITH_2D_LOOP, WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(points_query_obb,         filter_point_obb,               predicate_point_obb,      PROBE(POINT, OBB),                   ONE_LOOP,     WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(points_query_triangle,    filter_point_triangle,          predicate_point_triangle, PROBE(POINT, TRIANGLE_2D),           WITH_2D_LOOP, WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(points_side,              filter_point_side,              predicate_point_side,     PROBE(POINT, PLANE),                 ONE_LOOP,     WRITES_BYTE,    0,              SHORT_FILTER)
+KERNEL(spheres_validate,         validate_sphere,                NULL,                     EACH(SPHERE),                        ONE_LOOP,     WRITES_BIT,     0,              LONG_FILTER)
+KERNEL(spheres_overlap,          filter_spheres,                 predicate_spheres,        PAIRS(SPHERE, SPHERE),               WITH_2D_LOOP, WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(spheres_query,            filter_sphere_probe,            predicate_spheres,        PROBE(SPHERE, SPHERE),               WITH_2D_LOOP, WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(spheres_contact,          filter_contact,                 predicate_contact,        PAIRS(SPHERE, SPHERE),               WITH_2D_LOOP, WRITES_NOTHING, CONTACT_FIELDS, LONG_FILTER)
+KERNEL(aabbs_validate,           validate_box,                   NULL,                     EACH(BOX),                           ONE_LOOP,     WRITES_BIT,     0,              LONG_FILTER)
+KERNEL(aabbs_overlap,            filter_boxes,                   predicate_boxes,          PAIRS(BOX, BOX),                     WITH_2D_LOOP, WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(aabbs_query,              filter_box_probe,               NULL,                     PROBE(BOX, BOX),                     WITH_2D_LOOP, WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(spheres_overlap_aabbs,    filter_sphere_box,              predicate_sphere_box,     PAIRS(SPHERE, BOX),                  WITH_2D_LOOP, WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(spheres_query_aabb,       filter_sphere_box,              predicate_sphere_box,     PROBE(SPHERE, BOX),                  WITH_2D_LOOP, WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(aabbs_query_sphere,       filter_box_sphere,              predicate_box_sphere,     PROBE(BOX, SPHERE),                  WITH_2D_LOOP, WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(lines_validate,           validate_line,                  NULL,                     EACH(LINE),                          ONE_LOOP,     WRITES_BIT,     0,              LONG_FILTER)
+KERNEL(lines_relation,           filter_lines,                   predicate_lines,          PAIRS(LINE, LINE),                   ONE_LOOP,     WRITES_BYTE,    0,              SHORT_FILTER)
+KERNEL(lines_point,              filter_lines_point,             predicate_lines,          PAIRS(LINE, LINE),                   ONE_LOOP,     WRITES_BYTE,    2,              LONG_FILTER)
+KERNEL(lines_through_validate,   validate_line_through,          NULL,                     EACH(SEGMENT),                       ONE_LOOP,     WRITES_BIT,     0,              LONG_FILTER)
+KERNEL(lines_through_relation,   filter_through,                 predicate_through,        PAIRS(SEGMENT, SEGMENT),             ONE_LOOP,     WRITES_BYTE,    0,              SHORT_FILTER)
+KERNEL(lines_through_point,      filter_through_point,           predicate_through_point,  PAIRS(SEGMENT, SEGMENT),             ONE_LOOP,     WRITES_BYTE,    2,              LONG_FILTER)
+KERNEL(segments_validate,        validate_segment,               NULL,                     EACH(SEGMENT),                       ONE_LOOP,     WRITES_BIT,     0,              LONG_FILTER)
+KERNEL(segments_overlap,         filter_segments,                predicate_segments,       PAIRS(SEGMENT, SEGMENT),             ONE_LOOP,     WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(segments_query,           filter_segments,                predicate_segments,       PROBE(SEGMENT, SEGMENT),             ONE_LOOP,     WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(segments_relation,        filter_segments,                predicate_segments,       PAIRS(SEGMENT, SEGMENT),             ONE_LOOP,     WRITES_BYTE,    0,              SHORT_FILTER)
+KERNEL(segments_point,           filter_segments_point,          predicate_segments_point, PAIRS(SEGMENT, SEGMENT),             ONE_LOOP,     WRITES_BYTE,    2,              SHORT_FILTER)
+KERNEL(spheres_overlap_segments, filter_sphere_segment,          predicate_sphere_segment, PAIRS(SPHERE, SEGMENT),              WITH_2D_LOOP, WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(spheres_query_segment,    filter_sphere_segment,          predicate_sphere_segment, PROBE(SPHERE, SEGMENT),              WITH_2D_LOOP, WRITES_BIT,     0,              SHORT_FILTER)
+KERNEL(obbs_validate,            filter_valid_obb,               predicate_valid_obb,      EACH(OBB),                           ONE_LOOP,     WRITES_BIT,     0,              LONG_FILTER)
+KERNEL(planes_validate,          validate_plane,                 NULL,                     EACH(PLANE),                         ONE_LOOP,     WRITES_BIT,     0,              LONG_FILTER)
+KERNEL(triangles_validate,       validate_triangle,              NULL,                     EACH(TRIANGLE),                      ONE_LOOP,     WRITES_BIT,     0,              LONG_FILTER)
+KERNEL(spheres_query_frustum,    filter_sphere_frustum,          predicate_sphere_frustum, PROBE(SPHERE, FRUSTUM),              ONE_LOOP,     WRITES_BIT,     0,              LONG_FILTER)
+KERNEL(aabbs_query_frustum,      filter_box_frustum,             predicate_box_frustum,    PROBE(BOX, FRUSTUM),                 ONE_LOOP,     WRITES_BIT,     0,              LONG_FILTER)
+KERNEL(spheres_raycast,          filter_sphere_ray,              predicate_sphere_ray,     PROBE(SPHERE, RAY),                  WITH_2D_LOOP, WRITES_NOTHING, 1,              SHORT_FILTER)
+KERNEL(aabbs_raycast,            filter_box_ray,                 predicate_box_ray,        PROBE(BOX, RAY),                     WITH_2D_LOOP, WRITES_NOTHING, 1,              SHORT_FILTER)
+KERNEL(obbs_raycast,             filter_obb_ray,                 predicate_obb_ray,        PROBE(OBB, RAY),                     ONE_LOOP,     WRITES_NOTHING, 1,              LONG_FILTER)
+KERNEL(planes_raycast,           filter_plane_ray,               predicate_plane_ray,      PROBE(PLANE, RAY),                   WITH_2D_LOOP, WRITES_NOTHING, 1,              SHORT_FILTER)
+KERNEL(triangles_raycast,        filter_triangle_ray,            predicate_triangle_ray,   PROBE(TRIANGLE, RAY),                WITH_2D_LOOP, WRITES_NOTHING, 1,              LONG_FILTER)
+KERNEL(spheres_sweep,            filter_spheres_sweep,           predicate_spheres_sweep,  PAIRS(MOVING_SPHERE, MOVING_SPHERE), WITH_2D_LOOP, WRITES_NOTHING, 1,              SHORT_FILTER)
+KERNEL(aabbs_sweep,              filter_boxes_sweep,             predicate_boxes_sweep,    PAIRS(MOVING_BOX, MOVING_BOX),       WITH_2D_LOOP, WRITES_NOTHING, 1,              SHORT_FILTER)
+KERNEL(aabbs_from_centers,       construct_centered_box,         NULL,                     PAIRS(POINT, POINT),                 ONE_LOOP,     WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)
+KERNEL(spheres_bounds,           construct_sphere_bounds,        NULL,                     EACH(SPHERE),                        ONE_LOOP,     WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)
+KERNEL(segments_bounds,          construct_segment_bounds,       NULL,                     EACH(SEGMENT),                       ONE_LOOP,     WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)
+KERNEL(triangles_bounds,         construct_triangle_bounds,      NULL,                     EACH(TRIANGLE),                      ONE_LOOP,     WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)
+KERNEL(obbs_bounds,              estimate_obb_bounds,            construct_obb_bounds,     EACH(OBB),                           ONE_LOOP,     WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)
+KERNEL(spheres_sweep_bounds,     construct_moving_sphere_bounds, NULL,                     EACH(MOVING_SPHERE),                 ONE_LOOP,     WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)
+KERNEL(aabbs_sweep_bounds,       construct_moving_box_bounds,    NULL,                     EACH(MOVING_BOX),                    ONE_LOOP,     WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)
+
+SINGLE_KERNEL(sphere_raycast,    predicate_sphere_ray,        1)
+SINGLE_KERNEL(aabb_raycast,      predicate_box_ray,           1)
+SINGLE_KERNEL(sphere_normal,     construct_sphere_normal,     3)
+SINGLE_KERNEL(aabb_normal,       construct_box_normal,        3)
+SINGLE_KERNEL(obb_normal,        construct_obb_normal,        3)
+SINGLE_KERNEL(plane_normal,      construct_plane_normal,      3)
+SINGLE_KERNEL(triangle_normal,   construct_triangle_normal,   3)
+SINGLE_KERNEL(sphere_closest,    construct_sphere_closest,    3)
+SINGLE_KERNEL(aabb_closest,      construct_box_closest,       3)
+SINGLE_KERNEL(obb_closest,       construct_obb_closest,       3)
+SINGLE_KERNEL(plane_closest,     construct_plane_closest,     3)
+SINGLE_KERNEL(segment_closest,   construct_segment_closest,   3)
+SINGLE_KERNEL(ray_closest,       construct_ray_closest,       3)
+SINGLE_KERNEL(triangle_closest,  construct_triangle_closest,  3)
+SINGLE_KERNEL(plane_from_points, construct_plane_from_points, 4)
+SINGLE_KERNEL(plane_from_point,  construct_plane_from_point,  4)
+/* clang-format on */
+
+#undef KERNEL
+#undef SINGLE_KERNEL

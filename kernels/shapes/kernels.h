@@ -1,0 +1,57 @@
+/* How the rest of the library reaches a kernel: BATCH(name) over arrays, and SINGLE(name) for one element. */
+#ifndef CAROM_SHAPES_KERNELS_H
+#define CAROM_SHAPES_KERNELS_H
+
+#include "../batch/calls.h"
+#include "aabb.h"
+#include "line.h"
+#include "obb.h"
+#include "plane.h"
+#include "ray.h"
+#include "segment.h"
+#include "sphere.h"
+#include "triangle.h"
+
+/* The inputs of a row of kernel_list.h, from its shapes' layouts: the arrays, the constants, and the z fields. */
+#define EACH(a) a##_FIELDS, 0, a##_Z_FIELDS
+#define PAIRS(a, b) a##_FIELDS + b##_FIELDS, 0, a##_Z_FIELDS | (uint32_t)b##_Z_FIELDS << a##_FIELDS
+#define PROBE(a, b) a##_FIELDS, b##_FIELDS, a##_Z_FIELDS | (uint32_t)b##_Z_FIELDS << a##_FIELDS
+
+#define FITS(arrays, constants, z_fields, values) ((arrays) + (constants) <= MAX_INPUTS && (values) <= (int)MAX_VALUES)
+#define KERNEL(name, filter, predicate, inputs, loops, output, values, size)                                           \
+    _Static_assert(FITS(inputs, values), "a kernel_batch has room for " #name);
+#define SINGLE_KERNEL(name, predicate, values) _Static_assert((values) <= MAX_VALUES, "a result has room for " #name);
+#include "kernel_list.h"
+_Static_assert((int)OBB_FIELDS <= (int)MAX_SHAPE_FIELDS, "a shape_view has room for the largest shape");
+
+typedef enum kernel_id {
+#define KERNEL(name, ...) KERNEL_##name,
+#define SINGLE_KERNEL(...)
+#include "kernel_list.h"
+    KERNEL_COUNT
+} kernel_id;
+
+typedef struct shapes_functions {
+    kernel_function *kernels[KERNEL_COUNT];
+    all_pairs_function *spheres_all_pairs, *aabbs_all_pairs;
+} shapes_functions;
+
+extern const shapes_functions carom_shapes_scalar, carom_shapes_vec128, carom_shapes_avx2, carom_shapes_avx512;
+
+CAROM_INLINE const shapes_functions *current_shapes_functions(void) {
+    static const shapes_functions *const tables[] = {FOR_EACH_TARGET(carom_shapes)};
+    return tables[current_target()];
+}
+
+/* carom_single_* runs all the stages of a kernel on one element, and carom_exact_* only the last. */
+#define KERNEL(name, ...) single_function carom_single_##name, carom_exact_##name;
+#define SINGLE_KERNEL KERNEL
+#include "kernel_list.h"
+
+#define BATCH(name) (current_shapes_functions()->kernels[KERNEL_##name])
+#define SINGLE(name) carom_single_##name
+
+/* Runs a call whose six values are a box. */
+carom_status carom_call_into_boxes(kernel_function *kernel, kernel_call *call, const carom_aabb_arrays *out);
+
+#endif

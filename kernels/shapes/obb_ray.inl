@@ -1,0 +1,85 @@
+/* A ray against an oriented box. */
+#ifndef CAROM_SHAPES_OBB_RAY_INL
+#define CAROM_SHAPES_OBB_RAY_INL
+
+#include "aabb_ray.inl"
+#include "obb.inl"
+
+/* Along the box's axes, the ray's line misses if it passes one of the box's three shadows. With A the largest length of
+ * an axis, the centre there is off by at most 4u A |offset|, and the direction by 3u A |direction|. So each gap is off
+ * by at most 20u A^2 |direction| (|offset| + the half sizes). */
+CAROM_INLINE answer filter_obb_ray(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    const vfloat *const ray = in + OBB_FIELDS, *const half_size = in + OBB_HALF_SIZE;
+    vfloat offset[3], center[3], direction[3], across[3], gaps[3], stretch = splat(1);
+    f32_offset(ray + RAY_ORIGIN, in, offset);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        center[k] = f32_dot(obb_axis(in, k), offset);
+        direction[k] = f32_dot(obb_axis(in, k), ray + RAY_DIRECTION);
+        stretch = add(stretch, f32_dot(obb_axis(in, k), obb_axis(in, k)));
+    }
+    f32_cross(center, direction, across);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const uint32_t next = (k + 1) % 3, last = (k + 2) % 3;
+        gaps[k] = sub_product(sub_product(absolute(across[k]), half_size[next], absolute(direction[last])),
+                              half_size[last], absolute(direction[next]));
+    }
+    const vfloat gap = maximum(maximum(gaps[X], gaps[Y]), gaps[Z]);
+    const vfloat speed = add(f32_l1_norm(ray + RAY_DIRECTION, 3), splat(UNDERFLOW_FLOOR));
+    const vfloat size =
+        add(add(f32_l1_norm(offset, 3), splat(UNDERFLOW_FLOOR)), add(add(half_size[X], half_size[Y]), half_size[Z]));
+    return certain_miss(both(less(error_bound(mul(mul(stretch, speed), size), 24), gap), less(gap, splat(INFINITY))));
+}
+
+/* The faces are numbered as in clip_to_box. */
+CAROM_OUTLINE void ray_in_obb(const vfloat *box, const vfloat *ray, time_interval *out) {
+    const answer valid = predicate_valid_obb(box);
+    start_interval(both(valid.hit, is_valid_ray(ray)), ray[RAY_LIMIT], out);
+    out->known = valid.certain;
+    number offset[3], center[3];
+    number_offset(ray + RAY_ORIGIN, box, offset);
+    along_obb_axes(box, offset, center);
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < 3; k++) {
+        const number half_size = number_of(box[OBB_HALF_SIZE + k]);
+        const number rate = dot_of_floats(obb_axis(box, k), ray + RAY_DIRECTION);
+        clip_interval(out, minus(center[k], half_size), rate, always(), 2 * k);
+        clip_interval(out, negated(plus(center[k], half_size)), negated(rate), always(), 2 * k + 1);
+    }
+}
+
+/* Each dot product is off by at most 4 * 2^-53 of the sum of the sizes of its terms. Where little of that cancels, the
+ * arguments of estimate_box_time are within 2^-31 of themselves. */
+CAROM_INLINE answer estimate_obb_time(const vfloat *box, const vfloat *ray) {
+    vdouble volume, offset[3], direction[3], low[3], high[3], rates[3];
+    vmask accurate = estimate_obb_volume(box, &volume);
+    f64_offset(ray + RAY_ORIGIN, box, offset);
+    f64_vector(ray + RAY_DIRECTION, direction);
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < 3; k++) {
+        vdouble axis[3];
+        f64_vector(obb_axis(box, k), axis);
+        const vdouble center = f64_dot(axis, offset), half_size = widen(box[OBB_HALF_SIZE + k]);
+        low[k] = f64_sub(center, half_size);
+        high[k] = f64_add(center, half_size);
+        rates[k] = f64_dot(axis, direction);
+        const vdouble nearer = f64_minimum(f64_absolute(low[k]), f64_absolute(high[k]));
+        accurate = both(accurate, both(cancels_little(nearer, f64_absolute_dot(axis, offset)),
+                                       cancels_little(rates[k], f64_absolute_dot(axis, direction))));
+    }
+    answer time = estimate_box_time(low, high, rates, 0x1p-28, ray[RAY_LIMIT]);
+    time.certain = both(time.certain, accurate);
+    return miss_unless(both(has_valid_obb_fields(box), is_valid_ray(ray)), time);
+}
+
+CAROM_OUTLINE answer predicate_obb_ray(const vfloat *in) {
+    const answer estimate = estimate_obb_time(in, in + OBB_FIELDS);
+    if (all(estimate.certain)) return estimate;
+    time_interval times;
+    ray_in_obb(in, in + OBB_FIELDS, &times);
+    return or_else(estimate, entry_time(&times, in[OBB_FIELDS + RAY_LIMIT]));
+}
+
+#endif

@@ -1,0 +1,134 @@
+/* The side of a plane on which a point lies, and spheres and boxes against a frustum of planes. */
+#ifndef CAROM_SHAPES_PLANE_INL
+#define CAROM_SHAPES_PLANE_INL
+
+#include "plane.h"
+#include "sphere.inl"
+
+CAROM_INLINE vmask is_valid_plane(const vfloat *plane) {
+    return and_not(are_finite(plane, PLANE_FIELDS), is_zero_vector(plane));
+}
+
+CAROM_INLINE answer validate_plane(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    return answer_of(is_valid_plane(in), always());
+}
+
+/* How far a point is in front of a plane, times the length of the normal. */
+CAROM_INLINE number height_above(const vfloat *plane, const vfloat point[3]) {
+    return minus(dot_of_floats(plane, point), number_of(plane[PLANE_DISTANCE]));
+}
+
+/* The dot product is off by at most 3u |normal|_1 |point|_1, and the subtraction keeps the sign. The magnitude is
+ * doubled, so that it overflows first. */
+CAROM_INLINE answer filter_point_side(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    const vfloat *const plane = in + POINT_FIELDS;
+    const vfloat scale = add(mul(f32_l1_norm(plane, 3), splat(2)), zero_or_nan(is_valid_plane(plane)));
+    const vfloat depth = sub(plane[PLANE_DISTANCE], f32_dot(plane, in));
+    return answer_of(has_sign(depth), is_clear_of_zero(depth, mul(scale, f32_l1_norm(in, 3)), 2));
+}
+
+CAROM_OUTLINE answer predicate_point_side(const vfloat *in) {
+    const vfloat *const plane = in + POINT_FIELDS;
+    const vmask valid = both(are_finite(in, POINT_FIELDS), is_valid_plane(plane));
+    const sign side = sign_of(height_above(plane, in));
+    return with_many(answer_of(and_not(valid, side.negative), either(side.known, not(valid))),
+                     either(is_zero(side), not(valid)));
+}
+
+/* Scales a plane to a unit normal, with at most 5u of error in each field. Returns whether that went well. */
+CAROM_INLINE vmask normalize_plane(const vfloat *plane, vfloat unit[PLANE_FIELDS]) {
+    const vfloat length = f32_dot(plane, plane), scale = divide(splat(1), square_root(length));
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < PLANE_FIELDS; k++)
+        unit[k] = mul(plane[k], scale);
+    return both(less(splat(UNDERFLOW_FLOOR), length), both(is_finite(length), is_finite(plane[PLANE_DISTANCE])));
+}
+
+/* How far a point is behind a unit plane. That is off by at most 9u (|point|_1 + |distance|), and so by at most
+ * 9u (2 |point|_1 + the result): a distant plane does not widen the bound. */
+CAROM_INLINE vfloat depth_behind(const vfloat *unit, vfloat x, vfloat y, vfloat z) {
+    return sub_product(sub_product(sub_product(unit[PLANE_DISTANCE], unit[X], x), unit[Y], y), unit[Z], z);
+}
+
+CAROM_INLINE answer filter_sphere_frustum(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    vmask usable = always();
+    vfloat deepest = zero();
+    CAROM_UNROLL
+    for (size_t p = 0; p < FRUSTUM_PLANES; p++) {
+        vfloat unit[PLANE_FIELDS];
+        usable = both(usable, normalize_plane(in + SPHERE_FIELDS + p * PLANE_FIELDS, unit));
+        const vfloat depth = depth_behind(unit, in[X], in[Y], in[Z]);
+        deepest = p ? maximum(deepest, depth) : depth;
+    }
+    const vfloat gap = sub(deepest, in[RADIUS]);
+    const vfloat magnitude = mul(add(f32_l1_norm(in, 3), in[RADIUS]), add(splat(2), zero_or_nan(usable)));
+    return answer_of(has_sign(gap), and_not(is_clear_of_zero(gap, magnitude, 10), has_sign(in[RADIUS])));
+}
+
+/* A sphere is behind a plane if its centre is, and by more than its radius. */
+CAROM_OUTLINE answer predicate_sphere_frustum(const vfloat *in) {
+    const number radius_squared = product(in[RADIUS], in[RADIUS]);
+    vmask passes = is_valid_sphere(in), known = always();
+    CAROM_KEEP_LOOP
+    for (size_t p = 0; p < FRUSTUM_PLANES; p++) {
+        const vfloat *const plane = in + SPHERE_FIELDS + p * PLANE_FIELDS;
+        const number height = height_above(plane, in);
+        const sign side = sign_of(height);
+        passes = both(passes, is_valid_plane(plane));
+        if (all(side.positive)) continue;
+        const number length = dot_of_floats(plane, plane);
+        const sign reach = sign_of(minor_of(&radius_squared, &length, &height, &height));
+        passes = and_not(passes, both(side.negative, reach.negative));
+        known = both(known, either(and_not(side.known, side.negative), and_not(reach.known, reach.negative)));
+    }
+    return answer_of(passes, either(known, not(passes)));
+}
+
+/* The coordinate of the corner of a box that is furthest in front of a plane. */
+CAROM_INLINE vfloat front_corner(const vfloat *box, const vfloat *plane, uint32_t axis) {
+    return choose(has_sign(plane[axis]), box[BOX_MIN + axis], box[BOX_MAX + axis]);
+}
+
+/* An inverted box, or one with a NaN, is a miss whether or not the guess is sure. */
+CAROM_INLINE answer filter_box_frustum(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    vmask usable = always(), ordered = always();
+    vfloat deepest = zero(), extent[3];
+    CAROM_UNROLL
+    for (size_t p = 0; p < FRUSTUM_PLANES; p++) {
+        vfloat unit[PLANE_FIELDS];
+        usable = both(usable, normalize_plane(in + BOX_FIELDS + p * PLANE_FIELDS, unit));
+        const vfloat depth =
+            depth_behind(unit, front_corner(in, unit, X), front_corner(in, unit, Y), front_corner(in, unit, Z));
+        deepest = p ? maximum(deepest, depth) : depth;
+    }
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        extent[k] = maximum(sub(zero(), in[BOX_MIN + k]), in[BOX_MAX + k]);
+        ordered = both(ordered, at_most(in[BOX_MIN + k], in[BOX_MAX + k]));
+    }
+    const vfloat magnitude = mul(add(add(extent[X], extent[Y]), extent[Z]), add(splat(2), zero_or_nan(usable)));
+    return answer_of(both(has_sign(deepest), ordered), is_clear_of_zero(deepest, magnitude, 10));
+}
+
+/* A box is behind a plane if its front corner is. An infinite coordinate of that puts it in front, or has no effect. */
+CAROM_OUTLINE answer predicate_box_frustum(const vfloat *in) {
+    vmask passes = is_valid_box(in, 3), known = always();
+    CAROM_KEEP_LOOP
+    for (size_t p = 0; p < FRUSTUM_PLANES; p++) {
+        const vfloat *const plane = in + BOX_FIELDS + p * PLANE_FIELDS;
+        vfloat corner[3];
+        for (uint32_t k = 0; k < 3; k++)
+            corner[k] = choose(equal(plane[k], zero()), zero(), front_corner(in, plane, k));
+        const vmask bounded = are_finite(corner, 3);
+        const sign side = sign_of(height_above(plane, corner));
+        passes = and_not(both(passes, is_valid_plane(plane)), both(bounded, side.negative));
+        known = and_not(known, and_not(bounded, side.known));
+    }
+    return answer_of(passes, either(known, not(passes)));
+}
+
+#endif

@@ -1,0 +1,143 @@
+/* A ray against a sphere, and two moving spheres. Seen from the second sphere, only the first one moves. */
+#ifndef CAROM_SHAPES_SPHERE_RAY_INL
+#define CAROM_SHAPES_SPHERE_RAY_INL
+
+#include "ray.inl"
+#include "sphere.inl"
+
+/* Spheres. With m the centre and v the velocity, the point is inside while a t^2 - 2 b t + c <= 0, where a = v . v,
+ * b = m . v and c = m . m - r^2. It enters at t = c / (b + sqrt(b^2 - a c)), in which nothing cancels. */
+
+/* The arguments carry a rounding each. With M = m . m + r^2, c is off by at most 2^-50 M, and the discriminant by
+ * 2^-48 a M. The conditions for being accurate keep each from moving t by more than 2^-28 of itself. */
+CAROM_INLINE answer estimate_sphere_time(const vdouble center[3], const vdouble velocity[3], vdouble radius,
+                                         vfloat limit) {
+    const vdouble distance = f64_dot(center, center), reach = f64_mul(radius, radius);
+    const vdouble a = f64_dot(velocity, velocity), b = f64_dot(center, velocity), c = f64_sub(distance, reach);
+    const vdouble size = f64_add(distance, reach), scale = f64_mul(a, size);
+    const vdouble discriminant = f64_sub(f64_mul(b, b), f64_mul(a, c));
+    const vmask outside = f64_less(f64_scale(size, 0x1p-21), c), inside = f64_less(c, f64_scale(size, -0x1p-49));
+    const vmask passes_by = f64_less(discriminant, f64_scale(scale, -0x1p-47));
+    if (all(passes_by)) return time_answer(never(), always(), c, limit);
+
+    const vdouble root = f64_square_root(f64_absolute(discriminant)), speed = f64_add(f64_absolute(b), root);
+    const vmask accurate = and_not(both(outside, f64_less(f64_scale(scale, 0x1p-19), f64_mul(root, speed))), passes_by);
+    const vdouble t = f64_div(c, speed);
+    const vmask leaves = either(f64_less(b, f64_splat(0)), f64_less(widen(limit), f64_scale(t, 1 - 0x1p-26)));
+    const vmask arrives = and_not(f64_less(f64_scale(t, 1 + 0x1p-26), widen(limit)), leaves);
+    const vmask hit = either(inside, both(accurate, arrives));
+    return time_answer(hit, either(either(hit, passes_by), both(accurate, leaves)), t, limit);
+}
+
+/* The discriminant is a r^2 - |m x v|^2, in which less cancels. */
+typedef struct sphere_quadratic {
+    number a, b, c, discriminant, across[3];
+} sphere_quadratic;
+
+CAROM_OUTLINE void make_sphere_quadratic(const number center[3], const number velocity[3], const number *radius,
+                                         sphere_quadratic *out) {
+    const number reach = squared(*radius);
+    number_cross(center, velocity, out->across);
+    out->a = number_dot(velocity, velocity);
+    out->b = number_dot(center, velocity);
+    out->c = minus(number_dot(center, center), reach);
+    out->discriminant = minus(times(out->a, reach), number_dot(out->across, out->across));
+}
+
+/* The point enters in time if it is nearest before the limit, or inside at the limit. */
+CAROM_OUTLINE answer sphere_time(const sphere_quadratic *path, vfloat limit) {
+    const sign start = sign_of(path->c), closing = sign_of(path->b), reaches = sign_of(path->discriminant);
+    vmask late = never(), in_time = always();
+    const vmask limited = is_finite(limit);
+    if (any(limited)) {
+        const number t = number_of(limit), ahead = minus(path->b, times(t, path->a));
+        const sign nearing = sign_of(ahead), end = sign_of(minus(path->c, times(t, plus(path->b, ahead))));
+        late = both(limited, both(nearing.positive, end.positive));
+        in_time = either(and_not(nearing.known, nearing.positive), and_not(end.known, end.positive));
+        in_time = either(in_time, not(limited));
+    }
+    const vmask inside = and_not(start.known, start.positive);
+    const vmask misses = either(either(and_not(closing.known, closing.positive), reaches.negative), late);
+    const vmask accurate = both(both(is_accurate(path->b), is_accurate(path->c)), is_accurate(path->discriminant));
+    const vmask enters = and_not(both(both(start.positive, accurate), in_time), misses);
+    const vdouble speed =
+        f64_add(f64_absolute(value_of(path->b)), f64_square_root(f64_absolute(value_of(path->discriminant))));
+    const vmask hit = either(inside, enters);
+    return time_answer(hit, either(hit, both(start.positive, misses)), f64_div(value_of(path->c), speed), limit);
+}
+
+CAROM_INLINE void ray_sphere_quadratic(const vfloat *sphere, const vfloat *ray, sphere_quadratic *out) {
+    const number radius = number_of(sphere[RADIUS]);
+    number center[3], direction[3];
+    number_offset(ray + RAY_ORIGIN, sphere, center);
+    number_vector(ray + RAY_DIRECTION, direction);
+    make_sphere_quadratic(center, direction, &radius, out);
+}
+
+/* t (centre . direction) is at least the squared length of the path up to t. */
+CAROM_INLINE answer filter_sphere_ray(const vfloat *in, uint32_t axes) {
+    const vfloat *const ray = in + SPHERE_FIELDS, *const direction = ray + RAY_DIRECTION;
+    const vfloat speed = f32_dot_over(direction, direction, axes);
+    const vfloat doubt = zero_or_nan(both(less(splat(UNDERFLOW_FLOOR), speed), is_finite(speed)));
+    const vfloat origin[3] = {add(ray[RAY_ORIGIN + X], doubt), ray[RAY_ORIGIN + Y], ray[RAY_ORIGIN + Z]};
+    vfloat center[3];
+    f32_offset_over(origin, in, axes, center);
+    const vfloat toward = f32_dot_over(center, direction, axes);
+    const vfloat t = clamp(mul(toward, divide(splat(1), speed)), zero(), ray[RAY_LIMIT]);
+    const closest_approach nearest = filter_closest_approach(center, direction, t, mul(t, toward), in[RADIUS], axes);
+    return certain_miss(less(nearest.bound, nearest.gap));
+}
+
+CAROM_OUTLINE answer predicate_sphere_ray(const vfloat *in) {
+    const vfloat *const ray = in + SPHERE_FIELDS;
+    const vmask valid = both(is_valid_sphere(in), is_valid_ray(ray));
+    vdouble center[3], direction[3];
+    f64_offset(ray + RAY_ORIGIN, in, center);
+    f64_vector(ray + RAY_DIRECTION, direction);
+    const answer estimate =
+        miss_unless(valid, estimate_sphere_time(center, direction, widen(in[RADIUS]), ray[RAY_LIMIT]));
+    if (all(estimate.certain)) return estimate;
+    sphere_quadratic path;
+    ray_sphere_quadratic(in, ray, &path);
+    return or_else(estimate, sphere_time(&path, ray[RAY_LIMIT]));
+}
+
+/* With the names of first_time.h and w = a t for the nearest t, they miss if a c > w (2 b - w). There |t v| <= |m|, so
+ * the dot products, each 5u off, move that by at most 20u a m . m, and the other steps by 12u a m . m. A floor under a
+ * keeps it from 0, and twice that floor makes up for it and for underflow. An m . m that overflows becomes NaN. */
+CAROM_INLINE answer filter_spheres_sweep(const vfloat *in, uint32_t axes) {
+    const vfloat *const first = in, *const second = in + MOVING_SPHERE_FIELDS;
+    vfloat center[3], velocity[3];
+    f32_offset_over(first, second, axes, center);
+    f32_offset_over(second + SPHERE_FIELDS, first + SPHERE_FIELDS, axes, velocity);
+    const vfloat reach = add(first[RADIUS], second[RADIUS]), distance = f32_dot_over(center, center, axes);
+    const vfloat a = f32_add_dot(splat(0x1p-60f), velocity, velocity, axes), b = f32_dot_over(center, velocity, axes);
+    const vfloat c = sub_product(sub_product(distance, distance, splat(40 * 0x1p-24f)), reach, reach);
+    const vfloat w = clamp(b, zero(), a);
+    return certain_miss(less(add_product(mul(a, splat(0x1p-59f)), w, add(b, sub(b, w))), mul(a, c)));
+}
+
+CAROM_OUTLINE answer predicate_spheres_sweep(const vfloat *in) {
+    const vfloat *const a = in, *const b = in + MOVING_SPHERE_FIELDS;
+    const vfloat *const a_move = a + SPHERE_FIELDS, *const b_move = b + SPHERE_FIELDS;
+    const vmask valid = both(are_finite(in, 2 * MOVING_SPHERE_FIELDS), at_most(zero(), minimum(a[RADIUS], b[RADIUS])));
+    vdouble center[3], velocity[3];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        center[k] = f64_difference(b[k], a[k]);
+        velocity[k] = f64_difference(a_move[k], b_move[k]);
+    }
+    const vdouble reach = f64_add(widen(a[RADIUS]), widen(b[RADIUS]));
+    const answer estimate = miss_unless(valid, estimate_sphere_time(center, velocity, reach, splat(1)));
+    if (all(estimate.certain)) return estimate;
+
+    const number radius = sum(a[RADIUS], b[RADIUS]);
+    number offset[3], move[3];
+    number_offset(a, b, offset);
+    number_offset(b_move, a_move, move);
+    sphere_quadratic path;
+    make_sphere_quadratic(offset, move, &radius, &path);
+    return or_else(estimate, sphere_time(&path, splat(1)));
+}
+
+#endif

@@ -1,0 +1,143 @@
+/* A ray against a triangle. */
+#ifndef CAROM_SHAPES_TRIANGLE_RAY_INL
+#define CAROM_SHAPES_TRIANGLE_RAY_INL
+
+#include "aabb_ray.inl"
+#include "plane_ray.inl"
+#include "triangle.inl"
+
+/* In the plane, the ray's line misses if all corners are on one side of it. Each side is off by at most
+ * 3u |direction|_1 |corner - origin|_1. */
+CAROM_INLINE answer filter_flat_triangle_ray(const vfloat *in) {
+    const vfloat *const ray = in + TRIANGLE_FIELDS;
+    vfloat sides[3], size = zero();
+    CAROM_UNROLL
+    for (size_t corner = 0; corner < 3; corner++) {
+        vfloat offset[2];
+        f32_offset_over(ray + RAY_ORIGIN, in + 3 * corner, 2, offset);
+        sides[corner] = f32_cross_2d(ray + RAY_DIRECTION, offset);
+        size = add(size, f32_l1_norm(offset, 2));
+    }
+    const vfloat least = minimum(minimum(sides[0], sides[1]), sides[2]),
+                 most = maximum(maximum(sides[0], sides[1]), sides[2]);
+    const vfloat speed = mul(f32_l1_norm(ray + RAY_DIRECTION, 2), splat(2));
+    return certain_miss(less(error_bound(mul(size, speed), 2), maximum(least, sub(zero(), most))));
+}
+
+/* The sides of predicate_triangle_ray. A triple product is off by at most 10u of the product of its vectors' lengths.
+ * With E^2 the sum of the squares of two edges, the third side is then off by at most 20u |direction| E sqrt(|offset|^2
+ * + E^2). Floors under E and the speed cover underflow, and a ceiling over the speed lets nothing overflow unseen. */
+CAROM_INLINE answer filter_triangle_ray(const vfloat *in, uint32_t axes) {
+    if (axes == 2) return filter_flat_triangle_ray(in);
+    const vfloat *const ray = in + TRIANGLE_FIELDS, *const direction = ray + RAY_DIRECTION;
+    vfloat ab[3], ca[3], offset[3], across[3], aside[3];
+    f32_offset(in + TRIANGLE_A, in + TRIANGLE_B, ab);
+    f32_offset(in + TRIANGLE_C, in + TRIANGLE_A, ca);
+    f32_offset(in + TRIANGLE_A, ray + RAY_ORIGIN, offset);
+    f32_cross(offset, direction, across);
+    f32_cross(ab, direction, aside);
+    const vfloat first = f32_dot(ab, across), last = f32_dot(ca, across);
+    const vfloat middle = sub(sub(f32_dot(ca, aside), first), last);
+    const vfloat least = minimum(minimum(first, middle), last), most = maximum(maximum(first, middle), last);
+    const vfloat edges = f32_add_dot(f32_add_dot(splat(0x1p-60f), ab, ab, 3), ca, ca, 3),
+                 length = f32_l1_norm(direction, 3);
+    const vfloat speed = add(add(length, splat(0x1p-60f)), zero_or_nan(less(length, splat(0x1p60f))));
+    const vfloat bound =
+        mul(square_root(mul(edges, f32_add_dot(edges, offset, offset, 3))), mul(speed, splat(24 * 0x1p-24f)));
+    return certain_miss(less(bound, minimum(most, negative(least))));
+}
+
+/* For a ray in a triangle's plane. A point of that plane is inside if its shadow along each axis is inside the
+ * triangle's. Where that shadow is a segment or a point, its edges leave the whole line, and the bounding box the rest.
+ * Faces 0 to 2 are the edges, if the triangle has an area. */
+CAROM_OUTLINE void ray_along_triangle(const vfloat *corners, const triangle_numbers *triangle, const vfloat *ray,
+                                      vmask valid, time_interval *out) {
+    start_interval(valid, ray[RAY_LIMIT], out);
+    number direction[3];
+    number_vector(ray + RAY_DIRECTION, direction);
+    CAROM_KEEP_LOOP
+    for (uint32_t edge = 0; edge < 3; edge++) {
+        number offset[3], gaps[3], rates[3];
+        number_offset(ray + RAY_ORIGIN, corners + (size_t)3 * edge, offset);
+        number_cross(triangle->edges[edge], offset, gaps);
+        number_cross(triangle->edges[edge], direction, rates);
+        CAROM_KEEP_LOOP
+        for (uint32_t k = 0; k < 3; k++) {
+            const sign turn = sign_of(triangle->normal[k]);
+            const number gap = choose_number(turn.negative, negated(gaps[k]), gaps[k]);
+            const number rate = choose_number(turn.negative, negated(rates[k]), rates[k]);
+            out->known = and_not(out->known, and_not(out->remains, turn.known));
+            clip_interval(out, gap, rate, not(both(is_zero(sign_of(gap)), is_zero(sign_of(rate)))), edge);
+        }
+    }
+    vfloat box[BOX_FIELDS];
+    bound_corners(corners, box);
+    clip_to_box(out, ray + RAY_ORIGIN, ray + RAY_ORIGIN, direction, box);
+}
+
+/* A ray that crosses the plane is inside unless it passes left of one edge and right of another. Two triangles agree
+ * on the side of an edge that they share, so no ray slips between them. */
+CAROM_OUTLINE answer triangle_time(const vfloat *in, vmask valid) {
+    const vfloat *const ray = in + TRIANGLE_FIELDS;
+    triangle_numbers triangle;
+    measure_triangle(in, &triangle);
+    number offset[3], direction[3], across[3];
+    number_offset(in + TRIANGLE_A, ray + RAY_ORIGIN, offset);
+    number_vector(ray + RAY_DIRECTION, direction);
+    number_cross(offset, direction, across);
+    const number height = number_dot(triangle.normal, offset), rate = number_dot(triangle.normal, direction);
+    const number first = number_dot(triangle.edges[0], across), last = number_dot(triangle.edges[2], across);
+    const sign sides[3] = {sign_of(first), sign_of(minus(minus(rate, first), last)), sign_of(last)};
+    const vmask left = either(either(sides[0].positive, sides[1].positive), sides[2].positive);
+    const vmask right = either(either(sides[0].negative, sides[1].negative), sides[2].negative);
+    const sign start = sign_of(height), closing = sign_of(rate);
+
+    answer through = crossing_time(&height, &rate, ray[RAY_LIMIT]);
+    const vmask known = both(both(sides[0].known, sides[1].known), both(sides[2].known, is_not_zero(closing)));
+    through.certain = and_not(through.certain, and_not(through.hit, known));
+    through = miss_unless(and_not(valid, both(left, right)), through);
+    const vmask in_plane = and_not(both(is_zero(start), is_zero(closing)), through.certain);
+    if (!any(in_plane)) return through;
+    time_interval times;
+    ray_along_triangle(in, &triangle, ray, in_plane, &times);
+    answer along = entry_time(&times, ray[RAY_LIMIT]);
+    along.certain = both(along.certain, in_plane);
+    return or_else(through, along);
+}
+
+/* The same in plain double, for a ray that clearly crosses the plane. A triple product is off by at most 8 * 2^-53 of
+ * the product of its vectors' sizes, and the sizes of two edges multiply to at most a quarter of the square of their
+ * sum. */
+CAROM_INLINE answer estimate_triangle_time(const vfloat *in) {
+    const vfloat *const ray = in + TRIANGLE_FIELDS;
+    vdouble ab[3], ca[3], offset[3], direction[3], normal[3], across[3];
+    f64_offset(in + TRIANGLE_A, in + TRIANGLE_B, ab);
+    f64_offset(in + TRIANGLE_C, in + TRIANGLE_A, ca);
+    f64_offset(in + TRIANGLE_A, ray + RAY_ORIGIN, offset);
+    f64_vector(ray + RAY_DIRECTION, direction);
+    f64_cross(ca, ab, normal);
+    f64_cross(offset, direction, across);
+    const vdouble height = f64_dot(normal, offset), rate = f64_dot(normal, direction);
+    const vdouble first = f64_dot(ab, across), last = f64_dot(ca, across), middle = f64_sub(f64_sub(rate, first), last);
+
+    const vdouble edges = f64_add(f64_l1_norm(ab, 3), f64_l1_norm(ca, 3)), area = f64_mul(edges, edges);
+    const vdouble distance = f64_l1_norm(offset, 3), speed = f64_l1_norm(direction, 3);
+    const vdouble bound = f64_scale(f64_mul(f64_mul(edges, speed), f64_add(edges, distance)), 0x1p-49);
+    const vdouble least = f64_minimum(f64_minimum(first, middle), last),
+                  most = f64_maximum(f64_maximum(first, middle), last);
+    const vdouble inside = f64_maximum(least, f64_scale(most, -1));
+    const vmask accurate =
+        both(cancels_little(height, f64_mul(area, distance)), cancels_little(rate, f64_mul(area, speed)));
+    answer time = estimate_crossing_time(height, rate, ray[RAY_LIMIT]);
+    time.certain = both(time.certain, both(accurate, f64_less(bound, inside)));
+    return miss_unless(not(f64_less(inside, f64_scale(bound, -1))), time);
+}
+
+CAROM_OUTLINE answer predicate_triangle_ray(const vfloat *in) {
+    const vmask valid = both(are_finite(in, TRIANGLE_FIELDS), is_valid_ray(in + TRIANGLE_FIELDS));
+    const answer estimate = miss_unless(valid, estimate_triangle_time(in));
+    if (all(estimate.certain)) return estimate;
+    return or_else(estimate, triangle_time(in, not(estimate.certain)));
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* Operations built from a target's vocabulary, which must be included first. */
+#ifndef CAROM_SIMD_DERIVED_INL
+#define CAROM_SIMD_DERIVED_INL
+
+#include "../base/bits.h"
+
+#define ALL_LANES ((1U << LANES) - 1)
+#define GROUP_LANES (GROUP_VECTORS * LANES)
+
+CAROM_INLINE vmask not(vmask mask) { return and_not(always(), mask); }
+CAROM_INLINE bool any(vmask mask) { return bits_of(mask) != 0; }
+CAROM_INLINE bool all(vmask mask) { return bits_of(mask) == ALL_LANES; }
+
+/* The bits of the lanes that hold something when left items remain. */
+CAROM_INLINE uint32_t live_lanes(uint32_t left) { return left < LANES ? (1U << left) - 1 : ALL_LANES; }
+
+CAROM_INLINE vfloat zero(void) { return splat(0.0f); }
+CAROM_INLINE vmask is_finite(vfloat a) { return less(absolute(a), splat(INFINITY)); }
+
+/* Whether the first count are all finite. a - a is 0 for those, and NaN for the others. */
+CAROM_INLINE vmask are_finite(const vfloat *values, uint32_t count) {
+    vfloat total = sub(values[0], values[0]);
+    CAROM_UNROLL
+    for (uint32_t k = 1; k < count; k++)
+        total = add(total, sub(values[k], values[k]));
+    return equal(total, zero());
+}
+
+/* Turns -0 into +0, as every value that the library writes must be. */
+CAROM_INLINE vfloat plus_zero(vfloat a) { return add(a, zero()); }
+
+/* A NaN a becomes low. */
+CAROM_INLINE vfloat clamp(vfloat a, vfloat low, vfloat high) { return minimum(maximum(a, low), high); }
+
+/* The first count lanes, 1 to LANES. */
+CAROM_INLINE void store_some(float *to, vfloat value, uint32_t count) {
+    if (count == LANES) {
+        store(to, value);
+    } else {
+        float lanes[LANES];
+        store(lanes, value);
+        memcpy(to, lanes, count * sizeof(float));
+    }
+}
+
+/* Appends the lanes whose bit is set, and returns the new count. The list needs room for LANES more. */
+CAROM_INLINE uint32_t append_lanes(uint32_t *list, uint32_t count, vint values, uint32_t bits) {
+    int_store(list + count, compress(values, bits));
+    return count + count_lanes(bits);
+}
+
+/* first, first + 1, ... */
+CAROM_INLINE vint counting_from(uint32_t first) { return int_add(int_splat(first), lane_numbers()); }
+
+#ifndef HAS_GATHER_OCTETS
+/* gather_quads for eight floats at each offset. */
+CAROM_INLINE void gather_octets(const void *from, const uint32_t offsets[LANES], size_t scale, vfloat out[8]) {
+    gather_quads(from, offsets, scale, out);
+    gather_quads((const float *)from + 4, offsets, scale, out + 4);
+}
+#endif
+
+CAROM_INLINE const uint32_t *offsets_in_order(void) {
+    static const uint32_t in_order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return in_order;
+}
+
+/* gather_quads for LANES evenly spaced quads. */
+CAROM_INLINE void load_quads(const void *from, size_t stride, vfloat out[4]) {
+    gather_quads(from, offsets_in_order(), stride, out);
+}
+
+#endif

@@ -1,0 +1,3 @@
+#include "scalar.h"
+
+#include "../broadphase/functions.inl"

@@ -1,0 +1,5 @@
+#include "../pairs/hash.h"
+
+#include "scalar.h"
+
+#include "../pairs/functions.inl"

@@ -1,0 +1,7 @@
+#include "../pairs/hash.h"
+
+#include "vec128.h"
+
+#ifdef TARGET
+#include "../pairs/functions.inl"
+#endif

@@ -1,0 +1,4 @@
+#include "scalar.h"
+
+#include "../shapes/functions.inl"
+#include "../shapes/singles.inl"
