@@ -10,40 +10,40 @@ enum { BOXES_PER_TASK = 4096 };
 enum { BUDGET_PER_BOX = 220, BUDGET_BASE = 16384 };
 
 /* What counting and sorting boxes into cells costs beyond copying them into one, in the planner's unit. */
-#define GRID_PRICE 0.2f
+#define GRID_COST 0.2f
 
-static bool partition_boxes(carom_broadphase *broadphase, partition_crew crew, const box_group *boxes) {
+static bool partition_boxes(carom_broadphase *broadphase, worker_team workers, const box_group *boxes) {
     partition *const top = &broadphase->top;
     box_sample sample;
     carom_draw_sample(boxes, 0, &sample);
-    carom_survey_sample(&sample, &top->found);
-    carom_plan_grid(&top->found, boxes, sample.valid_share, GRID_PRICE, &top->grid);
+    carom_measure_sample(&sample, &top->stats);
+    carom_plan_grid(&top->stats, boxes, sample.valid_share, GRID_COST, &top->grid);
 
-    if (!reserve_bytes(crew.host, &broadphase->cursors, carom_cursor_bytes(&top->grid, boxes, crew.tasks), 0))
+    if (!reserve_bytes(workers.host, &broadphase->cursors, carom_cursor_bytes(&top->grid, boxes, workers.tasks), 0))
         return false;
     top->cursors = broadphase->cursors.data;
-    carom_count_copies(crew, boxes, &sample, top);
+    carom_count_copies(workers, boxes, &sample, top);
 
-    if (!reserve_bytes(crew.host, &broadphase->records, record_bytes(top->copies), 0)) return false;
+    if (!reserve_bytes(workers.host, &broadphase->records, record_bytes(top->copies), 0)) return false;
     top->records = broadphase->records.data;
-    if (top->copies) carom_make_copies(crew, boxes, top);
+    if (top->copies) carom_make_copies(workers, boxes, top);
     return true;
 }
 
 /* Each task gets a run of cells, with about as many records as the others. */
-static void share_columns(carom_broadphase *broadphase, partition_crew crew, const box_group *boxes) {
+static void share_columns(carom_broadphase *broadphase, worker_team workers, const box_group *boxes) {
     const partition *const top = &broadphase->top;
     const uint32_t cells = top->copies ? cell_count(&top->grid) : 0;
     const uint64_t budget =
         (uint64_t)BUDGET_PER_BOX * group_size(boxes) + BUDGET_BASE - (uint64_t)top->copies * sizeof(record);
     uint32_t cell = 0;
-    for (uint32_t t = 0; t < crew.tasks; t++) {
+    for (uint32_t t = 0; t < workers.tasks; t++) {
         column_task *const task = &broadphase->tasks[t];
-        task->search =
-            (column_search){.cpu = crew.cpu, .scratch.budget = budget, .out.second_id = boxes->sides[1].first_id};
+        task->search = (column_search){
+            .functions = workers.functions, .scratch.budget = budget, .out.second_id = boxes->sides[1].first_id};
         task->next_cell = cell;
-        const uint64_t share_end = (uint64_t)top->copies * (t + 1) / crew.tasks;
-        for (cell = t + 1 == crew.tasks ? cells : cell; cell < cells; cell++) {
+        const uint64_t share_end = (uint64_t)top->copies * (t + 1) / workers.tasks;
+        for (cell = t + 1 == workers.tasks ? cells : cell; cell < cells; cell++) {
             const column next = carom_column_of(top, cell);
             if ((uint64_t)(next.records - top->records) + column_size(next) / 2 > share_end) break;
         }
@@ -80,19 +80,19 @@ static bool enlarge_task(host_link *host, column_task *task, uint32_t boxes) {
     return reserve_bytes(host, &task->pairs, room * sizeof(carom_pair), task->search.out.count * sizeof(carom_pair));
 }
 
-static carom_status run_tasks(carom_broadphase *broadphase, partition_crew crew) {
+static carom_status run_tasks(carom_broadphase *broadphase, worker_team workers) {
     for (bool finished = false; !finished;) {
-        carom_host_run(crew.host, crew.tasks, search_columns, broadphase);
+        carom_host_run(workers.host, workers.tasks, search_columns, broadphase);
         uint64_t known_pairs = 0;
-        for (uint32_t t = 0; t < crew.tasks; t++)
+        for (uint32_t t = 0; t < workers.tasks; t++)
             known_pairs += broadphase->tasks[t].known_pairs;
-        if (known_pairs > crew.host->options.max_pairs) return CAROM_LIMIT_EXCEEDED;
+        if (known_pairs > workers.host->options.max_pairs) return CAROM_LIMIT_EXCEEDED;
         finished = true;
-        for (uint32_t t = 0; t < crew.tasks; t++) {
+        for (uint32_t t = 0; t < workers.tasks; t++) {
             column_task *const task = &broadphase->tasks[t];
             if (task->next_cell == task->end_cell) continue;
             finished = false;
-            if (!enlarge_task(crew.host, task, broadphase->top.valid / crew.tasks)) return CAROM_OUT_OF_MEMORY;
+            if (!enlarge_task(workers.host, task, broadphase->top.valid / workers.tasks)) return CAROM_OUT_OF_MEMORY;
         }
     }
     return CAROM_OK;
@@ -105,11 +105,11 @@ static void append_pairs(void *data, uint32_t index) {
     if (task->known_pairs) memcpy(result + task->offset, task->pairs.data, task->known_pairs * sizeof(carom_pair));
 }
 
-static bool join_tasks(carom_broadphase *broadphase, partition_crew crew, carom_broadphase_statistics *out) {
+static bool join_tasks(carom_broadphase *broadphase, worker_team workers, carom_broadphase_statistics *out) {
     out->invalid = out->boxes - broadphase->top.valid;
     out->copies = broadphase->top.copies;
     out->depth = 1;
-    for (uint32_t t = 0; t < crew.tasks; t++) {
+    for (uint32_t t = 0; t < workers.tasks; t++) {
         column_task *const task = &broadphase->tasks[t];
         task->offset = (size_t)out->pairs;
         out->pairs += task->known_pairs;
@@ -119,20 +119,20 @@ static bool join_tasks(carom_broadphase *broadphase, partition_crew crew, carom_
         out->depth = max_u32((uint32_t)out->depth, task->search.depth);
     }
     column_task *const first = &broadphase->tasks[0];
-    if (!reserve_bytes(crew.host, &first->pairs, out->pairs * sizeof(carom_pair),
+    if (!reserve_bytes(workers.host, &first->pairs, out->pairs * sizeof(carom_pair),
                        first->known_pairs * sizeof(carom_pair)))
         return false;
-    carom_host_run(crew.host, crew.tasks - 1, append_pairs, broadphase);
+    carom_host_run(workers.host, workers.tasks - 1, append_pairs, broadphase);
     return true;
 }
 
 carom_status carom_find_by_columns(carom_broadphase *broadphase, const box_group *boxes,
                                    carom_broadphase_statistics *out) {
     const uint32_t tasks = max_u32(min_u32(broadphase->host.options.workers, group_size(boxes) / BOXES_PER_TASK), 1);
-    const partition_crew crew = {current_broadphase_functions(), &broadphase->host, tasks};
-    if (!partition_boxes(broadphase, crew, boxes)) return CAROM_OUT_OF_MEMORY;
-    share_columns(broadphase, crew, boxes);
-    const carom_status status = run_tasks(broadphase, crew);
+    const worker_team workers = {current_broadphase_functions(), &broadphase->host, tasks};
+    if (!partition_boxes(broadphase, workers, boxes)) return CAROM_OUT_OF_MEMORY;
+    share_columns(broadphase, workers, boxes);
+    const carom_status status = run_tasks(broadphase, workers);
     if (status != CAROM_OK) return status;
-    return join_tasks(broadphase, crew, out) ? CAROM_OK : CAROM_OUT_OF_MEMORY;
+    return join_tasks(broadphase, workers, out) ? CAROM_OK : CAROM_OUT_OF_MEMORY;
 }

@@ -13,7 +13,7 @@ typedef struct broadphase_functions {
     void (*count_boxes)(struct partition_job *job);
     void (*copy_boxes)(struct partition_job *job);
     uint64_t (*sort_column)(const record *records, const sweep_plan *plan, const sorted_column *out);
-    bool (*sweep_column)(const sorted_column *sorted, uint64_t followers, uint64_t patience, pair_output *out);
+    bool (*sweep_column)(const sorted_column *sorted, uint64_t scanned, uint64_t false_budget, pair_output *out);
 } broadphase_functions;
 
 extern const broadphase_functions carom_broadphase_scalar, carom_broadphase_vec128, carom_broadphase_avx2,

@@ -4,9 +4,9 @@
 
 #include "../shapes/aabb_all_pairs.inl"
 #include "functions.h"
-#include "partition_body.h"
-#include "sort_body.h"
-#include "sweep_body.h"
+#include "partition.inl"
+#include "sort.inl"
+#include "sweep.inl"
 
 const broadphase_functions TARGET(carom_broadphase) = {aabbs_all_pairs, count_boxes, copy_boxes, sort_column,
                                                        sweep_column};

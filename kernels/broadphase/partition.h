@@ -16,23 +16,23 @@ typedef struct partition_job {
     uint32_t begin, end;
     const cell_grid *grid;
     uint32_t *cursors;      /* one for each cell number; it rises with each copy */
-    uint32_t *tallies;      /* scratch for counting: four for each cell, and four more */
+    uint32_t *histogram;    /* scratch for counting: four for each cell, and four more */
     record *records;        /* NULL to count only */
     uint32_t limit;         /* counting stops once there are more copies */
     uint32_t valid, copies; /* added to */
 } partition_job;
 
-/* Who does the work. */
-typedef struct partition_crew {
-    const broadphase_functions *cpu;
+/* The threads that share a pass, and the target that they run. */
+typedef struct worker_team {
+    const broadphase_functions *functions;
     host_link *host; /* NULL inside a task */
     uint32_t tasks;  /* 1 without a host */
-} partition_crew;
+} worker_team;
 
 typedef struct partition {
-    survey found;
+    sample_stats stats;
     cell_grid grid;
-    uint32_t *cursors; /* for each task, those of each side and then its tallies */
+    uint32_t *cursors; /* for each task, the cursors of each side and then its histogram */
     uint32_t sides, tasks;
     uint32_t valid, copies, largest; /* boxes, records, and the most records in a column */
     float work;                      /* pairs within the columns, as a share of the pairs within the group */
@@ -42,13 +42,13 @@ typedef struct partition {
 /* Room for the cursors of any grid that may come of the one planned. */
 size_t carom_cursor_bytes(const cell_grid *grid, const box_group *boxes, uint32_t tasks);
 
-/* Counts the copies on cut->grid. It coarsens the grid, or trades it for slabs, if that turns out to be needed. */
-void carom_count_copies(partition_crew crew, const box_group *boxes, const box_sample *sample, partition *cut);
+/* Counts the copies on split->grid. It coarsens the grid, or replaces it with slabs, if the counts call for that. */
+void carom_count_copies(worker_team workers, const box_group *boxes, const box_sample *sample, partition *split);
 
-/* cut->records has record_bytes(cut->copies). */
-void carom_make_copies(partition_crew crew, const box_group *boxes, partition *cut);
+/* split->records must have record_bytes(split->copies). */
+void carom_make_copies(worker_team workers, const box_group *boxes, partition *split);
 
-/* Once the copies are made. */
-column carom_column_of(const partition *cut, uint32_t cell);
+/* Valid once the copies are made. */
+column carom_column_of(const partition *split, uint32_t cell);
 
 #endif

@@ -1,20 +1,21 @@
-/* Slabs are cut where the sample says that few boxes straddle and the pieces come out alike. A cut lies at the min of a
- * sampled box. Dynamic programming over those places finds the cuts with the least sum of slab costs. */
+/* Plans slabs: uneven cuts along one axis, which few sampled boxes straddle and which leave pieces of like size. A
+ * cut lies at the min of a sampled box. Dynamic programming over those positions finds the cuts with the least total
+ * cost. */
 #include "plan.h"
 
 /* A slab should have at least this many boxes, and this many of the sample's. */
 enum { FEWEST_BOXES = 64, FEWEST_SAMPLED = 4 };
 
-/* Of the sample's boxes, those that begin below a coordinate, and those that end below it. */
-typedef struct cut_place {
+/* A possible cut, with the number of sampled boxes that begin below it and the number that end below it. */
+typedef struct cut_position {
     float coordinate;
     uint8_t begun, ended;
     uint8_t previous; /* the best cut before this one */
     uint32_t cost;    /* of the best slabs up to here */
-} cut_place;
+} cut_position;
 
 typedef struct slab_search {
-    cut_place places[SAMPLE_LIMIT + 1]; /* the first lies below all boxes, and the last above */
+    cut_position places[SAMPLE_LIMIT + 1]; /* the first lies below all boxes, and the last above */
     uint32_t count;
 } slab_search;
 
@@ -29,7 +30,7 @@ static float cut_above_ends(const float *max, uint32_t sampled, float coordinate
     return min_f32(just_above(highest), coordinate);
 }
 
-static void list_places(const float *min, const float *max, uint32_t sampled, slab_search *out) {
+static void list_positions(const float *min, const float *max, uint32_t sampled, slab_search *out) {
     memset(out->places, 0, sizeof out->places);
     for (uint32_t i = 0; i < sampled; i++) {
         uint32_t begun = 0, ended = 0;
@@ -37,27 +38,27 @@ static void list_places(const float *min, const float *max, uint32_t sampled, sl
             begun += min[other] < min[i];
             ended += max[other] < min[i];
         }
-        out->places[begun] = (cut_place){.coordinate = min[i], .begun = (uint8_t)begun, .ended = (uint8_t)ended};
+        out->places[begun] = (cut_position){.coordinate = min[i], .begun = (uint8_t)begun, .ended = (uint8_t)ended};
     }
     out->count = 1;
     for (uint32_t rank = 1; rank < sampled; rank++) {
-        cut_place place = out->places[rank];
+        cut_position place = out->places[rank];
         const uint32_t ended_before = out->places[out->count - 1].ended;
         if (place.ended > ended_before + FEWEST_SAMPLED)
             place.coordinate = cut_above_ends(max, sampled, place.coordinate);
         if (place.ended > ended_before) out->places[out->count++] = place;
     }
-    out->places[out->count++] = (cut_place){.begun = (uint8_t)sampled};
+    out->places[out->count++] = (cut_position){.begun = (uint8_t)sampled};
 }
 
-/* A slab costs the square of its boxes for the pairs to test, a fee for each copy, and a fee of its own. */
-static uint32_t choose_cuts(slab_search *search, uint32_t copy_fee, uint32_t slab_fee) {
+/* A slab costs the square of its boxes for the pairs to test, plus a cost for each copy and a fixed cost. */
+static uint32_t choose_cuts(slab_search *search, uint32_t copy_cost, uint32_t slab_cost) {
     for (uint32_t last = 1; last < search->count; last++) {
-        cut_place *const to = &search->places[last];
+        cut_position *const to = &search->places[last];
         to->cost = UINT32_MAX;
         for (uint32_t first = 0; first < last; first++) {
             const uint32_t boxes = (uint32_t)to->begun - search->places[first].ended;
-            const uint32_t cost = search->places[first].cost + boxes * (boxes + copy_fee) + slab_fee;
+            const uint32_t cost = search->places[first].cost + boxes * (boxes + copy_cost) + slab_cost;
             to->previous = cost < to->cost ? (uint8_t)first : to->previous;
             to->cost = min_u32(cost, to->cost);
         }
@@ -72,7 +73,7 @@ static void make_slabs(const slab_search *search, uint32_t axis, uint32_t sample
         squares += boxes * boxes;
         slabs++;
     }
-    *out = (cell_grid){.rulers = {{axis, 0, 1}, {axis, 0, 1}},
+    *out = (cell_grid){.quantizers = {{axis, 0, 1}, {axis, 0, 1}},
                        .cells = {slabs, 1},
                        .slabs = true,
                        .share = sampled ? (float)squares / (float)(sampled * sampled) : 1};
@@ -85,7 +86,7 @@ void carom_plan_slabs(const box_sample *sample, uint32_t boxes, cell_grid *out) 
     uint32_t best_cost = UINT32_MAX;
     for (uint32_t k = 0; k < 3; k++) {
         slab_search search;
-        list_places(sample->min[k], sample->max[k], sample->count, &search);
+        list_positions(sample->min[k], sample->max[k], sample->count, &search);
         const uint32_t cost = choose_cuts(&search, sample->count / 4, fewest * fewest);
         if (cost < best_cost) make_slabs(&search, k, sample->count, out);
         best_cost = min_u32(cost, best_cost);

@@ -1,22 +1,23 @@
-/* The boxes as the broadphase holds them. docs/broadphase.md explains the method. */
+/* The forms in which the broadphase holds boxes: records, lists of boxes and columns. */
 #ifndef CAROM_BROADPHASE_RECORD_H
 #define CAROM_BROADPHASE_RECORD_H
 
 #include "../shapes/aabb.h"
 
-/* One copy of a valid box. Bit k of late says that on axis k the box began in an earlier cell. Two boxes may share many
- * cells, but only in one is there no axis on which both are late: that cell reports the pair. */
+/* One copy of a valid box. Bit k of `continued` is set if, on axis k, the box began in an earlier cell. Two boxes
+ * may share many cells, but in exactly one of them they have no such bit in common. Only that cell reports the pair,
+ * so there are no duplicates to remove. */
 typedef struct record {
     float min[3];
     uint32_t id;
     float max[3];
-    uint32_t late;
+    uint32_t continued;
 } record;
 
 /* Vector code reads and writes whole vectors, so its arrays have room for this many more items. */
-enum { SPARE = 16 };
+enum { PADDING = 16 };
 
-CAROM_INLINE uint64_t record_bytes(uint32_t count) { return ((uint64_t)count + SPARE) * sizeof(record); }
+CAROM_INLINE uint64_t record_bytes(uint32_t count) { return ((uint64_t)count + PADDING) * sizeof(record); }
 
 /* Boxes that are yet to be partitioned: records, or else the caller's arrays, whose ids count from first_id. */
 typedef struct box_list {
@@ -46,11 +47,12 @@ CAROM_INLINE box_group group_of_column(column boxes) {
                         {.records = boxes.records + boxes.counts[0], .count = boxes.counts[1]}}};
 }
 
-/* Measures one axis: a coordinate x is at mark (x - origin) * scale. Both numbers are finite and the scale is positive,
- * so marks keep the order of coordinates. No answer depends on anything else about them. */
-typedef struct ruler {
+/* Maps a coordinate x on one axis to the step (x - origin) * scale, which names a cell, a bucket or a byte. Both
+ * numbers are finite and the scale is positive, so the map keeps the order of coordinates. No answer depends on
+ * anything else about them. */
+typedef struct quantizer {
     uint32_t axis;
     float origin, scale;
-} ruler;
+} quantizer;
 
 #endif

@@ -15,7 +15,7 @@ typedef struct scratch_arena {
 
 /* One task's state. It never allocates. */
 typedef struct column_search {
-    const broadphase_functions *cpu;
+    const broadphase_functions *functions;
     scratch_arena scratch;
     pair_output out;
     uint64_t columns, copies;
@@ -23,6 +23,6 @@ typedef struct column_search {
 } column_search;
 
 /* Searches one column of a partition that is depth levels down. False if the scratch or the output was too small. */
-bool carom_search_cell(column_search *search, const partition *cut, uint32_t cell, uint32_t depth);
+bool carom_search_cell(column_search *search, const partition *split, uint32_t cell, uint32_t depth);
 
 #endif

@@ -1,4 +1,4 @@
-/* The broadphase object, and its two ways to find pairs. */
+/* The broadphase object: the memory that it keeps between calls. */
 #ifndef CAROM_BROADPHASE_STATE_H
 #define CAROM_BROADPHASE_STATE_H
 
@@ -10,8 +10,8 @@ typedef struct column_task {
     _Alignas(CACHE_LINE) column_search search;
     buffer scratch, pairs; /* the first task's pairs are the result, to which the others' are appended */
     uint32_t next_cell, end_cell;
-    uint64_t wanted_scratch; /* when it stopped */
-    size_t known_pairs;      /* found so far, with those of a column that it could not finish */
+    uint64_t wanted_scratch; /* the bytes that it needed, if it stopped for lack of scratch */
+    size_t known_pairs;      /* found so far, counting an unfinished column */
     size_t offset;           /* of its pairs in the result */
 } column_task;
 
@@ -23,10 +23,8 @@ struct carom_broadphase {
     column_task tasks[]; /* one for each worker */
 };
 
-/* Both leave the pairs in the first task's buffer, and fill in the statistics from invalid to depth. */
+/* Leaves the pairs in the first task's buffer, and fills in the statistics from invalid to depth. */
 carom_status carom_find_by_columns(carom_broadphase *broadphase, const box_group *boxes,
                                    carom_broadphase_statistics *out);
-carom_status carom_find_by_all_pairs(carom_broadphase *broadphase, const box_group *boxes, bool between,
-                                     carom_broadphase_statistics *out);
 
 #endif

@@ -1,18 +1,19 @@
-/* Steps 4 to 6, for one column: sort it roughly along one axis, sweep it for candidates, and confirm those. */
+/* Steps 4 to 6, for one column: sort it roughly along one axis, sweep it for candidates, and confirm them. This is
+ * sort and sweep (Ericson, Real-Time Collision Detection), with buckets in place of a full sort. */
 #ifndef CAROM_BROADPHASE_SWEEP_H
 #define CAROM_BROADPHASE_SWEEP_H
 
 #include "plan.h"
 #include <carom/pairs.h>
 
-/* Followers that a box meets at once: the bits of a uint64_t. It is the same on every target, since it sets the order.
- */
+/* The boxes that one box is tested against at once: the bits of a uint64_t. It is the same on every target, since it
+ * sets the order of the pairs. */
 enum { WINDOW = 64 };
 
-/* A box's extent on one ruler, in bytes. The ends wrap around, and the size stops at 255. */
-typedef struct code_planes {
+/* The extents of boxes on one axis, a byte each. min and max wrap around, and size stops at 255. */
+typedef struct quantized_bounds {
     uint8_t *min, *max, *size;
-} code_planes;
+} quantized_bounds;
 
 /* A column in the order of its buckets, each side by itself. */
 typedef struct sorted_column {
@@ -20,10 +21,10 @@ typedef struct sorted_column {
     uint32_t count, front; /* all records, and those of the first side */
     uint32_t *starts;      /* where each bucket begins; the second side's buckets follow the first's */
 
-    /* The followers of box i are the records from begins[i] up to ends[i]: those that begin within its buckets. Within
-     * one side they begin at i + 1, and begins is not kept. */
+    /* The scan range of box i is the records from begins[i] up to ends[i]: the later boxes that begin within its
+     * buckets. In a column with one side it begins at i + 1, and begins is NULL. */
     uint32_t *begins, *ends;
-    code_planes codes[2];
+    quantized_bounds quantized[2];
 } sorted_column;
 
 typedef struct pair_output {

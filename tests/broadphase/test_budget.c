@@ -1,12 +1,14 @@
 /* No scene that we know of reaches the budget for scratch, so this test lowers it from the inside. */
 #include "../../kernels/broadphase/state.h"
+
+#undef FOR_EACH_TARGET /* the tests have a macro of that name */
 #include "../support/testing.h"
 #include "mixtures.h"
 
 enum { BOXES = 3000, ARENA_SIZE = 1 << 22, PAIR_ROOM = 1 << 18 };
 
 static uint32_t depth_within(uint64_t budget, const carom_broadphase *broadphase, box_set set) {
-    column_search search = {.cpu = carom_current_target(),
+    column_search search = {.functions = current_broadphase_functions(),
                             .scratch = {aligned_alloc(CACHE_LINE, ARENA_SIZE), ARENA_SIZE, 0, budget},
                             .out = {.pairs = malloc(PAIR_ROOM * sizeof(carom_pair)), .room = PAIR_ROOM}};
     for (uint32_t cell = 0; cell < cell_count(&broadphase->top.grid); cell++)

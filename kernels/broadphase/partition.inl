@@ -1,22 +1,23 @@
-/* Counts the copies, and then makes them, a block at a time. Only wide boxes take branches of their own. */
-#ifndef CAROM_BROADPHASE_PARTITION_BODY_H
-#define CAROM_BROADPHASE_PARTITION_BODY_H
+/* Counts the copies of boxes in each cell, and then makes them, a block at a time. Only wide boxes take branches of
+ * their own. */
+#ifndef CAROM_BROADPHASE_PARTITION_INL
+#define CAROM_BROADPHASE_PARTITION_INL
 
-#include "cells_body.h"
+#include "cells.inl"
 
 /* Records ahead of a column's end that are fetched before they are written. */
 enum { WRITE_AHEAD = 4 };
 
-CAROM_INLINE void place_copy(uint32_t *cursor, record *records, const record *box, uint32_t late) {
+CAROM_INLINE void place_copy(uint32_t *cursor, record *records, const record *box, uint32_t continued) {
     record *const copy = records + (*cursor)++;
     prefetch_to_write(copy + WRITE_AHEAD);
     copy_record(copy, box);
-    if (late) copy->late = box->late | late;
+    if (continued) copy->continued = box->continued | continued;
 }
 
 /* Moves a cursor for each copy of each wide box, and makes the copies if there is a block. Returns how many. */
-CAROM_INLINE uint32_t place_wide_boxes(const partition_job *job, const f64_boxes *wide, const record *block) {
-    const uint32_t u_bit = 1U << job->grid->rulers[0].axis, v_bit = 1U << job->grid->rulers[1].axis;
+CAROM_INLINE uint32_t place_wide_boxes(const partition_job *job, const wide_boxes *wide, const record *block) {
+    const uint32_t u_bit = 1U << job->grid->quantizers[0].axis, v_bit = 1U << job->grid->quantizers[1].axis;
     uint32_t copies = 0;
     for (uint32_t i = 0; i < wide->count; i++) {
         const uint32_t more_u = wide->more[i] >> 16, more_v = wide->more[i] & 0xFFFF, slot = wide->slots[i] & 0xFF;
@@ -34,14 +35,14 @@ CAROM_INLINE uint32_t place_wide_boxes(const partition_job *job, const f64_boxes
     return copies;
 }
 
-/* Adds the narrow boxes, which were tallied by reach, to the counts of the cells that they touch. */
-CAROM_INLINE void add_tallies(partition_job *job) {
+/* Adds the narrow boxes, which the histogram counts by footprint, to the counts of the cells that they touch. */
+CAROM_INLINE void add_histogram(partition_job *job) {
     const uint32_t row = job->grid->cells[1];
     for (uint32_t cell = 0; cell < cell_count(job->grid); cell++) {
-        const uint32_t *const tally = job->tallies + (size_t)(cell + 1) * REACHES_PER_CELL;
-        const uint32_t on_both = tally[NEXT_ON_U | NEXT_ON_V];
-        const uint32_t on_u = tally[NEXT_ON_U] + on_both, on_v = tally[NEXT_ON_V] + on_both;
-        const uint32_t boxes = tally[0] + tally[NEXT_ON_U] + on_v;
+        const uint32_t *const counts = job->histogram + (size_t)(cell + 1) * FOOTPRINTS_PER_CELL;
+        const uint32_t on_both = counts[NEXT_ON_U | NEXT_ON_V];
+        const uint32_t on_u = counts[NEXT_ON_U] + on_both, on_v = counts[NEXT_ON_V] + on_both;
+        const uint32_t boxes = counts[0] + counts[NEXT_ON_U] + on_v;
         job->cursors[cell] += boxes;
         if (on_u) job->cursors[cell + row] += on_u;
         if (on_v) job->cursors[cell + 1] += on_v;
@@ -53,25 +54,27 @@ CAROM_INLINE void add_tallies(partition_job *job) {
 
 static void count_boxes(partition_job *job) {
     const box_list list = *job->list;
+    CAROM_ASSERT(job->begin % PARTITION_BLOCK == 0 || job->begin == job->end);
     const vgrid grid = vgrid_of(job->grid);
-    uint32_t *const tallies = job->tallies;
-    memset(tallies, 0, (cell_count(job->grid) + 1) * sizeof(uint32_t) * REACHES_PER_CELL);
+    uint32_t *const histogram = job->histogram;
+    memset(histogram, 0, (cell_count(job->grid) + 1) * sizeof(uint32_t) * FOOTPRINTS_PER_CELL);
     memset(job->cursors, 0, cell_count(job->grid) * sizeof(uint32_t));
     for (uint32_t first = job->begin; first < job->end && job->copies <= job->limit; first += PARTITION_BLOCK) {
         const uint32_t size = min_u32(job->end - first, PARTITION_BLOCK);
-        _Alignas(CACHE_LINE) uint32_t reaches[PARTITION_BLOCK];
-        f64_boxes wide;
-        find_reaches(&list, &grid, first, size, reaches, &wide, NULL);
+        _Alignas(CACHE_LINE) uint32_t footprints[PARTITION_BLOCK];
+        wide_boxes wide;
+        find_footprints(&list, &grid, first, size, footprints, &wide, NULL);
         CAROM_UNROLL_A_LITTLE
         for (size_t slot = 0; slot < size; slot++)
-            tallies[reaches[slot]]++;
+            histogram[footprints[slot]]++;
         job->valid += wide.count;
         job->copies += place_wide_boxes(job, &wide, NULL);
     }
-    add_tallies(job);
+    add_histogram(job);
 }
 
-/* Lists the entries, each reach << 8 | slot, that have a bit of the reach in wanted. The list may be the entries. */
+/* An entry is footprint << 8 | slot. Lists the entries whose footprint has a bit of `wanted`. The list may overwrite
+ * the entries. */
 CAROM_INLINE uint32_t select_entries(const uint32_t *entries, uint32_t count, uint32_t wanted, uint32_t *list) {
     uint32_t selected = 0;
     for (size_t i = 0; i < count; i += LANES) {
@@ -85,22 +88,22 @@ CAROM_INLINE uint32_t select_entries(const uint32_t *entries, uint32_t count, ui
 
 /* Gives each entry a copy in the cell that lies step numbers after its first. */
 CAROM_INLINE void place_entries(const partition_job *job, const record *block, const uint32_t *entries, size_t count,
-                                uint32_t step, uint32_t late) {
+                                uint32_t step, uint32_t continued) {
     uint32_t *const cursors = job->cursors + step;
     record *const records = job->records;
     CAROM_UNROLL_A_LITTLE
     for (size_t i = 0; i < count; i++)
-        place_copy(cursors + ((size_t)(entries[i] >> 10) - 1), records, block + (entries[i] & 0xFF), late);
+        place_copy(cursors + ((size_t)(entries[i] >> 10) - 1), records, block + (entries[i] & 0xFF), continued);
 }
 
 CAROM_INLINE void place_narrow_boxes(const partition_job *job, const record *block, uint32_t *entries, uint32_t size) {
-    const uint32_t u_bit = 1U << job->grid->rulers[0].axis, v_bit = 1U << job->grid->rulers[1].axis;
+    const uint32_t u_bit = 1U << job->grid->quantizers[0].axis, v_bit = 1U << job->grid->quantizers[1].axis;
     const uint32_t row = job->grid->cells[1];
-    uint32_t count = 0, straddlers[PARTITION_BLOCK + SPARE];
+    uint32_t count = 0, straddlers[PARTITION_BLOCK + PADDING];
     for (size_t slot = 0; slot < size; slot += LANES) {
-        const vint reach = int_load(entries + slot);
-        count = append_lanes(entries, count, int_or(shift_left(reach, 8), counting_from((uint32_t)slot)),
-                             bits_of(int_less(int_splat(0), reach)));
+        const vint footprint = int_load(entries + slot);
+        count = append_lanes(entries, count, int_or(shift_left(footprint, 8), counting_from((uint32_t)slot)),
+                             bits_of(int_less(int_splat(0), footprint)));
     }
     int_store(entries + count, int_splat(0));
     const uint32_t straddling = select_entries(entries, count, NEXT_ON_U | NEXT_ON_V, straddlers);
@@ -138,12 +141,12 @@ static void copy_boxes(partition_job *job) {
     const vgrid grid = vgrid_of(job->grid);
     for (uint32_t first = job->begin; first < job->end; first += PARTITION_BLOCK) {
         const uint32_t size = min_u32(job->end - first, PARTITION_BLOCK);
-        _Alignas(CACHE_LINE) record stage[PARTITION_BLOCK];
-        _Alignas(CACHE_LINE) uint32_t reaches[PARTITION_BLOCK + SPARE];
-        f64_boxes wide;
-        find_reaches(&list, &grid, first, size, reaches, &wide, stage);
-        const record *const block = list.records ? list.records + first : stage;
-        place_narrow_boxes(job, block, reaches, size);
+        _Alignas(CACHE_LINE) record staging[PARTITION_BLOCK];
+        _Alignas(CACHE_LINE) uint32_t footprints[PARTITION_BLOCK + PADDING];
+        wide_boxes wide;
+        find_footprints(&list, &grid, first, size, footprints, &wide, staging);
+        const record *const block = list.records ? list.records + first : staging;
+        place_narrow_boxes(job, block, footprints, size);
         place_wide_boxes(job, &wide, block);
     }
 }

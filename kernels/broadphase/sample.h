@@ -1,6 +1,7 @@
-/* Step 1, the survey: what a small sample says about a group of boxes. A bad sample costs time, never an answer. */
-#ifndef CAROM_BROADPHASE_SURVEY_H
-#define CAROM_BROADPHASE_SURVEY_H
+/* Step 1, the sample: estimates the range, size and crowding of a group of boxes from a few of them. A bad sample
+ * costs time, never an answer. */
+#ifndef CAROM_BROADPHASE_SAMPLE_H
+#define CAROM_BROADPHASE_SAMPLE_H
 
 #include "record.h"
 
@@ -14,19 +15,19 @@ typedef struct box_sample {
     float valid_share; /* of the boxes drawn */
 } box_sample;
 
-typedef struct axis_survey {
+typedef struct axis_stats {
     float origin, range; /* where nearly all centres lie; finite, and the range is positive */
     float size;          /* of a box on average, at most the range */
     float overlap;       /* the chance that two boxes overlap on this axis */
-} axis_survey;
+} axis_stats;
 
-typedef struct survey {
-    axis_survey axes[3];
+typedef struct sample_stats {
+    axis_stats axes[3];
     float clumping; /* how many times likelier an overlap is than if the boxes were spread evenly; at least 1 */
-} survey;
+} sample_stats;
 
 /* Each salt draws other boxes, so that an unlucky sample does not come twice. */
 void carom_draw_sample(const box_group *boxes, uint32_t salt, box_sample *out);
-void carom_survey_sample(const box_sample *sample, survey *out);
+void carom_measure_sample(const box_sample *sample, sample_stats *out);
 
 #endif

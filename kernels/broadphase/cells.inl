@@ -1,12 +1,12 @@
-/* Which cells a vector of boxes touches. Counting and copying must agree on that, so both ask here. */
-#ifndef CAROM_BROADPHASE_CELLS_BODY_H
-#define CAROM_BROADPHASE_CELLS_BODY_H
+/* Finds the cells that a vector of boxes touches. The count and the copy must agree on that, so both use this file. */
+#ifndef CAROM_BROADPHASE_CELLS_INL
+#define CAROM_BROADPHASE_CELLS_INL
 
 #include "../shapes/aabb.inl"
 #include "partition.h"
-#include "record_body.h"
+#include "record.inl"
 
-/* The lanes below left, which may be more than LANES. */
+/* The first `left` lanes. left may be more than LANES. */
 CAROM_INLINE vmask lanes_below(uint32_t left) { return int_less(lane_numbers(), int_splat(left)); }
 
 CAROM_INLINE vfloat load_field(const float *field, size_t first, uint32_t left) {
@@ -28,25 +28,25 @@ CAROM_INLINE vmask load_boxes(const box_list *list, size_t first, uint32_t left,
         valid = both(valid, is_interval(out[RECORD_MIN + k], out[RECORD_MAX + k]));
     }
     out[RECORD_ID] = as_float(counting_from(list->first_id + (uint32_t)first));
-    out[RECORD_LATE] = zero();
+    out[RECORD_CONTINUED] = zero();
     return valid;
 }
 
 /* A grid, ready for vectors. */
 typedef struct vgrid {
-    vruler u, v;
+    vquantizer u, v;
     vfloat row;             /* the step in cell numbers from one u to the next */
     const cell_grid *slabs; /* or NULL */
     uint32_t u_axis, v_axis;
 } vgrid;
 
 CAROM_INLINE vgrid vgrid_of(const cell_grid *grid) {
-    return (vgrid){ruler_between(grid->rulers[0], 0, (float)(grid->cells[0] - 1)),
-                   ruler_between(grid->rulers[1], 0, (float)(grid->cells[1] - 1)),
+    return (vgrid){clamped_quantizer(grid->quantizers[0], 0, (float)(grid->cells[0] - 1)),
+                   clamped_quantizer(grid->quantizers[1], 0, (float)(grid->cells[1] - 1)),
                    splat((float)grid->cells[1]),
                    grid->slabs ? grid : NULL,
-                   grid->rulers[0].axis,
-                   grid->rulers[1].axis};
+                   grid->quantizers[0].axis,
+                   grid->quantizers[1].axis};
 }
 
 CAROM_INLINE vint slab_of(const cell_grid *grid, vfloat x) {
@@ -64,40 +64,42 @@ typedef struct cell_span {
 
 CAROM_INLINE cell_span span_of(const vgrid *grid, const vfloat box[RECORD_FIELDS]) {
     const vfloat u_min = box[RECORD_MIN + grid->u_axis], u_max = box[RECORD_MAX + grid->u_axis];
-    const vint u = grid->slabs ? slab_of(grid->slabs, u_min) : mark_of(grid->u, u_min);
-    const vint v = mark_of(grid->v, box[RECORD_MIN + grid->v_axis]);
-    const vint more_u = int_sub(grid->slabs ? slab_of(grid->slabs, u_max) : mark_of(grid->u, u_max), u);
-    const vint more_v = int_sub(mark_of(grid->v, box[RECORD_MAX + grid->v_axis]), v);
+    const vint u = grid->slabs ? slab_of(grid->slabs, u_min) : quantize(grid->u, u_min);
+    const vint v = quantize(grid->v, box[RECORD_MIN + grid->v_axis]);
+    const vint more_u = int_sub(grid->slabs ? slab_of(grid->slabs, u_max) : quantize(grid->u, u_max), u);
+    const vint more_v = int_sub(quantize(grid->v, box[RECORD_MAX + grid->v_axis]), v);
     return (cell_span){int_add(to_int(mul(to_float(u), grid->row)), v), more_u, more_v,
                        int_less(int_splat(1), int_or(more_u, more_v))};
 }
 
-/* A box's reach says in one number which cells it touches. That of a narrow box, the usual kind, is small: bit 0 is set
- * if it reaches the next cell on v, bit 1 likewise on u, and above them is the number of its first cell, plus 1. An
- * invalid or a wide box has reach 0. */
-enum { NEXT_ON_V = 1, NEXT_ON_U = 2, REACHES_PER_CELL = 4 };
+/* A box's footprint says in one number which cells it touches. A narrow box, the usual kind, spans at most two cells
+ * on each axis. Bit 0 of its footprint is set if it reaches the next cell on v, and bit 1 likewise on u. The bits
+ * above hold the number of its first cell, plus 1. An invalid or a wide box has footprint 0. */
+enum { NEXT_ON_V = 1, NEXT_ON_U = 2, FOOTPRINTS_PER_CELL = 4 };
 
-/* A box that spans more than two cells on an axis. */
-typedef struct f64_boxes {
-    uint32_t slots[PARTITION_BLOCK + SPARE]; /* first cell << 8 | its slot in the block */
-    uint32_t more[PARTITION_BLOCK + SPARE];  /* further cells on u << 16 | on v */
+_Static_assert(PARTITION_BLOCK <= 256, "a slot in a block must fit 8 bits");
+
+/* The boxes of a block that span more than two cells on an axis. */
+typedef struct wide_boxes {
+    uint32_t slots[PARTITION_BLOCK + PADDING]; /* first cell << 8 | its slot in the block */
+    uint32_t more[PARTITION_BLOCK + PADDING];  /* further cells on u << 16 | on v */
     uint32_t count;
-} f64_boxes;
+} wide_boxes;
 
-CAROM_INLINE void find_reaches_of(const box_list *list, const vgrid *grid, size_t first, size_t slot, uint32_t left,
-                                  uint32_t *reaches, f64_boxes *wide, record *stage) {
+CAROM_INLINE void find_footprints_of(const box_list *list, const vgrid *grid, size_t first, size_t slot, uint32_t left,
+                                     uint32_t *footprints, wide_boxes *wide, record *staging) {
     vfloat box[RECORD_FIELDS];
     const vmask valid = load_boxes(list, first + slot, left, box);
-    if (stage && !list->records) store_octets((float *)(stage + slot), box);
+    if (staging && !list->records) store_octets((float *)(staging + slot), box);
     const cell_span span = span_of(grid, box);
-    const vint reach = int_add(int_add(shift_left(span.first, 2), int_add(span.more_u, span.more_u)),
-                               int_add(span.more_v, int_splat(REACHES_PER_CELL)));
-    int_store(reaches + slot, as_int(choose(and_not(valid, span.wide), as_float(reach), zero())));
-    const uint32_t f64_lanes = bits_of(both(valid, span.wide));
-    if (CAROM_RARELY(f64_lanes)) {
-        append_lanes(wide->more, wide->count, int_or(shift_left(span.more_u, 16), span.more_v), f64_lanes);
+    const vint footprint = int_add(int_add(shift_left(span.first, 2), int_add(span.more_u, span.more_u)),
+                                   int_add(span.more_v, int_splat(FOOTPRINTS_PER_CELL)));
+    int_store(footprints + slot, as_int(choose(and_not(valid, span.wide), as_float(footprint), zero())));
+    const uint32_t wide_lanes = bits_of(both(valid, span.wide));
+    if (CAROM_RARELY(wide_lanes)) {
+        append_lanes(wide->more, wide->count, int_or(shift_left(span.more_u, 16), span.more_v), wide_lanes);
         wide->count = append_lanes(wide->slots, wide->count,
-                                   int_or(shift_left(span.first, 8), counting_from((uint32_t)slot)), f64_lanes);
+                                   int_or(shift_left(span.first, 8), counting_from((uint32_t)slot)), wide_lanes);
     }
 }
 
@@ -110,18 +112,18 @@ CAROM_INLINE void prefetch_block(const box_list *list, size_t first) {
             prefetch_ahead(list->fields[k], first * sizeof(float) + at);
 }
 
-/* Goes through a block of boxes, and gives reach 0 to the spare lanes after it. If the boxes are the caller's and there
- * is a stage, they become records there. */
-CAROM_INLINE void find_reaches(const box_list *list, const vgrid *grid, size_t first, uint32_t size, uint32_t *reaches,
-                               f64_boxes *wide, record *stage) {
+/* Finds the footprints of a block of boxes, and writes 0 in the spare lanes after it. If there is a staging array,
+ * the caller's boxes are also written to it as records. */
+CAROM_INLINE void find_footprints(const box_list *list, const vgrid *grid, size_t first, uint32_t size,
+                                  uint32_t *footprints, wide_boxes *wide, record *staging) {
     wide->count = 0;
-    if (stage && list->count >= MORE_THAN_CACHED) prefetch_block(list, first + PARTITION_BLOCK);
+    if (staging && list->count >= MORE_THAN_CACHED) prefetch_block(list, first + PARTITION_BLOCK);
     size_t slot = 0;
     if (!list->records && !grid->slabs) /* the usual case gets a loop of its own */
         for (; slot + LANES <= size; slot += LANES)
-            find_reaches_of(list, grid, first, slot, LANES, reaches, wide, stage);
+            find_footprints_of(list, grid, first, slot, LANES, footprints, wide, staging);
     for (; slot < size; slot += LANES)
-        find_reaches_of(list, grid, first, slot, size - (uint32_t)slot, reaches, wide, stage);
+        find_footprints_of(list, grid, first, slot, size - (uint32_t)slot, footprints, wide, staging);
 }
 
 #endif

@@ -1,11 +1,11 @@
-/* Records and rulers, a vector at a time. */
-#ifndef CAROM_BROADPHASE_RECORD_BODY_H
-#define CAROM_BROADPHASE_RECORD_BODY_H
+/* Loads, copies and quantizes records, a vector at a time. */
+#ifndef CAROM_BROADPHASE_RECORD_INL
+#define CAROM_BROADPHASE_RECORD_INL
 
 #include "../simd/derived.inl"
 #include "record.h"
 
-enum { RECORD_MIN = 0, RECORD_ID = 3, RECORD_MAX = 4, RECORD_LATE = 7, RECORD_FIELDS = 8 };
+enum { RECORD_MIN = 0, RECORD_ID = 3, RECORD_MAX = 4, RECORD_CONTINUED = 7, RECORD_FIELDS = 8 };
 
 CAROM_INLINE void load_records(const record *from, vfloat out[RECORD_FIELDS]) {
     gather_octets(from, offsets_in_order(), sizeof(record), out);
@@ -18,8 +18,9 @@ CAROM_INLINE void gather_records(const record *from, const uint32_t offsets[LANE
     gather_octets(from, offsets, 8, out);
 }
 
-/* Takes the line from another core, too. Compilers emit PREFETCHW only where CPUID promises it, but the one kind of CPU
- * that has AVX2 and makes no such promise, Haswell, treats it as a no-op. */
+/* Fetches a cache line in order to write it, taking it from another core if need be. Compilers emit PREFETCHW only
+ * where CPUID promises it. Haswell is the one CPU that has AVX2 and makes no such promise, and it treats the
+ * instruction as a no-op. */
 CAROM_INLINE void prefetch_to_write(const record *address) {
 #if defined(__GNUC__) && defined(CAROM_X86) && LANES >= 8
     __asm__("prefetchw %0" : : "m"(*(const char *)address));
@@ -40,16 +41,16 @@ CAROM_INLINE void copy_record(record *to, const record *from) {
 #endif
 }
 
-/* A ruler that ends at two marks. */
-typedef struct vruler {
+/* A quantizer in every lane, whose steps are clamped to a range. */
+typedef struct vquantizer {
     vfloat origin, scale, lowest, highest;
-} vruler;
+} vquantizer;
 
-CAROM_INLINE vruler ruler_between(ruler along, float lowest, float highest) {
-    return (vruler){splat(along.origin), splat(along.scale), splat(lowest), splat(highest)};
+CAROM_INLINE vquantizer clamped_quantizer(quantizer along, float lowest, float highest) {
+    return (vquantizer){splat(along.origin), splat(along.scale), splat(lowest), splat(highest)};
 }
 
-CAROM_INLINE vint mark_of(vruler along, vfloat x) {
+CAROM_INLINE vint quantize(vquantizer along, vfloat x) {
     return to_int(clamp(mul(sub(x, along.origin), along.scale), along.lowest, along.highest));
 }
 

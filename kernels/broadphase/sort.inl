@@ -1,22 +1,22 @@
 /* Step 4, the sort: one counting sort by the bucket in which each box begins. No finer order is needed. */
-#ifndef CAROM_BROADPHASE_SORT_BODY_H
-#define CAROM_BROADPHASE_SORT_BODY_H
+#ifndef CAROM_BROADPHASE_SORT_INL
+#define CAROM_BROADPHASE_SORT_INL
 
-#include "record_body.h"
+#include "record.inl"
 #include "sweep.h"
 
-CAROM_INLINE vruler bucket_ruler(const sweep_plan *plan) {
-    return ruler_between(plan->along, 0, (float)(plan->buckets - 1));
+CAROM_INLINE vquantizer bucket_quantizer(const sweep_plan *plan) {
+    return clamped_quantizer(plan->along, 0, (float)(plan->buckets - 1));
 }
 
 CAROM_INLINE void find_buckets(const record *records, const sweep_plan *plan, const sorted_column *sorted,
                                uint32_t *keys) {
-    const vruler along = bucket_ruler(plan);
+    const vquantizer along = bucket_quantizer(plan);
     const uint32_t count = sorted->count, axis = plan->along.axis;
     for (size_t i = 0; i < count; i += LANES) {
         vfloat from_min[4];
         load_quads(&records[i].min[axis], sizeof(record), from_min);
-        int_store(keys + i, mark_of(along, from_min[0]));
+        int_store(keys + i, quantize(along, from_min[0]));
     }
     for (uint32_t i = sorted->front; i < count; i++)
         keys[i] += plan->buckets;
@@ -26,7 +26,7 @@ CAROM_INLINE void move_to_buckets(const record *records, const uint32_t *keys, u
                                   const sorted_column *sorted) {
     const size_t count = sorted->count;
     record *const to = sorted->records;
-    uint32_t *const cursors = sorted->starts + 1; /* each comes to rest at the start of the next bucket */
+    uint32_t *const cursors = sorted->starts + 1; /* each ends up at the start of the next bucket */
     memset(sorted->starts, 0, ((size_t)buckets + 1) * sizeof(uint32_t));
     CAROM_UNROLL_A_LITTLE
     for (size_t i = 0; i < count; i++)
@@ -38,29 +38,30 @@ CAROM_INLINE void move_to_buckets(const record *records, const uint32_t *keys, u
         cursors[bucket] = total;
         total += size;
     }
+    CAROM_ASSERT(total == count);
     CAROM_UNROLL_A_LITTLE
     for (size_t i = 0; i < count; i++)
         copy_record(to + cursors[keys[i]]++, records + i);
 }
 
-/* Marks stay within this, so that their differences fit an int32_t. */
-#define FARTHEST_MARK 0x1p+29f
+/* Steps stay within this, so that their differences fit an int32_t. */
+#define LARGEST_STEP 0x1p+29f
 
-CAROM_INLINE void store_codes(code_planes to, size_t place, vruler across, vfloat min, vfloat max) {
-    const vint first = mark_of(across, min), last = mark_of(across, max);
+CAROM_INLINE void store_quantized(quantized_bounds to, size_t place, vquantizer across, vfloat min, vfloat max) {
+    const vint first = quantize(across, min), last = quantize(across, max);
     store_low_bytes(to.min + place, first);
     store_low_bytes(to.max + place, last);
     store_low_bytes(to.size + place, int_minimum(int_sub(last, first), int_splat(255)));
 }
 
-/* Writes the codes, and leaves each box's first and last bucket in begins and ends. Meanwhile memory has little to do,
- * so it fetches the upcoming column. */
-CAROM_INLINE void encode_boxes(const record *upcoming, const sweep_plan *shared_plan, const sorted_column *shared) {
+/* Writes the quantized bounds, and leaves each box's first and last bucket in begins and ends. This loop leaves
+ * memory idle, so it also prefetches the next column. */
+CAROM_INLINE void quantize_boxes(const record *upcoming, const sweep_plan *shared_plan, const sorted_column *shared) {
     const sweep_plan plan = *shared_plan; /* copies that the bytes cannot alias */
     const sorted_column sorted = *shared;
-    const vruler along = bucket_ruler(&plan);
-    const vruler across[2] = {ruler_between(plan.codes[0], -FARTHEST_MARK, FARTHEST_MARK),
-                              ruler_between(plan.codes[1], -FARTHEST_MARK, FARTHEST_MARK)};
+    const vquantizer along = bucket_quantizer(&plan);
+    const vquantizer across[2] = {clamped_quantizer(plan.across[0], -LARGEST_STEP, LARGEST_STEP),
+                                  clamped_quantizer(plan.across[1], -LARGEST_STEP, LARGEST_STEP)};
     for (size_t i = 0; i < sorted.count; i += LANES) {
         vfloat box[RECORD_FIELDS];
         load_records(sorted.records + i, box);
@@ -69,14 +70,14 @@ CAROM_INLINE void encode_boxes(const record *upcoming, const sweep_plan *shared_
             prefetch_ahead(upcoming, i * sizeof(record) + at);
         CAROM_UNROLL
         for (uint32_t c = 0; c < 2; c++)
-            store_codes(sorted.codes[c], i, across[c], box[RECORD_MIN + plan.codes[c].axis],
-                        box[RECORD_MAX + plan.codes[c].axis]);
-        if (sorted.begins) int_store(sorted.begins + i, mark_of(along, box[RECORD_MIN + plan.along.axis]));
-        int_store(sorted.ends + i, mark_of(along, box[RECORD_MAX + plan.along.axis]));
+            store_quantized(sorted.quantized[c], i, across[c], box[RECORD_MIN + plan.across[c].axis],
+                            box[RECORD_MAX + plan.across[c].axis]);
+        if (sorted.begins) int_store(sorted.begins + i, quantize(along, box[RECORD_MIN + plan.along.axis]));
+        int_store(sorted.ends + i, quantize(along, box[RECORD_MAX + plan.along.axis]));
     }
 }
 
-CAROM_INLINE uint64_t find_followers_within(const sorted_column *sorted) {
+CAROM_INLINE uint64_t find_scan_ranges_within(const sorted_column *sorted) {
     const uint32_t *const bucket_ends = sorted->starts + 1;
     uint32_t *const ends = sorted->ends;
     const size_t count = sorted->count;
@@ -89,8 +90,8 @@ CAROM_INLINE uint64_t find_followers_within(const sorted_column *sorted) {
     return total - (uint64_t)count * (count + 1) / 2;
 }
 
-/* Where two boxes begin in the same bucket, the one of the first side leads. */
-CAROM_INLINE uint64_t find_followers_between(const sorted_column *sorted, uint32_t buckets) {
+/* If two boxes begin in the same bucket, the box of the first side scans the other. */
+CAROM_INLINE uint64_t find_scan_ranges_between(const sorted_column *sorted, uint32_t buckets) {
     uint64_t total = 0;
     for (uint32_t i = 0; i < sorted->count; i++) {
         const bool in_front = i < sorted->front;
@@ -102,13 +103,13 @@ CAROM_INLINE uint64_t find_followers_between(const sorted_column *sorted, uint32
     return total;
 }
 
-/* Fills the arrays that sorted points to, and returns the number of followers in all. */
+/* Fills the arrays that sorted points to, and returns the total length of the scan ranges. */
 static uint64_t sort_column(const record *records, const sweep_plan *plan, const sorted_column *sorted) {
     uint32_t *const keys = sorted->ends;
     find_buckets(records, plan, sorted, keys);
     move_to_buckets(records, keys, plan->buckets * (sorted->begins ? 2 : 1), sorted);
-    encode_boxes(records + sorted->count, plan, sorted);
-    return sorted->begins ? find_followers_between(sorted, plan->buckets) : find_followers_within(sorted);
+    quantize_boxes(records + sorted->count, plan, sorted);
+    return sorted->begins ? find_scan_ranges_between(sorted, plan->buckets) : find_scan_ranges_within(sorted);
 }
 
 #endif

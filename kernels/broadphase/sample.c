@@ -1,9 +1,10 @@
-#include "survey.h"
+/* Draws a sample of boxes, and measures it in a way that a stray box cannot spoil. */
+#include "sample.h"
 
 /* Groups smaller than these get half, and a quarter, of the largest sample. */
 enum { FEW_FOR_FULL_SAMPLE = 4096, FEW_FOR_HALF_SAMPLE = 400 };
 
-/* Draws for each box wanted, after which the valid ones so far must do. */
+/* The most draws for each box wanted. After that the sample repeats the valid boxes that it has. */
 enum { DRAWS_PER_BOX = 4 };
 
 /* Coordinates and ranges are kept within these, so that no sum or quotient of them overflows. */
@@ -57,9 +58,10 @@ void carom_draw_sample(const box_group *boxes, uint32_t salt, box_sample *out) {
     out->valid_share = (front + back) / 2;
 }
 
-/* Boxes can be apart only between the lowest max and the highest min. Each is found among the even and among the odd
- * boxes. Where the two differ by much, one is a stray, and the milder one is taken. */
-static void find_ends(const float *min, const float *max, uint32_t count, float *from, float *to) {
+/* The range that matters runs from the lowest max to the highest min, since boxes can be apart only there. Each end
+ * is found twice, among the even and among the odd boxes. If the two differ by much, the outer one is an outlier and
+ * is ignored. */
+static void find_range(const float *min, const float *max, uint32_t count, float *from, float *to) {
     float lowest[2] = {FARTHEST, FARTHEST}, highest[2] = {-FARTHEST, -FARTHEST};
     for (uint32_t i = 0; i < count; i += 2) {
         for (uint32_t odd = 0; odd < 2; odd++) {
@@ -74,7 +76,8 @@ static void find_ends(const float *min, const float *max, uint32_t count, float 
     *to = min_f32(outer_to - inner_to < allowance ? outer_to : inner_to, FARTHEST);
 }
 
-/* Likewise the smaller of two means, unless they agree. No box counts as larger than the span. */
+/* The mean size. It too is found twice, and is capped at 1.5 times the smaller of the two means. No box counts as
+ * larger than the span. */
 static float find_size(const float *min, const float *max, uint32_t count, float span) {
     float sums[2] = {0, 0};
     for (uint32_t i = 0; i < count; i += 2)
@@ -83,8 +86,9 @@ static float find_size(const float *min, const float *max, uint32_t count, float
     return min_f32(sums[0] + sums[1], 3 * min_f32(sums[0], sums[1])) / (float)count;
 }
 
-/* Meets each box of the front half with each of the back half. The count is lowered by its usual error. */
-static float count_overlap(const float *min, const float *max, uint32_t count) {
+/* Tests each box of the sample's first half against each of its second half. The count is lowered by its usual
+ * sampling error. */
+static float overlap_chance(const float *min, const float *max, uint32_t count) {
     const uint32_t half = count / 2;
     uint32_t lanes[8] = {0};
     for (uint32_t first = half; first < count; first += 8)
@@ -97,21 +101,21 @@ static float count_overlap(const float *min, const float *max, uint32_t count) {
     return max_f32((float)overlaps * 0.75f - 1.5f, 0) / (float)(half * half);
 }
 
-void carom_survey_sample(const box_sample *sample, survey *out) {
+void carom_measure_sample(const box_sample *sample, sample_stats *out) {
     float counted_sum = 0, even_sum = 0;
     for (uint32_t k = 0; k < 3; k++) {
         const float *const min = sample->min[k], *const max = sample->max[k];
         float from, to;
-        find_ends(min, max, sample->count, &from, &to);
+        find_range(min, max, sample->count, &from, &to);
         if (!(from < to)) {
-            out->axes[k] = (axis_survey){.origin = from, .range = 1, .size = 1, .overlap = 1};
+            out->axes[k] = (axis_stats){.origin = from, .range = 1, .size = 1, .overlap = 1};
             continue;
         }
         /* The ends of a sample fall short of the true ones by about one gap between its boxes. */
         const float span = max_f32(to - from, NARROWEST), margin = span / (float)sample->count;
         const float size = find_size(min, max, sample->count, span), range = span + 2 * margin + size;
-        const float even = size / range * (2 - size / range), counted = count_overlap(min, max, sample->count);
-        out->axes[k] = (axis_survey){from - margin - size / 2, range, size, max_f32(even, counted)};
+        const float even = size / range * (2 - size / range), counted = overlap_chance(min, max, sample->count);
+        out->axes[k] = (axis_stats){from - margin - size / 2, range, size, max_f32(even, counted)};
         counted_sum += counted;
         even_sum += even;
     }
