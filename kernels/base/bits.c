@@ -1,3 +1,4 @@
+/* The table of the set bits of each byte. */
 #include "bits.h"
 
 /* clang-format off */

@@ -41,7 +41,7 @@ _Static_assert(sizeof 1.0 == sizeof(double), "compile carom without -fsingle-pre
 #include <intrin.h>
 #endif
 
-/* CAROM_INLINE marks the steps of hot loops, which must melt into their caller to keep vectors in registers.
+/* CAROM_INLINE marks the steps of hot loops, which must be inlined to keep vectors in registers.
  * CAROM_LAZY_INLINE leaves that to the compiler, for builds where compile time matters more than speed. */
 #if defined(_MSC_VER) && !defined(__clang__)
 #define CAROM_INLINE static __forceinline

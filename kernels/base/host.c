@@ -1,3 +1,4 @@
+/* Allocates, and runs tasks, through the callbacks in carom_options. */
 #include "host.h"
 
 #include <stdlib.h>
@@ -5,7 +6,7 @@
 #define DEFAULT_MAX_PAIRS ((size_t)1 << 26)
 #define HIGHEST_MAX_PAIRS ((size_t)1 << 30)
 
-/* Windows has no aligned_alloc. The byte before a block says how far into malloc's it lies. */
+/* Windows has no aligned_alloc. The byte before the aligned block holds its offset from what malloc returned. */
 static void *allocate_by_malloc(void *allocator, size_t size, size_t alignment) {
     (void)allocator;
     uint8_t *const start = malloc(size + alignment);
@@ -43,6 +44,8 @@ carom_status carom_host_link(host_link *host, const carom_options *options) {
     return CAROM_OK;
 }
 
+/* Restores the host's floating-point mode for a callback. Returns whether to enter the library's mode again after
+ * it. */
 static bool begin_callback(host_link *host) {
     const bool entered = host->entered;
     if (entered) leave_library(host);

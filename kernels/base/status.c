@@ -1,3 +1,4 @@
+/* The version, and the words for each status and flaw. */
 #include <carom/base.h>
 
 #define QUOTE(text) #text

@@ -1,5 +1,5 @@
-/* Every shape against every other. One set is copied a tile at a time into the first-level cache, and each shape of the
- * other meets the whole tile. Pairs come out by tile, then by a, then by b, whatever the vector width. */
+/* Tests every shape against every other. Set b is copied into the first-level cache a tile at a time, and each shape of
+ * set a is tested against the whole tile. Pairs come out by tile, then by a, then by b, whatever the vector width. */
 #ifndef CAROM_BATCH_ALL_PAIRS_INL
 #define CAROM_BATCH_ALL_PAIRS_INL
 
@@ -9,18 +9,20 @@
 /* Shapes in a tile. Larger tiles spread the cost of each probe further, and take more stack. */
 enum { TILE = 256 };
 
+/* A copy of the shapes from first to first + count, with a bit for each that is valid. */
 typedef struct tile {
     _Alignas(CACHE_LINE) float fields[ALL_PAIRS_FIELDS][TILE];
     uint64_t valid[TILE / 64];
     uint32_t first, count, invalid;
 } tile;
 
-/* What tells one kind of shape from another. touch may assume that both shapes are valid. */
+/* The kind of shape that is paired. kernel may be NULL if the filter is always certain of two valid shapes. */
 typedef struct pair_test {
     uint32_t fields, axes;
     const kernel_stages *kernel;
 } pair_test;
 
+/* Copies and validates the shapes that out->first and out->count select. */
 CAROM_INLINE void fill_tile(pair_test test, filter_function *is_valid, const float *const *arrays, tile *out) {
     memset(out->valid, 0, sizeof out->valid);
     out->invalid = out->count;
@@ -38,6 +40,7 @@ CAROM_INLINE void fill_tile(pair_test test, filter_function *is_valid, const flo
     }
 }
 
+/* The exact hits of a probe among one vector of a tile's shapes. */
 CAROM_OUTLINE uint32_t refine_in_tile(const kernel_stages *kernel, const float *probe, const tile *others, uint32_t at,
                                       uint32_t lanes) {
     const uint32_t fields = kernel->layout.arrays / 2;
@@ -58,7 +61,7 @@ CAROM_INLINE size_t emit_pairs(const all_pairs_job *job, size_t found, uint32_t 
     return found;
 }
 
-/* Meets shape a with the shapes of the tile from place from on. */
+/* Tests shape a against the shapes of a tile, starting at index `from`, and returns the new number of pairs. */
 CAROM_INLINE size_t probe_tile(pair_test test, filter_function *touch, const all_pairs_job *job, size_t found,
                                uint32_t a, const float *probe, const tile *others, uint32_t from) {
     vfloat in[2 * ALL_PAIRS_FIELDS];
@@ -86,6 +89,7 @@ CAROM_INLINE size_t probe_tile(pair_test test, filter_function *touch, const all
     return found;
 }
 
+/* The body of an all_pairs_function. The filter `touch` may assume that both its shapes are valid. */
 CAROM_INLINE size_t pair_all(pair_test test, filter_function *is_valid, filter_function *touch,
                              const all_pairs_job *shared_job) {
     CAROM_ASSERT(test.fields <= ALL_PAIRS_FIELDS);

@@ -5,15 +5,16 @@
 #include "../simd/derived.inl"
 #include "kernel.h"
 
-/* A value must have the same bits on every target. So must the choice of the stage that gives it. */
+/* A value must have the same bits on every target. So where two stages would round a value differently, every target
+ * must take it from the same stage. */
 typedef struct answer {
     vmask hit;
-    vmask many;    /* see code_of; a guess never sets it */
+    vmask many;    /* see code_of; a filter never sets it */
     vmask certain; /* the other lanes go to the next stage */
     vfloat values[MAX_VALUES];
 } answer;
 
-/* The other fields are zero. An initializer that left them out would clear the whole struct, which is slow. */
+/* An answer with no values. An initializer that left them out would clear the whole struct, which is slow. */
 CAROM_INLINE answer answer_of(vmask hit, vmask certain) {
     const vfloat none = zero();
     return (answer){hit, never(), certain, {none, none, none, none, none, none}};
@@ -35,10 +36,12 @@ CAROM_INLINE answer with_point(answer plain, vfloat x, vfloat y) {
     return plain;
 }
 
-/* The byte for an answer. many makes it 2 for a hit (many shared points, or on a plane), and 3 for a miss (no side). */
+/* The byte that WRITES_BYTE stores: 0 for a miss and 1 for a hit. With `many`, a hit becomes 2 (many shared points, or
+ * on the plane) and a miss becomes 3 (invalid, and so on no side). */
 CAROM_INLINE uint8_t code_of(bool hit, bool many) { return (uint8_t)(many ? 3 - hit : hit); }
 
-/* For the kernels that give a time. Float is too coarse for that, so only the misses end here. */
+/* The answer of a filter whose kernel gives a time. Float is too coarse for the time, so it is certain only of
+ * misses. */
 CAROM_INLINE answer certain_miss(vmask misses) { return with_time(answer_of(never(), misses), splat(INFINITY)); }
 
 /* The inputs are the fields of the kernel's shapes. A filter may take axes = 2 to mean that every z is 0. */
@@ -46,7 +49,8 @@ typedef answer filter_function(const vfloat *in, uint32_t axes);
 typedef answer stage_function(const vfloat *in);
 
 #if LANES == 1
-/* Only the first count values are read. Copying all as a block would wait for the stores that made them. */
+/* Converts a one-lane answer. Only the first count values are read, since a copy of all as one block would have to wait
+ * for the separate stores that made them. */
 CAROM_INLINE kernel_result result_of(const answer *lane, uint32_t count) {
     const float *const v = lane->values;
     return (kernel_result){code_of(lane->hit, lane->many),

@@ -6,7 +6,7 @@
 
 /* Appends first + i for each bit that is set. The list needs room for 64 more. */
 CAROM_OUTLINE uint32_t append_bits(uint32_t *list, uint32_t count, uint32_t first, uint64_t word) {
-    if (LANES < 8 && count_bits(word) <= 24) { /* narrow vectors take longer than that many steps */
+    if (LANES < 8 && count_bits(word) <= 24) { /* with few lanes, a step for each bit is quicker */
         for (; word; word &= word - 1)
             list[count++] = first + lowest_bit(word);
         return count;

@@ -1,6 +1,7 @@
+/* The parts of calls.h that are not worth inlining. */
 #include "calls.h"
 
-/* Zeros that stand in for a missing array at once. More spread the cost of a call further, and take more room. */
+/* The length of the zeros that stand in for a missing array. More spread the cost of a call, and take more room. */
 enum { ZERO_BLOCK = 512 };
 
 void carom_run_with_zeros(kernel_function *run, const kernel_layout *layout, const kernel_batch *batch) {
@@ -51,6 +52,7 @@ carom_status carom_call_all_pairs(all_pairs_function *kernel, shape_view a, cons
     if (!a.usable || !other->usable || !found || (capacity && !pairs)) return CAROM_INVALID_ARGUMENT;
     all_pairs_job job = {
         .a_count = a.count, .b_count = other->count, .within = !b, .pairs = pairs, .capacity = capacity};
+    CAROM_ASSERT(a.fields <= ALL_PAIRS_FIELDS);
     memcpy(job.a, a.arrays, sizeof job.a);
     memcpy(job.b, other->arrays, sizeof job.b);
     const float_mode host = enter_float_mode();
@@ -59,6 +61,7 @@ carom_status carom_call_all_pairs(all_pairs_function *kernel, shape_view a, cons
     return *found <= capacity ? CAROM_OK : CAROM_LIMIT_EXCEEDED;
 }
 
+/* The index of the first shape that the kernel misses, or the count if it hits them all. */
 static uint32_t first_miss(kernel_function *kernel, const shape_view *set) {
     uint8_t bits[BIT_BLOCK / 8];
     kernel_batch batch = {.output = bits};
@@ -101,6 +104,7 @@ carom_status carom_call_constructor(single_function *kernel, const void *a, size
     if (!out) return CAROM_INVALID_ARGUMENT;
     const kernel_result result = call_single(kernel, a, a_size, b, b_size);
     if (!result.code) return CAROM_INVALID_SHAPE;
+    CAROM_ASSERT(out_size <= sizeof result.values);
     memcpy(out, result.values, out_size);
     return CAROM_OK;
 }
@@ -115,6 +119,7 @@ carom_aabb carom_call_bounds(single_function *kernel, const void *shape, size_t 
 carom_status carom_call_formula(formula *compute, const void *in, size_t in_size, void *out, size_t out_size) {
     if (!out) return CAROM_INVALID_ARGUMENT;
     float inputs[MAX_SHAPE_FIELDS], outputs[MAX_SHAPE_FIELDS];
+    CAROM_ASSERT(in_size <= sizeof inputs && out_size <= sizeof outputs);
     memcpy(inputs, in, in_size);
     formula *const volatile opaque = compute; /* keeps the arithmetic between the changes of mode */
     const float_mode host = enter_float_mode();

@@ -16,6 +16,7 @@ typedef struct kernel_call {
     bool usable;
 } kernel_call;
 
+/* Appends a set's arrays to the inputs. The call is unusable unless the set has as many shapes as the first. */
 CAROM_INLINE void add_arrays(kernel_call *call, shape_view set) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < MAX_SHAPE_FIELDS; k++)
@@ -32,7 +33,9 @@ CAROM_INLINE void start_call(kernel_call *call, shape_view set) {
     add_arrays(call, set);
 }
 
+/* Appends the fields of one shape, which must outlive the call, as constants. */
 CAROM_INLINE void add_probe(kernel_call *call, const void *probe, size_t size) {
+    CAROM_ASSERT(call->inputs + size / sizeof(float) <= MAX_INPUTS);
     for (size_t k = 0; k < size / sizeof(float); k++)
         call->batch.in[call->inputs++] = (const float *)probe + k;
 }
@@ -50,7 +53,7 @@ CAROM_INLINE carom_status run_call(kernel_function *kernel, const kernel_call *c
     return CAROM_OK;
 }
 
-/* Element by element, into bits. */
+/* Tests a[i] against b[i], and writes a bit for each. */
 CAROM_INLINE carom_status call_overlap(kernel_function *kernel, shape_view a, shape_view b, uint8_t *hits) {
     kernel_call call;
     start_call(&call, a);
@@ -60,7 +63,7 @@ CAROM_INLINE carom_status call_overlap(kernel_function *kernel, shape_view a, sh
     return run_call(kernel, &call);
 }
 
-/* Element by element, into relations, and into points if they are wanted. */
+/* Writes how a[i] meets b[i], and also where if x and y are given. */
 CAROM_INLINE carom_status call_intersect(kernel_function *relation_kernel, kernel_function *point_kernel, shape_view a,
                                          shape_view b, uint8_t *relation, float *x, float *y) {
     kernel_call call;
@@ -73,10 +76,11 @@ CAROM_INLINE carom_status call_intersect(kernel_function *relation_kernel, kerne
     return run_call(x ? point_kernel : relation_kernel, &call);
 }
 
-/* Two single shapes. */
+/* Runs a kernel on one element, whose inputs are the floats of a and then those of b. */
 CAROM_INLINE kernel_result call_single(single_function *kernel, const void *a, size_t a_size, const void *b,
                                        size_t b_size) {
     float in[MAX_INPUTS];
+    CAROM_ASSERT(a_size + b_size <= sizeof in);
     memcpy(in, a, a_size);
     memcpy(in + a_size / sizeof(float), b, b_size);
     const float_mode host = enter_float_mode();
@@ -89,7 +93,7 @@ CAROM_INLINE kernel_result call_single(single_function *kernel, const void *a, s
 #define SINGLE_CODE(kernel, a, b) call_single(kernel, &(a), sizeof(a), &(b), sizeof(b)).code
 #define SINGLE_TIME(kernel, a, b) call_single(kernel, &(a), sizeof(a), &(b), sizeof(b)).values[0]
 
-/* A kernel that makes a shape or a point of its values, and misses if its input is invalid. */
+/* Runs a kernel whose values are a shape or a point, and which misses if its input is invalid. */
 carom_status carom_call_constructor(single_function *kernel, const void *a, size_t a_size, const void *b, size_t b_size,
                                     void *out, size_t out_size);
 
@@ -98,7 +102,7 @@ CAROM_INLINE carom_status call_closest(single_function *kernel, const void *shap
     return carom_call_constructor(kernel, shape, size, &point, sizeof point, out, sizeof *out);
 }
 
-/* One shape, into its box. */
+/* Returns the bounds of one shape. */
 carom_aabb carom_call_bounds(single_function *kernel, const void *shape, size_t size);
 
 /* A formula that needs no exact arithmetic. It returns false if its input is invalid, and carom_call_formula then
@@ -124,7 +128,7 @@ enum { BIT_BLOCK = 8192 };
 /* Runs a kernel that writes bits on up to BIT_BLOCK shapes from first on, and returns how many that was. */
 uint32_t carom_run_block(kernel_function *kernel, const shape_view *set, uint32_t first, kernel_batch *batch);
 
-/* The batch holds the probe, after room for the set's fields. */
+/* Lists the shapes that a probe hits. The caller has put the probe in the batch, after room for the set's arrays. */
 carom_status carom_run_query(kernel_function *kernel, const shape_view *set, kernel_batch *batch, uint32_t *indices,
                              uint32_t *found);
 
@@ -137,8 +141,8 @@ CAROM_INLINE carom_status call_query(kernel_function *kernel, shape_view set, co
 }
 
 /* Keeps the candidate pairs that an element-by-element kernel hits. values is NULL for a kernel that writes bits.
- * Otherwise the kernel's first value is finite for a hit, and values has MAX_VALUES arrays, each NULL or with room for
- * all candidates, which are packed as the pairs are. */
+ * Otherwise a hit is an element whose first value is finite. values then has MAX_VALUES arrays, each NULL or with room
+ * for all the candidates, and values[k][i] belongs to kept[i]. */
 carom_status carom_call_candidates(kernel_function *kernel, const shape_view *a, const shape_view *b,
                                    carom_pairs candidates, carom_pair *kept, float *const *values, size_t *found);
 
@@ -157,7 +161,8 @@ CAROM_INLINE carom_status call_candidates_with_values(kernel_function *kernel, s
 carom_status carom_call_all_pairs(all_pairs_function *kernel, shape_view a, const shape_view *b, carom_pair *pairs,
                                   size_t capacity, size_t *found);
 
-/* The kernel hits the valid shapes. explain says what is wrong with one that it missed, and that holds no NaN. */
+/* Finds the first invalid shape, with a kernel that hits the valid ones. explain names its flaw, unless that is a
+ * NaN. */
 carom_status carom_call_validate(kernel_function *kernel, shape_view set,
                                  carom_flaw (*explain)(const float *shape, uint32_t fields), carom_invalid *first);
 

@@ -27,6 +27,7 @@ static void plan_gathering(const shape_view *set, float *scratch, size_t row_len
     out->row_length = row_length;
 }
 
+/* Gathering reads whole vectors of pairs, so a short block is padded with the pair (0, 0). */
 static void gather_block(const candidate_job *job, const carom_pair *candidates, uint32_t count) {
     if (count % MAX_LANES == 0) {
         job->cpu->gather_pairs(&job->a, &job->b, candidates, count);
@@ -55,6 +56,7 @@ static uint32_t pack_values(const kernel_batch *batch, uint32_t *hits) {
 static size_t test_block(candidate_job *job, const carom_pair *candidates, uint32_t count, carom_pair *kept,
                          size_t total) {
     kernel_batch *const batch = &job->batch;
+    CAROM_ASSERT(count <= job->a.row_length);
     batch->count = count;
     for (uint32_t k = 0; job->values && k < MAX_VALUES; k++)
         batch->values[k] = job->values[k] ? job->values[k] + total : NULL;

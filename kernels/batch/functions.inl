@@ -41,7 +41,7 @@ static void gather_pairs(const gather_plan *a, const gather_plan *b, const carom
     gather_side(b, pairs, count, true);
 }
 
-/* Four fields at a time, by transposing. The last four may overlap the ones before. */
+/* Unpacks one vector of structs by transposing four fields at a time. The last four may overlap the four before. */
 CAROM_INLINE void unpack_quads(const char *structs, size_t stride, uint32_t fields, float *const *arrays, size_t at) {
     for (uint32_t field = 0; field < fields; field += 4) {
         const uint32_t from = min_u32(field, fields - 4);

@@ -11,7 +11,7 @@ enum { MAX_INPUTS = 32, MAX_VALUES = 6 };
 /* What a kernel writes for each element, beside its values. */
 typedef enum kernel_output { WRITES_NOTHING, WRITES_BIT, WRITES_BYTE } kernel_output;
 
-/* The loop has a copy of a short guess for each vector of a group. For a long one that only costs compile time. */
+/* A short filter is unrolled for each vector of a group. Unrolling a long one would only cost compile time. */
 typedef enum filter_size { SHORT_FILTER, LONG_FILTER } filter_size;
 
 /* A kernel with a 2D loop is quicker when every z is missing. Any other kernel is given zeros for those arrays. */
@@ -35,7 +35,7 @@ typedef struct kernel_batch {
     uint32_t count;
 } kernel_batch;
 
-/* Whether the arrays whose bit is set in missing are NULL, and the others are not. */
+/* Whether the NULL arrays are exactly those whose bit is set in `missing`. */
 CAROM_INLINE bool are_present(const float *const *arrays, uint32_t count, uint32_t missing) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < count; k++)

@@ -1,4 +1,5 @@
-/* The second and third stages, for the lanes that a guess left open. One copy serves every kernel. */
+/* Refines the elements of which a float filter was uncertain: the predicate runs on bounded doubles, and then on big
+ * floats for any lane that is still uncertain. One copy of this code serves every kernel. */
 #ifndef CAROM_BATCH_REFINE_INL
 #define CAROM_BATCH_REFINE_INL
 
@@ -7,7 +8,7 @@
 typedef struct kernel_stages {
     kernel_layout layout;
     stage_function *filter;    /* out of line, for the tail of a batch */
-    stage_function *predicate; /* NULL if the guess is always sure */
+    stage_function *predicate; /* NULL if the filter is always certain */
     single_function *exact;    /* the predicate over big floats */
 } kernel_stages;
 
@@ -17,6 +18,7 @@ typedef struct refined {
     float values[MAX_VALUES][LANES];
 } refined;
 
+/* Overwrites the answers of the given lanes with those of the big floats, one lane at a time. */
 CAROM_OUTLINE void refine_exactly(const kernel_stages *kernel, const vfloat *in, uint32_t lanes, refined *out) {
     for (; lanes; lanes &= lanes - 1) {
         const uint32_t lane = lowest_bit(lanes), bit = 1U << lane;
@@ -42,7 +44,8 @@ CAROM_INLINE void refine_vector(const kernel_stages *kernel, const vfloat *in, u
     if (CAROM_RARELY(uncertain)) refine_exactly(kernel, in, uncertain, out);
 }
 
-/* indices ascend, and those past count repeat the last. Level geometry is often all ties, which need no gather. */
+/* Loads one vector of each input array. The indices ascend, and those past count repeat the last. Level geometry is
+ * often all ties, whose indices are consecutive and need no gather. */
 CAROM_INLINE void gather_inputs(const kernel_batch *batch, uint32_t arrays, const uint32_t *indices, uint32_t count,
                                 vfloat *in) {
     if (count == LANES && indices[LANES - 1] - indices[0] == LANES - 1) {
@@ -58,7 +61,8 @@ CAROM_INLINE void gather_inputs(const kernel_batch *batch, uint32_t arrays, cons
         in[k] = batch->in[k] ? gather(batch->in[k], lanes) : zero();
 }
 
-/* The lanes past count, which may be unsettled, are written first: the last true lane has their index too. */
+/* Writes one vector of answers to the batch's outputs. The lanes past count share the index of the last live lane and
+ * may be wrong, so the lanes are written from last to first. */
 CAROM_INLINE void scatter_answers(const kernel_batch *batch, const kernel_layout *layout, const uint32_t *indices,
                                   uint32_t count, const refined *answers) {
     uint8_t *const output = batch->output;
@@ -84,13 +88,14 @@ CAROM_INLINE void scatter_answers(const kernel_batch *batch, const kernel_layout
     }
 }
 
-/* Packs the open elements into full vectors, and overwrites their guesses. Their output bits must be 0.
- * indices has room for LANES more. */
+/* Packs the listed elements into full vectors, and overwrites the filter's answers for them. Their output bits must be
+ * 0. indices has room for LANES more. */
 CAROM_OUTLINE void refine(const kernel_stages *kernel, const kernel_batch *batch, uint32_t *indices, uint32_t count) {
     const kernel_layout layout = kernel->layout;
     vfloat in[MAX_INPUTS];
     for (uint32_t k = layout.arrays; k < layout.arrays + layout.constants; k++)
         in[k] = splat(*batch->in[k]);
+    CAROM_ASSERT(count > 0 && indices[count - 1] < batch->count);
     int_store(indices + count, int_splat(indices[count - 1]));
     for (uint32_t at = 0; at < count; at += LANES) {
         const uint32_t some = min_u32(count - at, LANES);

@@ -1,27 +1,27 @@
-/* The loop of every batch kernel: guess each vector of a block, note the sure lanes, and settle the others together.
- * It is inlined into each kernel with a constant layout and guess, so that none of its generality is left. */
+/* The loop of every batch kernel. It runs the float filter over a block, notes which elements are certain, and then
+ * refines the others together. It is inlined into each kernel, where the layout and the filter are constants. */
 #ifndef CAROM_BATCH_SCAN_INL
 #define CAROM_BATCH_SCAN_INL
 
 #include "bit_lists.inl"
 #include "refine.inl"
 
-/* Elements that are guessed before the open ones among them are settled. More spread the cost of starting the loop
- * further; fewer are more surely still in cache. */
+/* Elements that are filtered before the uncertain ones among them are refined. More spread the cost of starting the
+ * loop; fewer are more likely to be still in cache. */
 enum { SCAN_BLOCK = 2048 };
 
-/* Open elements that are settled at once. More fill the last vector better, and take more stack. */
+/* Uncertain elements that are refined at once. More fill the last vector better, and take more stack. */
 enum { REFINE_BATCH = 128 };
 
-/* Hardware prefetchers follow many arrays poorly, so a batch of this many elements is fetched this many ahead. In the
- * nearer caches that would only take the place of loads. */
+/* Hardware prefetchers follow many arrays poorly. So a kernel with MANY_ARRAYS prefetches, but only in a LARGE_BATCH:
+ * when the data is in a nearer cache, a prefetch only takes the place of a load. */
 enum { MANY_ARRAYS = 7, LARGE_BATCH = 1 << 17, PREFETCH_DISTANCE = 128 };
 
 CAROM_INLINE bool is_z_field(const kernel_layout *layout, uint32_t input) {
     return layout->loops == WITH_2D_LOOP && layout->z_fields >> input & 1;
 }
 
-/* How many axes the fast loop must read: 3, or 2 if every z is 0, or 0 if it cannot do without those missing. */
+/* How many axes the loop must read: 3, or 2 if every z is 0. Returns 0 if an array that it needs is missing. */
 CAROM_INLINE uint32_t axes_present(const kernel_layout *layout, const kernel_batch *batch) {
     if (are_present(batch->in, layout->arrays, 0)) return 3;
     CAROM_UNROLL
@@ -40,7 +40,7 @@ typedef struct operands {
     vfloat in[MAX_INPUTS];   /* the constants, and room for the rest */
 } operands;
 
-/* A value that is not wanted goes where the first one will overwrite it. */
+/* An unwanted value is stored in the array of the first value, which is stored last and overwrites it. */
 CAROM_INLINE void copy_operands(const kernel_layout *layout, uint32_t axes, const kernel_batch *batch, uint32_t first,
                                 operands *own) {
     CAROM_UNROLL
@@ -59,7 +59,7 @@ CAROM_INLINE void copy_operands(const kernel_layout *layout, uint32_t axes, cons
 /* Whether a vector's bits fill whole bytes, and so are stored at once rather than packed with its group's. */
 #define STORES_SINGLY (LANES >= 8)
 
-/* Guesses vector v of the group that starts at bit 8 * byte. */
+/* Filters vector v of the group that starts at element 8 * byte. */
 CAROM_INLINE void filter_vector(const kernel_stages *kernel, filter_function *filter, uint32_t axes, operands *own,
                                 size_t byte, size_t v, vmask *hit, vmask *certain) {
     const kernel_layout *const layout = &kernel->layout;
@@ -93,7 +93,7 @@ CAROM_INLINE bool is_streamed(const kernel_layout *layout, const kernel_batch *b
     return waits_for_memory && batch->count >= LARGE_BATCH && batch->count - first >= SCAN_BLOCK + PREFETCH_DISTANCE;
 }
 
-/* Guesses the whole groups among count elements from first on. The loop has no branch but its own. */
+/* Filters the whole groups among the count elements from first on. The loop's body has no branch. */
 CAROM_INLINE void filter_groups(const kernel_stages *kernel, filter_function *filter, uint32_t axes, bool streamed,
                                 const kernel_batch *batch, uint32_t first, uint32_t count, uint8_t *certain_bits) {
     const kernel_layout *const layout = &kernel->layout;
@@ -120,9 +120,10 @@ CAROM_INLINE void filter_groups(const kernel_stages *kernel, filter_function *fi
     }
 }
 
-/* Guesses fewer elements than a group from first on, and returns the bits of the open ones. */
+/* Filters a tail, which is shorter than a group, and returns a bit for each of its elements that is uncertain. */
 CAROM_OUTLINE uint64_t filter_tail(const kernel_stages *kernel, const kernel_batch *batch, uint32_t first,
                                    uint32_t count) {
+    CAROM_ASSERT(count < GROUP_LANES && first % 8 == 0);
     const kernel_layout layout = kernel->layout;
     vfloat in[MAX_INPUTS];
     for (uint32_t k = layout.arrays; k < layout.arrays + layout.constants; k++)
@@ -146,7 +147,7 @@ CAROM_OUTLINE uint64_t filter_tail(const kernel_stages *kernel, const kernel_bat
     return uncertain;
 }
 
-/* Settles the elements from first on whose bit in certain_bits is 0, and those of the tail, which follows them. */
+/* Refines the `grouped` elements from first on whose bit in certain_bits is 0, and the uncertain ones of the tail. */
 CAROM_OUTLINE void refine_uncertain(const kernel_stages *kernel, const kernel_batch *batch, uint32_t first,
                                     uint32_t grouped, const uint8_t *certain_bits, uint64_t uncertain_tail) {
     if (kernel->layout.output == WRITES_BIT) {
@@ -166,7 +167,7 @@ CAROM_OUTLINE void refine_uncertain(const kernel_stages *kernel, const kernel_ba
     if (count) refine(kernel, batch, uncertain, count);
 }
 
-/* What follows the groups of a block. certain_bits has room for a word more. One copy serves every kernel. */
+/* Filters the tail of a block, and refines its uncertain elements. certain_bits has room for a word more. */
 CAROM_OUTLINE void finish_block(const kernel_stages *kernel, const kernel_batch *batch, uint32_t first, uint32_t count,
                                 uint8_t *certain_bits) {
     const uint32_t grouped = count - count % GROUP_LANES;
@@ -179,6 +180,7 @@ CAROM_OUTLINE void finish_block(const kernel_stages *kernel, const kernel_batch 
     if (at < grouped || uncertain_tail) refine_uncertain(kernel, batch, first, grouped, certain_bits, uncertain_tail);
 }
 
+/* The body of a kernel_function, which passes itself as `self`. */
 CAROM_INLINE void run_stages(const kernel_stages *kernel, filter_function *filter, kernel_function *self,
                              const kernel_batch *batch) {
     const uint32_t axes = axes_present(&kernel->layout, batch);

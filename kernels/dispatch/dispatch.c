@@ -37,7 +37,7 @@ static uint32_t count_runnable(void) {
 
 shared_word carom_chosen_target;
 
-/* NULL names the best. Returns NULL if there is no such target here. */
+/* Finds a target by name, or the best one if the name is NULL. Returns NULL if this CPU runs no such target. */
 static const named_target *find_runnable(const char *name) {
     for (uint32_t index = count_runnable(); index-- > 0;)
         if (!name || strcmp(name, built_targets[index].name) == 0) return &built_targets[index];

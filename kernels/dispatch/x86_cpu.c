@@ -1,3 +1,4 @@
+/* Reads the features of an x86 CPU from CPUID and XCR0. */
 #include "x86_cpu.h"
 
 /* Every feature that a target's region turns on, the implied ones included. */

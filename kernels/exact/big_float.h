@@ -15,7 +15,7 @@ typedef struct big_float {
     uint32_t digits[BIG_FLOAT_DIGITS];
 } big_float;
 
-/* NaN and the infinities become 0: a rule masks out the lanes that hold them. */
+/* NaN and the infinities become 0: a predicate masks out the lanes that hold them. */
 big_float carom_big_float_of(float value);
 
 big_float carom_big_float_add(const big_float *a, const big_float *b, bool subtract);

@@ -46,7 +46,7 @@ CAROM_INLINE vmask is_clear_and_unsigned(vfloat result, vfloat bound, vfloat fla
     return less(bound, as_float(int_or(size, int_and(as_int(flags), int_splat(0x80000000)))));
 }
 
-/* Marks an input that is used twice. gcc would load it twice, and the shortest guesses wait for nothing but loads. */
+/* Marks an input that is used twice. gcc would load it twice, and the shortest filters wait for nothing but loads. */
 CAROM_INLINE vfloat loaded_once(vfloat a) {
 #if defined(__GNUC__) && !defined(__clang__) && defined(CAROM_X86) && !defined(CAROM_EMULATED_INTRINSICS) && LANES > 1
     __asm__("" : "+v"(a));
@@ -57,7 +57,7 @@ CAROM_INLINE vfloat loaded_once(vfloat a) {
 /* Added to a magnitude that is multiplied again, it covers any products in it that underflowed. */
 #define UNDERFLOW_FLOOR 0x1p-100f
 
-/* 0 where the mask is set, and else NaN. Added to a magnitude, it leaves a guess unsure of a probe that it cannot
+/* 0 where the mask is set, and else NaN. Added to a magnitude, it makes a filter uncertain of a probe that it cannot
  * handle, at no cost inside the loop. */
 CAROM_INLINE vfloat zero_or_nan(vmask usable) { return choose(usable, zero(), splat(standard_nan())); }
 

@@ -21,7 +21,7 @@ CAROM_INLINE answer validate_box(const vfloat *in, uint32_t axes) {
     return answer_of(is_valid_box(in, axes), always());
 }
 
-/* The same for boxes that are known to be valid, at half the cost. */
+/* Whether two boxes touch, if both are known to be valid. */
 CAROM_INLINE vmask valid_boxes_touch(const vfloat *a, const vfloat *b, uint32_t axes) {
     vmask touch = always();
     CAROM_UNROLL
@@ -30,7 +30,7 @@ CAROM_INLINE vmask valid_boxes_touch(const vfloat *a, const vfloat *b, uint32_t 
     return touch;
 }
 
-/* Right if b is finite. minimum and maximum pass on a NaN of a. */
+/* Whether any box a touches a finite box b. minimum and maximum pass on a NaN of a, so an invalid a misses. */
 CAROM_INLINE vmask touches_finite_box(const vfloat *a, const vfloat *b, uint32_t axes) {
     vmask share = always();
     CAROM_UNROLL
@@ -41,7 +41,7 @@ CAROM_INLINE vmask touches_finite_box(const vfloat *a, const vfloat *b, uint32_t
     return share;
 }
 
-/* The sum of the products of min and max is finite only if they all are. */
+/* Certain wherever b is finite. The sum of the products min * max is finite only if every field of b is. */
 CAROM_INLINE answer filter_boxes(const vfloat *in, uint32_t axes) {
     vfloat b[BOX_FIELDS];
     CAROM_UNROLL
@@ -65,7 +65,7 @@ CAROM_OUTLINE answer predicate_boxes(const vfloat *in) {
     return answer_of(both(share, b_is_ordered), always());
 }
 
-/* Cuts a probe down to the finite floats. These steps leave the loop. */
+/* Cuts a probe down to the finite floats, which changes no answer. The compiler hoists this out of the loop. */
 CAROM_INLINE void make_probe_finite(const vfloat *probe, uint32_t axes, vfloat finite[BOX_FIELDS]) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < axes; k++) {
@@ -74,6 +74,7 @@ CAROM_INLINE void make_probe_finite(const vfloat *probe, uint32_t axes, vfloat f
     }
 }
 
+/* Boxes against one box. An invalid probe is made empty. */
 CAROM_INLINE answer filter_box_probe(const vfloat *in, uint32_t axes) {
     vfloat finite[BOX_FIELDS];
     make_probe_finite(in + BOX_FIELDS, axes, finite);
@@ -81,7 +82,7 @@ CAROM_INLINE answer filter_box_probe(const vfloat *in, uint32_t axes) {
     return answer_of(touches_finite_box(in, finite, axes), always());
 }
 
-/* An invalid probe gets a NaN. */
+/* Points against one box. An invalid probe is given a NaN, so that it holds no point. */
 CAROM_INLINE answer filter_point_box(const vfloat *in, uint32_t axes) {
     vfloat finite[BOX_FIELDS];
     make_probe_finite(in + POINT_FIELDS, axes, finite);

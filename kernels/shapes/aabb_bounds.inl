@@ -9,12 +9,14 @@ CAROM_INLINE vfloat value_or_nan(vmask valid, vfloat value) {
     return choose(valid, plus_zero(value), splat(standard_nan()));
 }
 
+/* What to add to the bits of a float that is not 0, to get the next float above it. */
 CAROM_INLINE vint step_upward(vfloat a) {
     return as_int(choose(has_sign(a), as_float(int_splat(UINT32_MAX)), as_float(int_splat(1))));
 }
 
-/* a + b, rounded toward +infinity. Of the two subtractions that undo the sum, one is exact, and the other can hide a
- * shortfall but not invent one. A sum that is rounded is not 0, so the next float is one step away in its bits. */
+/* a + b, rounded toward +infinity. The sum to nearest fell short if subtracting one term leaves less than the other.
+ * One of the two subtractions is exact; the other can hide a shortfall, but cannot invent one. An inexact sum is not 0,
+ * so the next float is one step away in its bits. */
 CAROM_INLINE vfloat add_upward(vfloat a, vfloat b) {
     const vfloat nearest = add(a, b);
     const vmask fell_short = either(less(sub(nearest, a), b), less(sub(nearest, b), a));
@@ -27,7 +29,7 @@ CAROM_INLINE vfloat add_downward(vfloat a, vfloat b) {
     return choose(overshot, as_float(int_sub(as_int(nearest), step_upward(nearest))), nearest);
 }
 
-/* The box holds no -0. */
+/* The answer of a bounds kernel: the box, which must hold no -0, or all NaN for an invalid shape. */
 CAROM_INLINE answer box_or_nan(vmask valid, const vfloat box[BOX_FIELDS]) {
     answer result = answer_of(valid, always());
     CAROM_UNROLL
@@ -43,7 +45,8 @@ CAROM_INLINE answer plus_zero_box_or_nan(vmask valid, vfloat box[BOX_FIELDS]) {
     return box_or_nan(valid, box);
 }
 
-/* A sum is -0 only if both its terms are, and the reach never is. */
+/* The smallest box around center +- reach. It holds no -0: a sum is -0 only if both its terms are, and the reach must
+ * not be. */
 CAROM_INLINE void bound_reach(const vfloat center[3], const vfloat reach[3], vfloat box[BOX_FIELDS]) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
@@ -65,6 +68,7 @@ CAROM_INLINE answer construct_centered_box(const vfloat *in, uint32_t axes) {
     return box;
 }
 
+/* The smallest box that holds `start` all along its move. */
 CAROM_INLINE answer bound_path(const vfloat start[BOX_FIELDS], const vfloat move[3], vmask valid) {
     vfloat box[BOX_FIELDS];
     CAROM_UNROLL

@@ -1,15 +1,17 @@
-/* A ray against a box, and two moving boxes, by clipping the time to one slab after another. */
+/* A ray against a box, and two moving boxes, by the slab method of Kay and Kajiya, "Ray Tracing Complex Scenes" (1986).
+ * Each problem comes down to a point t * velocity, which is inside while low <= t * velocity <= high on each axis. */
 #ifndef CAROM_SHAPES_AABB_RAY_INL
 #define CAROM_SHAPES_AABB_RAY_INL
 
 #include "aabb.inl"
 #include "ray.inl"
 
-/* Boxes. The point is inside while low <= t * velocity <= high on each axis. */
-
-/* The tolerance is at least four times the relative error of a time: that of two arguments, and two roundings. A time
- * of 0 / 0 is that of a point that rests on a face, and is dropped. A flat box is entered and left at once, so an axis
- * is compared with the others only. */
+/* The time of entry in plain doubles, which is certain where the times of entering and leaving differ by more than the
+ * tolerance. The caller makes that at least four times the relative error of a time, which comes from its two arguments
+ * and two roundings.
+ *
+ * A time of 0 / 0 belongs to a point that rests on a face, and the NaN is dropped. A flat box is entered and left at
+ * the same time, so for a certain hit each axis's entry is compared only with the exits of the other two. */
 CAROM_INLINE answer estimate_box_time(const vdouble low[3], const vdouble high[3], const vdouble velocity[3],
                                       double tolerance, vfloat limit) {
     vdouble enters[3], leaves[3];
@@ -46,6 +48,7 @@ CAROM_OUTLINE void clip_to_box(time_interval *times, const vfloat a_min[3], cons
     }
 }
 
+/* The exact times at which a ray is in a box. */
 CAROM_INLINE void ray_in_box(const vfloat *box, const vfloat *ray, vmask valid, time_interval *out) {
     number direction[3];
     number_vector(ray + RAY_DIRECTION, direction);
@@ -53,8 +56,9 @@ CAROM_INLINE void ray_in_box(const vfloat *box, const vfloat *ray, vmask valid, 
     clip_to_box(out, ray + RAY_ORIGIN, ray + RAY_ORIGIN, direction, box);
 }
 
-/* As estimate_box_time. Each time carries 3u, or 6u where 1 / direction is subnormal. An axis is left out, through a
- * scale of NaN, if that would overflow, or if the origin is so large that a difference could. */
+/* The slab test in float. Each time is off by 3u of itself (a difference, a reciprocal and a product), or by 6u where 1
+ * / direction is subnormal. An axis is left out, by giving it a scale of NaN, if 1 / direction would overflow, or if
+ * the origin is so large that a difference could. */
 CAROM_INLINE answer filter_box_ray(const vfloat *in, uint32_t axes) {
     const vfloat *const ray = in + BOX_FIELDS;
     vfloat enter = zero(), leave = ray[RAY_LIMIT];
@@ -84,7 +88,8 @@ CAROM_OUTLINE answer predicate_box_ray(const vfloat *in) {
     return or_else(estimate, entry_time(&times, ray[RAY_LIMIT]));
 }
 
-/* They miss if the move does not close the gap on some axis. Rounding keeps order, so there is no error to bound. */
+/* Two moving boxes miss if their relative move does not close the gap on some axis. Rounding keeps the order of two
+ * differences, so there is no error to bound. */
 CAROM_INLINE answer filter_boxes_sweep(const vfloat *in, uint32_t axes) {
     const vfloat *const a = in, *const b = in + MOVING_BOX_FIELDS;
     vmask misses = never();

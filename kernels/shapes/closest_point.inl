@@ -14,7 +14,7 @@ static inline answer found_point(const float point[3], bool certain) {
         .hit = true, .certain = certain, .values = {plus_zero(point[X]), plus_zero(point[Y]), plus_zero(point[Z])}};
 }
 
-/* start - direction * amount / scale */
+/* The point start - direction * amount / scale. Each coordinate is one quotient, so nothing cancels after rounding. */
 CAROM_OUTLINE answer point_along(const float start[3], const number direction[3], number amount, number scale,
                                  bool certain) {
     answer point = {.hit = true, .certain = certain};
@@ -82,7 +82,7 @@ CAROM_OUTLINE answer construct_plane_closest(const float *in) {
     return point_along(point, normal, height_above(in, point), dot_of_floats(in, in), true);
 }
 
-/* Of start + t * direction, for t in [0, limit]. */
+/* The closest point among start + t * direction, for t in [0, limit]. */
 CAROM_OUTLINE answer closest_along(const float start[3], const number direction[3], float limit, const float point[3]) {
     number offset[3];
     number_offset(start, point, offset);
@@ -109,8 +109,9 @@ CAROM_OUTLINE answer construct_ray_closest(const float *in) {
     return closest_along(in + RAY_ORIGIN, direction, in[RAY_LIMIT], in + RAY_FIELDS);
 }
 
-/* It is a corner if both edges lead away from the point there, on an edge if the point is beside that and not on its
- * inner side, and else on the face. A triangle with no area has no inner sides. */
+/* Finds the point's Voronoi region, as in section 5.1.5 of Ericson, "Real-Time Collision Detection". A corner is
+ * closest if both its edges lead away from the point. An edge is closest if the point lies between its ends and not on
+ * its inner side. Otherwise the face is. A triangle with no area has no inner sides, and so never gets that far. */
 CAROM_OUTLINE answer construct_triangle_closest(const float *in) {
     const float *const point = in + TRIANGLE_FIELDS;
     if (!are_finite(in, TRIANGLE_FIELDS + POINT_FIELDS)) return (answer){.certain = true};

@@ -14,8 +14,8 @@ CAROM_INLINE answer validate_line(const vfloat *in, uint32_t axes) {
     return answer_of(is_valid_line(in), always());
 }
 
-/* The determinant of two columns of two lines. Both products are exact in double, so it has the exact sign, is rounded
- * once, and has the same bits with or without FMA. That leaves nothing for a later stage. */
+/* The determinant of two columns of the two lines' coefficients. Both products are exact in double, so it is rounded
+ * once, has the exact sign, and has the same bits with or without FMA. Lines therefore never need big floats. */
 CAROM_INLINE vdouble lines_minor(const vfloat *in, uint32_t left, uint32_t right) {
     const vfloat *const p = in, *const q = in + LINE_FIELDS;
     return f64_sub_product(f64_mul(widen(p[left]), widen(q[right])), widen(p[right]), widen(q[left]));
@@ -38,8 +38,8 @@ CAROM_INLINE answer with_single_point(answer meeting) {
     return meeting;
 }
 
-/* Equal products round to equal floats, so lines whose rounded products differ do cross: there is no error to bound.
- * The total is finite only if every input is. */
+/* Equal products round to equal floats, so lines whose rounded products differ do cross, and there is no error to
+ * bound. total - total is 0 if every input is finite, and else NaN. */
 CAROM_INLINE answer filter_lines(const vfloat *in, uint32_t axes) {
     (void)axes;
     const vfloat *const p = in, *const q = in + LINE_FIELDS;

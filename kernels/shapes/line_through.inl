@@ -1,5 +1,5 @@
-/* Where the lines through the ends of two segments meet. The first segment runs from a by r, and the second from a +
- * q by s. */
+/* Where the lines through the ends of two segments meet. In the formulas the first segment runs from a to a + r, and
+ * the second from a + q to a + q + s. */
 #ifndef CAROM_SHAPES_LINE_THROUGH_INL
 #define CAROM_SHAPES_LINE_THROUGH_INL
 
@@ -28,10 +28,13 @@ typedef struct crossing {
     vmask inside;   /* if accurate: it certainly lies on both segments */
 } crossing;
 
-/* The point is a + t r = a + q + u s, with t = (q x s) / (r x s) and u = (q x r) / (r x s).
+/* The point is a + t r = a + q + w s, with t = (q x s) / (r x s) and w = (q x r) / (r x s).
+ *
  * With M = q^2 + r^2 + s^2, each cross product is off by at most E = 2^-52 M. While E < |r x s| / 2, t is off by at
- * most 2 E (1 + |t|) / |r x s|, and u likewise. drift doubles that factor, which covers the roundings that follow. The
- * bounds need no more than float, but nothing loose: they choose the stage that gives the point. */
+ * most (1 + |t|) 2E / |r x s|, and w likewise. `drift` is twice the factor 2E / |r x s|, which covers the roundings
+ * that follow. A coordinate is accurate if the error of t moves it by at most 2^-27 of itself.
+ *
+ * Float is enough for these bounds, but no loose operation may be used: they choose the stage that gives the point. */
 CAROM_INLINE crossing estimate_crossing(const vfloat *in) {
     vdouble r[2], s[2], q[2];
     vfloat sizes[2], magnitude = splat(0x1p-100f);
@@ -46,13 +49,13 @@ CAROM_INLINE crossing estimate_crossing(const vfloat *in) {
         sizes[k] = absolute(along_a);
     }
     const vdouble scale = f64_div(f64_splat(1), f64_cross_2d(r, s)), t = f64_mul(f64_cross_2d(q, s), scale);
-    const vfloat near_t = narrow(t), near_u = narrow(f64_mul(f64_cross_2d(q, r), scale)), half = splat(0.5f);
+    const vfloat near_t = narrow(t), near_w = narrow(f64_mul(f64_cross_2d(q, r), scale)), half = splat(0.5f);
     const vfloat drift = mul(mul(magnitude, absolute(narrow(scale))), splat(0x1p-50f));
     const vfloat room = sub(splat(0.5f - 0x1p-22f), add(drift, drift));
     const vfloat demand = mul(mul(drift, splat(0x1p27f)), add(absolute(near_t), splat(1)));
 
     crossing result;
-    result.inside = both(less(absolute(sub(near_t, half)), room), less(absolute(sub(near_u, half)), room));
+    result.inside = both(less(absolute(sub(near_t, half)), room), less(absolute(sub(near_w, half)), room));
     result.accurate = less(drift, half);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 2; k++) {
@@ -63,7 +66,7 @@ CAROM_INLINE crossing estimate_crossing(const vfloat *in) {
     return result;
 }
 
-/* Each product of r x s carries 2u from its inputs and u of its own. */
+/* The lines cross if r x s is not 0. Each of its two products carries 2u from its rounded factors, and u of its own. */
 CAROM_INLINE answer filter_through(const vfloat *in, uint32_t axes) {
     (void)axes;
     vfloat r[2], s[2];
@@ -79,7 +82,7 @@ CAROM_INLINE answer filter_through_point(const vfloat *in, uint32_t axes) {
     return with_point(answer_of(always(), estimate.accurate), estimate.point[X], estimate.point[Y]);
 }
 
-/* Twice the signed area of a triangle. It is exactly 0, with no error, where point is one of the segment's ends. */
+/* Twice the signed area of the triangle of a point and a segment. It is 0 with no error if the point is an end. */
 CAROM_INLINE number side_of(const vfloat *point, const vfloat *segment) {
     number start[2], end[2];
     number_offset_over(point, segment + SEGMENT_START, 2, start);
@@ -87,7 +90,8 @@ CAROM_INLINE number side_of(const vfloat *point, const vfloat *segment) {
     return number_cross_2d(start, end);
 }
 
-/* One coordinate of the crossing: the ends of a, weighted by their sides of b. Returns where it is accurate. */
+/* One coordinate of the crossing, as the mean of a's ends weighted by their sides of b. Returns where it is
+ * accurate. */
 CAROM_OUTLINE vmask weigh_ends(const vfloat *in, uint32_t axis, const number *start_side, const number *end_side,
                                vfloat *out) {
     const number start = number_of(in[A_START + axis]), end = number_of(in[A_END + axis]);
@@ -96,6 +100,7 @@ CAROM_OUTLINE vmask weigh_ends(const vfloat *in, uint32_t axis, const number *st
     return both(is_accurate(weighted), is_accurate(total));
 }
 
+/* Lines that do not cross are the same line if a point of one lies on the other. */
 CAROM_OUTLINE answer predicate_through(const vfloat *in) {
     const vmask valid = both(is_valid_line_through(in), is_valid_line_through(in + B_START));
     number r[2], s[2];

@@ -11,8 +11,8 @@ carom_status carom_obbs_validate(const carom_obbs *set, carom_invalid *first) {
     return carom_call_validate(BATCH(obbs_validate), view_of_obbs(set), explain_obb, first);
 }
 
-/* The centre, the half size and the quaternion (v, w). Axis k is e + 2 (w v x e + v x (v x e)) / |q|^2, where e is the
- * k-th unit vector. */
+/* The inputs are the centre, the half size and the quaternion q = (v, w). Axis k is e + 2 (w v x e + v x (v x e)) /
+ * |q|^2, where e is the k-th unit vector. */
 static bool rotate_box(const float *in, float *box) {
     const float *const v = in + OBB_AXES;
     const double w = v[3], length = w * w + (double)v[X] * v[X] + (double)v[Y] * v[Y] + (double)v[Z] * v[Z];

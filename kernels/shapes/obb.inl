@@ -8,14 +8,16 @@
 
 CAROM_INLINE const vfloat *obb_axis(const vfloat *box, size_t k) { return box + OBB_AXES + 3 * k; }
 
-/* Valid, unless the axes lie in one plane. */
+/* Whether the fields are finite and the half sizes not negative. Such a box is valid unless its axes lie in one
+ * plane. */
 CAROM_INLINE vmask has_valid_obb_fields(const vfloat *box) {
     const vfloat *const half_size = box + OBB_HALF_SIZE;
     return both(are_finite(box, OBB_FIELDS),
                 at_most(zero(), minimum(minimum(half_size[X], half_size[Y]), half_size[Z])));
 }
 
-/* The cross product of the two axes other than k. Its products are exact, so each coordinate is rounded once. */
+/* The direction of the box's edge k: the cross product of the other two axes. Its products are exact, so each
+ * coordinate is rounded once. */
 CAROM_INLINE void obb_edge(const vfloat *box, size_t k, vdouble edge[3]) {
     const vfloat *const a = obb_axis(box, (k + 1) % 3), *const b = obb_axis(box, (k + 2) % 3);
     CAROM_UNROLL
@@ -25,8 +27,8 @@ CAROM_INLINE void obb_edge(const vfloat *box, size_t k, vdouble edge[3]) {
     }
 }
 
-/* The determinant of the axes in plain double, and where it is within 2^-28 of itself. Each term carries two roundings,
- * and the sums two more. */
+/* Computes the determinant of the axes in plain double, and returns where it is within 2^-28 of itself. Each term
+ * carries two roundings and the sums two more, so the error is at most 2^-51 of the sum of the terms' sizes. */
 CAROM_INLINE vmask estimate_obb_volume(const vfloat *box, vdouble *volume) {
     vdouble edge[3], magnitude = f64_splat(0);
     obb_edge(box, 0, edge);
@@ -48,7 +50,8 @@ CAROM_OUTLINE number obb_volume(const vfloat *box) {
     return number_dot(axes[0], edge);
 }
 
-/* Each term of the determinant carries 5 roundings. */
+/* The axes are independent if their determinant is not 0. Each of its terms carries 5 roundings, and together they are
+ * no larger than the product of the axes' 1-norms. */
 CAROM_INLINE answer filter_valid_obb(const vfloat *box, uint32_t axes) {
     (void)axes;
     const vfloat *const a = obb_axis(box, 0), *const b = obb_axis(box, 1), *const c = obb_axis(box, 2);
@@ -77,10 +80,13 @@ CAROM_OUTLINE void along_obb_axes(const vfloat *box, const number vector[3], num
     }
 }
 
-/* The axes are scaled so that their sizes add up to 1/2. A coordinate along one then cannot overflow, and is off by at
- * most 4u (|offset|_1 + 2 |centre|_1). The size of the offset is at most the largest coordinate / (12 |determinant|),
- * so the bound depends on the box alone: further out, the gap grows faster than its error. All but the last steps leave
- * the loop. */
+/* The gap is the largest excess of |axis . (point - centre)| over its half size.
+ *
+ * The axes are first scaled so that their 1-norms add up to 1/2. A coordinate along one then cannot overflow, and is
+ * off by at most 4u (|point - centre|_1 + 2 |centre|_1). |point - centre|_1 is at most the largest such coordinate
+ * divided by 12 |determinant|, and near the box's surface that coordinate is at most a half size. So the bound depends
+ * on the box alone: further out, the gap grows faster than its error. The compiler hoists all but the gaps out of the
+ * loop. */
 CAROM_INLINE answer filter_point_obb(const vfloat *in, uint32_t axes) {
     (void)axes;
     const vfloat *const box = in + POINT_FIELDS;

@@ -5,9 +5,10 @@
 #include "aabb_ray.inl"
 #include "obb.inl"
 
-/* Along the box's axes, the ray's line misses if it passes one of the box's three shadows. With A the largest length of
- * an axis, the centre there is off by at most 4u A |offset|, and the direction by 3u A |direction|. So each gap is off
- * by at most 20u A^2 |direction| (|offset| + the half sizes). */
+/* A separating-axis test, in the box's own coordinates: the ray's line misses the box if, seen along one of the three
+ * axes, it passes the box's outline. With A the largest length of an axis, a coordinate of the centre is off by at most
+ * 4u A |offset|, and one of the direction by 3u A |direction|. So each gap is off by at most 20u A^2 |direction|
+ * (|offset| + the half sizes). `stretch` is at least A^2. */
 CAROM_INLINE answer filter_obb_ray(const vfloat *in, uint32_t axes) {
     (void)axes;
     const vfloat *const ray = in + OBB_FIELDS, *const half_size = in + OBB_HALF_SIZE;
@@ -33,7 +34,7 @@ CAROM_INLINE answer filter_obb_ray(const vfloat *in, uint32_t axes) {
     return certain_miss(both(less(error_bound(mul(mul(stretch, speed), size), 24), gap), less(gap, splat(INFINITY))));
 }
 
-/* The faces are numbered as in clip_to_box. */
+/* The exact times at which a ray is in an oriented box. The faces are numbered as in clip_to_box. */
 CAROM_OUTLINE void ray_in_obb(const vfloat *box, const vfloat *ray, time_interval *out) {
     const answer valid = predicate_valid_obb(box);
     start_interval(both(valid.hit, is_valid_ray(ray)), ray[RAY_LIMIT], out);

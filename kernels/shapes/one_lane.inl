@@ -1,19 +1,18 @@
-/* What the constructions that take one element at a time are written in. With one lane they are plain C, and may
- * branch. */
+/* Helpers for the kernels that only ever run on one element. With one lane they are plain C, and may branch. */
 #ifndef CAROM_SHAPES_ONE_LANE_INL
 #define CAROM_SHAPES_ONE_LANE_INL
 
 #include "../batch/answer.inl"
 #include "../exact/number.inl"
 
-/* -1, 0 or 1. If that is not certain, neither is the result. */
+/* The sign of a: -1, 0 or 1. If that is not known, the result is marked uncertain. */
 static inline int decide_sign(answer *result, number a) {
     const sign found = sign_of(a);
     result->certain = result->certain && found.known;
     return found.positive - found.negative;
 }
 
-/* Within 2^-28 of itself, or else the result is not certain. */
+/* The value of a. Unless that is within 2^-28 of itself, the result is marked uncertain. */
 static inline double evaluate(answer *result, number a) {
     result->certain = result->certain && is_accurate(a);
     return value_of(a);

@@ -46,12 +46,13 @@ CAROM_INLINE vmask normalize_plane(const vfloat *plane, vfloat unit[PLANE_FIELDS
     return both(less(splat(UNDERFLOW_FLOOR), length), both(is_finite(length), is_finite(plane[PLANE_DISTANCE])));
 }
 
-/* How far a point is behind a unit plane. That is off by at most 9u (|point|_1 + |distance|), and so by at most
- * 9u (2 |point|_1 + the result): a distant plane does not widen the bound. */
+/* How far a point is behind a unit plane. The error is at most 9u (|point|_1 + |distance|). As |distance| is at most
+ * |point|_1 + |result|, that is at most 9u (2 |point|_1 + |result|), so a distant plane does not widen the bound. */
 CAROM_INLINE vfloat depth_behind(const vfloat *unit, vfloat x, vfloat y, vfloat z) {
     return sub_product(sub_product(sub_product(unit[PLANE_DISTANCE], unit[X], x), unit[Y], y), unit[Z], z);
 }
 
+/* A sphere passes unless its centre is behind some plane by more than its radius. */
 CAROM_INLINE answer filter_sphere_frustum(const vfloat *in, uint32_t axes) {
     (void)axes;
     vmask usable = always();
@@ -92,7 +93,7 @@ CAROM_INLINE vfloat front_corner(const vfloat *box, const vfloat *plane, uint32_
     return choose(has_sign(plane[axis]), box[BOX_MIN + axis], box[BOX_MAX + axis]);
 }
 
-/* An inverted box, or one with a NaN, is a miss whether or not the guess is sure. */
+/* A box passes unless its front corner is behind some plane. An inverted box, or one with a NaN, never hits. */
 CAROM_INLINE answer filter_box_frustum(const vfloat *in, uint32_t axes) {
     (void)axes;
     vmask usable = always(), ordered = always();
@@ -114,7 +115,8 @@ CAROM_INLINE answer filter_box_frustum(const vfloat *in, uint32_t axes) {
     return answer_of(both(has_sign(deepest), ordered), is_clear_of_zero(deepest, magnitude, 10));
 }
 
-/* A box is behind a plane if its front corner is. An infinite coordinate of that puts it in front, or has no effect. */
+/* A box is behind a plane if its front corner is. An infinite coordinate of that corner puts it in front, unless the
+ * normal is 0 on that axis. */
 CAROM_OUTLINE answer predicate_box_frustum(const vfloat *in) {
     vmask passes = is_valid_box(in, 3), known = always();
     CAROM_KEEP_LOOP

@@ -6,7 +6,7 @@
 #include "plane.h"
 #include "triangle.inl"
 
-/* Adds the distance to a unit normal, as that was rounded. */
+/* Completes a plane whose unit normal is set, so that with the rounded normal it passes through the point. */
 static inline answer through_point(answer plane, const float point[3]) {
     const double distance = evaluate(&plane, dot_of_floats(plane.values, point));
     plane.values[PLANE_DISTANCE] = plus_zero(narrow(distance));
@@ -24,7 +24,7 @@ CAROM_OUTLINE answer construct_plane_from_points(const float *in) {
     return through_point(plane, in);
 }
 
-/* A normal, and a point. */
+/* The inputs are a normal and a point. */
 CAROM_OUTLINE answer construct_plane_from_point(const float *in) {
     answer plane = {.certain = true};
     if (!are_finite(in, 2 * POINT_FIELDS) || is_zero_vector(in)) return plane;

@@ -5,10 +5,12 @@
 #include "plane.inl"
 #include "ray.inl"
 
-/* The ray misses if both its ends are on one side. The far end is scaled down by a limit above 1, which may be
- * infinite. With K the sum of the sizes of the origin and that scaled move, the far end is off by at most 6u K. Near
- * the plane the distance is no larger than the other terms, so each depth is off by at most 14u |normal|_1 K. The
- * magnitude is doubled, so that it overflows first. */
+/* The ray misses if both its ends are on one side of the plane. Where the limit is above 1, and perhaps infinite, the
+ * far end's depth is divided by it, which keeps its sign.
+ *
+ * Let K be the sum of the 1-norms of the origin and of the move so scaled. The far end is off by at most 6u K. Near the
+ * plane, |distance| is no larger than the other terms, so each depth is off by at most 14u |normal|_1 K. The magnitude
+ * is doubled, so that it overflows before a depth does. */
 CAROM_INLINE answer filter_plane_ray(const vfloat *in, uint32_t axes) {
     const vfloat *const ray = in + PLANE_FIELDS;
     const vfloat start_share = minimum(divide(splat(1), absolute(ray[RAY_LIMIT])), splat(1));
@@ -26,7 +28,8 @@ CAROM_INLINE answer filter_plane_ray(const vfloat *in, uint32_t axes) {
     return certain_miss(less(error_bound(mul(f32_l1_norm(in, axes), add(size, size)), 8), clearance));
 }
 
-/* When height + t * rate is 0: at the start, or if the other end of the ray is not on the same side. */
+/* The exact time at which height + t * rate is 0. There is one if the ray starts on the plane, or if it moves toward
+ * the plane and does not end on the side where it started. */
 CAROM_OUTLINE answer crossing_time(const number *height, const number *rate, vfloat limit) {
     const time_fraction end = time_fraction_of(limit);
     const number fall = negated(*rate);
@@ -40,8 +43,8 @@ CAROM_OUTLINE answer crossing_time(const number *height, const number *rate, vfl
     return time_answer(either(is_zero(first), crosses), certain, t, limit);
 }
 
-/* The time -height / rate, where each is within 2^-30 of itself, and the lanes in which that is clearly in reach or
- * not. */
+/* The time -height / rate in plain double, where both arguments are within 2^-30 of themselves. It is certain unless
+ * the time is too near the limit to tell. */
 CAROM_INLINE answer estimate_crossing_time(vdouble height, vdouble rate, vfloat limit) {
     const vdouble t = f64_div(f64_scale(height, -1), rate);
     const vmask hit = both(f64_at_most(f64_splat(0), t), f64_less(f64_scale(t, 1 + 0x1p-28), widen(limit)));

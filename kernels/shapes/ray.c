@@ -100,7 +100,7 @@ carom_status carom_ray_normalize(carom_ray ray, carom_ray *out) {
     return carom_call_formula(normalize, &ray, sizeof ray, out, sizeof *out);
 }
 
-/* The product is exact in double. */
+/* origin + max_t * direction. The product is exact in double. */
 static bool find_end(const float *ray, float *end) {
     for (uint32_t k = 0; k < 3; k++)
         end[k] = round_to_float(ray[RAY_ORIGIN + k] + (double)ray[RAY_LIMIT] * ray[RAY_DIRECTION + k]);

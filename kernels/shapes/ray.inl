@@ -1,9 +1,9 @@
-/* What every ray cast and sweep shares. Each comes down to the first time t in [0, limit] at which the point t *
- * velocity is inside a shape.
+/* What every ray cast and sweep shares. Each comes down to finding the first time t in [0, limit] at which the point t
+ * * velocity is inside a shape.
  *
- * Float is too coarse for that time, so the float filters only find the certain misses. Every hit needs its time, so
- * each predicate first tries an estimate in plain doubles, which decides the clear cases. Which way a lane takes
- * does not depend on its neighbours. */
+ * Float is too coarse for that time, so the float filters are certain only of misses, and every hit reaches the
+ * predicate. A predicate therefore first tries an estimate in plain doubles, which decides the clear cases. Whether a
+ * lane takes the estimate does not depend on the other lanes, so its bits do not depend on the vector width. */
 #ifndef CAROM_SHAPES_RAY_INL
 #define CAROM_SHAPES_RAY_INL
 
@@ -23,12 +23,13 @@ CAROM_INLINE answer time_answer(vmask hit, vmask certain, vdouble t, vfloat limi
     return with_time(answer_of(hit, certain), choose(hit, first, splat(INFINITY)));
 }
 
+/* Turns the lanes that are not valid into certain misses. */
 CAROM_INLINE answer miss_unless(vmask valid, answer time) {
     return with_time(answer_of(both(time.hit, valid), either(time.certain, not(valid))),
                      choose(valid, time.values[0], splat(INFINITY)));
 }
 
-/* The first answer where it is sure, and else the second. */
+/* The first answer where it is certain, and else the second. */
 CAROM_INLINE answer or_else(answer first, answer second) {
     return with_time(answer_of(either(both(first.hit, first.certain), and_not(second.hit, first.certain)),
                                either(first.certain, second.certain)),
@@ -48,7 +49,7 @@ CAROM_INLINE time_fraction time_fraction_of(vfloat limit) {
 /* The times at which a point is on the inner side of every plane so far. */
 typedef struct time_interval {
     time_fraction enter, leave;
-    vfloat face;   /* that of the plane by which it enters, or -1 if it starts inside */
+    vfloat face;   /* the number of the plane by which it enters, or -1 if it starts inside */
     vmask remains; /* it is not empty */
     vmask known;
 } time_interval;
@@ -74,6 +75,7 @@ CAROM_OUTLINE void clip_interval(time_interval *times, number gap, number rate, 
     times->leave.rate = choose_number(leaves, negated(rate), times->leave.rate);
 }
 
+/* The start of an interval, or a miss if it is empty. */
 CAROM_OUTLINE answer entry_time(const time_interval *times, vfloat limit) {
     const vmask accurate = both(is_accurate(times->enter.gap), is_accurate(times->enter.rate));
     const vdouble t = f64_div(value_of(times->enter.gap), value_of(times->enter.rate));

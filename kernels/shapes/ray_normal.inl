@@ -7,14 +7,14 @@
 #include "sphere_ray.inl"
 #include "triangle_ray.inl"
 
-/* Starts a normal, which stays zero unless the ray enters the shape. */
+/* Sets the normal to zero, and returns whether the ray certainly enters the shape from outside. */
 static inline bool is_entered(answer time, answer *normal) {
     *normal = (answer){.hit = time.hit, .certain = time.certain};
     return time.certain && time.hit && time.values[0] > 0;
 }
 
-/* With the names of first_time.h, a times the radius to the point is (m x v) x v - sqrt(discriminant) v. The two parts
- * are at right angles, so nothing cancels. */
+/* With the names of sphere_ray.inl, the vector from the centre to the point of entry is ((m x v) x v -
+ * sqrt(discriminant) v) / a. The two parts are at right angles, so nothing cancels. */
 CAROM_OUTLINE answer construct_sphere_normal(const float *in) {
     const float *const direction = in + SPHERE_FIELDS + RAY_DIRECTION;
     answer normal;
@@ -64,6 +64,8 @@ CAROM_OUTLINE answer construct_plane_normal(const float *in) {
     return normal;
 }
 
+/* The face's normal, turned against the ray. A ray in the triangle's plane gets the outward normal of the edge that it
+ * crosses, or its own reversed direction if the triangle has no area. */
 CAROM_OUTLINE answer construct_triangle_normal(const float *in) {
     const float *const ray = in + TRIANGLE_FIELDS;
     answer normal;

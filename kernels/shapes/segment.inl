@@ -36,7 +36,7 @@ CAROM_INLINE answer filter_segments_point(const vfloat *in, uint32_t axes) {
 }
 
 /* Segments meet if their bounding boxes do, and neither lies wholly on one side of the other. If all four ends are in
- * line, which includes segments that are points, they share the diagonal of the box that their boxes share. */
+ * line, which includes segments that are points, the segments share a diagonal of their boxes' intersection. */
 CAROM_OUTLINE answer segments_meet(const vfloat *in, bool wants_point) {
     vfloat shared_min[2];
     vmask possible = are_finite(in, 2 * SEGMENT_FIELDS), is_flat[2];
@@ -70,8 +70,8 @@ CAROM_OUTLINE answer segments_meet(const vfloat *in, bool wants_point) {
 
 CAROM_OUTLINE answer predicate_segments(const vfloat *in) { return segments_meet(in, false); }
 
-/* Every hit comes here for its point, so the clear crossings take the short way. Which way a lane takes does not depend
- * on its neighbours. */
+/* Every hit comes here for its point, so clear crossings take the estimate in plain doubles. Whether a lane takes it
+ * does not depend on the other lanes. */
 CAROM_OUTLINE answer predicate_segments_point(const vfloat *in) {
     const crossing estimate = estimate_crossing(in);
     const vmask clear = both(estimate.accurate, estimate.inside);
@@ -84,8 +84,9 @@ CAROM_OUTLINE answer predicate_segments_point(const vfloat *in) {
     return meeting;
 }
 
-/* FLT_MIN keeps the squared length from 0, and moves the least squared distance by no more than itself. Eight times it,
- * or the squared radius, overflows before a centre that is within reach can make the dot product do so. */
+/* Compares the radius with the distance to the segment's closest point. Adding FLT_MIN keeps the squared length from 0,
+ * and moves the least squared distance by at most FLT_MIN. If a centre within reach makes the dot product overflow,
+ * then so does the squared radius or eight times the squared length, and the lane is uncertain. */
 CAROM_INLINE answer filter_sphere_segment(const vfloat *in, uint32_t axes) {
     const vfloat *const segment = in + SPHERE_FIELDS;
     vfloat center[3] = {zero(), zero(), in[Z]}, along[3] = {zero(), zero(), zero()};

@@ -15,9 +15,10 @@ CAROM_INLINE answer validate_sphere(const vfloat *in, uint32_t axes) {
     return answer_of(is_valid_sphere(in), always());
 }
 
-/* |a - b|^2 - reach^2. Each square carries 2u from its rounded input and u of its own, and three sums add 3u more.
- * Where that matters the two sides are about equal, so it is at most 9u reach^2. A sum that overflows is a true miss.
- * radii has a sign where a radius has. */
+/* Whether |a - b| <= reach, by the sign of |a - b|^2 - reach^2. Each square carries 2u from its rounded input and u of
+ * its own, and the three sums add 3u. The sign is in doubt only where the two sides are about equal, and there the
+ * error is at most 9u reach^2. A sum that overflows is a true miss. A lane in which `radii` has its sign bit set is
+ * uncertain, which is how negative radii reach the predicate. */
 CAROM_INLINE answer filter_within(const vfloat *a, const vfloat *b, vfloat reach, vfloat radii, uint32_t axes) {
     vfloat offset[3];
     f32_offset_over(b, a, axes, offset);
@@ -40,7 +41,7 @@ CAROM_INLINE answer filter_spheres(const vfloat *in, uint32_t axes) {
     return filter_within(a, b, add(a_radius, b_radius), as_float(int_or(as_int(a_radius), as_int(b_radius))), axes);
 }
 
-/* NaN for a negative one. */
+/* The probe's radius, or NaN if that is negative. */
 CAROM_INLINE vfloat probe_radius(const vfloat *probe) {
     return add(probe[RADIUS], zero_or_nan(at_most(zero(), probe[RADIUS])));
 }
@@ -65,6 +66,7 @@ CAROM_OUTLINE answer predicate_point_sphere(const vfloat *in) {
     return are_within(in, sphere, zero(), sphere[RADIUS], both(are_finite(in, POINT_FIELDS), is_valid_sphere(sphere)));
 }
 
+/* A sphere touches a box if it holds the box's point that is nearest to its centre. */
 CAROM_INLINE answer filter_sphere_touches_box(const vfloat *sphere, const vfloat *box, uint32_t axes) {
     vfloat center[3], nearest[3];
     vmask ordered = always();
@@ -106,8 +108,9 @@ CAROM_OUTLINE answer predicate_sphere_box(const vfloat *in) { return sphere_touc
 
 CAROM_OUTLINE answer predicate_box_sphere(const vfloat *in) { return sphere_touches_box(in + BOX_FIELDS, in); }
 
-/* Adds the values to the answer whether two spheres touch. Every stage gets them here, in plain double: the distance
- * carries 4 roundings, which is all the error that can cancel. */
+/* Adds the depth and the normal to the answer of whether two spheres touch. Every stage computes them here, in plain
+ * double. The distance carries 4 roundings, and only that error can be magnified by the subtraction that gives the
+ * depth. */
 CAROM_INLINE answer with_contact(const vfloat *in, answer touch) {
     touch.values[CONTACT_DEPTH] = splat(-INFINITY);
     if (!any(touch.hit)) return touch;
@@ -136,10 +139,10 @@ typedef struct closest_approach {
     vfloat gap, bound;
 } closest_approach;
 
-/* How near t * velocity is to the centre, for the t that is meant to bring it nearest. With D the distance
- * there and L the length of the path, the offset is off by at most 6u D + 13u L, the error of t included. So its square
- * is off by at most 32u D^2 + 13u L^2. travel is at least L^2, and is not finite if centre . velocity overflowed to any
- * effect. */
+/* Compares the distance from t * velocity to the centre with the reach, where t is the caller's float estimate of the
+ * nearest time. With D that distance and L the length of the path, the offset is off by at most 6u D + 13u L, the error
+ * of t included. So its square is off by at most 32u D^2 + 13u L^2. `travel` must be at least L^2, and must not be
+ * finite if an overflow of centre . velocity has changed t. */
 CAROM_INLINE closest_approach filter_closest_approach(const vfloat *center, const vfloat *velocity, vfloat t,
                                                       vfloat travel, vfloat reach, uint32_t axes) {
     vfloat offset[3];

@@ -1,15 +1,16 @@
-/* A ray against a sphere, and two moving spheres. Seen from the second sphere, only the first one moves. */
+/* A ray against a sphere, and two moving spheres. Both come down to a point t v, and a sphere of radius r around m.
+ *
+ * The point is inside while a t^2 - 2 b t + c <= 0, where a = v . v, b = m . v and c = m . m - r^2. It enters at t = c
+ * / (b + sqrt(b^2 - a c)), a form in which nothing cancels. */
 #ifndef CAROM_SHAPES_SPHERE_RAY_INL
 #define CAROM_SHAPES_SPHERE_RAY_INL
 
 #include "ray.inl"
 #include "sphere.inl"
 
-/* Spheres. With m the centre and v the velocity, the point is inside while a t^2 - 2 b t + c <= 0, where a = v . v,
- * b = m . v and c = m . m - r^2. It enters at t = c / (b + sqrt(b^2 - a c)), in which nothing cancels. */
-
-/* The arguments carry a rounding each. With M = m . m + r^2, c is off by at most 2^-50 M, and the discriminant by
- * 2^-48 a M. The conditions for being accurate keep each from moving t by more than 2^-28 of itself. */
+/* The time of entry in plain doubles. Each argument carries one rounding. With M = m . m + r^2, c is then off by at
+ * most 2^-50 M, and the discriminant by 2^-48 a M. A lane is accurate where neither error moves t by more than 2^-28 of
+ * itself. */
 CAROM_INLINE answer estimate_sphere_time(const vdouble center[3], const vdouble velocity[3], vdouble radius,
                                          vfloat limit) {
     const vdouble distance = f64_dot(center, center), reach = f64_mul(radius, radius);
@@ -29,7 +30,8 @@ CAROM_INLINE answer estimate_sphere_time(const vdouble center[3], const vdouble 
     return time_answer(hit, either(either(hit, passes_by), both(accurate, leaves)), t, limit);
 }
 
-/* The discriminant is a r^2 - |m x v|^2, in which less cancels. */
+/* The quadratic's coefficients. The discriminant is computed as a r^2 - |m x v|^2, in which less cancels; `across` is m
+ * x v. */
 typedef struct sphere_quadratic {
     number a, b, c, discriminant, across[3];
 } sphere_quadratic;
@@ -44,7 +46,8 @@ CAROM_OUTLINE void make_sphere_quadratic(const number center[3], const number ve
     out->discriminant = minus(times(out->a, reach), number_dot(out->across, out->across));
 }
 
-/* The point enters in time if it is nearest before the limit, or inside at the limit. */
+/* The exact time of entry. A point that does enter is in time if it is nearest before the limit, or inside at the
+ * limit. */
 CAROM_OUTLINE answer sphere_time(const sphere_quadratic *path, vfloat limit) {
     const sign start = sign_of(path->c), closing = sign_of(path->b), reaches = sign_of(path->discriminant);
     vmask late = never(), in_time = always();
@@ -74,7 +77,8 @@ CAROM_INLINE void ray_sphere_quadratic(const vfloat *sphere, const vfloat *ray, 
     make_sphere_quadratic(center, direction, &radius, out);
 }
 
-/* t (centre . direction) is at least the squared length of the path up to t. */
+/* The ray misses if its closest point is outside. t (centre . direction) is at least the squared length of the path up
+ * to t, as filter_closest_approach needs. */
 CAROM_INLINE answer filter_sphere_ray(const vfloat *in, uint32_t axes) {
     const vfloat *const ray = in + SPHERE_FIELDS, *const direction = ray + RAY_DIRECTION;
     const vfloat speed = f32_dot_over(direction, direction, axes);
@@ -102,9 +106,11 @@ CAROM_OUTLINE answer predicate_sphere_ray(const vfloat *in) {
     return or_else(estimate, sphere_time(&path, ray[RAY_LIMIT]));
 }
 
-/* With the names of first_time.h and w = a t for the nearest t, they miss if a c > w (2 b - w). There |t v| <= |m|, so
- * the dot products, each 5u off, move that by at most 20u a m . m, and the other steps by 12u a m . m. A floor under a
- * keeps it from 0, and twice that floor makes up for it and for underflow. An m . m that overflows becomes NaN. */
+/* Let w = a t for the nearest t in [0, 1]. The spheres miss if a c > w (2 b - w), which needs no division.
+ *
+ * At that t, |t v| <= |m|. So the dot products, each off by 5u, move the two sides by at most 20u a m . m, and the
+ * other steps by 12u a m . m; c is lowered by 40u m . m to cover both. A floor of 2^-60 keeps a from 0, and twice that
+ * floor makes up for it and for underflow. An m . m that overflows makes c NaN, and the lane uncertain. */
 CAROM_INLINE answer filter_spheres_sweep(const vfloat *in, uint32_t axes) {
     const vfloat *const first = in, *const second = in + MOVING_SPHERE_FIELDS;
     vfloat center[3], velocity[3];

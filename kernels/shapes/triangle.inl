@@ -37,9 +37,12 @@ CAROM_INLINE answer construct_triangle_bounds(const vfloat *in, uint32_t axes) {
     return plus_zero_box_or_nan(are_finite(in, TRIANGLE_FIELDS), box);
 }
 
-/* The three sides are turned so that the inside is negative, and add up to minus the area. With E the size of two edges
- * and q the offset, two are off by at most 4u E |q|_1 together, and the third by 6u E (|q|_1 + E). If the area is too
- * small to tell its sign, a side that is beyond twice that bound has another with the opposite sign. */
+/* Computes the point's side of each edge, with the sign turned so that the inside is negative. The three sides add up
+ * to minus the doubled area, which gives the third from the other two.
+ *
+ * With E the sum of the 1-norms of two edges and q the point's offset from their corner, two sides are off by at most
+ * 4u E |q|_1 together, and the third by 6u E (|q|_1 + E). If the area is too small for its sign to be known, a side
+ * that is beyond twice that bound has another side with the opposite sign, so the miss is still right. */
 CAROM_INLINE answer filter_point_triangle(const vfloat *in, uint32_t axes) {
     const vfloat *const corners = in + POINT_FIELDS;
     vfloat ab[2], ac[2], offset[2];

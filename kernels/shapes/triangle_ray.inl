@@ -24,9 +24,10 @@ CAROM_INLINE answer filter_flat_triangle_ray(const vfloat *in) {
     return certain_miss(less(error_bound(mul(size, speed), 2), maximum(least, sub(zero(), most))));
 }
 
-/* The sides of predicate_triangle_ray. A triple product is off by at most 10u of the product of its vectors' lengths.
- * With E^2 the sum of the squares of two edges, the third side is then off by at most 20u |direction| E sqrt(|offset|^2
- * + E^2). Floors under E and the speed cover underflow, and a ceiling over the speed lets nothing overflow unseen. */
+/* The ray's line misses if it passes left of one edge and right of another, as in triangle_time. A side is a triple
+ * product, which is off by at most 10u of the product of its vectors' lengths. With E^2 the sum of the squares of two
+ * edges, the third side is then off by at most 20u |direction| E sqrt(|offset|^2 + E^2). Floors under E and the speed
+ * cover underflow, and a ceiling on the speed lets nothing overflow unseen. */
 CAROM_INLINE answer filter_triangle_ray(const vfloat *in, uint32_t axes) {
     if (axes == 2) return filter_flat_triangle_ray(in);
     const vfloat *const ray = in + TRIANGLE_FIELDS, *const direction = ray + RAY_DIRECTION;
@@ -47,9 +48,9 @@ CAROM_INLINE answer filter_triangle_ray(const vfloat *in, uint32_t axes) {
     return certain_miss(less(bound, minimum(most, negative(least))));
 }
 
-/* For a ray in a triangle's plane. A point of that plane is inside if its shadow along each axis is inside the
- * triangle's. Where that shadow is a segment or a point, its edges leave the whole line, and the bounding box the rest.
- * Faces 0 to 2 are the edges, if the triangle has an area. */
+/* The exact times at which a ray in a triangle's plane is inside it. A point of that plane is inside if its projection
+ * along each axis is inside the triangle's. Where the triangle projects to a segment or a point, its edges allow the
+ * whole line, and the bounding box cuts off the rest. Faces 0 to 2 are the edges, if the triangle has an area. */
 CAROM_OUTLINE void ray_along_triangle(const vfloat *corners, const triangle_numbers *triangle, const vfloat *ray,
                                       vmask valid, time_interval *out) {
     start_interval(valid, ray[RAY_LIMIT], out);
@@ -105,9 +106,9 @@ CAROM_OUTLINE answer triangle_time(const vfloat *in, vmask valid) {
     return or_else(through, along);
 }
 
-/* The same in plain double, for a ray that clearly crosses the plane. A triple product is off by at most 8 * 2^-53 of
- * the product of its vectors' sizes, and the sizes of two edges multiply to at most a quarter of the square of their
- * sum. */
+/* triangle_time in plain double, for a ray that clearly crosses the plane. A triple product is off by at most 8 * 2^-53
+ * of the product of its vectors' 1-norms, and the norms of two edges multiply to at most a quarter of the square of
+ * their sum. */
 CAROM_INLINE answer estimate_triangle_time(const vfloat *in) {
     const vfloat *const ray = in + TRIANGLE_FIELDS;
     vdouble ab[3], ca[3], offset[3], direction[3], normal[3], across[3];

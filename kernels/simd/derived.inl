@@ -11,7 +11,7 @@ CAROM_INLINE vmask not(vmask mask) { return and_not(always(), mask); }
 CAROM_INLINE bool any(vmask mask) { return bits_of(mask) != 0; }
 CAROM_INLINE bool all(vmask mask) { return bits_of(mask) == ALL_LANES; }
 
-/* The bits of the lanes that hold something when left items remain. */
+/* A bit for each lane that holds an element, when `left` elements remain. */
 CAROM_INLINE uint32_t live_lanes(uint32_t left) { return left < LANES ? (1U << left) - 1 : ALL_LANES; }
 
 CAROM_INLINE vfloat zero(void) { return splat(0.0f); }
@@ -32,7 +32,7 @@ CAROM_INLINE vfloat plus_zero(vfloat a) { return add(a, zero()); }
 /* A NaN a becomes low. */
 CAROM_INLINE vfloat clamp(vfloat a, vfloat low, vfloat high) { return minimum(maximum(a, low), high); }
 
-/* The first count lanes, 1 to LANES. */
+/* Stores the first count lanes, 1 to LANES. */
 CAROM_INLINE void store_some(float *to, vfloat value, uint32_t count) {
     if (count == LANES) {
         store(to, value);
