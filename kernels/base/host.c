@@ -92,22 +92,6 @@ void carom_host_run(host_link *host, uint32_t count, task_function *task, void *
     if (entered) enter_library(host);
 }
 
-bool carom_buffer_grow(host_link *host, buffer *block, uint64_t size, size_t kept) {
-    if (size > SIZE_MAX / 2) return false;
-    const size_t roomy = (size_t)(size + size / 8);
-    void *const data = carom_host_allocate(host, roomy);
-    if (!data) return false;
-    if (kept) memcpy(data, block->data, kept);
-    carom_host_release(host, block->data, block->size);
-    *block = (buffer){data, roomy};
-    return true;
-}
-
-void carom_buffer_release(host_link *host, buffer *block) {
-    carom_host_release(host, block->data, block->size);
-    *block = (buffer){0};
-}
-
 carom_status carom_copy_sized(void *to, const void *from, size_t size) {
     size_t room = 0;
     if (to) memcpy(&room, to, sizeof room);

@@ -39,21 +39,6 @@ void carom_host_release(host_link *host, void *block, size_t size);
 typedef void task_function(void *data, uint32_t index);
 void carom_host_run(host_link *host, uint32_t count, task_function *task, void *data);
 
-/* A block that is kept from call to call, and only grows. All zeros is an empty one. */
-typedef struct buffer {
-    void *data;
-    size_t size;
-} buffer;
-
-bool carom_buffer_grow(host_link *host, buffer *block, uint64_t size, size_t kept);
-void carom_buffer_release(host_link *host, buffer *block);
-
-/* Makes room for size bytes, and keeps the first kept. A block that must grow takes an eighth more, so that a scene
- * that wavers soon stops allocating. On failure it is as it was. */
-CAROM_INLINE bool reserve_bytes(host_link *host, buffer *block, uint64_t size, size_t kept) {
-    return size <= block->size || carom_buffer_grow(host, block, size, kept);
-}
-
 /* Copies a struct that begins with its size to a caller's, which may be older or newer. */
 carom_status carom_copy_sized(void *to, const void *from, size_t size);
 

@@ -3,7 +3,7 @@
 #ifndef CAROM_BROADPHASE_PARTITION_H
 #define CAROM_BROADPHASE_PARTITION_H
 
-#include "../base/host.h"
+#include "../containers/buffer.h"
 #include "functions.h"
 #include "plan.h"
 

@@ -1,4 +1,5 @@
-#include "hash.h"
+/* A digest of a list of pairs that does not depend on their order. */
+#include "../containers/hash.h"
 
 uint64_t carom_pairs_digest(carom_pairs pairs) {
     const size_t count = pairs.items ? pairs.count : 0;

@@ -2,9 +2,9 @@
 #include "functions.h"
 #include "state.h"
 
-typedef void edit_function(object_table *table, const uint32_t *places, uint32_t count, uint32_t value);
+typedef void edit_function(object_table *table, const uint32_t *indices, uint32_t count, uint32_t value);
 
-/* Checks every id before it edits the first. The places are looked up twice if they do not fit in the scratch. */
+/* Checks every id before it edits the first. The indices are looked up twice if they do not fit in the scratch. */
 static carom_status edit(carom_world *world, const uint32_t *ids, uint32_t count, edit_function *apply,
                          uint32_t value) {
     if (!world || (count && !ids)) return CAROM_INVALID_ARGUMENT;
@@ -21,37 +21,37 @@ static carom_status edit(carom_world *world, const uint32_t *ids, uint32_t count
     return CAROM_OK;
 }
 
-static void apply_removal(object_table *table, const uint32_t *places, uint32_t count, uint32_t unused) {
+static void apply_removal(object_table *table, const uint32_t *indices, uint32_t count, uint32_t unused) {
     (void)unused;
-    carom_objects_remove(table, places, count);
+    carom_objects_remove(table, indices, count);
 }
 
-static object_record *begin_change(object_table *table, uint32_t place) {
-    freshen_page(table, place / PAGE_PLACES);
-    mark_changed(table, place / PAGE_PLACES, bit_at(place));
-    return &edited_records(table)[place];
+static object_record *begin_change(object_table *table, uint32_t index) {
+    freshen_page(table, index / PAGE_OBJECTS);
+    mark_changed(table, index / PAGE_OBJECTS, bit_at(index));
+    return &edited_records(table)[index];
 }
 
-static void apply_layer(object_table *table, const uint32_t *places, uint32_t count, uint32_t layer) {
+static void apply_layer(object_table *table, const uint32_t *indices, uint32_t count, uint32_t layer) {
     table->layers_used |= 1U << layer;
     for (uint32_t i = 0; i < count; i++) {
-        if ((latest_record(table, places[i])->tag & LAYER_MASK) == layer) continue;
-        object_record *const object = begin_change(table, places[i]);
+        if ((latest_record(table, indices[i])->tag & LAYER_MASK) == layer) continue;
+        object_record *const object = begin_change(table, indices[i]);
         object->tag = (object->tag & ~LAYER_MASK) | layer;
     }
 }
 
-static void apply_group(object_table *table, const uint32_t *places, uint32_t count, uint32_t group) {
+static void apply_group(object_table *table, const uint32_t *indices, uint32_t count, uint32_t group) {
     for (uint32_t i = 0; i < count; i++) {
-        if (latest_record(table, places[i])->group == group) continue;
-        object_record *const object = begin_change(table, places[i]);
+        if (latest_record(table, indices[i])->group == group) continue;
+        object_record *const object = begin_change(table, indices[i]);
         object->group = group;
         object->tag = (object->tag & ~IS_GROUPED) | (group ? IS_GROUPED : 0);
     }
 }
 
 carom_status carom_world_remove(carom_world *world, const uint32_t *ids, uint32_t count) {
-    if (world) warm_table(&world->objects.places_by_id, 2 * (size_t)count); /* as many are likely to be added */
+    if (world) warm_table(&world->objects.indices_by_id, 2 * (size_t)count); /* as many are likely to be added */
     return edit(world, ids, count, apply_removal, 0);
 }
 
@@ -66,20 +66,21 @@ carom_status carom_world_set_group(carom_world *world, const uint32_t *ids, uint
 static bool mark_hits(void *table, const uint32_t *probes, const uint32_t *handles, uint32_t count) {
     (void)probes;
     for (uint32_t i = 0; i < count; i++)
-        mark_changed(table, place_of(handles[i]) / PAGE_PLACES, bit_at(handles[i]));
+        mark_changed(table, index_of(handles[i]) / PAGE_OBJECTS, bit_at(handles[i]));
     return true;
 }
 
 /* Pairs of two resting objects are not searched for. Waking the objects of one layer is enough: the one with fewer. */
-static void rouse_either_layer(carom_world *world, uint32_t layer_a, uint32_t layer_b) {
+static void wake_either_layer(carom_world *world, uint32_t layer_a, uint32_t layer_b) {
     const tree *const trees = world->resting.trees.trees;
     const uint32_t layer = trees[layer_a].count <= trees[layer_b].count ? layer_a : layer_b;
-    if (trees[layer].count == 0 || world->roused_layers & (1U << layer_a | 1U << layer_b)) return;
-    world->roused_layers |= 1U << layer;
+    if (trees[layer].count == 0 || world->woken_layers & (1U << layer_a | 1U << layer_b)) return;
+    world->woken_layers |= 1U << layer;
     float everywhere[BOX_FIELDS] = {-INFINITY, -INFINITY, -INFINITY, INFINITY, INFINITY, INFINITY};
-    const box_walk walk = {world->resting.nodes.data, trees[layer], {everywhere, 1}, 0, 1, mark_hits, &world->objects};
+    const box_traversal traversal = {
+        world->resting.nodes.data, trees[layer], {everywhere, 1}, 0, 1, mark_hits, &world->objects};
     const float_mode host = enter_float_mode();
-    current_world_functions()->walk_boxes(&walk);
+    current_bvh_functions()->traverse_boxes(&traversal);
     leave_float_mode(host);
 }
 
@@ -94,7 +95,7 @@ carom_status carom_world_toggle_layers_collide(carom_world *world, uint32_t laye
     if (!world || max_u32(layer_a, layer_b) >= CAROM_LAYER_COUNT) return CAROM_INVALID_ARGUMENT;
     world->matrix.rows[layer_a] ^= 1U << layer_b;
     if (layer_a != layer_b) world->matrix.rows[layer_b] ^= 1U << layer_a;
-    rouse_either_layer(world, layer_a, layer_b);
+    wake_either_layer(world, layer_a, layer_b);
     return CAROM_OK;
 }
 

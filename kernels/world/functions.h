@@ -2,41 +2,8 @@
 #ifndef CAROM_WORLD_FUNCTIONS_H
 #define CAROM_WORLD_FUNCTIONS_H
 
-#include "tree.h"
-
-/* The most hits that a walk reports at once. It keeps two lists of this length on the stack for each level. */
-enum { HIT_BLOCK = 128 };
-
-/* Six arrays of box fields that lie stride floats apart. */
-typedef struct box_columns {
-    float *first;
-    size_t stride;
-} box_columns;
-
-/* Probe probes[i] touches the bounds of handles[i]. Returns false to stop the walk. */
-typedef bool hit_visitor(void *visitor, const uint32_t *probes, const uint32_t *handles, uint32_t count);
-
-/* Boxes first to end - 1 against a tree. They are valid, or else their min x is NaN. */
-typedef struct box_walk {
-    const node *nodes;
-    tree in;
-    box_columns probes;
-    uint32_t first, end;
-    hit_visitor *visit;
-    void *visitor;
-} box_walk;
-
-/* A ray against a tree, nearer boxes first. It visits every object that the ray hits by limit, and a few more. */
-typedef struct ray_walk {
-    const node *nodes;
-    tree in;
-    float origin[3];
-    float entry_scale[3], exit_scale[3]; /* 1 / direction, made a little smaller and a little larger */
-    uint32_t entry_field[3], exit_field[3];
-    float limit; /* visit may lower it; below 0 it stops the walk */
-    void (*visit)(struct ray_walk *walk, uint32_t handle);
-    void *visitor;
-} ray_walk;
+#include "../bvh/functions.h"
+#include "record.h"
 
 typedef struct given_shapes {
     const float *fields[BOX_FIELDS]; /* a NULL one is all zeros */
@@ -58,24 +25,21 @@ typedef struct handle_bits {
 typedef struct world_functions {
     /* These two give records the shapes from index first on, and return a bit for each that changed. The first writes a
      * whole page, whose groups and layers come from old, which may be the same page. The second takes up to a page's
-     * number of places, and may read on to a multiple of NODE_WIDTH. */
+     * number of indices, and may read on to a multiple of NODE_WIDTH. */
     uint64_t (*put_page)(const object_record *old, object_record *records, const given_shapes *shapes, size_t first);
-    uint64_t (*put_scattered)(object_record *records, const uint32_t *places, uint32_t count,
+    uint64_t (*put_scattered)(object_record *records, const uint32_t *indices, uint32_t count,
                               const given_shapes *shapes, size_t first);
 
-    /* Turns places into handles, and writes the objects' bounds; min x is NaN for an invalid one. All arrays have room
+    /* Turns indices into handles, and writes the objects' bounds; min x is NaN for an invalid one. All arrays have room
      * for a multiple of NODE_WIDTH. Returns whether all objects are 2D. */
-    bool (*gather_bounds)(const object_record *records, uint32_t *places, uint32_t count, box_columns out);
+    bool (*gather_bounds)(const void *records, uint32_t *indices, uint32_t count, box_columns out);
 
     /* out[k][i] is field k of the shape of handles[i]. */
     void (*gather_shapes)(const object_record *records, const uint32_t *handles, uint32_t count, uint32_t fields,
                           float (*out)[HIT_BLOCK]);
 
-    /* A pair's key in the ledger names both objects, whichever way round, for as long as they live. */
+    /* A pair's key in the pair set names both objects, whichever way round, for as long as they live. */
     handle_bits (*make_keys)(const candidates *list, carom_pair *keys);
-
-    bool (*walk_boxes)(const box_walk *walk); /* false if it was stopped */
-    void (*walk_ray)(ray_walk *walk);
 } world_functions;
 
 extern const world_functions carom_world_scalar, carom_world_vec128, carom_world_avx2, carom_world_avx512;

@@ -1,11 +1,9 @@
-/* The world's part of a target. */
+/* Fills one target's table of world functions. */
 #ifndef CAROM_WORLD_FUNCTIONS_INL
 #define CAROM_WORLD_FUNCTIONS_INL
 
-#include "records_body.h"
-#include "walks_body.h"
+#include "records.inl"
 
-const world_functions TARGET(carom_world) = {put_page,  put_scattered, gather_bounds, gather_shapes,
-                                             make_keys, walk_boxes,    walk_ray};
+const world_functions TARGET(carom_world) = {put_page, put_scattered, gather_bounds, gather_shapes, make_keys};
 
 #endif

@@ -1,16 +1,16 @@
 /* Point, box and sphere queries. */
-#include "tour.h"
+#include "for_each_tree.h"
 #include <carom/world_queries.h>
 
-typedef uint32_t shortlist_item;
+typedef uint32_t top_k_item;
 CAROM_INLINE uint32_t rank_of(uint32_t id) { return id; }
-#include "shortlist.h"
+#include "../containers/top_k.h"
 
 typedef struct overlap_query {
     const carom_world *world;
     float shape[BOX_FIELDS], bounds[BOX_FIELDS];
     uint32_t kind; /* 0 or IS_SPHERE */
-    shortlist ids;
+    top_k ids;
 } overlap_query;
 
 /* One of the two at least is a sphere. */
@@ -25,18 +25,18 @@ static bool shapes_touch(const overlap_query *query, uint32_t handle) {
 static bool take_hits(void *visitor, const uint32_t *probes, const uint32_t *handles, uint32_t count) {
     (void)probes;
     overlap_query *const query = visitor;
-    shortlist ids = query->ids;
+    top_k ids = query->ids;
     for (uint32_t i = 0; i < count; i++)
         if (!((query->kind | handles[i]) & IS_SPHERE) || shapes_touch(query, handles[i]))
-            shortlist_add(&ids, stepped_id(query->world, handles[i]));
+            top_k_add(&ids, stepped_id(query->world, handles[i]));
     query->ids.found = ids.found;
     return true;
 }
 
-static bool walk_with_bounds(void *data, const node *nodes, tree in) {
+static bool traverse_with_bounds(void *data, const node *nodes, tree in) {
     overlap_query *const query = data;
-    const box_walk walk = {nodes, in, {query->bounds, 1}, 0, 1, take_hits, query};
-    return current_world_functions()->walk_boxes(&walk);
+    const box_traversal traversal = {nodes, in, {query->bounds, 1}, 0, 1, take_hits, query};
+    return current_bvh_functions()->traverse_boxes(&traversal);
 }
 
 /* False if the probe is invalid. */
@@ -52,9 +52,9 @@ CAROM_OUTLINE bool find_bounds(overlap_query *query) {
 static carom_status run_query(overlap_query *query, uint32_t layers, uint32_t *found) {
     if (!query->world || !found || (query->ids.capacity && !query->ids.items)) return CAROM_INVALID_ARGUMENT;
     const float_mode host = enter_float_mode();
-    if (find_bounds(query)) tour(query->world, layers, walk_with_bounds, query);
+    if (find_bounds(query)) for_each_tree(query->world, layers, traverse_with_bounds, query);
     leave_float_mode(host);
-    shortlist_sort(&query->ids);
+    top_k_sort(&query->ids);
     *found = query->ids.found;
     return CAROM_OK;
 }

@@ -9,57 +9,57 @@ enum { STRUCT_BLOCK = 256 };
 /* From this many on, fetching ahead saves more than it costs. */
 enum { LARGE_PUT = 1 << 15 };
 
-static bool is_whole_page(const uint32_t *places, uint32_t count) {
-    if (count < PAGE_PLACES || places[0] % PAGE_PLACES != 0) return false;
+static bool is_whole_page(const uint32_t *indices, uint32_t count) {
+    if (count < PAGE_OBJECTS || indices[0] % PAGE_OBJECTS != 0) return false;
     uint32_t difference = 0;
-    for (uint32_t i = 0; i < PAGE_PLACES; i++)
-        difference |= places[i] ^ (places[0] + i);
+    for (uint32_t i = 0; i < PAGE_OBJECTS; i++)
+        difference |= indices[i] ^ (indices[0] + i);
     return difference == 0;
 }
 
-static void write_page(object_table *table, uint32_t place, const given_shapes *given, size_t first) {
+static void write_page(object_table *table, uint32_t index, const given_shapes *given, size_t first) {
     const uint64_t changed =
-        current_world_functions()->put_page(latest_record(table, place), edited_records(table) + place, given, first);
-    page_of(table, place)->is_stale = false;
+        current_world_functions()->put_page(latest_record(table, index), edited_records(table) + index, given, first);
+    page_of(table, index)->is_stale = false;
 
-    mark_changed(table, place / PAGE_PLACES, changed);
+    mark_changed(table, index / PAGE_OBJECTS, changed);
 }
 
-static void write_scattered(object_table *table, const uint32_t *places, uint32_t count, const given_shapes *given,
+static void write_scattered(object_table *table, const uint32_t *indices, uint32_t count, const given_shapes *given,
                             size_t first) {
     for (uint32_t i = 0; i < count; i++)
-        freshen_page(table, places[i] / PAGE_PLACES);
-    uint64_t changed = current_world_functions()->put_scattered(edited_records(table), places, count, given, first);
+        freshen_page(table, indices[i] / PAGE_OBJECTS);
+    uint64_t changed = current_world_functions()->put_scattered(edited_records(table), indices, count, given, first);
     for (; changed; changed &= changed - 1)
-        mark_changed(table, places[lowest_bit(changed)] / PAGE_PLACES, bit_at(places[lowest_bit(changed)]));
+        mark_changed(table, indices[lowest_bit(changed)] / PAGE_OBJECTS, bit_at(indices[lowest_bit(changed)]));
 }
 
-/* Where the places come in a row, the first part ends with its page, so that the next can be a whole one. */
-static void write_shapes(object_table *table, const uint32_t *places, uint32_t count, const given_shapes *given) {
+/* Where the indices come in a row, the first part ends with its page, so that the next can be a whole one. */
+static void write_shapes(object_table *table, const uint32_t *indices, uint32_t count, const given_shapes *given) {
     for (uint32_t first = 0, length; first < count; first += length) {
-        const uint32_t place = places[first], rest_of_page = PAGE_PLACES - place % PAGE_PLACES;
-        const bool runs_on = rest_of_page < count - first && places[first + rest_of_page] == place + rest_of_page;
-        length = runs_on ? rest_of_page : min_u32(count - first, PAGE_PLACES);
-        if (is_whole_page(places + first, length))
-            write_page(table, place, given, first);
+        const uint32_t index = indices[first], rest_of_page = PAGE_OBJECTS - index % PAGE_OBJECTS;
+        const bool runs_on = rest_of_page < count - first && indices[first + rest_of_page] == index + rest_of_page;
+        length = runs_on ? rest_of_page : min_u32(count - first, PAGE_OBJECTS);
+        if (is_whole_page(indices + first, length))
+            write_page(table, index, given, first);
         else
-            write_scattered(table, places + first, length, given, first);
+            write_scattered(table, indices + first, length, given, first);
     }
 }
 
 /* Gives new objects, whose shapes are written, layer 0 and group 0. */
-static void finish_newborns(object_table *table, const uint32_t *places, const uint32_t *indices, uint32_t count,
-                            uint32_t kind) {
+static void finish_new_objects(object_table *table, const uint32_t *indices, const uint32_t *positions, uint32_t count,
+                               uint32_t kind) {
     object_record *const edited = edited_records(table);
     const object_record *const stepped = stepped_records(table);
     for (uint32_t k = 0; k < count; k++) {
-        const uint32_t place = places[indices[k]];
-        edited[place].tag = (~stepped[place].tag & IS_ODD) | kind;
-        edited[place].group = 0;
+        const uint32_t index = indices[positions[k]];
+        edited[index].tag = (~stepped[index].tag & GENERATION_BIT) | kind;
+        edited[index].group = 0;
     }
 }
 
-static void write_structs(object_table *table, const uint32_t *places, const shape_view *set, size_t stride,
+static void write_structs(object_table *table, const uint32_t *indices, const shape_view *set, size_t stride,
                           uint32_t kind) {
     float arrays[BOX_FIELDS][STRUCT_BLOCK];
     float *columns[BOX_FIELDS];
@@ -76,7 +76,7 @@ static void write_structs(object_table *table, const uint32_t *places, const sha
             current_batch_functions()->unpack_structs((const char *)set->arrays[k] + first * stride, stride, count,
                                                       adjacent, columns + k);
         }
-        write_shapes(table, places + first, count, &given);
+        write_shapes(table, indices + first, count, &given);
     }
 }
 
@@ -87,28 +87,28 @@ static carom_status put(carom_world *world, const uint32_t *ids, shape_view set,
     const bool is_strided = stride != sizeof(float);
     if (!reserve_bytes(&world->host, &world->scratch, ((size_t)set.count * 3 + NODE_WIDTH) * sizeof(uint32_t), 0))
         return CAROM_OUT_OF_MEMORY;
-    uint32_t *const places = world->scratch.data, *const absent = places + set.count + NODE_WIDTH,
+    uint32_t *const indices = world->scratch.data, *const absent = indices + set.count + NODE_WIDTH,
                     *const unpacked = absent + set.count;
-    memset(places + set.count, 0, NODE_WIDTH * sizeof *places); /* for whole vectors */
+    memset(indices + set.count, 0, NODE_WIDTH * sizeof *indices); /* for whole vectors */
     if (is_strided) {
         for (size_t i = 0; i < set.count; i++)
             memcpy(&unpacked[i], (const char *)ids + i * stride, sizeof(uint32_t));
         ids = unpacked;
     }
 
-    const uint32_t unknown = carom_objects_find(&world->objects, ids, set.count, places, absent);
+    const uint32_t unknown = carom_objects_find(&world->objects, ids, set.count, indices, absent);
     if (unknown > 0) {
         const carom_status status = carom_objects_reserve(&world->host, &world->objects, unknown);
         if (status != CAROM_OK) return status;
-        carom_objects_add(&world->objects, ids, absent, unknown, places);
+        carom_objects_add(&world->objects, ids, absent, unknown, indices);
     }
     given_shapes given = {.kind = kind, .is_large = set.count >= LARGE_PUT};
     memcpy(given.fields, set.arrays, sizeof given.fields);
     if (is_strided)
-        write_structs(&world->objects, places, &set, stride, kind);
+        write_structs(&world->objects, indices, &set, stride, kind);
     else
-        write_shapes(&world->objects, places, set.count, &given);
-    finish_newborns(&world->objects, places, absent, unknown, kind);
+        write_shapes(&world->objects, indices, set.count, &given);
+    finish_new_objects(&world->objects, indices, absent, unknown, kind);
     return CAROM_OK;
 }
 

@@ -1,45 +1,45 @@
 /* Rays. The trees only propose objects; the exact ray kernels decide, and give t. */
-#include "tour.h"
+#include "for_each_tree.h"
 #include <carom/world_queries.h>
 
-typedef carom_ray_hit shortlist_item;
+typedef carom_ray_hit top_k_item;
 CAROM_INLINE uint64_t rank_of(carom_ray_hit hit) { return (uint64_t)float_bits(hit.t) << 32 | hit.id; } /* t >= +0 */
-#include "shortlist.h"
+#include "../containers/top_k.h"
 
 typedef struct ray_query {
     const carom_world *world;
     carom_ray ray;
-    ray_walk walk;
+    ray_traversal traversal;
     carom_ray_hit closest;
-    shortlist hits;
+    top_k hits;
 } ray_query;
 
-/* The walk computes the time at a face as (face - origin) * scale. The difference and the scale are each rounded by at
- * most 2^-22 of themselves, also where the scale is subnormal, so this margin puts an entry before the true time and an
- * exit after it. Rounding the product keeps that order, even through overflow. The difference cannot overflow while the
- * origin is within the reach below; an axis on which it is not gets a NaN scale, and so rules nothing out. */
+/* The traversal computes the time at a face as (face - origin) * scale. The difference and the scale are each rounded
+ * by at most 2^-22 of themselves, also where the scale is subnormal, so this margin puts an entry before the true time
+ * and an exit after it. Rounding the product keeps that order, even through overflow. The difference cannot overflow
+ * while the origin is within the reach below; an axis on which it is not gets a NaN scale, and so rules nothing out. */
 static const double scale_margin = 0x1p-19;
 static const float origin_reach = 0x1p100f;
 
 CAROM_INLINE float narrowed(double value, float overflow) { return value <= (double)FLT_MAX ? (float)value : overflow; }
 
 /* False if the ray is invalid. */
-CAROM_OUTLINE bool aim(ray_walk *walk, const carom_ray *ray) {
+CAROM_OUTLINE bool aim(ray_traversal *traversal, const carom_ray *ray) {
     bool is_valid = ray->max_t >= 0, moves = false;
     for (uint32_t k = 0; k < 3; k++) {
         const float origin = ray->origin[k], direction = ray->direction[k];
         const uint32_t backward = float_bits(direction) >> 31;
         const double scale = 1 / fabs((double)direction);
         const float sign = fabsf(origin) <= origin_reach ? copysignf(1, direction) : standard_nan();
-        walk->origin[k] = origin;
-        walk->entry_scale[k] = sign * narrowed(scale * (1 - scale_margin), direction == 0 ? INFINITY : FLT_MAX);
-        walk->exit_scale[k] = sign * narrowed(scale * (1 + scale_margin), INFINITY);
-        walk->entry_field[k] = k + BOX_MAX * backward;
-        walk->exit_field[k] = k + BOX_MAX * (1 - backward);
+        traversal->origin[k] = origin;
+        traversal->entry_scale[k] = sign * narrowed(scale * (1 - scale_margin), direction == 0 ? INFINITY : FLT_MAX);
+        traversal->exit_scale[k] = sign * narrowed(scale * (1 + scale_margin), INFINITY);
+        traversal->entry_field[k] = k + BOX_MAX * backward;
+        traversal->exit_field[k] = k + BOX_MAX * (1 - backward);
         is_valid = is_valid && fabsf(origin) < INFINITY && fabsf(direction) < INFINITY;
         moves = moves || direction != 0;
     }
-    walk->limit = moves ? ray->max_t : 0;
+    traversal->limit = moves ? ray->max_t : 0;
     return is_valid;
 }
 
@@ -52,44 +52,44 @@ static carom_ray_hit cast_at(const ray_query *query, uint32_t handle) {
     return (carom_ray_hit){stepped_id(query->world, handle), result.values[0]};
 }
 
-/* A t may be an ulp early, so the walk goes a little past the closest so far. */
-static void keep_closest(ray_walk *walk, uint32_t handle) {
-    ray_query *const query = walk->visitor;
+/* A t may be an ulp early, so the traversal goes a little past the closest so far. */
+static void keep_closest(ray_traversal *traversal, uint32_t handle) {
+    ray_query *const query = traversal->visitor;
     const carom_ray_hit hit = cast_at(query, handle);
     if (rank_of(hit) >= rank_of(query->closest)) return;
     query->closest = hit;
-    walk->limit = min_f32(hit.t * (1 + 0x1p-20f) + FLT_MIN, walk->limit);
+    traversal->limit = min_f32(hit.t * (1 + 0x1p-20f) + FLT_MIN, traversal->limit);
 }
 
-static void stop_at_any(ray_walk *walk, uint32_t handle) {
-    ray_query *const query = walk->visitor;
+static void stop_at_any(ray_traversal *traversal, uint32_t handle) {
+    ray_query *const query = traversal->visitor;
     query->closest = cast_at(query, handle);
-    if (query->closest.t < INFINITY) walk->limit = -1;
+    if (query->closest.t < INFINITY) traversal->limit = -1;
 }
 
-static void keep_all(ray_walk *walk, uint32_t handle) {
-    ray_query *const query = walk->visitor;
+static void keep_all(ray_traversal *traversal, uint32_t handle) {
+    ray_query *const query = traversal->visitor;
     const carom_ray_hit hit = cast_at(query, handle);
-    if (hit.t < INFINITY) shortlist_add(&query->hits, hit);
+    if (hit.t < INFINITY) top_k_add(&query->hits, hit);
 }
 
-static bool walk_with_ray(void *data, const node *nodes, tree in) {
-    ray_walk *const walk = data;
-    walk->nodes = nodes;
-    walk->in = in;
-    current_world_functions()->walk_ray(walk);
-    return walk->limit >= 0;
+static bool traverse_with_ray(void *data, const node *nodes, tree in) {
+    ray_traversal *const traversal = data;
+    traversal->nodes = nodes;
+    traversal->in = in;
+    current_bvh_functions()->traverse_ray(traversal);
+    return traversal->limit >= 0;
 }
 
 static void cast(ray_query *query, const carom_world *world, const carom_ray *ray, uint32_t layers,
-                 void (*visit)(ray_walk *, uint32_t)) {
+                 void (*visit)(ray_traversal *, uint32_t)) {
     query->world = world;
     query->ray = *ray;
     query->closest = (carom_ray_hit){0, INFINITY};
-    query->walk.visit = visit;
-    query->walk.visitor = query;
+    query->traversal.visit = visit;
+    query->traversal.visitor = query;
     const float_mode host = enter_float_mode();
-    if (aim(&query->walk, &query->ray)) tour(world, layers, walk_with_ray, &query->walk);
+    if (aim(&query->traversal, &query->ray)) for_each_tree(world, layers, traverse_with_ray, &query->traversal);
     leave_float_mode(host);
 }
 
@@ -113,9 +113,9 @@ carom_status carom_world_raycast_all(const carom_world *world, carom_ray ray, ui
                                      uint32_t capacity, uint32_t *found) {
     if (!world || !found || (capacity && !hits)) return CAROM_INVALID_ARGUMENT;
     ray_query query;
-    query.hits = (shortlist){hits, capacity, 0};
+    query.hits = (top_k){hits, capacity, 0};
     cast(&query, world, &ray, layers, keep_all);
-    shortlist_sort(&query.hits);
+    top_k_sort(&query.hits);
     *found = query.hits.found;
     return CAROM_OK;
 }

@@ -1,5 +1,5 @@
 /* Reading an object back, and the digest of them all. */
-#include "../pairs/hash.h"
+#include "../containers/hash.h"
 #include "state.h"
 
 /* The bits that the library writes for a value. */
@@ -10,9 +10,9 @@ static uint32_t standard_bits(float value) {
 }
 
 carom_status carom_world_get_object(const carom_world *world, uint32_t id, carom_object *out) {
-    const uint32_t place = world && out ? carom_objects_place(&world->objects, id) : ABSENT;
-    if (place == ABSENT) return CAROM_INVALID_ARGUMENT;
-    const object_record *const object = latest_record(&world->objects, place);
+    const uint32_t index = world && out ? carom_objects_index(&world->objects, id) : ABSENT;
+    if (index == ABSENT) return CAROM_INVALID_ARGUMENT;
+    const object_record *const object = latest_record(&world->objects, index);
     float shape[BOX_FIELDS];
     for (uint32_t k = 0; k < BOX_FIELDS; k++)
         shape[k] = float_of_bits(standard_bits(object->shape[k]));
@@ -48,13 +48,12 @@ carom_status carom_world_digest(const carom_world *world, uint64_t *out) {
     if (!world || !out) return CAROM_INVALID_ARGUMENT;
     const object_table *const table = &world->objects;
     const uint32_t *const ids = table->stepped_ids.data;
-    uint64_t sum =
-        hash_words(world->last.matrix.rows, CAROM_LAYER_COUNT) +
-        carom_pairs_digest((carom_pairs){world->contacts.pairs.pairs.data, touching_count(&world->contacts.pairs)});
-    for (uint32_t index = 0; index < table->page_count; index++) {
-        for (uint64_t left = page_at(table, index)->awake | page_at(table, index)->resting; left; left &= left - 1) {
-            const uint32_t place = index * PAGE_PLACES + lowest_bit(left);
-            sum += hash_object(ids[place], &stepped_records(table)[place]);
+    uint64_t sum = hash_words(world->last.matrix.rows, CAROM_LAYER_COUNT) +
+                   carom_pairs_digest((carom_pairs){world->pairs.set.pairs.data, touching_count(&world->pairs.set)});
+    for (uint32_t page = 0; page < table->page_count; page++) {
+        for (uint64_t left = page_at(table, page)->awake | page_at(table, page)->resting; left; left &= left - 1) {
+            const uint32_t index = page * PAGE_OBJECTS + lowest_bit(left);
+            sum += hash_object(ids[index], &stepped_records(table)[index]);
         }
     }
     *out = finish_digest(sum, world->last.awake + world->last.resting);

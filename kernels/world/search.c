@@ -11,38 +11,39 @@ enum {
 
 typedef struct search {
     carom_world *world;
-    const roll *objects;
+    const object_list *objects;
     bool has_wakers; /* which are still in the trees */
     carom_status status;
     uint64_t tested, touching;
 } search;
 
-void carom_probe_trees(const carom_world *world, const roll *list, const layer_matrix *matrix, uint32_t layers,
+void carom_probe_trees(const carom_world *world, const object_list *list, const layer_matrix *matrix, uint32_t layers,
                        hit_visitor *visit, void *visitor) {
-    const grove *const resting = &world->resting;
-    box_walk walk = {.nodes = resting->nodes.data, .probes = list->bounds, .visit = visit, .visitor = visitor};
+    const dynamic_tree *const resting = &world->resting;
+    box_traversal traversal = {
+        .nodes = resting->nodes.data, .probes = list->bounds, .visit = visit, .visitor = visitor};
     for (uint32_t left = list->layers; left; left &= left - 1) {
         const uint32_t layer = lowest_bit(left);
-        walk.first = list->firsts[layer];
-        walk.end = walk.first + list->counts[layer];
-        for (uint32_t others = matrix->rows[layer] & resting->trees.layers & layers; others; others &= others - 1) {
-            walk.in = resting->trees.trees[lowest_bit(others)];
-            if (!current_world_functions()->walk_boxes(&walk)) return;
+        traversal.first = list->firsts[layer];
+        traversal.end = traversal.first + list->counts[layer];
+        for (uint32_t others = matrix->rows[layer] & resting->trees.used & layers; others; others &= others - 1) {
+            traversal.in = resting->trees.trees[lowest_bit(others)];
+            if (!current_bvh_functions()->traverse_boxes(&traversal)) return;
         }
     }
 }
 
-static uint32_t count_undisturbed(const carom_world *world, census counts) {
+static uint32_t count_undisturbed(const carom_world *world, object_counts counts) {
     return world->last.resting - counts.waking;
 }
 
-static bool may_list_resting(const carom_world *world, census counts) {
+static bool may_list_resting(const carom_world *world, object_counts counts) {
     return count_undisturbed(world, counts) / MOST_RESTING_PER_SEARCHED < counts.searched;
 }
 
-uint64_t carom_search_bytes(const carom_world *world, census counts) {
-    return carom_roll_bytes(counts.searched) +
-           (may_list_resting(world, counts) ? carom_roll_bytes(count_undisturbed(world, counts)) : 0);
+uint64_t carom_search_bytes(const carom_world *world, object_counts counts) {
+    return carom_list_bytes(counts.searched) +
+           (may_list_resting(world, counts) ? carom_list_bytes(count_undisturbed(world, counts)) : 0);
 }
 
 /* The layers that collide with the same others as this one does. The broadphase takes such a class as one set. */
@@ -54,9 +55,9 @@ static uint32_t class_of(const layer_matrix *matrix, uint32_t layers, uint32_t l
 }
 
 /* The class of the fullest layer comes first, so that it meets the others in few calls. */
-void carom_list_searched(carom_world *world, census counts, search_list *out) {
-    roll *const list = &out->objects;
-    carom_roll_call(list, &world->objects, SEARCHED, counts.searched, world->scratch.data);
+void carom_list_searched(carom_world *world, object_counts counts, search_list *out) {
+    object_list *const list = &out->objects;
+    carom_list_collect(list, &world->objects, SEARCHED, counts.searched, world->scratch.data);
     for (uint32_t left = list->layers, ordered = 0; left;) {
         uint32_t fullest = lowest_bit(left);
         for (uint32_t others = left; others; others &= others - 1)
@@ -65,8 +66,8 @@ void carom_list_searched(carom_world *world, census counts, search_list *out) {
         for (left &= ~members; members; members &= members - 1)
             out->order[ordered++] = lowest_bit(members);
     }
-    carom_roll_group(list, out->order);
-    carom_roll_gather(list, edited_records(&world->objects));
+    carom_list_group(list, out->order);
+    carom_list_gather(list, edited_records(&world->objects));
 }
 
 static bool confirm(search *self, candidates *list) {
@@ -77,7 +78,7 @@ static bool confirm(search *self, candidates *list) {
     self->touching += count;
     if (self->touching > world->host.options.max_pairs)
         self->status = CAROM_LIMIT_EXCEEDED;
-    else if (!carom_ledger_note(&world->host, &world->contacts.pairs, keys, count))
+    else if (!carom_pair_set_note(&world->host, &world->pairs.set, keys, count))
         self->status = CAROM_OUT_OF_MEMORY;
     return self->status == CAROM_OK;
 }
@@ -90,15 +91,15 @@ static bool confirm_hits(void *visitor, const uint32_t *probes, const uint32_t *
     for (uint32_t i = 0; i < count; i++) {
         list.a[kept] = searched[probes[i]];
         list.b[kept] = handles[i];
-        kept += !self->has_wakers || !is_changed(&self->world->objects, place_of(handles[i]));
+        kept += !self->has_wakers || !is_changed(&self->world->objects, index_of(handles[i]));
     }
     list.count = kept;
     return confirm(self, &list);
 }
 
-/* A run of a roll. */
+/* A run of an object list. */
 typedef struct stretch {
-    const roll *of;
+    const object_list *of;
     uint32_t first, count;
 } stretch;
 
@@ -126,16 +127,16 @@ static void sweep(search *self, stretch a, stretch b) {
                        : carom_broadphase_find_between(world->broadphase, &a_boxes, &b_boxes, &found);
     enter_library(&world->host);
     if (self->status != CAROM_OK) return;
-    warm_table(&world->contacts.pairs.positions_by_key, found.count);
+    warm_table(&world->pairs.set.positions_by_key, found.count);
     warm_up(a_handles, a.count * sizeof *a_handles, found.count);
     for (size_t first = 0; self->status == CAROM_OK && first < found.count; first += HIT_BLOCK) {
-        const carom_pair *const indices = found.items + first;
+        const carom_pair *const positions = found.items + first;
         candidates block;
         block.count = min_u32(block_length(first, found.count), HIT_BLOCK);
         CAROM_UNROLL_A_LITTLE
         for (size_t i = 0; i < block.count; i++) {
-            block.a[i] = a_handles[indices[i].a];
-            block.b[i] = b_handles[indices[i].b];
+            block.a[i] = a_handles[positions[i].a];
+            block.b[i] = b_handles[positions[i].b];
         }
         confirm(self, &block);
     }
@@ -143,7 +144,7 @@ static void sweep(search *self, stretch a, stretch b) {
 
 /* The objects of the layers from order[*next] on, for as long as those are wanted. Moves *next past them. */
 static stretch take_layers(const search_list *list, uint32_t *next, uint32_t wanted) {
-    const roll *const objects = &list->objects;
+    const object_list *const objects = &list->objects;
     stretch part = {objects, objects->firsts[list->order[*next]], 0};
     while (part.first + part.count < objects->count && wanted >> list->order[*next] & 1)
         part.count += objects->counts[list->order[(*next)++]];
@@ -166,11 +167,11 @@ static void search_among_themselves(search *self, const search_list *list) {
     }
 }
 
-/* The trees that so many objects would walk that the broadphase is quicker. A walk costs about as much as
+/* The trees that so many objects would traversal that the broadphase is quicker. A traversal costs about as much as
  * 2 x height - 5 boxes cost the broadphase. */
-static uint32_t choose_swept_layers(const carom_world *world, const roll *searched) {
+static uint32_t choose_swept_layers(const carom_world *world, const object_list *searched) {
     uint32_t layers = 0, objects = 0;
-    for (uint32_t left = world->resting.trees.layers; left; left &= left - 1) {
+    for (uint32_t left = world->resting.trees.used; left; left &= left - 1) {
         const tree *const in = &world->resting.trees.trees[lowest_bit(left)];
         uint32_t walkers = 0;
         for (uint32_t others = world->matrix.rows[lowest_bit(left)] & searched->layers; others; others &= others - 1)
@@ -182,13 +183,13 @@ static uint32_t choose_swept_layers(const carom_world *world, const roll *search
     return objects >= world->last.resting / SWEPT_ONE_IN ? layers : 0;
 }
 
-static void sweep_resting(search *self, const search_list *list, census counts, uint32_t layers) {
+static void sweep_resting(search *self, const search_list *list, object_counts counts, uint32_t layers) {
     const carom_world *const world = self->world;
-    roll resting;
-    carom_roll_call(&resting, &world->objects, UNDISTURBED, count_undisturbed(world, counts),
-                    (char *)world->scratch.data + carom_roll_bytes(counts.searched));
-    carom_roll_group(&resting, NULL);
-    carom_roll_gather(&resting, edited_records(&world->objects));
+    object_list resting;
+    carom_list_collect(&resting, &world->objects, UNDISTURBED, count_undisturbed(world, counts),
+                       (char *)world->scratch.data + carom_list_bytes(counts.searched));
+    carom_list_group(&resting, NULL);
+    carom_list_gather(&resting, edited_records(&world->objects));
     for (uint32_t left = layers & resting.layers; left; left &= left - 1) {
         const uint32_t layer = lowest_bit(left);
         sweep_against_layers(self, (stretch){&resting, resting.firsts[layer], resting.counts[layer]}, list, 0,
@@ -196,19 +197,19 @@ static void sweep_resting(search *self, const search_list *list, census counts, 
     }
 }
 
-static void search_among_resting(search *self, const search_list *list, census counts) {
+static void search_among_resting(search *self, const search_list *list, object_counts counts) {
     const carom_world *const world = self->world;
     const uint32_t swept = may_list_resting(world, counts) ? choose_swept_layers(world, &list->objects) : 0;
     if (swept) sweep_resting(self, list, counts, swept);
-    if (self->status != CAROM_OK || !(world->resting.trees.layers & ~swept)) return;
-    const ledger *const pairs = &world->contacts.pairs;
+    if (self->status != CAROM_OK || !(world->resting.trees.used & ~swept)) return;
+    const pair_set *const pairs = &world->pairs.set;
     warm_up(world->resting.nodes.data, world->resting.node_end * sizeof(node),
             (size_t)counts.searched * LINES_PER_WALK);
-    warm_table(&pairs->positions_by_key, touching_count(pairs) - world->contacts.resting);
+    warm_table(&pairs->positions_by_key, touching_count(pairs) - world->pairs.resting);
     carom_probe_trees(world, &list->objects, &world->matrix, ~swept, confirm_hits, self);
 }
 
-carom_status carom_find_contacts(carom_world *world, const search_list *list, census counts, uint64_t *tested) {
+carom_status carom_find_pairs(carom_world *world, const search_list *list, object_counts counts, uint64_t *tested) {
     search self = {.world = world, .objects = &list->objects, .has_wakers = counts.waking > 0};
     search_among_themselves(&self, list);
     search_among_resting(&self, list, counts);

@@ -7,7 +7,7 @@ enum { CANDIDATES_PER_PAIR = 16, FEW_CANDIDATES = 1 << 20, MANY_CANDIDATES = 1 <
 
 typedef struct world_block {
     carom_world world;
-    awake_trees awake;
+    query_trees awake;
 } world_block;
 
 static carom_status create_parts(carom_world *world) {
@@ -15,8 +15,8 @@ static carom_status create_parts(carom_world *world) {
     const uint64_t most = (uint64_t)options.max_pairs * CANDIDATES_PER_PAIR + FEW_CANDIDATES;
     if (options.max_pairs < MANY_CANDIDATES)
         options.max_pairs = most < MANY_CANDIDATES ? (size_t)most : MANY_CANDIDATES;
-    world->contacts.pairs.has_keys = true;
-    if (!carom_ledger_reserve(&world->host, &world->contacts.pairs, 0, 0)) return CAROM_OUT_OF_MEMORY;
+    world->pairs.set.has_keys = true;
+    if (!carom_pair_set_reserve(&world->host, &world->pairs.set, 0, 0)) return CAROM_OUT_OF_MEMORY;
     return carom_broadphase_create(&options, &world->broadphase);
 }
 
@@ -46,31 +46,31 @@ void carom_world_destroy(carom_world *world) {
     carom_broadphase_destroy(world->broadphase);
     carom_buffer_release(&world->host, &world->scratch);
     carom_objects_release(&world->host, &world->objects);
-    carom_grove_release(&world->host, &world->resting);
-    carom_contacts_release(&world->host, &world->contacts);
+    carom_dynamic_tree_release(&world->host, &world->resting);
+    carom_world_pairs_release(&world->host, &world->pairs);
     carom_host_release(&world->host, world, sizeof(world_block));
 }
 
 static bool reserve_copy(carom_world *to, const carom_world *from) {
     host_link *const host = &to->host;
-    const uint32_t nodes = from->resting.node_end + nodes_to_pack(from->last.awake, from->objects.layers_used);
-    return reserve_bytes(host, &to->scratch, carom_roll_bytes(from->last.awake), 0) &&
+    const uint32_t nodes = from->resting.node_end + nodes_to_build(from->last.awake, from->objects.layers_used);
+    return reserve_bytes(host, &to->scratch, carom_list_bytes(from->last.awake), 0) &&
            carom_objects_reserve_copy(host, &to->objects, &from->objects) &&
-           carom_grove_reserve(host, &to->resting, nodes, from->resting.seat_count) &&
-           carom_ledger_reserve_copy(host, &to->contacts.pairs, &from->contacts.pairs);
+           carom_dynamic_tree_reserve(host, &to->resting, nodes, from->resting.index_limit) &&
+           carom_pair_set_reserve_copy(host, &to->pairs.set, &from->pairs.set);
 }
 
 carom_status carom_world_copy(carom_world *to, const carom_world *from) {
     if (!to || !from) return CAROM_INVALID_ARGUMENT;
     if (to == from) return CAROM_OK;
-    if (touching_count(&from->contacts.pairs) > to->host.options.max_pairs) return CAROM_LIMIT_EXCEEDED;
-    carom_awake_trees_discard(to->awake);
+    if (touching_count(&from->pairs.set) > to->host.options.max_pairs) return CAROM_LIMIT_EXCEEDED;
+    carom_query_trees_discard(to->awake);
     if (!reserve_copy(to, from)) return CAROM_OUT_OF_MEMORY;
     carom_objects_copy(&to->objects, &from->objects);
-    carom_grove_copy(&to->resting, &from->resting);
-    carom_contacts_copy(&to->contacts, &from->contacts);
+    carom_dynamic_tree_copy(&to->resting, &from->resting);
+    carom_world_pairs_copy(&to->pairs, &from->pairs);
     to->matrix = from->matrix;
-    to->roused_layers = from->roused_layers;
+    to->woken_layers = from->woken_layers;
     to->last = from->last;
     to->prepare_ticks = to->find_ticks = to->events_ticks = 0;
     return CAROM_OK;
@@ -84,7 +84,7 @@ carom_status carom_world_get_statistics(const carom_world *world, carom_world_st
         .objects = world->last.awake + world->last.resting,
         .awake = world->last.awake,
         .candidates = world->last.candidates,
-        .pairs = touching_count(&world->contacts.pairs),
+        .pairs = touching_count(&world->pairs.set),
         .bytes = world->host.bytes + broadphase.bytes,
         .prepare_ticks = world->prepare_ticks,
         .find_ticks = world->find_ticks,

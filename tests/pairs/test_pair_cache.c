@@ -1,4 +1,4 @@
-#include "../../kernels/pairs/hash.h"
+#include "../../kernels/containers/hash.h"
 #include "../support/allocator.h"
 #include "../support/random.h"
 #include "../support/testing.h"

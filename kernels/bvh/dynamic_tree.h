@@ -1,0 +1,46 @@
+/* A forest that is built in bulk, and then changed in place one item at a time. */
+#ifndef CAROM_BVH_DYNAMIC_TREE_H
+#define CAROM_BVH_DYNAMIC_TREE_H
+
+#include "../containers/buffer.h"
+#include "bulk_build.h"
+
+/* A slot is a lane of a node: node * NODE_WIDTH + lane. */
+#define NO_SLOT UINT32_MAX
+
+typedef struct node_link {
+    uint32_t
+        parent; /* the parent's slot that holds this node, or NO_SLOT for a root; in a free node, the next free one */
+    uint32_t lanes; /* a bit for each lane in use */
+} node_link;
+
+typedef struct dynamic_tree {
+    forest trees;
+    buffer nodes;      /* the owner may use those from node_end on until the next change */
+    buffer links;      /* one per node */
+    buffer leaf_slots; /* for each item's index, the leaf slot that holds it, or NO_SLOT */
+    uint32_t node_end, free_count, first_free, index_limit;
+} dynamic_tree;
+
+/* Makes room for that many nodes in all, and for items with indices below index_limit. On failure no tree has changed.
+ */
+bool carom_dynamic_tree_reserve(host_link *host, dynamic_tree *self, uint32_t nodes, uint32_t index_limit);
+
+/* Replaces all trees. */
+void carom_dynamic_tree_build(dynamic_tree *self, const build_input *input, uint32_t index_limit);
+
+/* Whether so many nodes are nearly empty, or a tree is so high, that a bulk build of the count items pays. */
+bool carom_dynamic_tree_needs_rebuild(const dynamic_tree *self, uint32_t count);
+
+/* Takes at most MAX_HEIGHT + 1 nodes. False if the tree is too high to take the item. */
+bool carom_dynamic_tree_insert(dynamic_tree *self, uint32_t which, item_source source, uint32_t record);
+
+void carom_dynamic_tree_remove(dynamic_tree *self, uint32_t which, uint32_t record);
+
+/* For assertions: the links, counts and heights agree, and each box holds all that lies below it. */
+bool carom_dynamic_tree_is_sound(const dynamic_tree *self);
+
+void carom_dynamic_tree_copy(dynamic_tree *to, const dynamic_tree *from);
+void carom_dynamic_tree_release(host_link *host, dynamic_tree *self);
+
+#endif

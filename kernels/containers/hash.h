@@ -1,0 +1,24 @@
+/* XXH3, inlined privately: the library neither needs nor exports a symbol of xxHash. */
+#ifndef CAROM_CONTAINERS_HASH_H
+#define CAROM_CONTAINERS_HASH_H
+
+#include "../base/bits.h"
+#include <carom/pairs.h>
+
+#define XXH_INLINE_ALL
+#define XXH_NO_STREAM
+#define XXH_VECTOR 0 /* inputs are a few words long, so its vector code would only cost compile time */
+#include <xxhash.h>
+
+/* For tables, which may differ between machines: this hashes the pair as it lies in memory. */
+CAROM_INLINE uint32_t hash_pair(const carom_pair *pair) { return (uint32_t)(XXH3_64bits(pair, sizeof *pair) >> 32); }
+
+/* A set is digested as the sum of its members' hashes, which no order changes. This mixes in their number. */
+CAROM_INLINE uint64_t finish_digest(uint64_t sum, uint64_t count) {
+    uint8_t bytes[16];
+    store_little_endian(bytes, sum, 8);
+    store_little_endian(bytes + 8, count, 8);
+    return XXH3_64bits(bytes, sizeof bytes);
+}
+
+#endif

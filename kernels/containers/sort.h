@@ -1,0 +1,18 @@
+/* The order of pairs: by a, and then by b. */
+#ifndef CAROM_CONTAINERS_SORT_H
+#define CAROM_CONTAINERS_SORT_H
+
+#include "../base/bits.h"
+#include "buffer.h"
+#include <carom/pairs.h>
+
+CAROM_INLINE uint64_t key_of(carom_pair pair) { return (uint64_t)pair.a << 32 | pair.b; }
+CAROM_INLINE carom_pair ordered_pair(uint32_t a, uint32_t b) { return (carom_pair){min_u32(a, b), max_u32(a, b)}; }
+
+/* carom_pairs_sort, where tags[i] travels with items[i]. tags may be NULL. It may overwrite room, of any size. */
+void carom_sort_tagged_pairs(carom_pair *items, uint32_t *tags, size_t count, buffer room);
+
+/* The bytes of room with which a sort is fastest. */
+size_t carom_sort_room(size_t count);
+
+#endif

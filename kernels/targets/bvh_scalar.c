@@ -1,0 +1,3 @@
+#include "scalar.h"
+
+#include "../bvh/functions.inl"

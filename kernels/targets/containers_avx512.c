@@ -1,0 +1,8 @@
+#include "../containers/hash.h"
+
+#include "avx512.h"
+
+#ifdef TARGET
+#include "../containers/functions.inl"
+CAROM_END_REGION
+#endif

@@ -1,0 +1,5 @@
+#include "../containers/hash.h"
+
+#include "scalar.h"
+
+#include "../containers/functions.inl"

@@ -1,8 +1,0 @@
-#include "../pairs/hash.h"
-
-#include "avx512.h"
-
-#ifdef TARGET
-#include "../pairs/functions.inl"
-CAROM_END_REGION
-#endif

@@ -1,5 +1,0 @@
-#include "../pairs/hash.h"
-
-#include "scalar.h"
-
-#include "../pairs/functions.inl"

@@ -1,7 +1,0 @@
-#include "../pairs/hash.h"
-
-#include "vec128.h"
-
-#ifdef TARGET
-#include "../pairs/functions.inl"
-#endif
