@@ -12,23 +12,56 @@ after(() => browser.close());
 const fixture = fileURLToPath(new URL("../results/format-1.json", import.meta.url));
 const fewRows =
     "^spheres_overlap/(scalar|read)/uniform/[0-9]{3,4}$|^broadphase_find/(scalar|sweep)/pile/1000$|^world_step/scalar/sleepy/10000$";
-run("run", "--full", `--benchmark_filter=${fewRows}`, "--benchmark_min_time=0.001", "--benchmark_out=fresh.json");
-const kernel = (target, count, rate) => [
-    `spheres_overlap/${target}/uniform/${count}`,
+run(
+    "run",
+    "--full",
+    `--benchmark_filter=${fewRows}`,
+    "--benchmark_min_time=0.001",
+    "--benchmark_repetitions=3",
+    "--benchmark_out=fresh.json",
+);
+/** A row whose iteration handles that many items: its count, unless given. */
+const row = (name, rate, fields = {}, items = Number(name.split("/")[3])) => [
+    name,
     rate,
-    { bytes_per_second: 32 * rate },
+    { real_time: (1e9 * items) / rate, ...fields },
 ];
+const kernel = (target, count, rate) =>
+    row(`spheres_overlap/${target}/uniform/${count}`, rate, { bytes_per_second: 32 * rate });
 const known = saveResults("known.json", [
     ...[256, 8192, 1048576].flatMap((count) => [kernel("scalar", count, 1e8), kernel("read", count, 1e9)]),
     kernel("avx2", 256, 8e8),
     kernel("plain", 256, 2e8),
-    ["broadphase_find/avx2/pile/10000", 1e7],
-    ["broadphase_find/bullet/pile/10000", 5e5],
-    ["broadphase_find/avx2/pile/100", 1e7],
-    ["broadphase_find/scalar/pile/100", 4e6],
-    ["broadphase_find/cgal/pile/100", 2e6],
-    ["world_step/avx2/pile/10000", 1e7, { stage_find_ns: 3e5, stage_put_ns: 1e5, worst_frame_ns: 9e5 }],
+    row("broadphase_find/avx2/pile/10000", 1e7),
+    row("broadphase_find/bullet/pile/10000", 5e5),
+    row("broadphase_find/avx2/pile/100", 1e7),
+    row("broadphase_find/scalar/pile/100", 4e6),
+    row("broadphase_find/cgal/pile/100", 2e6),
+    row("world_query_aabb/avx2/movers/10000", 4e6, {}, 4096),
+    row("world_query_aabb/bullet/movers/10000", 1e6, {}, 4096),
+    row("world_step/avx2/pile/10000", 2.5e7, { stage_find_ns: 3e5, stage_put_ns: 1e5, worst_frame_ns: 9e5 }),
 ]);
+
+/** The cells of the table's line for a row, by heading. */
+async function tableLine(page, name) {
+    await page.getByLabel("Filter").fill(name);
+    const headings = await texts(page, "#table th");
+    const cells = await texts(page, "#table tbody tr >> nth=0 >> td");
+    return Object.fromEntries(headings.map((heading, index) => [heading, cells[index]]));
+}
+
+/** What the tooltip of each element says: [title, {name: value}]. */
+const tooltips = (page, selector) =>
+    page.$$eval(selector, (elements) =>
+        elements.map((element) => {
+            element.dispatchEvent(new MouseEvent("mousemove", { bubbles: true }));
+            const facts = [...document.querySelectorAll("#tooltip dt")].map((name) => [
+                name.textContent,
+                name.nextSibling.textContent,
+            ]);
+            return [document.querySelector("#tooltip strong").textContent, Object.fromEntries(facts)];
+        }),
+    );
 
 for (const [size, options] of [
     ["a desktop", {}],
@@ -62,11 +95,11 @@ test("a window with no room at all still gets whole charts", () =>
 
 test("the charts show the file's figures, and follow their menus", () =>
     withPage(["report", known], {}, async (page) => {
-        assert.deepEqual(await texts(page, "#speedup .strong"), ["2.5×", "8×"]);
-        await page.hover("#speedup .marker >> nth=-1");
-        assert.deepEqual(await texts(page, "#tooltip dd"), ["8×, 800 M/s"]);
-        await page.getByLabel("Over", { exact: true }).selectOption("the plain inexact loop");
         assert.deepEqual(await texts(page, "#speedup .strong"), ["4×"]);
+        await page.hover("#speedup .marker >> nth=-1");
+        assert.deepEqual(await texts(page, "#tooltip dd"), ["0.5×, 100 M/s", "4×, 800 M/s"]);
+        await page.getByLabel("Over", { exact: true }).selectOption("the scalar target");
+        assert.deepEqual(await texts(page, "#speedup .strong"), ["2.5×", "8×"]);
 
         await page.locator("#sizes").getByLabel("Function").selectOption("spheres_overlap");
         assert.deepEqual(await texts(page, "#sizes .caches text"), ["L1, 32 KiB", "L2, 1 MiB", "memory"]);
@@ -97,6 +130,120 @@ test("the charts show the file's figures, and follow their menus", () =>
         assert.equal(Math.round(find / put), 3);
         assert.deepEqual(await texts(page, "#stages .strong"), ["400 µs"]);
     }));
+
+test("every chart's figures are those of the table", () => {
+    const rows = "^(spheres_(overlap|filter)|broadphase_find|world_step|world_query_aabb)/";
+    const brief = ["--benchmark_repetitions=3", "--benchmark_min_time=0.0001", `--benchmark_filter=${rows}`];
+    run("run", "--count=300", ...brief, "--benchmark_out=real.json");
+    return withPage(["report", "real.json", known], {}, async (page) => {
+        let checked = 0;
+        const expect = async (name, heading, shown) => {
+            assert.equal(shown, (await tableLine(page, name))[heading], `${heading} of ${name}`);
+            checked++;
+        };
+        for (const [title, facts] of await tooltips(page, "#speedup .row")) {
+            const [, name, scene, count] = /^(\S+) (\S+), (\d+)$/.exec(title);
+            for (const [target, fact] of Object.entries(facts)) {
+                await expect(`${name}/${target}/${scene}/${count}`, "× plain", fact.split(", ")[0]);
+                await expect(`${name}/${target}/${scene}/${count}`, "Items", fact.split(", ")[1]);
+            }
+        }
+        const checkPeers = async () => {
+            const menu = page.locator("#peers").getByLabel("Function");
+            for (const name of await menu.locator("option").allTextContents()) {
+                await menu.selectOption(name);
+                const times = "#peers .bars span:nth-child(4n + 3)";
+                const [shown, tips] = [await texts(page, times), await tooltips(page, times)];
+                for (const [index, [title]] of tips.entries()) await expect(title, "Time", shown[index]);
+            }
+        };
+        await checkPeers();
+        const target = await page.locator("#stages").getByLabel("Target").inputValue();
+        const means = await texts(page, "#stages .strong");
+        for (const [index, [scene]] of (await tooltips(page, "#stages .row")).entries())
+            await expect(`world_step/${target}/${scene.trim()}/300`, "Time", means[index]);
+
+        await page.getByRole("radio").last().check();
+        await checkPeers();
+        await page.locator("#sizes").getByLabel("Function").selectOption("spheres_overlap");
+        for (const [title, facts] of await tooltips(page, "#sizes .row"))
+            for (const [target, rate] of Object.entries(facts))
+                await expect(`spheres_overlap/${target}/uniform/${parseInt(title.replaceAll(",", ""))}`, "Items", rate);
+        assert.ok(checked > 25);
+    });
+});
+
+test("stage times are on the page, and no worst frame is below the mean", () => {
+    const stages = { stage_find_ns: 3e5, stage_put_ns: 1e5 };
+    const file = saveResults("frames.json", [
+        row("world_step/avx2/long/10000", 2e7, { ...stages, worst_frame_ns: 9e5 }),
+        row("world_step/avx2/short/10000", 2e7, { ...stages, worst_frame_ns: 4e5 }),
+    ]);
+    return withPage(["report", file], {}, async (page) => {
+        assert.equal(
+            (await texts(page, ".stage-times span")).join("|"),
+            "|put|find|other|mean|worst|long|100 µs|300 µs|100 µs|500 µs|900 µs|short|100 µs|300 µs|100 µs|500 µs|",
+        );
+    });
+});
+
+test("the filter finds a count as the page writes it, and a pair of shapes", () => {
+    const names = [
+        "spheres_overlap",
+        "spheres_overlap_aabbs",
+        "spheres_bounds",
+        "aabbs_raycast",
+        "lines_intersect_point",
+    ];
+    const rows = [...names.map((name) => row(`${name}/avx2/uniform/64`, 1e6)), row("world_step/avx2/pile/10000", 1e6)];
+    return withPage(["report", saveResults("search.json", rows)], {}, async (page) => {
+        for (const [search, found] of [
+            ["10,000", "world_step"],
+            ["10000", "world_step"],
+            ["sphere-sphere", "spheres_overlap"],
+            ["AABB-sphere", "spheres_overlap_aabbs"],
+            ["ray-box", "aabbs_raycast"],
+            ["line–line avx2", "lines_intersect_point"],
+        ]) {
+            await page.getByLabel("Filter").fill(search);
+            assert.deepEqual(await texts(page, "#table td:first-child"), [found], search);
+        }
+    });
+});
+
+test("a result with one target says why it has no charts", () =>
+    withPage(["report", saveResults("one.json", [kernel("avx2", 256, 8e8)])], {}, async (page) => {
+        assert.deepEqual(await texts(page, "#contents a"), ["All rows"]);
+        assert.match(await page.locator("#absent").innerText(), /Speed-up needs the same work on a second target/);
+    }));
+
+test("the runs of one CPU give each row's history, in the order of their dates", () => {
+    const commit = (name, day, rate, cpu_model = "Test CPU") =>
+        saveResults(`${name}.json`, [kernel("avx2", 1000, rate), kernel("plain", 1000, 1e8)], {
+            carom_commit: name,
+            date: `2030-01-0${day}T12:00:00+00:00`,
+            cpu_model,
+        });
+    const files = [
+        commit("third", 3, 4e8),
+        commit("first", 1, 1e9),
+        commit("arm", 4, 1e7, "Arm"),
+        commit("second", 2, 5e8),
+    ];
+    return withPage(["report", ...files], PHONE, async (page) => {
+        assert.deepEqual(await tooltips(page, "#history .row"), [
+            ["first (first.json)", { avx2: "1 µs", plain: "10 µs" }],
+            ["second (second.json)", { avx2: "2 µs", plain: "10 µs" }],
+            ["third (third.json)", { avx2: "2.5 µs", plain: "10 µs" }],
+        ]);
+        assert.deepEqual(await texts(page, "#history .strong"), ["0 %", "+150 %"]);
+        await assertFitsWidth(page);
+        await page.getByLabel("Rows", { exact: true }).fill("avx2");
+        assert.equal(await page.locator("#history .chart polyline").count(), 1);
+        await page.getByRole("heading", { name: "3. Arm" }).click();
+        assert.match(await page.locator("#absent").innerText(), /History needs/);
+    });
+});
 
 test("the table sorts by value in both directions, and filters", () =>
     withPage(["report", known], {}, async (page) => {

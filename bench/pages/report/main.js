@@ -41,14 +41,20 @@ function startReport() {
     /** @param {Run} run */
     const show = (run) => {
         const works = worksOf(run);
-        sections = [
+        // In place of a section that has no data, its function gives the reason.
+        const offered = [
             speedupSection(works),
             sizesSection(works, run.caches),
             peersSection(works),
             stagesSection(works),
             machines,
+            runs.length > 1 ? historySection(runs, run.cpu) : null,
             tableSection(run),
-        ].filter((section) => section !== null);
+        ];
+        sections = offered.filter((section) => section instanceof Section);
+        const reasons = offered.filter((section) => typeof section === "string");
+        byId("absent", HTMLElement).textContent =
+            reasons.length > 0 ? `Some charts are left out. ${reasons.join(" ")}` : "";
         byId("contents", HTMLElement).replaceChildren(...sections.map((section) => section.link));
         container.replaceChildren(...sections.map((section) => section.element));
         for (const section of sections) section.redraw();

@@ -32,7 +32,7 @@
  * @property {Row[]} rows
  */
 
-/** @typedef {Row & {itemsPerSecond: number}} TimedRow */
+/** @typedef {Row & {itemsPerSecond: number, nanoseconds: number}} TimedRow */
 
 /**
  * The rows that do the same work, each on its own target.
@@ -96,14 +96,14 @@ function groupBy(items, keyOf) {
 /** @param {Row | Work} work */
 const workName = (work) => `${work.function}/${work.scene}/${work.count}`;
 
-/** @param {Work} work */
+/** @param {Row | Work} work */
 const workDetail = (work) => `${work.scene}, ${formatCount(work.count)}`;
 
 /**
  * @param {Row} row
  * @returns {row is TimedRow}
  */
-const isTimed = (row) => row.function !== "calibration" && (row.itemsPerSecond ?? 0) > 0;
+const isTimed = (row) => row.function !== "calibration" && (row.itemsPerSecond ?? 0) > 0 && row.nanoseconds !== null;
 
 /**
  * @param {Run} run
@@ -128,16 +128,16 @@ const rowOn = (work, target) => work.rows.find((row) => row.target === target);
 const ownRows = (work) => work.rows.filter((row) => isTarget(row.target));
 
 /**
+ * @param {TimedRow} a
+ * @param {TimedRow} b
+ */
+const fastestFirst = (a, b) => a.nanoseconds - b.nanoseconds;
+
+/**
  * @param {Work} work
  * @returns {TimedRow | undefined} carom's fastest
  */
-const bestRow = (work) => ownRows(work).sort((a, b) => b.itemsPerSecond - a.itemsPerSecond)[0];
-
-/**
- * The time to get through all of the row's objects once: for a scene, one frame.
- * @param {TimedRow} row
- */
-const passNanoseconds = (row) => (row.count / row.itemsPerSecond) * 1e9;
+const bestRow = (work) => ownRows(work).sort(fastestFirst)[0];
 
 /** @param {string} scene the plainest is 0 */
 const sceneRank = (scene) => (scene === "uniform" ? 0 : scene === "uniform-2d" ? 1 : 2);

@@ -19,11 +19,9 @@ function rowFacts(row) {
  * @param {TimedRow[]} own carom's rows to show
  */
 function peerPanel(work, own) {
-    const rows = [...own, ...work.rows.filter((row) => isPeer(row.target))].sort(
-        (a, b) => b.itemsPerSecond - a.itemsPerSecond,
-    );
-    const times = rows.map(passNanoseconds);
-    const reference = passNanoseconds(rows.find((row) => own.includes(row)) ?? rows[0]);
+    const rows = [...own, ...work.rows.filter((row) => isPeer(row.target))].sort(fastestFirst);
+    const times = rows.map((row) => row.nanoseconds);
+    const reference = (rows.find((row) => own.includes(row)) ?? rows[0]).nanoseconds;
     const cells = rows.flatMap((row, index) => {
         const bar = `width:${(100 * times[index]) / largest(times)}%;background:var(${own.includes(row) ? "--blue" : "--orange"})`;
         return [
@@ -39,20 +37,20 @@ function peerPanel(work, own) {
 /** @param {Work[]} works */
 function peersSection(works) {
     const contested = works.filter((work) => work.count > 0 && work.rows.some((row) => isPeer(row.target)));
-    if (contested.length === 0) return null;
+    if (contested.length === 0) return "Peers needs the rows of another library.";
 
     const section = new Section(
         "peers",
         "Peers",
         "Beside other libraries",
-        "Time for one frame, and that time as a multiple of carom's best. Shorter is faster; each panel has its own scale.",
+        "Time for one frame or one batch of queries, and that time as a multiple of carom's best. Shorter is faster; each panel has its own scale.",
     );
     const functions = section.menu("Function", distinct(contested.map((work) => work.function)), "broadphase_find");
     const counts = section.menu("Objects");
     const targets = section.menu("carom", ["fastest on one thread", "every target"]);
     /** @param {Work} work */
     const shownRows = (work) => {
-        const rows = ownRows(work).sort((a, b) => b.itemsPerSecond - a.itemsPerSecond);
+        const rows = ownRows(work).sort(fastestFirst);
         return targets.selectedIndex === 0 ? rows.filter((row) => TARGETS.includes(row.target)).slice(0, 1) : rows;
     };
     const key = [

@@ -44,6 +44,20 @@ class Section {
     }
 
     /**
+     * Adds a box whose value is for matchesSearch.
+     * @param {string} label
+     */
+    searchBox(label) {
+        const input = html("input", {
+            type: "search",
+            placeholder: "such as: sphere-sphere avx2",
+            "aria-label": label,
+        });
+        this.controls.append(html("label", {}, html("span", {}, label), input));
+        return input;
+    }
+
+    /**
      * @template T
      * @param {T[]} items
      * @returns {[T[], Child]} those to draw, and a button for more if any are left

@@ -106,7 +106,7 @@ function sizesSection(works, caches) {
     const sweeps = [...groupBy(withoutPeers, (work) => `${work.function}/${work.scene}`).values()].filter(
         (sweep) => sweep.length > 1,
     );
-    if (sweeps.length === 0) return null;
+    if (sweeps.length === 0) return "Size needs one function at two counts; --full measures those.";
 
     const section = new Section(
         "sizes",

@@ -1,12 +1,14 @@
-// How many times as fast each target is as the scalar code, or as a baseline.
+// How many times as fast each target is as the plain loop, or as another baseline.
 "use strict";
 
 /** @type {Map<string, (target: string) => string>} the target that each choice sets beside a given one */
 const REFERENCES = new Map([
-    ["the scalar target", () => "scalar"],
     ["the plain inexact loop", () => "plain"],
     ["the auto-vectorised loop", (/** @type {string} */ target) => `auto-${target}`],
+    ["the scalar target", () => "scalar"],
 ]);
+
+const SCALAR_CAVEAT = "The scalar target is carom itself, one shape at a time. It is often slower than a plain loop.";
 
 /**
  * @param {Work} work
@@ -16,7 +18,7 @@ const REFERENCES = new Map([
 function speedupRow(work, referenceFor) {
     const compared = ownRows(work).flatMap((row) => {
         const reference = rowOn(work, referenceFor(row.target));
-        return reference && reference !== row ? [{ row, value: row.itemsPerSecond / reference.itemsPerSecond }] : [];
+        return reference && reference !== row ? [{ row, value: reference.nanoseconds / row.nanoseconds }] : [];
     });
     return {
         name: work.function,
@@ -38,7 +40,8 @@ function speedupSection(works) {
             works: works.filter((work) => speedupRow(work, referenceFor).dots.length > 0),
         }))
         .filter((reference) => reference.works.length > 0);
-    if (references.length === 0) return null;
+    if (references.length === 0)
+        return "Speed-up needs the same work on a second target or on the plain loop, as in --target avx2,plain.";
 
     const section = new Section(
         "speedup",
@@ -61,7 +64,8 @@ function speedupSection(works) {
         const rows = drawn.map((work) => speedupRow(work, referenceFor));
         const targets = distinct(rows.flatMap((row) => row.dots.map((dot) => dot.series.name))).sort(targetOrder);
         const axis = { title: `times as fast as ${name}`, format: formatRatio, origin: 1 };
-        return [legend(targets.map(targetSeries)), dotChart(rows, width, axis), more];
+        const caveat = name === "the scalar target" && html("p", { class: "muted caveat" }, SCALAR_CAVEAT);
+        return [caveat, legend(targets.map(targetSeries)), dotChart(rows, width, axis), more];
     };
     return section;
 }

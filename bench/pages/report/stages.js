@@ -15,23 +15,54 @@ function stagesOf(row) {
     return new Map(stages.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b)));
 }
 
+/** @typedef {LabelledRow & {stages: Map<string, number>, mean: number, worst: number | null}} Frame */
+
 /**
- * @param {Row[]} rows
+ * @param {TimedRow} row
+ * @returns {Frame}
+ */
+function frameOf(row) {
+    const stages = stagesOf(row);
+    const staged = sum([...stages.values()]);
+    const mean = Math.max(row.nanoseconds, staged);
+    if (mean > 1.02 * staged) stages.set("other", mean - staged);
+    // For a short recording, version 0.1.0 wrote the quickest pass of the worst frame, which can be below the mean.
+    const worst = row.counters.worst_frame_ns >= mean ? row.counters.worst_frame_ns : null;
+    /** @type {[string, string][]} */
+    const facts = [...stages].map(([name, time]) => [
+        name,
+        `${formatTime(time)}, ${Math.round((100 * time) / mean)} %`,
+    ]);
+    facts.push(["mean frame", formatTime(mean)], ["worst frame", worst ? formatTime(worst) : ""]);
+    return { name: row.scene, detail: "", facts, stages, mean, worst };
+}
+
+/**
+ * @param {Frame[]} frames
+ * @param {string[]} names of the stages
+ */
+function stageTable(frames, names) {
+    /** @param {number | null | undefined} time */
+    const cell = (time) => html("span", { class: "number" }, typeof time === "number" && formatTime(time));
+    const headings = [...names, "mean", "worst"].map((name) => html("span", { class: "number muted" }, name));
+    const lines = frames.flatMap((frame) => [
+        html("span", {}, frame.name),
+        ...[...names.map((name) => frame.stages.get(name)), frame.mean, frame.worst].map(cell),
+    ]);
+    const style = `grid-template-columns:repeat(${headings.length + 1},auto)`;
+    return html(
+        "div",
+        { class: "scrolls" },
+        html("div", { class: "stage-times", style }, html("span"), ...headings, ...lines),
+    );
+}
+
+/**
+ * @param {TimedRow[]} rows
  * @param {number} width
  */
 function stageChart(rows, width) {
-    const frames = rows.map((row) => {
-        const stages = stagesOf(row);
-        const mean = sum([...stages.values()]);
-        const worst = row.counters.worst_frame_ns ?? 0;
-        /** @type {[string, string][]} */
-        const facts = [...stages].map(([name, time]) => [
-            name,
-            `${formatTime(time)}, ${Math.round((100 * time) / mean)} %`,
-        ]);
-        facts.push(["mean frame", formatTime(mean)], ["worst frame", worst > 0 ? formatTime(worst) : ""]);
-        return { name: row.scene, detail: worst > 0 ? `worst ${formatTime(worst)}` : "", facts, stages, mean };
-    });
+    const frames = rows.map(frameOf);
     const names = distinct(frames.flatMap((frame) => [...frame.stages.keys()]));
     const series = names.map((name, index) => ({ ...numberedSeries(name, index), marker: MARKERS.square }));
 
@@ -58,7 +89,7 @@ function stageChart(rows, width) {
             ]),
         );
     });
-    return [legend(series), chart];
+    return [legend(series), chart, stageTable(frames, names)];
 }
 
 /** @param {Work[]} works */
@@ -66,13 +97,13 @@ function stagesSection(works) {
     const staged = works
         .map((work) => ({ ...work, rows: work.rows.filter((row) => stagesOf(row).size > 0) }))
         .filter((work) => work.rows.length > 0);
-    if (staged.length === 0) return null;
+    if (staged.length === 0) return "Frame needs world_step rows.";
 
     const section = new Section(
         "stages",
         "Frame",
         "The stages of a frame",
-        "The mean frame of a world, in the order in which its stages run. The number is their total.",
+        "The mean frame of a world, in the order in which its stages run. The number is its whole time.",
     );
     const functions = section.menu("Function", distinct(staged.map((work) => work.function)), "world_step");
     const counts = section.menu("Objects");

@@ -17,13 +17,14 @@ const FIRST_TABLE_ROWS = 25;
  * @returns {Column[]}
  */
 function tableColumns(run) {
-    const scalarRates = new Map(
-        run.rows.filter((row) => row.target === "scalar").map((row) => [workName(row), row.itemsPerSecond]),
+    const reference = run.rows.some((row) => row.target === "plain") ? "plain" : "scalar";
+    const referenceTimes = new Map(
+        run.rows.filter((row) => row.target === reference).map((row) => [workName(row), row.nanoseconds]),
     );
     /** @param {Row} row */
     const speedup = (row) => {
-        const scalar = scalarRates.get(workName(row));
-        return scalar && row.itemsPerSecond ? row.itemsPerSecond / scalar : null;
+        const time = referenceTimes.get(workName(row));
+        return time && row.nanoseconds ? time / row.nanoseconds : null;
     };
     return [
         { title: "Function", value: (row) => row.function },
@@ -38,7 +39,7 @@ function tableColumns(run) {
             format: (rate) => `${formatBytes(rate)}/s`,
             style: "minor",
         },
-        { title: "× scalar", value: speedup, format: formatRatio },
+        { title: `× ${reference}`, value: speedup, format: formatRatio },
         { title: "Runs", value: (row) => row.repetitions, format: formatCount, style: "minor" },
         {
             title: "Digest",
@@ -86,8 +87,7 @@ function tableSection(run) {
         "Each row's median run; the time is that of one iteration. Click a heading to sort by it.",
     );
     section.shown = FIRST_TABLE_ROWS;
-    const search = html("input", { type: "search", placeholder: "such as: spheres avx2", "aria-label": "Filter" });
-    section.controls.append(html("label", {}, html("span", {}, "Filter"), search));
+    const search = section.searchBox("Filter");
     const columns = tableColumns(run);
     const rows = [...groupBy(run.rows, workName).values()].flatMap((same) =>
         same.sort((a, b) => targetOrder(a.target, b.target)),
@@ -115,10 +115,7 @@ function tableSection(run) {
     );
 
     section.draw = () => {
-        const words = search.value.toLowerCase().split(/\s+/);
-        const [drawn, more] = section.firstOf(
-            rows.filter((row) => words.every((word) => row.name.toLowerCase().includes(word))),
-        );
+        const [drawn, more] = section.firstOf(rows.filter((row) => matchesSearch(row, search.value)));
         body.replaceChildren(...drawn.map((row) => tableRow(row, columns)));
         return [scroller, drawn.length === 0 && html("p", { class: "muted" }, "No row matches."), more];
     };

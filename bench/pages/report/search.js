@@ -1,0 +1,29 @@
+// Finds rows by the words that a reader would type.
+"use strict";
+
+const SHAPE_WORD = /^(sphere|aabb|line|segment|obb|plane|triangle|capsule|point|frustum)s?$/;
+
+/**
+ * The pairs of shapes that a function tests, such as "sphere-aabb" and "aabb-sphere" for spheres_overlap_aabbs.
+ * @param {string} name
+ */
+function shapePairs(name) {
+    const [first, ...rest] = name.split("_");
+    const shape = SHAPE_WORD.exec(first)?.[1];
+    if (!shape || rest.some((word) => ["validate", "bounds", "from"].includes(word))) return [];
+    // In a name such as lines_intersect_point, the point is the result.
+    const others = rest.filter((word) => word !== "point").map((word) => SHAPE_WORD.exec(word)?.[1]);
+    const other = rest.includes("raycast") ? "ray" : rest.includes("side") ? "plane" : (others.find(Boolean) ?? shape);
+    return [`${shape}-${other}`, `${other}-${shape}`].flatMap((pair) => [pair, pair.replaceAll("aabb", "box")]);
+}
+
+/**
+ * Whether the row has every word of the search: in its name, in its count as the page shows it, or in its shapes.
+ * @param {Row} row
+ * @param {string} search
+ */
+function matchesSearch(row, search) {
+    const text = [row.name, formatCount(row.count), ...shapePairs(row.function)].join(" ").toLowerCase();
+    const words = search.toLowerCase().split(/\s+/);
+    return words.every((word) => text.includes(word) || text.includes(word.replaceAll("–", "-")));
+}
