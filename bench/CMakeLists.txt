@@ -38,14 +38,14 @@ add_custom_target(carom-bench-facts VERBATIM BYPRODUCTS "${build_facts}"
 add_library(carom-bench-core STATIC ${sources} "${build_facts}")
 add_dependencies(carom-bench-core carom-bench-facts)
 target_link_libraries(carom-bench-core PUBLIC carom-bench-settings PRIVATE benchmark::benchmark Threads::Threads)
-target_compile_definitions(carom-bench-core PRIVATE _DEFAULT_SOURCE
-    BENCH_TIME_HAS_UNIT=$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>)
+target_compile_definitions(carom-bench-core PRIVATE _DEFAULT_SOURCE)
 
 # The inexact baselines get every liberty that helps a compiler to vectorise them, and to drop the terms of z in 2D.
-# Sanitizers would only make their many unrolled loops slow to compile.
+# Aligned, they keep their speed when other code moves. Sanitizers would only make their
+# many unrolled loops slow to compile.
 if(NOT MSVC)
     set_source_files_properties(${kernel_tables} PROPERTIES COMPILE_OPTIONS
-        "-ffp-contract=fast;-fno-trapping-math;-fno-math-errno;-fno-signed-zeros;-fno-sanitize=all")
+        "-falign-functions=64;-ffp-contract=fast;-fno-trapping-math;-fno-math-errno;-fno-signed-zeros;-fno-sanitize=all")
 endif()
 
 find_package(assimp CONFIG QUIET)

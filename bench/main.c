@@ -12,13 +12,13 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
-    {"run", "time every target beside scalar code and other libraries (the default)", run_command},
+    {"run", "time every target beside plain C loops and other libraries (the default)", run_command},
     {"check", "verify every target against scalar, and print digests", check_command},
     {"info", "show the CPU, its targets, and the scenes", info_command},
     {"generate", "write a scene as CSV", generate_command},
     {"pairs", "write a scene's touching pairs as CSV", pairs_command},
     {"events", "write a scene's enter, stay and exit events as CSV", events_command},
-    {"compare", "judge one result file against another", compare_command},
+    {"compare", "judge one result file, or one target, against another", compare_command},
     {"ab", "run two builds in turn, and judge the second", ab_command},
     {"report", "draw result files as a web page", report_command},
     {"replay", "play a scene as a web page", replay_command},
@@ -28,8 +28,9 @@ static void print_help(void) {
     puts("Usage: carom-bench [COMMAND] [OPTIONS]\n\nProfiles and checks carom's collision tests.\n\nCommands:");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         printf("  %-10s %s\n", commands[i].name, commands[i].summary);
-    puts("\n'carom-bench COMMAND --help' describes one, and 'carom-bench --version' shows the version.\n"
-         "Exit codes: 0 for success, 1 for a failed check, 2 for bad usage or input.");
+    puts(
+        "\n'carom-bench COMMAND --help' describes one, and 'carom-bench --version' shows the version.\n"
+        "Exit codes: 0 for success, 1 for a failed check, 2 for bad usage or input, 3 for an inconclusive comparison.");
 }
 
 static int dispatch(int argc, char **argv) {

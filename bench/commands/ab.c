@@ -1,16 +1,16 @@
+/* The ab command: runs two builds in turn, and measures suspect rows again before it judges them. */
 #include "commands/commands.h"
 
 #include "results/alternation.h"
 #include "results/gate.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Enough for the rank test on tens of thousands of rows. */
 #define DEFAULT_ROUNDS 12
 
-/* The suspects are few, so each later look can give them this many times the first one's rounds. */
-static const uint32_t later_looks[] = {8, 24};
+/* The suspect rows are few, so each later stage gives them this many times the rounds of the first. */
+static const uint32_t later_stages[] = {8, 24};
 
 /* A longer list of suspects would strain a command line; all rows are then run again. */
 #define FILTER_SIZE 8000
@@ -20,8 +20,7 @@ typedef struct measurement {
     comparison compared;
 } measurement;
 
-static bool measure(const alternation *plan, double fail_above, measurement *out, failure *why) {
-    const comparison_rules rules = {.fail_above = fail_above, .cancel_drift = false};
+static bool measure(const alternation *plan, comparison_rules rules, measurement *out, failure *why) {
     if (!alternation_measure(plan, out->runs, why)) return false;
     out->compared = comparison_make(&out->runs[SIDE_OLD], &out->runs[SIDE_NEW], rules);
     return true;
@@ -33,20 +32,22 @@ static void measurement_free(measurement *measured) {
     results_free(&measured->runs[SIDE_NEW]);
 }
 
-/* A first look is too short to convict, and under noise too short to measure well: half the limit is cause enough, in
- * the estimate or between the fastest rounds. A later look settles any row that it finds clearly changed. */
-static bool is_suspect(const compared_row *row, double fail_above) {
-    const bool slower = row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_REGRESSION;
-    if (row->verdict != VERDICT_NO_CLEAR_CHANGE && (!slower || row->measured_again)) return false;
-    const double worse = fmax(row->change.ratio, row->new_row->times[0] / row->old_row->times[0]);
-    return row->change.high > 1 + fail_above && worse > 1 + fail_above / 2;
+/* The first stage is too short to fail a row, so a regression is measured again too. So is a row whose interval reaches
+ * past the limit, if its estimate is past half of it or if --strict needs every row judged. */
+static bool is_suspect(const compared_row *row, comparison_rules rules) {
+    if (row->verdict == VERDICT_INCONCLUSIVE) return true;
+    if (row->verdict == VERDICT_REGRESSION) return !row->measured_again;
+    const bool seems_fine = row->verdict == VERDICT_NO_CLEAR_CHANGE || row->verdict == VERDICT_SLOWER ||
+                            row->verdict == VERDICT_TOO_FEW_REPETITIONS;
+    return seems_fine && !compared_row_is_judged(row, rules) &&
+           (rules.strict || row->change.ratio > 1 + rules.fail_above / 2);
 }
 
 /* A character that is special in a regular expression becomes '.', which matches it in every dialect. */
 static bool write_filter(const comparison *compared, char filter[FILTER_SIZE]) {
     size_t end = (size_t)snprintf(filter, FILTER_SIZE, "--benchmark_filter=^(");
     for (const compared_row *row = compared->rows; row < compared->rows + compared->row_count; row++) {
-        if (!is_suspect(row, compared->rules.fail_above)) continue;
+        if (!is_suspect(row, compared->rules)) continue;
         if (end + strlen(row->new_row->name) + sizeof ")$" > FILTER_SIZE) return false;
         for (const char *name = row->new_row->name; *name; name++)
             filter[end++] = (char)(strchr("\\^$|?*+()[]{}", *name) ? '.' : *name);
@@ -60,7 +61,7 @@ static bool write_filter(const comparison *compared, char filter[FILTER_SIZE]) {
 static void take_later_verdicts(comparison *first, const comparison *later) {
     const compared_row *again = later->rows, *end = later->rows + later->row_count;
     for (compared_row *row = first->rows; row < first->rows + first->row_count; row++) {
-        if (!is_suspect(row, first->rules.fail_above)) continue;
+        if (!is_suspect(row, first->rules)) continue;
         while (again < end && result_row_order(compared_row_either(again), row->new_row) < 0)
             again++;
         if (again == end || result_row_order(compared_row_either(again), row->new_row) != 0) continue;
@@ -72,14 +73,14 @@ static void take_later_verdicts(comparison *first, const comparison *later) {
 static bool measure_suspects(alternation plan, uint32_t factor, comparison *first, measurement *later, failure *why) {
     size_t suspects = 0;
     for (size_t index = 0; index < first->row_count; index++)
-        suspects += is_suspect(&first->rows[index], first->rules.fail_above);
+        suspects += is_suspect(&first->rows[index], first->rules);
     if (suspects == 0) return true;
 
     complain("measuring %zu suspect %s again", suspects, suspects == 1 ? "row" : "rows");
     char filter[FILTER_SIZE];
     plan.filter_argument = write_filter(first, filter) ? filter : NULL;
     plan.rounds *= factor;
-    if (!measure(&plan, first->rules.fail_above, later, why)) return false;
+    if (!measure(&plan, first->rules, later, why)) return false;
     take_later_verdicts(first, &later->compared);
     return true;
 }
@@ -99,6 +100,7 @@ int ab_command(int argc, char **argv) {
         .operands = "OLD_BINARY NEW_BINARY [-- RUN_OPTION...]",
         .description = "Runs two builds of carom-bench in turn and compares them, as compare does. A row that looks\n"
                        "slower is measured again, for longer, and only that measurement can fail it.\n"
+                       "A row that stays in doubt is inconclusive, and the exit code is then 3.\n"
                        "Whatever follows -- is given to the run command of both, as in\n"
                        "  carom-bench ab old/carom-bench new/carom-bench -- --benchmark_filter=spheres\n",
         .options = options,
@@ -118,13 +120,13 @@ int ab_command(int argc, char **argv) {
     plan.programs[SIDE_NEW] = argv[2];
 
     failure why;
-    measurement first = {0}, later[COUNT_OF(later_looks)] = {0};
-    bool measured = gate_prepare(&settings, argv + 1, &why) && measure(&plan, settings.fail_above, &first, &why);
-    for (size_t look = 0; measured && look < COUNT_OF(later); look++)
-        measured = measure_suspects(plan, later_looks[look], &first.compared, &later[look], &why);
+    measurement first = {0}, later[COUNT_OF(later_stages)] = {0};
+    bool measured = gate_prepare(&settings, argv + 1, 2, &why) && measure(&plan, settings.rules, &first, &why);
+    for (size_t stage = 0; measured && stage < COUNT_OF(later); stage++)
+        measured = measure_suspects(plan, later_stages[stage], &first.compared, &later[stage], &why);
     code = measured ? gate_conclude(&settings, &first.compared) : failure_report(&why);
     measurement_free(&first);
-    for (size_t look = 0; look < COUNT_OF(later); look++)
-        measurement_free(&later[look]);
+    for (size_t stage = 0; stage < COUNT_OF(later); stage++)
+        measurement_free(&later[stage]);
     return code;
 }

@@ -15,13 +15,14 @@ static void copy_number(json_object *to, const char *name, const json_object *fr
     json_add_number(to, name, value);
 }
 
-/* Google Benchmark writes counters among its own fields. */
+/* Google Benchmark writes counters among its own fields. "baseline" is a mark for compare, not a figure. */
 static bool is_counter(const char *key) {
     static const char *const own[] = {"family_index",     "per_family_instance_index",
                                       "repetitions",      "repetition_index",
                                       "threads",          "iterations",
                                       "real_time",        "cpu_time",
-                                      "items_per_second", "bytes_per_second"};
+                                      "items_per_second", "bytes_per_second",
+                                      "baseline"};
     for (size_t index = 0; index < COUNT_OF(own); index++)
         if (strcmp(key, own[index]) == 0) return false;
     return true;
@@ -80,8 +81,8 @@ static void add_run(json_object *json, const results *run, const char *path) {
     json_add_text(json, "commit", run->commit);
     json_add_text(json, "targets", run->targets);
     json_add_text(json, "version", json_text(run->context, "carom_version", "unknown"));
-    json_add_text(json, "compiler", json_text(run->context, "compiler", "unknown"));
-    json_add_text(json, "flags", json_text(run->context, "flags", ""));
+    json_add_text(json, "compiler", run->compiler);
+    json_add_text(json, "flags", run->flags);
     json_add_text(json, "date", json_text(run->context, "date", ""));
     add_caches(json_add_array(json, "caches"), json_member(run->context, "caches", json_type_array));
     json_object *rows = json_add_array(json, "rows");

@@ -4,14 +4,15 @@
 #include "common/memory.h"
 #include "common/output.h"
 #include "common/platform.h"
+#include "common/progress.h"
+#include "shim/name_filter.h"
 #include "shim/thread_pool.h"
-#include "suites/suite.h"
+#include "suites/overview.h"
+#include "suites/schedule.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-static const char *const default_flags[] = {"--benchmark_min_time=0.01", "--benchmark_repetitions=3",
-                                            "--benchmark_enable_random_interleaving=true"};
+static const char interleaving_flag[] = "--benchmark_enable_random_interleaving=true";
 
 typedef struct session session;
 
@@ -29,39 +30,23 @@ struct session {
     carom_options threads;
     harness_requests requests;
     row_list rows;
+    bool details; /* the full tables, in place of the overview */
+    progress timing;
     int code;
-
-    bool shows_progress;
-    uint64_t repetitions_begun;
-    const task *last_task;
-    uint64_t last_iterations;
 };
-
-static void clear_progress(const session *run) {
-    if (run->shows_progress) fprintf(stderr, "\r%79s\r", "");
-}
-
-/* The harness calls a row with ever more iterations until it runs long enough; any other call is a new repetition. */
-static void show_progress(session *run, const task *current, uint64_t iterations) {
-    const bool continues = current == run->last_task && iterations > run->last_iterations;
-    run->last_task = current;
-    run->last_iterations = iterations;
-    if (continues || !run->shows_progress) return;
-    const uint64_t percent = 100 * run->repetitions_begun++ / (run->rows.count * run->requests.repetitions);
-    fprintf(stderr, "\r%3" PRIu64 " %%  %-72.72s", percent < 99 ? percent : 99, current->name);
-}
 
 static bool measure_task(void *data, uint64_t iterations, measurement *out, failure *why) {
     task *current = data;
     session *run = current->owner;
     row *timed = current->timed;
-    show_progress(run, current, iterations);
+    if (platform_interrupted()) harness_stop();
+    if (progress_is_due(&run->timing)) progress_report(&run->timing, harness_seconds_left(), current->name);
     if (timed->state != ROW_FAILED) {
         const bool checked = timed->state == ROW_CHECKED || row_check(&run->rows, timed, &current->why);
         if (checked && row_measure(timed, iterations, out, &current->why)) return true;
         timed->state = ROW_FAILED;
         run->code = EXIT_CHECK_FAILED;
-        clear_progress(run);
+        progress_clear(&run->timing);
         complain("%s: %s", current->name, current->why.text);
     }
     *why = current->why;
@@ -76,8 +61,8 @@ static bool check_targets(const session *run, failure *why) {
             i++;
         if (i == run->rows.count)
             return FAIL(why,
-                        "no row of this run has the target '%s'; this CPU runs %s, 'carom-bench info' lists the peers, "
-                        "and baselines need --full",
+                        "no row of this run has the target '%s'; this CPU runs %s, the baselines are plain, "
+                        "auto-TARGET and read, and 'carom-bench info' lists the peers",
                         name, machine_describe().targets);
     }
     return true;
@@ -88,15 +73,19 @@ static bool choose_rows(session *run, failure *why) {
     calibration_suite.plan(&run->settings, rows);
     const size_t calibrations = rows->count;
     suites_plan(&run->settings, rows);
-    if (!check_targets(run, why)) return false;
+    name_filter *filter =
+        check_targets(run, why) ? name_filter_create(run->requests.filter, "--benchmark_filter", why) : NULL;
+    if (!filter) return false;
     size_t kept = 0, matched = 0;
     for (size_t i = 0; i < rows->count; i++) {
         char name[ROW_NAME_SIZE];
         row_name(&rows->items[i], name);
-        const bool matches = (!run->targets || list_has(run->targets, rows->items[i].target)) && harness_selects(name);
+        const bool matches =
+            (!run->targets || list_has(run->targets, rows->items[i].target)) && name_filter_accepts(filter, name);
         if (matches || i < calibrations) rows->items[kept++] = rows->items[i];
         matched += matches;
     }
+    name_filter_destroy(filter);
     rows->count = kept;
     return matched || FAIL(why, "--benchmark_filter matches no row; --benchmark_list_tests names them%s",
                            run->settings.covers == COVER_FULL ? "" : ", and --full adds more");
@@ -113,27 +102,56 @@ static void add_context(void) {
     harness_add_context("targets", facts.targets);
 }
 
-static bool time_rows(session *run, failure *why) {
-    output out = {0};
-    if (run->requests.out_path && !output_open(&out, run->requests.out_path, why)) return false;
-    const bool shows_tables = !run->requests.own_display && out.stream != stdout;
-    run->shows_progress = !run->requests.own_display && platform_is_terminal(stderr);
-    if (shows_tables) machine_print();
-    fflush(stdout);
-
+/* The caller frees the tasks, after the harness has run. */
+static task *add_tasks(session *run) {
+    const schedule_plan plan = schedule_make(&run->settings, &run->rows, run->requests.schedule);
     task *tasks = memory_allocate(run->rows.count, sizeof *tasks);
     for (size_t i = 0; i < run->rows.count; i++) {
         row *timed = &run->rows.items[i];
         tasks[i] = (task){.owner = run, .timed = timed};
         row_name(timed, tasks[i].name);
-        harness_add(&(harness_case){tasks[i].name, timed->min_iterations, measure_task, &tasks[i], &timed->result});
+        harness_add(&(harness_case){.name = tasks[i].name,
+                                    .min_iterations = timed->min_iterations,
+                                    .schedule = schedule_row(&plan, timed),
+                                    .measure = measure_task,
+                                    .data = &tasks[i],
+                                    .result = &timed->result});
     }
+    return tasks;
+}
+
+static void print_tables(const session *run) {
+    const bool details = run->details || platform_interrupted();
+    details ? suites_print(&run->settings, &run->rows) : overview_print(&run->rows);
+    printf("\nA ~ marks a noisy figure: the middle half of its repetitions spans more than %d%%.\n", NOISY_PERCENT);
+    if (!details) puts("carom is exact; plain and auto, its vectorised form, are not. --details shows every row.");
+}
+
+static void report_interruption(const row_list *rows) {
+    size_t measured = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        measured += row_time(&rows->items[i]) > 0;
+    complain("interrupted; kept the finished repetitions of %zu of %zu rows", measured, rows->count);
+}
+
+static bool time_rows(session *run, failure *why) {
+    output out = {0};
+    if (run->requests.out_path && !output_open(&out, run->requests.out_path, why)) return false;
+    const bool shows_tables = !run->requests.own_display && out.stream != stdout;
+    platform_defer_interrupts();
+    if (shows_tables) machine_print();
+    fflush(stdout);
+
+    task *tasks = add_tasks(run);
     add_context();
+    run->timing = progress_start(!run->requests.own_display);
     harness_run(out.stream);
-    clear_progress(run);
+    progress_clear(&run->timing);
     free(tasks);
-    if (shows_tables) suites_print(&run->settings, &run->rows);
-    return !out.stream || output_commit(&out, why);
+    const bool written = !out.stream || output_commit(&out, why);
+    if (shows_tables) print_tables(run);
+    if (platform_interrupted()) report_interruption(&run->rows);
+    return written;
 }
 
 /* Scenes that only the kernels or the pair cache know have rows, but cannot be opened. */
@@ -148,11 +166,10 @@ static bool open_file(run_settings *settings, failure *why) {
 }
 
 static bool start_harness(session *run, int argc, char **argv, failure *why) {
-    const size_t count = COUNT_OF(default_flags) + (size_t)argc - 1;
-    const char **flags = memory_allocate(count, sizeof *flags);
-    for (size_t i = 0; i < count; i++)
-        flags[i] = i < COUNT_OF(default_flags) ? default_flags[i] : argv[1 + i - COUNT_OF(default_flags)];
-    const bool started = harness_start(flags, count, &run->requests, why);
+    const char **flags = memory_allocate((size_t)argc, sizeof *flags);
+    for (int i = 0; i < argc; i++)
+        flags[i] = i == 0 ? interleaving_flag : argv[i];
+    const bool started = harness_start(flags, (size_t)argc, &run->requests, why);
     free((void *)flags);
     return started;
 }
@@ -162,6 +179,8 @@ static bool execute(session *run, failure *why) {
         if (!thread_pool_start(&run->threads, run->workers)) return FAIL(why, "cannot start the threads");
         run->settings.threads = &run->threads;
     }
+    run->details |= run->settings.covers == COVER_FULL || run->settings.scene_name || run->settings.count ||
+                    run->settings.threads || run->targets || run->requests.filter;
     if (!open_file(&run->settings, why) || !choose_rows(run, why)) return false;
     if (!run->requests.list_only) return time_rows(run, why);
     for (size_t i = 0; i < run->rows.count; i++) {
@@ -182,24 +201,30 @@ int run_command(int argc, char **argv) {
         {"target", 0, "NAME,...", "only these targets, baselines or peers", .text = &run.targets},
         {"threads", 0, "N", "also run the broadphase and the world on N threads", .integer = &run.workers, .min = 1,
          .max = 256},
-        {"full", 0, NULL, "every size, scene, hit rate and baseline", .flag = &full},
+        {"full", 0, NULL, "every size, scene and hit rate", .flag = &full},
+        {"details", 0, NULL, "print the full tables, as any option that chooses rows does", .flag = &run.details},
     };
     const command_syntax syntax = {
-        .description = "Checks each row against the scalar target, times it, and prints tables of the medians.\n"
-                       "Rows are named function/target/scene/count. Every flag of Google Benchmark works too:\n"
-                       "  --benchmark_filter=REGEX   --benchmark_list_tests   --benchmark_out=FILE.json\n"
-                       "  --benchmark_repetitions=N (default 3, interleaved)   --benchmark_min_time=SECONDS (0.01)\n",
+        .description =
+            "Checks each row against the scalar target, times it, and prints an overview of the medians.\n"
+            "Rows are named function/target/scene/count. Every flag of Google Benchmark works too:\n"
+            "  --benchmark_filter=REGEX   --benchmark_list_tests   --benchmark_out=FILE.json\n"
+            "  --benchmark_repetitions=N  --benchmark_min_time=SECONDS\n"
+            "The default repetitions suit compare. After Ctrl-C the tables and the file hold those that finished.\n",
         .options = options,
         .option_count = COUNT_OF(options),
         .passed_prefix = "--benchmark_"};
     int code;
     if (!arguments_parse(&syntax, &argc, argv, &code)) return code;
     run.settings.covers = full ? COVER_FULL : COVER_PROFILE;
+    run.settings.with_read = full || (run.targets && list_has(run.targets, "read"));
 
     failure why;
     const bool executed = start_harness(&run, argc, argv, &why) && execute(&run, &why);
     thread_pool_stop(&run.threads);
     scene_close(run.settings.file);
     free(run.rows.items);
-    return executed ? run.code : failure_report(&why);
+    code = executed ? run.code : failure_report(&why);
+    platform_obey_interrupt();
+    return code;
 }

@@ -15,7 +15,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-typedef enum exit_code { EXIT_OK = 0, EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 } exit_code;
+typedef enum exit_code { EXIT_OK = 0, EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_INCONCLUSIVE = 3 } exit_code;
 
 typedef struct failure {
     char text[1024]; /* one line, without the program's name or a final full stop */

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #ifdef _WIN32
 #include <io.h>
@@ -19,6 +20,9 @@ uint64_t platform_now(void) {
     const uint64_t count = (uint64_t)ticks.QuadPart, rate = (uint64_t)frequency.QuadPart;
     return count / rate * 1000000000 + count % rate * 1000000000 / rate;
 }
+
+/* GetThreadTimes counts whole ticks of the scheduler. */
+uint64_t platform_thread_time(void) { return platform_now(); }
 
 bool platform_is_terminal(FILE *stream) { return _isatty(_fileno(stream)) != 0; }
 
@@ -40,7 +44,6 @@ bool platform_replace(const char *from, const char *to) {
 uint32_t platform_process_id(void) { return GetCurrentProcessId(); }
 
 #else
-#include <time.h>
 #include <unistd.h>
 
 uint64_t platform_now(void) {
@@ -51,6 +54,12 @@ uint64_t platform_now(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 #endif
+}
+
+uint64_t platform_thread_time(void) {
+    struct timespec used;
+    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used) != 0) return platform_now();
+    return (uint64_t)used.tv_sec * 1000000000 + (uint64_t)used.tv_nsec;
 }
 
 bool platform_is_terminal(FILE *stream) { return isatty(fileno(stream)) != 0; }
@@ -88,14 +97,42 @@ static void end_by_signal(int number) {
     raise(number);
 }
 
-void platform_remove_on_exit(const char *path) {
+static volatile sig_atomic_t defers_interrupts, deferred_signal;
+
+/* Some programs, such as timeout, send one signal twice in quick succession. That counts as one request. */
+static void on_interrupt(int number) {
+    static volatile time_t first_time;
+    signal(number, on_interrupt);
+    if (!deferred_signal) first_time = time(NULL);
+    deferred_signal = number;
+    if (!defers_interrupts || time(NULL) > first_time + 1) end_by_signal(number);
+}
+
+static void catch_interrupts(void) {
     static bool arranged;
-    unfinished_path = path;
-    if (arranged || !path) return;
+    if (arranged) return;
     arranged = true;
     atexit(remove_unfinished);
-    if (signal(SIGINT, end_by_signal) == SIG_IGN) signal(SIGINT, SIG_IGN);
-    if (signal(SIGTERM, end_by_signal) == SIG_IGN) signal(SIGTERM, SIG_IGN);
+    if (signal(SIGINT, on_interrupt) == SIG_IGN) signal(SIGINT, SIG_IGN);
+    if (signal(SIGTERM, on_interrupt) == SIG_IGN) signal(SIGTERM, SIG_IGN);
+}
+
+void platform_remove_on_exit(const char *path) {
+    unfinished_path = path;
+    if (path) catch_interrupts();
+}
+
+void platform_defer_interrupts(void) {
+    defers_interrupts = true;
+    catch_interrupts();
+}
+
+bool platform_interrupted(void) { return deferred_signal != 0; }
+
+void platform_obey_interrupt(void) {
+    if (!deferred_signal) return;
+    fflush(NULL);
+    end_by_signal(deferred_signal);
 }
 
 #if defined(__x86_64__) || defined(_M_X64)

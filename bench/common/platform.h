@@ -10,6 +10,9 @@
 /* A steady clock, in nanoseconds. */
 uint64_t platform_now(void);
 
+/* The nanoseconds for which the calling thread has run. Where the system has no fine clock for that, platform_now. */
+uint64_t platform_thread_time(void);
+
 bool platform_is_terminal(FILE *stream);
 
 /* The CPU's name for itself, or "unknown". */
@@ -26,6 +29,13 @@ bool platform_replace(const char *from, const char *to);
 
 /* Has this one file removed if the program exits or is interrupted. path must live until a call with NULL. */
 void platform_remove_on_exit(const char *path);
+
+/* From now on Ctrl-C, or a request to terminate, only sets platform_interrupted. A later one ends the program. */
+void platform_defer_interrupts(void);
+bool platform_interrupted(void);
+
+/* Ends the program by the signal that was deferred, if there was one. */
+void platform_obey_interrupt(void);
 
 uint32_t platform_process_id(void);
 

@@ -6,8 +6,9 @@
 
 static inline int plain_is_finite(float value) { return fabsf(value) < INFINITY; }
 
-/* Zero times an infinity or a NaN is NaN, so one comparison serves three values. */
-static inline int plain_are_finite(float a, float b, float c) { return a * 0 + b * 0 + c * 0 == 0; }
+static inline int plain_are_finite(float a, float b, float c) {
+    return plain_is_finite(a) & plain_is_finite(b) & plain_is_finite(c);
+}
 
 static inline int plain_point_is_valid(carom_point point) { return plain_are_finite(point.x, point.y, point.z); }
 

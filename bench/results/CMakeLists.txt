@@ -1,6 +1,6 @@
 target_sources(carom-bench-core PRIVATE
-    alternation.c comparison.c comparison_output.c gate.c inputs.c json_file.c process.c results.c
-    statistics.c text.c)
+    alternation.c comparison.c comparison_json.c comparison_text.c drift.c gate.c inputs.c json_file.c process.c
+    results.c statistics.c text.c)
 
 find_package(json-c CONFIG QUIET)
 if(json-c_FOUND)

@@ -1,7 +1,7 @@
 #include "results/alternation.h"
 
 #include "common/memory.h"
-#include "common/platform.h"
+#include "common/progress.h"
 #include "results/process.h"
 
 #include <string.h>
@@ -75,18 +75,19 @@ static void collect(json_object **all, json_object *round) {
 
 /* In the order old, new, new, old, so that neither a steady drift nor going first favours a side. */
 static bool run_rounds(const alternation *plan, const workspace *work, json_object *all[SIDE_COUNT], failure *why) {
-    const bool show_progress = platform_is_terminal(stderr);
+    progress timing = progress_start(true);
     bool ran = true;
     for (uint32_t turn = 0; ran && turn < 2 * plan->rounds; turn++) {
         const uint32_t side = (turn + 1) / 2 % 2;
-        if (show_progress) fprintf(stderr, "round %u of %u\r", turn / 2 + 1, plan->rounds);
+        if (turn > 0 && progress_is_due(&timing))
+            progress_report(&timing, progress_elapsed(&timing) / turn * (2 * plan->rounds - turn), "");
         results round = {0};
         work->arguments[0] = plan->programs[side];
         ran = run_once(work, &round, why) || FAIL(why, "%s: %s", plan->programs[side], why->text);
         if (ran) collect(&all[side], round.root);
         results_free(&round);
     }
-    if (show_progress) fprintf(stderr, "%24s\r", "");
+    progress_clear(&timing);
     if (!ran) relay_log(work->log);
     return ran;
 }

@@ -5,67 +5,24 @@
 #include <math.h>
 #include <string.h>
 
-/* Repetitions are grouped only while this many groups remain: enough for the rank test to forgive a few bad ones. */
-#define LEAST_GROUPS 16
-
-/* The calibration loops disagree when one run shared its core more than the other. Kernels then change by up to about
- * this further power of the loops' ratio (seen on AMD Zen 5: 13 % between the loops, up to 55 % in a kernel). */
-#define SHARED_CORE_POWER 3
-
 const result_row *compared_row_either(const compared_row *row) { return row->new_row ? row->new_row : row->old_row; }
 
 static bool has_times(const result_row *row) { return row && !row->error; }
-
-static double median_time(const result_row *row) {
-    return has_times(row) ? sample_median((sample){row->times, row->repetitions}) : NAN;
-}
-
-/* Both sides get groups of the same size, since the fastest of a larger group tends to be faster. */
-static void estimate_change(compared_row *row, double risk) {
-    const size_t old_count = row->old_row->repetitions, new_count = row->new_row->repetitions;
-    const size_t fewest = old_count < new_count ? old_count : new_count;
-    const size_t group_size = fewest < LEAST_GROUPS ? 1 : fewest / LEAST_GROUPS;
-    double *room = memory_allocate(old_count + new_count, sizeof *room);
-    const sample before = fastest_of_groups(row->old_row->times_as_run, old_count, group_size, room);
-    const sample after = fastest_of_groups(row->new_row->times_as_run, new_count, group_size, room + old_count);
-    row->old_time = sample_median(before);
-    row->new_time = sample_median(after);
-    row->change = estimate_ratio(before, after, risk);
-    free(room);
-}
-
-static void note_drift(comparison *compared, compared_row calibration) {
-    estimate_change(&calibration, COMPARISON_RISK);
-    const ratio_estimate own = calibration.change;
-    const bool bounded = own.low > 0;
-    const drift seen = {own.ratio, own.ratio, bounded ? own.low : own.ratio, bounded ? own.high : own.ratio};
-    const drift known = compared->calibrated ? compared->drift : seen;
-    compared->drift = (drift){fmin(known.least, seen.least), fmax(known.most, seen.most), fmin(known.low, seen.low),
-                              fmax(known.high, seen.high)};
-    compared->calibrated = true;
-}
-
-/* Nothing says which calibration loop a row resembles, so it gets the drift that leaves it the least change. */
-static ratio_estimate without_drift(ratio_estimate raw, drift machine) {
-    const double doubt = pow(machine.most / machine.least, SHARED_CORE_POWER);
-    return (ratio_estimate){raw.ratio / fmin(fmax(raw.ratio, machine.least), machine.most),
-                            raw.low / machine.high / doubt, raw.high / machine.low * doubt};
-}
+static double fastest_time(const result_row *row) { return has_times(row) ? row->times[0] : NAN; }
 
 /* Walks both sorted lists together. */
 static void pair_rows(comparison *compared) {
+    int (*const order_of)(const result_row *, const result_row *) =
+        compared->rules.new_target ? result_work_order : result_row_order;
     const result_row *old_row = compared->old_run->rows, *old_end = old_row + compared->old_run->row_count;
     const result_row *new_row = compared->new_run->rows, *new_end = new_row + compared->new_run->row_count;
     while (old_row < old_end || new_row < new_end) {
-        const int order = old_row == old_end ? 1 : new_row == new_end ? -1 : result_row_order(old_row, new_row);
+        const int order = old_row == old_end ? 1 : new_row == new_end ? -1 : order_of(old_row, new_row);
         compared_row row = {.old_row = order <= 0 ? old_row++ : NULL, .new_row = order >= 0 ? new_row++ : NULL};
         row.timed = has_times(row.old_row) && has_times(row.new_row);
-        row.old_time = median_time(row.old_row);
-        row.new_time = median_time(row.new_row);
-        if (!result_is_calibration(compared_row_either(&row)))
-            compared->rows[compared->row_count++] = row;
-        else if (row.timed && compared->same_cpu && compared->rules.cancel_drift)
-            note_drift(compared, row);
+        row.old_time = fastest_time(row.old_row);
+        row.new_time = fastest_time(row.new_row);
+        if (!result_is_calibration(compared_row_either(&row))) compared->rows[compared->row_count++] = row;
     }
 }
 
@@ -92,11 +49,26 @@ static verdict judge_absence(const comparison *compared, const char *target) {
     return target_gone && !compared->same_cpu ? VERDICT_SKIPPED : VERDICT_MISSING;
 }
 
-static verdict judge_speed(ratio_estimate change, double fail_above) {
+double comparison_limit(comparison_rules rules) {
+    return rules.min_speedup > 0 ? 1 / rules.min_speedup : 1 + rules.fail_above;
+}
+
+static verdict judge_speed(const comparison *compared, ratio_estimate change) {
+    const double limit = comparison_limit(compared->rules);
+    const bool needs_speedup = compared->rules.min_speedup > 0;
+    if (needs_speedup && change.low > limit) return VERDICT_TOO_SLOW;
+    if (change.ratio > limit) return !needs_speedup && change.low > 1 ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE;
     if (change.low == 0) return VERDICT_TOO_FEW_REPETITIONS;
+    /* After a disturbed run the estimate cannot be trusted, so only the interval can clear a row. */
+    if (compared->drift.sharing != 1 && change.high > limit) return VERDICT_INCONCLUSIVE;
+    if (needs_speedup) return VERDICT_FAST_ENOUGH;
     if (change.high < 1) return VERDICT_FASTER;
-    if (change.low <= 1) return VERDICT_NO_CLEAR_CHANGE;
-    return change.ratio > 1 + fail_above ? VERDICT_REGRESSION : VERDICT_SLOWER;
+    return change.low > 1 ? VERDICT_SLOWER : VERDICT_NO_CLEAR_CHANGE;
+}
+
+/* A baseline is judged only when the user has named it. */
+static bool is_gated(const compared_row *row, comparison_rules rules) {
+    return row->timed && (rules.new_target || !(row->old_row->is_baseline || row->new_row->is_baseline));
 }
 
 static verdict judge(const comparison *compared, const compared_row *row) {
@@ -106,23 +78,38 @@ static verdict judge(const comparison *compared, const compared_row *row) {
         (row->expected_digest && strcmp(row->expected_digest, row->new_row->digest) != 0))
         return VERDICT_DIFFERENT_DIGEST;
     if (!row->timed) return VERDICT_NEW;
-    return compared->same_cpu ? judge_speed(row->change, compared->rules.fail_above) : VERDICT_OTHER_CPU;
+    if (!is_gated(row, compared->rules)) return VERDICT_BASELINE;
+    return compared->same_cpu ? judge_speed(compared, row->change) : VERDICT_OTHER_CPU;
 }
 
 static void judge_rows(comparison *compared) {
-    size_t timed = 0;
+    size_t gated = 0;
     for (size_t index = 0; index < compared->row_count; index++)
-        timed += compared->rows[index].timed;
-    const double risk = COMPARISON_RISK / (double)(timed > 0 ? timed : 1);
+        gated += is_gated(&compared->rows[index], compared->rules);
+    const double risk = COMPARISON_RISK / (double)(gated > 0 ? gated : 1);
     compared->repetitions_needed = repetitions_needed(risk);
 
     for (compared_row *row = compared->rows; row < compared->rows + compared->row_count; row++) {
         if (row->timed) {
-            estimate_change(row, risk);
-            row->change = without_drift(row->change, compared->drift);
+            const sample after = result_times(row->new_row);
+            row->change =
+                drift_cancel(&compared->drift, estimate_ratio(result_times(row->old_row), after, risk), after.count);
+            row->old_time = row->change.before;
+            row->new_time = row->change.after;
         }
         row->verdict = judge(compared, row);
     }
+}
+
+/* New time over old in the median row, before any drift is cancelled. */
+static double median_change(const comparison *compared) {
+    double *changes = memory_allocate(compared->row_count, sizeof *changes);
+    size_t count = 0;
+    for (const compared_row *row = compared->rows; row < compared->rows + compared->row_count; row++)
+        if (row->timed) changes[count++] = row->new_time / row->old_time;
+    const double median = count > 0 ? sample_quantile(sample_sort(changes, count), 0.5) : 1;
+    free(changes);
+    return median;
 }
 
 comparison comparison_make(const results *old_run, const results *new_run, comparison_rules rules) {
@@ -130,9 +117,11 @@ comparison comparison_make(const results *old_run, const results *new_run, compa
                            .new_run = new_run,
                            .rules = rules,
                            .same_cpu = strcmp(old_run->cpu_model, new_run->cpu_model) == 0,
-                           .drift = {1, 1, 1, 1},
+                           .drift = DRIFT_NONE,
                            .rows = memory_allocate(old_run->row_count + new_run->row_count, sizeof(compared_row))};
     pair_rows(&compared);
+    if (compared.same_cpu && rules.cancel_drift)
+        compared.drift = drift_measure(old_run, new_run, median_change(&compared));
     expect_digests(compared.rows, compared.row_count);
     judge_rows(&compared);
     return compared;
@@ -144,8 +133,8 @@ void comparison_free(comparison *compared) {
 }
 
 bool verdict_fails(verdict judged) {
-    return judged == VERDICT_REGRESSION || judged == VERDICT_MISSING || judged == VERDICT_ERROR ||
-           judged == VERDICT_DIFFERENT_DIGEST;
+    return judged == VERDICT_REGRESSION || judged == VERDICT_TOO_SLOW || judged == VERDICT_MISSING ||
+           judged == VERDICT_ERROR || judged == VERDICT_DIFFERENT_DIGEST;
 }
 
 size_t comparison_count(const comparison *compared, verdict judged) {
@@ -155,8 +144,43 @@ size_t comparison_count(const comparison *compared, verdict judged) {
     return count;
 }
 
-bool comparison_passes(const comparison *compared) {
+bool compared_row_is_judged(const compared_row *row, comparison_rules rules) {
+    if (row->verdict == VERDICT_REGRESSION || row->verdict == VERDICT_TOO_SLOW) return true;
+    const bool cleared = row->verdict == VERDICT_NO_CLEAR_CHANGE || row->verdict == VERDICT_FASTER ||
+                         row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_FAST_ENOUGH;
+    return cleared && row->change.high <= comparison_limit(rules);
+}
+
+/* A slowdown would move the whole interval, and fails once the lower end is clear. */
+static double detectable_slowdown(const comparison *compared, const compared_row *row) {
+    if (!compared->same_cpu || row->change.low == 0) return HUGE_VAL;
+    const double margin = row->change.ratio / row->change.low - 1;
+    return compared->rules.min_speedup > 0 ? margin : fmax(margin, compared->rules.fail_above);
+}
+
+comparison_power comparison_measure_power(const comparison *compared) {
+    comparison_power power = {0, 0, HUGE_VAL, HUGE_VAL};
+    double *slowdowns = memory_allocate(compared->row_count, sizeof *slowdowns);
+    for (const compared_row *row = compared->rows; row < compared->rows + compared->row_count; row++) {
+        if (!is_gated(row, compared->rules)) continue;
+        slowdowns[power.timed_rows++] = detectable_slowdown(compared, row);
+        power.judged_rows += compared_row_is_judged(row, compared->rules);
+    }
+    if (power.timed_rows > 0) {
+        const sample sorted = sample_sort(slowdowns, power.timed_rows);
+        power.typical_slowdown = sample_quantile(sorted, 0.5);
+        power.worst_slowdown = sample_quantile(sorted, 1);
+    }
+    free(slowdowns);
+    return power;
+}
+
+exit_code comparison_outcome(const comparison *compared) {
     for (size_t index = 0; index < compared->row_count; index++)
-        if (verdict_fails(compared->rows[index].verdict)) return false;
-    return true;
+        if (verdict_fails(compared->rows[index].verdict)) return EXIT_CHECK_FAILED;
+    const comparison_power power = comparison_measure_power(compared);
+    const bool judged_all = power.judged_rows == power.timed_rows && power.judged_rows > 0;
+    const bool in_doubt =
+        comparison_count(compared, VERDICT_INCONCLUSIVE) > 0 || (compared->rules.strict && !judged_all);
+    return in_doubt ? EXIT_INCONCLUSIVE : EXIT_OK;
 }

@@ -2,17 +2,20 @@
 #ifndef BENCH_COMPARISON_H
 #define BENCH_COMPARISON_H
 
-#include "results/results.h"
-#include "results/statistics.h"
+#include "results/drift.h"
 
 /* The chance that noise alone puts the true change of any row outside its interval. The rows share it (Bonferroni). */
 #define COMPARISON_RISK 0.05
 
 typedef enum verdict {
+    VERDICT_BASELINE, /* not carom's code, so its time is shown but not judged */
     VERDICT_NO_CLEAR_CHANGE,
+    VERDICT_FAST_ENOUGH, /* it has the least speed-up that was asked for */
     VERDICT_FASTER,
-    VERDICT_SLOWER,     /* clearly, but within the limit */
-    VERDICT_REGRESSION, /* clearly slower, by more than the limit */
+    VERDICT_SLOWER,       /* clearly, but within the limit */
+    VERDICT_INCONCLUSIVE, /* it seems past the limit, without proof */
+    VERDICT_TOO_SLOW,     /* clearly below the least speed-up */
+    VERDICT_REGRESSION,   /* clearly slower, by more than the limit */
     VERDICT_TOO_FEW_REPETITIONS,
     VERDICT_OTHER_CPU,
     VERDICT_NEW,
@@ -27,30 +30,28 @@ typedef struct compared_row {
     const result_row *old_row, *new_row; /* one may be NULL */
     verdict verdict;
     bool timed;                  /* both sides have times, and so change is set */
-    double old_time, new_time;   /* the medians of the times that were ranked; NaN for a side without any */
+    double old_time, new_time;   /* the times that were compared; NaN for a side without any */
     ratio_estimate change;       /* new time over old, less the drift */
     const char *expected_digest; /* what the new digest was checked against, or NULL */
     bool measured_again;
 } compared_row;
 
 typedef struct comparison_rules {
-    double fail_above; /* 0.1 for 10 % */
-    bool cancel_drift; /* by the calibration rows; runs that alternated have none to cancel */
-} comparison_rules;
+    double fail_above;  /* 0.1 for 10 % */
+    double min_speedup; /* or 0. It takes the place of fail_above. */
+    bool strict;        /* every row must be judged */
+    bool cancel_drift;  /* by the calibration rows; runs that alternated have none to cancel */
 
-/* New time over old, across the calibration rows. */
-typedef struct drift {
-    double least, most; /* of their estimates */
-    double low, high;   /* of their intervals */
-} drift;
+    /* Or NULL. Each run then holds one target, and rows are paired by their work, not by their name. */
+    const char *old_target, *new_target;
+} comparison_rules;
 
 /* It points into both results. */
 typedef struct comparison {
     const results *old_run, *new_run;
     comparison_rules rules;
     bool same_cpu;
-    bool calibrated;
-    drift drift;               /* all 1 unless calibrated */
+    drift drift;
     size_t repetitions_needed; /* a side, for this many rows */
     compared_row *rows;        /* all but the calibration, in the order of result_row_order */
     size_t row_count;
@@ -67,6 +68,26 @@ const result_row *compared_row_either(const compared_row *row);
 
 bool verdict_fails(verdict judged);
 size_t comparison_count(const comparison *compared, verdict judged);
-bool comparison_passes(const comparison *compared);
+
+/* The largest ratio of new time to old that passes. */
+double comparison_limit(comparison_rules rules);
+
+/* Whether the row's speed is known to fail, or its whole interval is within the limit. */
+bool compared_row_is_judged(const compared_row *row, comparison_rules rules);
+
+/* What a comparison could see. */
+typedef struct comparison_power {
+    size_t timed_rows;  /* carom's own, with times on both sides */
+    size_t judged_rows; /* of those */
+
+    /* The smallest slowdown that would have failed, as a fraction: in the median row, and in the noisiest. With a least
+     * speed-up it is the shortfall from that. Infinite where no slowdown would have failed. */
+    double typical_slowdown, worst_slowdown;
+} comparison_power;
+
+comparison_power comparison_measure_power(const comparison *compared);
+
+/* EXIT_OK, EXIT_CHECK_FAILED or EXIT_INCONCLUSIVE. */
+exit_code comparison_outcome(const comparison *compared);
 
 #endif

@@ -14,9 +14,12 @@ void gate_options(gate *settings, option options[GATE_OPTION_COUNT]) {
                           .value = "PERCENT",
                           .help = "fail a row whose time clearly grew by more than this (default 10%)",
                           .text = &settings->fail_above_text};
-    options[1] = (option){
-        .name = "format", .value = "NAME", .help = "text (default), markdown or json", .text = &settings->format};
+    options[1] = (option){.name = "strict",
+                          .help = "also exit with 3 if any row's speed could not be judged",
+                          .flag = &settings->rules.strict};
     options[2] = (option){
+        .name = "format", .value = "NAME", .help = "text (default), markdown or json", .text = &settings->format};
+    options[3] = (option){
         .name = "output", .letter = 'o', .value = "FILE", .help = "write here, not to stdout", .text = &settings->path};
 }
 
@@ -42,7 +45,7 @@ static bool can_write(const char *path, failure *why) {
     return true;
 }
 
-bool gate_prepare(gate *settings, char *const inputs[2], failure *why) {
+bool gate_prepare(gate *settings, char *const *inputs, int input_count, failure *why) {
     static const struct {
         const char *name;
         comparison_printer *print;
@@ -51,8 +54,8 @@ bool gate_prepare(gate *settings, char *const inputs[2], failure *why) {
     for (size_t index = 0; index < COUNT_OF(formats); index++)
         if (strcmp(settings->format, formats[index].name) == 0) settings->print = formats[index].print;
     if (!settings->print) return FAIL(why, "--format takes text, markdown or json, not \"%s\"", settings->format);
-    return parse_percent(settings->fail_above_text, &settings->fail_above, why) &&
-           inputs_are_spared(inputs, 2, settings->path, why) && can_write(settings->path, why);
+    return parse_percent(settings->fail_above_text, &settings->rules.fail_above, why) &&
+           inputs_are_spared(inputs, input_count, settings->path, why) && can_write(settings->path, why);
 }
 
 int gate_conclude(const gate *settings, const comparison *compared) {
@@ -64,5 +67,5 @@ int gate_conclude(const gate *settings, const comparison *compared) {
     if (comparison_count(compared, VERDICT_TOO_FEW_REPETITIONS) > 0)
         complain("speed was not judged: too few repetitions (at least %zu a side are needed)",
                  compared->repetitions_needed);
-    return comparison_passes(compared) ? EXIT_OK : EXIT_CHECK_FAILED;
+    return (int)comparison_outcome(compared);
 }

@@ -7,16 +7,16 @@
 
 typedef struct gate {
     const char *fail_above_text, *format, *path; /* as given */
-    double fail_above;
+    comparison_rules rules;
     comparison_printer *print;
 } gate;
 
-/* Sets the defaults, and lists the options --fail-above, --format and --output. */
-#define GATE_OPTION_COUNT 3
+/* Sets the defaults, and lists the options --fail-above, --strict, --format and --output. */
+#define GATE_OPTION_COUNT 4
 void gate_options(gate *settings, option options[GATE_OPTION_COUNT]);
 
 /* Makes sense of the parsed options and tries the output, so that a mistake shows before a long measurement. */
-bool gate_prepare(gate *settings, char *const inputs[2], failure *why);
+bool gate_prepare(gate *settings, char *const *inputs, int input_count, failure *why);
 
 /* Writes the comparison, and returns the exit code. */
 int gate_conclude(const gate *settings, const comparison *compared);

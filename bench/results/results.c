@@ -29,6 +29,8 @@ static bool read_context(json_object *root, results *run, failure *why) {
         return FAIL(why, "result format \"%.20s\", but this carom-bench reads format %d", format, RESULTS_FORMAT);
     run->cpu_model = json_text(run->context, "cpu_model", "unknown");
     run->commit = json_text(run->context, "carom_commit", "unknown");
+    run->compiler = json_text(run->context, "compiler", "unknown");
+    run->flags = json_text(run->context, "flags", "");
     run->targets = json_text(run->context, "targets", "");
     return strlen(run->targets) <= RESULTS_MAX_NAME ||
            FAIL(why, "\"targets\" is past the limit of %d bytes", RESULTS_MAX_NAME);
@@ -120,19 +122,20 @@ static void note_digest(result_row *row, json_object *json) {
     memcpy(row->digest, digest, sizeof digest);
 }
 
-/* From the entries of one name. times has room for twice as many. */
+/* From the entries of one name. times has room for as many. */
 static result_row gather_row(entry *entries, size_t count, double *times) {
-    result_row row = {
-        .name = entries[0].name, .error = entries[count - 1].error, .times = times, .times_as_run = times + count};
+    result_row row = {.name = entries[0].name, .error = entries[count - 1].error, .times = times};
     for (size_t index = 0; index < count; index++) {
         if (entries[index].error || entries[index].aggregate != entries[0].aggregate) break;
-        times[count + row.repetitions++] = entries[index].time;
+        row.repetitions++;
         note_digest(&row, entries[index].json);
     }
     qsort(entries, row.repetitions, sizeof *entries, time_order);
     for (size_t index = 0; index < row.repetitions; index++)
         times[index] = entries[index].time;
     if (row.repetitions > 0) row.typical = entries[(row.repetitions - 1) / 2].json;
+    double mark = 0;
+    row.is_baseline = json_number(row.typical, "baseline", &mark) && mark != 0;
     return row;
 }
 
@@ -143,7 +146,7 @@ static void gather_rows(entry *entries, size_t count, results *run) {
     for (size_t index = 0; index < count; index++)
         name_bytes += strlen(entries[index].name) + 1;
     run->rows = memory_allocate(count, sizeof *run->rows);
-    run->times = memory_allocate(2 * count, sizeof *run->times);
+    run->times = memory_allocate(count, sizeof *run->times);
     run->name_parts = memory_allocate(name_bytes, 1);
 
     qsort(entries, count, sizeof *entries, entry_order);
@@ -152,7 +155,7 @@ static void gather_rows(entry *entries, size_t count, results *run) {
         while (end < count && strcmp(entries[end].name, entries[first].name) == 0)
             end++;
         result_row *row = &run->rows[run->row_count++];
-        *row = gather_row(entries + first, end - first, run->times + 2 * first);
+        *row = gather_row(entries + first, end - first, run->times + first);
         storage = split_name(row, storage);
     }
     qsort(run->rows, run->row_count, sizeof *run->rows, row_order);
@@ -182,6 +185,19 @@ bool results_read(const char *path, results *out, failure *why) {
     const bool read = root && results_from_json(root, out, why);
     json_object_put(root);
     return read || FAIL(why, "%s: %s", path, why->text);
+}
+
+results results_select(const results *run, bool (*keep)(const result_row *row, const void *context),
+                       const void *context) {
+    results chosen = *run;
+    chosen.root = NULL;
+    chosen.times = NULL;
+    chosen.name_parts = NULL;
+    chosen.rows = memory_allocate(run->row_count, sizeof *chosen.rows);
+    chosen.row_count = 0;
+    for (const result_row *row = run->rows; row < run->rows + run->row_count; row++)
+        if (result_is_calibration(row) || keep(row, context)) chosen.rows[chosen.row_count++] = *row;
+    return chosen;
 }
 
 void results_free(results *run) {

@@ -1,111 +1,61 @@
 #include "results/statistics.h"
 
 #include <math.h>
-#include <stdint.h>
+#include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
-
-/* Up to this many ratios, U's distribution is counted exactly. Beyond it the normal curve is used, whose tails are
- * the heavier, so the interval errs on the wide side. */
-#define MOST_EXACT_RATIOS 2500
-
-double sample_median(sample times) { return (times.values[(times.count - 1) / 2] + times.values[times.count / 2]) / 2; }
 
 static int ascending(const void *first, const void *second) {
     const double a = *(const double *)first, b = *(const double *)second;
     return (a > b) - (a < b);
 }
 
-sample fastest_of_groups(const double *times, size_t count, size_t group_size, double *fastest) {
-    const size_t groups = count / group_size;
-    memcpy(fastest, times, groups * sizeof *times);
-    for (size_t index = groups; index < groups * group_size; index++)
-        fastest[index % groups] = fmin(fastest[index % groups], times[index]);
-    qsort(fastest, groups, sizeof *fastest, ascending);
-    return (sample){fastest, groups};
+sample sample_sort(double *values, size_t count) {
+    qsort(values, count, sizeof *values, ascending);
+    return (sample){values, count};
 }
 
-/* The number of orderings with U = u is the coefficient of q^u in the product, for i from 1 to small, of
- * (1 - q^(large + i)) / (1 - q^i). Only the lower half is needed. */
-static size_t exact_cut(size_t small, size_t large, double risk) {
-    const size_t half = small * large / 2;
-    double orderings[MOST_EXACT_RATIOS / 2 + 1] = {1};
-    double total = 1;
-    for (size_t i = 1; i <= small; i++) {
-        for (size_t u = half; u >= large + i; u--)
-            orderings[u] -= orderings[u - large - i];
-        for (size_t u = i; u <= half; u++)
-            orderings[u] += orderings[u - i];
-        total = total * (double)(large + i) / (double)i;
+double sample_quantile(sample sorted, double share) {
+    return sorted.values[(size_t)(fmin(share, 1) * (double)(sorted.count - 1))];
+}
+
+/* With n and m values, all orders of the n + m are equally likely. The number of the n that come before the r-th of the
+ * m is then negative hypergeometric: it is j with the chance C(j + r - 1, j) C(n + m - j - r, n - j) / C(n + m, n). */
+size_t precedence_rank(size_t count, size_t other_count, size_t other_rank, double risk) {
+    const double n = (double)count, m = (double)other_count, r = (double)other_rank;
+    double chance = 1, tail = 1;
+    for (double i = 0; i < r; i++)
+        chance *= (m - i) / (n + m - i);
+    for (double j = 0; j < n; j++) {
+        tail -= chance;
+        if (2 * tail <= risk) return (size_t)j + 1;
+        chance *= (j + r) / (j + 1) * (n - j) / (n + m - j - r);
     }
-    size_t cut = 0;
-    for (double tail = orderings[0]; cut < half && 2 * tail <= risk * total; tail += orderings[cut])
-        cut++;
-    return cut;
-}
-
-static size_t normal_cut(size_t small, size_t large, double risk) {
-    const double mean = (double)small * (double)large / 2;
-    const double deviation = sqrt(mean * (double)(small + large + 1) / 6);
-    size_t accepted = 0, refused = (size_t)mean + 1;
-    while (refused - accepted > 1) {
-        const size_t cut = accepted + (refused - accepted) / 2;
-        if (erfc((mean - (double)cut + 0.5) / (deviation * sqrt(2))) <= risk)
-            accepted = cut;
-        else
-            refused = cut;
-    }
-    return accepted;
-}
-
-size_t rank_cut(size_t before, size_t after, double risk) {
-    const size_t small = before < after ? before : after, large = before < after ? after : before;
-    return large <= MOST_EXACT_RATIOS / small ? exact_cut(small, large, risk) : normal_cut(small, large, risk);
+    return 0;
 }
 
 size_t repetitions_needed(double risk) {
     size_t count = 1;
-    while (rank_cut(count, count, risk) == 0)
+    while (precedence_rank(count, count, 1, risk) == 0)
         count++;
     return count;
 }
 
-static uint64_t count_ratios_up_to(sample before, sample after, double limit) {
-    uint64_t count = 0;
-    size_t within = 0;
-    for (size_t i = 0; i < before.count; i++) {
-        while (within < after.count && after.values[within] / before.values[i] <= limit)
-            within++;
-        count += within;
-    }
-    return count;
-}
-
-static double from_bits(uint64_t bits) {
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-/* The ratio of that rank, from 1, without listing them all: positive doubles are in the order of their bits, so a
- * bisection over the bits ends on the very value. */
-static double ranked_ratio(sample before, sample after, uint64_t rank) {
-    uint64_t below = 0, reached = UINT64_C(0x7ff0000000000000);
-    while (reached - below > 1) {
-        const uint64_t middle = below + (reached - below) / 2;
-        if (count_ratios_up_to(before, after, from_bits(middle)) >= rank)
-            reached = middle;
-        else
-            below = middle;
-    }
-    return from_bits(reached);
+/* The fastest of many repetitions would beat the fastest of a few by luck alone. So the larger side is represented by
+ * the rank at which the smaller side's fastest is expected. */
+static size_t matching_rank(size_t count, size_t other_count) {
+    return count <= other_count ? 1 : (count + 1 + other_count / 2) / (other_count + 1);
 }
 
 ratio_estimate estimate_ratio(sample before, sample after, double risk) {
-    const uint64_t ratios = (uint64_t)before.count * after.count;
-    const uint64_t cut = rank_cut(before.count, after.count, risk);
-    return (ratio_estimate){
-        .ratio = (ranked_ratio(before, after, (ratios + 1) / 2) + ranked_ratio(before, after, ratios / 2 + 1)) / 2,
-        .low = cut > 0 ? ranked_ratio(before, after, cut) : 0,
-        .high = cut > 0 ? ranked_ratio(before, after, ratios + 1 - cut) : HUGE_VAL};
+    const size_t before_rank = matching_rank(before.count, after.count),
+                 after_rank = matching_rank(after.count, before.count);
+    const size_t before_bound = precedence_rank(before.count, after.count, after_rank, risk);
+    const size_t after_bound = precedence_rank(after.count, before.count, before_rank, risk);
+    const double before_time = before.values[before_rank - 1], after_time = after.values[after_rank - 1];
+    const bool bounded = before_bound >= before_rank && after_bound >= after_rank;
+    return (ratio_estimate){.before = before_time,
+                            .after = after_time,
+                            .ratio = after_time / before_time,
+                            .low = bounded ? after_time / before.values[before_bound - 1] : 0,
+                            .high = bounded ? after.values[after_bound - 1] / before_time : HUGE_VAL};
 }

@@ -1,6 +1,6 @@
 /* The broadphase on each target, beside its peers. An iteration is one frame. */
 #include "common/memory.h"
-#include "common/platform.h"
+#include "common/stopwatch.h"
 #include "scenes/finder.h"
 #include "scenes/generator.h"
 #include "suites/peer_trial.h"
@@ -51,9 +51,9 @@ static bool find(trial *run, const frame *shapes, failure *why) {
 static bool step(trial *run, uint64_t *nanoseconds, failure *why) {
     const frame shapes = frame_loop_next(&run->loop);
     run->count = shapes.count;
-    const uint64_t began = platform_now();
+    const stopwatch watch = stopwatch_start();
     const bool found = find(run, &shapes, why);
-    *nanoseconds += platform_now() - began;
+    *nanoseconds += stopwatch_read(watch);
     return found;
 }
 
@@ -170,7 +170,8 @@ static void plan_between(const run_settings *settings, row_list *rows, row model
 }
 
 static void plan(const run_settings *settings, row_list *rows) {
-    row model = {.function = "broadphase_find", .methods = &methods, .min_iterations = MIN_FRAMES};
+    row model = {
+        .function = "broadphase_find", .title = "broadphase", .methods = &methods, .min_iterations = MIN_FRAMES};
     shape_kind shape;
     if (settings->file && settings_given_scene(settings, &model, &shape) && shape != SHAPE_LINES) {
         const uint32_t frames = scene_describe(settings->file)->frames;

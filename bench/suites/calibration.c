@@ -1,5 +1,5 @@
 /* Two loops that never change and do not use the library. They show how fast the machine was during a run. */
-#include "common/platform.h"
+#include "common/stopwatch.h"
 #include "suites/suite.h"
 
 #include <string.h>
@@ -39,10 +39,10 @@ static bool solve(const row *self, answer *out, failure *why) {
 static bool measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
     (void)why;
     volatile uint64_t value = 0;
-    const uint64_t began = platform_now();
+    const stopwatch watch = stopwatch_start();
     for (uint64_t i = 0; i < iterations; i++)
         value = run_loop(self, value);
-    out->nanoseconds = (double)(platform_now() - began) / (double)iterations;
+    out->nanoseconds = (double)stopwatch_read(watch) / (double)iterations;
     out->items = 1;
     return true;
 }
@@ -50,8 +50,10 @@ static bool measure(const row *self, uint64_t iterations, measurement *out, fail
 static void plan(const run_settings *settings, row_list *rows) {
     static const row_methods methods = {solve, measure};
     (void)settings;
-    rows_add(rows, &(row){.function = "calibration", .scene = "fixed", .count = 1, .methods = &methods}, "scalar");
-    rows_add(rows, &(row){.function = "calibration", .scene = "wide", .count = 1, .methods = &methods}, "scalar");
+    row model = {.function = "calibration", .scene = "fixed", .count = 1, .methods = &methods, .brief = true};
+    rows_add(rows, &model, "scalar");
+    row_set_scene(&model, "wide", 3);
+    rows_add(rows, &model, "scalar");
 }
 
 const suite calibration_suite = {plan, NULL};

@@ -1,5 +1,5 @@
 /* The batch kernels on each target, beside inexact loops and the memory limit. */
-#include "common/platform.h"
+#include "common/stopwatch.h"
 #include "scenes/finder.h"
 #include "suites/frame_loop.h"
 #include "suites/kernels/batch.h"
@@ -10,6 +10,9 @@
 #include <string.h>
 
 enum { MAX_ALL_PAIRS_COUNT = 2048 };
+
+/* A larger batch takes longer to make than a brief repetition takes to run. */
+enum { MAX_BRIEF_COUNT = 8192 };
 
 typedef struct batch_scene {
     const char *name;
@@ -91,10 +94,10 @@ static baseline_loop *baseline_of(const row *self) {
 }
 
 static uint64_t time_calls(const kernel *subject, baseline_loop *loop, batch *work, uint64_t calls) {
-    const uint64_t began = platform_now();
+    const stopwatch watch = stopwatch_start();
     for (uint64_t call = 0; call < calls; call++)
         loop ? loop(work) : (void)subject->run(work);
-    return platform_now() - began;
+    return stopwatch_read(watch);
 }
 
 static bool measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
@@ -118,7 +121,7 @@ static bool measure(const row *self, uint64_t iterations, measurement *out, fail
 
 static const row_methods methods = {solve, measure};
 
-static void add_baselines(row_list *rows, row model) {
+static void add_baselines(const run_settings *settings, row_list *rows, row model) {
     const pairing pairs = ((const kernel *)model.subject)->form->pairs;
     model.inexact = true;
     model.baseline = plain_baseline;
@@ -130,14 +133,15 @@ static void add_baselines(row_list *rows, row model) {
         rows_add(rows, &model, "auto-%s", model.library_target);
     }
     model.baseline = read_baseline;
-    if (model.library_target && (pairs == PAIRING_EACH || pairs == PAIRING_PROBE || pairs == PAIRING_ALONE))
+    if (settings->with_read && model.library_target &&
+        (pairs == PAIRING_EACH || pairs == PAIRING_PROBE || pairs == PAIRING_ALONE))
         rows_add(rows, &model, "read");
 }
 
 static void add_rows(const run_settings *settings, row_list *rows, const row *model) {
     if (tests_all_pairs(((const kernel *)model->subject)->form) && model->count > MAX_ALL_PAIRS_COUNT) return;
     rows_add_targets(rows, model, NULL);
-    if (settings->covers == COVER_FULL) add_baselines(rows, *model);
+    if (settings->covers != COVER_CHECK) add_baselines(settings, rows, *model);
 }
 
 static bool suits(const run_settings *settings, const kernel_form *form, const batch_scene *content) {
@@ -159,8 +163,10 @@ static void plan_generated(const run_settings *settings, row_list *rows, row mod
         if (!settings_want_scene(settings, &model, usual && (dimensions == 3 || form->dimensions == 2))) continue;
         count_choices counts = {{in_l1}, {in_l1, 4096, 1 << 15, 1 << 18, 1 << 22}, in_l1 - 3};
         if (!usual || !form->headline) counts.full[1] = 0;
-        for (uint32_t size = 0; (model.count = settings_count(settings, &counts, size)) != 0; size++)
+        for (uint32_t size = 0; (model.count = settings_count(settings, &counts, size)) != 0; size++) {
+            model.brief = model.count <= (tests_all_pairs(form) ? in_l1 : MAX_BRIEF_COUNT);
             add_rows(settings, rows, &model);
+        }
     }
 }
 
@@ -173,7 +179,7 @@ static void plan(const run_settings *settings, row_list *rows) {
     for (uint32_t i = 0; kernel_at(i); i++) {
         const kernel *subject = kernel_at(i);
         const kernel_form *form = subject->form;
-        row model = {.function = subject->name, .methods = &methods, .subject = subject};
+        row model = {.function = subject->name, .methods = &methods, .subject = subject, .title = form->title};
         shape_kind shape;
         if (on_frame && settings_given_scene(settings, &model, &shape) && takes(form->a, shape) &&
             takes(form->b, shape) && (!form->dimensions || form->dimensions == model.dimensions))
@@ -200,12 +206,11 @@ static void print(const run_settings *settings, const row_list *rows) {
         {"x best loop", .value = over_best},
         {"x read", .value = over_read},
     };
-    summary_print_targets(rows, &methods, "Kernels: millions of tests per second, and the speed-up over scalar",
+    summary_print_targets(rows, &methods, "Kernels: millions of tests per second, and the speed-up over the plain loop",
                           MILLIONS_PER_SECOND);
-    if (settings->covers == COVER_FULL)
-        summary_print_figures(settings, rows, &methods,
-                              "Kernels: speed against the inexact plain and auto-vectorised loops, and against a read",
-                              figures, COUNT_OF(figures));
+    summary_print_figures(settings, rows, &methods,
+                          "Kernels: speed against the inexact plain and auto-vectorised loops", figures,
+                          COUNT_OF(figures));
 }
 
 const suite kernel_suite = {plan, print};

@@ -1,6 +1,6 @@
 /* The pair cache beside hash maps, on a list of pairs of which 5 % change each frame. */
 #include "common/memory.h"
-#include "common/platform.h"
+#include "common/stopwatch.h"
 #include "peers/peers.h"
 #include "scenes/finder.h"
 #include "scenes/random.h"
@@ -68,12 +68,12 @@ static bool step(trial *run, carom_events *events, uint64_t *nanoseconds, failur
     advance(run);
     const carom_pairs now = {run->pairs, run->count};
     carom_status status = CAROM_OK;
-    const uint64_t began = platform_now();
+    const stopwatch watch = stopwatch_start();
     if (run->peer)
         *events = run->peer->update(run->peer_state, now);
     else
         status = carom_pair_cache_update(run->cache, now, events);
-    *nanoseconds += platform_now() - began;
+    *nanoseconds += stopwatch_read(watch);
     return library_succeeded(status, "carom_pair_cache_update", why);
 }
 
@@ -136,7 +136,8 @@ static void plan(const run_settings *settings, row_list *rows) {
     static const char *const scenes[] = {"steady", "shuffled"};
     static const count_choices counts = {{100000}, {1000, 10000, 100000, 1000000}, 5000};
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
-        row model = {.function = "pair_cache_update", .methods = &methods, .min_iterations = MIN_FRAMES};
+        row model = {
+            .function = "pair_cache_update", .title = "pair cache", .methods = &methods, .min_iterations = MIN_FRAMES};
         row_set_scene(&model, scenes[i], 3);
         if (!settings_want_scene(settings, &model, true)) continue;
         for (uint32_t size = 0; (model.count = settings_count(settings, &counts, size)) != 0; size++) {

@@ -1,7 +1,7 @@
 #include "suites/peer_trial.h"
 
 #include "common/memory.h"
-#include "common/platform.h"
+#include "common/stopwatch.h"
 
 #include <string.h>
 
@@ -32,9 +32,9 @@ static uint64_t step(peer_trial *run) {
         run->peer->destroy(run->state);
         run->state = run->peer->create(!run->loop.restarted || scene_describe(run->loop.source)->frames == 1);
     }
-    const uint64_t began = platform_now();
+    const stopwatch watch = stopwatch_start();
     run->peer->update(run->state, &boxes);
-    return platform_now() - began;
+    return stopwatch_read(watch);
 }
 
 bool peer_trial_start(peer_trial *run, const row *self, failure *why) {

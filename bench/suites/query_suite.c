@@ -1,6 +1,6 @@
 /* Queries and rays into a world, beside Bullet's tree. An iteration makes PROBES queries. */
 #include "common/memory.h"
-#include "common/platform.h"
+#include "common/stopwatch.h"
 #include "scenes/finder.h"
 #include "scenes/generator.h"
 #include "scenes/playback.h"
@@ -74,13 +74,13 @@ static carom_status query_all(trial *run, carom_ray ray, uint32_t *found) {
 typedef struct query_kind {
     const char *function;
     query_runner *run;
-    bool for_peers;
+    const char *title; /* NULL unless peers also make this query */
 } query_kind;
 
 static const query_kind queries[] = {
-    {"world_query_point", query_point, false},   {"world_query_aabb", query_aabb, true},
-    {"world_query_sphere", query_sphere, false}, {"world_raycast_closest", query_closest, true},
-    {"world_raycast_any", query_any, false},     {"world_raycast_all", query_all, false},
+    {"world_query_point", query_point, NULL},   {"world_query_aabb", query_aabb, "4096 box queries"},
+    {"world_query_sphere", query_sphere, NULL}, {"world_raycast_closest", query_closest, "4096 rays"},
+    {"world_raycast_any", query_any, NULL},     {"world_raycast_all", query_all, NULL},
 };
 
 /* Steps the world to the frame at which a peer is checked. The first frame is repeated until still objects rest. */
@@ -165,10 +165,10 @@ static bool measure(const row *self, uint64_t iterations, measurement *out, fail
     trial *run = start(self, why);
     if (!run) return false;
     measurement_count(out, "found_per_probe", (double)run_every_probe(self->subject, run) / PROBES);
-    const uint64_t began = platform_now();
+    const stopwatch watch = stopwatch_start();
     for (uint64_t i = 0; i < iterations; i++)
         run_every_probe(self->subject, run);
-    out->nanoseconds = (double)(platform_now() - began) / (double)iterations;
+    out->nanoseconds = (double)stopwatch_read(watch) / (double)iterations;
     out->items = PROBES;
     finish(run);
     return true;
@@ -178,7 +178,7 @@ static const row_methods methods = {solve, measure};
 
 static void add_rows(const run_settings *settings, row_list *rows, const row *model) {
     rows_add_targets(rows, model, NULL);
-    if (settings->covers == COVER_CHECK || !((const query_kind *)model->subject)->for_peers) return;
+    if (settings->covers == COVER_CHECK || !((const query_kind *)model->subject)->title) return;
     for (const broadphase_peer *const *peer = broadphase_peers; *peer; peer++)
         if ((*peer)->queries && peer_suits(*peer, model)) rows_add(rows, model, "%s", (*peer)->name)->baseline = *peer;
 }
@@ -190,8 +190,9 @@ static void plan(const run_settings *settings, row_list *rows) {
         for (size_t k = 0; k < COUNT_OF(scenes); k++) {
             row model = {.function = queries[i].function, .methods = &methods, .subject = &queries[i]};
             model.min_iterations = 3;
+            model.title = queries[i].title;
             row_set_scene(&model, scenes[k], 3);
-            if (!settings_want_scene(settings, &model, k == 0 && queries[i].for_peers)) continue;
+            if (!settings_want_scene(settings, &model, k == 0 && queries[i].title)) continue;
             for (uint32_t size = 0; (model.count = settings_count(settings, &counts, size)) != 0; size++)
                 add_rows(settings, rows, &model);
         }

@@ -1,6 +1,7 @@
 #include "suites/row.h"
 
 #include "common/memory.h"
+#include "common/stopwatch.h"
 #include "scenes/random.h"
 
 #include <inttypes.h>
@@ -93,6 +94,8 @@ bool row_measure(const row *self, uint64_t iterations, measurement *out, failure
     *out = (measurement){0};
     if (!self->inexact) snprintf(out->label, sizeof out->label, "digest=%016" PRIx64, self->expected.digest);
     carom_target_use(self->library_target);
+    stopwatch_count_waiting(self->threads != NULL);
+    if (self->baseline) measurement_count(out, "baseline", 1);
     return self->methods->measure(self, iterations, out, why);
 }
 
@@ -111,6 +114,8 @@ void measurement_count(measurement *out, const char *name, double value) {
 double row_time(const row *self) {
     return self && self->state == ROW_CHECKED && self->result.nanoseconds > 0 ? self->result.nanoseconds : NAN;
 }
+
+bool row_is_noisy(const row *self) { return self && self->result.spread * 100 > NOISY_PERCENT; }
 
 double row_counter(const row *self, const char *name) {
     for (uint32_t i = 0; self && i < self->result.counter_count; i++)

@@ -12,6 +12,7 @@ typedef struct answer {
 
 typedef struct row row;
 
+/* solve gives the row's answer. measure times that many iterations with a stopwatch, leaving out the set-up. */
 typedef struct row_methods {
     bool (*solve)(const row *self, answer *out, failure *why);
     bool (*measure)(const row *self, uint64_t iterations, measurement *out, failure *why);
@@ -34,6 +35,8 @@ struct row {
     scene *file;                  /* shared between rows; NULL if the scene is generated */
     uint32_t dimensions;
     uint64_t min_iterations;
+    bool brief;        /* its set-up and an iteration take microseconds, so it gets many short repetitions */
+    const char *title; /* such as "broadphase", if the overview shows this row; or NULL */
 
     row_state state;
     answer expected;
@@ -72,6 +75,10 @@ bool row_measure(const row *self, uint64_t iterations, measurement *out, failure
 const row *rows_find(const row_list *list, const row *like, const char *target);
 
 void measurement_count(measurement *out, const char *name, double value);
+
+/* Whether the middle half of its repetitions span more than this share of the median. self may be NULL. */
+#define NOISY_PERCENT 10
+bool row_is_noisy(const row *self);
 
 /* These give NaN for a NULL row or a missing counter. */
 double row_time(const row *self);

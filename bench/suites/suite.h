@@ -1,4 +1,4 @@
-/* A suite says which rows a run has, and prints their tables. */
+/* A suite says which rows a run has, and prints their full tables. A row with a title is also in the overview. */
 #ifndef BENCH_SUITE_H
 #define BENCH_SUITE_H
 
@@ -7,11 +7,12 @@
 typedef enum coverage {
     COVER_PROFILE, /* under a minute */
     COVER_FULL,
-    COVER_CHECK /* every function on every kind of scene, small, and with no baselines */
+    COVER_CHECK /* every function on every kind of scene, small, and with no baselines or peers */
 } coverage;
 
 typedef struct run_settings {
     coverage covers;
+    bool with_read;               /* kernels also get the baseline that only reads their input */
     const char *scene_name;       /* only this scene; or NULL */
     scene *file;                  /* open, if that is a file */
     uint32_t count;               /* or 0 */

@@ -2,12 +2,16 @@
 #ifndef BENCH_SUMMARY_H
 #define BENCH_SUMMARY_H
 
+#include "suites/grid.h"
 #include "suites/suite.h"
 
 typedef enum summary_unit { MILLIONS_PER_SECOND, NANOSECONDS_PER_ITEM, MICROSECONDS } summary_unit;
 
 /* A line for each function, scene and count, and a column for each target. */
 void summary_print_targets(const row_list *rows, const row_methods *methods, const char *title, summary_unit unit);
+
+/* Writes one cell of such a table, in its last line: the row's figure, and its speed-up over any plain loop. */
+void summary_write_target(grid *table, const row_list *rows, const row *self, summary_unit unit);
 
 /* Give either value or counter. NaN leaves a cell empty, and a column of empty cells is left out. */
 typedef struct figure {

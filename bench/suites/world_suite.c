@@ -1,5 +1,6 @@
 /* Whole frames through the world, edits and step together, beside the peers that also follow objects over time. */
 #include "common/memory.h"
+#include "common/stopwatch.h"
 #include "scenes/playback.h"
 #include "suites/peer_trial.h"
 #include "suites/summary.h"
@@ -15,6 +16,7 @@ typedef struct trial {
     playback *player;
     frame shapes;
     playback_result stepped;
+    double share_run; /* of the times in stepped, the share during which the thread was not preempted */
 } trial;
 
 /* A recording starts again in an empty world. Loading its first frame is timed only if there is no other. */
@@ -26,7 +28,9 @@ static bool step(trial *run, failure *why) {
             playback_destroy(run->player);
             run->player = playback_create(facts, run->owner->threads, why);
         }
+        const stopwatch watch = stopwatch_start();
         if (!run->player || !playback_step(run->player, &run->shapes, &run->stepped, why)) return false;
+        run->share_run = fmin(1, (double)stopwatch_read(watch) / (double)run->stepped.nanoseconds);
     } while (run->loop.restarted && facts->frames > 1);
     return true;
 }
@@ -67,34 +71,37 @@ static bool solve(const row *self, answer *out, failure *why) {
 }
 
 typedef struct frame_time {
-    uint64_t nanoseconds;
+    double nanoseconds; /* the mean over the passes, so that the worst frame is never quicker than the mean frame */
     uint32_t number;
 } frame_time;
 
 static int compare_times(const void *a, const void *b) {
-    const uint64_t first = ((const frame_time *)a)->nanoseconds, second = ((const frame_time *)b)->nanoseconds;
+    const double first = ((const frame_time *)a)->nanoseconds, second = ((const frame_time *)b)->nanoseconds;
     return (first > second) - (first < second);
 }
 
 typedef struct totals {
-    uint64_t nanoseconds, put, prepare, find, events, shapes;
+    double nanoseconds, put, prepare, find, events;
+    uint64_t shapes;
     uint64_t early_bytes; /* a tenth of the way through */
-    frame_time *times;    /* of a file that is played several times, each frame's least: noise only ever adds time */
+    frame_time *times;    /* one for each frame. A short recording is played in several passes. */
     uint64_t time_count;
 } totals;
 
 static void add_frame(totals *sum, const trial *run, uint64_t index, uint64_t frames) {
     const playback_result *stepped = &run->stepped;
-    sum->nanoseconds += stepped->nanoseconds;
-    sum->put += stepped->put_nanoseconds;
-    sum->prepare += stepped->statistics.prepare_ticks;
-    sum->find += stepped->statistics.find_ticks;
-    sum->events += stepped->statistics.events_ticks;
+    const double nanoseconds = (double)stepped->nanoseconds * run->share_run;
+    sum->nanoseconds += nanoseconds;
+    sum->put += (double)stepped->put_nanoseconds * run->share_run;
+    sum->prepare += (double)stepped->statistics.prepare_ticks * run->share_run;
+    sum->find += (double)stepped->statistics.find_ticks * run->share_run;
+    sum->events += (double)stepped->statistics.events_ticks * run->share_run;
     sum->shapes += run->shapes.count;
     if (index == frames / 10) sum->early_bytes = stepped->statistics.bytes;
+    const uint64_t passes = index / sum->time_count + 1;
     frame_time *const kept = &sum->times[index % sum->time_count];
-    if (index < sum->time_count || stepped->nanoseconds < kept->nanoseconds)
-        *kept = (frame_time){stepped->nanoseconds, run->shapes.number};
+    kept->nanoseconds += (nanoseconds - kept->nanoseconds) / (double)passes;
+    kept->number = run->shapes.number;
 }
 
 static void report(totals *sum, const trial *run, uint64_t iterations, measurement *out) {
@@ -102,14 +109,14 @@ static void report(totals *sum, const trial *run, uint64_t iterations, measureme
     const carom_world_statistics *last = &run->stepped.statistics;
     qsort(sum->times, sum->time_count, sizeof *sum->times, compare_times);
     const frame_time median = sum->times[sum->time_count / 2], worst = sum->times[sum->time_count - 1];
-    out->nanoseconds = (double)sum->nanoseconds / frames;
+    out->nanoseconds = sum->nanoseconds / frames;
     out->items = (double)sum->shapes / frames;
-    measurement_count(out, "stage_put_ns", (double)sum->put / frames);
-    measurement_count(out, "stage_prepare_ns", (double)sum->prepare / frames);
-    measurement_count(out, "stage_find_ns", (double)sum->find / frames);
-    measurement_count(out, "stage_events_ns", (double)sum->events / frames);
-    measurement_count(out, "median_frame_ns", (double)median.nanoseconds);
-    measurement_count(out, "worst_frame_ns", (double)worst.nanoseconds);
+    measurement_count(out, "stage_put_ns", sum->put / frames);
+    measurement_count(out, "stage_prepare_ns", sum->prepare / frames);
+    measurement_count(out, "stage_find_ns", sum->find / frames);
+    measurement_count(out, "stage_events_ns", sum->events / frames);
+    measurement_count(out, "median_frame_ns", median.nanoseconds);
+    measurement_count(out, "worst_frame_ns", worst.nanoseconds);
     if (run->owner->file) measurement_count(out, "worst_frame", worst.number);
     measurement_count(out, "objects", (double)last->objects);
     measurement_count(out, "awake", (double)last->awake);
@@ -166,7 +173,7 @@ static void add_rows(const run_settings *settings, row_list *rows, const row *mo
 }
 
 static void plan(const run_settings *settings, row_list *rows) {
-    row model = {.function = "world_step", .methods = &methods, .min_iterations = MIN_FRAMES};
+    row model = {.function = "world_step", .title = "world step", .methods = &methods, .min_iterations = MIN_FRAMES};
     bool listed = false;
     for (size_t i = 0; i < COUNT_OF(world_scenes); i++) {
         world_scene entry = world_scenes[i];

@@ -28,12 +28,25 @@ TEST(check_fails_for_a_missing_target_or_a_lost_lead) {
     assert_refuses("bench check --require mmx", "no target 'mmx'");
 }
 
+TEST(a_run_without_options_prints_one_screen_and_keeps_every_row) {
+    assert_exits(0,
+                 RUN "--benchmark_out=run.json >screen && test $(wc -l <screen) -le 42 && ! grep -E '.{121}' screen &&"
+                     "for row in $(bench --benchmark_list_tests); do echo \"\\\"$row\\\"\"; done | sort >planned &&"
+                     "sed -n 's/.*\"run_name\": \\(.*\\),/\\1/p' run.json | sort | cmp - planned && cat screen");
+    static const char *const parts[] = {"\ncpu ",      " plain ",         "sphere-sphere", "AABB-AABB",
+                                        "line-line",   "the slowest is ", "broadphase ",   "sweep ",
+                                        "pair cache ", "unordered_map ",  "world step "};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        assert_holds(shell_out, parts[i]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_peer_finds_the_pairs_that_the_library_finds),
         cmocka_unit_test(one_shape_is_enough_for_a_run),
         cmocka_unit_test(check_passes_and_its_digests_do_not_depend_on_the_default_target),
         cmocka_unit_test(check_fails_for_a_missing_target_or_a_lost_lead),
+        cmocka_unit_test(a_run_without_options_prints_one_screen_and_keeps_every_row),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);
 }

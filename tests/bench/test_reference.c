@@ -10,6 +10,9 @@
 
 enum { COUNT = 1024, ALL_PAIRS_COUNT = 32, MOST_TESTS = 1024, NUDGES = 6 };
 
+/* Enough shapes for the vectorised part of a loop to run. */
+enum { VALIDATED_COUNT = 64 };
+
 /* Relative to a field, and about a hundred roundings. */
 static const double nudge_size = 1e-5;
 
@@ -90,6 +93,14 @@ static void spoil_outputs(batch *work) {
     work->found = 0;
 }
 
+/* The plain loop, then each auto loop that this CPU runs, then NULL. */
+static baseline_loop *loop_at(const kernel *subject, size_t index) {
+    static const char *const targets[] = AUTO_TARGETS;
+    if (index == 0) return subject->plain;
+    const bool runs = index <= COUNT_OF(targets) && carom_target_use(targets[index - 1]) == CAROM_OK;
+    return runs ? subject->vectorised[index - 1] : NULL;
+}
+
 static void check_answers(const kernel *subject, bool is_3d) {
     static test_result exact[MOST_TESTS], slack[MOST_TESTS], inexact[MOST_TESTS];
     const kernel_form *form = subject->form;
@@ -102,10 +113,9 @@ static void check_answers(const kernel *subject, bool is_3d) {
     read_results(&work, form, true, exact);
     find_slack(&request, exact, slack);
 
-    baseline_loop *const loops[] = {subject->plain, subject->vectorised[0]};
-    for (size_t loop = 0; loop < COUNT_OF(loops); loop++) {
+    for (size_t loop = 0; loop_at(subject, loop); loop++) {
         spoil_outputs(&work);
-        loops[loop](&work);
+        loop_at(subject, loop)(&work);
         read_results(&work, form, false, inexact);
         size_t ties = 0, hits = 0;
         for (size_t i = 0; i < MOST_TESTS; i++) {
@@ -137,7 +147,7 @@ static void check_validation(const kernel *subject, bool is_3d) {
         /* Axes that are equal but not zero lie in one plane, which is a tie. */
         if (last < first || (last > first && isfinite(value) && value != 0)) continue;
         batch work;
-        batch_generate(&work, &(batch_request){subject, is_3d, 1, .with_structs = true});
+        batch_generate(&work, &(batch_request){subject, is_3d, VALIDATED_COUNT, .with_structs = true});
         for (size_t field = 0, at = 0; field < fields; field++) {
             if (!work.a.columns[field]) continue;
             if (first <= field && field <= last) work.a.columns[field][0] = work.a.structs[at] = value;
@@ -145,9 +155,12 @@ static void check_validation(const kernel *subject, bool is_3d) {
         }
         assert_ok(subject->run(&work));
         const bool invalid = work.found != 0;
-        subject->plain(&work);
-        if (invalid != (work.found != 0))
-            fail_msg("the plain %s is wrong with %g in fields %zu to %zu", subject->name, value, first, last);
+        for (size_t loop = 0; loop_at(subject, loop); loop++) {
+            loop_at(subject, loop)(&work);
+            if (invalid != (work.found != 0))
+                fail_msg("loop %zu of %s is wrong with %g in fields %zu to %zu", loop, subject->name, value, first,
+                         last);
+        }
         batch_release(&work);
     }
 }

@@ -1,6 +1,7 @@
 /* That a row's figures can be believed: wrong answers are caught, and batches are what they claim. */
 #include "kernels.h"
-#include "suites/suite.h"
+#include "results/comparison.h"
+#include "suites/schedule.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,7 +42,7 @@ TEST(a_row_must_find_what_scalar_finds_and_only_a_peer_may_use_another_order) {
 
 TEST(every_row_of_a_full_run_has_a_name_of_its_own) {
     row_list rows = {0};
-    suites_plan(&(run_settings){.covers = COVER_FULL}, &rows);
+    suites_plan(&(run_settings){.covers = COVER_FULL, .with_read = true}, &rows);
     assert_true(rows.count > 100);
     for (const row *a = rows.items; a < rows.items + rows.count; a++)
         for (const row *b = rows.items; b < a; b++)
@@ -69,11 +70,43 @@ static void check_hit_rate(const kernel *subject, bool is_3d) {
 
 TEST(batches_have_the_hit_rate_that_they_claim) { for_each_kernel(check_hit_rate); }
 
+TEST(the_default_repetitions_are_enough_for_compare_and_fit_a_result_file) {
+    const run_settings runs[] = {
+        {.covers = COVER_PROFILE}, {.covers = COVER_FULL, .with_read = true}, {.count = 1000000}};
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        row_list rows = {0};
+        suites_plan(&runs[i], &rows);
+        const schedule_plan plan = schedule_make(&runs[i], &rows, (harness_schedule){0});
+        const size_t needed = repetitions_needed(COMPARISON_RISK / (double)rows.count), aggregates = 4,
+                     entry_bytes = 700;
+        size_t entries = 0;
+        for (const row *self = rows.items; self < rows.items + rows.count; self++) {
+            const uint32_t repetitions = schedule_row(&plan, self).repetitions;
+            assert_true(self->baseline || repetitions >= needed);
+            entries += repetitions + aggregates;
+        }
+        assert_true(entries < JSON_MAX_CONTAINERS && entries * entry_bytes < JSON_MAX_BYTES);
+        free(rows.items);
+    }
+}
+
+TEST(long_repetitions_are_few_unless_the_user_asks_for_both) {
+    row only = {.brief = true};
+    const row_list rows = {&only, 1, 1};
+    const run_settings settings = {0};
+    schedule_plan plan = schedule_make(&settings, &rows, (harness_schedule){.seconds = 1});
+    assert_int_equal(schedule_row(&plan, &only).repetitions, 4);
+    plan = schedule_make(&settings, &rows, (harness_schedule){.repetitions = 99, .seconds = 1});
+    assert_int_equal(schedule_row(&plan, &only).repetitions, 99);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_row_must_find_what_scalar_finds_and_only_a_peer_may_use_another_order),
         cmocka_unit_test(every_row_of_a_full_run_has_a_name_of_its_own),
         cmocka_unit_test(batches_have_the_hit_rate_that_they_claim),
+        cmocka_unit_test(the_default_repetitions_are_enough_for_compare_and_fit_a_result_file),
+        cmocka_unit_test(long_repetitions_are_few_unless_the_user_asks_for_both),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include "shell.h"
 
 #include <json-c/json.h>
+#include <math.h>
 
 static const char *text_at(json_object *object, const char *key) {
     const char *text = json_object_get_string(json_object_object_get(object, key));
@@ -11,7 +12,6 @@ static const char *text_at(json_object *object, const char *key) {
 
 TEST(the_profile_prints_the_cpu_and_a_column_for_each_target) {
     assert_exits(0, RUN "--count 20");
-    assert_string_equal(shell_err, "");
     static const char *const parts[] = {
         "\ncpu ",          "spheres_overlap", "segments_intersect", "pair_cache_update", "unordered_map",
         "broadphase_find", "sweep",           "world_step",         "world_query_aabb"};
@@ -72,7 +72,64 @@ TEST(a_run_that_would_time_nothing_is_an_error) {
     assert_refuses("bench run --benchmark_colour=yes", "--benchmark_colour");
     assert_refuses("bench run --benchmark_format=xml", "'xml'");
     assert_refuses("bench run --benchmark_min_time=soon", "'soon'");
+    assert_refuses("bench run --benchmark_min_time=0x", "'0x'");
+    assert_refuses("bench run --benchmark_min_time=1e999", "'1e999'");
+    assert_refuses("bench run --benchmark_min_warmup_time=5x", "'5x'");
     assert_refuses("bench run --benchmark_out=missing/run.json", "cannot write missing/run.json");
+}
+
+#define ONE_ROW "--target scalar --benchmark_filter=^spheres_overlap/ "
+
+TEST(times_may_be_spelled_as_any_version_of_google_benchmark_spells_them) {
+    assert_exits(0, "for time in 1e-05 1E-5s 0 .0001 7x; do " RUN ONE_ROW
+                    "--benchmark_min_time=$time --benchmark_out=run.json || exit; done;"
+                    "test $(grep -c '\"iterations\": 7,' run.json) = 3");
+    assert_exits(0,
+                 RUN ONE_ROW "--benchmark_min_warmup_time=0.001s && " RUN ONE_ROW "--benchmark_min_warmup_time=1e-3");
+}
+
+TEST(the_plain_and_auto_baselines_need_no_full_run) {
+    assert_exits(0, RUN "--target plain --benchmark_filter=^spheres_overlap/");
+    assert_holds(shell_out, "plain");
+    assert_exits(0, "bench --benchmark_list_tests --benchmark_filter=^spheres_overlap/");
+    assert_holds(shell_out, "spheres_overlap/auto-");
+}
+
+TEST(a_speed_up_is_over_the_plain_loop) {
+    assert_exits(0, RUN "--target plain,scalar --benchmark_filter=^spheres_overlap/");
+    char *rest = strstr(strstr(shell_out, "spheres_overlap"), "uniform") + strlen("uniform");
+    strtod(rest, &rest); /* the count */
+    const double plain = strtod(rest, &rest), scalar = strtod(rest, &rest), speedup = strtod(rest, &rest);
+    assert_int_equal(*rest, 'x');
+    assert_true(fabs(speedup / (scalar / plain) - 1) < 0.07 || fabs(speedup - scalar / plain) < 0.01);
+}
+
+TEST(an_interrupted_run_keeps_what_it_has_finished) {
+    assert_exits(
+        0, "rm -f shown; \"$program\" run " ONE_ROW "--benchmark_repetitions=5 --benchmark_min_time=0.05 "
+           "--benchmark_enable_random_interleaving=false --benchmark_format=console --benchmark_out=cut.json >shown "
+           "2>said &"
+           "until grep -qs fixed/1_median shown; do sleep 0.01; done; kill $!; wait $!; test $? = 143 &&"
+           "grep -q 'interrupted; kept' said && bench report cut.json -o cut.html && ! grep 'not run' cut.json shown &&"
+           "grep -c '\"name\": \"calibration/scalar/fixed/1\"' cut.json");
+    assert_string_equal(shell_out, "5\n");
+}
+
+TEST(the_worst_frame_of_a_short_recording_is_no_quicker_than_its_mean) {
+    assert_exits(0, RUN "--scene \"$data/recording.csv\" --benchmark_filter=^world_step/ --benchmark_min_time=0.002 "
+                        "--benchmark_out=run.json");
+    json_object *file = json_object_from_file("run.json"), *rows = json_object_object_get(file, "benchmarks");
+    size_t checked = 0;
+    for (size_t i = 0; i < json_object_array_length(rows); i++) {
+        json_object *entry = json_object_array_get_idx(rows, i),
+                    *worst = json_object_object_get(entry, "worst_frame_ns");
+        checked += worst != NULL;
+        if (worst)
+            assert_true(json_object_get_double(worst) >=
+                        json_object_get_double(json_object_object_get(entry, "real_time")));
+    }
+    assert_true(checked > 0);
+    json_object_put(file);
 }
 
 int main(void) {
@@ -83,6 +140,11 @@ int main(void) {
         cmocka_unit_test(csv_results_have_a_column_for_every_counter),
         cmocka_unit_test(each_kind_of_file_can_be_profiled),
         cmocka_unit_test(a_run_that_would_time_nothing_is_an_error),
+        cmocka_unit_test(times_may_be_spelled_as_any_version_of_google_benchmark_spells_them),
+        cmocka_unit_test(the_plain_and_auto_baselines_need_no_full_run),
+        cmocka_unit_test(a_speed_up_is_over_the_plain_loop),
+        cmocka_unit_test(an_interrupted_run_keeps_what_it_has_finished),
+        cmocka_unit_test(the_worst_frame_of_a_short_recording_is_no_quicker_than_its_mean),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);
 }

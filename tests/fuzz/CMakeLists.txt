@@ -15,7 +15,8 @@ if(NOT TARGET carom)
     pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
     set(readers
         common/failure.c common/memory.c scenes/csv.c scenes/csv_header.c scenes/csv_scene.c scenes/frame.c
-        scenes/scene_file.c results/comparison.c results/comparison_output.c results/json_file.c results/results.c
+        scenes/scene_file.c results/comparison.c results/comparison_json.c results/comparison_text.c
+        results/drift.c results/json_file.c results/results.c
         results/statistics.c results/text.c)
     list(TRANSFORM readers PREPEND "${carom_SOURCE_DIR}/bench/")
     add_library(fuzz_readers STATIC ${readers})

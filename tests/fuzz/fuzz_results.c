@@ -61,16 +61,34 @@ static void require_printable(const comparison *compared) {
     free(json);
 }
 
-static void compare(const results *old_run, const results *new_run) {
-    comparison compared = comparison_make(old_run, new_run, (comparison_rules){.fail_above = 0, .cancel_drift = true});
+static void compare_by(const results *old_run, const results *new_run, comparison_rules rules) {
+    comparison compared = comparison_make(old_run, new_run, rules);
     for (const compared_row *row = compared.rows; row < compared.rows + compared.row_count; row++) {
         if (row->timed) REQUIRE(row->change.low <= row->change.ratio && row->change.ratio <= row->change.high);
         if (old_run == new_run)
             REQUIRE(row->verdict != VERDICT_FASTER && row->verdict != VERDICT_REGRESSION &&
                     row->verdict != VERDICT_MISSING);
     }
+    if (rules.strict && comparison_outcome(&compared) == EXIT_OK)
+        REQUIRE(comparison_measure_power(&compared).judged_rows > 0);
     require_printable(&compared);
     comparison_free(&compared);
+}
+
+static bool has_target(const result_row *row, const void *target) { return strcmp(row->target, target) == 0; }
+
+/* Whole runs, and then the target of the first old row against that of the last new one. */
+static void compare(const results *old_run, const results *new_run) {
+    compare_by(old_run, new_run, (comparison_rules){.fail_above = 0, .cancel_drift = true});
+    const comparison_rules rules = {.min_speedup = 1.5,
+                                    .strict = true,
+                                    .old_target = old_run->rows[0].target,
+                                    .new_target = new_run->rows[new_run->row_count - 1].target};
+    results old_rows = results_select(old_run, has_target, rules.old_target);
+    results new_rows = results_select(new_run, has_target, rules.new_target);
+    compare_by(&old_rows, &new_rows, rules);
+    results_free(&old_rows);
+    results_free(&new_rows);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -21,6 +21,7 @@ void made_add(json_object *root, made_row row) {
         json_add_number(entry, "real_time", row.time * (1 + 0.001 * repetition));
         json_add_text(entry, "time_unit", "ns");
         if (row.digest) json_add_text(entry, "label", label);
+        if (row.is_baseline) json_add_number(entry, "baseline", 1);
         if (row.error) {
             json_object_object_add(entry, "error_occurred", json_object_new_boolean(true));
             json_add_text(entry, "error_message", row.error);

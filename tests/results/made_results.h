@@ -9,6 +9,7 @@ typedef struct made_row {
     double time;     /* of the first repetition; each later one takes 0.1 % longer */
     int repetitions; /* 0 means 10 */
     const char *digest, *error;
+    bool is_baseline;
 } made_row;
 
 json_object *made_results(const char *cpu_model, const char *targets);

@@ -62,14 +62,16 @@ static int play_benchmark(char **argv) {
     if (!flag(argv, "--count=")) return EXIT_BAD_INPUT;
     append("turns", strcmp(role, "old") == 0 ? (again ? "O" : "o") : (again ? "N" : "n"));
     const size_t turn = strlen(content("turns"));
-    const double erratic = turn > 90 ? 125 : turn % 2 ? 90 : 180; /* until the first two looks are over */
-    const double time = strcmp(role, "erratic") == 0 ? erratic : slow ? 125 : 100;
+    const bool starts_stage = turn <= 2 || turn == 11 || turn == 12 || turn == 91 || turn == 92;
+    /* These two are mostly disturbed: one until the first two stages are over, and the other for good. */
+    const bool disturbed = strcmp(role, "murky") == 0 || (strcmp(role, "erratic") == 0 && turn <= 90);
+    const double time = disturbed && !starts_stage ? 180 : slow ? 125 : 100;
     save(flag(argv, "--benchmark_out="), (made_row){KERNEL, time, 1, .error = error},
          (made_row){again ? NULL : STEADY, 100, .repetitions = 1});
     return error ? EXIT_CHECK_FAILED : EXIT_OK;
 }
 
-static const char *const roles[] = {"old", "same", "slow", "unlucky", "erratic", "wrong", "silent"};
+static const char *const roles[] = {"old", "same", "slow", "unlucky", "erratic", "murky", "wrong", "silent"};
 
 static int enter_folder(void **state __attribute__((unused))) {
     if (!mkdtemp(folder) || chdir(folder) != 0) return 1;
@@ -82,7 +84,7 @@ static int enter_folder(void **state __attribute__((unused))) {
 
 /* Fails if a command left a file behind. */
 static int leave_folder(void **state __attribute__((unused))) {
-    static const char *const files[] = {"old.json", "new.json", "once.json", "out", "turns"};
+    static const char *const files[] = {"old.json", "new.json", "once.json", "targets.json", "out", "turns"};
     for (size_t index = 0; index < COUNT_OF(roles); index++)
         remove(roles[index]);
     for (size_t index = 0; index < COUNT_OF(files); index++)
@@ -93,10 +95,11 @@ static int leave_folder(void **state __attribute__((unused))) {
 TEST(compare_prints_the_change_the_interval_and_the_verdict) {
     assert_int_equal(COMMAND(compare_command, "old.json", "new.json", "-o", "out"), EXIT_CHECK_FAILED);
     assert_contains(content("out"),
-                    KERNEL "    100 ns    126 ns    +25.0%  +24.5% to +25.5%    FAIL slower: regression\n");
-    assert_contains(content("out"), "Failed: 1 regressed, 1 no clear change\n");
+                    KERNEL "    100 ns    125 ns    +25.0%  +24.4% to +25.6%    FAIL slower: regression\n");
+    assert_contains(content("out"), "\nFailed: 1 regressed, 1 no clear change. Judged the speed of 2 of 2 rows; the "
+                                    "smallest slowdown that could have been caught is 10%.\n");
     assert_int_equal(COMMAND(compare_command, "old.json", "new.json", "--fail-above", "30%", "-o", "out"), EXIT_OK);
-    assert_contains(content("out"), "Passed: 1 slower, 1 no clear change\n");
+    assert_contains(content("out"), "\nPassed: 1 slower, 1 no clear change. ");
 }
 
 TEST(compare_writes_json_for_other_programs) {
@@ -117,6 +120,9 @@ TEST(compare_says_how_many_repetitions_it_needs) {
     save("once.json", (made_row){KERNEL, 100, .repetitions = 1}, (made_row){0});
     assert_int_equal(COMMAND(compare_command, "once.json", "once.json", "-o", "out"), EXIT_OK);
     assert_contains(content("out"), "Too few repetitions for a speed verdict: this many rows need at least 4 a side");
+    assert_contains(content("out"),
+                    "\nSpeed not judged: 1 too few repetitions. Judged the speed of 0 of 1 row; no slowdown");
+    assert_int_equal(COMMAND(compare_command, "once.json", "once.json", "--strict", "-o", "out"), EXIT_INCONCLUSIVE);
 }
 
 TEST(bad_input_exits_with_2_and_leaves_every_file_as_it_was) {
@@ -133,11 +139,13 @@ TEST(bad_input_exits_with_2_and_leaves_every_file_as_it_was) {
     assert_contains(content("old.json"), "carom_format");
 }
 
-static int ab(const char *new_program) {
+static int ab_of(const char *old_program, const char *new_program, const char *option) {
     remove("turns");
-    return COMMAND(ab_command, "./old", new_program, "--rounds=5", "-o", "out", "--", "--count=64",
+    return COMMAND(ab_command, old_program, new_program, "--rounds=5", option, "-o", "out", "--", "--count=64",
                    "--benchmark_filter=avx2");
 }
+
+static int ab(const char *new_program) { return ab_of("./old", new_program, "--format=text"); }
 
 TEST(ab_alternates_the_builds_and_passes_equal_ones) {
     assert_int_equal(ab("./same"), EXIT_OK);
@@ -156,7 +164,7 @@ TEST(ab_clears_a_suspect_that_was_only_unlucky) {
 }
 
 TEST(ab_looks_a_third_time_at_a_row_that_stays_unclear) {
-    assert_int_equal(ab("./erratic"), EXIT_CHECK_FAILED);
+    assert_int_equal(ab_of("./erratic", "./slow", "--format=text"), EXIT_CHECK_FAILED);
     assert_int_equal(strlen(content("turns")), 2 * 5 * (1 + 8 + 24));
 }
 
@@ -169,6 +177,58 @@ TEST(ab_exits_with_2_when_a_program_gives_no_result) {
     assert_int_equal(ab("./absent"), EXIT_BAD_INPUT);
     assert_int_equal(ab("./silent"), EXIT_BAD_INPUT);
     assert_int_equal(COMMAND(ab_command, "./old", "./same"), EXIT_BAD_INPUT);
+}
+
+TEST(ab_exits_with_3_for_a_row_that_stays_in_doubt) {
+    assert_int_equal(ab_of("./murky", "./slow", "--format=text"), EXIT_INCONCLUSIVE);
+    assert_contains(content("out"),
+                    "\nInconclusive: 1 inconclusive, 1 no clear change. Judged the speed of 1 of 2 rows");
+}
+
+TEST(a_strict_ab_measures_a_row_again_until_it_can_be_judged) {
+    assert_int_equal(ab_of("./old", "./same", "--strict"), EXIT_OK);
+    assert_int_equal(ab_of("./old", "./murky", "--strict"), EXIT_INCONCLUSIVE);
+    assert_int_equal(strlen(content("turns")), 2 * 5 * (1 + 8 + 24));
+}
+
+TEST(compare_judges_only_the_rows_that_the_filter_matches) {
+    assert_int_equal(COMMAND(compare_command, "old.json", "new.json", "--filter=^g/", "-o", "out"), EXIT_OK);
+    assert_int_equal(COMMAND(compare_command, "old.json", "new.json", "--filter=-^g/", "-o", "out"), EXIT_CHECK_FAILED);
+    assert_int_equal(COMMAND(compare_command, "old.json", "new.json", "--filter=nothing"), EXIT_BAD_INPUT);
+    assert_int_equal(COMMAND(compare_command, "old.json", "new.json", "--filter=("), EXIT_BAD_INPUT);
+}
+
+static int avx2_against_sse2(const char *option) {
+    return COMMAND(compare_command, "targets.json", "--baseline=sse2", "--target=avx2", option, "-o", "out");
+}
+
+TEST(compare_judges_one_target_against_another_in_one_file) {
+    save("targets.json", (made_row){"g/sse2/uniform/64", .time = 180}, (made_row){STEADY, .time = 100});
+    assert_int_equal(avx2_against_sse2("--min-speedup=1.5"), EXIT_OK);
+    assert_contains(content("out"), STEADY "    180 ns    100 ns     1.80x  1.79x to 1.81x      fast enough\n");
+    assert_int_equal(avx2_against_sse2("--min-speedup=2"), EXIT_CHECK_FAILED);
+    assert_contains(content("out"), "FAIL too slow");
+    assert_int_equal(avx2_against_sse2("--min-speedup=1.803"), EXIT_INCONCLUSIVE);
+    assert_int_equal(avx2_against_sse2("--filter=/avx2/"), EXIT_OK);
+    assert_int_equal(avx2_against_sse2("--baseline=neon"), EXIT_BAD_INPUT);
+    assert_int_equal(avx2_against_sse2("--baseline=avx2"), EXIT_BAD_INPUT);
+    assert_int_equal(COMMAND(compare_command, "targets.json", "--baseline=avx2", "--target=sse2", "-o", "out"),
+                     EXIT_CHECK_FAILED);
+    assert_int_equal(COMMAND(compare_command, "targets.json", "--target=avx2"), EXIT_BAD_INPUT);
+    assert_int_equal(COMMAND(compare_command, "targets.json"), EXIT_BAD_INPUT);
+}
+
+TEST(compare_says_when_the_compiler_or_the_flags_differ) {
+    json_object *root = json_object_from_file("old.json");
+    json_add_text(json_member(root, "context", json_type_object), "compiler", "Clang 14");
+    json_add_text(json_member(root, "context", json_type_object), "flags", "-O2");
+    json_object_to_file("once.json", root);
+    json_object_put(root);
+    assert_int_equal(COMMAND(compare_command, "old.json", "once.json", "-o", "out"), EXIT_OK);
+    assert_contains(content("out"), "The compilers differ: unknown in the old run, Clang 14 in the new.\n");
+    assert_contains(content("out"), "The flags differ: none in the old run, -O2 in the new.\n");
+    assert_int_equal(COMMAND(compare_command, "once.json", "once.json", "-o", "out"), EXIT_OK);
+    assert_null(strstr(content("out"), "differ"));
 }
 
 int main(int argc, char **argv) {
@@ -184,6 +244,11 @@ int main(int argc, char **argv) {
         cmocka_unit_test(ab_looks_a_third_time_at_a_row_that_stays_unclear),
         cmocka_unit_test(ab_reports_a_row_that_errored),
         cmocka_unit_test(ab_exits_with_2_when_a_program_gives_no_result),
+        cmocka_unit_test(ab_exits_with_3_for_a_row_that_stays_in_doubt),
+        cmocka_unit_test(a_strict_ab_measures_a_row_again_until_it_can_be_judged),
+        cmocka_unit_test(compare_judges_only_the_rows_that_the_filter_matches),
+        cmocka_unit_test(compare_judges_one_target_against_another_in_one_file),
+        cmocka_unit_test(compare_says_when_the_compiler_or_the_flags_differ),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

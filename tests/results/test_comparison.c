@@ -43,6 +43,14 @@ static verdict across(machine old_machine, const made_row *old_rows, machine new
     return compared.rows[0].verdict;
 }
 
+static bool passes(void) { return comparison_outcome(&compared) == EXIT_OK; }
+
+static exit_code strict_outcome(void) {
+    comparison strict = compared;
+    strict.rules.strict = true;
+    return comparison_outcome(&strict);
+}
+
 static verdict judged(const made_row *old_rows, const made_row *new_rows) {
     return across(intel, old_rows, intel, new_rows);
 }
@@ -60,7 +68,7 @@ TEST(only_a_clear_slowdown_past_the_limit_fails) {
         assert_int_equal(judged(ROWS({KERNEL, .time = 100}), ROWS({KERNEL, .time = cases[index].time})),
                          cases[index].expected);
         assert_near(compared.rows[0].change.ratio, cases[index].time / 100);
-        assert_int_equal(comparison_passes(&compared), cases[index].expected != VERDICT_REGRESSION);
+        assert_int_equal(passes(), cases[index].expected != VERDICT_REGRESSION);
     }
 }
 
@@ -72,7 +80,7 @@ TEST(a_few_wild_repetitions_do_not_fail_a_row) {
 TEST(drift_that_the_calibration_loop_shares_is_cancelled) {
     const made_row *before = ROWS({KERNEL, .time = 100}, {CALIBRATION, .time = 50});
     assert_int_equal(judged(before, ROWS({KERNEL, .time = 130}, {CALIBRATION, .time = 65})), VERDICT_NO_CLEAR_CHANGE);
-    assert_near(compared.drift.most, 1.3);
+    assert_near(compared.drift.clock.ratio, 1.3);
     assert_int_equal(compared.row_count, 1);
     assert_int_equal(judged(before, ROWS({KERNEL, .time = 100}, {CALIBRATION, .time = 40})), VERDICT_REGRESSION);
     assert_near(compared.rows[0].change.ratio, 1.25);
@@ -82,10 +90,10 @@ TEST(a_run_that_shared_its_core_fails_only_a_row_that_slowed_far_more) {
     const made_row fixed = {CALIBRATION, .time = 50}, wide = {WIDE, .time = 20}, slowed_wide = {WIDE, .time = 23};
     const made_row *alone = ROWS({KERNEL, .time = 100}, fixed, wide);
     const made_row *crowded = ROWS({KERNEL, .time = 155}, fixed, slowed_wide);
-    assert_int_equal(judged(alone, crowded), VERDICT_NO_CLEAR_CHANGE);
-    assert_int_equal(judged(crowded, alone), VERDICT_NO_CLEAR_CHANGE);
+    assert_int_equal(judged(alone, crowded), VERDICT_INCONCLUSIVE);
+    assert_int_equal(judged(crowded, alone), VERDICT_INCONCLUSIVE);
     assert_int_equal(judged(alone, ROWS({KERNEL, .time = 230}, fixed, slowed_wide)), VERDICT_REGRESSION);
-    assert_near(compared.rows[0].change.ratio, 2);
+    assert_true(fabs(compared.rows[0].change.ratio - 2) < 0.01);
 }
 
 TEST(noise_over_most_of_a_long_run_neither_makes_a_slowdown_nor_hides_one) {
@@ -101,28 +109,29 @@ TEST(repetitions_that_suffice_for_one_row_are_too_few_for_two) {
                      VERDICT_REGRESSION);
     const made_row other = {"g/avx2/uniform/64", 100, .repetitions = 4};
     assert_int_equal(judged(ROWS({KERNEL, 100, .repetitions = 4}, other), ROWS({KERNEL, 200, .repetitions = 4}, other)),
-                     VERDICT_TOO_FEW_REPETITIONS);
+                     VERDICT_INCONCLUSIVE);
+    assert_int_equal(compared.rows[1].verdict, VERDICT_TOO_FEW_REPETITIONS);
     assert_int_equal(compared.repetitions_needed, 5);
-    assert_true(comparison_passes(&compared));
+    assert_int_equal(comparison_outcome(&compared), EXIT_INCONCLUSIVE);
 }
 
 TEST(a_missing_row_and_an_error_fail_but_a_new_or_mended_row_does_not) {
     const made_row kernel = {KERNEL, .time = 100}, other = {"g/avx2/uniform/64", .time = 100};
     const made_row broken = {KERNEL, .repetitions = 1, .error = "mismatch"};
     assert_int_equal(judged(ROWS(kernel, other), ROWS(other)), VERDICT_MISSING);
-    assert_false(comparison_passes(&compared));
+    assert_false(passes());
     assert_int_equal(judged(ROWS(kernel), ROWS(kernel, broken)), VERDICT_ERROR);
-    assert_false(comparison_passes(&compared));
+    assert_false(passes());
     assert_int_equal(judged(ROWS(other), ROWS(kernel, other)), VERDICT_NEW);
     assert_int_equal(judged(ROWS(broken), ROWS(kernel)), VERDICT_NEW);
-    assert_true(comparison_passes(&compared));
+    assert_true(passes());
 }
 
 TEST(a_different_digest_fails_even_with_one_repetition) {
     const made_row first = {KERNEL, 100, 1, .digest = "1111111111111111"},
                    second = {KERNEL, 100, 1, .digest = "2222222222222222"};
     assert_int_equal(judged(ROWS(first), ROWS(second)), VERDICT_DIFFERENT_DIGEST);
-    assert_false(comparison_passes(&compared));
+    assert_false(passes());
     assert_int_equal(judged(ROWS(first), ROWS(first, second, first)), VERDICT_DIFFERENT_DIGEST);
     assert_int_equal(judged(ROWS(first), ROWS(first)), VERDICT_TOO_FEW_REPETITIONS);
 }
@@ -131,14 +140,14 @@ TEST(another_cpu_model_gets_a_change_but_no_speed_verdict) {
     const char *name = "f/scalar/uniform/64";
     assert_int_equal(across(intel, ROWS({name, .time = 100}), arm, ROWS({name, .time = 300})), VERDICT_OTHER_CPU);
     assert_near(compared.rows[0].change.ratio, 3);
-    assert_true(comparison_passes(&compared));
+    assert_true(passes());
 }
 
 TEST(a_target_that_the_other_cpu_lacks_is_skipped_and_its_digest_still_binds) {
     const made_row *before = ROWS({KERNEL, 100, .digest = "1111111111111111"}, {"f/auto-avx2/uniform/64", .time = 90});
     across(intel, before, arm, ROWS({"f/neon/uniform/64", 100, .digest = "1111111111111111"}));
     assert_int_equal(comparison_count(&compared, VERDICT_SKIPPED), 2);
-    assert_true(comparison_passes(&compared));
+    assert_true(passes());
     across(intel, before, arm, ROWS({"f/neon/uniform/64", 100, .digest = "2222222222222222"}));
     assert_int_equal(comparison_count(&compared, VERDICT_DIFFERENT_DIGEST), 1);
 }
@@ -147,6 +156,62 @@ TEST(a_target_that_a_build_lost_on_the_same_cpu_is_missing) {
     const made_row scalar = {"f/scalar/uniform/64", .time = 100};
     assert_int_equal(across(intel, ROWS({KERNEL, .time = 100}, scalar), (machine){"Intel", "scalar"}, ROWS(scalar)),
                      VERDICT_MISSING);
+}
+
+TEST(a_slowdown_without_proof_is_inconclusive_and_a_failure_comes_first) {
+    const made_row lucky = {KERNEL, 100, .repetitions = 1}, noisy = {KERNEL, 200, .repetitions = 9};
+    assert_int_equal(judged(ROWS(lucky, noisy), ROWS({KERNEL, .time = 130})), VERDICT_INCONCLUSIVE);
+    assert_int_equal(comparison_outcome(&compared), EXIT_INCONCLUSIVE);
+    judged(ROWS(lucky, noisy, {"g/avx2/uniform/64", .time = 100}), ROWS({KERNEL, .time = 130}));
+    assert_int_equal(strict_outcome(), EXIT_CHECK_FAILED);
+}
+
+TEST(strict_rules_pass_only_if_every_row_was_judged) {
+    const made_row kernel = {KERNEL, .time = 100}, once = {KERNEL, 100, .repetitions = 1};
+    const made_row noisy = {KERNEL, 200, .repetitions = 9};
+    judged(ROWS(kernel), ROWS(kernel));
+    assert_int_equal(strict_outcome(), EXIT_OK);
+    judged(ROWS(once), ROWS(once));
+    assert_true(passes() && strict_outcome() == EXIT_INCONCLUSIVE);
+    judged(ROWS(kernel), ROWS(once, noisy));
+    assert_true(passes() && strict_outcome() == EXIT_INCONCLUSIVE);
+    across(intel, ROWS(kernel), (machine){"AMD", "scalar,avx2"}, ROWS(kernel));
+    assert_true(passes() && strict_outcome() == EXIT_INCONCLUSIVE);
+    across(intel, ROWS(kernel), arm, ROWS({"f/neon/uniform/64", .time = 100}));
+    assert_true(passes() && strict_outcome() == EXIT_INCONCLUSIVE);
+}
+
+TEST(the_smallest_slowdown_that_it_claims_to_catch_is_caught_and_a_smaller_one_is_not) {
+    const made_row *before = ROWS({KERNEL, 100, .repetitions = 1}, {KERNEL, 140, .repetitions = 9});
+    judged(before, ROWS({KERNEL, .time = 100}));
+    const double claimed = 100 * (1 + comparison_measure_power(&compared).worst_slowdown);
+    assert_int_equal(judged(before, ROWS({KERNEL, .time = claimed + 0.1})), VERDICT_REGRESSION);
+    assert_int_equal(judged(before, ROWS({KERNEL, .time = claimed - 0.1})), VERDICT_INCONCLUSIVE);
+}
+
+TEST(a_slowdown_never_passes_however_the_wide_loop_changed) {
+    const made_row fixed = {CALIBRATION, .time = 50};
+    for (int step = 0; step <= 20; step++) {
+        const made_row wide = {WIDE, .time = 10 + step};
+        judged(ROWS({KERNEL, .time = 100}, fixed, {WIDE, .time = 20}), ROWS({KERNEL, .time = 130}, fixed, wide));
+        assert_false(passes());
+        judged(ROWS({KERNEL, .time = 100}, fixed, {WIDE, .time = 20}), ROWS({KERNEL, .time = 100}, fixed, wide));
+        assert_true(passes());
+    }
+}
+
+TEST(a_row_that_may_have_missed_every_calm_moment_is_not_failed) {
+    const made_row fixed = {CALIBRATION, .time = 50}, calm = {WIDE, .time = 20}, shared = {WIDE, 32, .repetitions = 90};
+    assert_int_equal(judged(ROWS({KERNEL, .time = 100}, fixed, calm), ROWS({KERNEL, .time = 150}, fixed, calm, shared)),
+                     VERDICT_INCONCLUSIVE);
+}
+
+TEST(a_baseline_is_held_to_its_digest_but_not_to_its_speed) {
+    const made_row before = {"f/bullet/uniform/64", 100, .digest = "1111111111111111"};
+    made_row after = {before.name, 300, .digest = before.digest, .is_baseline = true};
+    assert_int_equal(judged(ROWS(before), ROWS(after)), VERDICT_BASELINE);
+    after.digest = "2222222222222222";
+    assert_int_equal(judged(ROWS(before), ROWS(after)), VERDICT_DIFFERENT_DIGEST);
 }
 
 int main(void) {
@@ -162,6 +227,12 @@ int main(void) {
         cmocka_unit_test(another_cpu_model_gets_a_change_but_no_speed_verdict),
         cmocka_unit_test(a_target_that_the_other_cpu_lacks_is_skipped_and_its_digest_still_binds),
         cmocka_unit_test(a_target_that_a_build_lost_on_the_same_cpu_is_missing),
+        cmocka_unit_test(a_slowdown_without_proof_is_inconclusive_and_a_failure_comes_first),
+        cmocka_unit_test(strict_rules_pass_only_if_every_row_was_judged),
+        cmocka_unit_test(the_smallest_slowdown_that_it_claims_to_catch_is_caught_and_a_smaller_one_is_not),
+        cmocka_unit_test(a_slowdown_never_passes_however_the_wide_loop_changed),
+        cmocka_unit_test(a_row_that_may_have_missed_every_calm_moment_is_not_failed),
+        cmocka_unit_test(a_baseline_is_held_to_its_digest_but_not_to_its_speed),
     };
     return cmocka_run_group_tests(tests, NULL, forget);
 }

@@ -54,7 +54,6 @@ TEST(repetitions_are_gathered_in_nanoseconds_and_a_bare_nan_is_no_obstacle) {
     assert_int_equal(run.row_count, 2);
     assert_int_equal(run.rows[0].repetitions, 2);
     assert_true(run.rows[0].times[0] == 7 && run.rows[0].times[1] == 2000);
-    assert_true(run.rows[0].times_as_run[0] == 2000 && run.rows[0].times_as_run[1] == 7);
     assert_string_equal(run.rows[0].digest, "00000000000000ab");
     assert_string_equal(run.rows[1].target, "sse2");
     assert_string_equal(run.rows[1].scene, "pile-2d");

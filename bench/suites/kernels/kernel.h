@@ -76,6 +76,7 @@ typedef struct kernel_form {
     bool fixed_hit_rate; /* it has no rate of hits to choose */
     bool reads_structs;  /* it takes a.structs */
     bool headline;       /* it is also run at every size, and watched by --min-speedup */
+    const char *title;   /* such as "sphere-sphere", if the overview gives it a line of its own */
 } kernel_form;
 
 #if defined(__x86_64__) && defined(__GNUC__)

@@ -25,7 +25,7 @@ static carom_status run_segments_intersect_point(batch *work) { return run_segme
 #define SEGMENTS &segment_type, &segment_type, .dimensions = 2, .tie = tie_segments
 
 #define ROWS(ROW)                                                                                                      \
-    ROW(lines_intersect, lines_meet, LINES, .gives = OUTCOME_BYTES, .headline = true)                                  \
+    ROW(lines_intersect, lines_meet, LINES, .gives = OUTCOME_BYTES, .headline = true, .title = "line-line")            \
     ROW(lines_intersect_point, lines_meet, LINES, .gives = OUTCOME_BYTES, .values = 2)                                 \
     ROW(lines_through_intersect, lines_through_meet, LINES_THROUGH, .gives = OUTCOME_BYTES)                            \
     ROW(lines_through_intersect_point, lines_through_meet, LINES_THROUGH, .gives = OUTCOME_BYTES, .values = 2)         \

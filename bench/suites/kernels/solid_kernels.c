@@ -26,12 +26,13 @@ DEFINE_RUN_QUERY(aabbs_query_sphere, AABBS_OF, sphere_from)
 
 #define ROWS(ROW)                                                                                                      \
     ROW(spheres_overlap, spheres_touch, &sphere_type, &sphere_type, EACH_TO_BITS, .tie = tie_spheres,                  \
-        .headline = true)                                                                                              \
+        .headline = true, .title = "sphere-sphere")                                                                    \
     ROW(spheres_query, spheres_touch, &sphere_type, &sphere_type, QUERY, .tie = tie_spheres, .headline = true)         \
     ROW(spheres_filter, spheres_touch, &sphere_type, &sphere_type, FILTER, .tie = tie_spheres)                         \
     ROW(spheres_all_pairs, spheres_touch, &sphere_type, NULL, PAIRING_WITHIN, .gives = OUTCOME_PAIRS)                  \
     ROW(spheres_all_pairs_between, spheres_touch, &sphere_type, &sphere_type, PAIRING_BETWEEN, .gives = OUTCOME_PAIRS) \
-    ROW(aabbs_overlap, boxes_touch, &box_type, &box_type, EACH_TO_BITS, .tie = tie_boxes, .headline = true)            \
+    ROW(aabbs_overlap, boxes_touch, &box_type, &box_type, EACH_TO_BITS, .tie = tie_boxes, .headline = true,            \
+        .title = "AABB-AABB")                                                                                          \
     ROW(aabbs_query, boxes_touch, &box_type, &box_type, QUERY, .tie = tie_boxes, .headline = true)                     \
     ROW(aabbs_filter, boxes_touch, &box_type, &box_type, FILTER, .tie = tie_boxes)                                     \
     ROW(aabbs_all_pairs, boxes_touch, &box_type, NULL, PAIRING_WITHIN, .gives = OUTCOME_PAIRS)                         \

@@ -1,0 +1,44 @@
+/* The wall clock is precise, but runs on while the thread is preempted. The thread's CPU clock does not, but reading it
+ * is a system call. So the CPU clock is read outside the wall clock's interval, and the shorter time is the answer. */
+#include "common/stopwatch.h"
+
+#include "common/platform.h"
+
+/* In nanoseconds. The CPU clock is read no more often than this, so that system calls do not disturb very short work.
+ * The time of work that was preempted can be too long by as much. */
+enum { THREAD_CLOCK_PERIOD = 20000 };
+
+static bool counts_waiting;
+
+void stopwatch_count_waiting(bool counts) { counts_waiting = counts; }
+
+/* Some sandboxes advance the CPU clock only at each tick of the scheduler, which would make short work look free. */
+static bool thread_clock_is_fine(void) {
+    enum { READINGS = 8 };
+    static int advances = -1;
+    if (advances >= 0) return advances == READINGS;
+    advances = 0;
+    for (int reading = 0; reading < READINGS; reading++) {
+        const uint64_t before = platform_thread_time(), began = platform_now();
+        while (platform_now() - began < THREAD_CLOCK_PERIOD) {
+        }
+        advances += platform_thread_time() > before;
+    }
+    return advances == READINGS;
+}
+
+stopwatch stopwatch_start(void) {
+    static stopwatch last_reading;
+    if (!counts_waiting && platform_now() - last_reading.wall_time > THREAD_CLOCK_PERIOD) {
+        last_reading.thread_time = platform_thread_time();
+        last_reading.wall_time = platform_now();
+    }
+    return (stopwatch){platform_now(), last_reading.thread_time};
+}
+
+uint64_t stopwatch_read(stopwatch watch) {
+    const uint64_t wall_time = platform_now() - watch.wall_time;
+    if (counts_waiting || wall_time < THREAD_CLOCK_PERIOD) return wall_time;
+    const uint64_t thread_time = platform_thread_time() - watch.thread_time;
+    return thread_time < wall_time && thread_clock_is_fine() ? thread_time : wall_time;
+}

@@ -1,0 +1,96 @@
+#include "suites/overview.h"
+
+#include "suites/summary.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* The target that a program gets by default, whether or not it turned out the fastest. */
+static const char *widest_target(void) {
+    uint32_t last = 0;
+    while (carom_target_at(last + 1))
+        last++;
+    return carom_target_at(last);
+}
+
+static bool is_on_widest(const row *self) { return row_time(self) > 0 && !strcmp(self->target, widest_target()); }
+
+static void print_titled_kernels(const row_list *rows) {
+    grid table = {.left_aligned = 1};
+    char auto_target[sizeof rows->items->target];
+    snprintf(auto_target, sizeof auto_target, "auto-%s", widest_target());
+    grid_column(&table, "test");
+    for (const row *self = rows->items; self < rows->items + rows->count; self++) {
+        const row *plain = self->title && is_on_widest(self) ? rows_find(rows, self, "plain") : NULL;
+        if (!plain) continue;
+        grid_write(grid_add_line(&table), 0, "%s", self->title);
+        summary_write_target(&table, rows, plain, MILLIONS_PER_SECOND);
+        for (uint32_t i = 0; carom_target_at(i); i++) {
+            const row *on_target = rows_find(rows, self, carom_target_at(i));
+            if (on_target) summary_write_target(&table, rows, on_target, MILLIONS_PER_SECOND);
+        }
+        const row *vectorised = rows_find(rows, self, auto_target);
+        if (vectorised) summary_write_target(&table, rows, vectorised, MILLIONS_PER_SECOND);
+    }
+    grid_print(&table, "Kernels: millions of tests per second, and the speed-up over the plain C loop");
+}
+
+static void print_other_kernels(const row_list *rows) {
+    const row *slowest = NULL;
+    double log_sum = 0, least = HUGE_VAL;
+    uint32_t count = 0, losses = 0;
+    for (const row *self = rows->items; self < rows->items + rows->count; self++) {
+        if (self->title || !is_on_widest(self)) continue;
+        const double speedup = summary_speedup(rows, self, "plain");
+        if (isnan(speedup)) continue;
+        count++;
+        losses += speedup < 1;
+        log_sum += log(speedup);
+        if (speedup < least) slowest = self;
+        least = fmin(least, speedup);
+    }
+    if (!slowest) return;
+    grid_line line = {0};
+    grid_write_ratio(&line, 0, exp(log_sum / count), false, 0);
+    grid_write_ratio(&line, 1, least, row_is_noisy(slowest) || row_is_noisy(rows_find(rows, slowest, "plain")), 0);
+    printf("  %" PRIu32 " others on %s: geometric mean %s, %" PRIu32 " slower than plain; the slowest is %s at %s\n",
+           count, widest_target(), line.cells[0], losses, slowest->function, line.cells[1]);
+}
+
+/* The fastest peer of self that takes longer than time, or NULL. */
+static const row *next_peer(const row_list *rows, const row *self, double time) {
+    const row *next = NULL;
+    for (const row *peer = rows->items; peer < rows->items + rows->count; peer++)
+        if (peer->baseline && row_same_work(peer, self) && row_time(peer) > time && !(row_time(next) < row_time(peer)))
+            next = peer;
+    return next;
+}
+
+static void print_beside_peers(const row_list *rows) {
+    enum { JOB, SCENE, COUNT, TIME, PEERS };
+    grid table = {.left_aligned = 1 << JOB | 1 << SCENE | 1 << PEERS};
+    *grid_add_line(&table) = (grid_line){{"job", "scene", "count", "time", "speed-up over"}};
+    for (const row *self = rows->items; self < rows->items + rows->count; self++) {
+        if (!self->title || !is_on_widest(self) || rows_find(rows, self, "plain")) continue;
+        grid_line *line = grid_add_line(&table);
+        grid_write(line, JOB, "%s", self->title);
+        grid_write(line, SCENE, "%s", self->scene);
+        grid_write(line, COUNT, "%" PRIu32, self->count);
+        grid_write_figure(line, TIME, row_time(self) / 1e3, row_is_noisy(self));
+        for (const row *peer = next_peer(rows, self, 0); peer; peer = next_peer(rows, self, row_time(peer))) {
+            grid_write(line, PEERS, "%s%s ", *line->cells[PEERS] ? ", " : "", peer->target);
+            grid_write_ratio(line, PEERS, row_time(peer) / row_time(self), row_is_noisy(self) || row_is_noisy(peer), 0);
+        }
+    }
+    char title[128];
+    snprintf(title, sizeof title, "Whole frames on %s: microseconds, and the speed-up over each peer in this build",
+             widest_target());
+    grid_print(&table, title);
+}
+
+void overview_print(const row_list *rows) {
+    print_titled_kernels(rows);
+    print_other_kernels(rows);
+    print_beside_peers(rows);
+}
