@@ -75,7 +75,8 @@ static inline float branch_free_triangle_raycast(carom_triangle triangle, carom_
     const carom_vector p = vector_cross(direction, ac), q = vector_cross(offset, ab);
     const float inverse = 1 / vector_dot(ab, p), t = vector_dot(ac, q) * inverse;
     const float u = vector_dot(offset, p) * inverse, v = vector_dot(direction, q) * inverse;
-    return plain_first_time((plain_span){t, (u >= 0) & (v >= 0) & (u + v <= 1) ? t : -1}, ray.max_t);
+    const int inside = (u >= 0) & (v >= 0) & (u + v <= 1);
+    return plain_first_time((plain_span){t, inside ? t : -1}, ray.max_t);
 }
 
 #endif

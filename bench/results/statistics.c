@@ -23,11 +23,12 @@ double sample_quantile(sample sorted, double share) {
 size_t precedence_rank(size_t count, size_t other_count, size_t other_rank, double risk) {
     const double n = (double)count, m = (double)other_count, r = (double)other_rank;
     double chance = 1, tail = 1;
-    for (double i = 0; i < r; i++)
-        chance *= (m - i) / (n + m - i);
-    for (double j = 0; j < n; j++) {
+    for (size_t i = 0; i < other_rank; i++)
+        chance *= (m - (double)i) / (n + m - (double)i);
+    for (size_t rank = 1; rank <= count; rank++) {
+        const double j = (double)(rank - 1);
         tail -= chance;
-        if (2 * tail <= risk) return (size_t)j + 1;
+        if (2 * tail <= risk) return rank;
         chance *= (j + r) / (j + 1) * (n - j) / (n + m - j - r);
     }
     return 0;
