@@ -7,6 +7,14 @@
 #include <stdint.h>
 #include <stdio.h>
 
+/* Takes that many bytes of stack until the calling function returns. */
+#ifdef _MSC_VER
+#include <malloc.h>
+#define PLATFORM_STACK_ALLOCATE(size) _alloca(size)
+#else
+#define PLATFORM_STACK_ALLOCATE(size) __builtin_alloca(size)
+#endif
+
 /* A steady clock, in nanoseconds. */
 uint64_t platform_now(void);
 

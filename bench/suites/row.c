@@ -1,6 +1,7 @@
 #include "suites/row.h"
 
 #include "common/memory.h"
+#include "common/platform.h"
 #include "common/stopwatch.h"
 #include "scenes/random.h"
 
@@ -90,12 +91,26 @@ bool row_check(const row_list *list, row *self, failure *why) {
     return passed;
 }
 
+/* Where the stack lies within a page differs from process to process, and can slow a kernel by a fifth, since a load
+ * waits for an earlier store to the same offset in another page. So each measurement has the stack at another offset.
+ */
+static size_t next_stack_offset(void) {
+    enum {
+        PAGE = 4096,
+        STRIDE = 157 * 16
+    }; /* an odd multiple of the stack's alignment, near the golden section of a page */
+    static size_t offset;
+    return offset = (offset + STRIDE) % PAGE;
+}
+
 bool row_measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
     *out = (measurement){0};
     if (!self->inexact) snprintf(out->label, sizeof out->label, "digest=%016" PRIx64, self->expected.digest);
     carom_target_use(self->library_target);
     stopwatch_count_waiting(self->threads != NULL);
     if (self->baseline) measurement_count(out, "baseline", 1);
+    volatile char *const padding = PLATFORM_STACK_ALLOCATE(1 + next_stack_offset());
+    *padding = 0;
     return self->methods->measure(self, iterations, out, why);
 }
 
