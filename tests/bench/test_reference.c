@@ -140,8 +140,8 @@ static void check_validation(const kernel *subject, bool is_3d) {
     const float special_values[] = {NAN, INFINITY, -INFINITY, 0, -100, 1};
     const kernel_form *form = subject->form;
     if (form->gives != OUTCOME_NUMBER) return;
-    const uint32_t fields = form->a->fields;
-    for (size_t choice = 0; choice < COUNT_OF(special_values) * fields * fields; choice++) {
+    const size_t fields = form->a->fields;
+    for (size_t choice = 0; fields > 0 && choice < COUNT_OF(special_values) * fields * fields; choice++) {
         const size_t first = choice % fields, last = choice / fields % fields;
         const float value = special_values[choice / fields / fields];
         /* Axes that are equal but not zero lie in one plane, which is a tie. */
