@@ -43,9 +43,7 @@ CAROM_API carom_status carom_obb_from_quaternion(carom_point center, carom_vecto
  * outside the smallest such box. */
 CAROM_API carom_aabb carom_obb_bounds(carom_obb box);
 
-/* For a point outside, this takes the axes to be unit vectors at right angles: it clamps the point's coordinate along
- * each to the half size, and adds them to the centre. Each coordinate is within 1 ulp + 2^-48 (|center| + |point|)
- * of that. */
+/* Each coordinate is within 1 ulp, whatever the lengths of the axes and the angles between them. */
 CAROM_API carom_status carom_obb_closest_point(carom_obb box, carom_point point, carom_point *out);
 
 CAROM_END

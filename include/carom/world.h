@@ -2,8 +2,8 @@
 #ifndef CAROM_WORLD_H
 #define CAROM_WORLD_H
 
+#include "geometry.h"
 #include "pair_cache.h"
-#include "spheres.h"
 
 CAROM_BEGIN
 
@@ -47,8 +47,6 @@ CAROM_API carom_status carom_world_set_layers_collide(carom_world *world, uint32
 CAROM_API carom_status carom_world_toggle_layers_collide(carom_world *world, uint32_t layer_a, uint32_t layer_b);
 CAROM_API carom_status carom_world_get_layers_collide(const carom_world *world, uint32_t layer_a, uint32_t layer_b,
                                                       bool *collide);
-
-typedef enum carom_shape { CAROM_SHAPE_AABB = 0, CAROM_SHAPE_SPHERE = 1, CAROM_SHAPE_MAX = 0x7fffffff } carom_shape;
 
 typedef struct carom_object {
     carom_shape shape;

@@ -2,7 +2,7 @@
  *
  * Each operation adds the rounding error that it really made, not a worst case. A result that is exact therefore has
  * error 0, and most ties are decided here, at vector speed. Value and error have the same bits on every target.
- * Polynomials of floats up to degree 6 neither overflow nor underflow.
+ * Polynomials of floats up to degree 7 neither overflow nor underflow.
  *
  * The errors come from the error-free transformations in section 2 of Shewchuk, "Adaptive Precision Floating-Point
  * Arithmetic and Fast Robust Geometric Predicates" (1997). */
@@ -57,6 +57,19 @@ CAROM_INLINE number difference(vfloat a, vfloat b) {
 }
 
 CAROM_INLINE number product(vfloat a, vfloat b) { return (number){f64_mul(widen(a), widen(b)), f64_splat(0)}; }
+
+/* 2^840, which stands in for an infinite face or time. It is beyond every finite shape, even an oriented box whose axes
+ * are all but in one plane. A product that overflows gets an infinite error, and so has no known sign. */
+CAROM_INLINE number far_number(void) { return (number){f64_splat(0x1p840), f64_splat(0)}; }
+
+/* Underflow would go unnoticed, so a predicate of a degree above 7 must leave the lanes in which this is false to the
+ * last stage. The lowest bit of each input is at least 2^-75, and 14 of those multiply to a double. */
+CAROM_OUTLINE vmask cannot_underflow(const vfloat *inputs, uint32_t count) {
+    vmask safe = always();
+    for (uint32_t k = 0; k < count; k++)
+        safe = and_not(safe, both(less(zero(), absolute(inputs[k])), less(absolute(inputs[k]), splat(0x1p-52f))));
+    return safe;
+}
 
 /* Numbers from numbers. */
 

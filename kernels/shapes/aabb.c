@@ -1,14 +1,14 @@
 /* The public functions of boxes. */
 #include "kernels.h"
 
-static carom_flaw explain_box(const float *box, uint32_t fields) {
+carom_flaw carom_explain_box(const float *box, uint32_t fields) {
     for (uint32_t k = 0; k < fields / 2; k++)
         if (box[BOX_MIN + k] > box[BOX_MAX + k]) return CAROM_FLAW_INVERTED;
     return CAROM_FLAW_INFINITE;
 }
 
 carom_status carom_aabbs_validate(const carom_aabbs *set, carom_invalid *first) {
-    return carom_call_validate(BATCH(aabbs_validate), view_of_aabbs(set), explain_box, first);
+    return carom_call_validate(BATCH(aabbs_validate), view_of_aabbs(set), carom_explain_box, first);
 }
 
 carom_status carom_aabbs_overlap(const carom_aabbs *a, const carom_aabbs *b, uint8_t *hits) {

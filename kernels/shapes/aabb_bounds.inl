@@ -84,4 +84,11 @@ CAROM_INLINE answer construct_moving_box_bounds(const vfloat *in, uint32_t axes)
     return bound_path(in, in + BOX_FIELDS, is_valid_box(in, 3));
 }
 
+CAROM_INLINE answer construct_box_bounds(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    vfloat box[BOX_FIELDS];
+    memcpy(box, in, sizeof box);
+    return plus_zero_box_or_nan(is_valid_box(in, 3), box);
+}
+
 #endif

@@ -3,7 +3,6 @@
 #ifndef CAROM_SHAPES_CLOSEST_POINT_INL
 #define CAROM_SHAPES_CLOSEST_POINT_INL
 
-#include "obb.inl"
 #include "one_lane.inl"
 #include "plane.inl"
 #include "ray.inl"
@@ -48,30 +47,6 @@ CAROM_OUTLINE answer construct_box_closest(const float *in) {
     float nearest[3];
     nearest_in_box(in, point, 3, nearest);
     return found_point(nearest, true);
-}
-
-CAROM_OUTLINE answer construct_obb_closest(const float *in) {
-    const float *const point = in + OBB_FIELDS;
-    const answer valid = predicate_valid_obb(in);
-    if (!valid.hit || !are_finite(point, 3)) return (answer){.certain = valid.certain};
-    float point_first[POINT_FIELDS + OBB_FIELDS];
-    memcpy(point_first, point, sizeof(float[POINT_FIELDS]));
-    memcpy(point_first + POINT_FIELDS, in, sizeof(float[OBB_FIELDS]));
-    const answer inside = predicate_point_obb(point_first);
-    if (inside.hit) return found_point(point, inside.certain);
-
-    double offset[3], moved[3] = {0, 0, 0};
-    for (uint32_t j = 0; j < 3; j++)
-        offset[j] = f64_difference(point[j], in[j]);
-    for (size_t k = 0; k < 3; k++) {
-        const double axis[3] = {obb_axis(in, k)[X], obb_axis(in, k)[Y], obb_axis(in, k)[Z]};
-        const double along =
-            f64_minimum(f64_maximum(f64_dot(axis, offset), -in[OBB_HALF_SIZE + k]), in[OBB_HALF_SIZE + k]);
-        for (uint32_t j = 0; j < 3; j++)
-            moved[j] += along * axis[j];
-    }
-    const float surface[3] = {narrow(in[X] + moved[X]), narrow(in[Y] + moved[Y]), narrow(in[Z] + moved[Z])};
-    return found_point(surface, inside.certain);
 }
 
 CAROM_OUTLINE answer construct_plane_closest(const float *in) {

@@ -4,6 +4,7 @@
 
 #include "../batch/calls.h"
 #include "aabb.h"
+#include "capsule.h"
 #include "line.h"
 #include "obb.h"
 #include "plane.h"
@@ -50,6 +51,25 @@ CAROM_INLINE const shapes_functions *current_shapes_functions(void) {
 
 #define BATCH(name) (current_shapes_functions()->kernels[KERNEL_##name])
 #define SINGLE(name) carom_single_##name
+
+CAROM_INLINE carom_status call_raycast(kernel_function *kernel, shape_view set, const carom_ray *ray, float *t) {
+    kernel_call call;
+    start_call(&call, set);
+    add_probe(&call, ray, sizeof *ray);
+    require(&call, t);
+    call.batch.values[0] = t;
+    return run_call(kernel, &call);
+}
+
+CAROM_INLINE carom_vector call_normal(single_function *kernel, const void *shape, size_t size, const carom_ray *ray) {
+    const kernel_result result = call_single(kernel, shape, size, ray, sizeof *ray);
+    return (carom_vector){result.values[X], result.values[Y], result.values[Z]};
+}
+
+/* For carom_call_validate: why a box, a sphere or capsule, or an oriented box that holds no NaN is invalid. */
+carom_flaw carom_explain_box(const float *box, uint32_t fields);
+carom_flaw carom_explain_round(const float *round, uint32_t fields);
+carom_flaw carom_explain_obb(const float *box, uint32_t fields);
 
 /* Runs a call whose six values are a box. */
 carom_status carom_call_into_boxes(kernel_function *kernel, kernel_call *call, const carom_aabb_arrays *out);

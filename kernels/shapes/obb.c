@@ -1,14 +1,14 @@
 /* The public functions of oriented boxes. */
 #include "kernels.h"
 
-static carom_flaw explain_obb(const float *box, uint32_t fields) {
+carom_flaw carom_explain_obb(const float *box, uint32_t fields) {
     const float *const half_size = box + OBB_HALF_SIZE;
     const bool negative = half_size[X] < 0 || half_size[Y] < 0 || half_size[Z] < 0;
     return negative && are_finite_floats(box, fields) ? CAROM_FLAW_NEGATIVE_SIZE : carom_explain_shape(box, fields);
 }
 
 carom_status carom_obbs_validate(const carom_obbs *set, carom_invalid *first) {
-    return carom_call_validate(BATCH(obbs_validate), view_of_obbs(set), explain_obb, first);
+    return carom_call_validate(BATCH(obbs_validate), view_of_obbs(set), carom_explain_obb, first);
 }
 
 /* The inputs are the centre, the half size and the quaternion q = (v, w). Axis k is e + 2 (w v x e + v x (v x e)) /

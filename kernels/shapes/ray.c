@@ -2,15 +2,6 @@
 #include "kernels.h"
 #include <carom/rays.h>
 
-CAROM_INLINE carom_status call_raycast(kernel_function *kernel, shape_view set, const carom_ray *ray, float *t) {
-    kernel_call call;
-    start_call(&call, set);
-    add_probe(&call, ray, sizeof *ray);
-    require(&call, t);
-    call.batch.values[0] = t;
-    return run_call(kernel, &call);
-}
-
 carom_status carom_spheres_raycast(const carom_spheres *set, carom_ray ray, float *t) {
     return call_raycast(BATCH(spheres_raycast), view_of_spheres(set), &ray, t);
 }
@@ -43,11 +34,6 @@ float carom_plane_raycast(carom_plane plane, carom_ray ray) { return SINGLE_TIME
 
 float carom_triangle_raycast(carom_triangle triangle, carom_ray ray) {
     return SINGLE_TIME(SINGLE(triangles_raycast), triangle, ray);
-}
-
-CAROM_INLINE carom_vector call_normal(single_function *kernel, const void *shape, size_t size, const carom_ray *ray) {
-    const kernel_result result = call_single(kernel, shape, size, ray, sizeof *ray);
-    return (carom_vector){result.values[X], result.values[Y], result.values[Z]};
 }
 
 carom_vector carom_sphere_raycast_normal(carom_sphere sphere, carom_ray ray) {

@@ -2,12 +2,12 @@
 #include "kernels.h"
 #include <carom/contacts.h>
 
-static carom_flaw explain_sphere(const float *sphere, uint32_t fields) {
-    return are_finite_floats(sphere, fields) ? CAROM_FLAW_NEGATIVE_SIZE : CAROM_FLAW_INFINITE;
+carom_flaw carom_explain_round(const float *round, uint32_t fields) {
+    return are_finite_floats(round, fields) ? CAROM_FLAW_NEGATIVE_SIZE : CAROM_FLAW_INFINITE;
 }
 
 carom_status carom_spheres_validate(const carom_spheres *set, carom_invalid *first) {
-    return carom_call_validate(BATCH(spheres_validate), view_of_spheres(set), explain_sphere, first);
+    return carom_call_validate(BATCH(spheres_validate), view_of_spheres(set), carom_explain_round, first);
 }
 
 carom_status carom_spheres_overlap(const carom_spheres *a, const carom_spheres *b, uint8_t *hits) {

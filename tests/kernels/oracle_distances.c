@@ -1,4 +1,5 @@
 /* Closest points, and the overlaps that follow from them. */
+#include "convex.h"
 #include "oracle.h"
 
 static bool within(V a, V b, Q reach) { return mpq_cmp(square(minus(a, b)), mul(reach, reach)) <= 0; }
@@ -113,19 +114,10 @@ void nearest_on_sphere(const float *in, verdict *out) {
 }
 
 void nearest_on_obb(const float *in, verdict *out) {
-    const V center = vec(in), point = vec(in + 15);
-    V nearest = center;
-    double stretch = 1; /* the bound is for unit axes, and these are of any length */
-    for (size_t k = 0; k < 3; k++) {
-        const V axis = vec(in + 6 + 3 * k);
-        const Q along = least(most(dot(axis, minus(point, center)), of(-in[3 + k])), of(in[3 + k]));
-        nearest = plus(nearest, scaled(axis, along));
-        stretch = fmax(stretch, mpq_get_d(square(axis)));
-    }
-    if (is_in_obb(in, point))
-        found(out, point, 0, 0);
-    else
-        found(out, nearest, 1, 0x1p-48 * stretch * (sqrt(mpq_get_d(square(center))) + sqrt(mpq_get_d(square(point)))));
+    const convex box = convex_of(&(carom_geometry){CAROM_SHAPE_OBB, {.obb = AS(obb, in)}}),
+                 point = {{vec(in + 15)}, 1, of(0)};
+    const V step = shortest_between(&point, &box);
+    found(out, plus(point.points[0], step), sgn(square(step)) ? 1 : 0, 0);
 }
 
 void nearest_on_box(const float *in, verdict *out) { found(out, clamped(in, in + 6), 0, 0); }

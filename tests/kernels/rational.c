@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static mpq_t pool[4096];
+static mpq_t pool[1 << 17];
 static size_t used, ready;
 
 void forget_rationals(void) { used = 0; }

@@ -25,9 +25,11 @@ static void list_nested(file_list *list, source *root, size_t depth) { /* NOLINT
 
 void list_files(file_list *list, source *root) { list_nested(list, root, 0); }
 
-static bool is_unit(const source *file) { return strcmp(file->path + strlen(file->path) - 2, ".c") == 0; }
+static bool has_ending(const source *file, const char *ending) {
+    return strcmp(file->path + strlen(file->path) - strlen(ending), ending) == 0;
+}
 
-bool is_scope(const source *file) { return file->is_shared || is_unit(file); }
+bool is_scope(const source *file) { return file->is_shared || has_ending(file, ".c"); }
 
 /* Names that mean something outside the file: to the linker, the compiler, the user or xxHash. */
 static bool must_stay(const char *name) {
@@ -88,7 +90,8 @@ void plan_scopes(const file_list *all) {
     for (size_t k = 0; k < all->count; k++) {
         source *const file = all->files[k];
         find_declarations(file);
-        if (file->is_guarded && !file->is_public && declares_external_name(file)) share(file);
+        const bool is_internal_header = file->is_guarded && !file->is_public && has_ending(file, ".h");
+        if (is_internal_header && declares_external_name(file)) share(file);
     }
     for (size_t k = 0; k < all->count; k++)
         for (const token *item = all->files[k]->tokens; item < all->files[k]->tokens + all->files[k]->count; item++)

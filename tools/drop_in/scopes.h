@@ -1,8 +1,9 @@
 /* How many source files become one without their names clashing.
  *
- * A header that declares a carom_ name is shared: it is written once, and so is all that it includes. Any other header
- * is written again in each unit (.c file) that includes it, since its meaning may depend on the unit's target. Shared
- * headers and units are the scopes. A name that more than one of them declares gets its scope's prefix. */
+ * A header that declares a carom_ name is shared: it is written once, and so is all that it includes. Any other header,
+ * and every .inl file, is written again in each unit (.c file) that includes it, since its meaning may depend on the
+ * unit's target. Shared headers and units are the scopes. A name that several of them declare gets its scope's prefix.
+ */
 #ifndef DROP_IN_SCOPES_H
 #define DROP_IN_SCOPES_H
 

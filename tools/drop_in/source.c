@@ -120,7 +120,7 @@ static void remove_guard(source *file) {
     const char *const guard = first->text + strlen("#ifndef ");
     const size_t length = strcspn(guard, "\n");
     if (!starts_with(guard + length, "\n#define ") ||
-        strncmp(guard + length + strlen("\n#define "), guard, length) != 0)
+        strncmp(guard + length + strlen("\n#define "), guard, length + 1) != 0)
         return;
     file->is_guarded = true;
     for (int lines = 0; first < last && lines < 2; first++) {

@@ -101,6 +101,7 @@ typedef struct golden_case {
 
 /* Each ends with a NULL name. */
 extern const golden_case overlap_cases[], line_cases[], point_cases[], ray_cases[], motion_cases[], shape_cases[];
+extern const golden_case geometry_cases[];
 extern const golden_case broadphase_cases[], event_cases[], world_cases[];
 
 #endif

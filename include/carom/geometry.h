@@ -1,0 +1,98 @@
+/* Any shape against any other. One tagged value and one tagged view serve all six shapes.
+ *
+ *     const carom_geometry player = {CAROM_SHAPE_CAPSULE, {.capsule = {{0, 0.5f, 0}, {0, 1.5f, 0}, 0.5f}}};
+ *     const carom_geometries level = {CAROM_SHAPE_TRIANGLE, {.triangles = triangles}};
+ *     carom_geometries_query(&level, &player, indices, &found);
+ *
+ * Every yes or no is exact, for degenerate shapes too: a capsule of no length, a flat box, a triangle that is a segment
+ * or a point, an oriented box whose axes are not unit vectors at right angles. An invalid shape hits nothing. */
+#ifndef CAROM_GEOMETRY_H
+#define CAROM_GEOMETRY_H
+
+#include "broadphase.h"
+#include "capsules.h"
+#include "contacts.h"
+#include "convert.h"
+
+CAROM_BEGIN
+
+typedef enum carom_shape {
+    CAROM_SHAPE_AABB = 0,
+    CAROM_SHAPE_SPHERE = 1,
+    CAROM_SHAPE_SEGMENT = 2, /* in the plane z = 0; a segment in space is a capsule with no radius */
+    CAROM_SHAPE_CAPSULE = 3,
+    CAROM_SHAPE_OBB = 4,
+    CAROM_SHAPE_TRIANGLE = 5,
+    CAROM_SHAPE_MAX = 0x7fffffff
+} carom_shape;
+
+/* One shape. Only the member that shape names is read. */
+typedef struct carom_geometry {
+    carom_shape shape;
+    union {
+        carom_aabb aabb;
+        carom_sphere sphere;
+        carom_segment segment;
+        carom_capsule capsule;
+        carom_obb obb;
+        carom_triangle triangle;
+    } as;
+} carom_geometry;
+
+/* A view of many shapes of one kind. */
+typedef struct carom_geometries {
+    carom_shape shape;
+    union {
+        carom_aabbs aabbs;
+        carom_spheres spheres;
+        carom_segments segments;
+        carom_capsules capsules;
+        carom_obbs obbs;
+        carom_triangles triangles;
+    } as;
+} carom_geometries;
+
+/* These take any two shapes, in either order. A NULL or an unknown shape is CAROM_INVALID_ARGUMENT. */
+
+/* a[i] against b[i], into bit i % 8 of hits[i / 8]. hits has (count + 7) / 8 bytes; spare bits become 0. */
+CAROM_API carom_status carom_geometries_overlap(const carom_geometries *a, const carom_geometries *b, uint8_t *hits);
+
+/* One against many. indices has room for the whole set, and its first *found are the hits, in ascending order. */
+CAROM_API carom_status carom_geometries_query(const carom_geometries *set, const carom_geometry *probe,
+                                              uint32_t *indices, uint32_t *found);
+
+/* Keeps the candidates (a[pair.a], b[pair.b]) that hit, in order. kept has room for all candidates, and may be
+ * candidates.items. */
+CAROM_API carom_status carom_geometries_filter(const carom_geometries *a, const carom_geometries *b,
+                                               carom_pairs candidates, carom_pair *kept, size_t *found);
+
+/* t has a float for each shape, and is as in carom_spheres_raycast. */
+CAROM_API carom_status carom_geometries_raycast(const carom_geometries *set, carom_ray ray, float *t);
+
+/* The smallest float box around each shape, but for an oriented box that of carom_obb_bounds. An invalid shape gets
+ * NaN. */
+CAROM_API carom_status carom_geometries_bounds(const carom_geometries *set, const carom_aabb_arrays *out);
+
+/* CAROM_INVALID_SHAPE if any shape is invalid. first may be NULL. */
+CAROM_API carom_status carom_geometries_validate(const carom_geometries *set, carom_invalid *first);
+
+/* One pair, for code that has no batch. A NULL or an unknown shape hits nothing. */
+CAROM_API bool carom_geometry_overlaps(const carom_geometry *a, const carom_geometry *b);
+
+/* The sphere moves by move as t goes from 0 to 1. Returns the first t at which it touches the target, or +infinity if
+ * it never does. Hit or miss is exact. t is within 1 ulp, at most 1, and 0 only if they touch at the start. */
+CAROM_API float carom_geometry_sweep_sphere(const carom_geometry *target, carom_sphere sphere, carom_vector move);
+
+/* The shortest move of b that leaves it just touching a, however deep the two are in each other. CAROM_UNSUPPORTED
+ * unless one of them is a sphere or a capsule.
+ *
+ * depth >= 0 exactly if they touch; a miss has depth -infinity and a zero normal. Let size be the diameter of the two
+ * shapes together, in which an axis-aligned box counts only as far as the depth. Then the depth is within
+ * 1 ulp + 2^-22 size of the length of the shortest move, and at most FLT_MAX. The normal is within 2^-24, in each
+ * coordinate, of a unit vector along which the shapes overlap by that depth. Where several moves are equally short it
+ * is one of them, and the same one on every CPU. Two spheres get the contact of carom_sphere_contact. */
+CAROM_API carom_status carom_geometry_contact(const carom_geometry *a, const carom_geometry *b, carom_contact *out);
+
+CAROM_END
+
+#endif

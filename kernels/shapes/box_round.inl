@@ -1,0 +1,229 @@
+/* Boxes of either kind against capsules, and oriented boxes against spheres.
+ *
+ * A round shape touches a box if its core meets the box, if an end of the core is within reach over a face, or if
+ * the core is within reach of an edge. */
+#ifndef CAROM_SHAPES_BOX_ROUND_INL
+#define CAROM_SHAPES_BOX_ROUND_INL
+
+#include "box_frame.inl"
+#include "slabs.inl"
+
+/* From the nearest point of the box to a point. */
+CAROM_INLINE void excess_over_box(const box_frame *frame, const vfloat point[3], vfloat out[3]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        out[k] = sub(point[k], clamp(point[k], negative(frame->half_size[k]), frame->half_size[k]));
+}
+
+/* The centre is off by at most 7.3u of the size, over its three coordinates. The excess and its length add 4u. The skew
+ * stretches the distance, which matters only where that is near the radius, and is itself off by 9u. */
+CAROM_INLINE answer filter_sphere_obb(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    const box_frame frame = make_box_frame(ORIENTED_BOX, in + SPHERE_FIELDS, in, absolute(in[RADIUS]));
+    vfloat excess[3];
+    excess_over_box(&frame, frame.anchor, excess);
+    const vfloat bound = add_product(roundings_of(frame.size, 12), frame.skew, absolute(in[RADIUS]));
+    return miss_where(either(frame.invalid, less(in[RADIUS], zero())),
+                      filter_distance(f32_dot(excess, excess), in[RADIUS], bound));
+}
+
+/* The t at which anchor + t * along is nearest to the box.
+ *
+ * On each axis the line is inside the box's slab for an interval of time. Its squared distance is the sum, over the
+ * axes, of along^2 times the squared distance of t from that interval. The least sum lies at the weighted mean of the
+ * nearest ends of the intervals that t is outside of. Those include the first to end and the last to begin, and the
+ * mean of these two shows whether the third counts too. */
+CAROM_INLINE vfloat time_nearest_box(const box_frame *frame, const vfloat along[3]) {
+    vfloat enters[3], leaves[3], weights[3];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vfloat speed = maximum(absolute(along[k]), roundings_of(frame->size, 1)), scale = divide(splat(1), speed);
+        const vfloat ahead = choose(has_sign(along[k]), frame->anchor[k], negative(frame->anchor[k]));
+        enters[k] = mul(sub(ahead, frame->half_size[k]), scale);
+        leaves[k] = mul(add(ahead, frame->half_size[k]), scale);
+        weights[k] = mul(speed, speed);
+    }
+    const vfloat last_enter = maximum(maximum(enters[X], enters[Y]), enters[Z]);
+    const vfloat first_leave = minimum(minimum(leaves[X], leaves[Y]), leaves[Z]);
+    const vfloat enter_weight =
+        choose(equal(enters[X], last_enter), weights[X], choose(equal(enters[Y], last_enter), weights[Y], weights[Z]));
+    const vfloat leave_weight = choose(equal(leaves[X], first_leave), weights[X],
+                                       choose(equal(leaves[Y], first_leave), weights[Y], weights[Z]));
+    const vfloat mean =
+        divide(add_product(mul(enter_weight, last_enter), leave_weight, first_leave), add(enter_weight, leave_weight));
+    const vfloat t = clamp(mean, first_leave, last_enter);
+    vfloat total = zero(), total_weight = zero();
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vfloat weight = choose(either(at_most(t, enters[k]), at_most(leaves[k], t)), weights[k], zero());
+        total = add_product(total, weight, clamp(t, enters[k], leaves[k]));
+        total_weight = add(total_weight, weight);
+    }
+    return clamp_to_unit(divide(total, total_weight));
+}
+
+/* As for a sphere, with 2u more for the step along the core. The box reaches exactly to its nearest point along the
+ * excess, so the gap is the excess squared, less what either end of the core comes nearer. That adds 6u. */
+CAROM_INLINE answer filter_capsule_in_frame(const vfloat *capsule, box_kind kind, const vfloat *box) {
+    const vfloat radius = capsule[CAPSULE_RADIUS];
+    vfloat offset[3], along[3], nearest[3], excess[3];
+    f32_offset(capsule + CAPSULE_A, capsule + CAPSULE_B, offset);
+    const box_frame frame =
+        make_box_frame(kind, box, capsule + CAPSULE_A, add(f32_l1_norm(offset, 3), absolute(radius)));
+    turn_into_frame(&frame, offset, along);
+    const vfloat t = time_nearest_box(&frame, along);
+    f32_step(frame.anchor, t, along, nearest);
+    excess_over_box(&frame, nearest, excess);
+    const vfloat distance_squared = f32_dot(excess, excess), slope = f32_dot(excess, along);
+    const vfloat gap = add(sub_product(distance_squared, t, slope), minimum(slope, zero()));
+    const vfloat bound = add_product(roundings_of(frame.size, 20), frame.skew, absolute(radius));
+    return miss_where(either(frame.invalid, less(radius, zero())),
+                      filter_witness(distance_squared, excess, gap, radius, bound));
+}
+
+CAROM_INLINE answer filter_capsule_box(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    return filter_capsule_in_frame(in, ALIGNED_BOX, in + CAPSULE_FIELDS);
+}
+
+CAROM_INLINE answer filter_capsule_obb(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    return filter_capsule_in_frame(in, ORIENTED_BOX, in + CAPSULE_FIELDS);
+}
+
+/* What the planes of a box's faces tell about a round shape. */
+typedef struct face_findings {
+    truth hit;          /* an end of the core is within reach over a face */
+    vmask clear;        /* the whole core is out of reach, outside one plane */
+    vmask within[2][3]; /* the core may be within reach of this plane; if not, no edge of that face matters */
+} face_findings;
+
+/* Whether a point that is height above a face of slab k lies over that face. Stepping to the face along its axis moves
+ * coordinate j by height * (axis j . axis k) / (axis k . axis k). */
+CAROM_OUTLINE truth is_over_box_face(const slabs *box, uint32_t k, const number point[3], const number *height,
+                                     const number *axis_length) {
+    truth inside = truth_of(always());
+    CAROM_KEEP_LOOP
+    for (uint32_t j = (k + 1) % 3; j != k; j = (j + 1) % 3) {
+        const number slant = dot_of_floats(box->axes[j], box->axes[k]);
+        CAROM_KEEP_LOOP
+        for (uint32_t side = 0; side < 2; side++) {
+            number past;
+            subtract_numbers(&point[j], &box->bounds[side][j], 1, &past);
+            const order at_face = compare_products(&past, axis_length, height, &slant);
+            inside = truth_and(inside, truth_not(side ? at_face.above : at_face.below));
+        }
+    }
+    return inside;
+}
+
+CAROM_OUTLINE void test_faces(const local_hull *ends, const number *reach_squared, const slabs *box, vmask wanted,
+                              face_findings *out) {
+    out->hit = truth_of(never());
+    out->clear = never();
+    CAROM_KEEP_LOOP
+    for (uint32_t face = 0; face < 6; face++) {
+        const uint32_t k = face / 2, side = face % 2;
+        const number axis_length = dot_of_floats(box->axes[k], box->axes[k]);
+        const vmask exists = box->bounded[side][k];
+        order sides = any_order();
+        vmask all_beyond = exists;
+        CAROM_KEEP_LOOP
+        for (uint32_t end = 0; end < ends->count; end++) {
+            number height;
+            subtract_numbers(&ends->points[end][k], &box->bounds[side][k], 1, &height);
+            const truth beyond = compare_products(&height, &height, reach_squared, &axis_length).above;
+            const truth near_plane = truth_and(truth_of(exists), truth_not(beyond));
+            sides = common_order(sides, compare_with_zero(&height));
+            all_beyond = both(all_beyond, beyond.yes);
+            if (any(and_not(wanted, either(near_plane.no, out->hit.yes))))
+                out->hit =
+                    truth_or(out->hit,
+                             truth_and(near_plane, is_over_box_face(box, k, ends->points[end], &height, &axis_length)));
+        }
+        out->clear = either(out->clear, both(all_beyond, side ? sides.above.yes : sides.below.yes));
+        out->within[side][k] = and_not(exists, both(all_beyond, is_tie(sides).no));
+    }
+}
+
+/* A corner of the box is origin + sum bound[k] edge[k] / volume. To stay with polynomials, this takes everything from
+ * the origin and multiplies it by the volume, which gives the test degree 14. */
+CAROM_OUTLINE truth core_reaches_box_edges(const core *own, const number *reach_squared, const slabs *box,
+                                           const face_findings *faces, vmask wanted) {
+    number edges[3][3], origin[3], first_axis[3], scaled_reach;
+    for (uint32_t k = 0; k < 3; k++)
+        box_edge_direction(box, k, edges[k]);
+    number_vector(box->origin, origin);
+    number_vector(box->axes[0], first_axis);
+    const number volume = number_dot(first_axis, edges[0]), volume_squared = squared(volume);
+    scale_numbers(reach_squared, &volume_squared, 1, &scaled_reach);
+    core scaled = *own, edge;
+    for (uint32_t end = 0; end < own->end_count; end++) {
+        subtract_numbers(own->ends[end], origin, 3, scaled.ends[end]);
+        scale_numbers(scaled.ends[end], &volume, 3, scaled.ends[end]);
+    }
+    truth hit = truth_of(never());
+    CAROM_KEEP_LOOP
+    for (uint32_t index = 0; index < 12; index++) {
+        const uint32_t k = index / 4, i = (k + 1) % 3, j = (k + 2) % 3, i_side = index % 2, j_side = index / 2 % 2;
+        const vmask needed = both(and_not(wanted, hit.yes), both(faces->within[i_side][i], faces->within[j_side][j]));
+        if (!any(needed)) continue;
+        number corner[3];
+        corner[i] = box->bounds[i_side][i];
+        corner[j] = box->bounds[j_side][j];
+        CAROM_KEEP_LOOP
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const number steps[3] = {edges[0][axis], edges[1][axis], edges[2][axis]};
+            for (uint32_t end = 0; end < 2; end++) {
+                corner[k] = box->bounds[end][k];
+                edge.ends[end][axis] = number_dot(corner, steps);
+            }
+            edge.direction[axis] = steps[k];
+        }
+        simplify_direction(edge.direction);
+        hit = truth_or(hit, truth_and(truth_of(needed), core_reaches_core(&scaled, &edge, &scaled_reach, needed)));
+    }
+    return hit;
+}
+
+/* may_take_edges is where the numbers can hold the degree of the edges' test. */
+CAROM_OUTLINE answer round_touches_slabs(const round_shape *round, const slabs *box, vmask may_take_edges) {
+    const number reach_squared = product(round->radius, round->radius);
+    local_hull ends;
+    ends.count = round->core.end_count;
+    for (uint32_t end = 0; end < ends.count; end++)
+        coordinates_in_box(box, round->core.ends[end], ends.points[end]);
+    face_findings faces;
+    vmask wanted = and_not(round->valid, box->valid.no);
+    test_faces(&ends, &reach_squared, box, wanted, &faces);
+    truth hit = faces.hit;
+    wanted = and_not(wanted, either(faces.clear, hit.yes));
+    if (any(wanted)) hit = truth_or(hit, unknown_unless(wanted, hull_meets_box(&ends, box, wanted)));
+    wanted = and_not(wanted, hit.yes);
+    if (any(wanted))
+        hit = truth_or(hit, unknown_unless(both(wanted, may_take_edges),
+                                           core_reaches_box_edges(&round->core, &reach_squared, box, &faces, wanted)));
+    hit.no = either(hit.no, faces.clear);
+    return answer_for_box(round->valid, box, hit);
+}
+
+/* The axes are 0 and 1, and so add nothing to the degree. */
+CAROM_OUTLINE answer round_touches_box(const round_shape *round, const vfloat *fields) {
+    slabs box;
+    slabs_of_aabb(fields, &box);
+    return round_touches_slabs(round, &box, always());
+}
+
+CAROM_OUTLINE answer round_touches_obb(const round_shape *round, const vfloat *fields) {
+    slabs box;
+    slabs_of_obb(fields, &box);
+    return round_touches_slabs(round, &box, both(round->cannot_underflow, cannot_underflow(fields, OBB_FIELDS)));
+}
+
+CAROM_OUTLINE answer predicate_capsule_box(const vfloat *in) { return test_capsule(round_touches_box, in); }
+CAROM_OUTLINE answer predicate_path_box(const vfloat *in) { return test_path(round_touches_box, in, BOX_FIELDS); }
+CAROM_OUTLINE answer predicate_sphere_obb(const vfloat *in) { return test_sphere(round_touches_obb, in); }
+CAROM_OUTLINE answer predicate_capsule_obb(const vfloat *in) { return test_capsule(round_touches_obb, in); }
+CAROM_OUTLINE answer predicate_path_obb(const vfloat *in) { return test_path(round_touches_obb, in, OBB_FIELDS); }
+
+#endif

@@ -1,0 +1,145 @@
+/* The contact of a sphere or capsule with any shape, and the distance and closest point for a point.
+ *
+ * While the cores are apart, the shortest move runs along the line between their closest points. Once they meet, it
+ * runs along one of the separating axes. Either way the depth is the overlap along the normal that is returned, so
+ * the move always parts the shapes. */
+#ifndef CAROM_SHAPES_CONTACT_INL
+#define CAROM_SHAPES_CONTACT_INL
+
+#include "hull.inl"
+#include "proximity.h"
+
+typedef struct contact_search {
+    const float *origin, *aabb; /* the round shape's first point; the other's fields if it is an axis-aligned box */
+    double along[3], reach;     /* the round shape's core runs from the origin by along */
+    hull other;
+    double depth, normal[3]; /* the shortest move so far */
+} contact_search;
+
+/* The hull of an axis-aligned box is clamped, and a move out of the box must not end at those false faces. */
+static double other_begins_at(const contact_search *search, const double direction[3]) {
+    if (!search->aabb) return hull_begins_at(&search->other, direction);
+    double total = 0;
+    for (uint32_t k = 0; k < 3; k++)
+        if (direction[k] != 0)
+            total += direction[k] *
+                     f64_difference(search->aabb[(direction[k] > 0 ? BOX_MIN : BOX_MAX) + k], search->origin[k]);
+    return total;
+}
+
+/* Tries both ways along a x b. Parallel edges give NaN, which is never shorter. */
+static void try_axis(contact_search *search, const double a[3], const double b[3]) {
+    double axis[3];
+    f64_cross(a, b, axis);
+    const double length = f64_length(axis);
+    for (int way = 1; way >= -1 && length > 0 && length < INFINITY; way -= 2) {
+        const double normal[3] = {way * axis[X] / length, way * axis[Y] / length, way * axis[Z] / length};
+        const double depth =
+            search->reach + f64_maximum(f64_dot(normal, search->along), 0) - other_begins_at(search, normal);
+        if (!(depth < search->depth)) continue;
+        search->depth = depth;
+        memcpy(search->normal, normal, sizeof normal);
+    }
+}
+
+/* The axes are the cross products of any two edges. The coordinate axes count as edges too: they give a way out of a
+ * core that has no faces, and are the edges of an axis-aligned box. */
+static void try_separating_axes(contact_search *search) {
+    const hull *const other = &search->other;
+    double edges[7][3] = {{0}};
+    uint32_t count = 0;
+    for (; !search->aabb && count < (uint32_t)other->kind; count++)
+        memcpy(edges[count], other->edges[count], sizeof edges[count]);
+    if (other->kind == TRIANGLE_HULL) f64_step(other->edges[1], -1, other->edges[0], edges[count++]);
+    memcpy(edges[count++], search->along, sizeof search->along);
+    for (uint32_t k = 0; k < 3; k++)
+        edges[count++][k] = 1;
+    for (uint32_t j = 1; j < count; j++)
+        for (uint32_t i = 0; i < j; i++)
+            try_axis(search, edges[i], edges[j]);
+}
+
+/* Doubles decide all but the shapes that just touch or just miss. */
+static bool is_within_reach(const nearness *near, double reach, carom_shape a_shape, const float *a,
+                            carom_shape b_shape, const float *b) {
+    if (near->distance + near->error < reach) return true;
+    return !(near->gap - near->error > reach) && carom_fields_overlap(a_shape, a, b_shape, b);
+}
+
+static carom_contact contact_of_spheres(const float *a, const float *b) {
+    float in[2 * SPHERE_FIELDS];
+    memcpy(in, a, sizeof(float[SPHERE_FIELDS]));
+    memcpy(in + SPHERE_FIELDS, b, sizeof(float[SPHERE_FIELDS]));
+    const kernel_result result = SINGLE(spheres_contact)(in);
+    const float *const normal = result.values + CONTACT_NORMAL;
+    return (carom_contact){result.values[CONTACT_DEPTH], {normal[X], normal[Y], normal[Z]}};
+}
+
+static const double at_origin[3] = {0, 0, 0};
+
+carom_contact carom_round_contact(carom_shape round_shape, const float *round, carom_shape shape, const float *fields) {
+    const carom_contact miss = {-INFINITY, {0, 0, 0}};
+    const bool is_sphere = round_shape == CAROM_SHAPE_SPHERE;
+    if (is_sphere && shape == CAROM_SHAPE_SPHERE) return contact_of_spheres(round, fields);
+    if (!is_valid_shape(round_shape, round) || !is_valid_shape(shape, fields)) return miss;
+
+    const double radius = round[is_sphere ? RADIUS : CAPSULE_RADIUS];
+    contact_search search;
+    search.origin = round;
+    search.aabb = shape == CAROM_SHAPE_AABB ? fields : NULL;
+    f64_offset(round, is_sphere ? round : round + CAPSULE_B, search.along);
+    make_hull(shape, fields, round, f64_l1_norm(search.along, 3) + radius, &search.other);
+    search.other.size += radius;
+    search.reach = radius + search.other.radius;
+    const nearness near = measure_nearness(&search.other, at_origin, is_sphere ? NULL : search.along);
+    if (!is_within_reach(&near, search.reach, round_shape, round, shape, fields)) return miss;
+
+    /* The gap falls short of the distance where the cores meet, or nearly do, and the direction is then poor. */
+    const bool cores_are_apart = near.gap > near.error;
+    search.depth = cores_are_apart ? search.reach - near.gap : INFINITY;
+    for (uint32_t k = 0; k < 3; k++)
+        search.normal[k] = cores_are_apart ? near.direction[k] : k == X;
+    if (!cores_are_apart || near.distance - near.gap > 0x1p12 * near.error) try_separating_axes(&search);
+    return (carom_contact){
+        round_to_float(f64_clamp(search.depth, 0, FLT_MAX)),
+        {round_to_float(search.normal[X]), round_to_float(search.normal[Y]), round_to_float(search.normal[Z])}};
+}
+
+/* Returns whether the point is outside the shape, and if so how it lies to the core. Both are valid. */
+static bool measure_from_point(carom_shape shape, const float *fields, const float point[3], nearness *near,
+                               double *radius) {
+    hull target;
+    make_hull(shape, fields, point, 0, &target);
+    *near = measure_nearness(&target, at_origin, NULL);
+    *radius = target.radius;
+    const float sphere[SPHERE_FIELDS] = {point[X], point[Y], point[Z], 0};
+    return !is_within_reach(near, target.radius, CAROM_SHAPE_SPHERE, sphere, shape, fields);
+}
+
+float carom_distance_to_point(carom_shape shape, const float *fields, const float point[3]) {
+    if (!are_finite_floats(point, POINT_FIELDS) || !is_valid_shape(shape, fields)) return INFINITY;
+    if (shape == CAROM_SHAPE_AABB) {
+        double excess[3];
+        for (uint32_t k = 0; k < 3; k++)
+            excess[k] = f64_difference(point[k], clamp(point[k], fields[BOX_MIN + k], fields[BOX_MAX + k]));
+        return (float)f64_length(excess);
+    }
+    nearness near;
+    double radius;
+    if (!measure_from_point(shape, fields, point, &near, &radius)) return 0;
+    return max_f32((float)(near.distance - radius), 0x1p-149f);
+}
+
+kernel_result carom_single_capsule_closest(const float *in) {
+    const float *const point = in + CAPSULE_FIELDS;
+    kernel_result closest = {.code = are_finite_floats(point, POINT_FIELDS) && is_valid_shape(CAROM_SHAPE_CAPSULE, in)};
+    if (!closest.code) return closest;
+    nearness near;
+    double radius;
+    const bool moves = measure_from_point(CAROM_SHAPE_CAPSULE, in, point, &near, &radius) && near.distance > radius;
+    for (uint32_t k = 0; k < 3; k++)
+        closest.values[k] = round_to_float(moves ? point[k] + near.direction[k] * (near.distance - radius) : point[k]);
+    return closest;
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* How far one shape is from another: distances, contacts and times of impact. Each takes one pair, as rows of floats
+ * that need not be valid, and expects the default floating-point mode. */
+#ifndef CAROM_SHAPES_PROXIMITY_H
+#define CAROM_SHAPES_PROXIMITY_H
+
+#include "geometry.h"
+
+/* 0 exactly if the shape holds the point, and +infinity if either is invalid. Otherwise it is within 1 ulp, plus 2^-40
+ * of the shape's size and distance; for a triangle or an oriented box that is all but flat, 2^-24 of those. */
+float carom_distance_to_point(carom_shape shape, const float *fields, const float point[3]);
+
+/* As carom_geometry_sweep_sphere, until the path's time. That is 1, unless the shape is a capsule. */
+float carom_time_of_impact(carom_shape shape, const float *fields, const float path[PATH_FIELDS]);
+
+/* As carom_geometry_contact. The first shape is a sphere or a capsule. */
+carom_contact carom_round_contact(carom_shape round_shape, const float *round, carom_shape shape, const float *fields);
+
+/* The inputs are a capsule and then a point or a ray. They give a point or a normal. */
+single_function carom_single_capsule_closest, carom_single_capsule_normal;
+
+#endif

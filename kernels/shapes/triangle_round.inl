@@ -1,0 +1,150 @@
+/* Triangles against spheres and capsules.
+ *
+ * The point of a core that is nearest to a triangle lies over its face, or else the nearest point of the triangle is
+ * on an edge. */
+#ifndef CAROM_SHAPES_TRIANGLE_ROUND_INL
+#define CAROM_SHAPES_TRIANGLE_ROUND_INL
+
+#include "capsule.inl"
+#include "triangle_flat.inl"
+
+/* The shortest vector so far from a core to the triangle. */
+typedef struct witness {
+    vfloat vector[3], length_squared;
+} witness;
+
+CAROM_INLINE void keep_shorter(witness *best, const vfloat vector[3]) {
+    const vfloat length_squared = f32_dot(vector, vector);
+    const vmask shorter = less(length_squared, best->length_squared);
+    best->length_squared = minimum(length_squared, best->length_squared);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        best->vector[k] = choose(shorter, vector[k], best->vector[k]);
+}
+
+/* From the point of the core that is nearest to the plane, to the point of the triangle under it. Where there is none,
+ * the clamps give some other point of the triangle, and the lane is not in the mask that this returns. */
+CAROM_INLINE vmask core_to_face(const vfloat *along, const vfloat corner[3], const vfloat ab[3], const vfloat ca[3],
+                                witness *out, vfloat normal[3]) {
+    vfloat offset[3] = {corner[X], corner[Y], corner[Z]}, across[3];
+    f32_cross(ca, ab, normal);
+    if (along)
+        f32_step(corner, negative(clamp_to_unit(divide(f32_dot(normal, corner), f32_dot(normal, along)))), along,
+                 offset);
+    const vfloat scale = divide(splat(1), f32_dot(normal, normal));
+    f32_cross(normal, offset, across);
+    const vfloat b_share = mul(f32_dot(across, ca), scale), c_share = mul(f32_dot(across, ab), scale);
+    const vfloat b_inside = clamp_to_unit(b_share), c_inside = clamp(c_share, zero(), sub(splat(1), b_inside));
+    f32_step(offset, b_inside, ab, out->vector);
+    f32_step(out->vector, negative(c_inside), ca, out->vector);
+    out->length_squared = f32_dot(out->vector, out->vector);
+    const vfloat height = mul(f32_dot(normal, offset), scale);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        normal[k] = mul(normal[k], height);
+    return both(equal(b_share, b_inside), equal(c_share, c_inside));
+}
+
+/* The core runs from the origin by along, which is NULL for a sphere. The offsets carry u each. The witness adds up to
+ * 7u of the size in its three steps and its clamps, the gap 5u, and the comparison 6u of the radius.
+ * Over the face the normal is the better direction: the witness has an error along the face, which on a large triangle
+ * would tilt it enough to prove nothing. */
+CAROM_INLINE answer filter_core_triangle(const vfloat origin[3], const vfloat *along, vfloat radius,
+                                         const vfloat *triangle) {
+    vfloat corners[3][3], edges[3][3], direction[3];
+    CAROM_UNROLL
+    for (size_t k = 0; k < 3; k++) {
+        f32_offset(origin, triangle + 3 * k, corners[k]);
+        f32_offset(triangle + 3 * k, triangle + 3 * ((k + 1) % 3), edges[k]);
+    }
+    witness best;
+    const vmask over_face = core_to_face(along, corners[0], edges[0], edges[2], &best, direction);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        vfloat vector[3];
+        if (along)
+            segment_to_segment(along, corners[k], edges[k], vector);
+        else
+            origin_to_segment(corners[k], edges[k], vector);
+        keep_shorter(&best, vector);
+    }
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        direction[k] = choose(over_face, direction[k], best.vector[k]);
+    vfloat gap = minimum(minimum(f32_dot(direction, corners[0]), f32_dot(direction, corners[1])),
+                         f32_dot(direction, corners[2]));
+    vfloat size =
+        add(add(f32_l1_norm(edges[0], 3), f32_l1_norm(edges[2], 3)), add(f32_l1_norm(corners[0], 3), absolute(radius)));
+    if (along) {
+        gap = sub(gap, maximum(f32_dot(direction, along), zero()));
+        size = add(size, f32_l1_norm(along, 3));
+    }
+    return miss_where(less(radius, zero()),
+                      filter_witness(best.length_squared, direction, gap, radius, roundings_of(guarded_size(size), 8)));
+}
+
+CAROM_INLINE answer filter_sphere_triangle(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    return filter_core_triangle(in, NULL, in[RADIUS], in + SPHERE_FIELDS);
+}
+
+CAROM_INLINE answer filter_capsule_triangle(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    vfloat along[3];
+    f32_offset(in + CAPSULE_A, in + CAPSULE_B, along);
+    return filter_core_triangle(in + CAPSULE_A, along, in[CAPSULE_RADIUS], in + CAPSULE_FIELDS);
+}
+
+/* Strictly inside all three edges. A triangle with no area has no inside. */
+CAROM_OUTLINE truth is_over_face(const number point[3], const triangle_edges *triangle) {
+    truth inside = truth_of(always());
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < 3; k++) {
+        number inward[3];
+        number_cross(triangle->normal, triangle->edges[k].direction, inward);
+        inside = truth_and(inside, side_of_plane(point, triangle->edges[k].ends[0], inward).above);
+    }
+    return inside;
+}
+
+/* The face comes first, since that is where shapes rest. */
+CAROM_OUTLINE answer round_touches_triangle(const round_shape *round, const vfloat *corners) {
+    const vmask valid = both(round->valid, are_finite(corners, TRIANGLE_FIELDS));
+    const core *const own = &round->core;
+    triangle_edges triangle;
+    make_triangle_edges(corners, &triangle);
+    const number reach_squared = product(round->radius, round->radius),
+                 length = number_dot(triangle.normal, triangle.normal);
+    truth hit = truth_of(never()), all_beyond = truth_of(always());
+    order sides = any_order();
+    CAROM_KEEP_LOOP
+    for (uint32_t end = 0; end < own->end_count; end++) {
+        const number height = distance_along(own->ends[end], triangle.edges[0].ends[0], triangle.normal);
+        const truth beyond = compare_products(&height, &height, &reach_squared, &length).above;
+        sides = common_order(sides, compare_with_zero(&height));
+        all_beyond = truth_and(all_beyond, beyond);
+        if (any(and_not(valid, either(beyond.yes, hit.yes))))
+            hit = truth_or(hit, truth_and(truth_not(beyond), is_over_face(own->ends[end], &triangle)));
+    }
+    const vmask clear_of_plane = both(all_beyond.yes, is_tie(sides).no);
+    vmask wanted = and_not(valid, either(clear_of_plane, hit.yes));
+    if (own->end_count == 2 && any(wanted))
+        hit = truth_or(hit, unknown_unless(wanted, segment_meets_triangle(own, &triangle, wanted)));
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < 3; k++) {
+        wanted = and_not(wanted, hit.yes);
+        if (any(wanted))
+            hit = truth_or(hit,
+                           unknown_unless(wanted, core_reaches_core(own, &triangle.edges[k], &reach_squared, wanted)));
+    }
+    hit.no = either(hit.no, clear_of_plane);
+    return answer_of_truth(valid, hit);
+}
+
+CAROM_OUTLINE answer predicate_sphere_triangle(const vfloat *in) { return test_sphere(round_touches_triangle, in); }
+CAROM_OUTLINE answer predicate_capsule_triangle(const vfloat *in) { return test_capsule(round_touches_triangle, in); }
+CAROM_OUTLINE answer predicate_path_triangle(const vfloat *in) {
+    return test_path(round_touches_triangle, in, TRIANGLE_FIELDS);
+}
+
+#endif

@@ -1,0 +1,133 @@
+/* Small inputs of the kinds that break collision libraries in the field, with answers worked out on paper. */
+#include "set.h"
+
+#include <math.h>
+
+#define E 0x1p-20f
+#define SPHERE(...) ((carom_geometry){CAROM_SHAPE_SPHERE, {.sphere = {__VA_ARGS__}}})
+#define BOX(...) ((carom_geometry){CAROM_SHAPE_AABB, {.aabb = {__VA_ARGS__}}})
+#define CAPSULE(...) ((carom_geometry){CAROM_SHAPE_CAPSULE, {.capsule = {__VA_ARGS__}}})
+#define OBB(...) ((carom_geometry){CAROM_SHAPE_OBB, {.obb = {__VA_ARGS__}}})
+#define TRIANGLE(...) ((carom_geometry){CAROM_SHAPE_TRIANGLE, {.triangle = {__VA_ARGS__}}})
+
+/* clang-format off */
+#define UPRIGHT {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}
+#define TURNED {{0.6f, 0.8f, 0}, {-0.8f, 0.6f, 0}, {0, 0, 1}}
+#define DIAGONAL_XY {{1, 1, 0}, {-1, 1, 0}, {0, 0, 1}}
+#define DIAGONAL_XZ {{1, 0, 1}, {0, 1, 0}, {-1, 0, 1}}
+/* clang-format on */
+#define SMALL_CORNER TRIANGLE({0, 0, 0}, {6, 0, 0}, {0, 6, 0})
+#define LARGE_CORNER TRIANGLE({0, 0, 0}, {8, 0, 0}, {0, 8, 0})
+
+/* On every target, in both orders, alone and in a batch. */
+static void expect_hit(bool hit, carom_geometry a, carom_geometry b) {
+    const carom_geometry shapes[2] = {a, b};
+    shape_set sets[2] = {make_set(&a, 0, 40), make_set(&b, 0, 40)};
+    FOR_EACH_TARGET for (int first = 0; first < 2; first++) {
+        uint32_t indices[40], found;
+        assert_int_equal(carom_geometry_overlaps(&shapes[first], &shapes[!first]), hit);
+        assert_ok(carom_geometries_query(&sets[first].view, &shapes[!first], indices, &found));
+        assert_int_equal(found, hit ? 40 : 0);
+    }
+    release_set(&sets[0]);
+    release_set(&sets[1]);
+}
+
+static void expect_contact(carom_geometry a, carom_geometry b, carom_contact wanted) {
+    carom_contact contact;
+    assert_ok(carom_geometry_contact(&a, &b, &contact));
+    assert_memory_equal(&contact, &wanted, sizeof contact);
+}
+
+TEST(capsules_whose_axes_cross_part_along_the_normal_of_both) {
+    const carom_geometry a = CAPSULE({-3, 0, 0}, {3, 0, 0}, 0.25f), b = CAPSULE({1, -2, 0}, {1, 5, 0}, 0.25f);
+    expect_hit(true, a, b);
+    carom_contact contact;
+    assert_ok(carom_geometry_contact(&a, &b, &contact));
+    assert_true(contact.depth == 0.5f && contact.normal.x == 0 && contact.normal.y == 0 &&
+                fabsf(contact.normal.z) == 1);
+}
+
+TEST(parallel_capsules_and_one_of_no_length_touch_exactly) {
+    expect_hit(true, CAPSULE({0, 0, 0}, {0, 0, 6}, 2), CAPSULE({3, 4, 2}, {3, 4, 9}, 3));
+    expect_hit(false, CAPSULE({0, 0, 0}, {0, 0, 6}, 2), CAPSULE({3, 4 + E, 2}, {3, 4 + E, 9}, 3));
+    expect_hit(true, CAPSULE({0, 0, 0}, {0, 0, 0}, 1), CAPSULE({-1, 2, 0}, {5, 2, 0}, 1));
+}
+
+TEST(oriented_boxes_touch_exactly_with_parallel_edges_and_edge_on_edge) {
+    expect_hit(true, OBB({0, 0, 0}, {2, 1, 1}, TURNED), OBB({0, 0, 2}, {1, 3, 1}, UPRIGHT));
+    expect_hit(false, OBB({0, 0, 0}, {2, 1, 1}, TURNED), OBB({0, 0, 2 + E}, {1, 3, 1}, UPRIGHT));
+    expect_hit(true, OBB({0, 0, 0}, {1, 1, 4}, DIAGONAL_XY), OBB({2, 0, 0}, {1, 4, 1}, DIAGONAL_XZ));
+    expect_hit(false, OBB({0, 0, 0}, {1, 1, 4}, DIAGONAL_XY), OBB({2 + E, 0, 0}, {1, 4, 1}, DIAGONAL_XZ));
+}
+
+TEST(coplanar_and_degenerate_triangles_touch_exactly) {
+    expect_hit(true, SMALL_CORNER, TRIANGLE({3, 3, 0}, {7, 4, 0}, {4, 7, 0}));
+    expect_hit(false, SMALL_CORNER, TRIANGLE({3, 3 + E, 0}, {7, 4, 0}, {4, 7, 0}));
+    expect_hit(false, SMALL_CORNER, TRIANGLE({4, 4, 0}, {4, 4, 0}, {4, 4, 0}));
+    expect_hit(true, SMALL_CORNER, TRIANGLE({1, 1, -1}, {1, 1, 2}, {1, 1, 5}));
+}
+
+TEST(a_triangle_is_touched_at_an_edge_through_its_face_and_at_a_corner_of_a_box) {
+    expect_hit(true, LARGE_CORNER, SPHERE(4, -3, 4, 5));
+    expect_hit(false, LARGE_CORNER, SPHERE(4, -3, 4 + E, 5));
+    expect_hit(true, LARGE_CORNER, CAPSULE({2, 2, -5}, {2, 2, 5}, 0.25f));
+    expect_hit(true, TRIANGLE({3, 0, 0}, {0, 3, 0}, {0, 0, 3}), BOX({0, 0, 0}, {1, 1, 1}));
+    expect_hit(false, TRIANGLE({3, 0, 0.5f}, {0, 3, 0.5f}, {4, 4, 0.5f}), BOX({0, 0, 0}, {1, 1, 1}));
+}
+
+TEST(the_closest_point_of_a_box_with_long_axes_is_in_the_box) {
+    carom_point closest;
+    assert_ok(carom_obb_closest_point((carom_obb){{0, 0, 0}, {1, 1, 1}, {{2, 0, 0}, {0, 2, 0}, {0, 0, 2}}},
+                                      (carom_point){5, 0, 0}, &closest));
+    assert_true(closest.x == 0.5f && closest.y == 0 && closest.z == 0);
+}
+
+TEST(a_core_inside_a_box_leaves_by_the_nearest_true_face) {
+    const carom_geometry ground = BOX({-INFINITY, -INFINITY, -INFINITY}, {INFINITY, 0, INFINITY});
+    expect_contact(ground, SPHERE(7, -100, 7, 1), (carom_contact){101, {0, 1, 0}});
+    expect_contact(CAPSULE({0, -3, 0}, {5, -1, 0}, 1), ground, (carom_contact){4, {0, -1, 0}});
+    expect_contact(OBB({0, 0, 0}, {4, 4, 1}, TURNED), SPHERE(0, 0, 0.5f, 1), (carom_contact){1.5f, {0, 0, 1}});
+}
+
+static float sweep(carom_geometry target, carom_sphere sphere, carom_vector move) {
+    return carom_geometry_sweep_sphere(&target, sphere, move);
+}
+
+TEST(a_moving_sphere_meets_a_sliver_and_not_just_its_plane) {
+    const float low = 6 - 0x1p-11f;
+    const carom_geometry sliver = TRIANGLE({9, 6, 0}, {9, low, -3}, {9, low, -5});
+    assert_true(sweep(sliver, (carom_sphere){9.25f, 4, -4, 0.25f}, (carom_vector){-0.125f, 0, 0}) == INFINITY);
+    assert_true(sweep(sliver, (carom_sphere){10, low, -4, 0.25f}, (carom_vector){-1, 0, 0}) == 0.75f);
+}
+
+TEST(a_sphere_lands_on_a_huge_floor_when_it_lands_on_a_small_one) {
+    static const float sizes[] = {4, 65536, INFINITY};
+    for (size_t k = 0; k < COUNT_OF(sizes); k++) {
+        const float h = sizes[k];
+        assert_true(sweep(BOX({-h, -1, -h}, {h, 0, h}), (carom_sphere){0.3f, 3, 0.7f, 0.5f},
+                          (carom_vector){0, -8, 0}) == 5.0f / 16);
+    }
+}
+
+TEST(a_moving_sphere_meets_an_edge_grazes_a_corner_and_clears_a_face) {
+    assert_true(sweep(LARGE_CORNER, (carom_sphere){4, -3, 12, 5}, (carom_vector){0, 0, -16}) == 0.5f);
+    assert_true(sweep(LARGE_CORNER, (carom_sphere){-3, -4, 6, 5}, (carom_vector){0, 0, -12}) == 0.5f);
+    assert_true(sweep(LARGE_CORNER, (carom_sphere){2, 2, 1 + E, 1}, (carom_vector){3, 0, 0}) == INFINITY);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(capsules_whose_axes_cross_part_along_the_normal_of_both),
+        cmocka_unit_test(parallel_capsules_and_one_of_no_length_touch_exactly),
+        cmocka_unit_test(oriented_boxes_touch_exactly_with_parallel_edges_and_edge_on_edge),
+        cmocka_unit_test(coplanar_and_degenerate_triangles_touch_exactly),
+        cmocka_unit_test(a_triangle_is_touched_at_an_edge_through_its_face_and_at_a_corner_of_a_box),
+        cmocka_unit_test(the_closest_point_of_a_box_with_long_axes_is_in_the_box),
+        cmocka_unit_test(a_core_inside_a_box_leaves_by_the_nearest_true_face),
+        cmocka_unit_test(a_moving_sphere_meets_a_sliver_and_not_just_its_plane),
+        cmocka_unit_test(a_sphere_lands_on_a_huge_floor_when_it_lands_on_a_small_one),
+        cmocka_unit_test(a_moving_sphere_meets_an_edge_grazes_a_corner_and_clears_a_face),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
