@@ -4,7 +4,7 @@
 
 packages_to_build=(gcc g++ libc6-dev cmake ninja-build pkg-config libxxhash-dev libbenchmark-dev libjson-c-dev)
 packages_for_meshes=(libassimp-dev)
-packages_for_peers=(libabsl-dev libbox2d-dev libbullet-dev libcgal-dev libfcl-dev)
+packages_for_peers=(libabsl-dev libbox2d-dev libbullet-dev libcgal-dev libfcl-dev libnanoflann-dev)
 packages_to_build_tests=(libcmocka-dev libgmp-dev libsimde-dev)
 packages_to_test=("${packages_to_build_tests[@]}" glmark2-data chromium nodejs npm git clang binutils jq)
 packages_to_lint=(clang clang-format clang-tidy git jq nodejs npm shellcheck)

@@ -1,6 +1,11 @@
-option(CAROM_BENCH_PEERS "Compare with Abseil, Bullet, Box2D, CGAL and FCL, where they are installed" ON)
+option(CAROM_BENCH_PEERS "Compare with Abseil, Bullet, Box2D, CGAL, FCL and nanoflann, where they are installed" ON)
 
 target_sources(carom-bench-core PRIVATE hash_maps.cpp peers.c sweep.cpp)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT WIN32)
+    target_sources(carom-bench-core PRIVATE cell_list.cpp)
+    set_property(SOURCE peers.c TARGET_DIRECTORY carom-bench-core APPEND PROPERTY
+        COMPILE_DEFINITIONS BENCH_HAS_CELL_LIST)
+endif()
 if(NOT CAROM_BENCH_PEERS)
     return()
 endif()
@@ -46,4 +51,9 @@ endif()
 find_package(fcl CONFIG QUIET)
 if(fcl_FOUND)
     carom_add_peer(fcl fcl)
+endif()
+
+find_package(nanoflann CONFIG QUIET)
+if(nanoflann_FOUND)
+    carom_add_peer(nanoflann nanoflann::nanoflann)
 endif()

@@ -1,7 +1,8 @@
-// Presents a class with update() and candidates() as a broadphase_peer.
+// Presents a class with update() and candidates() as a broadphase_peer, and one with find() as a particle_peer.
 #ifndef BENCH_PEERS_ADAPTER_HPP
 #define BENCH_PEERS_ADAPTER_HPP
 
+#include "peers/particle_peers.h"
 #include "peers/peers.h"
 
 #include <type_traits>
@@ -43,6 +44,13 @@ constexpr broadphase_peer adapt(const char *name, unsigned traits, const peer_qu
             [](void *state, const carom_aabbs *boxes) { static_cast<Peer *>(state)->update(*boxes); },
             [](void *state) { return view_of(static_cast<Peer *>(state)->candidates()); },
             queries};
+}
+
+template <typename Peer>
+constexpr particle_peer adapt_particles(const char *name, bool (*runs_here)()) noexcept {
+    return {name, runs_here, []() -> void * { return new Peer; },
+            [](void *state) { delete static_cast<Peer *>(state); },
+            [](void *state, const carom_spheres *spheres) { return static_cast<Peer *>(state)->find(*spheres); }};
 }
 
 #endif

@@ -1,4 +1,5 @@
 #include "peers/peers.h"
+#include "peers/particle_peers.h"
 
 const broadphase_peer *const broadphase_peers[] = {
 #ifdef BENCH_HAS_BULLET
@@ -20,3 +21,12 @@ const pair_cache_peer *const pair_cache_peers[] = {&unordered_map_peer,
                                                    &flat_hash_map_peer,
 #endif
                                                    NULL};
+
+const particle_peer *const particle_peers[] = {
+#ifdef BENCH_HAS_CELL_LIST
+    &cell_list_peer,
+#endif
+#ifdef BENCH_HAS_NANOFLANN
+    &nanoflann_peer,
+#endif
+    NULL};

@@ -22,11 +22,21 @@ void finder_release(finder *search) {
     free(search->kept);
 }
 
-static carom_status bound(finder *search, const frame *shapes, carom_aabbs *boxes) {
-    if (shapes->shape == SHAPE_BOXES) {
-        *boxes = frame_aabbs(shapes);
-        return CAROM_OK;
-    }
+static bool view_as_geometries(const frame *shapes, carom_geometries *out, failure *why) {
+    if (shapes->shape == SHAPE_LINES)
+        return FAIL(why, "lines have no bounds, and nearly all of them meet; only 'run' takes a scene of lines");
+    if (shapes->shape == SHAPE_BOXES)
+        *out = (carom_geometries){CAROM_SHAPE_AABB, {.aabbs = frame_aabbs(shapes)}};
+    else if (shapes->shape == SHAPE_SPHERES)
+        *out = (carom_geometries){CAROM_SHAPE_SPHERE, {.spheres = frame_spheres(shapes)}};
+    else
+        *out = (carom_geometries){CAROM_SHAPE_SEGMENT, {.segments = frame_segments(shapes)}};
+    return true;
+}
+
+bool finder_candidates(finder *search, const frame *shapes, carom_pairs *out, failure *why) {
+    carom_geometries set;
+    if (!view_as_geometries(shapes, &set, why)) return false;
     if (shapes->count > search->bounds_capacity) {
         search->bounds_capacity = shapes->count;
         for (int axis = 0; axis < 3; axis++) {
@@ -36,18 +46,8 @@ static carom_status bound(finder *search, const frame *shapes, carom_aabbs *boxe
     }
     carom_aabb_arrays bounds = search->bounds;
     if (shapes->dimensions == 2) bounds.min[2] = bounds.max[2] = NULL;
-    *boxes = carom_aabb_arrays_view(&bounds, shapes->count);
-    const carom_spheres spheres = frame_spheres(shapes);
-    const carom_segments segments = frame_segments(shapes);
-    return shapes->shape == SHAPE_SPHERES ? carom_spheres_bounds(&spheres, &bounds)
-                                          : carom_segments_bounds(&segments, &bounds);
-}
-
-bool finder_candidates(finder *search, const frame *shapes, carom_pairs *out, failure *why) {
-    if (shapes->shape == SHAPE_LINES)
-        return FAIL(why, "lines have no bounds, and nearly all of them meet; only 'run' takes a scene of lines");
-    carom_aabbs boxes;
-    return library_succeeded(bound(search, shapes, &boxes), "bounding the shapes", why) &&
+    const carom_aabbs boxes = carom_aabb_arrays_view(&bounds, shapes->count);
+    return library_succeeded(carom_geometries_bounds(&set, &bounds), "carom_geometries_bounds", why) &&
            library_succeeded(carom_broadphase_find(search->broadphase, &boxes, out), "carom_broadphase_find", why);
 }
 
@@ -58,25 +58,17 @@ static void make_room(finder *search, size_t pairs) {
 }
 
 bool finder_pairs(finder *search, const frame *shapes, carom_pairs *out, failure *why) {
-    if (!finder_candidates(search, shapes, out, why)) return false;
-    if (shapes->shape == SHAPE_BOXES) return true;
-    const carom_pairs candidates = *out;
-    const carom_spheres spheres = frame_spheres(shapes);
-    const carom_segments segments = frame_segments(shapes);
-    make_room(search, candidates.count);
-    out->items = search->kept;
-    const carom_status status =
-        shapes->shape == SHAPE_SPHERES
-            ? carom_spheres_filter(&spheres, &spheres, candidates, search->kept, &out->count)
-            : carom_segments_filter(&segments, &segments, candidates, search->kept, &out->count);
-    return library_succeeded(status, "filtering the pairs", why);
+    carom_geometries set;
+    return view_as_geometries(shapes, &set, why) &&
+           library_succeeded(carom_broadphase_find_touching(search->broadphase, &set, NULL, out),
+                             "carom_broadphase_find_touching", why);
 }
 
 bool finder_id_pairs(finder *search, const frame *shapes, const uint32_t collide[CAROM_LAYER_COUNT], carom_pairs *out,
                      failure *why) {
     carom_pairs touching;
     if (!finder_pairs(search, shapes, &touching, why)) return false;
-    make_room(search, touching.count); /* does nothing if touching is already in kept */
+    make_room(search, touching.count);
     size_t count = 0;
     for (size_t i = 0; i < touching.count; i++) {
         const carom_pair pair = touching.items[i];

@@ -1,4 +1,4 @@
-/* All the touching pairs of a frame: bound each shape, find the boxes that overlap, and filter those exactly. */
+/* All the touching pairs of a frame. */
 #ifndef BENCH_FINDER_H
 #define BENCH_FINDER_H
 

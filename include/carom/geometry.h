@@ -76,6 +76,12 @@ CAROM_API carom_status carom_geometries_bounds(const carom_geometries *set, cons
 /* CAROM_INVALID_SHAPE if any shape is invalid. first may be NULL. */
 CAROM_API carom_status carom_geometries_validate(const carom_geometries *set, carom_invalid *first);
 
+/* Each pair of shapes that touch, once: within a, as indices with a < b, if b is NULL; else (index in a, index in b).
+ * The order depends on the shapes alone, and the view lives until the next find. max_pairs counts the pairs that touch,
+ * not those whose bounds overlap. The limits, failures and statistics are those of carom_broadphase_find. */
+CAROM_API carom_status carom_broadphase_find_touching(carom_broadphase *broadphase, const carom_geometries *a,
+                                                      const carom_geometries *b, carom_pairs *out);
+
 /* One pair, for code that has no batch. A NULL or an unknown shape hits nothing. */
 CAROM_API bool carom_geometry_overlaps(const carom_geometry *a, const carom_geometry *b);
 

@@ -5,6 +5,16 @@
 /* Testing every pair is quickest while a set has no more boxes than this. */
 enum { FEW_BOXES = 72 };
 
+/* Boxes that make a task worth waking a thread for. */
+enum { BOXES_PER_TASK = 4096 };
+
+/* Bytes of records and of one task's scratch, for each box and besides. With the eighth that buffers take for slack,
+ * and the cursors, it stays under 256. */
+enum { BUDGET_PER_BOX = 220, BUDGET_BASE = 16384 };
+
+/* What counting and sorting boxes into cells costs beyond copying them into one, in the planner's unit. */
+#define GRID_COST 0.2f
+
 static size_t object_size(const host_link *host) {
     return sizeof(carom_broadphase) + host->options.workers * sizeof(column_task);
 }
@@ -34,6 +44,9 @@ void carom_broadphase_destroy(carom_broadphase *broadphase) {
         carom_buffer_release(host, &broadphase->tasks[t].scratch);
     carom_buffer_release(host, &broadphase->cursors);
     carom_buffer_release(host, &broadphase->records);
+    carom_buffer_release(host, &broadphase->shapes);
+    for (uint32_t side = 0; side < SIDES; side++)
+        carom_buffer_release(host, &broadphase->culled[side]);
     carom_host_release(host, broadphase, object_size(host));
 }
 
@@ -50,11 +63,12 @@ static void swap_members(carom_pair *pairs, size_t count) {
 }
 
 /* Gives a few boxes, or a few against many, to the all-pairs kernel. */
-static carom_status find_by_all_pairs(carom_broadphase *broadphase, const box_group *boxes, bool between,
-                                      carom_broadphase_statistics *out) {
+static carom_status find_by_all_pairs(carom_broadphase *broadphase, pair_request *request) {
     /* The kernel runs its vectors along the second set, so that should be the larger. */
-    const bool swapped = between && boxes->sides[0].count > boxes->sides[1].count;
-    const box_list *const a = &boxes->sides[swapped], *const b = &boxes->sides[between && !swapped];
+    const box_list *const sides = request->boxes.sides;
+    const bool between = request->between, swapped = between && sides[0].count > sides[1].count;
+    const box_list *const a = &sides[swapped], *const b = &sides[between && !swapped];
+    carom_broadphase_statistics *const out = &request->statistics;
     buffer *const result = &broadphase->tasks[0].pairs;
     uint32_t invalid = 0;
     all_pairs_job job = {.a_count = a->count, .b_count = b->count, .within = !between, .invalid = &invalid};
@@ -63,7 +77,7 @@ static carom_status find_by_all_pairs(carom_broadphase *broadphase, const box_gr
     for (;;) {
         job.pairs = result->data;
         job.capacity = result->size / sizeof(carom_pair);
-        const size_t found = current_broadphase_functions()->aabbs_all_pairs(&job);
+        const size_t found = request->all_pairs(&job);
         out->pairs = found;
         if (found > broadphase->host.options.max_pairs) return CAROM_LIMIT_EXCEEDED;
         if (found <= job.capacity) break;
@@ -76,37 +90,106 @@ static carom_status find_by_all_pairs(carom_broadphase *broadphase, const box_gr
     return CAROM_OK;
 }
 
-static carom_status find_pairs(carom_broadphase *broadphase, const box_group *boxes, bool between, carom_pairs *out) {
-    const uint64_t front = boxes->sides[0].count, back = boxes->sides[1].count;
-    if (front + back > CAROM_MAX_BOXES) return CAROM_LIMIT_EXCEEDED;
-    const bool few = front <= FEW_BOXES || (between && back <= FEW_BOXES);
-    carom_broadphase_statistics statistics = {.boxes = front + back};
+bool carom_partition_boxes(carom_broadphase *broadphase, worker_team workers, const box_group *boxes,
+                           const box_sample *sample) {
+    partition *const top = &broadphase->top;
+    if (!reserve_bytes(workers.host, &broadphase->cursors, carom_cursor_bytes(&top->grid, boxes, workers.tasks), 0))
+        return false;
+    top->cursors = broadphase->cursors.data;
+    carom_count_copies(workers, boxes, sample, top);
 
+    if (!reserve_bytes(workers.host, &broadphase->records, record_bytes(top->copies), 0)) return false;
+    top->records = broadphase->records.data;
+    if (top->copies) carom_make_copies(workers, boxes, top);
+    return true;
+}
+
+static bool search_top_column(const void *top, column_search *search, uint32_t cell) {
+    return carom_search_cell(search, top, cell, 1);
+}
+
+static uint32_t count_tasks(const host_link *host, const box_group *boxes) {
+    return max_u32(min_u32(host->options.workers, group_size(boxes) / BOXES_PER_TASK), 1);
+}
+
+static carom_status find_by_columns(carom_broadphase *broadphase, pair_request *request) {
+    const box_group *const boxes = &request->boxes;
+    partition *const top = &broadphase->top;
+    box_sample sample;
+    carom_draw_sample(boxes, 0, &sample);
+    carom_measure_sample(&sample, &top->stats);
+    carom_plan_grid(&top->stats, boxes, sample.valid_share, GRID_COST, &top->grid);
+    request->workers.tasks = count_tasks(&broadphase->host, boxes); /* culling may have left fewer boxes */
+    if (!carom_partition_boxes(broadphase, request->workers, boxes, &sample)) return CAROM_OUT_OF_MEMORY;
+
+    const uint64_t budget = BUDGET_PER_BOX * request->statistics.boxes + BUDGET_BASE;
+    const uint64_t spent = request->spent + (uint64_t)top->copies * sizeof(record);
+    CAROM_ASSERT(spent <= budget);
+    const column_method method = {search_top_column,
+                                  top,
+                                  {.functions = request->workers.functions,
+                                   .form = boxes->sides[0].form,
+                                   .scratch.budget = budget - spent,
+                                   .out = {.second_id = boxes->sides[1].first_id, .narrow = request->narrow}}};
+    carom_share_columns(broadphase, request->workers);
+    return carom_search_columns(broadphase, request->workers, &method, &request->statistics);
+}
+
+carom_status carom_run_request(carom_broadphase *broadphase, pair_request *request) {
+    const box_list *const front = &request->boxes.sides[0], *const back = &request->boxes.sides[request->between];
+    if (!front->count || !back->count) {
+        request->statistics.invalid = 0;
+        return CAROM_OK;
+    }
+    if (request->between && !carom_cull_sides(broadphase, request)) return CAROM_OUT_OF_MEMORY;
+    if (!front->count || !back->count) return CAROM_OK;
+    const bool few = min_u32(front->count, back->count) <= FEW_BOXES && !front->records && !back->records;
+    return few && request->all_pairs ? find_by_all_pairs(broadphase, request) : find_by_columns(broadphase, request);
+}
+
+carom_status carom_start_request(carom_broadphase *broadphase, pair_request *request) {
+    const uint64_t boxes = (uint64_t)request->boxes.sides[0].count + request->boxes.sides[1].count;
+    if (boxes > CAROM_MAX_BOXES) return CAROM_LIMIT_EXCEEDED;
+    request->workers = (worker_team){current_broadphase_functions(), &broadphase->host,
+                                     count_tasks(&broadphase->host, &request->boxes)};
+    request->spent = 0;
+    request->statistics = (carom_broadphase_statistics){.boxes = boxes, .invalid = boxes};
     enter_library(&broadphase->host);
-    const carom_status status = few ? find_by_all_pairs(broadphase, boxes, between, &statistics)
-                                    : carom_find_by_columns(broadphase, boxes, &statistics);
-    leave_library(&broadphase->host);
-
-    if (status == CAROM_LIMIT_EXCEEDED) release_pairs(broadphase); /* they may be huge */
-    if (status != CAROM_OK) return status;
-    broadphase->statistics = statistics;
-    *out = (carom_pairs){broadphase->tasks[0].pairs.data, (size_t)statistics.pairs};
     return CAROM_OK;
 }
 
+carom_status carom_finish_request(carom_broadphase *broadphase, const pair_request *request, carom_status status,
+                                  carom_pairs *out) {
+    leave_library(&broadphase->host);
+    if (status == CAROM_LIMIT_EXCEEDED) release_pairs(broadphase); /* they may be huge */
+    if (status != CAROM_OK) return status;
+    broadphase->statistics = request->statistics;
+    *out = (carom_pairs){broadphase->tasks[0].pairs.data, (size_t)request->statistics.pairs};
+    return CAROM_OK;
+}
+
+/* b is NULL for the pairs within a. */
+static carom_status find_boxes(carom_broadphase *broadphase, const carom_aabbs *a, const carom_aabbs *b,
+                               carom_pairs *out) {
+    pair_request request;
+    request.boxes.sides[1] = (box_list){0};
+    if (!broadphase || !out || !make_list(a, 0, &request.boxes.sides[0])) return CAROM_INVALID_ARGUMENT;
+    if (b && !make_list(b, a->count, &request.boxes.sides[1])) return CAROM_INVALID_ARGUMENT;
+    request.between = b != NULL;
+    request.narrow = NULL;
+    request.all_pairs = current_broadphase_functions()->aabbs_all_pairs;
+    const carom_status status = carom_start_request(broadphase, &request);
+    if (status != CAROM_OK) return status;
+    return carom_finish_request(broadphase, &request, carom_run_request(broadphase, &request), out);
+}
+
 carom_status carom_broadphase_find(carom_broadphase *broadphase, const carom_aabbs *boxes, carom_pairs *out) {
-    box_group group;
-    group.sides[1] = (box_list){0};
-    if (!broadphase || !out || !make_list(boxes, 0, &group.sides[0])) return CAROM_INVALID_ARGUMENT;
-    return find_pairs(broadphase, &group, false, out);
+    return find_boxes(broadphase, boxes, NULL, out);
 }
 
 carom_status carom_broadphase_find_between(carom_broadphase *broadphase, const carom_aabbs *a, const carom_aabbs *b,
                                            carom_pairs *out) {
-    box_group group;
-    if (!broadphase || !out || !make_list(a, 0, &group.sides[0]) || !make_list(b, a->count, &group.sides[1]))
-        return CAROM_INVALID_ARGUMENT;
-    return find_pairs(broadphase, &group, true, out);
+    return b ? find_boxes(broadphase, a, b, out) : CAROM_INVALID_ARGUMENT;
 }
 
 carom_status carom_broadphase_get_statistics(const carom_broadphase *broadphase, carom_broadphase_statistics *out) {

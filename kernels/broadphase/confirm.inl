@@ -2,19 +2,9 @@
 #ifndef CAROM_BROADPHASE_CONFIRM_INL
 #define CAROM_BROADPHASE_CONFIRM_INL
 
+#include "../shapes/segment.inl"
 #include "record.inl"
 #include "sweep.h"
-
-/* Boxes that the sweep takes at once. More spread the cost of starting each loop further, and take more stack. */
-enum { SWEEP_BATCH = 128 };
-
-/* Record boxes[i] may touch record firsts[i] + k for each set bit k of masks[i], which is not 0. A batch adds up to
- * two entries for each box, to the fewer than SWEEP_BATCH entries that were left. */
-enum { CANDIDATE_ROOM = 3 * SWEEP_BATCH + PADDING };
-typedef struct candidate_queue {
-    _Alignas(CACHE_LINE) uint32_t boxes[CANDIDATE_ROOM], firsts[CANDIDATE_ROOM], masks[CANDIDATE_ROOM];
-    uint32_t count;
-} candidate_queue;
 
 /* Appends the lanes whose mask is not 0 after count entries, and returns the new count. */
 CAROM_INLINE uint32_t queue_candidates(candidate_queue *queue, uint32_t count, vint boxes, vint firsts, vint masks) {
@@ -49,34 +39,87 @@ CAROM_INLINE uint32_t take_candidates(candidate_queue *queue, uint32_t *boxes, u
     return count;
 }
 
-/* Whether the boxes overlap, and this column is the one that reports them. */
-CAROM_INLINE vmask is_pair(const vfloat a[RECORD_FIELDS], const vfloat b[RECORD_FIELDS]) {
-    vmask pair = int_equal(int_and(as_int(a[RECORD_CONTINUED]), as_int(b[RECORD_CONTINUED])), int_splat(0));
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++)
-        pair = both(both(pair, at_most(a[RECORD_MIN + k], b[RECORD_MAX + k])),
-                    at_most(b[RECORD_MIN + k], a[RECORD_MAX + k]));
-    return pair;
+/* Whether this column is the one that reports the two records. */
+CAROM_INLINE vmask is_reported_here(const vfloat a[RECORD_FIELDS], const vfloat b[RECORD_FIELDS]) {
+    return int_equal(int_and(as_int(a[RECORD_CONTINUED]), as_int(b[RECORD_CONTINUED])), int_splat(0));
 }
 
-/* Confirms one candidate of each entry. The output has room for them all and SPARE more. */
-CAROM_INLINE void confirm_round(const record *records, candidate_queue *queue, pair_output *out) {
-    _Alignas(CACHE_LINE) uint32_t boxes[CANDIDATE_ROOM], others[CANDIDATE_ROOM];
-    const uint32_t count = take_candidates(queue, boxes, others);
+CAROM_INLINE vmask bounds_overlap(record_form form, const vfloat *a, const vfloat *b, uint32_t axes, vmask lanes) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < axes; k++)
+        lanes = both(lanes, extents_overlap(extent_of(form, a, k), extent_of(form, b, k)));
+    return lanes;
+}
+
+CAROM_INLINE answer filter_sphere_records(const vfloat a[RECORD_FIELDS], const vfloat b[RECORD_FIELDS]) {
+    return filter_within(a + RECORD_FRONT, b + RECORD_FRONT, add(a[RECORD_BACK], b[RECORD_BACK]), zero(), 3);
+}
+
+CAROM_INLINE vmask is_same_point(const vfloat *a, const vfloat *b) {
+    return both(equal(a[X], b[X]), equal(a[Y], b[Y]));
+}
+
+/* The segments of a polyline share their ends. The float filter is uncertain of those, but they are plain hits. */
+CAROM_INLINE answer filter_segment_records(const vfloat a[RECORD_FIELDS], const vfloat b[RECORD_FIELDS], vmask wanted) {
+    const vfloat *const a0 = a + RECORD_FRONT, *const a1 = a + RECORD_BACK, *const b0 = b + RECORD_FRONT,
+                        *const b1 = b + RECORD_BACK;
+    const vfloat in[2 * SEGMENT_FIELDS] = {a0[X], a0[Y], a1[X], a1[Y], b0[X], b0[Y], b1[X], b1[Y]};
+    const answer crossing = filter_segments(in, 2);
+    if (!any(and_not(wanted, crossing.certain))) return crossing;
+    const vmask joined = either(either(is_same_point(a0, b0), is_same_point(a0, b1)),
+                                either(is_same_point(a1, b0), is_same_point(a1, b1)));
+    return answer_of(either(crossing.hit, joined), either(crossing.certain, joined));
+}
+
+/* What a round of tests found. */
+typedef struct round_result {
+    uint32_t written;  /* pairs that touch, or may */
+    uint32_t overlaps; /* candidates whose bounds overlap; not counted for spheres */
+    bool uncertain;    /* of some of the pairs written */
+} round_result;
+
+CAROM_INLINE round_result test_candidates(record_form form, const record *records, const sweep_workspace *work,
+                                          uint32_t count, const pair_output *out) {
     const vint second_id = int_splat(out->second_id);
-    carom_pair *next = out->pairs + out->count;
+    carom_pair *const start = out->pairs + out->count, *next = start;
+    vmask uncertain = never();
+    uint32_t overlaps = 0;
     for (uint32_t i = 0; i < count; i += LANES) {
         vfloat a[RECORD_FIELDS], b[RECORD_FIELDS];
-        gather_records(records, boxes + i, a);
-        gather_records(records, others + i, b);
-        const uint32_t lanes = bits_of(is_pair(a, b)) & live_lanes(count - i);
+        gather_records(records, work->offsets[0] + i, a);
+        gather_records(records, work->offsets[1] + i, b);
+        vmask pair = is_reported_here(a, b);
+        if (form == BOX_FORM) {
+            pair = bounds_overlap(form, a, b, 3, pair);
+        } else {
+            pair = both(pair, lanes_below(count - i));
+            if (form == SEGMENT_FORM) pair = bounds_overlap(form, a, b, 2, pair);
+            overlaps += count_lanes(bits_of(pair));
+            const answer touch = form == SPHERE_FORM ? filter_sphere_records(a, b) : filter_segment_records(a, b, pair);
+            uncertain = either(uncertain, and_not(pair, touch.certain));
+            pair = and_not(pair, and_not(touch.certain, touch.hit));
+        }
+        const uint32_t lanes = bits_of(pair) & (form == BOX_FORM ? live_lanes(count - i) : ALL_LANES);
         const vint a_id = compress(as_int(a[RECORD_ID]), lanes), b_id = compress(as_int(b[RECORD_ID]), lanes);
         store_interleaved((uint32_t *)next, int_minimum(a_id, b_id), int_sub(int_maximum(a_id, b_id), second_id));
         next += count_lanes(lanes);
     }
-    CAROM_ASSERT(next + LANES <= out->pairs + out->room);
-    out->count = (size_t)(next - out->pairs);
+    const uint32_t written = (uint32_t)(next - start);
+    if (form == BOX_FORM) return (round_result){written, written, out->narrow != NULL};
+    return (round_result){written, form == SEGMENT_FORM ? overlaps : 0, any(uncertain)};
+}
+
+/* Confirms one candidate of each entry of the queue. The output has room for them all. Returns how many have bounds
+ * that overlap; for spheres that is about twice the number that touch. */
+CAROM_INLINE uint32_t confirm_round(const sorted_column *sorted, sweep_workspace *work, pair_output *out) {
+    const uint32_t count = take_candidates(&work->queue, work->offsets[0], work->offsets[1]);
+    const record *const records = sorted->records;
+    const round_result round = sorted->form == BOX_FORM      ? test_candidates(BOX_FORM, records, work, count, out)
+                               : sorted->form == SPHERE_FORM ? test_candidates(SPHERE_FORM, records, work, count, out)
+                                                             : test_candidates(SEGMENT_FORM, records, work, count, out);
+    const uint32_t touching = commit_pairs(out, round.written, round.uncertain);
     out->candidates += count;
+    return sorted->form == SPHERE_FORM ? 2 * touching : round.overlaps;
 }
 
 #endif

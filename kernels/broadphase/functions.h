@@ -7,13 +7,23 @@
 #include "sweep.h"
 
 struct partition_job;
+struct cull_job;
+struct cell_list;
+struct sphere_measures;
+struct cell_workspace;
 
 typedef struct broadphase_functions {
     all_pairs_function *aabbs_all_pairs;
+    void (*bound_boxes)(struct cull_job *job);
+    void (*select_boxes)(struct cull_job *job);
     void (*count_boxes)(struct partition_job *job);
     void (*copy_boxes)(struct partition_job *job);
     uint64_t (*sort_column)(const record *records, const sweep_plan *plan, const sorted_column *out);
-    bool (*sweep_column)(const sorted_column *sorted, uint64_t scanned, uint64_t false_budget, pair_output *out);
+    bool (*sweep_column)(const sorted_column *sorted, uint64_t scanned, uint64_t false_budget, sweep_workspace *work,
+                         pair_output *out);
+    void (*measure_spheres)(const box_list *spheres, uint32_t begin, uint32_t end, struct sphere_measures *measures);
+    uint64_t (*sort_rows)(const struct cell_list *cells, uint32_t tile, column spheres, uint32_t first);
+    bool (*search_rows)(const struct cell_list *cells, uint32_t tile, struct cell_workspace *work, pair_output *out);
 } broadphase_functions;
 
 extern const broadphase_functions carom_broadphase_scalar, carom_broadphase_vec128, carom_broadphase_avx2,

@@ -3,12 +3,15 @@
 #define CAROM_BROADPHASE_FUNCTIONS_INL
 
 #include "../shapes/aabb_all_pairs.inl"
+#include "cell_list.inl"
+#include "cull.inl"
 #include "functions.h"
 #include "partition.inl"
 #include "sort.inl"
 #include "sweep.inl"
 
-const broadphase_functions TARGET(carom_broadphase) = {aabbs_all_pairs, count_boxes, copy_boxes, sort_column,
-                                                       sweep_column};
+const broadphase_functions TARGET(carom_broadphase) = {aabbs_all_pairs, bound_boxes, select_boxes, count_boxes,
+                                                       copy_boxes,      sort_column, sweep_column, measure_spheres,
+                                                       sort_rows,       search_rows};
 
 #endif

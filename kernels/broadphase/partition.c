@@ -30,11 +30,6 @@ size_t carom_cursor_bytes(const cell_grid *grid, const box_group *boxes, uint32_
     return tasks * words_per_task(cells, is_two_sided(boxes) ? 2 : 1) * sizeof(uint32_t);
 }
 
-static uint32_t start_of_share(uint32_t count, uint32_t task, uint32_t tasks) {
-    const uint64_t blocks = (count + PARTITION_BLOCK - 1) / PARTITION_BLOCK;
-    return min_u32((uint32_t)(blocks * task / tasks) * PARTITION_BLOCK, count);
-}
-
 static void run_share(void *data, uint32_t task) {
     partition_pass *const pass = data;
     const partition *const split = pass->split;
@@ -124,7 +119,7 @@ void carom_count_copies(worker_team workers, const box_group *boxes, const box_s
     /* A uniform grid has failed if the share of pairs that it leaves is above the square root of the planned share. */
     const float planned = split->grid.share * split->grid.share * (float)cell_count(&split->grid);
     const bool failed = !split->grid.slabs && cell_count(&split->grid) > 1 && split->work * split->work > planned;
-    if (failed && switch_to_slabs(sample, split)) count_on_grid(workers, boxes, split);
+    if (failed && sample && switch_to_slabs(sample, split)) count_on_grid(workers, boxes, split);
 }
 
 void carom_make_copies(worker_team workers, const box_group *boxes, partition *split) {

@@ -10,6 +10,12 @@
 /* Boxes placed at once. It sets the order within a column, so tasks share out whole blocks. More take more stack. */
 enum { PARTITION_BLOCK = 192 };
 
+/* Where a task's share of count boxes begins. Task `tasks` begins at the end. */
+CAROM_INLINE uint32_t start_of_share(uint32_t count, uint32_t task, uint32_t tasks) {
+    const uint64_t blocks = (count + PARTITION_BLOCK - 1) / PARTITION_BLOCK;
+    return min_u32((uint32_t)(blocks * task / tasks) * PARTITION_BLOCK, count);
+}
+
 /* A run of blocks for a target to count, or to copy. */
 typedef struct partition_job {
     const box_list *list;
@@ -42,7 +48,8 @@ typedef struct partition {
 /* Room for the cursors of any grid that may come of the one planned. */
 size_t carom_cursor_bytes(const cell_grid *grid, const box_group *boxes, uint32_t tasks);
 
-/* Counts the copies on split->grid. It coarsens the grid, or replaces it with slabs, if the counts call for that. */
+/* Counts the copies on split->grid. It coarsens the grid, or replaces it with slabs, if the counts call for that.
+ * Without a sample it makes no slabs. */
 void carom_count_copies(worker_team workers, const box_group *boxes, const box_sample *sample, partition *split);
 
 /* split->records must have record_bytes(split->copies). */

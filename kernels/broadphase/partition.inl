@@ -3,7 +3,7 @@
 #ifndef CAROM_BROADPHASE_PARTITION_INL
 #define CAROM_BROADPHASE_PARTITION_INL
 
-#include "cells.inl"
+#include "footprint.inl"
 
 /* Records ahead of a column's end that are fetched before they are written. */
 enum { WRITE_AHEAD = 4 };

@@ -4,13 +4,25 @@
 
 #include "../shapes/aabb.h"
 
+/* What the two vectors of a record mean. Spheres and segments fit a record, so they travel through the broadphase as
+ * they are, and are at hand when a candidate is confirmed. Any other shape travels as its bounding box.
+ *
+ * A sphere's bounds are rounded to nearest, not outward. That loses no pair, since rounding keeps order: if one
+ * sphere's exact max is at least another's exact min, so is the rounded one. */
+typedef enum record_form {
+    BOX_FORM,     /* min and max */
+    SEGMENT_FORM, /* the two ends */
+    SPHERE_FORM,  /* the centre, and the radius three times */
+    CENTER_FORM   /* a sphere that is bounded by its centre alone, for the cell list */
+} record_form;
+
 /* One copy of a valid box. Bit k of `continued` is set if, on axis k, the box began in an earlier cell. Two boxes
  * may share many cells, but in exactly one of them they have no such bit in common. Only that cell reports the pair,
  * so there are no duplicates to remove. */
 typedef struct record {
-    float min[3];
+    float front[3];
     uint32_t id;
-    float max[3];
+    float back[3];
     uint32_t continued;
 } record;
 
@@ -22,9 +34,22 @@ CAROM_INLINE uint64_t record_bytes(uint32_t count) { return ((uint64_t)count + P
 /* Boxes that are yet to be partitioned: records, or else the caller's arrays, whose ids count from first_id. */
 typedef struct box_list {
     const record *records;
-    const float *fields[BOX_FIELDS];
+    const float *fields[BOX_FIELDS]; /* those of a record's front, then of its back; a z may be NULL */
     uint32_t first_id, count;
+    record_form form;
+    float radius_limit; /* larger spheres are left out, as invalid ones are */
 } box_list;
+
+/* Box `index` of a list, valid or not. */
+CAROM_INLINE record read_record(const box_list *list, uint32_t index) {
+    if (list->records) return list->records[index];
+    record box = {.id = list->first_id + index};
+    for (uint32_t k = 0; k < 3; k++) {
+        box.front[k] = list->fields[k] ? list->fields[k][index] : 0;
+        box.back[k] = list->fields[3 + k] ? list->fields[3 + k][index] : 0;
+    }
+    return box;
+}
 
 /* The pairs wanted are those between the two sides, or those within the first if the second is empty. */
 enum { SIDES = 2 };
@@ -42,9 +67,9 @@ CAROM_INLINE uint32_t column_size(column boxes) { return boxes.counts[0] + boxes
 CAROM_INLINE uint32_t group_size(const box_group *boxes) { return boxes->sides[0].count + boxes->sides[1].count; }
 CAROM_INLINE bool is_two_sided(const box_group *boxes) { return boxes->sides[1].count != 0; }
 
-CAROM_INLINE box_group group_of_column(column boxes) {
-    return (box_group){{{.records = boxes.records, .count = boxes.counts[0]},
-                        {.records = boxes.records + boxes.counts[0], .count = boxes.counts[1]}}};
+CAROM_INLINE box_group group_of_column(column boxes, record_form form) {
+    return (box_group){{{.records = boxes.records, .count = boxes.counts[0], .form = form},
+                        {.records = boxes.records + boxes.counts[0], .count = boxes.counts[1], .form = form}}};
 }
 
 /* Maps a coordinate x on one axis to the step (x - origin) * scale, which names a cell, a bucket or a byte. Both

@@ -11,17 +11,15 @@ enum { DRAWS_PER_BOX = 4 };
 #define FARTHEST 0x1p+120f
 #define NARROWEST 0x1p-100f
 
+/* Writes the bounds of a box to a place in the sample, and returns whether they are valid. */
 static bool read_valid_box(const box_list *list, uint32_t index, box_sample *out, uint32_t place) {
+    const record box = read_record(list, index);
     bool valid = true;
     for (uint32_t k = 0; k < 3; k++) {
-        float min = 0, max = 0;
-        if (list->records) {
-            min = list->records[index].min[k];
-            max = list->records[index].max[k];
-        } else if (list->fields[BOX_MIN + k]) {
-            min = list->fields[BOX_MIN + k][index];
-            max = list->fields[BOX_MAX + k][index];
-        }
+        const float front = box.front[k], back = box.back[k];
+        const bool reversed = list->form == SEGMENT_FORM && back < front;
+        const float min = list->form == SPHERE_FORM ? front - back : reversed ? back : front;
+        const float max = list->form == SPHERE_FORM ? front + back : reversed ? front : back;
         valid &= max - min >= 0;
         out->min[k][place] = min;
         out->max[k][place] = max;

@@ -19,18 +19,6 @@ enum { SMALL_COLUMN = 64 };
 
 typedef enum attempt { ATTEMPT_DONE, ATTEMPT_DECLINED, ATTEMPT_OUT_OF_ROOM } attempt;
 
-/* Returns an offset, since the arena may turn out too small. */
-static uint64_t take_scratch(scratch_arena *scratch, uint64_t size) {
-    const uint64_t offset = scratch->used;
-    scratch->used += (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    return offset;
-}
-
-static void *take_or_null(scratch_arena *scratch, uint64_t size) {
-    const uint64_t offset = take_scratch(scratch, size);
-    return scratch->used <= scratch->size ? scratch->start + offset : NULL;
-}
-
 static sorted_column lay_out_sorted(scratch_arena *scratch, column boxes, uint32_t buckets) {
     const uint64_t count = column_size(boxes), sides = boxes.counts[1] ? 2 : 1;
     sorted_column sorted = {.count = column_size(boxes), .front = boxes.counts[0]};
@@ -46,20 +34,34 @@ static sorted_column lay_out_sorted(scratch_arena *scratch, column boxes, uint32
     return sorted;
 }
 
+/* Boxes alone are swept in a workspace on the stack, which keeps their scratch small. */
+CAROM_OUTLINE bool sweep_on_stack(column_search *search, const sorted_column *sorted, uint64_t scanned,
+                                  uint64_t false_budget) {
+    sweep_workspace work;
+    return search->functions->sweep_column(sorted, scanned, false_budget, &work, &search->out);
+}
+
 /* Sorts and sweeps a column. Unless it is forced, it declines a column that proves crowded. */
 CAROM_OUTLINE attempt try_sweep(column_search *search, column boxes, const sample_stats *stats, bool forced) {
     const uint64_t count = column_size(boxes), mark = search->scratch.used;
     const sweep_plan plan = carom_plan_sweep(stats, boxes.counts[1] ? column_size(boxes) / 2 : boxes.counts[0]);
     CAROM_ASSERT(plan.buckets > 0 && plan.along.scale > 0);
-    const sorted_column sorted = lay_out_sorted(&search->scratch, boxes, plan.buckets);
+    sweep_workspace *work = NULL;
+    if (search->out.narrow) { /* it needs the stack */
+        work = take_or_null(&search->scratch, sizeof *work);
+        search->out.narrow_scratch = take_or_null(&search->scratch, narrow_scratch_bytes(search->out.narrow));
+    }
+    sorted_column sorted = lay_out_sorted(&search->scratch, boxes, plan.buckets);
+    sorted.form = search->form;
     if (search->scratch.used > search->scratch.size) return ATTEMPT_OUT_OF_ROOM;
     search->scratch.used = mark;
 
     const uint64_t scanned = search->functions->sort_column(boxes.records, &plan, &sorted);
     if (!forced && scanned > count * CROWDED_SCAN_LENGTH) return ATTEMPT_DECLINED;
     const size_t pairs_before = search->out.count;
-    if (search->functions->sweep_column(&sorted, scanned, forced ? scanned : count * FALSE_CANDIDATE_BUDGET,
-                                        &search->out)) {
+    const uint64_t false_budget = forced ? scanned : count * FALSE_CANDIDATE_BUDGET;
+    if (work ? search->functions->sweep_column(&sorted, scanned, false_budget, work, &search->out)
+             : sweep_on_stack(search, &sorted, scanned, false_budget)) {
         search->columns++;
         return ATTEMPT_DONE;
     }
@@ -79,7 +81,7 @@ static bool is_affordable(scratch_arena scratch, const partition *split) {
 /* Samples the column and counts its copies. It declines if no partition helps, or if a sweep has not been tried and
  * looks as good. */
 CAROM_OUTLINE attempt try_counting(column_search *search, column boxes, uint32_t salt, bool swept, partition *split) {
-    const box_group group = group_of_column(boxes);
+    const box_group group = group_of_column(boxes, search->form);
     box_sample sample;
     carom_draw_sample(&group, salt, &sample);
     carom_measure_sample(&sample, &split->stats);
@@ -94,7 +96,7 @@ CAROM_OUTLINE attempt try_counting(column_search *search, column boxes, uint32_t
 }
 
 CAROM_OUTLINE bool make_copies(column_search *search, column boxes, partition *split) {
-    const box_group group = group_of_column(boxes);
+    const box_group group = group_of_column(boxes, search->form);
     split->records = take_or_null(&search->scratch, record_bytes(split->copies));
     if (split->records) carom_make_copies((worker_team){search->functions, NULL, 1}, &group, split);
     search->copies += split->copies;

@@ -13,9 +13,22 @@ typedef struct scratch_arena {
     uint64_t budget; /* a column is swept, however crowded, rather than partitioned past this */
 } scratch_arena;
 
+/* Returns an offset, since the arena may turn out too small. */
+CAROM_INLINE uint64_t take_scratch(scratch_arena *scratch, uint64_t size) {
+    const uint64_t offset = scratch->used;
+    scratch->used += (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return offset;
+}
+
+CAROM_INLINE void *take_or_null(scratch_arena *scratch, uint64_t size) {
+    const uint64_t offset = take_scratch(scratch, size);
+    return scratch->used <= scratch->size ? scratch->start + offset : NULL;
+}
+
 /* One task's state. It never allocates. */
 typedef struct column_search {
     const broadphase_functions *functions;
+    record_form form;
     scratch_arena scratch;
     pair_output out;
     uint64_t columns, copies;

@@ -13,10 +13,12 @@ CAROM_INLINE void find_buckets(const record *records, const sweep_plan *plan, co
                                uint32_t *keys) {
     const vquantizer along = bucket_quantizer(plan);
     const uint32_t count = sorted->count, axis = plan->along.axis;
+    const record_form form = sorted->form;
     for (size_t i = 0; i < count; i += LANES) {
-        vfloat from_min[4];
-        load_quads(&records[i].min[axis], sizeof(record), from_min);
-        int_store(keys + i, quantize(along, from_min[0]));
+        vfloat front[4], back[4] = {zero()};
+        load_quads(&records[i].front[axis], sizeof(record), front);
+        if (form != BOX_FORM) load_quads(&records[i].back[axis], sizeof(record), back);
+        int_store(keys + i, quantize(along, extent_between(form, front[0], back[0]).min));
     }
     for (uint32_t i = sorted->front; i < count; i++)
         keys[i] += plan->buckets;
@@ -47,8 +49,8 @@ CAROM_INLINE void move_to_buckets(const record *records, const uint32_t *keys, u
 /* Steps stay within this, so that their differences fit an int32_t. */
 #define LARGEST_STEP 0x1p+29f
 
-CAROM_INLINE void store_quantized(quantized_bounds to, size_t place, vquantizer across, vfloat min, vfloat max) {
-    const vint first = quantize(across, min), last = quantize(across, max);
+CAROM_INLINE void store_quantized(quantized_bounds to, size_t place, vquantizer across, vextent extent) {
+    const vint first = quantize(across, extent.min), last = quantize(across, extent.max);
     store_low_bytes(to.min + place, first);
     store_low_bytes(to.max + place, last);
     store_low_bytes(to.size + place, int_minimum(int_sub(last, first), int_splat(255)));
@@ -70,10 +72,10 @@ CAROM_INLINE void quantize_boxes(const record *upcoming, const sweep_plan *share
             prefetch_ahead(upcoming, i * sizeof(record) + at);
         CAROM_UNROLL
         for (uint32_t c = 0; c < 2; c++)
-            store_quantized(sorted.quantized[c], i, across[c], box[RECORD_MIN + plan.across[c].axis],
-                            box[RECORD_MAX + plan.across[c].axis]);
-        if (sorted.begins) int_store(sorted.begins + i, quantize(along, box[RECORD_MIN + plan.along.axis]));
-        int_store(sorted.ends + i, quantize(along, box[RECORD_MAX + plan.along.axis]));
+            store_quantized(sorted.quantized[c], i, across[c], extent_of(sorted.form, box, plan.across[c].axis));
+        const vextent swept = extent_of(sorted.form, box, plan.along.axis);
+        if (sorted.begins) int_store(sorted.begins + i, quantize(along, swept.min));
+        int_store(sorted.ends + i, quantize(along, swept.max));
     }
 }
 

@@ -7,15 +7,6 @@
 
 #include "confirm.inl"
 
-/* Record boxes[i] has yet to be tested against the records from begins[i] up to ends[i]. */
-typedef struct sweep_batch {
-    _Alignas(CACHE_LINE) uint32_t boxes[SWEEP_BATCH + PADDING], begins[SWEEP_BATCH + PADDING],
-        ends[SWEEP_BATCH + PADDING];
-    uint32_t masks[2][SWEEP_BATCH + PADDING]; /* the candidates in each half of the window */
-    uint32_t count;
-    uint32_t singles; /* the entries from here on form bundles */
-} sweep_batch;
-
 /* Consecutive boxes have nearly the same scan range, so a bundle of this many shares its first window, which is then
  * loaded once. The window begins after the first box of the bundle. */
 enum { BUNDLE = 8 };
@@ -136,30 +127,31 @@ CAROM_INLINE void advance_batch(sweep_batch *batch) {
  * them. If they are short, an early exit from a window is predictable, and so pays. */
 enum { VERY_SHORT_SCAN = 8, SHORT_SCAN = 18 };
 
-/* Returns false if the output is full, or once the candidates outnumber twice the pairs by more than false_budget. */
-static bool sweep_column(const sorted_column *sorted, uint64_t scanned, uint64_t false_budget, pair_output *out) {
+/* Returns false if the output is full, or once the candidates outnumber twice the overlapping bounds by more than
+ * false_budget. */
+static bool sweep_column(const sorted_column *sorted, uint64_t scanned, uint64_t false_budget,
+                         sweep_workspace *restrict work, pair_output *out) {
     const bool early_exit = BYTE_LANES == 1 || (BYTE_LANES < WINDOW && scanned < (uint64_t)sorted->count * SHORT_SCAN);
     const bool bundled = !sorted->begins && scanned >= (uint64_t)sorted->count * VERY_SHORT_SCAN;
-    const pair_output before = *out;
-    sweep_batch batch;
-    candidate_queue queue;
-    batch.count = queue.count = 0;
-    for (uint32_t next = 0; next < sorted->count || batch.count;) {
-        next = fill_batch(sorted, next, bundled, &batch);
+    sweep_batch *const batch = &work->batch;
+    candidate_queue *const queue = &work->queue;
+    uint64_t candidate_limit = out->candidates + false_budget;
+    batch->count = queue->count = 0;
+    for (uint32_t next = 0; next < sorted->count || batch->count;) {
+        next = fill_batch(sorted, next, bundled, batch);
         if (early_exit)
-            test_singles(sorted, &batch, true);
+            test_singles(sorted, batch, true);
         else
-            test_singles(sorted, &batch, false);
-        test_bundles(sorted, &batch);
-        queue_batch(&batch, &queue);
-        advance_batch(&batch);
+            test_singles(sorted, batch, false);
+        test_bundles(sorted, batch);
+        queue_batch(batch, queue);
+        advance_batch(batch);
 
-        const uint32_t worth_a_round = next < sorted->count || batch.count ? SWEEP_BATCH : 1;
-        while (queue.count >= worth_a_round) {
-            out->full = out->room - out->count < queue.count + PADDING;
-            if (out->full) return false;
-            confirm_round(sorted->records, &queue, out);
-            if (out->candidates - before.candidates > 2 * (out->count - before.count) + false_budget) return false;
+        const uint32_t worth_a_round = next < sorted->count || batch->count ? SWEEP_BATCH : 1;
+        while (queue->count >= worth_a_round) {
+            if (!has_room(out, queue->count)) return false;
+            candidate_limit += 2 * (uint64_t)confirm_round(sorted, work, out);
+            if (out->candidates > candidate_limit) return false;
         }
     }
     return true;

@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-set(names cases mixtures effort host threads)
+set(names cases mixtures effort host threads touching)
 if(NOT BUILD_SHARED_LIBS) # which hides what that test calls
     list(APPEND names budget)
 endif()
@@ -14,5 +14,5 @@ foreach(name IN LISTS names)
     endif()
     add_test(NAME broadphase_${name} COMMAND test_broadphase_${name})
 endforeach()
-set_tests_properties(broadphase_threads PROPERTIES LABELS threads)
+set_tests_properties(broadphase_threads broadphase_touching PROPERTIES LABELS threads)
 set_tests_properties(broadphase_effort PROPERTIES LABELS release-only)

@@ -1,6 +1,7 @@
 /* Scenes that could make the broadphase quadratic. The statistics count its work, so no test needs a clock. */
 #include "../support/testing.h"
 #include "mixtures.h"
+#include "particles.h"
 
 enum { BOXES = 100000 };
 
@@ -102,6 +103,54 @@ TEST(twenty_billion_pairs_are_refused_and_their_memory_returned) {
     free_boxes(few);
 }
 
+/* Frees the spheres. */
+static carom_broadphase_statistics effort_for(shape_set spheres, size_t max_pairs, carom_status expected) {
+    const carom_options options = {.size = sizeof options, .max_pairs = max_pairs};
+    carom_broadphase *broadphase;
+    carom_pairs found;
+    assert_ok(carom_broadphase_create(&options, &broadphase));
+    assert_int_equal(find_touching(broadphase, spheres, NULL, &found), expected);
+    const carom_broadphase_statistics did = statistics_of(broadphase);
+    assert_in_range(did.bytes - did.pair_bytes, 1, 256 * spheres.count);
+    carom_broadphase_destroy(broadphase);
+    free_shapes(spheres);
+    return did;
+}
+
+TEST(one_huge_or_far_or_slightly_larger_sphere_makes_no_cliff) {
+    static const float strangers[][MOST_FIELDS] = {
+        {9, 9, 9, 0.5f}, {9, 9, 9, 1e30f}, {1e30f, 9, -1e9f, 0.5f}, {9, 9, 9, 0.95f}};
+    static const float densities[] = {0.5f, 5};
+    for (size_t d = 0; d < COUNT_OF(densities); d++) {
+        uint64_t usual = 0;
+        for (size_t i = 0; i < COUNT_OF(strangers); i++) {
+            uint64_t seed = 1;
+            const shape_set set = draw_particles(&seed, plain_particles(BOXES, densities[d]));
+            set_shape(set, 777, strangers[i]);
+            const carom_broadphase_statistics did = effort_for(set, 0, CAROM_OK);
+            if (i == 0) usual = did.candidates + did.copies;
+            assert_in_range(did.candidates + did.copies, usual / 2, usual + usual / 8 + 2 * (uint64_t)BOXES);
+        }
+    }
+}
+
+TEST(a_clump_of_tiny_spheres_among_dense_ones_makes_no_cliff) {
+    uint64_t seed = 1;
+    const shape_set set = draw_particles(&seed, plain_particles(BOXES, 5));
+    for (uint32_t i = 0; i < set.count; i += 10)
+        for (uint32_t k = 0; k < 4; k++)
+            set.fields[k][i] /= 1000;
+    const carom_broadphase_statistics did = effort_for(set, 0, CAROM_OK);
+    assert_in_range(did.candidates, did.pairs, 12 * (did.boxes + did.pairs));
+}
+
+TEST(five_billion_pairs_of_spheres_at_one_centre_are_refused) {
+    const shape_set set = make_shapes(CAROM_SHAPE_SPHERE, BOXES, 3);
+    for (uint32_t i = 0; i < set.count; i++)
+        set_shape(set, i, (float[MOST_FIELDS]){1, 2, 3, 0.5f});
+    assert_int_equal(effort_for(set, 1 << 20, CAROM_LIMIT_EXCEEDED).pair_bytes, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_uniform_scene_takes_at_most_80_bytes_of_scratch_a_box),
@@ -112,6 +161,9 @@ int main(void) {
         cmocka_unit_test(a_grid_is_coarsened_if_large_boxes_were_not_sampled),
         cmocka_unit_test(a_heap_of_one_side_costs_nothing_where_the_other_is_absent),
         cmocka_unit_test(twenty_billion_pairs_are_refused_and_their_memory_returned),
+        cmocka_unit_test(one_huge_or_far_or_slightly_larger_sphere_makes_no_cliff),
+        cmocka_unit_test(a_clump_of_tiny_spheres_among_dense_ones_makes_no_cliff),
+        cmocka_unit_test(five_billion_pairs_of_spheres_at_one_centre_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

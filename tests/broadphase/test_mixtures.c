@@ -52,10 +52,35 @@ TEST(large_mixtures_agree_with_brute_force_several_levels_down) {
     assert_true(check_mixtures(LARGE_ROUNDS, 1000, 12000) >= 3);
 }
 
+/* Most of one set, or of both, lies outside the bounds of the other. */
+TEST(sets_that_meet_in_a_corner_or_not_at_all_agree_with_brute_force) {
+    carom_broadphase *broadphase;
+    assert_ok(carom_broadphase_create(NULL, &broadphase));
+    uint32_t culled = 0;
+    for (uint64_t round = 0; round < LARGE_ROUNDS; round++) {
+        uint64_t seed = round;
+        const uint32_t count = 1024 + draw_below(&seed, 3000),
+                       other_count = 1 + draw_below(&seed, round % 2 ? 150 : 3000);
+        const box_set many =
+            draw_scene(seed, count, round % 3 ? ORDINARY : ON_LATTICE, (box_kind)(round % BOX_KINDS), 200);
+        const box_set other = draw_scene(round, other_count, ON_LATTICE, INVALID, 7);
+        const float offset = floorf(cbrtf(4.0f * (float)count) * draw_between(&seed, 0.6f, 1.2f));
+        for (uint32_t i = 0; i < other.count; i++)
+            set_box(other, i, transform_box(get_box(other, i), 1, offset));
+        check_every_target(broadphase, round % 4 < 2 ? many : other, round % 4 < 2 ? &other : &many, round);
+        culled += statistics_of(broadphase).copies < count / 2;
+        free_boxes(many);
+        free_boxes(other);
+    }
+    assert_true(culled > LARGE_ROUNDS / 2);
+    carom_broadphase_destroy(broadphase);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_mixtures_agree_with_brute_force),
         cmocka_unit_test(large_mixtures_agree_with_brute_force_several_levels_down),
+        cmocka_unit_test(sets_that_meet_in_a_corner_or_not_at_all_agree_with_brute_force),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

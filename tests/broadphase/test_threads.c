@@ -1,6 +1,7 @@
 #include "../support/schedulers.h"
 #include "../support/testing.h"
 #include "mixtures.h"
+#include "particles.h"
 
 #ifdef SANITIZED
 enum { THREAD_ROUNDS = 6 };
@@ -110,7 +111,36 @@ TEST(a_task_uses_at_most_16_kib_of_stack) {
     free_boxes(set);
 }
 
+/* Boxes on a lattice give shapes that tie, and so reach the last stage of each exact test. */
+TEST(so_does_one_for_spheres_and_segments_and_one_for_other_shapes_at_most_48) {
+    for (uint32_t kinds = 0; kinds <= SHAPE_KINDS * SHAPE_KINDS; kinds++) {
+        uint64_t seed = kinds;
+        particle_recipe ties = plain_particles(9000, 3);
+        ties.lattice = 0.1f;
+        const bool dense = kinds == SHAPE_KINDS * SHAPE_KINDS;
+        const carom_shape a_shape = (carom_shape)(kinds / SHAPE_KINDS), b_shape = (carom_shape)(kinds % SHAPE_KINDS);
+        if (!dense && a_shape > b_shape) continue;
+        const shape_set a = dense ? draw_particles(&seed, ties)
+                                  : shapes_of_boxes(a_shape, draw_scene(1, 4200, ON_LATTICE, ANY_SCALE, 2));
+        const shape_set b = shapes_of_boxes(b_shape, draw_scene(2, 4200, ON_LATTICE, ANY_SCALE, 2));
+        FOR_EACH_TARGET {
+            size_t deepest = 0;
+            const carom_options options = {
+                .size = sizeof options, .scheduler = &deepest, .parallel_for = run_on_painted_stack, .workers = 2};
+            carom_broadphase *broadphase;
+            carom_pairs found;
+            assert_ok(carom_broadphase_create(&options, &broadphase));
+            assert_ok(find_touching(broadphase, a, dense ? NULL : &b, &found));
+            assert_in_range(deepest, 512, dense || b_shape <= CAROM_SHAPE_SEGMENT ? 16384 : 49152);
+            carom_broadphase_destroy(broadphase);
+        }
+        free_shapes(a);
+        free_shapes(b);
+    }
+}
+
 #else
+TEST(so_does_one_for_spheres_and_segments_and_one_for_other_shapes_at_most_48) { skip(); }
 TEST(a_task_uses_at_most_16_kib_of_stack) { skip(); }
 #endif
 
@@ -119,6 +149,7 @@ int main(void) {
         cmocka_unit_test(any_number_of_workers_in_any_order_gives_the_same_pairs_and_statistics),
         cmocka_unit_test(small_mixtures_agree_with_brute_force_when_threads_are_lent),
         cmocka_unit_test(a_task_uses_at_most_16_kib_of_stack),
+        cmocka_unit_test(so_does_one_for_spheres_and_segments_and_one_for_other_shapes_at_most_48),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

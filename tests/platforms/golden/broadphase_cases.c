@@ -69,8 +69,78 @@ static void broadphase_find_between(digest *sum, const carom_options *options) {
     find_in_each_scene(sum, options, true);
 }
 
+/* Two sets, of which the second lies in a corner of the first. */
+static void broadphase_find_between_local(digest *sum, const carom_options *options) {
+    static float first[6][MOST_BOXES], second[6][MOST_BOXES];
+    const carom_aabbs many = make_boxes(&(scene){EVEN, BROKEN, MOST_BOXES, 70}, first, 1);
+    const carom_aabbs few = make_boxes(&(scene){EVEN, SMOOTH, 101, 9}, second, 2);
+    carom_broadphase *broadphase;
+    carom_pairs pairs;
+    must(carom_broadphase_create(options, &broadphase));
+    must(carom_broadphase_find_between(broadphase, &few, &many, &pairs));
+    note_pairs(sum, pairs);
+    carom_broadphase_destroy(broadphase);
+}
+
+/* Shapes whose points are corners of the boxes. Their radii lie from the least to the most, in 1 / UNIT. */
+static carom_geometries make_shapes(carom_shape shape, const scene *recipe, uint32_t least, uint32_t most,
+                                    float fields[7][MOST_BOXES], uint64_t seed) {
+    const carom_aabbs boxes = make_boxes(recipe, fields, seed);
+    const float *const *const low = boxes.min, *const *const high = boxes.max;
+    for (uint32_t i = 0; i < boxes.count; i++)
+        fields[6][i] = float_of(recipe->kind, (int32_t)(least + draw_below(&seed, most - least + 1)), &seed);
+    switch (shape) {
+    case CAROM_SHAPE_SPHERE:
+        return (carom_geometries){shape, {.spheres = {low[0], low[1], low[2], fields[6], boxes.count}}};
+    case CAROM_SHAPE_SEGMENT:
+        return (carom_geometries){shape, {.segments = {low[0], high[1], high[0], low[1], boxes.count}}};
+    case CAROM_SHAPE_CAPSULE:
+        return (carom_geometries){
+            shape, {.capsules = {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}, fields[6], boxes.count}}};
+    default:
+        return (carom_geometries){
+            shape,
+            {.triangles = {
+                 {low[0], low[1], low[2]}, {high[0], low[1], high[2]}, {low[0], high[1], high[2]}, boxes.count}}};
+    }
+}
+
+static void broadphase_find_touching(digest *sum, const carom_options *options) {
+    static const struct {
+        carom_shape a, b; /* b is a box for the pairs within a */
+        scene place;
+        uint32_t least, most;
+    } sets[] = {
+        {CAROM_SHAPE_SPHERE, CAROM_SHAPE_AABB, {EVEN, GRID, 37, 8}, 0, 2 * UNIT},
+        {CAROM_SHAPE_SPHERE, CAROM_SHAPE_AABB, {EVEN, SMOOTH, 9001, 30}, UNIT, UNIT},
+        {CAROM_SHAPE_SPHERE, CAROM_SHAPE_AABB, {EVEN, NEAR, 2003, 18}, UNIT, UNIT},
+        {CAROM_SHAPE_SPHERE, CAROM_SHAPE_AABB, {FLAT, SMOOTH, 3001, 50}, UNIT * 3 / 4, UNIT},
+        {CAROM_SHAPE_SPHERE, CAROM_SHAPE_AABB, {CLUSTERS, SMOOTH, 6007, 2000}, 0, UNIT},
+        {CAROM_SHAPE_SPHERE, CAROM_SHAPE_SPHERE, {EVEN, BROKEN, 1501, 40}, 0, 2 * UNIT},
+        {CAROM_SHAPE_SEGMENT, CAROM_SHAPE_AABB, {FLAT, NEAR, 2003, 100}, 0, 0},
+        {CAROM_SHAPE_TRIANGLE, CAROM_SHAPE_AABB, {EVEN, GRID, 503, 20}, 0, 0},
+        {CAROM_SHAPE_TRIANGLE, CAROM_SHAPE_CAPSULE, {EVEN, SMOOTH, 4201, 50}, 0, UNIT},
+        {CAROM_SHAPE_CAPSULE, CAROM_SHAPE_SPHERE, {FLAT, TINY, 301, 60}, 0, UNIT},
+    };
+    static float first[7][MOST_BOXES], second[7][MOST_BOXES];
+    carom_broadphase *broadphase;
+    must(carom_broadphase_create(options, &broadphase));
+    for (size_t k = 0; k < sizeof sets / sizeof sets[0]; k++) {
+        const carom_geometries a = make_shapes(sets[k].a, &sets[k].place, sets[k].least, sets[k].most, first, k);
+        const bool within = sets[k].b == CAROM_SHAPE_AABB;
+        const carom_geometries b =
+            within ? a : make_shapes(sets[k].b, &sets[k].place, sets[k].least, sets[k].most, second, 100 + k);
+        carom_pairs pairs;
+        must(carom_broadphase_find_touching(broadphase, &a, within ? NULL : &b, &pairs));
+        note_pairs(sum, pairs);
+    }
+    carom_broadphase_destroy(broadphase);
+}
+
 const golden_case broadphase_cases[] = {
     OPTIONS_CASE(broadphase_find),
     OPTIONS_CASE(broadphase_find_between),
+    OPTIONS_CASE(broadphase_find_between_local),
+    OPTIONS_CASE(broadphase_find_touching),
     {NULL, NULL, NULL},
 };

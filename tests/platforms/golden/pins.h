@@ -134,6 +134,8 @@
 {"capsule_closest_point", UINT64_C(0x8d28a91c4d884d93)},
 {"broadphase_find", UINT64_C(0xd93e097f5982a425)},
 {"broadphase_find_between", UINT64_C(0x7f40d695f2fac9d2)},
+{"broadphase_find_between_local", UINT64_C(0x723b5a2ecdde41e2)},
+{"broadphase_find_touching", UINT64_C(0xeca0290e45fc4429)},
 {"pair_cache_update", UINT64_C(0xf966e9cb0a18e68d)},
 {"world_step", UINT64_C(0x05b0fae81b7eccac)},
 {"world_queries", UINT64_C(0xc4f164a429e41fbf)},

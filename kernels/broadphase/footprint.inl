@@ -1,36 +1,9 @@
 /* Finds the cells that a vector of boxes touches. The count and the copy must agree on that, so both use this file. */
-#ifndef CAROM_BROADPHASE_CELLS_INL
-#define CAROM_BROADPHASE_CELLS_INL
+#ifndef CAROM_BROADPHASE_FOOTPRINT_INL
+#define CAROM_BROADPHASE_FOOTPRINT_INL
 
-#include "../shapes/aabb.inl"
 #include "partition.h"
 #include "record.inl"
-
-/* The first `left` lanes. left may be more than LANES. */
-CAROM_INLINE vmask lanes_below(uint32_t left) { return int_less(lane_numbers(), int_splat(left)); }
-
-CAROM_INLINE vfloat load_field(const float *field, size_t first, uint32_t left) {
-    return left >= LANES ? load(field + first) : load_some(field + first, left);
-}
-
-/* Loads up to left boxes from index first, and returns the lanes that hold valid ones. */
-CAROM_INLINE vmask load_boxes(const box_list *list, size_t first, uint32_t left, vfloat out[RECORD_FIELDS]) {
-    vmask valid = left >= LANES ? always() : lanes_below(left);
-    if (list->records) {
-        load_records(list->records + first, out);
-        return valid;
-    }
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++) {
-        const bool flat = k == Z && !list->fields[BOX_MIN + Z];
-        out[RECORD_MIN + k] = flat ? zero() : load_field(list->fields[BOX_MIN + k], first, left);
-        out[RECORD_MAX + k] = flat ? zero() : load_field(list->fields[BOX_MAX + k], first, left);
-        valid = both(valid, is_interval(out[RECORD_MIN + k], out[RECORD_MAX + k]));
-    }
-    out[RECORD_ID] = as_float(counting_from(list->first_id + (uint32_t)first));
-    out[RECORD_CONTINUED] = zero();
-    return valid;
-}
 
 /* A grid, ready for vectors. */
 typedef struct vgrid {
@@ -62,12 +35,12 @@ typedef struct cell_span {
     vmask wide;          /* more than one further, on either */
 } cell_span;
 
-CAROM_INLINE cell_span span_of(const vgrid *grid, const vfloat box[RECORD_FIELDS]) {
-    const vfloat u_min = box[RECORD_MIN + grid->u_axis], u_max = box[RECORD_MAX + grid->u_axis];
-    const vint u = grid->slabs ? slab_of(grid->slabs, u_min) : quantize(grid->u, u_min);
-    const vint v = quantize(grid->v, box[RECORD_MIN + grid->v_axis]);
-    const vint more_u = int_sub(grid->slabs ? slab_of(grid->slabs, u_max) : quantize(grid->u, u_max), u);
-    const vint more_v = int_sub(quantize(grid->v, box[RECORD_MAX + grid->v_axis]), v);
+CAROM_INLINE cell_span span_of(const vgrid *grid, record_form form, const vfloat box[RECORD_FIELDS]) {
+    const vextent on_u = extent_of(form, box, grid->u_axis), on_v = extent_of(form, box, grid->v_axis);
+    const vint u = grid->slabs ? slab_of(grid->slabs, on_u.min) : quantize(grid->u, on_u.min);
+    const vint v = quantize(grid->v, on_v.min);
+    const vint more_u = int_sub(grid->slabs ? slab_of(grid->slabs, on_u.max) : quantize(grid->u, on_u.max), u);
+    const vint more_v = int_sub(quantize(grid->v, on_v.max), v);
     return (cell_span){int_add(to_int(mul(to_float(u), grid->row)), v), more_u, more_v,
                        int_less(int_splat(1), int_or(more_u, more_v))};
 }
@@ -91,7 +64,7 @@ CAROM_INLINE void find_footprints_of(const box_list *list, const vgrid *grid, si
     vfloat box[RECORD_FIELDS];
     const vmask valid = load_boxes(list, first + slot, left, box);
     if (staging && !list->records) store_octets((float *)(staging + slot), box);
-    const cell_span span = span_of(grid, box);
+    const cell_span span = span_of(grid, list->form, box);
     const vint footprint = int_add(int_add(shift_left(span.first, 2), int_add(span.more_u, span.more_u)),
                                    int_add(span.more_v, int_splat(FOOTPRINTS_PER_CELL)));
     int_store(footprints + slot, as_int(choose(and_not(valid, span.wide), as_float(footprint), zero())));

@@ -1,46 +1,13 @@
-/* The whole method for one call: partition the caller's boxes, share the columns among tasks, and join their pairs.
- * Only the calling thread allocates. A task that runs out of room stops at its column, gets more, and runs again. */
+/* Shares the columns of a partition among tasks, runs the tasks, and joins their pairs. Only the calling thread
+ * allocates. A task that runs out of room stops at its column, gets more, and runs again. */
 #include "state.h"
 
-/* Boxes that make a task worth waking a thread for. */
-enum { BOXES_PER_TASK = 4096 };
-
-/* Bytes of records and of one task's scratch, for each box and besides. With the eighth that buffers take for slack,
- * and the cursors, it stays under 256. */
-enum { BUDGET_PER_BOX = 220, BUDGET_BASE = 16384 };
-
-/* What counting and sorting boxes into cells costs beyond copying them into one, in the planner's unit. */
-#define GRID_COST 0.2f
-
-static bool partition_boxes(carom_broadphase *broadphase, worker_team workers, const box_group *boxes) {
-    partition *const top = &broadphase->top;
-    box_sample sample;
-    carom_draw_sample(boxes, 0, &sample);
-    carom_measure_sample(&sample, &top->stats);
-    carom_plan_grid(&top->stats, boxes, sample.valid_share, GRID_COST, &top->grid);
-
-    if (!reserve_bytes(workers.host, &broadphase->cursors, carom_cursor_bytes(&top->grid, boxes, workers.tasks), 0))
-        return false;
-    top->cursors = broadphase->cursors.data;
-    carom_count_copies(workers, boxes, &sample, top);
-
-    if (!reserve_bytes(workers.host, &broadphase->records, record_bytes(top->copies), 0)) return false;
-    top->records = broadphase->records.data;
-    if (top->copies) carom_make_copies(workers, boxes, top);
-    return true;
-}
-
-/* Each task gets a run of cells, with about as many records as the others. */
-static void share_columns(carom_broadphase *broadphase, worker_team workers, const box_group *boxes) {
+void carom_share_columns(carom_broadphase *broadphase, worker_team workers) {
     const partition *const top = &broadphase->top;
     const uint32_t cells = top->copies ? cell_count(&top->grid) : 0;
-    const uint64_t budget =
-        (uint64_t)BUDGET_PER_BOX * group_size(boxes) + BUDGET_BASE - (uint64_t)top->copies * sizeof(record);
     uint32_t cell = 0;
     for (uint32_t t = 0; t < workers.tasks; t++) {
         column_task *const task = &broadphase->tasks[t];
-        task->search = (column_search){
-            .functions = workers.functions, .scratch.budget = budget, .out.second_id = boxes->sides[1].first_id};
         task->next_cell = cell;
         const uint64_t share_end = (uint64_t)top->copies * (t + 1) / workers.tasks;
         for (cell = t + 1 == workers.tasks ? cells : cell; cell < cells; cell++) {
@@ -51,16 +18,21 @@ static void share_columns(carom_broadphase *broadphase, worker_team workers, con
     }
 }
 
+typedef struct task_job {
+    carom_broadphase *broadphase;
+    const column_method *method;
+} task_job;
+
 static void search_columns(void *data, uint32_t index) {
-    carom_broadphase *const broadphase = data;
-    column_task *const task = &broadphase->tasks[index];
+    const task_job *const job = data;
+    column_task *const task = &job->broadphase->tasks[index];
     column_search *const search = &task->search;
     search->scratch = (scratch_arena){task->scratch.data, task->scratch.size, 0, search->scratch.budget};
     search->out.pairs = task->pairs.data;
     search->out.room = task->pairs.size / sizeof(carom_pair);
     for (; task->next_cell < task->end_cell; task->next_cell++) {
         const column_search before = *search;
-        if (carom_search_cell(search, &broadphase->top, task->next_cell, 1)) continue;
+        if (job->method->search(job->method->data, search, task->next_cell)) continue;
         task->wanted_scratch = search->scratch.used;
         task->known_pairs = search->out.count;
         *search = before;
@@ -68,9 +40,6 @@ static void search_columns(void *data, uint32_t index) {
     }
     task->known_pairs = search->out.count;
 }
-
-/* Pairs that a task may write past the last one that counts. */
-enum { PAIR_SLACK = 512 };
 
 /* Gives a stopped task more of what it ran out of. */
 static bool enlarge_task(host_link *host, column_task *task, uint32_t boxes) {
@@ -80,9 +49,10 @@ static bool enlarge_task(host_link *host, column_task *task, uint32_t boxes) {
     return reserve_bytes(host, &task->pairs, room * sizeof(carom_pair), task->search.out.count * sizeof(carom_pair));
 }
 
-static carom_status run_tasks(carom_broadphase *broadphase, worker_team workers) {
+static carom_status run_tasks(carom_broadphase *broadphase, worker_team workers, const column_method *method) {
+    task_job job = {broadphase, method};
     for (bool finished = false; !finished;) {
-        carom_host_run(workers.host, workers.tasks, search_columns, broadphase);
+        carom_host_run(workers.host, workers.tasks, search_columns, &job);
         uint64_t known_pairs = 0;
         for (uint32_t t = 0; t < workers.tasks; t++)
             known_pairs += broadphase->tasks[t].known_pairs;
@@ -106,7 +76,7 @@ static void append_pairs(void *data, uint32_t index) {
 }
 
 static bool join_tasks(carom_broadphase *broadphase, worker_team workers, carom_broadphase_statistics *out) {
-    out->invalid = out->boxes - broadphase->top.valid;
+    out->invalid -= broadphase->top.valid;
     out->copies = broadphase->top.copies;
     out->depth = 1;
     for (uint32_t t = 0; t < workers.tasks; t++) {
@@ -126,13 +96,11 @@ static bool join_tasks(carom_broadphase *broadphase, worker_team workers, carom_
     return true;
 }
 
-carom_status carom_find_by_columns(carom_broadphase *broadphase, const box_group *boxes,
-                                   carom_broadphase_statistics *out) {
-    const uint32_t tasks = max_u32(min_u32(broadphase->host.options.workers, group_size(boxes) / BOXES_PER_TASK), 1);
-    const worker_team workers = {current_broadphase_functions(), &broadphase->host, tasks};
-    if (!partition_boxes(broadphase, workers, boxes)) return CAROM_OUT_OF_MEMORY;
-    share_columns(broadphase, workers, boxes);
-    const carom_status status = run_tasks(broadphase, workers);
+carom_status carom_search_columns(carom_broadphase *broadphase, worker_team workers, const column_method *method,
+                                  carom_broadphase_statistics *out) {
+    for (uint32_t t = 0; t < workers.tasks; t++)
+        broadphase->tasks[t].search = method->start;
+    const carom_status status = run_tasks(broadphase, workers, method);
     if (status != CAROM_OK) return status;
     return join_tasks(broadphase, workers, out) ? CAROM_OK : CAROM_OUT_OF_MEMORY;
 }
