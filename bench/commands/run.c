@@ -40,7 +40,7 @@ static bool measure_task(void *data, uint64_t iterations, measurement *out, fail
     session *run = current->owner;
     row *timed = current->timed;
     if (platform_interrupted()) harness_stop();
-    if (progress_is_due(&run->timing)) progress_report(&run->timing, harness_seconds_left(), current->name);
+    if (progress_is_due(&run->timing)) progress_report(&run->timing, harness_share_done(), current->name);
     if (timed->state != ROW_FAILED) {
         const bool checked = timed->state == ROW_CHECKED || row_check(&run->rows, timed, &current->why);
         if (checked && row_measure(timed, iterations, out, &current->why)) return true;

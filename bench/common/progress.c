@@ -17,15 +17,16 @@ progress progress_start(bool owns_terminal) {
     return (progress){in_terminal, platform_now(), in_terminal ? TERMINAL_GAP : FIRST_LOG_LINE};
 }
 
-double progress_elapsed(const progress *job) { return (double)(platform_now() - job->began) * 1e-9; }
+static double seconds_elapsed(const progress *job) { return (double)(platform_now() - job->began) * 1e-9; }
 
-bool progress_is_due(const progress *job) { return progress_elapsed(job) >= job->next_report; }
+bool progress_is_due(const progress *job) { return seconds_elapsed(job) >= job->next_report; }
 
-void progress_report(progress *job, double seconds_left, const char *doing) {
-    const double elapsed = progress_elapsed(job), percent = floor(100 * elapsed / (elapsed + seconds_left));
+void progress_report(progress *job, double share_done, const char *doing) {
+    if (share_done <= 0) return;
+    const double elapsed = seconds_elapsed(job), seconds_left = elapsed * (1 - share_done) / share_done;
     const bool in_minutes = seconds_left > 90;
     char line[LINE_WIDTH + 1];
-    const int used = snprintf(line, sizeof line, "%.0f%% done, about %.0f %s left", fmin(percent, 99),
+    const int used = snprintf(line, sizeof line, "%.0f%% done, about %.0f %s left", fmin(floor(100 * share_done), 99),
                               ceil(in_minutes ? seconds_left / 60 : seconds_left), in_minutes ? "min" : "s");
     if (job->in_terminal)
         fprintf(stderr, "\r%s  %-*.*s", line, LINE_WIDTH - 2 - used, LINE_WIDTH - 2 - used, doing);

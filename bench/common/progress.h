@@ -14,11 +14,11 @@ typedef struct progress {
 /* Pass false if other output may come meanwhile: even a terminal is then treated as a log. */
 progress progress_start(bool owns_terminal);
 
-double progress_elapsed(const progress *job); /* in seconds */
-
 /* Whether it is time to call progress_report. */
 bool progress_is_due(const progress *job);
-void progress_report(progress *job, double seconds_left, const char *doing);
+
+/* share_done is from 0 to 1. While it is 0 there is nothing to estimate from, and nothing is printed. */
+void progress_report(progress *job, double share_done, const char *doing);
 
 /* Erases the terminal's line, before anything else is printed. */
 void progress_clear(const progress *job);

@@ -79,8 +79,7 @@ static bool run_rounds(const alternation *plan, const workspace *work, json_obje
     bool ran = true;
     for (uint32_t turn = 0; ran && turn < 2 * plan->rounds; turn++) {
         const uint32_t side = (turn + 1) / 2 % 2;
-        if (turn > 0 && progress_is_due(&timing))
-            progress_report(&timing, progress_elapsed(&timing) / turn * (2 * plan->rounds - turn), "");
+        if (progress_is_due(&timing)) progress_report(&timing, turn / (2.0 * plan->rounds), "");
         results round = {0};
         work->arguments[0] = plan->programs[side];
         ran = run_once(work, &round, why) || FAIL(why, "%s: %s", plan->programs[side], why->text);

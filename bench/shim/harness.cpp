@@ -22,7 +22,7 @@ struct Case {
     harness_case given{};
     std::vector<measurement> finished;       // its repetitions
     benchmark::IterationCount requested = 0; // the iterations that Google Benchmark asked of them
-    double seconds = 0;                      // that the last call took, set-up included
+    double seconds = 0;                      // of the quickest repetition, set-up included
     bool cut_short = false;
 };
 
@@ -125,7 +125,8 @@ void run_case(benchmark::State &state, Case *timed) {
     for (uint32_t i = 0; i < result.counter_count; i++)
         state.counters[result.counters[i].name] = result.counters[i].value;
     keep_repetition(*timed, state.max_iterations, result);
-    timed->seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    timed->seconds = timed->finished.size() > 1 ? std::min(timed->seconds, seconds) : seconds;
 }
 
 // The value below which that share of the repetitions lie, interpolated.
@@ -162,7 +163,13 @@ class Relay final : public Reporter {
     // CSV takes its columns from the first runs that it gets, and aborts at any other counter: so it gets all at once.
     Relay(Reporter *next, const std::string &format) : next_(next), holds_(format == "csv") {}
 
-    bool ReportContext(const Context &context) override { return next_ == nullptr || next_->ReportContext(context); }
+    bool ReportContext(const Context &context) override {
+        Context fitted = context;
+        fitted.name_field_width = 0;
+        for (const auto &[name, timed] : session().cases)
+            fitted.name_field_width = std::max(fitted.name_field_width, name.size() + std::strlen("_median"));
+        return next_ == nullptr || next_->ReportContext(fitted);
+    }
 
     void ReportRuns(const std::vector<Run> &reported) override {
         std::vector<Run> runs;
@@ -265,16 +272,18 @@ void harness_run(FILE *out) {
         if (!timed.finished.empty()) *timed.given.result = medians_of(timed.finished);
 }
 
-// A case that has not run yet is taken to cost what the others do on average.
-double harness_seconds_left(void) {
-    double seconds_left = 0, known_seconds = 0, known_repetitions = 0, unknown_repetitions = 0;
+// Repetitions are weighed by what they cost. A case that has not run yet is taken to cost what the others do on
+// average.
+double harness_share_done(void) {
+    double done_seconds = 0, known_seconds = 0, known_repetitions = 0, repetitions = 0;
     for (const auto &[name, timed] : session().cases) {
-        const double all = timed.given.schedule.repetitions;
-        seconds_left += (all - static_cast<double>(timed.finished.size())) * timed.seconds;
-        known_seconds += all * timed.seconds;
-        (timed.finished.empty() ? unknown_repetitions : known_repetitions) += all;
+        const double planned = timed.given.schedule.repetitions;
+        done_seconds += static_cast<double>(timed.finished.size()) * timed.seconds;
+        known_seconds += planned * timed.seconds;
+        known_repetitions += timed.finished.empty() ? 0 : planned;
+        repetitions += planned;
     }
-    return seconds_left + unknown_repetitions * known_seconds / std::max(known_repetitions, 1.0);
+    return known_seconds > 0 ? done_seconds / known_seconds * known_repetitions / repetitions : 0;
 }
 
 void harness_stop(void) { session().stopped = true; }

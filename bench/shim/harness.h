@@ -59,7 +59,7 @@ void harness_run(FILE *out);
 
 /* These two are for a case's measure to call. After a stop nothing more is measured, and the reports and the results
  * hold the repetitions that were finished. */
-double harness_seconds_left(void);
+double harness_share_done(void); /* of the whole run, from 0 to 1 */
 void harness_stop(void);
 
 /* The size of the data cache at that level, or 0. */
