@@ -19,7 +19,7 @@
 #define WIDE_LOOP_RANGE 1.3
 #define UNDISTURBED_QUANTILE 0.05
 
-/* A row needs one undisturbed repetition. If it can expect fewer than this many, it may have had none. */
+/* A row that can expect fewer undisturbed repetitions than this may have had none. */
 #define LEAST_EXPECTED_UNDISTURBED 4.0
 
 static sample calibration_times(const results *run, const char *name, const char *scene) {

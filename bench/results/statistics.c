@@ -41,10 +41,16 @@ size_t repetitions_needed(double risk) {
     return count;
 }
 
-/* The fastest of many repetitions would beat the fastest of a few by luck alone. So the larger side is represented by
- * the rank at which the smaller side's fastest is expected. */
+/* From this many repetitions on the fastest is passed over, and one more for each REPETITIONS_PER_OUTLIER: now and then
+ * a virtual machine's CPU clock loses time, and a repetition reads too fast. */
+enum { LEAST_TO_SPARE_ONE = 32, REPETITIONS_PER_OUTLIER = 200 };
+
+/* The rank that stands for a side. The fastest of many repetitions would beat the fastest of a few by luck alone, so
+ * the larger side takes the rank at which the smaller side's is expected. */
 static size_t matching_rank(size_t count, size_t other_count) {
-    return count <= other_count ? 1 : (count + 1 + other_count / 2) / (other_count + 1);
+    const size_t fewest = count < other_count ? count : other_count;
+    const size_t rank = 1 + (fewest >= LEAST_TO_SPARE_ONE) + fewest / REPETITIONS_PER_OUTLIER;
+    return (rank * (count + 1) + fewest / 2) / (fewest + 1);
 }
 
 ratio_estimate estimate_ratio(sample before, sample after, double risk) {

@@ -1,4 +1,4 @@
-/* compare judges a row by its fastest repetition, so a row needs just one that no neighbour disturbed. Many short
+/* compare judges a row by its fastest repetitions, so a row needs only a few that no neighbour disturbed. Many short
  * repetitions, spread over some seconds, give the best chance of that. */
 #include "suites/schedule.h"
 

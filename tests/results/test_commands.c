@@ -62,7 +62,7 @@ static int play_benchmark(char **argv) {
     if (!flag(argv, "--count=")) return EXIT_BAD_INPUT;
     append("turns", strcmp(role, "old") == 0 ? (again ? "O" : "o") : (again ? "N" : "n"));
     const size_t turn = strlen(content("turns"));
-    const bool starts_stage = turn <= 2 || turn == 11 || turn == 12 || turn == 91 || turn == 92;
+    const bool starts_stage = turn <= 4 || (turn > 10 && turn <= 14) || (turn > 90 && turn <= 94);
     /* These two are mostly disturbed: one until the first two stages are over, and the other for good. */
     const bool disturbed = strcmp(role, "murky") == 0 || (strcmp(role, "erratic") == 0 && turn <= 90);
     const double time = disturbed && !starts_stage ? 180 : slow ? 125 : 100;

@@ -101,7 +101,7 @@ TEST(noise_over_most_of_a_long_run_neither_makes_a_slowdown_nor_hides_one) {
     const made_row noisy = {KERNEL, 200, .repetitions = 48};
     assert_int_equal(judged(ROWS(calm, calm, calm, calm), ROWS(noisy, calm)), VERDICT_NO_CLEAR_CHANGE);
     assert_int_equal(judged(ROWS(calm, noisy), ROWS(slowed, slowed, slowed, slowed)), VERDICT_REGRESSION);
-    assert_near(compared.rows[0].new_time / compared.rows[0].old_time, 1.25);
+    assert_true(fabs(compared.rows[0].new_time / compared.rows[0].old_time - 1.25) < 0.002);
 }
 
 TEST(repetitions_that_suffice_for_one_row_are_too_few_for_two) {

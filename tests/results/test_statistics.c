@@ -66,6 +66,15 @@ TEST(the_side_with_more_repetitions_does_not_look_faster) {
     assert_in_range(too_low, 1400, 2600); /* the fastest of each side would give 3636 */
 }
 
+TEST(one_repetition_that_reads_too_fast_does_not_move_the_estimate_of_many) {
+    random_state random = {3};
+    double values[40], with_outlier[40];
+    const sample usual = draw(&random, values, 40, 1);
+    memcpy(with_outlier, values, sizeof values);
+    with_outlier[0] /= 2;
+    assert_true(estimate_ratio(usual, (sample){with_outlier, 40}, 0.05).ratio == 1);
+}
+
 TEST(too_few_values_give_an_estimate_without_bounds) {
     const ratio_estimate estimate = estimate_ratio((sample){(double[]){2}, 1}, (sample){(double[]){3}, 1}, 0.05);
     assert_true(estimate.ratio == 1.5 && estimate.low == 0 && isinf(estimate.high));
@@ -77,6 +86,7 @@ int main(void) {
         cmocka_unit_test(more_rows_need_more_repetitions),
         cmocka_unit_test(the_side_with_more_repetitions_does_not_look_faster),
         cmocka_unit_test(the_interval_misses_the_true_ratio_as_often_as_it_says),
+        cmocka_unit_test(one_repetition_that_reads_too_fast_does_not_move_the_estimate_of_many),
         cmocka_unit_test(too_few_values_give_an_estimate_without_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
