@@ -49,7 +49,7 @@ enum { LEAST_TO_SPARE_ONE = 32, REPETITIONS_PER_OUTLIER = 200 };
  * the larger side takes the rank at which the smaller side's is expected. */
 static size_t matching_rank(size_t count, size_t other_count) {
     const size_t fewest = count < other_count ? count : other_count;
-    const size_t rank = 1 + (fewest >= LEAST_TO_SPARE_ONE) + fewest / REPETITIONS_PER_OUTLIER;
+    const size_t rank = (fewest >= LEAST_TO_SPARE_ONE ? 2U : 1U) + fewest / REPETITIONS_PER_OUTLIER;
     return (rank * (count + 1) + fewest / 2) / (fewest + 1);
 }
 
