@@ -14,6 +14,7 @@
 #include "aabbs.h"
 #include "base.h"
 #include "broadphase.h"
+#include "bvh.h"
 #include "capsules.h"
 #include "contacts.h"
 #include "convert.h"

@@ -1,7 +1,8 @@
-/* Questions about a world, as it was at its last successful step. */
+/* Questions about a world, as it was at its last successful step. These are short forms of some in bvh.h. */
 #ifndef CAROM_WORLD_QUERIES_H
 #define CAROM_WORLD_QUERIES_H
 
+#include "bvh.h"
 #include "points.h"
 #include "rays.h"
 #include "world.h"
@@ -19,12 +20,6 @@ CAROM_API carom_status carom_world_query_aabb(const carom_world *world, carom_aa
                                               uint32_t *ids, uint32_t capacity, uint32_t *found);
 CAROM_API carom_status carom_world_query_sphere(const carom_world *world, carom_sphere probe, uint32_t layers,
                                                 uint32_t *ids, uint32_t capacity, uint32_t *found);
-
-/* t is as in rays.h. Hits are ordered by t, and equal t by id. */
-typedef struct carom_ray_hit {
-    uint32_t id;
-    float t;
-} carom_ray_hit;
 
 /* The first hit; for a miss, id 0 and t = +infinity. */
 CAROM_API carom_status carom_world_raycast_closest(const carom_world *world, carom_ray ray, uint32_t layers,

@@ -1,182 +1,194 @@
-/* The bulk build. It orders the items as a k-d tree would, with each cut at a whole number of full subtrees, and then
- * takes them 16 at a time. A cut needs no exact order, so one counting sort along an axis makes up to three at once. */
+/* Sorts the items by size class, orders each class by the centres of its boxes, and then takes them a node at a time.
+ */
 #include "bulk_build.h"
 
+#include "functions.h"
+
 enum {
-    WAYS = 4,        /* parts per sort: more make fewer passes, and longer, thinner nodes */
-    SAMPLES = 16,    /* points from which a part's extent is judged */
-    MOST_BINS = 256, /* of a sort */
-    REFINEMENTS = 4  /* times that a crowded bin with a cut in it is sorted again */
+    SIZE_SAMPLES = 32,      /* boxes from which a typical size is judged */
+    LEFT_OUT = SIZE_CLASSES /* the class of an invalid item */
 };
 
-typedef struct point {
-    float at[3];
-    uint32_t record;
-} point;
-_Static_assert(sizeof(point) == BUILD_BYTES_PER_ITEM, "the scratch holds a point for each item");
+typedef struct gathered_block {
+    float bounds[BOX_FIELDS][BUILD_BLOCK];
+    uint32_t items[BUILD_BLOCK];
+} gathered_block;
 
-typedef struct span {
-    uint32_t first, count;
-} span;
+/* Replaces the block's first count indices by items, and writes their bounds. */
+static void gather_block(item_source source, gathered_block *block, uint32_t count) {
+    source.gather_bounds(source.records, block->items, count, (box_columns){(float *)(void *)block, BUILD_BLOCK});
+}
 
-typedef struct axis_range {
-    uint32_t axis;
-    float low, length;
-} axis_range;
+static void prefetch_record(item_source source, uint32_t index) {
+    prefetch((const char *)source.records + index * source.record_size);
+}
 
-carom_aabb carom_node_bounds(const node *in) {
-    carom_aabb box;
-    for (uint32_t k = 0; k < 3; k++) {
-        float min[4] = {INFINITY, INFINITY, INFINITY, INFINITY}, max[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
-        for (uint32_t first = 0; first < NODE_WIDTH; first += 4) {
-            for (uint32_t i = 0; i < 4; i++) {
-                min[i] = min_f32(in->bounds[BOX_MIN + k][first + i], min[i]);
-                max[i] = max_f32(in->bounds[BOX_MAX + k][first + i], max[i]);
-            }
-        }
-        box.min[k] = min_f32(min_f32(min[0], min[1]), min_f32(min[2], min[3]));
-        box.max[k] = max_f32(max_f32(max[0], max[1]), max_f32(max[2], max[3]));
+static box_size median_of_block(item_source source, gathered_block *block, uint32_t count) {
+    gather_block(source, block, count);
+    box_size sizes[SIZE_SAMPLES];
+    uint32_t valid = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!isnan(block->bounds[BOX_MIN + X][i]))
+            sizes[valid++] = size_of(box_in_columns((const float *)(void *)block, BUILD_BLOCK, i));
+    return carom_median_size(sizes, valid);
+}
+
+/* Sample i of count items. The golden ratio spreads the samples out without following any rhythm in the items. */
+static uint32_t sample_at(uint32_t i, uint32_t count) {
+    return count <= SIZE_SAMPLES ? i : (uint32_t)((uint64_t)(i * UINT32_C(0x9E3779B9)) * count >> 32);
+}
+
+static box_size typical_of_input(const build_input *input, uint32_t count) {
+    gathered_block block;
+    const uint32_t samples = min_u32(count, SIZE_SAMPLES);
+    for (uint32_t i = 0; i < samples; i++) {
+        uint32_t at = sample_at(i, count), left = input->layers;
+        for (; at >= input->counts[lowest_bit(left)]; left &= left - 1)
+            at -= input->counts[lowest_bit(left)];
+        block.items[i] = input->indices[input->firsts[lowest_bit(left)] + at];
     }
-    return box;
+    return median_of_block(input->source, &block, samples);
 }
 
-/* The longest axis of every step-th point, among those whose bit is set. */
-static axis_range measure(const point *points, uint32_t count, uint32_t step, uint32_t axes) {
-    float low[3], high[3];
-    for (uint32_t k = 0; k < 3; k++)
-        low[k] = high[k] = points[count - 1].at[k];
-    for (uint32_t i = 0; i < count; i += step) {
-        for (uint32_t k = 0; k < 3; k++) {
-            low[k] = min_f32(points[i].at[k], low[k]);
-            high[k] = max_f32(points[i].at[k], high[k]);
-        }
-    }
-    axis_range longest = {0, 0, 0};
-    for (uint32_t k = 0; k < 3; k++)
-        if (axes >> k & 1 && high[k] - low[k] > longest.length) longest = (axis_range){k, low[k], high[k] - low[k]};
-    return longest;
+static box_size typical_of_points(item_source source, const kd_point *points, uint32_t count) {
+    gathered_block block;
+    const uint32_t samples = min_u32(count, SIZE_SAMPLES);
+    for (uint32_t i = 0; i < samples; i++)
+        block.items[i] = points[sample_at(i, count)].label & ITEM_INDEX_MASK;
+    return median_of_block(source, &block, samples);
 }
 
-CAROM_INLINE uint32_t bin_of(const point *item, axis_range along, float scale, float last) {
-    return (uint32_t)(int32_t)min_f32(max_f32((item->at[along.axis] - along.low) * scale, 0), last);
-}
-
-/* Sorts points into bins along the axis_range. Lists the crowded bins that hold a cut, and returns how many. The cuts
- * are at the multiples of part, where the first point has index offset. spare has room for a point and a byte for each.
- */
-CAROM_OUTLINE uint32_t sort_into_bins(point *points, point *spare, uint32_t count, axis_range along, uint32_t offset,
-                                      uint32_t part, span crowded[WAYS - 1]) {
-    const uint32_t bins = min_u32(count / 2 + 1, MOST_BINS);
-    const float scale = (float)bins / along.length, last = (float)(bins - 1);
-    uint32_t next[MOST_BINS], crowded_count = 0;
-    memset(next, 0, bins * sizeof *next);
-    uint8_t *const chosen = (uint8_t *)(spare + count);
+/* Writes the centre and the class of each item of a block. A point's label is its index, with its layer above. Returns
+ * the bits that any class has. The loop is written so that compilers vectorise it. */
+static uint32_t describe_block(const gathered_block *restrict block, uint32_t count, uint32_t layer, box_size typical,
+                               kd_point *restrict points, uint8_t *restrict classes) {
+    uint32_t in_any = 0, wide[BUILD_BLOCK];
     for (size_t i = 0; i < count; i++) {
-        const uint32_t bin = bin_of(&points[i], along, scale, last);
-        chosen[i] = (uint8_t)bin;
-        next[bin]++;
-    }
-    for (uint32_t bin = 0, first = 0; bin < bins; bin++) {
-        const uint32_t size = next[bin];
-        if (CAROM_RARELY(size > 4 + part / 8) && (offset + first) / part != (offset + first + size - 1) / part)
-            crowded[crowded_count++] = (span){first, size};
-        next[bin] = first;
-        first += size;
+        uint32_t size_class = isnan(block->bounds[BOX_MIN + X][i]) ? LEFT_OUT : 0;
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < 3; k++) {
+            const float min = block->bounds[BOX_MIN + k][i], max = block->bounds[BOX_MAX + k][i];
+            size_class |= side_of(min, max) > LONG_SIDE_RATIO * typical.sides[k] ? 1U << k : 0;
+            points[i].at[k] = middle_of(min, max);
+        }
+        points[i].label = (block->items[i] & ITEM_INDEX_MASK) | layer << ITEM_INDEX_BITS;
+        in_any |= wide[i] = size_class;
     }
     for (size_t i = 0; i < count; i++)
-        spare[next[chosen[i]]++] = points[i];
-    memcpy(points, spare, count * sizeof *points);
-    return crowded_count;
+        classes[i] = (uint8_t)wide[i];
+    return in_any;
 }
 
-/* Where a bin's points all agree on the axis, as on a grid, it goes on along another. */
-/* NOLINTNEXTLINE(misc-no-recursion) */
-static void cut(point *points, point *spare, uint32_t count, axis_range along, uint32_t offset, uint32_t part,
-                uint32_t refinements) {
-    if (along.length == 0) along = measure(points, count, 1, 7);
-    if (along.length == 0) return;
-    span crowded[WAYS - 1];
-    const uint32_t crowded_count = sort_into_bins(points, spare, count, along, offset, part, crowded);
-    for (uint32_t k = 0; k < crowded_count && refinements > 0; k++) {
-        point *const bin = points + crowded[k].first;
-        cut(bin, spare, crowded[k].count, measure(bin, crowded[k].count, 1, 1U << along.axis),
-            offset + crowded[k].first, part, refinements - 1);
-    }
-}
-
-/* Parts are a power of four leaves, so that every node's items end up as one part. */
-static void arrange(point *points, point *spare, uint32_t count) { /* NOLINT(misc-no-recursion) */
-    if (count <= NODE_WIDTH) return;
-    uint32_t part = NODE_WIDTH;
-    while (part * WAYS < count)
-        part *= WAYS;
-    cut(points, spare, count, measure(points, count, count / SAMPLES | 1, 7), 0, part, REFINEMENTS);
-    for (uint32_t first = 0; first < count; first += part)
-        arrange(points + first, spare, min_u32(part, count - first));
-}
-
-/* The centres of the valid items. Returns how many. */
-static uint32_t find_centers(item_source source, const uint32_t *indices, uint32_t count, point *points) {
-    uint32_t valid = 0;
-    for (uint32_t first = 0; first < count; first += NODE_WIDTH) {
-        const uint32_t lanes = min_u32(count - first, NODE_WIDTH);
-        node batch = {{{0}}, {0}};
-        memcpy(batch.children, indices + first, lanes * sizeof *indices);
-        source.gather_bounds(source.records, batch.children, lanes, (box_columns){batch.bounds[0], NODE_WIDTH});
-        float middles[3][NODE_WIDTH];
-        for (uint32_t k = 0; k < 3; k++)
-            for (uint32_t lane = 0; lane < NODE_WIDTH; lane++)
-                middles[k][lane] = middle_of(batch.bounds[BOX_MIN + k][lane], batch.bounds[BOX_MAX + k][lane]);
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            points[valid] = (point){{middles[X][lane], middles[Y][lane], middles[Z][lane]}, indices[first + lane]};
-            valid += isnan(batch.bounds[BOX_MIN + X][lane]) ? 0U : 1U;
+/* Returns whether any item is long or invalid. */
+static bool describe_items(const build_input *input, box_size typical, kd_point *points, uint8_t *classes) {
+    uint32_t in_any = 0, done = 0;
+    for (uint32_t left = input->layers; left; left &= left - 1) {
+        const uint32_t layer = lowest_bit(left), *const indices = input->indices + input->firsts[layer];
+        for (uint32_t first = 0; first < input->counts[layer]; first += BUILD_BLOCK) {
+            const uint32_t count = min_u32(input->counts[layer] - first, BUILD_BLOCK);
+            gathered_block block;
+            memcpy(block.items, indices + first, count * sizeof *indices);
+            gather_block(input->source, &block, count);
+            in_any |= describe_block(&block, count, layer, typical, points + done, classes + done);
+            done += count;
         }
     }
-    return valid;
+    return in_any != 0;
 }
 
-/* Makes the leaves, and then each level from the one below. The root comes last. */
-static tree stack_nodes(item_source source, const point *points, uint32_t count, node *nodes, uint32_t first) {
-    uint32_t end = first;
-    for (uint32_t at = 0; at < count; at += NODE_WIDTH) {
-        node *const leaf = &nodes[end++];
-        const uint32_t lanes = min_u32(count - at, NODE_WIDTH);
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            leaf->children[lane] = points[at + lane].record;
-            prefetch_ahead(source.records,
-                           source.record_size * points[min_u32(at + lane + 2 * NODE_WIDTH, count - 1)].record);
-        }
-        source.gather_bounds(source.records, leaf->children, lanes, (box_columns){leaf->bounds[0], NODE_WIDTH});
-        clear_lanes(leaf, lanes, NODE_WIDTH);
+/* A counting sort by the classes in scratch.bins. Takes the invalid items off their layers' counts. */
+static void sort_by_class(kd_point *points, uint32_t count, kd_scratch scratch, uint32_t firsts[SIZE_CLASSES + 1],
+                          uint32_t layer_counts[TREE_LAYERS]) {
+    uint32_t next[SIZE_CLASSES + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        next[min_u32(scratch.bins[i], LEFT_OUT)]++;
+    for (uint32_t size_class = 0, first = 0; size_class <= LEFT_OUT; size_class++) {
+        firsts[size_class] = first;
+        first += next[size_class];
+        next[size_class] = firsts[size_class];
     }
-    uint32_t height = 1;
+    for (size_t i = 0; i < count; i++)
+        scratch.points[next[min_u32(scratch.bins[i], LEFT_OUT)]++] = points[i];
+    memcpy(points, scratch.points, count * sizeof *points);
+    for (size_t i = firsts[LEFT_OUT]; i < count; i++)
+        layer_counts[points[i].label >> ITEM_INDEX_BITS]--;
+}
+
+void carom_fill_leaves(item_source source, uint32_t *indices, uint32_t *layers, uint32_t count, node *leaves) {
+    float bounds[BOX_FIELDS * BUILD_BLOCK];
+    source.gather_bounds(source.records, indices, count, (box_columns){bounds, BUILD_BLOCK});
+    for (size_t i = 0; i < count; i++)
+        layers[i] = isnan(bounds[(size_t)(BOX_MIN + X) * BUILD_BLOCK + i]) ? 0 : layers[i];
+    for (uint32_t at = 0; at < count; at += NODE_WIDTH, leaves++) {
+        for (size_t k = 0; k < BOX_FIELDS; k++)
+            memcpy(leaves->bounds[k], bounds + k * BUILD_BLOCK + at, sizeof leaves->bounds[k]);
+        memcpy(leaves->children, indices + at, sizeof leaves->children);
+        memcpy(leaves->layers, layers + at, sizeof leaves->layers);
+        clear_lanes(leaves, min_u32(count - at, NODE_WIDTH), NODE_WIDTH);
+    }
+}
+
+static void make_leaves(item_source source, const kd_point *points, uint32_t count, node *leaves) {
+    for (uint32_t first = 0; first < count; first += BUILD_BLOCK) {
+        const uint32_t in_block = min_u32(count - first, BUILD_BLOCK);
+        uint32_t indices[BUILD_BLOCK], layers[BUILD_BLOCK];
+        for (uint32_t i = 0; i < in_block; i++) {
+            indices[i] = points[first + i].label & ITEM_INDEX_MASK;
+            layers[i] = 1U << (points[first + i].label >> ITEM_INDEX_BITS);
+            prefetch_record(source, points[min_u32(first + i + BUILD_BLOCK, count - 1)].label & ITEM_INDEX_MASK);
+        }
+        carom_fill_leaves(source, indices, layers, in_block, leaves + first / NODE_WIDTH);
+    }
+}
+
+/* Makes the leaves from node first on, and then each level from the one below. The root comes last. */
+static tree stack_nodes(item_source source, const kd_point *points, uint32_t count, node *nodes, uint32_t first) {
+    make_leaves(source, points, count, nodes + first);
+    uint32_t end = first + (count + NODE_WIDTH - 1) / NODE_WIDTH, height = 1;
     for (; end - first > 1; height++) {
         const uint32_t level_end = end;
         for (; first < level_end; first = min_u32(first + NODE_WIDTH, level_end)) {
             node *const parent = &nodes[end++];
             const uint32_t lanes = min_u32(level_end - first, NODE_WIDTH);
             for (uint32_t lane = 0; lane < lanes; lane++) {
-                parent->children[lane] = first + lane;
-                set_box_in_lane(parent, lane, carom_node_bounds(&nodes[first + lane]));
+                parent->children[lane] = (first + lane) | (height == 1 ? IS_LEAF : 0);
+                carom_summarize_child(parent, lane, &nodes[first + lane]);
             }
             clear_lanes(parent, lanes, NODE_WIDTH);
         }
     }
-    return (tree){first, height, count};
+    return (tree){first | (height == 1 ? IS_LEAF : 0), height};
 }
 
 uint32_t carom_bulk_build(forest *out, node *nodes, uint32_t first, const build_input *input) {
-    point *const points = input->scratch;
     memset(out, 0, sizeof *out);
-    for (uint32_t left = input->trees; left; left &= left - 1) {
-        const uint32_t which = lowest_bit(left);
-        const uint32_t valid =
-            find_centers(input->source, input->indices + input->firsts[which], input->counts[which], points);
-        if (valid == 0) continue;
-        arrange(points, (point *)(void *)&nodes[first], valid); /* the leaves to come take more room than the points */
-        out->trees[which] = stack_nodes(input->source, points, valid, nodes, first);
-        out->used |= 1U << which;
-        first = out->trees[which].root + 1;
+    uint32_t count = 0;
+    for (uint32_t left = input->layers; left; left &= left - 1)
+        count += out->counts[lowest_bit(left)] = input->counts[lowest_bit(left)];
+    if (count == 0) return first;
+
+    /* The nodes to come take more room than the scratch of the sorts, and lend it. */
+    kd_point *const points = input->scratch, *const spare = (kd_point *)(void *)&nodes[first];
+    const kd_scratch scratch = {spare, (uint8_t *)(spare + count)};
+    uint32_t firsts[SIZE_CLASSES + 1] = {0, count, count, count, count, count, count, count, count};
+    out->typical = typical_of_input(input, count);
+    if (describe_items(input, out->typical, points, scratch.bins))
+        sort_by_class(points, count, scratch, firsts, out->counts);
+
+    for (uint32_t size_class = 0; size_class < SIZE_CLASSES; size_class++) {
+        kd_point *const members = points + firsts[size_class];
+        const uint32_t member_count = firsts[size_class + 1] - firsts[size_class];
+        if (member_count == 0) continue;
+        const box_size size = size_class ? typical_of_points(input->source, members, member_count) : out->typical;
+        current_bvh_functions()->kd_order(members, member_count, carom_axis_weights(size, out->typical), scratch);
+        out->classes |= 1U << size_class;
     }
+    for (uint32_t left = out->classes; left; left &= left - 1) {
+        const uint32_t size_class = lowest_bit(left), member_count = firsts[size_class + 1] - firsts[size_class];
+        out->trees[size_class] = stack_nodes(input->source, points + firsts[size_class], member_count, nodes, first);
+        first = position_of(out->trees[size_class].root) + 1;
+    }
+    for (uint32_t layer = 0; layer < TREE_LAYERS; layer++)
+        out->used |= (uint32_t)(out->counts[layer] > 0) << layer;
     return first;
 }

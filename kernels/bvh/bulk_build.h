@@ -1,4 +1,4 @@
-/* Building full trees from nothing. */
+/* Building a forest of full nodes from nothing, quickly, and in memory that is known beforehand. */
 #ifndef CAROM_BVH_BULK_BUILD_H
 #define CAROM_BVH_BULK_BUILD_H
 
@@ -7,21 +7,32 @@
 /* The bytes of scratch that a build needs for each item. */
 enum { BUILD_BYTES_PER_ITEM = 16 };
 
-/* Tree t gets the counts[t] records whose indices begin at indices[firsts[t]], if bit t of trees is set. */
+/* Layer l has the counts[l] records whose indices begin at indices[firsts[l]], if bit l of layers is set. */
 typedef struct build_input {
     item_source source;
     const uint32_t *indices, *firsts, *counts;
-    uint32_t trees;
+    uint32_t layers;
     void *scratch;
 } build_input;
 
-/* The most nodes that count items take, in the trees whose bits are set. */
-CAROM_INLINE uint32_t nodes_to_build(uint32_t count, uint32_t trees) {
-    return count ? count / (NODE_WIDTH - 1) + count_bits_slowly(trees) * (highest_bit(count) / 4 + 2) : 0;
+/* An owner may build the items of different layers into up to this many forests. */
+enum { MOST_FORESTS = 4 };
+
+/* The most nodes that count items on those layers take. */
+CAROM_INLINE uint32_t nodes_to_build(uint32_t count, uint32_t layers) {
+    if (count == 0) return 0;
+    const uint32_t trees = min_u32(min_u32(count_bits_slowly(layers), MOST_FORESTS) * SIZE_CLASSES, count);
+    return count / (NODE_WIDTH - 1) + trees * (highest_bit(count) / 3 + 1);
 }
 
-/* Builds into the nodes from first on, and returns the end of those used. Each tree's nodes lie level by level, from
- * the leaves up. */
+/* Builds into the nodes from first on, and returns the end of those used. */
 uint32_t carom_bulk_build(forest *out, node *nodes, uint32_t first, const build_input *input);
+
+/* Items whose bounds are gathered at once. */
+enum { BUILD_BLOCK = 8 * NODE_WIDTH };
+
+/* Puts up to a block of records into leaves, in the given order. layers[i] is the bit of record indices[i]'s layer.
+ * Both arrays have room for a block. An invalid item's lane is left empty. */
+void carom_fill_leaves(item_source source, uint32_t *indices, uint32_t *layers, uint32_t count, node *leaves);
 
 #endif

@@ -9,9 +9,8 @@
 #define NO_SLOT UINT32_MAX
 
 typedef struct node_link {
-    uint32_t
-        parent; /* the parent's slot that holds this node, or NO_SLOT for a root; in a free node, the next free one */
-    uint32_t lanes; /* a bit for each lane in use */
+    uint32_t parent; /* the slot that holds this node, or NO_SLOT for a root; in a free node, the next free one */
+    uint32_t lanes;  /* a bit for each lane in use */
 } node_link;
 
 typedef struct dynamic_tree {
@@ -19,7 +18,7 @@ typedef struct dynamic_tree {
     buffer nodes;      /* the owner may use those from node_end on until the next change */
     buffer links;      /* one per node */
     buffer leaf_slots; /* for each item's index, the leaf slot that holds it, or NO_SLOT */
-    uint32_t node_end, free_count, first_free, index_limit;
+    uint32_t item_count, node_end, free_count, first_free, index_limit;
 } dynamic_tree;
 
 /* Makes room for that many nodes in all, and for items with indices below index_limit. On failure no tree has changed.
@@ -29,13 +28,14 @@ bool carom_dynamic_tree_reserve(host_link *host, dynamic_tree *self, uint32_t no
 /* Replaces all trees. */
 void carom_dynamic_tree_build(dynamic_tree *self, const build_input *input, uint32_t index_limit);
 
-/* Whether so many nodes are nearly empty, or a tree is so high, that a bulk build of the count items pays. */
+/* Whether so many nodes are nearly empty, or a tree is so high, that a bulk build of the count items pays.
+ * Removals merge sparse nodes, so a steady scene does not come to that. */
 bool carom_dynamic_tree_needs_rebuild(const dynamic_tree *self, uint32_t count);
 
 /* Takes at most MAX_HEIGHT + 1 nodes. False if the tree is too high to take the item. */
-bool carom_dynamic_tree_insert(dynamic_tree *self, uint32_t which, item_source source, uint32_t record);
+bool carom_dynamic_tree_insert(dynamic_tree *self, uint32_t layer, item_source source, uint32_t record);
 
-void carom_dynamic_tree_remove(dynamic_tree *self, uint32_t which, uint32_t record);
+void carom_dynamic_tree_remove(dynamic_tree *self, uint32_t layer, uint32_t record);
 
 /* For assertions: the links, counts and heights agree, and each box holds all that lies below it. */
 bool carom_dynamic_tree_is_sound(const dynamic_tree *self);

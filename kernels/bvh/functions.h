@@ -1,45 +1,30 @@
-/* Traversing a tree with boxes or a ray. These loops are compiled once per target, and expect the default
- * floating-point mode. */
+/* The loops of the trees that are compiled once per target. They expect the default floating-point mode. */
 #ifndef CAROM_BVH_FUNCTIONS_H
 #define CAROM_BVH_FUNCTIONS_H
 
 #include "../dispatch/dispatch.h"
-#include "tree.h"
+#include "kd_order.h"
+#include "sah_split.h"
+#include "traversal.h"
 
-/* The most hits that a traversal reports at once. It keeps two lists of this length on the stack for each level. */
-enum { HIT_BLOCK = 128 };
-
-/* Probe probes[i] touches the bounds of items[i]. Returns false to stop the traversal. */
-typedef bool hit_visitor(void *visitor, const uint32_t *probes, const uint32_t *items, uint32_t count);
-
-/* Boxes first to end - 1 against a tree. They are valid, or else their min x is NaN. */
-typedef struct box_traversal {
-    const node *nodes;
-    tree in;
-    box_columns probes;
-    uint32_t first, end;
-    hit_visitor *visit;
-    void *visitor;
-} box_traversal;
-
-/* A ray against a tree, nearer boxes first. It visits every object that the ray hits by limit, and a few more. */
-typedef struct ray_traversal {
-    const node *nodes;
-    tree in;
-    float origin[3];
-    float entry_scale[3], exit_scale[3]; /* 1 / direction, made a little smaller and a little larger */
-    uint32_t entry_field[3], exit_field[3];
-    float limit; /* visit may lower it; below 0 it stops the traversal */
-    void (*visit)(struct ray_traversal *traversal, uint32_t item);
-    void *visitor;
-} ray_traversal;
+typedef void ordered_function(ordered_traversal *traversal, const tree_view *in);
 
 typedef struct bvh_functions {
     bool (*traverse_boxes)(const box_traversal *traversal); /* false if the visitor stopped it */
-    void (*traverse_ray)(ray_traversal *traversal);
+    void (*traverse_region)(region_traversal *traversal, const tree_view *in);
+    ordered_function *traverse_ray, *traverse_moving_box, *traverse_from_point;
+
+    void (*kd_order)(kd_point *points, uint32_t count, axis_weights weights, kd_scratch scratch);
+
+    /* Splits more than leaf_size items in two, and moves the left part to the front. Neither part is empty, and if it
+     * is asked to be even, neither has less than a quarter. */
+    void (*sah_split)(sah_box *items, uint32_t count, uint32_t leaf_size, bool evenly, sah_halves *out);
 } bvh_functions;
 
-extern const bvh_functions carom_bvh_scalar, carom_bvh_vec128, carom_bvh_avx2, carom_bvh_avx512;
+extern const bvh_functions carom_bvh_scalar, carom_bvh_vec128, carom_bvh_avx2;
+
+/* A node is one AVX2 vector, so AVX-512 has nothing to add. */
+#define carom_bvh_avx512 carom_bvh_avx2
 
 CAROM_INLINE const bvh_functions *current_bvh_functions(void) {
     static const bvh_functions *const tables[] = {FOR_EACH_TARGET(carom_bvh)};

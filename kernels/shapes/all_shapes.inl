@@ -2,6 +2,7 @@
 #ifndef CAROM_SHAPES_ALL_SHAPES_INL
 #define CAROM_SHAPES_ALL_SHAPES_INL
 
+#include "aabb_cast.inl"
 #include "box_flat.inl"
 #include "box_round.inl"
 #include "capsule_ray.inl"

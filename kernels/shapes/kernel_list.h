@@ -93,6 +93,8 @@ KERNEL(capsules_raycast,       filter_capsule_ray,             predicate_capsule
 
 SINGLE_KERNEL(sphere_raycast,        predicate_sphere_ray,        1)
 SINGLE_KERNEL(aabb_raycast,          predicate_box_ray,           1)
+SINGLE_KERNEL(triangle_raycast,      predicate_triangle_ray,      1)
+SINGLE_KERNEL(aabb_cast,             predicate_box_cast,          0)
 SINGLE_KERNEL(sphere_normal,         construct_sphere_normal,     3)
 SINGLE_KERNEL(aabb_normal,           construct_box_normal,        3)
 SINGLE_KERNEL(obb_normal,            construct_obb_normal,        3)

@@ -72,13 +72,13 @@ static bool mark_hits(void *table, const uint32_t *probes, const uint32_t *handl
 
 /* Pairs of two resting objects are not searched for. Waking the objects of one layer is enough: the one with fewer. */
 static void wake_either_layer(carom_world *world, uint32_t layer_a, uint32_t layer_b) {
-    const tree *const trees = world->resting.trees.trees;
-    const uint32_t layer = trees[layer_a].count <= trees[layer_b].count ? layer_a : layer_b;
-    if (trees[layer].count == 0 || world->woken_layers & (1U << layer_a | 1U << layer_b)) return;
+    const forest *const trees = &world->resting.trees;
+    const uint32_t layer = trees->counts[layer_a] <= trees->counts[layer_b] ? layer_a : layer_b;
+    if (trees->counts[layer] == 0 || world->woken_layers & (1U << layer_a | 1U << layer_b)) return;
     world->woken_layers |= 1U << layer;
     float everywhere[BOX_FIELDS] = {-INFINITY, -INFINITY, -INFINITY, INFINITY, INFINITY, INFINITY};
     const box_traversal traversal = {
-        world->resting.nodes.data, trees[layer], {everywhere, 1}, 0, 1, mark_hits, &world->objects};
+        world->resting.nodes.data, trees, 1U << layer, NULL, {everywhere, 1}, 0, 1, mark_hits, &world->objects};
     const float_mode host = enter_float_mode();
     current_bvh_functions()->traverse_boxes(&traversal);
     leave_float_mode(host);

@@ -25,13 +25,13 @@ typedef struct handle_bits {
 typedef struct world_functions {
     /* These two give records the shapes from index first on, and return a bit for each that changed. The first writes a
      * whole page, whose groups and layers come from old, which may be the same page. The second takes up to a page's
-     * number of indices, and may read on to a multiple of NODE_WIDTH. */
+     * number of indices, and may read on to a multiple of GATHER_WIDTH. */
     uint64_t (*put_page)(const object_record *old, object_record *records, const given_shapes *shapes, size_t first);
     uint64_t (*put_scattered)(object_record *records, const uint32_t *indices, uint32_t count,
                               const given_shapes *shapes, size_t first);
 
     /* Turns indices into handles, and writes the objects' bounds; min x is NaN for an invalid one. All arrays have room
-     * for a multiple of NODE_WIDTH. Returns whether all objects are 2D. */
+     * for a multiple of GATHER_WIDTH. Returns whether all objects are 2D. */
     bool (*gather_bounds)(const void *records, uint32_t *indices, uint32_t count, box_columns out);
 
     /* out[k][i] is field k of the shape of handles[i]. */

@@ -85,11 +85,11 @@ static carom_status put(carom_world *world, const uint32_t *ids, shape_view set,
     if (set.count > CAROM_MAX_OBJECTS) return CAROM_LIMIT_EXCEEDED;
     if (set.count == 0) return CAROM_OK;
     const bool is_strided = stride != sizeof(float);
-    if (!reserve_bytes(&world->host, &world->scratch, ((size_t)set.count * 3 + NODE_WIDTH) * sizeof(uint32_t), 0))
+    if (!reserve_bytes(&world->host, &world->scratch, ((size_t)set.count * 3 + GATHER_WIDTH) * sizeof(uint32_t), 0))
         return CAROM_OUT_OF_MEMORY;
-    uint32_t *const indices = world->scratch.data, *const absent = indices + set.count + NODE_WIDTH,
+    uint32_t *const indices = world->scratch.data, *const absent = indices + set.count + GATHER_WIDTH,
                     *const unpacked = absent + set.count;
-    memset(indices + set.count, 0, NODE_WIDTH * sizeof *indices); /* for whole vectors */
+    memset(indices + set.count, 0, GATHER_WIDTH * sizeof *indices); /* for whole vectors */
     if (is_strided) {
         for (size_t i = 0; i < set.count; i++)
             memcpy(&unpacked[i], (const char *)ids + i * stride, sizeof(uint32_t));

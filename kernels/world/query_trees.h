@@ -1,24 +1,42 @@
-/* Trees of the awake objects, which only queries need. The first query after a step builds them, in memory that the
- * step has set aside, so a step that nobody questions pays nothing.
+/* Trees of the awake objects, which only queries need. The first query after a step builds them for the layers that it
+ * asks for, in memory that the step has set aside. So a step that nobody questions pays nothing.
  *
  * Queries may run on several threads. One wins the right to build; the others do not wait for it, but meanwhile test
- * the awake objects one by one. The answers are the same either way. */
+ * the awake objects one by one. That is wasteful, so once it has happened the step builds the trees itself, for as long
+ * as there are many queries. The answers are the same either way. */
 #ifndef CAROM_WORLD_QUERY_TREES_H
 #define CAROM_WORLD_QUERY_TREES_H
 
-#include "record.h"
+#include "../bvh/bulk_build.h"
+#include "../bvh/bvh.h"
 
 typedef struct query_trees {
-    shared_word state;   /* atomic */
-    shared_word queries; /* atomic: since the last step, until there are enough to pay for building */
-    bool skips_build;    /* the last step that had queries had too few */
-    forest trees;
+    carom_bvh bvh; /* what carom_world_bvh gives out */
+    const carom_world *world;
+
+    /* Each build adds a forest, for some layers that had none. The last takes all that are left. */
+    shared_word is_building, built; /* atomic; the first `built` forests may be read */
+    forest forests[MOST_FORESTS];
+    uint32_t layers[MOST_FORESTS]; /* that each forest was built for, whether or not they have objects */
+    uint32_t node_count;           /* that those use, after the nodes of the resting objects */
+
+    /* What queries did of late, from which the next are guessed. */
+    shared_word queries;   /* atomic: since the last step, until there are enough to pay for a build */
+    shared_word has_clash; /* atomic: a query has found another one building */
+    uint32_t busy_lately;  /* counts down the frames with few queries, since one with many */
+    uint32_t layers_to_prepare;
 } query_trees;
+
+void carom_query_trees_start(query_trees *self, const carom_world *world);
 
 /* For calls that change the world: the trees, or the memory that they lie in, are about to change. */
 void carom_query_trees_discard(query_trees *self);
 
-/* The trees, among the world's nodes; NULL if the caller must do without. Expects the default floating-point mode. */
-const forest *carom_query_trees_get(const carom_world *world);
+/* For the end of a successful step. These two expect the default floating-point mode. */
+void carom_query_trees_prepare(const carom_world *world);
+
+/* Shows the awake objects of those layers, in trees or as loose leaves. False if the visitor stopped. */
+bool carom_show_awake_objects(const carom_world *world, uint32_t layers, tree_view *view, tree_visitor *visit,
+                              void *query);
 
 #endif

@@ -83,7 +83,7 @@ static void end_period(object_table *table) {
 
 static void rebuild_trees(carom_world *world) {
     object_list list;
-    build_input input = {.trees = 0};
+    build_input input = {.layers = 0};
     if (world->last.resting > 0)
         input = carom_list_for_build(&list, &world->objects, RESTING, world->last.resting, world->scratch.data);
     carom_dynamic_tree_build(&world->resting, &input, index_limit_of(&world->objects));

@@ -20,16 +20,17 @@ typedef struct search {
 void carom_probe_trees(const carom_world *world, const object_list *list, const layer_matrix *matrix, uint32_t layers,
                        hit_visitor *visit, void *visitor) {
     const dynamic_tree *const resting = &world->resting;
-    box_traversal traversal = {
-        .nodes = resting->nodes.data, .probes = list->bounds, .visit = visit, .visitor = visitor};
+    box_traversal traversal = {.nodes = resting->nodes.data,
+                               .in = &resting->trees,
+                               .probes = list->bounds,
+                               .visit = visit,
+                               .visitor = visitor};
     for (uint32_t left = list->layers; left; left &= left - 1) {
         const uint32_t layer = lowest_bit(left);
         traversal.first = list->firsts[layer];
         traversal.end = traversal.first + list->counts[layer];
-        for (uint32_t others = matrix->rows[layer] & resting->trees.used & layers; others; others &= others - 1) {
-            traversal.in = resting->trees.trees[lowest_bit(others)];
-            if (!current_bvh_functions()->traverse_boxes(&traversal)) return;
-        }
+        traversal.layers = matrix->rows[layer] & layers;
+        if (!current_bvh_functions()->traverse_boxes(&traversal)) return;
     }
 }
 
@@ -172,13 +173,13 @@ static void search_among_themselves(search *self, const search_list *list) {
 static uint32_t choose_swept_layers(const carom_world *world, const object_list *searched) {
     uint32_t layers = 0, objects = 0;
     for (uint32_t left = world->resting.trees.used; left; left &= left - 1) {
-        const tree *const in = &world->resting.trees.trees[lowest_bit(left)];
+        const uint32_t count = world->resting.trees.counts[lowest_bit(left)], height = highest_bit(count) / 4 + 1;
         uint32_t walkers = 0;
         for (uint32_t others = world->matrix.rows[lowest_bit(left)] & searched->layers; others; others &= others - 1)
             walkers += searched->counts[lowest_bit(others)];
-        if (walkers * 2 * in->height <= in->count + 6 * walkers) continue;
+        if (walkers * 2 * height <= count + 6 * walkers) continue;
         layers |= 1U << lowest_bit(left);
-        objects += in->count;
+        objects += count;
     }
     return objects >= world->last.resting / SWEPT_ONE_IN ? layers : 0;
 }

@@ -19,7 +19,8 @@ typedef struct layer_matrix {
 typedef struct step_summary {
     layer_matrix matrix;
     uint32_t awake, resting;
-    uint32_t number; /* wraps */
+    uint32_t awake_layers; /* a bit for each layer that may have an awake object */
+    uint32_t number;       /* wraps */
     uint64_t candidates;
 } step_summary;
 

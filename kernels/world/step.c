@@ -47,6 +47,8 @@ static carom_status run_stages_of_step(carom_world *world) {
     world->events_ticks = lap(world, &mark);
 
     carom_commit_rest(world, counts, plan);
+    world->last.awake_layers = searched.objects.layers;
+    carom_query_trees_prepare(world);
     world->last.matrix = world->matrix;
     world->last.candidates = tested;
     world->woken_layers = 0;

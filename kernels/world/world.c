@@ -30,6 +30,7 @@ carom_status carom_world_create(const carom_options *options, carom_world **out)
     carom_world *const world = &block->world;
     world->host = host;
     world->awake = &block->awake;
+    carom_query_trees_start(world->awake, world);
     world->objects.layers_used = 1;
     memset(&world->matrix, 0xFF, sizeof world->matrix);
     world->last.matrix = world->matrix;

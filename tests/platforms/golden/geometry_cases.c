@@ -1,14 +1,12 @@
 /* Every shape against every other. */
 #include "calls.h"
 
-enum { SHAPES = 6 };
-
 static carom_capsule capsule_at(const shape_sets *sets, uint32_t i) {
     const carom_triangle corners = triangle_at(sets, i);
     return (carom_capsule){corners.a, corners.c, sets->spheres.radius[i]};
 }
 
-static carom_geometries set_of(const shape_sets *sets, uint32_t shape) {
+carom_geometries set_of(const shape_sets *sets, uint32_t shape) {
     const carom_triangles corners = sets->triangles;
     const carom_capsules capsules = {{corners.a[0], corners.a[1], corners.a[2]},
                                      {corners.c[0], corners.c[1], corners.c[2]},
@@ -23,7 +21,7 @@ static carom_geometries set_of(const shape_sets *sets, uint32_t shape) {
     return all[shape];
 }
 
-static carom_geometry one_of(const shape_sets *sets, uint32_t shape, uint32_t i) {
+carom_geometry one_of(const shape_sets *sets, uint32_t shape, uint32_t i) {
     const carom_geometry all[SHAPES] = {{CAROM_SHAPE_AABB, {.aabb = aabb_at(sets, i)}},
                                         {CAROM_SHAPE_SPHERE, {.sphere = sphere_at(sets, i)}},
                                         {CAROM_SHAPE_SEGMENT, {.segment = segment_at(sets, i)}},

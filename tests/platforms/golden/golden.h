@@ -84,6 +84,11 @@ carom_triangle triangle_at(const shape_sets *sets, uint32_t i);
 carom_triangle_2d triangle_2d_at(const shape_sets *sets, uint32_t i);
 carom_obb obb_at(const shape_sets *sets, uint32_t i);
 
+/* The same by the tag of a shape. */
+enum { SHAPES = 6 };
+carom_geometries set_of(const shape_sets *sets, uint32_t shape);
+carom_geometry one_of(const shape_sets *sets, uint32_t shape, uint32_t i);
+
 /* How many shapes of a set are used as probes, and how many are given to a function that takes single ones. */
 enum { PROBES = 4, SINGLES = 16 };
 
@@ -101,7 +106,7 @@ typedef struct golden_case {
 
 /* Each ends with a NULL name. */
 extern const golden_case overlap_cases[], line_cases[], point_cases[], ray_cases[], motion_cases[], shape_cases[];
-extern const golden_case geometry_cases[];
+extern const golden_case geometry_cases[], bvh_cases[];
 extern const golden_case broadphase_cases[], event_cases[], world_cases[];
 
 #endif

@@ -7,8 +7,9 @@
 
 #include <stdio.h>
 
-static const golden_case *const groups[] = {overlap_cases, line_cases,     point_cases,      ray_cases,   motion_cases,
-                                            shape_cases,   geometry_cases, broadphase_cases, event_cases, world_cases};
+static const golden_case *const groups[] = {overlap_cases,    line_cases,  point_cases,    ray_cases,
+                                            motion_cases,     shape_cases, geometry_cases, bvh_cases,
+                                            broadphase_cases, event_cases, world_cases};
 
 static const struct {
     const char *name;

@@ -123,7 +123,10 @@ static void ask(digest *sum, const carom_world *world, const shape_sets *probes,
     must(carom_world_query_sphere(world, sphere_at(probes, i), layers, ids[2], ROOM, &found[2]));
     must(carom_world_raycast_closest(world, ray, layers, &hits[0]));
     must(carom_world_raycast_all(world, ray, layers, hits + 1, ROOM, &found[3]));
-    must(carom_world_raycast_any(world, ray, layers, &is_blocked));
+    carom_query_filter filter = CAROM_QUERY_FILTER_ALL;
+    filter.layers = layers;
+    must(i % 2 ? carom_world_raycast_any(world, ray, layers, &is_blocked)
+               : carom_bvh_raycast_any(carom_world_bvh(world), ray, &filter, &is_blocked));
     for (uint32_t k = 0; k < 3; k++)
         note_words(sum, ids[k], found[k] < ROOM ? found[k] : ROOM);
     note_words(sum, hits, 2 * (1 + (found[3] < ROOM ? found[3] : ROOM)));

@@ -1,0 +1,137 @@
+/* Cuts the points along their longest axis at whole numbers of full subtrees, and then each part likewise. A cut needs
+ * no exact order, so one counting sort makes several at once. Each sort moves the points to the other of two arrays. */
+#ifndef CAROM_BVH_KD_ORDER_INL
+#define CAROM_BVH_KD_ORDER_INL
+
+#include "../simd/derived.inl"
+#include "kd_order.h"
+#include "tree.h"
+
+enum {
+    KD_WAYS = 4,    /* parts for each sort: more make fewer passes, and longer, thinner nodes */
+    KD_SAMPLES = 8, /* a part's extent is judged from at least this many points */
+    KD_MOST_BINS = 256,
+    KD_REFINEMENTS = 4 /* times that a crowded bin with a cut in it is sorted again */
+};
+
+typedef struct kd_context {
+    axis_weights weights;
+    uint8_t *bins;
+} kd_context;
+
+/* An interval of one axis. */
+typedef struct kd_extent {
+    uint32_t axis;
+    float low, length;
+} kd_extent;
+
+/* The points from first on are cut at the multiples of part, which is a power of two. */
+typedef struct kd_cuts {
+    uint32_t first, part;
+} kd_cuts;
+
+typedef struct kd_span {
+    uint32_t first, count;
+} kd_span;
+
+/* The extent of every step-th point along the axis on which it is longest, by the weights. */
+CAROM_INLINE kd_extent measure_points(const kd_point *points, uint32_t count, uint32_t step, axis_weights weights) {
+    float low[3], high[3];
+    for (uint32_t k = 0; k < 3; k++)
+        low[k] = high[k] = points[count - 1].at[k];
+    for (size_t i = 0; i < count; i += step) {
+        for (uint32_t k = 0; k < 3; k++) {
+            low[k] = min_f32(low[k], points[i].at[k]);
+            high[k] = max_f32(high[k], points[i].at[k]);
+        }
+    }
+    uint32_t longest = 0; /* the bits of a length, which order as it does, with the axis in the lowest two */
+    for (uint32_t k = 0; k < 3; k++)
+        longest = max_u32(longest, (float_bits((high[k] - low[k]) * weights.of[k]) & 0x7FFFFFFC) | k);
+    const uint32_t axis = longest % 4;
+    return (kd_extent){axis, low[axis], high[axis] - low[axis]};
+}
+
+CAROM_INLINE void choose_bins(const kd_point *points, uint32_t count, kd_extent along, uint32_t bins, uint8_t *out) {
+    const float scale = (float)bins / along.length, last = (float)(bins - 1);
+    const float *const values = (const float *)(const void *)points + along.axis;
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        static const uint32_t every_fourth[] = {0, 4, 8, 12, 16, 20, 24, 28};
+        const vfloat offset = sub(gather(values + 4 * i, every_fourth), splat(along.low));
+        store_low_bytes(out + i, to_int(clamp(mul(offset, splat(scale)), zero(), splat(last))));
+    }
+    for (; i < count; i++)
+        out[i] = (uint8_t)min_f32(max_f32((values[4 * i] - along.low) * scale, 0), last);
+}
+
+/* Sorts the points into bins along the extent. Lists the crowded bins that hold a cut, and returns how many. */
+CAROM_OUTLINE uint32_t sort_into_bins(const kd_point *restrict from, kd_point *restrict to, uint32_t count,
+                                      kd_extent along, kd_cuts cuts, uint8_t *restrict chosen, kd_span *crowded) {
+    const uint32_t bins = min_u32(count, KD_MOST_BINS);
+    uint32_t next[KD_MOST_BINS], crowded_count = 0;
+    for (uint32_t bin = 0; bin < bins; bin += LANES)
+        int_store(next + bin, int_splat(0));
+    choose_bins(from, count, along, bins, chosen);
+    CAROM_UNROLL_A_LITTLE
+    for (size_t i = 0; i < count; i++)
+        next[chosen[i]]++;
+    for (uint32_t bin = 0, first = 0, crowd = 6 + cuts.part / 8; bin < bins; bin++) {
+        const uint32_t size = next[bin];
+        if (CAROM_RARELY(size > crowd) && ((cuts.first + first) ^ (cuts.first + first + size - 1)) >= cuts.part)
+            crowded[crowded_count++] = (kd_span){first, size};
+        next[bin] = first;
+        first += size;
+    }
+    CAROM_UNROLL_A_LITTLE
+    for (size_t i = 0; i < count; i++)
+        to[next[chosen[i]]++] = from[i];
+    return crowded_count;
+}
+
+/* Where a bin's points all agree on the axis, as on a grid, it goes on along another. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void cut_points(const kd_context *context, kd_point *from, kd_point *to, uint32_t count, kd_extent along,
+                       kd_cuts cuts, uint32_t refinements) {
+    if (CAROM_RARELY(along.length == 0)) along = measure_points(from, count, 1, context->weights);
+    if (CAROM_RARELY(along.length == 0)) {
+        memcpy(to, from, count * sizeof *to);
+        return;
+    }
+    kd_span crowded[KD_WAYS - 1];
+    const uint32_t crowded_count = sort_into_bins(from, to, count, along, cuts, context->bins, crowded);
+    for (uint32_t k = 0; k < crowded_count && refinements > 0; k++) {
+        const kd_span bin = crowded[k];
+        axis_weights same_axis = {{0, 0, 0}};
+        same_axis.of[along.axis] = 1;
+        kd_extent within = measure_points(to + bin.first, bin.count, 1, same_axis);
+        if (within.axis != along.axis) within.length = 0;
+        memcpy(from + bin.first, to + bin.first, bin.count * sizeof *to);
+        cut_points(context, from + bin.first, to + bin.first, bin.count, within,
+                   (kd_cuts){cuts.first + bin.first, cuts.part}, refinements - 1);
+    }
+}
+
+/* The points are in from, and end in home, which is either from or other. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void order_points(const kd_context *context, kd_point *from, kd_point *other, kd_point *home, uint32_t count) {
+    uint32_t part = NODE_WIDTH;
+    while (part * KD_WAYS < count)
+        part *= KD_WAYS;
+    const uint32_t samples = count > 64 * KD_SAMPLES ? 8 * KD_SAMPLES : KD_SAMPLES;
+    const kd_extent along = measure_points(from, count, count / samples | 1, context->weights);
+    cut_points(context, from, other, count, along, (kd_cuts){0, part}, KD_REFINEMENTS);
+    if (part == NODE_WIDTH) {
+        if (other != home) memcpy(home, other, count * sizeof *home);
+        return;
+    }
+    for (uint32_t first = 0; first < count; first += part)
+        order_points(context, other + first, from + first, home + first, min_u32(part, count - first));
+}
+
+static void kd_order(kd_point *points, uint32_t count, axis_weights weights, kd_scratch scratch) {
+    const kd_context context = {weights, scratch.bins};
+    if (count > NODE_WIDTH) order_points(&context, points, scratch.points, points, count);
+}
+
+#endif

@@ -1,0 +1,104 @@
+/* What the traversals ask of one vector of a node's or a leaf's lanes. */
+#ifndef CAROM_BVH_LANES_INL
+#define CAROM_BVH_LANES_INL
+
+#include "../shapes/sphere.inl"
+#include "../shapes/triangle.inl"
+#include "functions.h"
+
+_Static_assert(NODE_WIDTH % LANES == 0, "a node is a whole number of vectors");
+
+/* The boxes of a node or a leaf: field k of lane i is first[k * stride + i]. */
+typedef struct box_rows {
+    const float *first;
+    size_t stride;
+} box_rows;
+
+CAROM_INLINE box_rows rows_of_node(const node *in) { return (box_rows){bounds_of(in), NODE_WIDTH}; }
+
+CAROM_INLINE vfloat load_row(box_rows rows, size_t field, uint32_t lane) {
+    return load(rows.first + field * rows.stride + lane);
+}
+
+CAROM_INLINE void load_rows(box_rows rows, uint32_t fields, uint32_t lane, vfloat *out) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < fields; k++)
+        out[k] = load_row(rows, k, lane);
+}
+
+CAROM_INLINE box_rows rows_of_leaf(const leaf_view *leaf) { return (box_rows){leaf->fields, leaf->count}; }
+
+/* The lanes that have nothing on the wanted layers. That includes the empty ones. */
+CAROM_INLINE vmask is_unwanted(const uint32_t *layers, vint wanted) {
+    return int_equal(int_and(int_load(layers), wanted), int_splat(0));
+}
+
+/* A bit for each lane of a leaf that holds an item on the wanted layers. */
+CAROM_INLINE uint32_t wanted_in_leaf(const leaf_view *leaf, uint32_t layers) {
+    if (leaf->format != NODE_LEAVES) return (1U << leaf->count) - 1;
+    const node *const in = (const node *)(const void *)leaf->fields;
+    uint32_t unwanted = 0;
+    CAROM_UNROLL
+    for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES)
+        unwanted |= bits_of(is_unwanted(in->layers + lane, int_splat(layers))) << lane;
+    return unwanted ^ ((1U << NODE_WIDTH) - 1);
+}
+
+typedef struct leaf_bounds {
+    float fields[BOX_FIELDS * LARGEST_LEAF];
+} leaf_bounds;
+
+CAROM_OUTLINE void bound_packed_shapes(const leaf_view *leaf, leaf_bounds *out) {
+    for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
+        vfloat shape[TRIANGLE_FIELDS], box[BOX_FIELDS];
+        if (leaf->format == PACKED_SPHERES) {
+            load_rows(rows_of_leaf(leaf), SPHERE_FIELDS, lane, shape);
+            bound_sphere(shape, box);
+        } else {
+            load_rows(rows_of_leaf(leaf), TRIANGLE_FIELDS, lane, shape);
+            bound_corners(shape, box);
+        }
+        CAROM_UNROLL
+        for (size_t k = 0; k < BOX_FIELDS; k++)
+            store(out->fields + k * LARGEST_LEAF + lane, box[k]);
+    }
+}
+
+/* The bounds of a leaf's items, which are worked out in room if the leaf has their shapes. */
+CAROM_INLINE box_rows bounds_in_leaf(const leaf_view *leaf, leaf_bounds *room) {
+    if (leaf->format == NODE_LEAVES || leaf->format == PACKED_BOUNDS) return rows_of_leaf(leaf);
+    bound_packed_shapes(leaf, room);
+    return (box_rows){room->fields, LARGEST_LEAF};
+}
+
+/* The slab test. Returns the lanes that may be touched by the limit, and a time no later than each one's first touch. A
+ * NaN, from 0 x infinity in the plane of a face, leaves that face out. A plain ray has only one origin. */
+CAROM_INLINE vmask passes_slabs(const slab_ray *ray, bool is_plain, float limit, box_rows boxes, uint32_t lane,
+                                vfloat *entry) {
+    vfloat enter = zero(), leave = splat(limit);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vfloat front = sub(load_row(boxes, ray->entry_field[k], lane), splat(ray->entry_origin[k]));
+        const vfloat back = sub(load_row(boxes, ray->exit_field[k], lane),
+                                splat(is_plain ? ray->entry_origin[k] : ray->exit_origin[k]));
+        enter = maximum(mul(front, splat(ray->entry_scale[k])), enter);
+        leave = minimum(mul(back, splat(ray->exit_scale[k])), leave);
+    }
+    *entry = enter;
+    return at_most(enter, leave);
+}
+
+/* The squared distance from a point to each box, within 5u of itself unless it underflows. Nothing is fused, so it is
+ * the same on every target. */
+CAROM_INLINE vfloat squared_distance_to_boxes(const float point[3], box_rows boxes, uint32_t lane) {
+    vfloat squares[3];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vfloat at = splat(point[k]);
+        const vfloat gap = sub(clamp(at, load_row(boxes, BOX_MIN + k, lane), load_row(boxes, BOX_MAX + k, lane)), at);
+        squares[k] = mul(gap, gap);
+    }
+    return add(add(squares[X], squares[Y]), squares[Z]);
+}
+
+#endif

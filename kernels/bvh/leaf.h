@@ -1,0 +1,69 @@
+/* The trees that a query is shown, and how their leaves are stored. */
+#ifndef CAROM_BVH_LEAF_H
+#define CAROM_BVH_LEAF_H
+
+#include "../shapes/sphere.h"
+#include "../shapes/triangle.h"
+#include "tree.h"
+
+/* A tree that changes has nodes for leaves. A fixed one packs them: a leaf of n items is n words of each field and then
+ * the n items, with no gap before the next leaf. Spheres and triangles are kept there whole, so that a leaf is tested
+ * as one vector. Of other shapes a leaf has the bounds. */
+typedef enum leaf_format { NODE_LEAVES, PACKED_BOUNDS, PACKED_SPHERES, PACKED_TRIANGLES } leaf_format;
+
+CAROM_INLINE uint32_t fields_in_leaf(leaf_format format) {
+    return format == PACKED_TRIANGLES ? TRIANGLE_FIELDS : format == PACKED_SPHERES ? SPHERE_FIELDS : BOX_FIELDS;
+}
+
+/* The position of a packed leaf is the number of items before it, and below that its own count less one. */
+enum { LEAF_COUNT_BITS = 4, LARGEST_LEAF = 1 << LEAF_COUNT_BITS };
+
+CAROM_INLINE uint32_t packed_reference(uint32_t first, uint32_t count) {
+    return IS_LEAF | first << LEAF_COUNT_BITS | (count - 1);
+}
+
+/* Every packed item has this bit. A vector that is loaded from a short leaf runs on into its items, which then read as
+ * ordinary floats: some CPUs are slow on subnormal ones. */
+#define PACKED_ITEM UINT32_C(0x40000000)
+
+/* No tree is deeper. */
+enum { MAX_DEPTH = 28 };
+_Static_assert((int)MAX_HEIGHT <= (int)MAX_DEPTH, "a traversal's stack has room for a dynamic tree");
+
+/* A few trees that share their memory. */
+typedef struct tree_view {
+    const node *nodes;
+    const float *packed;
+    leaf_format format;
+    uint32_t not_box_bits; /* an item with none of these bits is a box, and so the same as its bounds */
+    uint32_t root_count;
+    uint32_t roots[NODE_WIDTH];
+} tree_view;
+
+_Static_assert((int)SIZE_CLASSES <= (int)NODE_WIDTH, "a view has room for a forest");
+
+CAROM_INLINE void view_forest(tree_view *view, const forest *trees) {
+    view->root_count = 0;
+    for (uint32_t left = trees->classes; left; left &= left - 1)
+        view->roots[view->root_count++] = trees->trees[lowest_bit(left)].root;
+}
+
+typedef struct leaf_view {
+    const float *fields; /* field k of lane i is fields[k * count + i] */
+    const uint32_t *items;
+    uint32_t count;
+    leaf_format format;
+} leaf_view;
+
+CAROM_INLINE leaf_view open_leaf(const tree_view *in, leaf_format format, uint32_t reference) {
+    if (format == NODE_LEAVES) {
+        const node *const leaf = &in->nodes[position_of(reference)];
+        return (leaf_view){bounds_of(leaf), leaf->children, NODE_WIDTH, format};
+    }
+    const size_t first = position_of(reference) >> LEAF_COUNT_BITS, fields = fields_in_leaf(format);
+    const uint32_t count = reference % LARGEST_LEAF + 1;
+    const float *const start = in->packed + first * (fields + 1);
+    return (leaf_view){start, (const uint32_t *)(const void *)(start + fields * count), count, format};
+}
+
+#endif

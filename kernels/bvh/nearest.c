@@ -1,0 +1,190 @@
+/* The k nearest objects. The traversal's limit follows the worst of the best k so far. */
+#include "../shapes/proximity.h"
+#include "bvh.h"
+
+enum {
+    FEW_NEIGHBORS = 32,   /* up to this many are kept sorted, which takes no branch; more are kept in a heap */
+    STACK_NEIGHBORS = 256 /* distances for which there is room on the stack */
+};
+
+/* A neighbour's rank is the bits of its distance, and below those its id. */
+#define NO_RANK UINT64_MAX
+
+typedef struct nearest_query {
+    ordered_traversal traversal;
+    query_scope scope;
+    float max_distance;
+    uint64_t least, worst; /* a neighbour is kept if its rank is at least the one, and below the other */
+    uint32_t k, found;
+    uint64_t sorted[FEW_NEIGHBORS];
+    uint32_t *heap_ids;
+    char *heap_distances; /* floats, which may lie in an array of ids */
+} nearest_query;
+
+CAROM_INLINE float distance_of_rank(uint64_t rank) { return float_of_bits((uint32_t)(rank >> 32)); }
+
+static uint64_t heap_rank(const nearest_query *self, size_t at) {
+    uint32_t distance;
+    memcpy(&distance, self->heap_distances + at * sizeof distance, sizeof distance);
+    return (uint64_t)distance << 32 | self->heap_ids[at];
+}
+
+static void set_heap_rank(const nearest_query *self, size_t at, uint64_t rank) {
+    const uint32_t distance = (uint32_t)(rank >> 32);
+    memcpy(self->heap_distances + at * sizeof distance, &distance, sizeof distance);
+    self->heap_ids[at] = (uint32_t)rank;
+}
+
+/* Puts a rank into the heap of count, whose place at is empty. The highest is on top. */
+static void sink_rank(const nearest_query *self, size_t count, size_t at, uint64_t rank) {
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && heap_rank(self, child + 1) > heap_rank(self, child);
+        if (heap_rank(self, child) < rank) break;
+        set_heap_rank(self, at, heap_rank(self, child));
+    }
+    set_heap_rank(self, at, rank);
+}
+
+static void form_heap(const nearest_query *self) {
+    for (size_t at = self->found / 2; at-- > 0;)
+        sink_rank(self, self->found, at, heap_rank(self, at));
+}
+
+static void keep_in_heap(nearest_query *self, uint64_t rank) {
+    if (rank >= self->worst) return;
+    if (self->found == self->k) {
+        sink_rank(self, self->k, 0, rank);
+    } else {
+        set_heap_rank(self, self->found++, rank);
+        if (self->found < self->k) return;
+        form_heap(self);
+    }
+    self->worst = heap_rank(self, 0);
+}
+
+CAROM_INLINE void keep_rank(nearest_query *self, uint64_t rank) {
+    if (self->k > FEW_NEIGHBORS) {
+        keep_in_heap(self, rank);
+        return;
+    }
+    uint64_t kept = 0;
+    for (size_t i = 0; i < self->k; i++) {
+        const uint64_t other = self->sorted[i];
+        self->sorted[i] = kept = rank < other ? rank : other;
+        rank = rank < other ? other : rank;
+    }
+    self->worst = kept;
+}
+
+/* The margin covers the traversal's error, and that of a rounded distance: see distance_to_shape. */
+CAROM_INLINE void set_limit(nearest_query *self) {
+    const float reach = min_f32(distance_of_rank(self->worst), self->max_distance); /* NO_RANK has a NaN */
+    self->traversal.limit = reach * reach * (1 + 0x1p-18f) + 4 * FLT_MIN;
+}
+
+/* Plain doubles are within 2^-30 of the gap, unless the point is all but on the sphere or inside it. */
+CAROM_INLINE float distance_to_sphere(const float *sphere, const float *point) {
+    const double x = (double)sphere[X] - (double)point[X], y = (double)sphere[Y] - (double)point[Y];
+    const double z = (double)sphere[Z] - (double)point[Z];
+    const double length = sqrt(x * x + y * y + z * z), gap = length - (double)sphere[RADIUS];
+    if (gap > length * 0x1p-20) return max_f32((float)(gap < FLT_MAX ? gap : FLT_MAX), 0x1p-149f);
+    return gap <= length * -0x1p-20 ? 0 : carom_distance_to_point(CAROM_SHAPE_SPHERE, sphere, point);
+}
+
+/* The error of a distance may grow with the size of the shape. It is raised to what the key of its bounds proves, so
+ * that leaving a node out never changes the result. */
+CAROM_INLINE float distance_to_shape(carom_shape shape, const float *fields, const float *point, float key) {
+    if (shape == CAROM_SHAPE_SPHERE) return distance_to_sphere(fields, point);
+    const float proven = sqrtf(max_f32(min_f32(key, FLT_MAX) - FLT_MIN, 0)) * (1 - 0x1p-21f);
+    return min_f32(max_f32(carom_distance_to_point(shape, fields, point), proven), FLT_MAX);
+}
+
+/* Decides exactly whether a shape is within max_distance, which is finite. */
+CAROM_OUTLINE bool is_within_reach(const nearest_query *self, carom_shape shape, const float *fields) {
+    const float *const point = self->traversal.ray;
+    const float ball[SPHERE_FIELDS] = {point[X], point[Y], point[Z], self->max_distance};
+    return carom_fields_overlap(shape, fields, CAROM_SHAPE_SPHERE, ball);
+}
+
+static void visit_neighbors(ordered_traversal *traversal, const leaf_view *leaf, uint32_t *entries, uint32_t count) {
+    nearest_query *const self = (nearest_query *)(void *)traversal;
+    for (; count > 0; count--) {
+        const uint32_t entry = leaf->format == PACKED_SPHERES ? entries[count - 1] : take_nearest(entries, count);
+        const uint32_t lane = lane_of_entry(entry);
+        if (key_of_entry(entry) > traversal->limit) return;
+        uint32_t id;
+        if (!identify_items(&self->scope, leaf->items + lane, 1, &id)) continue;
+        float fields[MAX_SHAPE_FIELDS];
+        const carom_shape shape = read_shape(self->scope.bvh, leaf, lane, fields);
+        const float distance = distance_to_shape(shape, fields, traversal->ray, key_of_entry(entry));
+        const uint64_t rank = (uint64_t)float_bits(min_f32(distance, self->max_distance)) << 32 | id;
+        if (rank < self->least || rank >= self->worst) continue;
+        if (self->max_distance < INFINITY && !is_within_reach(self, shape, fields)) continue;
+        if (!is_accepted(&self->scope, id)) continue;
+        keep_rank(self, rank);
+        set_limit(self);
+    }
+}
+
+static bool traverse_around_point(void *traversal, const tree_view *in) {
+    current_bvh_functions()->traverse_from_point(traversal, in);
+    return true;
+}
+
+/* Finds the next k neighbours from the least rank on, writes them in order, and returns how many there are. */
+static uint32_t find_neighbors(nearest_query *self, uint32_t k, uint32_t *ids, void *distances) {
+    self->k = k;
+    self->found = 0;
+    self->worst = NO_RANK;
+    self->heap_ids = ids;
+    self->heap_distances = distances;
+    memset(self->sorted, 0xFF, sizeof self->sorted);
+    set_limit(self);
+    for_each_tree(&self->scope, traverse_around_point, self);
+    if (k <= FEW_NEIGHBORS) {
+        for (; self->found < k && self->sorted[self->found] != NO_RANK; self->found++)
+            set_heap_rank(self, self->found, self->sorted[self->found]);
+        return self->found;
+    }
+    form_heap(self);
+    for (size_t count = self->found; count > 1; count--) {
+        const uint64_t highest = heap_rank(self, 0);
+        sink_rank(self, count - 1, 0, heap_rank(self, count - 1));
+        set_heap_rank(self, count - 1, highest);
+    }
+    return self->found;
+}
+
+/* If the caller has no room for distances, they go on the stack. If they do not fit there either, half of the ids that
+ * are still to be found lend their room, and the search is repeated for those. */
+CAROM_OUTLINE uint32_t find_nearest(nearest_query *self, uint32_t k, uint32_t *ids, float *distances) {
+    if (k == 0 || !are_all_finite(self->traversal.ray, 3) || !(self->max_distance >= 0)) return 0;
+    self->max_distance = fabsf(self->max_distance);
+    if (distances) return find_neighbors(self, k, ids, distances);
+    float room[STACK_NEIGHBORS];
+    uint32_t done = 0;
+    while (k - done > STACK_NEIGHBORS) {
+        const uint32_t half = (k - done) / 2, found = find_neighbors(self, half, ids + done, ids + done + half);
+        done += found;
+        if (found < half) return done;
+        self->least = heap_rank(self, half - 1) + 1;
+    }
+    return done + find_neighbors(self, k - done, ids + done, room);
+}
+
+carom_status carom_bvh_nearest(const carom_bvh *bvh, carom_point point, float max_distance,
+                               const carom_query_filter *filter, uint32_t *ids, float *distances, uint32_t k,
+                               uint32_t *found) {
+    nearest_query query;
+    if (!set_scope(&query.scope, bvh, filter) || !found || (k && !ids)) return CAROM_INVALID_ARGUMENT;
+    memcpy(query.traversal.ray + RAY_ORIGIN, &point, sizeof point);
+    query.traversal.layers = query.scope.filter.layers;
+    query.traversal.visit = visit_neighbors;
+    query.max_distance = max_distance;
+    query.least = 0;
+    query.scope.host = enter_float_mode();
+    const uint32_t count = find_nearest(&query, k, ids, distances);
+    leave_float_mode(query.scope.host);
+    *found = count;
+    return CAROM_OK;
+}

@@ -1,0 +1,43 @@
+/* The world as a carom_bvh: how queries reach its trees and its objects, as of the last step. */
+#include "state.h"
+
+static const carom_world *world_of(const carom_bvh *bvh) { return ((const query_trees *)(const void *)bvh)->world; }
+
+static void show_trees(const carom_bvh *bvh, uint32_t layers, tree_visitor *visit, void *query) {
+    const carom_world *const world = world_of(bvh);
+    tree_view view;
+    view.nodes = world->resting.nodes.data;
+    view.packed = NULL;
+    view.format = NODE_LEAVES;
+    view.not_box_bits = IS_SPHERE;
+    if (layers & world->resting.trees.used) {
+        view_forest(&view, &world->resting.trees);
+        if (!visit(query, &view)) return;
+    }
+    carom_show_awake_objects(world, layers, &view, visit, query);
+}
+
+/* Every object has category 1. */
+static uint32_t identify_objects(const carom_bvh *bvh, uint64_t categories, const uint32_t *handles, uint32_t count,
+                                 uint32_t *ids) {
+    const uint32_t *const ids_by_index = world_of(bvh)->objects.stepped_ids.data;
+    if (!(categories & 1)) return 0;
+    CAROM_UNROLL_A_LITTLE
+    for (size_t i = 0; i < count; i++)
+        ids[i] = ids_by_index[index_of(handles[i])];
+    return count;
+}
+
+static carom_shape read_object(const carom_bvh *bvh, uint32_t handle, float *fields) {
+    const object_record *const record = &stepped_records(&world_of(bvh)->objects)[index_of(handle)];
+    memcpy(fields, record->shape, sizeof record->shape);
+    return handle & IS_SPHERE ? CAROM_SHAPE_SPHERE : CAROM_SHAPE_AABB;
+}
+
+void carom_query_trees_start(query_trees *self, const carom_world *world) {
+    static const bvh_source source = {show_trees, identify_objects, read_object};
+    self->bvh.source = &source;
+    self->world = world;
+}
+
+const carom_bvh *carom_world_bvh(const carom_world *world) { return world ? &world->awake->bvh : NULL; }

@@ -1,0 +1,132 @@
+/* Every query against testing every shape. */
+#include "../support/allocator.h"
+#include "scenery.h"
+
+static void assert_each_found_some(const uint64_t found[QUERY_KINDS]) {
+    for (int kind = 0; kind < QUERY_KINDS; kind++)
+        assert_true(found[kind] > 5);
+}
+
+static void check_fixed_set(scenery *scene, carom_shape shape, uint32_t count, uint32_t rounds,
+                            uint64_t found[QUERY_KINDS]) {
+    test_allocator allocator = {0};
+    carom_options options = {0};
+    lend_allocator(&options, &allocator);
+    const shape_set shapes = draw_set(scene, shape, count);
+    const carom_geometries view = view_of_set(&shapes);
+    carom_bvh *bvh;
+    assert_ok(carom_bvh_create(&options, &view, &bvh));
+    const size_t calls = allocator.calls;
+    subject tested = new_subject(bvh, shapes);
+    for (uint32_t round = 0; round < rounds; round++)
+        check_each_query(scene, &tested, found);
+    assert_int_equal(allocator.calls, calls);
+    free_subject(&tested);
+    carom_bvh_destroy(bvh);
+    assert_int_equal(allocator.bytes, 0);
+    free(shapes.fields);
+}
+
+TEST(queries_of_a_fixed_set_of_any_shape_and_material_agree_with_the_batch_kernels) {
+    FOR_EACH_TARGET {
+        for (int shape = 0; shape < SHAPE_KINDS; shape++) {
+            uint64_t found[QUERY_KINDS] = {0};
+            for (int kind = 0; kind < MATERIALS; kind++) {
+                scenery scene = {100 * target_index + 10 * (uint32_t)shape + (uint32_t)kind, (material)kind, 12};
+                check_fixed_set(&scene, (carom_shape)shape, 150, 10, found);
+            }
+            assert_each_found_some(found);
+        }
+    }
+}
+
+TEST(sets_of_every_small_size_agree) {
+    uint64_t found[QUERY_KINDS] = {0};
+    FOR_EACH_TARGET {
+        scenery scene = {target_index, GRID, 4};
+        for (uint32_t count = 0; count < 40; count++)
+            check_fixed_set(&scene, (carom_shape)((count + target_index) % SHAPE_KINDS), count, 4, found);
+    }
+    assert_each_found_some(found);
+}
+
+TEST(large_sets_agree) {
+    static const carom_shape shapes[] = {CAROM_SHAPE_TRIANGLE, CAROM_SHAPE_SPHERE, CAROM_SHAPE_AABB};
+    uint64_t found[QUERY_KINDS] = {0};
+    FOR_EACH_TARGET {
+        for (uint32_t i = 0; i < COUNT_OF(shapes); i++) {
+            scenery scene = {10 * target_index + i, (i + target_index) % 2 ? BEAMS : NEAR, 30};
+            check_fixed_set(&scene, shapes[i], 5000, 6, found);
+        }
+    }
+    assert_each_found_some(found);
+}
+
+enum { OBJECTS = 400 };
+
+typedef struct living_world {
+    carom_world *world;
+    shape_set shapes;
+    uint32_t ids[OBJECTS], layers[OBJECTS];
+} living_world;
+
+/* Gives every step-th object a new shape and layer, and removes a few. A removed one is a NaN in the set. */
+static void edit_objects(scenery *scene, living_world *self, uint32_t first, uint32_t step) {
+    for (uint32_t i = first; i < OBJECTS; i += step) {
+        set_shape_at(&self->shapes, i, draw_geometry(scene, self->shapes.shape, 1));
+        self->layers[i] = draw_below(&scene->seed, 8) * 4 + 3;
+        const carom_geometries one = view_of_part(&self->shapes, i, 1);
+        assert_ok(one.shape == CAROM_SHAPE_AABB ? carom_world_put_aabbs(self->world, &self->ids[i], &one.as.aabbs)
+                                                : carom_world_put_spheres(self->world, &self->ids[i], &one.as.spheres));
+        assert_ok(carom_world_set_layer(self->world, &self->ids[i], 1, self->layers[i]));
+        if (draw_below(&scene->seed, 8)) continue;
+        assert_ok(carom_world_remove(self->world, &self->ids[i], 1));
+        self->shapes.fields[i] = NAN;
+    }
+}
+
+/* Objects rest in bulk, wake, and are inserted again, while others keep moving. */
+static void check_world(scenery *scene, carom_shape shape, uint64_t found[QUERY_KINDS]) {
+    living_world self = {.shapes = new_shape_set(shape, OBJECTS)};
+    assert_ok(carom_world_create(NULL, &self.world));
+    const carom_bvh *const bvh = carom_world_bvh(self.world);
+    for (uint32_t i = 0; i < OBJECTS; i++)
+        self.ids[i] = scene->kind % 2 ? i * UINT32_C(0x9E3779B1) : i;
+    edit_objects(scene, &self, 0, 1);
+    for (uint32_t frame = 0; frame < 50; frame++) {
+        if (frame > 5) edit_objects(scene, &self, 0, 5);
+        if (frame == 24) edit_objects(scene, &self, 1, 4);
+        carom_events events;
+        assert_ok(carom_world_step(self.world, &events));
+        if (frame % 24 > 1) continue;
+        subject tested = new_subject(bvh, self.shapes);
+        tested.ids = self.ids;
+        tested.layers = self.layers;
+        for (uint32_t round = 0; round < 2; round++)
+            check_each_query(scene, &tested, found);
+        free_subject(&tested);
+    }
+    carom_world_destroy(self.world);
+    free(self.shapes.fields);
+}
+
+TEST(queries_of_a_changing_world_agree_with_the_batch_kernels) {
+    FOR_EACH_TARGET {
+        uint64_t found[QUERY_KINDS] = {0};
+        for (uint32_t kind = 0; kind < MATERIALS; kind++) {
+            scenery scene = {100 * target_index + kind, (material)kind, 14};
+            check_world(&scene, (kind + target_index) % 2 ? CAROM_SHAPE_SPHERE : CAROM_SHAPE_AABB, found);
+        }
+        assert_each_found_some(found);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(queries_of_a_fixed_set_of_any_shape_and_material_agree_with_the_batch_kernels),
+        cmocka_unit_test(sets_of_every_small_size_agree),
+        cmocka_unit_test(large_sets_agree),
+        cmocka_unit_test(queries_of_a_changing_world_agree_with_the_batch_kernels),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

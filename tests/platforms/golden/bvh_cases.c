@@ -1,0 +1,88 @@
+/* The queries of a fixed set and of a mesh. */
+#include "calls.h"
+
+enum { ROOM = 8 };
+
+static void note_list(digest *sum, const void *list, uint32_t found, uint32_t words_each) {
+    note(sum, found);
+    note_words(sum, list, (size_t)words_each * (found < ROOM ? found : ROOM));
+}
+
+/* The order of the visits is not fixed, so they are added up. */
+static float add_visit(void *total, uint32_t id, float max_t) {
+    *(uint64_t *)total += (uint64_t)id * id + 1;
+    return max_t;
+}
+
+static void ask_along_ray(digest *sum, const carom_bvh *bvh, carom_ray ray, carom_sphere sphere, carom_vector move) {
+    carom_ray_hit hits[ROOM];
+    uint32_t found;
+    bool is_blocked;
+    uint64_t visits = 0;
+    must(carom_bvh_raycast_closest(bvh, ray, NULL, &hits[0]));
+    must(carom_bvh_sweep_sphere(bvh, sphere, move, NULL, &hits[1]));
+    note_list(sum, hits, 2, 2);
+    must(carom_bvh_raycast_all(bvh, ray, NULL, hits, ROOM, &found));
+    note_list(sum, hits, found, 2);
+    must(carom_bvh_raycast_any(bvh, ray, NULL, &is_blocked));
+    note(sum, is_blocked);
+    must(carom_bvh_cast(bvh, ray, (carom_vector){sphere.radius, 0, sphere.radius}, NULL, add_visit, &visits));
+    note(sum, visits);
+}
+
+static void ask_around(digest *sum, const carom_bvh *bvh, const carom_geometry *probe, const carom_plane planes[2],
+                       carom_sphere sphere) {
+    uint32_t ids[ROOM], found;
+    float distances[ROOM];
+    must(carom_bvh_query(bvh, probe, NULL, ids, ROOM, &found));
+    note_list(sum, ids, found, 1);
+    must(carom_bvh_query_frustum(bvh, planes, 2, NULL, ids, ROOM, &found));
+    note_list(sum, ids, found, 1);
+    const carom_point point = {sphere.x, sphere.y, sphere.z};
+    must(carom_bvh_nearest(bvh, point, sphere.radius, NULL, ids, distances, ROOM, &found));
+    note_list(sum, ids, found, 1);
+    note_list(sum, distances, found, 1);
+}
+
+/* Each shape is asked with one other, which changes from sample to sample. */
+CASE(bvh_create) {
+    for (uint32_t shape = 0; shape < SHAPES; shape++) {
+        const carom_geometries set = set_of(&in->a, shape);
+        const carom_geometry probe = one_of(&in->b, (shape + (uint32_t)in->kind) % SHAPES, shape);
+        const carom_plane planes[2] = {plane_at(&in->b, shape), plane_at(&in->a, shape)};
+        carom_bvh *bvh;
+        must(carom_bvh_create(NULL, &set, &bvh));
+        ask_along_ray(sum, bvh, ray_at(&in->b, shape), sphere_at(&in->b, shape), motion_at(&in->b, shape));
+        ask_around(sum, bvh, &probe, planes, sphere_at(&in->b, shape));
+        carom_bvh_destroy(bvh);
+    }
+}
+
+/* Rough ground, large enough for the build to be shared among workers. */
+static void bvh_create_mesh(digest *sum, const carom_options *options) {
+    enum { SIDE = 56, VERTICES = SIDE * SIDE, TRIANGLES = 2 * (SIDE - 1) * (SIDE - 1) };
+    static float vertices[VERTICES][3];
+    static uint32_t indices[3 * TRIANGLES];
+    uint64_t seed = 1;
+    for (uint32_t v = 0, *next = indices; v < VERTICES; v++) {
+        vertices[v][0] = float_of(SMOOTH, ((int32_t)(v % SIDE) - SIDE / 2) * UNIT, &seed);
+        vertices[v][1] = float_of(SMOOTH, ((int32_t)(v / SIDE) - SIDE / 2) * UNIT, &seed);
+        vertices[v][2] = float_of(SMOOTH, (int32_t)draw_below(&seed, 2 * UNIT) - UNIT, &seed);
+        if (v % SIDE == SIDE - 1 || v / SIDE == SIDE - 1) continue;
+        const uint32_t corners[6] = {v, v + 1, v + SIDE, v + 1, v + SIDE + 1, v + SIDE};
+        memcpy(next, corners, sizeof corners);
+        next += 6;
+    }
+    carom_bvh *bvh;
+    must(carom_bvh_create_mesh(options, vertices[0], sizeof vertices[0], VERTICES, indices, TRIANGLES, &bvh));
+    const shape_sets *const probes = &sample_at(0)->b;
+    for (uint32_t i = 0; i < SINGLES; i++) {
+        const carom_geometry probe = one_of(probes, i % SHAPES, i);
+        const carom_plane planes[2] = {plane_at(probes, i), plane_at(probes, i + 1)};
+        ask_along_ray(sum, bvh, ray_at(probes, i), sphere_at(probes, i), motion_at(probes, i));
+        ask_around(sum, bvh, &probe, planes, sphere_at(probes, i));
+    }
+    carom_bvh_destroy(bvh);
+}
+
+const golden_case bvh_cases[] = {SAMPLE_CASE(bvh_create), OPTIONS_CASE(bvh_create_mesh), {NULL, NULL, NULL}};
