@@ -8,8 +8,11 @@
 #define BENCH_REFERENCE_REFERENCE_H
 
 #include "reference/bounds.h"
+#include "reference/capsules.h"
+#include "reference/closest_points.h"
 #include "reference/lines.h"
 #include "reference/points.h"
+#include "reference/polyhedra.h"
 #include "reference/rays.h"
 #include "reference/solids.h"
 #include "reference/sweeps.h"

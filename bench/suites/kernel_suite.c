@@ -122,7 +122,8 @@ static bool measure(const row *self, uint64_t iterations, measurement *out, fail
 static const row_methods methods = {solve, measure};
 
 static void add_baselines(const run_settings *settings, row_list *rows, row model) {
-    const pairing pairs = ((const kernel *)model.subject)->form->pairs;
+    const kernel *subject = model.subject;
+    const pairing pairs = subject->form->pairs;
     model.inexact = true;
     model.baseline = plain_baseline;
     rows_add(rows, &model, "plain");
@@ -130,7 +131,7 @@ static void add_baselines(const run_settings *settings, row_list *rows, row mode
     for (uint32_t i = 0; carom_target_at(i); i++) {
         if (auto_index(carom_target_at(i)) == COUNT_OF(auto_targets)) continue;
         model.library_target = carom_target_at(i);
-        rows_add(rows, &model, "auto-%s", model.library_target);
+        if (subject->vectorised[0]) rows_add(rows, &model, "auto-%s", model.library_target);
     }
     model.baseline = read_baseline;
     if (settings->with_read && model.library_target &&

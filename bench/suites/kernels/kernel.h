@@ -101,7 +101,7 @@ typedef struct kernel {
     const kernel_form *form;
     carom_status (*run)(batch *work);
     baseline_loop *plain;         /* over structs, and not vectorised */
-    baseline_loop *vectorised[3]; /* over arrays, by the compiler, for each of AUTO_TARGETS */
+    baseline_loop *vectorised[3]; /* over arrays, by the compiler, for each of AUTO_TARGETS; or all NULL */
 } kernel;
 
 /* The kernels of all tables, from index 0; then NULL. */

@@ -168,6 +168,14 @@ INLINED void test_all(const kernel_form *form, inexact_test *test, loop_style st
 
 #define LIST_KERNEL(name, ...) {#name, &name##_form, run_##name, name##_plain, {name##_auto, WIDE_BASELINES(name)}},
 
+/* For kernels that have no auto baseline. */
+#define DEFINE_PLAIN_KERNEL(name, test, ...)                                                                           \
+    static const kernel_form name##_form = {__VA_ARGS__};                                                              \
+    DEFINE_BASELINE(name##_plain, , name, test, true)
+#define LIST_PLAIN_KERNEL(name, ...) {#name, &name##_form, run_##name, name##_plain, {NULL}},
+#define DEFINE_PLAIN_KERNEL_TABLE(table, ROWS)                                                                         \
+    ROWS(DEFINE_PLAIN_KERNEL) const kernel table[] = {ROWS(LIST_PLAIN_KERNEL){0}}
+
 #define DEFINE_KERNEL_TABLE(table, ROWS) ROWS(DEFINE_KERNEL) const kernel table[] = {ROWS(LIST_KERNEL){0}}
 
 #endif
