@@ -7,7 +7,7 @@
 #ifndef CAROM_SHAPES_BOX_FLAT_INL
 #define CAROM_SHAPES_BOX_FLAT_INL
 
-#include "box_frame.inl"
+#include "resting.inl"
 #include "slabs.inl"
 #include "triangle.h"
 
@@ -36,16 +36,18 @@ CAROM_INLINE answer filter_segment_in_frame(const vfloat *segment, box_kind kind
     vfloat separation = splat(-INFINITY);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        half[k] = snap(mul(half[k], splat(0.5f)), frame.size);
+        half[k] = snap(mul(half[k], splat(0.5f)));
         middle[k] = add(frame.anchor[k], half[k]);
         separation = maximum(sub(sub(absolute(middle[k]), absolute(half[k])), frame.half_size[k]), separation);
     }
+    const vfloat bound = roundings_of(frame.size, 12);
+    if (are_all_apart(separation, bound)) return all_miss();
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++)
         separation =
             with_axis(separation, sub(absolute(cross_along(middle, half, k)), box_reach_across(&frame, half, k)),
                       size_across(half, k));
-    return miss_where(frame.invalid, filter_separation(separation, roundings_of(frame.size, 12)));
+    return miss_where(frame.invalid, filter_separation(separation, bound));
 }
 
 /* The corners are off by at most 4.2u + 3u of the size, an edge by u, and a gap adds 6u. The normal's own error is at
@@ -61,12 +63,14 @@ CAROM_INLINE answer filter_triangle_in_frame(const vfloat *triangle, box_kind ki
     vfloat separation = splat(-INFINITY);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        const vfloat a = corners[0][k] = snap(frame.anchor[k], frame.size);
-        const vfloat b = corners[1][k] = snap(add(frame.anchor[k], corners[1][k]), frame.size);
-        const vfloat c = corners[2][k] = snap(add(frame.anchor[k], corners[2][k]), frame.size);
+        const vfloat a = corners[0][k] = snap(frame.anchor[k]);
+        const vfloat b = corners[1][k] = snap(add(frame.anchor[k], corners[1][k]));
+        const vfloat c = corners[2][k] = snap(add(frame.anchor[k], corners[2][k]));
         const vfloat outside = maximum(minimum(minimum(a, b), c), negative(maximum(maximum(a, b), c)));
         separation = maximum(sub(outside, frame.half_size[k]), separation);
     }
+    const vfloat bound = roundings_of(frame.size, 15);
+    if (are_all_apart(separation, bound)) return all_miss();
     CAROM_UNROLL
     for (uint32_t i = 0; i < 3; i++) {
         f32_offset(corners[i], corners[(i + 1) % 3], edges[i]);
@@ -83,7 +87,7 @@ CAROM_INLINE answer filter_triangle_in_frame(const vfloat *triangle, box_kind ki
     const vfloat normal_sizes[3] = {absolute(normal[X]), absolute(normal[Y]), absolute(normal[Z])};
     const vfloat gap = sub(absolute(f32_dot(normal, corners[0])), f32_dot(normal_sizes, frame.half_size));
     const vfloat doubt = error_bound(mul(mul(f32_l1_norm(edges[0], 3), f32_l1_norm(edges[1], 3)), frame.size), 5);
-    const vfloat bound = roundings_of(frame.size, 15), margin = add_product(doubt, bound, f32_l1_norm(normal, 3));
+    const vfloat margin = add_product(doubt, bound, f32_l1_norm(normal, 3));
     const vmask hit = both(less(separation, negative(bound)), less(gap, negative(margin)));
     return miss_where(frame.invalid, answer_of(hit, either(hit, either(less(bound, separation), less(margin, gap)))));
 }
@@ -99,18 +103,20 @@ CAROM_INLINE answer filter_obb_in_frame(const vfloat *obb, box_kind kind, const 
         turn_into_frame(&frame, obb_axis(obb, j), edges[j]);
         CAROM_UNROLL
         for (uint32_t k = 0; k < 3; k++)
-            edges[j][k] = snap(edges[j][k], splat(1));
+            edges[j][k] = snap(edges[j][k]);
     }
-    CAROM_UNROLL
-    for (uint32_t j = 0; j < 3; j++)
-        f32_cross(edges[(j + 1) % 3], edges[(j + 2) % 3], normals[j]);
-    const vfloat volume = absolute(f32_dot(edges[0], normals[0]));
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
         const vfloat slopes[3] = {absolute(edges[0][k]), absolute(edges[1][k]), absolute(edges[2][k])};
         separation =
             maximum(sub(absolute(frame.anchor[k]), f32_add_dot(frame.half_size[k], slopes, half_size, 3)), separation);
     }
+    const vfloat bound = add_product(roundings_of(frame.size, 26), obb_skew(obb), mul(extent, splat(1.25f)));
+    if (are_all_apart(separation, bound)) return all_miss();
+    CAROM_UNROLL
+    for (uint32_t j = 0; j < 3; j++)
+        f32_cross(edges[(j + 1) % 3], edges[(j + 2) % 3], normals[j]);
+    const vfloat volume = absolute(f32_dot(edges[0], normals[0]));
     CAROM_UNROLL
     for (uint32_t j = 0; j < 3; j++) {
         const uint32_t next = (j + 1) % 3, last = (j + 2) % 3;
@@ -127,7 +133,6 @@ CAROM_INLINE answer filter_obb_in_frame(const vfloat *obb, box_kind kind, const 
                                    size_across(edges[j], k));
         }
     }
-    const vfloat bound = add_product(roundings_of(frame.size, 26), obb_skew(obb), mul(extent, splat(1.25f)));
     return miss_where(either(frame.invalid, has_negative_half_size(obb)), filter_separation(separation, bound));
 }
 
@@ -161,12 +166,19 @@ CAROM_INLINE answer filter_obbs(const vfloat *in, uint32_t axes) {
     return filter_obb_in_frame(in, ORIENTED_BOX, in + OBB_FIELDS);
 }
 
-typedef void slabs_maker(const vfloat *box, slabs *out);
+/* What the predicates need of a kind of box. */
+typedef struct box_methods {
+    void (*make_slabs)(const vfloat *box, slabs *out);
+    const platform *platform;
+} box_methods;
 
-CAROM_OUTLINE answer corners_touch_box(const vfloat *corners, uint32_t count, slabs_maker *make_slabs,
+static const box_methods aabb_methods = {slabs_of_aabb, &aabb_platform}, obb_methods = {slabs_of_obb, &obb_platform};
+
+CAROM_OUTLINE answer corners_touch_box(const vfloat *corners, uint32_t count, const box_methods *kind,
                                        const vfloat *fields) {
+    if (corners_stand_on(corners, count, kind->platform, fields)) return all_hit();
     slabs box;
-    make_slabs(fields, &box);
+    kind->make_slabs(fields, &box);
     local_hull hull;
     hull.count = count;
     CAROM_KEEP_LOOP
@@ -179,19 +191,19 @@ CAROM_OUTLINE answer corners_touch_box(const vfloat *corners, uint32_t count, sl
     return answer_for_box(valid, &box, hull_meets_box(&hull, &box, and_not(valid, box.valid.no)));
 }
 
-CAROM_OUTLINE answer segment_touches_box(const vfloat *in, slabs_maker *make_slabs) {
+CAROM_OUTLINE answer segment_touches_box(const vfloat *in, const box_methods *kind) {
     vfloat ends[CAPSULE_FIELDS];
     capsule_of_segment(in, ends);
-    return corners_touch_box(ends, 2, make_slabs, in + SEGMENT_FIELDS);
+    return corners_touch_box(ends, 2, kind, in + SEGMENT_FIELDS);
 }
 
-CAROM_OUTLINE answer predicate_segment_box(const vfloat *in) { return segment_touches_box(in, slabs_of_aabb); }
-CAROM_OUTLINE answer predicate_segment_obb(const vfloat *in) { return segment_touches_box(in, slabs_of_obb); }
+CAROM_OUTLINE answer predicate_segment_box(const vfloat *in) { return segment_touches_box(in, &aabb_methods); }
+CAROM_OUTLINE answer predicate_segment_obb(const vfloat *in) { return segment_touches_box(in, &obb_methods); }
 CAROM_OUTLINE answer predicate_triangle_box(const vfloat *in) {
-    return corners_touch_box(in, 3, slabs_of_aabb, in + TRIANGLE_FIELDS);
+    return corners_touch_box(in, 3, &aabb_methods, in + TRIANGLE_FIELDS);
 }
 CAROM_OUTLINE answer predicate_triangle_obb(const vfloat *in) {
-    return corners_touch_box(in, 3, slabs_of_obb, in + TRIANGLE_FIELDS);
+    return corners_touch_box(in, 3, &obb_methods, in + TRIANGLE_FIELDS);
 }
 
 /* The six slabs of two boxes, from one origin. */
@@ -242,10 +254,11 @@ CAROM_OUTLINE void join_slabs(const slabs *a, const slabs *b, six_slabs *out) {
  *
  * Stacked boxes have an axis in common. Two such slabs are two intervals on one line, and comparing those replaces
  * every four that hold both. That saves time, and leaves no rounding in a tie. */
-CAROM_OUTLINE answer obb_touches_box(const vfloat *in, slabs_maker *make_slabs) {
+CAROM_OUTLINE answer obb_touches_box(const vfloat *in, const box_methods *kind) {
+    if (obb_stands_on(in, kind->platform, in + OBB_FIELDS)) return all_hit();
     slabs a, b;
     slabs_of_obb(in, &a);
-    make_slabs(in + OBB_FIELDS, &b);
+    kind->make_slabs(in + OBB_FIELDS, &b);
     six_slabs all;
     join_slabs(&a, &b, &all);
     truth apart = truth_not(truth_and(a.valid, b.valid));
@@ -275,7 +288,9 @@ CAROM_OUTLINE answer obb_touches_box(const vfloat *in, slabs_maker *make_slabs) 
     return answer_of_truth(always(), truth_not(apart));
 }
 
-CAROM_OUTLINE answer predicate_obb_box(const vfloat *in) { return obb_touches_box(in, slabs_of_aabb); }
-CAROM_OUTLINE answer predicate_obbs(const vfloat *in) { return obb_touches_box(in, slabs_of_obb); }
+CAROM_OUTLINE answer predicate_obb_box(const vfloat *in) { return obb_touches_box(in, &aabb_methods); }
+CAROM_OUTLINE answer predicate_obbs(const vfloat *in) {
+    return obb_stands_on(in + OBB_FIELDS, &obb_platform, in) ? all_hit() : obb_touches_box(in, &obb_methods);
+}
 
 #endif

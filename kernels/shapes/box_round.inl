@@ -5,7 +5,7 @@
 #ifndef CAROM_SHAPES_BOX_ROUND_INL
 #define CAROM_SHAPES_BOX_ROUND_INL
 
-#include "box_frame.inl"
+#include "resting.inl"
 #include "slabs.inl"
 
 /* From the nearest point of the box to a point. */
@@ -71,12 +71,20 @@ CAROM_INLINE answer filter_capsule_in_frame(const vfloat *capsule, box_kind kind
     const box_frame frame =
         make_box_frame(kind, box, capsule + CAPSULE_A, add(f32_l1_norm(offset, 3), absolute(radius)));
     turn_into_frame(&frame, offset, along);
+    const vfloat bound = add_product(roundings_of(frame.size, 20), frame.skew, absolute(radius));
+    vfloat outside = splat(-INFINITY);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vfloat start = frame.anchor[k], end = add(start, along[k]);
+        outside =
+            maximum(sub(maximum(minimum(start, end), negative(maximum(start, end))), frame.half_size[k]), outside);
+    }
+    if (are_all_apart(sub(outside, radius), bound)) return all_miss();
     const vfloat t = time_nearest_box(&frame, along);
     f32_step(frame.anchor, t, along, nearest);
     excess_over_box(&frame, nearest, excess);
     const vfloat distance_squared = f32_dot(excess, excess), slope = f32_dot(excess, along);
     const vfloat gap = add(sub_product(distance_squared, t, slope), minimum(slope, zero()));
-    const vfloat bound = add_product(roundings_of(frame.size, 20), frame.skew, absolute(radius));
     return miss_where(either(frame.invalid, less(radius, zero())),
                       filter_witness(distance_squared, excess, gap, radius, bound));
 }
@@ -220,10 +228,16 @@ CAROM_OUTLINE answer round_touches_obb(const round_shape *round, const vfloat *f
     return round_touches_slabs(round, &box, both(round->cannot_underflow, cannot_underflow(fields, OBB_FIELDS)));
 }
 
-CAROM_OUTLINE answer predicate_capsule_box(const vfloat *in) { return test_capsule(round_touches_box, in); }
+CAROM_OUTLINE answer predicate_capsule_box(const vfloat *in) {
+    return capsule_stands_on(&aabb_platform, in) ? all_hit() : test_capsule(round_touches_box, in);
+}
 CAROM_OUTLINE answer predicate_path_box(const vfloat *in) { return test_path(round_touches_box, in, BOX_FIELDS); }
-CAROM_OUTLINE answer predicate_sphere_obb(const vfloat *in) { return test_sphere(round_touches_obb, in); }
-CAROM_OUTLINE answer predicate_capsule_obb(const vfloat *in) { return test_capsule(round_touches_obb, in); }
+CAROM_OUTLINE answer predicate_sphere_obb(const vfloat *in) {
+    return sphere_stands_on(&obb_platform, in) ? all_hit() : test_sphere(round_touches_obb, in);
+}
+CAROM_OUTLINE answer predicate_capsule_obb(const vfloat *in) {
+    return capsule_stands_on(&obb_platform, in) ? all_hit() : test_capsule(round_touches_obb, in);
+}
 CAROM_OUTLINE answer predicate_path_obb(const vfloat *in) { return test_path(round_touches_obb, in, OBB_FIELDS); }
 
 #endif

@@ -17,7 +17,7 @@ typedef struct contact_search {
 } contact_search;
 
 /* The hull of an axis-aligned box is clamped, and a move out of the box must not end at those false faces. */
-static double other_begins_at(const contact_search *search, const double direction[3]) {
+static inline double other_begins_at(const contact_search *search, const double direction[3]) {
     if (!search->aabb) return hull_begins_at(&search->other, direction);
     double total = 0;
     for (uint32_t k = 0; k < 3; k++)
@@ -27,36 +27,46 @@ static double other_begins_at(const contact_search *search, const double directi
     return total;
 }
 
-/* Tries both ways along a x b. Parallel edges give NaN, which is never shorter. */
-static void try_axis(contact_search *search, const double a[3], const double b[3]) {
+/* Tries both ways along a x b. Returns whether those two are far from parallel. */
+static bool try_axis(contact_search *search, const double a[3], const double b[3]) {
     double axis[3];
     f64_cross(a, b, axis);
-    const double length = f64_length(axis);
-    for (int way = 1; way >= -1 && length > 0 && length < INFINITY; way -= 2) {
-        const double normal[3] = {way * axis[X] / length, way * axis[Y] / length, way * axis[Z] / length};
-        const double depth =
-            search->reach + f64_maximum(f64_dot(normal, search->along), 0) - other_begins_at(search, normal);
-        if (!(depth < search->depth)) continue;
+    const double length_squared = f64_dot(axis, axis);
+    if (!(length_squared > 0 && length_squared < INFINITY)) return false;
+    const double scale = 1 / sqrt(length_squared), back[3] = {-axis[X], -axis[Y], -axis[Z]},
+                 along = f64_dot(axis, search->along);
+    const double forward = f64_maximum(along, 0) - other_begins_at(search, axis),
+                 backward = f64_maximum(-along, 0) - other_begins_at(search, back);
+    const double depth = search->reach + f64_minimum(backward, forward) * scale;
+    if (depth < search->depth) {
         search->depth = depth;
-        memcpy(search->normal, normal, sizeof normal);
+        for (uint32_t k = 0; k < 3; k++)
+            search->normal[k] = axis[k] * (backward < forward ? -scale : scale);
     }
+    return !is_sliver(a, b, length_squared);
 }
 
-/* The axes are the cross products of any two edges. The coordinate axes count as edges too: they give a way out of a
- * core that has no faces, and are the edges of an axis-aligned box. */
+/* The axes are the normals of the other's faces, and of the round core with each of the other's edges. If none of those
+ * is sound, all lie on one line, and any way at right angles to that line will do. */
 static void try_separating_axes(contact_search *search) {
+    static const double coordinate_axes[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const hull *const other = &search->other;
-    double edges[7][3] = {{0}};
-    uint32_t count = 0;
-    for (; !search->aabb && count < (uint32_t)other->kind; count++)
-        memcpy(edges[count], other->edges[count], sizeof edges[count]);
-    if (other->kind == TRIANGLE_HULL) f64_step(other->edges[1], -1, other->edges[0], edges[count++]);
-    memcpy(edges[count++], search->along, sizeof search->along);
-    for (uint32_t k = 0; k < 3; k++)
-        edges[count++][k] = 1;
-    for (uint32_t j = 1; j < count; j++)
-        for (uint32_t i = 0; i < j; i++)
-            try_axis(search, edges[i], edges[j]);
+    const uint32_t edge_count = other->kind == TRIANGLE_HULL ? 3 : (uint32_t)other->kind;
+    const uint32_t face_count = other->kind == BOX_HULL ? 3 : other->kind == TRIANGLE_HULL;
+    double edges[4][3];
+    memcpy(edges, search->aabb ? coordinate_axes : other->edges, sizeof other->edges);
+    if (other->kind == TRIANGLE_HULL) f64_step(edges[1], -1, edges[0], edges[2]);
+    memcpy(edges[edge_count], search->along, sizeof search->along);
+    bool has_sound_axis = false;
+    for (uint32_t k = 0; k < face_count; k++)
+        has_sound_axis |= try_axis(search, edges[k], edges[(k + 1) % 3]);
+    for (uint32_t k = 0; k < edge_count; k++)
+        has_sound_axis |= try_axis(search, edges[k], search->along);
+    for (uint32_t k = 0; k < 3 && !has_sound_axis; k++) {
+        for (uint32_t edge = 0; edge <= edge_count; edge++)
+            try_axis(search, edges[edge], coordinate_axes[k]);
+        try_axis(search, coordinate_axes[(k + 1) % 3], coordinate_axes[(k + 2) % 3]);
+    }
 }
 
 /* Doubles decide all but the shapes that just touch or just miss. */

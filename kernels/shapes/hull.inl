@@ -37,6 +37,11 @@ static inline double f64_clamp(double value, double low, double high) {
 
 static inline double f64_length(const double v[3]) { return sqrt(f64_dot(v, v)); }
 
+/* Whether two edges are within about 2 degrees of parallel, given the squared length of their cross product. */
+static inline bool is_sliver(const double u[3], const double v[3], double area_squared) {
+    return 0x1p10 * area_squared < f64_dot(u, u) * f64_dot(v, v);
+}
+
 /* The determinant of an oriented box's axes, within 2^-47 of itself. across is the cross product of the last two. */
 static double axes_volume(const float *axes, const double across[3]) {
     double first[3];
@@ -89,7 +94,7 @@ static inline void hull_of_corners(hull_kind kind, const float *corners, float r
 
 /* The shape is valid. All that will be asked about lies within extent of the origin, so an axis-aligned box is clamped
  * to twice that, which keeps it finite and its errors small. */
-static void make_hull(carom_shape shape, const float *fields, const float origin[3], double extent, hull *out) {
+CAROM_INLINE void make_hull(carom_shape shape, const float *fields, const float origin[3], double extent, hull *out) {
     out->kind = BOX_HULL;
     out->radius = 0;
     if (shape == CAROM_SHAPE_TRIANGLE) {
@@ -136,7 +141,7 @@ static inline void offer_vector(nearest_search *search, const double vector[3]) 
 }
 
 /* As segment_to_segment, but by cross products, which lose half as many digits when the two are nearly parallel. */
-static void search_edge(nearest_search *search, const double start[3], const double edge[3]) {
+CAROM_INLINE void search_edge(nearest_search *search, const double start[3], const double edge[3]) {
     const double *const along = search->along;
     double offset[3] = {start[X], start[Y], start[Z]}, vector[3];
     if (along) {
@@ -169,15 +174,15 @@ static bool search_face(nearest_search *search, const double corner[3], const do
     const double area = f64_dot(normal, normal), u_share = -f64_dot(across, v), v_share = f64_dot(across, u);
     const double used = is_triangle ? u_share + v_share : f64_maximum(u_share, v_share);
     if (!(area > 0 && u_share >= 0 && v_share >= 0 && used <= area)) return false;
-    const bool is_sliver = 0x1p10 * area < f64_dot(u, u) * f64_dot(v, v);
-    if (is_sliver) { /* its normal is poor, but the shares still name a point of it */
+    const bool is_poor = is_sliver(u, v, area);
+    if (is_poor) { /* its normal is poor, but the shares still name a point of it */
         f64_step(offset, u_share / area, u, vector);
         f64_step(vector, v_share / area, v, vector);
     } else {
         f64_step(vector, f64_dot(normal, offset) / area, normal, vector);
     }
     offer_vector(search, vector);
-    return !is_sliver;
+    return !is_poor;
 }
 
 static void search_triangle(nearest_search *search, const double corner[3], const double edges[3][3]) {
@@ -265,6 +270,8 @@ static nearness measure_nearness(const hull *shape, const double start[3], const
 }
 
 static inline bool is_valid_shape(carom_shape shape, const float *fields) {
+    if (shape == CAROM_SHAPE_TRIANGLE) return are_finite(fields, TRIANGLE_FIELDS);
+    if (shape == CAROM_SHAPE_CAPSULE) return are_finite(fields, CAPSULE_FIELDS) && fields[CAPSULE_RADIUS] >= 0;
     return carom_shape_kernels[shape].validate.single(fields).code;
 }
 

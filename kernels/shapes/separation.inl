@@ -20,12 +20,9 @@ CAROM_INLINE vfloat guarded_size(vfloat size) {
 
 CAROM_INLINE vfloat roundings_of(vfloat size, float roundings) { return mul(size, splat(roundings * 0x1p-24f)); }
 
-/* Rounds to a multiple of about 2^-29 size, which costs two roundings of the size. Differences of such coordinates are
- * 0 or else large enough to multiply. */
-CAROM_INLINE vfloat snap(vfloat coordinate, vfloat size) {
-    const vfloat shift = mul(size, splat(0x1p-4f));
-    return sub(add(coordinate, shift), shift);
-}
+/* Rounds to a multiple of 2^-60, at the cost of two roundings. A difference of such coordinates is 0, or else large
+ * enough to be multiplied by another without underflow. */
+CAROM_INLINE vfloat snap(vfloat coordinate) { return sub(add(coordinate, splat(0x1p-36f)), splat(0x1p-36f)); }
 
 /* Takes one more axis into the largest separation so far. Dividing by |axis|_1 makes the gap a distance, whose error
  * does not grow as the axis shrinks. Parallel edges give a zero axis, which proves nothing: its 0 / 0 is dropped. */
@@ -37,6 +34,10 @@ CAROM_INLINE vfloat with_axis(vfloat separation, vfloat gap, vfloat axis_size) {
 CAROM_INLINE answer filter_separation(vfloat separation, vfloat bound) {
     return answer_of(has_sign(separation), less(bound, absolute(separation)));
 }
+
+/* The early exit of a filter whose first axes have parted every lane. */
+CAROM_INLINE bool are_all_apart(vfloat separation, vfloat bound) { return all(less(bound, separation)); }
+CAROM_INLINE answer all_miss(void) { return answer_of(never(), always()); }
 
 /* Whether a distance, which is known within the bound, is at most the reach. */
 CAROM_INLINE answer filter_distance(vfloat distance_squared, vfloat reach, vfloat bound) {

@@ -6,9 +6,8 @@
 #ifndef CAROM_SHAPES_TRIANGLE_FLAT_INL
 #define CAROM_SHAPES_TRIANGLE_FLAT_INL
 
+#include "resting.inl"
 #include "round.inl"
-#include "separation.inl"
-#include "triangle.inl"
 
 /* The range that some points cover on a line. */
 typedef struct projection {
@@ -41,8 +40,8 @@ CAROM_INLINE answer filter_shadows(const vfloat *a, uint32_t a_count, const vflo
     size = guarded_size(size);
     CAROM_UNROLL
     for (uint32_t k = 1; k < 3 + a_count; k++) {
-        points[k][X] = snap(points[k][X], size);
-        points[k][Y] = snap(points[k][Y], size);
+        points[k][X] = snap(points[k][X]);
+        points[k][Y] = snap(points[k][Y]);
     }
     const uint32_t edge_count = a_count == 3 ? 6 : 4;
     vfloat separation = splat(-INFINITY);
@@ -222,6 +221,9 @@ CAROM_OUTLINE truth segment_meets_triangle(const core *segment, const triangle_e
 }
 
 CAROM_OUTLINE answer predicate_triangles(const vfloat *in) {
+    if (corners_stand_on(in, 3, &triangle_platform, in + TRIANGLE_FIELDS) ||
+        corners_stand_on(in + TRIANGLE_FIELDS, 3, &triangle_platform, in))
+        return all_hit();
     const vmask valid = are_finite(in, 2 * TRIANGLE_FIELDS);
     const truth coplanar = coplanar_triangles_touch(in, in + TRIANGLE_FIELDS);
     const vmask wanted = and_not(valid, either(coplanar.yes, coplanar.no));

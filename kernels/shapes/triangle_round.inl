@@ -141,8 +141,12 @@ CAROM_OUTLINE answer round_touches_triangle(const round_shape *round, const vflo
     return answer_of_truth(valid, hit);
 }
 
-CAROM_OUTLINE answer predicate_sphere_triangle(const vfloat *in) { return test_sphere(round_touches_triangle, in); }
-CAROM_OUTLINE answer predicate_capsule_triangle(const vfloat *in) { return test_capsule(round_touches_triangle, in); }
+CAROM_OUTLINE answer predicate_sphere_triangle(const vfloat *in) {
+    return sphere_stands_on(&triangle_platform, in) ? all_hit() : test_sphere(round_touches_triangle, in);
+}
+CAROM_OUTLINE answer predicate_capsule_triangle(const vfloat *in) {
+    return capsule_stands_on(&triangle_platform, in) ? all_hit() : test_capsule(round_touches_triangle, in);
+}
 CAROM_OUTLINE answer predicate_path_triangle(const vfloat *in) {
     return test_path(round_touches_triangle, in, TRIANGLE_FIELDS);
 }

@@ -1,0 +1,175 @@
+/* Shapes that stand on a level surface, which are most of the exact ties in a real scene. Proving such a hit takes
+ * one exact comparison of heights, and so spares the whole predicate.
+ *
+ * A post is a point of a shape, with how far the shape certainly reaches from it both ways along each coordinate
+ * axis. The other shape is level along an axis if it is its shadow times a range of heights. They touch if a post
+ * stands clearly inside that shadow, and reaches those heights. */
+#ifndef CAROM_SHAPES_RESTING_INL
+#define CAROM_SHAPES_RESTING_INL
+
+#include "box_frame.inl"
+#include "capsule.h"
+#include "sphere.h"
+#include "triangle.inl"
+
+typedef struct posts {
+    const vfloat *points; /* count of them, three floats each */
+    uint32_t count;
+    vfloat reach[3];
+    vmask valid;
+} posts;
+
+/* The ends of a core. */
+CAROM_INLINE posts posts_at(const vfloat *points, uint32_t count, vfloat radius) {
+    return (posts){points,
+                   count,
+                   {radius, radius, radius},
+                   both(are_finite(points, 3 * count), both(at_most(zero(), radius), is_finite(radius)))};
+}
+
+/* Where one of the box's axes is exactly coordinate axis k, and the other two are level. Then it reaches *half_size
+ * along k. */
+CAROM_OUTLINE vmask is_upright(const vfloat *box, uint32_t k, vfloat *half_size) {
+    const uint32_t i = (k + 1) % 3, j = (k + 2) % 3;
+    const vfloat heights[3] = {obb_axis(box, 0)[k], obb_axis(box, 1)[k], obb_axis(box, 2)[k]};
+    vmask upright = never();
+    *half_size = zero();
+    CAROM_UNROLL
+    for (uint32_t m = 0; m < 3; m++) {
+        const vfloat others[4] = {obb_axis(box, m)[i], obb_axis(box, m)[j], heights[(m + 1) % 3], heights[(m + 2) % 3]};
+        const vmask is_this = both(equal(absolute(heights[m]), splat(1)), equal(f32_l1_norm(others, 4), zero()));
+        upright = either(upright, is_this);
+        *half_size = choose(is_this, box[OBB_HALF_SIZE + m], *half_size);
+    }
+    return upright;
+}
+
+CAROM_OUTLINE vmask is_plainly_valid_obb(const vfloat *box) {
+    return both(both(are_finite(box, OBB_AXES), is_finite(obb_skew(box))), not(has_negative_half_size(box)));
+}
+
+CAROM_OUTLINE posts post_of_obb(const vfloat *box) {
+    posts center = {box, 1, {zero(), zero(), zero()}, is_plainly_valid_obb(box)};
+    for (uint32_t k = 0; k < 3; k++)
+        (void)is_upright(box, k, &center.reach[k]);
+    return center;
+}
+
+/* A shape's heights along one axis: from low - margin to high + margin. */
+typedef struct level {
+    vmask exists;
+    vfloat low, high, margin;
+} level;
+
+/* How a kind of shape is stood on. covers says where a point is clearly inside its shadow along axis k. */
+typedef struct platform {
+    level (*level_along)(const vfloat *shape, uint32_t k);
+    vmask (*covers)(const vfloat *shape, uint32_t k, const vfloat point[3]);
+} platform;
+
+CAROM_OUTLINE level aabb_level(const vfloat *box, uint32_t k) {
+    return (level){is_valid_box(box, 3), maximum(box[BOX_MIN + k], splat(-FLT_MAX)),
+                   minimum(box[BOX_MAX + k], splat(FLT_MAX)), zero()};
+}
+
+CAROM_OUTLINE vmask aabb_covers(const vfloat *box, uint32_t k, const vfloat point[3]) {
+    const uint32_t i = (k + 1) % 3, j = (k + 2) % 3;
+    return both(both(at_most(box[BOX_MIN + i], point[i]), at_most(point[i], box[BOX_MAX + i])),
+                both(at_most(box[BOX_MIN + j], point[j]), at_most(point[j], box[BOX_MAX + j])));
+}
+
+CAROM_OUTLINE level obb_level(const vfloat *box, uint32_t k) {
+    level heights = {never(), box[k], box[k], zero()};
+    heights.exists = is_upright(box, k, &heights.margin);
+    if (any(heights.exists)) heights.exists = both(heights.exists, is_plainly_valid_obb(box));
+    return heights;
+}
+
+/* A level coordinate is off by at most 3u of the sum of the sizes of its terms. */
+CAROM_OUTLINE vmask obb_covers(const vfloat *box, uint32_t k, const vfloat point[3]) {
+    const uint32_t i = (k + 1) % 3, j = (k + 2) % 3;
+    const vfloat offset[2] = {sub(point[i], box[i]), sub(point[j], box[j])};
+    const vfloat bound = error_bound(f32_l1_norm(offset, 2), 5);
+    vmask inside = always();
+    CAROM_UNROLL
+    for (uint32_t m = 0; m < 3; m++) {
+        const vfloat axis[2] = {obb_axis(box, m)[i], obb_axis(box, m)[j]};
+        inside = both(inside, less(add(absolute(f32_dot_over(axis, offset, 2)), bound), box[OBB_HALF_SIZE + m]));
+    }
+    return inside;
+}
+
+CAROM_OUTLINE level triangle_level(const vfloat *corners, uint32_t k) {
+    const vfloat height = corners[TRIANGLE_A + k];
+    return (level){
+        both(is_finite(height), both(equal(corners[TRIANGLE_B + k], height), equal(corners[TRIANGLE_C + k], height))),
+        height, height, zero()};
+}
+
+CAROM_OUTLINE vmask triangle_covers(const vfloat *corners, uint32_t k, const vfloat point[3]) {
+    const uint32_t i = (k + 1) % 3, j = (k + 2) % 3;
+    const vfloat in[POINT_FIELDS + TRIANGLE_2D_FIELDS] = {point[i],
+                                                          point[j],
+                                                          zero(),
+                                                          corners[TRIANGLE_A + i],
+                                                          corners[TRIANGLE_A + j],
+                                                          corners[TRIANGLE_B + i],
+                                                          corners[TRIANGLE_B + j],
+                                                          corners[TRIANGLE_C + i],
+                                                          corners[TRIANGLE_C + j]};
+    const answer inside = filter_point_triangle(in, 2);
+    return both(inside.hit, inside.certain);
+}
+
+static const platform aabb_platform = {aabb_level, aabb_covers}, obb_platform = {obb_level, obb_covers},
+                      triangle_platform = {triangle_level, triangle_covers};
+
+/* Both ranges are rounded inward, so they overlap if their rounded ends do. */
+CAROM_INLINE vmask reaches_level(vfloat height, vfloat reach, const level *heights) {
+    return both(at_most(add_upward(height, negative(reach)), add_downward(heights->high, heights->margin)),
+                at_most(add_upward(heights->low, negative(heights->margin)), add_downward(height, reach)));
+}
+
+/* Whether every lane certainly stands on the shape. Most games have y up, and the others z. */
+CAROM_OUTLINE bool all_stand_on(const posts *upper, const platform *kind, const vfloat *shape) {
+    vmask stands = never();
+    CAROM_KEEP_LOOP
+    for (uint32_t step = 0; step < 3; step++) {
+        const uint32_t k = (Y + step) % 3;
+        const level heights = kind->level_along(shape, k);
+        for (size_t post = 0; post < upper->count && any(heights.exists); post++) {
+            const vfloat *const point = upper->points + 3 * post;
+            const vmask reaches = both(heights.exists, reaches_level(point[k], upper->reach[k], &heights));
+            if (!any(reaches)) continue;
+            stands = either(stands, both(reaches, kind->covers(shape, k, point)));
+            if (all(both(stands, upper->valid))) return true;
+        }
+    }
+    return false;
+}
+
+CAROM_OUTLINE bool sphere_stands_on(const platform *kind, const vfloat *in) {
+    const posts center = posts_at(in, 1, in[RADIUS]);
+    return all_stand_on(&center, kind, in + SPHERE_FIELDS);
+}
+
+CAROM_OUTLINE bool capsule_stands_on(const platform *kind, const vfloat *in) {
+    const posts ends = posts_at(in, 2, in[CAPSULE_RADIUS]);
+    return all_stand_on(&ends, kind, in + CAPSULE_FIELDS);
+}
+
+CAROM_OUTLINE bool corners_stand_on(const vfloat *corners, uint32_t count, const platform *kind, const vfloat *shape) {
+    posts all = {corners, count, {zero(), zero(), zero()}, always()};
+    for (size_t k = 0; k < count; k++)
+        all.valid = both(all.valid, are_finite(corners + 3 * k, 3));
+    return all_stand_on(&all, kind, shape);
+}
+
+CAROM_OUTLINE bool obb_stands_on(const vfloat *box, const platform *kind, const vfloat *shape) {
+    const posts center = post_of_obb(box);
+    return all_stand_on(&center, kind, shape);
+}
+
+CAROM_INLINE answer all_hit(void) { return answer_of(always(), always()); }
+
+#endif
