@@ -5,8 +5,7 @@
 #ifndef CAROM_SHAPES_CAPSULE_INL
 #define CAROM_SHAPES_CAPSULE_INL
 
-#include "round.inl"
-#include "separation.inl"
+#include "resting.inl"
 
 CAROM_INLINE answer validate_capsule(const vfloat *in, uint32_t axes) {
     (void)axes;
@@ -101,9 +100,15 @@ CAROM_OUTLINE answer round_touches_capsule(const round_shape *round, const vfloa
     return answer_of_truth(valid, core_reaches_core(&round->core, &capsule.core, &reach_squared, valid));
 }
 
-CAROM_OUTLINE answer predicate_sphere_capsule(const vfloat *in) { return test_sphere(round_touches_capsule, in); }
-CAROM_OUTLINE answer predicate_segment_capsule(const vfloat *in) { return test_segment(round_touches_capsule, in); }
-CAROM_OUTLINE answer predicate_capsules(const vfloat *in) { return test_capsule(round_touches_capsule, in); }
+CAROM_OUTLINE answer predicate_sphere_capsule(const vfloat *in) {
+    return sphere_stands_on(&capsule_platform, in) ? all_hit() : test_sphere(round_touches_capsule, in);
+}
+CAROM_OUTLINE answer predicate_segment_capsule(const vfloat *in) {
+    return segment_stands_on(&capsule_platform, in) ? all_hit() : test_segment(round_touches_capsule, in);
+}
+CAROM_OUTLINE answer predicate_capsules(const vfloat *in) {
+    return capsule_stands_on(&capsule_platform, in) ? all_hit() : test_capsule(round_touches_capsule, in);
+}
 CAROM_OUTLINE answer predicate_path_capsule(const vfloat *in) {
     return test_path(round_touches_capsule, in, CAPSULE_FIELDS);
 }

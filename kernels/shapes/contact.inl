@@ -85,6 +85,17 @@ static carom_contact contact_of_spheres(const float *a, const float *b) {
     return (carom_contact){result.values[CONTACT_DEPTH], {normal[X], normal[Y], normal[Z]}};
 }
 
+/* Most of the triangles near a shape are missed by their plane alone, which costs a fraction of the closest points. */
+static bool clears_plane(const contact_search *search) {
+    double normal[3];
+    f64_cross(search->other.edges[0], search->other.edges[1], normal);
+    const double back[3] = {-normal[X], -normal[Y], -normal[Z]}, along = f64_dot(normal, search->along);
+    const double gap = f64_maximum(hull_begins_at(&search->other, normal) - f64_maximum(along, 0),
+                                   hull_begins_at(&search->other, back) - f64_maximum(-along, 0));
+    const double needed = search->reach + HULL_TOLERANCE * (search->other.size + f64_l1_norm(search->along, 3));
+    return gap > 0 && gap * gap > needed * needed * f64_dot(normal, normal);
+}
+
 static const double at_origin[3] = {0, 0, 0};
 
 carom_contact carom_round_contact(carom_shape round_shape, const float *round, carom_shape shape, const float *fields) {
@@ -101,6 +112,7 @@ carom_contact carom_round_contact(carom_shape round_shape, const float *round, c
     make_hull(shape, fields, round, f64_l1_norm(search.along, 3) + radius, &search.other);
     search.other.size += radius;
     search.reach = radius + search.other.radius;
+    if (shape == CAROM_SHAPE_TRIANGLE && clears_plane(&search)) return miss;
     const nearness near = measure_nearness(&search.other, at_origin, is_sphere ? NULL : search.along);
     if (!is_within_reach(&near, search.reach, round_shape, round, shape, fields)) return miss;
 

@@ -152,7 +152,7 @@ CAROM_INLINE void search_edge(nearest_search *search, const double start[3], con
     }
     const double scale = -1 / f64_dot(edge, edge), t = f64_clamp(f64_dot(offset, edge) * scale, 0, 1);
     f64_step(start, t, edge, vector);
-    if (along) f64_step(vector, -f64_clamp(f64_dot(vector, along) / f64_dot(along, along), 0, 1), along, vector);
+    if (along) f64_step(vector, -f64_clamp(f64_dot(vector, along) * (1 / f64_dot(along, along)), 0, 1), along, vector);
 
     /* Rounding leaves a part along the edge. Over the length of a long edge, that tilt would spoil the gap. */
     const double rest = f64_dot(vector, edge) * scale;
@@ -185,14 +185,27 @@ static bool search_face(nearest_search *search, const double corner[3], const do
     return !is_poor;
 }
 
+/* The nearest point can lie on an edge only if an end of the probe is outside that edge. */
 static void search_triangle(nearest_search *search, const double corner[3], const double edges[3][3]) {
     if (search_face(search, corner, edges[0], edges[1], true)) return;
-    double second[3], last_edge[3];
-    f64_step(corner, 1, edges[0], second);
-    f64_step(edges[1], -1, edges[0], last_edge);
-    search_edge(search, corner, edges[0]);
-    search_edge(search, corner, edges[1]);
-    search_edge(search, second, last_edge);
+    double normal[3], starts[3][3], sides[3][3];
+    f64_cross(edges[0], edges[1], normal);
+    const bool is_poor = is_sliver(edges[0], edges[1], f64_dot(normal, normal));
+    for (uint32_t k = 0; k < 3; k++) {
+        starts[0][k] = corner[k];
+        sides[0][k] = edges[0][k];
+        starts[1][k] = corner[k] + edges[0][k];
+        sides[1][k] = edges[1][k] - edges[0][k];
+        starts[2][k] = corner[k] + edges[1][k];
+        sides[2][k] = -edges[1][k];
+    }
+    for (uint32_t k = 0; k < 3; k++) {
+        double outward[3];
+        f64_cross(sides[k], normal, outward);
+        const double furthest = search->along ? f64_maximum(f64_dot(outward, search->along), 0) : 0;
+        if (is_poor || furthest >= f64_dot(outward, starts[k]) - HULL_TOLERANCE * f64_absolute_dot(outward, starts[k]))
+            search_edge(search, starts[k], sides[k]);
+    }
 }
 
 /* Marks the faces that some of the probe may be outside of, since the nearest point lies on one of those. It also

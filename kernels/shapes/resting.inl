@@ -8,8 +8,7 @@
 #define CAROM_SHAPES_RESTING_INL
 
 #include "box_frame.inl"
-#include "capsule.h"
-#include "sphere.h"
+#include "round.inl"
 #include "triangle.inl"
 
 typedef struct posts {
@@ -121,6 +120,30 @@ CAROM_OUTLINE vmask triangle_covers(const vfloat *corners, uint32_t k, const vfl
     return both(inside.hit, inside.certain);
 }
 
+/* A capsule along a coordinate axis holds the box of its core, grown by the radius along any one axis. */
+CAROM_INLINE void bound_core(const vfloat *capsule, vfloat box[BOX_FIELDS]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        box[BOX_MIN + k] = minimum(capsule[CAPSULE_A + k], capsule[CAPSULE_B + k]);
+        box[BOX_MAX + k] = maximum(capsule[CAPSULE_A + k], capsule[CAPSULE_B + k]);
+    }
+}
+
+CAROM_OUTLINE level capsule_level(const vfloat *capsule, uint32_t k) {
+    const vfloat *const a = capsule + CAPSULE_A, *const b = capsule + CAPSULE_B;
+    const vmask same_x = equal(a[X], b[X]), same_y = equal(a[Y], b[Y]), same_z = equal(a[Z], b[Z]);
+    const vmask is_aligned = either(both(same_x, same_y), both(either(same_x, same_y), same_z));
+    return (level){both(is_aligned, is_valid_capsule(capsule)), minimum(a[k], b[k]), maximum(a[k], b[k]),
+                   capsule[CAPSULE_RADIUS]};
+}
+
+CAROM_OUTLINE vmask capsule_covers(const vfloat *capsule, uint32_t k, const vfloat point[3]) {
+    vfloat box[BOX_FIELDS];
+    bound_core(capsule, box);
+    return aabb_covers(box, k, point);
+}
+
+static const platform capsule_platform = {capsule_level, capsule_covers};
 static const platform aabb_platform = {aabb_level, aabb_covers}, obb_platform = {obb_level, obb_covers},
                       triangle_platform = {triangle_level, triangle_covers};
 
@@ -163,6 +186,12 @@ CAROM_OUTLINE bool corners_stand_on(const vfloat *corners, uint32_t count, const
     for (size_t k = 0; k < count; k++)
         all.valid = both(all.valid, are_finite(corners + 3 * k, 3));
     return all_stand_on(&all, kind, shape);
+}
+
+CAROM_OUTLINE bool segment_stands_on(const platform *kind, const vfloat *in) {
+    vfloat ends[CAPSULE_FIELDS];
+    capsule_of_segment(in, ends);
+    return corners_stand_on(ends, 2, kind, in + SEGMENT_FIELDS);
 }
 
 CAROM_OUTLINE bool obb_stands_on(const vfloat *box, const platform *kind, const vfloat *shape) {

@@ -8,6 +8,42 @@
 #include "capsule.inl"
 #include "triangle_flat.inl"
 
+/* The distance is the height over the plane if the centre is inside all three edges, and else that of the nearest edge.
+ *
+ * The distance of an edge is off by at most 12u of the size, as for a capsule. Each coordinate of the normal carries 4u
+ * of its terms, so the normal is tilted by at most 5u times its condition, |ab| |ca| / |normal|. With the roundings of
+ * the dot products, that moves the height by at most 10u of the size times the condition. The side of an edge is wrong
+ * only within 12u of the same, and the edge is then nearly as near as the face. A triangle with no area has no finite
+ * condition. */
+CAROM_INLINE answer filter_sphere_triangle(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    const vfloat *const triangle = in + SPHERE_FIELDS;
+    vfloat corners[3][3], edges[3][3], normal[3], across[3], to_edge = splat(INFINITY);
+    CAROM_UNROLL
+    for (size_t k = 0; k < 3; k++) {
+        vfloat vector[3];
+        f32_offset(in, triangle + 3 * k, corners[k]);
+        f32_offset(triangle + 3 * k, triangle + 3 * ((k + 1) % 3), edges[k]);
+        origin_to_segment(corners[k], edges[k], vector);
+        to_edge = minimum(f32_dot(vector, vector), to_edge);
+    }
+    f32_cross(edges[2], edges[0], normal);
+    f32_cross(normal, corners[0], across);
+    const vfloat area = f32_dot(normal, normal), b_share = f32_dot(across, edges[2]),
+                 c_share = f32_dot(across, edges[0]);
+    const vmask over_face = both(less(zero(), minimum(b_share, c_share)), less(add(b_share, c_share), area));
+    const vfloat inverse = divide(splat(1), square_root(area)), height = mul(f32_dot(normal, corners[0]), inverse);
+
+    /* Outside this range of sizes, products of four lengths could overflow or underflow. */
+    const vfloat ab_size = f32_l1_norm(edges[0], 3), ca_size = f32_l1_norm(edges[2], 3);
+    const vfloat size = add(add(ab_size, ca_size), add(f32_l1_norm(corners[0], 3), absolute(in[RADIUS])));
+    const vmask in_range = both(less(splat(0x1p-90f), area), less(size, splat(0x1p30f)));
+    const vfloat bound = mul(roundings_of(size, 24), mul(mul(ab_size, ca_size), inverse));
+    answer touch = filter_distance(choose(over_face, mul(height, height), to_edge), in[RADIUS], bound);
+    touch.certain = both(touch.certain, in_range);
+    return miss_where(less(in[RADIUS], zero()), touch);
+}
+
 /* The shortest vector so far from a core to the triangle. */
 typedef struct witness {
     vfloat vector[3], length_squared;
@@ -24,13 +60,11 @@ CAROM_INLINE void keep_shorter(witness *best, const vfloat vector[3]) {
 
 /* From the point of the core that is nearest to the plane, to the point of the triangle under it. Where there is none,
  * the clamps give some other point of the triangle, and the lane is not in the mask that this returns. */
-CAROM_INLINE vmask core_to_face(const vfloat *along, const vfloat corner[3], const vfloat ab[3], const vfloat ca[3],
+CAROM_INLINE vmask core_to_face(const vfloat along[3], const vfloat corner[3], const vfloat ab[3], const vfloat ca[3],
                                 witness *out, vfloat normal[3]) {
-    vfloat offset[3] = {corner[X], corner[Y], corner[Z]}, across[3];
+    vfloat offset[3], across[3];
     f32_cross(ca, ab, normal);
-    if (along)
-        f32_step(corner, negative(clamp_to_unit(divide(f32_dot(normal, corner), f32_dot(normal, along)))), along,
-                 offset);
+    f32_step(corner, negative(clamp_to_unit(divide(f32_dot(normal, corner), f32_dot(normal, along)))), along, offset);
     const vfloat scale = divide(splat(1), f32_dot(normal, normal));
     f32_cross(normal, offset, across);
     const vfloat b_share = mul(f32_dot(across, ca), scale), c_share = mul(f32_dot(across, ab), scale);
@@ -45,13 +79,15 @@ CAROM_INLINE vmask core_to_face(const vfloat *along, const vfloat corner[3], con
     return both(equal(b_share, b_inside), equal(c_share, c_inside));
 }
 
-/* The core runs from the origin by along, which is NULL for a sphere. The offsets carry u each. The witness adds up to
+/* The offsets carry u each. The witness adds up to
  * 7u of the size in its three steps and its clamps, the gap 5u, and the comparison 6u of the radius.
  * Over the face the normal is the better direction: the witness has an error along the face, which on a large triangle
  * would tilt it enough to prove nothing. */
-CAROM_INLINE answer filter_core_triangle(const vfloat origin[3], const vfloat *along, vfloat radius,
-                                         const vfloat *triangle) {
-    vfloat corners[3][3], edges[3][3], direction[3];
+CAROM_INLINE answer filter_capsule_triangle(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    const vfloat *const origin = in + CAPSULE_A, *const triangle = in + CAPSULE_FIELDS, radius = in[CAPSULE_RADIUS];
+    vfloat along[3], corners[3][3], edges[3][3], direction[3];
+    f32_offset(origin, in + CAPSULE_B, along);
     CAROM_UNROLL
     for (size_t k = 0; k < 3; k++) {
         f32_offset(origin, triangle + 3 * k, corners[k]);
@@ -62,10 +98,7 @@ CAROM_INLINE answer filter_core_triangle(const vfloat origin[3], const vfloat *a
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
         vfloat vector[3];
-        if (along)
-            segment_to_segment(along, corners[k], edges[k], vector);
-        else
-            origin_to_segment(corners[k], edges[k], vector);
+        segment_to_segment(along, corners[k], edges[k], vector);
         keep_shorter(&best, vector);
     }
     CAROM_UNROLL
@@ -75,24 +108,10 @@ CAROM_INLINE answer filter_core_triangle(const vfloat origin[3], const vfloat *a
                          f32_dot(direction, corners[2]));
     vfloat size =
         add(add(f32_l1_norm(edges[0], 3), f32_l1_norm(edges[2], 3)), add(f32_l1_norm(corners[0], 3), absolute(radius)));
-    if (along) {
-        gap = sub(gap, maximum(f32_dot(direction, along), zero()));
-        size = add(size, f32_l1_norm(along, 3));
-    }
+    gap = sub(gap, maximum(f32_dot(direction, along), zero()));
+    size = add(size, f32_l1_norm(along, 3));
     return miss_where(less(radius, zero()),
                       filter_witness(best.length_squared, direction, gap, radius, roundings_of(guarded_size(size), 8)));
-}
-
-CAROM_INLINE answer filter_sphere_triangle(const vfloat *in, uint32_t axes) {
-    (void)axes;
-    return filter_core_triangle(in, NULL, in[RADIUS], in + SPHERE_FIELDS);
-}
-
-CAROM_INLINE answer filter_capsule_triangle(const vfloat *in, uint32_t axes) {
-    (void)axes;
-    vfloat along[3];
-    f32_offset(in + CAPSULE_A, in + CAPSULE_B, along);
-    return filter_core_triangle(in + CAPSULE_A, along, in[CAPSULE_RADIUS], in + CAPSULE_FIELDS);
 }
 
 /* Strictly inside all three edges. A triangle with no area has no inside. */
