@@ -118,7 +118,8 @@ static carom_status find_by_columns(carom_broadphase *broadphase, pair_request *
     box_sample sample;
     carom_draw_sample(boxes, 0, &sample);
     carom_measure_sample(&sample, &top->stats);
-    carom_plan_grid(&top->stats, boxes, sample.valid_share, GRID_COST, &top->grid);
+    if (!carom_plan_shells(&sample, &top->stats, group_size(boxes), 0, &top->grid))
+        carom_plan_grid(&top->stats, boxes, sample.valid_share, GRID_COST, &top->grid);
     request->workers.tasks = count_tasks(&broadphase->host, boxes); /* culling may have left fewer boxes */
     if (!carom_partition_boxes(broadphase, request->workers, boxes, &sample)) return CAROM_OUT_OF_MEMORY;
 

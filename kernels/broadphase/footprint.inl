@@ -22,11 +22,17 @@ CAROM_INLINE vgrid vgrid_of(const cell_grid *grid) {
                    grid->quantizers[1].axis};
 }
 
-CAROM_INLINE vint slab_of(const cell_grid *grid, vfloat x) {
-    vfloat slab = zero();
-    for (uint32_t cut = 0; cut + 1 < grid->cells[0]; cut++)
-        slab = add(slab, choose(at_most(splat(grid->cuts[cut]), x), splat(1), zero()));
-    return to_int(slab);
+/* The distances of the nearest and the furthest point from the centre of shells. */
+CAROM_INLINE vextent extent_from(const float center[3], record_form form, const vfloat box[RECORD_FIELDS]) {
+    vextent distance = {zero(), zero()};
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vextent extent = extent_of(form, box, k);
+        const vfloat at = splat(center[k]);
+        distance.min = maximum(maximum(sub(extent.min, at), sub(at, extent.max)), distance.min);
+        distance.max = maximum(maximum(sub(extent.max, at), sub(at, extent.min)), distance.max);
+    }
+    return distance;
 }
 
 typedef struct cell_span {
@@ -35,12 +41,24 @@ typedef struct cell_span {
     vmask wide;          /* more than one further, on either */
 } cell_span;
 
+CAROM_INLINE cell_span span_in_slabs(const cell_grid *grid, record_form form, const vfloat box[RECORD_FIELDS]) {
+    const uint32_t axis = grid->quantizers[0].axis;
+    const vextent extent = axis < SHELL_AXIS ? extent_of(form, box, axis) : extent_from(grid->center, form, box);
+    vfloat first = zero(), last = zero();
+    for (uint32_t cut = 0; cut + 1 < grid->cells[0]; cut++) {
+        const vfloat at = splat(grid->cuts[cut]);
+        first = add(first, choose(at_most(at, extent.min), splat(1), zero()));
+        last = add(last, choose(at_most(at, extent.max), splat(1), zero()));
+    }
+    const vint more = to_int(sub(last, first));
+    return (cell_span){to_int(first), more, int_splat(0), int_less(int_splat(1), more)};
+}
+
 CAROM_INLINE cell_span span_of(const vgrid *grid, record_form form, const vfloat box[RECORD_FIELDS]) {
+    if (grid->slabs) return span_in_slabs(grid->slabs, form, box);
     const vextent on_u = extent_of(form, box, grid->u_axis), on_v = extent_of(form, box, grid->v_axis);
-    const vint u = grid->slabs ? slab_of(grid->slabs, on_u.min) : quantize(grid->u, on_u.min);
-    const vint v = quantize(grid->v, on_v.min);
-    const vint more_u = int_sub(grid->slabs ? slab_of(grid->slabs, on_u.max) : quantize(grid->u, on_u.max), u);
-    const vint more_v = int_sub(quantize(grid->v, on_v.max), v);
+    const vint u = quantize(grid->u, on_u.min), more_u = int_sub(quantize(grid->u, on_u.max), u);
+    const vint v = quantize(grid->v, on_v.min), more_v = int_sub(quantize(grid->v, on_v.max), v);
     return (cell_span){int_add(to_int(mul(to_float(u), grid->row)), v), more_u, more_v,
                        int_less(int_splat(1), int_or(more_u, more_v))};
 }

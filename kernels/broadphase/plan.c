@@ -122,11 +122,21 @@ sample_stats carom_stats_of_cell(const sample_stats *whole, const cell_grid *gri
     return part;
 }
 
+/* On a lattice, a box all but touches its neighbours, and a step that held a gap would make each of them a candidate.
+ * So this shortens or lengthens the steps until the edges between them fall into the gaps. */
+static quantizer aligned_to_lattice(quantizer plain, axis_stats axis) {
+    if (axis.pitch == 0) return plain;
+    const float steps = plain.scale * axis.pitch, lines = (plain.origin - axis.gap) / axis.pitch;
+    if (!(steps > 0x1p-20f && steps < 0x1p+20f && fabsf(lines) < 0x1p+20f)) return plain;
+    const float whole_steps = steps >= 1 ? (float)(int32_t)(steps + 0.125f) : 1 / (float)(int32_t)(1 / steps + 0.875f);
+    return make_quantizer(plain.axis, axis.gap + (float)(int32_t)lines * axis.pitch, whole_steps, axis.pitch);
+}
+
 /* The period need not be longer than the column is wide. It has a lower limit too, since points have no size. */
 static quantizer plan_byte_quantizer(const sample_stats *stats, uint32_t k, float period) {
     const axis_stats axis = stats->axes[k];
     const float length = min_f32(axis.range + axis.size, max_f32(period * axis.size, axis.range * period / 100003));
-    return make_quantizer(k, axis.origin, 256, length);
+    return aligned_to_lattice(make_quantizer(k, axis.origin, 256, length), axis);
 }
 
 static bool is_flat(axis_stats axis) { return axis.size >= axis.range; }
@@ -152,7 +162,7 @@ sweep_plan carom_plan_sweep(const sample_stats *stats, uint32_t boxes) {
     const bool flat = is_flat(stats->axes[order[2]]);
     if (is_flat(stats->axes[order[1]])) order[1] = order[0];
     return (sweep_plan){
-        make_quantizer(order[0], along.origin - margin, (float)buckets, length),
+        aligned_to_lattice(make_quantizer(order[0], along.origin - margin, (float)buckets, length), along),
         buckets,
         {plan_byte_quantizer(stats, order[1], WRAP_PERIOD), flat ? plan_byte_quantizer(stats, order[1], WRAP_PERIOD / 7)
                                                                  : plan_byte_quantizer(stats, order[2], WRAP_PERIOD)}};

@@ -4,7 +4,13 @@
 
 #include "sample.h"
 
-enum { SLAB_LIMIT = SAMPLE_LIMIT };
+/* The most slabs, and the fewest boxes that are worth one. */
+enum { SLAB_LIMIT = SAMPLE_LIMIT, FEWEST_IN_SLAB = 64 };
+
+/* Shells are slabs along a further axis: the distance from a centre, measured along whichever of x, y and z makes it
+ * longest. Boxes that overlap share a point, so their ranges of distance overlap too. Each level of partition has its
+ * own centre, and so its own axis and bit of record.continued: SHELL_AXIS + depth. */
+enum { SHELL_AXIS = 3 };
 
 /* Cuts two axes into cells. The outer cells reach to infinity. */
 typedef struct cell_grid {
@@ -14,6 +20,7 @@ typedef struct cell_grid {
     /* With slabs, the first axis is cut at these rising coordinates and the second is not cut. */
     bool slabs;
     float cuts[SLAB_LIMIT];
+    float center[3]; /* of shells */
 
     float share; /* of the group's boxes that a column should get */
 } cell_grid;
@@ -27,6 +34,11 @@ void carom_plan_grid(const sample_stats *stats, const box_group *boxes, float va
 
 /* Chooses slabs for a group that a uniform grid cannot split. There is one slab if no cut helps. */
 void carom_plan_slabs(const box_sample *sample, uint32_t boxes, cell_grid *out);
+
+/* Chooses shells, if the boxes shrink and crowd toward one point. Otherwise it returns false and leaves out as it was.
+ */
+bool carom_plan_shells(const box_sample *sample, const sample_stats *stats, uint32_t boxes, uint32_t depth,
+                       cell_grid *out);
 
 /* Halves the cells on each axis. */
 void carom_coarsen_grid(cell_grid *grid);

@@ -3,8 +3,8 @@
  * cost. */
 #include "plan.h"
 
-/* A slab should have at least this many boxes, and this many of the sample's. */
-enum { FEWEST_BOXES = 64, FEWEST_SAMPLED = 4 };
+/* A slab should have at least this many of the sample's boxes. */
+enum { FEWEST_SAMPLED = 4 };
 
 /* A possible cut, with the number of sampled boxes that begin below it and the number that end below it. */
 typedef struct cut_position {
@@ -82,7 +82,7 @@ static void make_slabs(const slab_search *search, uint32_t axis, uint32_t sample
 }
 
 void carom_plan_slabs(const box_sample *sample, uint32_t boxes, cell_grid *out) {
-    const uint32_t fewest = min_u32(max_u32(FEWEST_BOXES * sample->count / boxes, FEWEST_SAMPLED), sample->count / 3);
+    const uint32_t fewest = min_u32(max_u32(FEWEST_IN_SLAB * sample->count / boxes, FEWEST_SAMPLED), sample->count / 3);
     uint32_t best_cost = UINT32_MAX;
     for (uint32_t k = 0; k < 3; k++) {
         slab_search search;

@@ -99,6 +99,63 @@ static float overlap_chance(const float *min, const float *max, uint32_t count) 
     return max_f32((float)overlaps * 0.75f - 1.5f, 0) / (float)(half * half);
 }
 
+/* The least distance between the mins of two boxes that is more than a floor. A small group has few lines, so that
+ * a few pairs find two that are adjacent. */
+static float least_step(const float *min, uint32_t count, float floor) {
+    float lanes[8] = {FARTHEST, FARTHEST, FARTHEST, FARTHEST, FARTHEST, FARTHEST, FARTHEST, FARTHEST}, least = FARTHEST;
+    const uint32_t rows = count == SAMPLE_LIMIT ? count / 2 : 4;
+    for (uint32_t first = count / 2; first < count; first += 8) {
+        for (uint32_t i = 0; i < rows; i++) {
+            for (uint32_t lane = 0; lane < 8; lane++) {
+                const float step = fabsf(min[first + lane] - min[i]);
+                lanes[lane] = min_f32(step > floor ? step : FARTHEST, lanes[lane]);
+            }
+        }
+    }
+    for (uint32_t lane = 0; lane < 8; lane++)
+        least = min_f32(lanes[lane], least);
+    return least;
+}
+
+/* The nearest whole number, for a value within 2^22. */
+static float nearest_whole(float value) { return value + 0x1.8p+23f - 0x1.8p+23f; }
+
+/* Whether two of the first boxes are equally long, but for rounding. Few scenes but lattices pass this quick test. */
+static bool has_equal_sizes(const float *min, const float *max, float size) {
+    const float sizes[3] = {max[0] - min[0], max[1] - min[1], max[2] - min[2]};
+    const float nearest =
+        min_f32(min_f32(fabsf(sizes[0] - sizes[1]), fabsf(sizes[1] - sizes[2])), fabsf(sizes[0] - sizes[2]));
+    return nearest < size / 1024;
+}
+
+/* Finds a lattice on which every sampled box begins at a line, and ends just short of one. */
+static void find_lattice(const float *min, const float *max, uint32_t count, axis_stats *axis) {
+    if (!has_equal_sizes(min, max, axis->size)) return;
+    const float size = max[0] - min[0];
+    float pitch = least_step(min, count, axis->size / 5), gap = nearest_whole(size / pitch) * pitch - size;
+    if (!(gap > 0 && gap < pitch / 4)) return;
+
+    /* Each box that lies further from the first than the others so far makes the pitch more precise. */
+    float furthest = 1;
+    for (uint32_t i = 1; i < count; i++) {
+        const float offset = min[i] - min[0], lines = nearest_whole(offset / pitch);
+        if (!(fabsf(offset - lines * pitch) < pitch / 8)) return;
+        if (fabsf(lines) > furthest) {
+            furthest = fabsf(lines);
+            pitch = offset / lines;
+        }
+    }
+    gap = nearest_whole(size / pitch) * pitch - size;
+    const float middle = min[0] - gap / 2;
+    for (uint32_t i = 0; i < count; i++) {
+        const float begin = (min[i] - middle) / pitch, end = (max[i] - middle) / pitch;
+        const float after = begin - nearest_whole(begin), before = nearest_whole(end) - end;
+        if (!(after > 0 && before > 0 && after + before < 0.25f)) return;
+    }
+    axis->pitch = pitch;
+    axis->gap = middle;
+}
+
 void carom_measure_sample(const box_sample *sample, sample_stats *out) {
     float counted_sum = 0, even_sum = 0;
     for (uint32_t k = 0; k < 3; k++) {
@@ -113,7 +170,8 @@ void carom_measure_sample(const box_sample *sample, sample_stats *out) {
         const float span = max_f32(to - from, NARROWEST), margin = span / (float)sample->count;
         const float size = find_size(min, max, sample->count, span), range = span + 2 * margin + size;
         const float even = size / range * (2 - size / range), counted = overlap_chance(min, max, sample->count);
-        out->axes[k] = (axis_stats){from - margin - size / 2, range, size, max_f32(even, counted)};
+        out->axes[k] = (axis_stats){from - margin - size / 2, range, size, max_f32(even, counted), 0, 0};
+        find_lattice(min, max, sample->count, &out->axes[k]);
         counted_sum += counted;
         even_sum += even;
     }

@@ -19,6 +19,10 @@ typedef struct axis_stats {
     float origin, range; /* where nearly all centres lie; finite, and the range is positive */
     float size;          /* of a box on average, at most the range */
     float overlap;       /* the chance that two boxes overlap on this axis */
+
+    /* If the boxes fill the cells of a lattice but for thin gaps, as tiles, bricks and voxels may: its pitch, and the
+     * middle of one gap. Otherwise the pitch is 0. */
+    float pitch, gap;
 } axis_stats;
 
 typedef struct sample_stats {

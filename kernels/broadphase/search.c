@@ -3,6 +3,7 @@
 
 /* Levels of partition. Each takes a little stack. */
 enum { DEPTH_LIMIT = 12 };
+_Static_assert(SHELL_AXIS + DEPTH_LIMIT < 32, "each level's shells have a bit of record.continued");
 
 /* A column is partitioned again if its mean scan range is longer than the first, or if its sweep meets more false
  * candidates for each box than the second. */
@@ -80,12 +81,13 @@ static bool is_affordable(scratch_arena scratch, const partition *split) {
 
 /* Samples the column and counts its copies. It declines if no partition helps, or if a sweep has not been tried and
  * looks as good. */
-CAROM_OUTLINE attempt try_counting(column_search *search, column boxes, uint32_t salt, bool swept, partition *split) {
+CAROM_OUTLINE attempt try_counting(column_search *search, column boxes, uint32_t depth, bool swept, partition *split) {
     const box_group group = group_of_column(boxes, search->form);
     box_sample sample;
-    carom_draw_sample(&group, salt, &sample);
+    carom_draw_sample(&group, 2 * depth + swept, &sample);
     carom_measure_sample(&sample, &split->stats);
-    carom_plan_grid(&split->stats, &group, 1, swept ? 0 : PARTITION_COST, &split->grid);
+    if (swept || !carom_plan_shells(&sample, &split->stats, column_size(boxes), depth, &split->grid))
+        carom_plan_grid(&split->stats, &group, 1, swept ? 0 : PARTITION_COST, &split->grid);
     if (cell_count(&split->grid) == 1 && swept) carom_plan_slabs(&sample, column_size(boxes), &split->grid);
     if (cell_count(&split->grid) == 1) return ATTEMPT_DECLINED;
 
@@ -131,7 +133,7 @@ bool carom_search_cell(column_search *search, const partition *parent, uint32_t 
      * column that is its whole group has had its first round. */
     for (uint32_t round = cell_count(&parent->grid) == 1; round < 2 && result == ATTEMPT_DECLINED; round++) {
         const uint64_t round_mark = search->scratch.used;
-        result = try_counting(search, boxes, 2 * depth + round, round == 1, split);
+        result = try_counting(search, boxes, depth, round == 1, split);
         if (result == ATTEMPT_DECLINED) {
             search->scratch.used = round_mark;
             result = try_sweep(search, boxes, &split->stats, round == 1);

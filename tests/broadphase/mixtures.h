@@ -16,6 +16,8 @@ typedef enum box_kind {
     IN_CLUSTER,
     IN_ROW,
     ANY_SCALE,
+    SHRUNK, /* toward one of two points, so that shells lie within shells */
+    BRICK,  /* on the lattice but for a thin gap */
     INVALID,
     /* These meet many others, so mixtures have fewer of them. */
     DUPLICATE,
@@ -77,6 +79,14 @@ static inline carom_aabb draw_box(uint64_t *seed, box_kind kind, float side, uin
     case ANY_SCALE:
         return transform_box(transform_box(draw_ordinary(seed, side / 3, 1), 1, -side / 6),
                              ldexpf(1, (int)draw_below(seed, 30)), 0);
+    case SHRUNK:
+        return transform_box(box, ldexpf(1, -3 * (int)draw_below(seed, 4) - 2), pick < 2 ? side / 8 : 0);
+    case BRICK:
+        for (int k = 0; k < 3; k++) {
+            box.min[k] = floorf(box.min[k]);
+            box.max[k] = box.min[k] + 0.999f;
+        }
+        return box;
     case INVALID:
         return stretch(box, axis, false, bad_ends[pick][0], bad_ends[pick][1]);
     case DUPLICATE:

@@ -52,6 +52,49 @@ TEST(a_row_along_any_axis_makes_no_cliff) {
     }
 }
 
+static carom_broadphase_statistics effort_for_boxes(box_set set) {
+    carom_broadphase *broadphase;
+    carom_pairs found;
+    assert_ok(carom_broadphase_create(NULL, &broadphase));
+    assert_ok(find_pairs(broadphase, set, NULL, &found));
+    if (set.count <= 5000) assert_true(agrees_with_brute_force(set, NULL, found));
+    const carom_broadphase_statistics did = statistics_of(broadphase);
+    carom_broadphase_destroy(broadphase);
+    free_boxes(set);
+    return did;
+}
+
+TEST(voxels_and_bricks_that_all_but_touch_are_no_candidates) {
+    static const uint32_t sides[] = {10, 17, 46};
+    for (uint32_t round = 0; round < 2 * COUNT_OF(sides); round++) {
+        const uint32_t side = sides[round / 2], bricks = round % 2;
+        const float pitch[3] = {bricks ? 0.4f : 1, bricks ? 0.1f : 1, bricks ? 0.2f : 1};
+        const box_set set = make_boxes(side * side * side, 3);
+        for (uint32_t i = 0; i < set.count; i++) {
+            const uint32_t place[3] = {i % side, i / side % side, i / side / side};
+            for (uint32_t k = 0; k < 3; k++) {
+                const float bond = k == 0 && bricks && place[1] % 2 ? 0.5f : 0;
+                set.min[k][i] = ((float)place[k] + bond) * pitch[k] - 3.3f;
+                set.max[k][i] = set.min[k][i] + 0.999f * pitch[k];
+            }
+        }
+        const carom_broadphase_statistics did = effort_for_boxes(set);
+        assert_int_equal(did.pairs, 0);
+        assert_in_range(did.candidates, 0, did.boxes / 2);
+    }
+}
+
+TEST(a_fine_scene_within_a_coarse_one_is_parted_from_it_at_once) {
+    for (uint32_t count = 1000; count <= BOXES; count *= 10) {
+        const box_set set = draw_uniform(count, count);
+        for (uint32_t i = 0; i < count; i += 2)
+            set_box(set, i, transform_box(get_box(set, i), 0.001f, 5));
+        const carom_broadphase_statistics did = effort_for_boxes(set);
+        assert_in_range(did.depth, 1, 2);
+        assert_in_range(did.candidates, did.pairs, 2 * did.boxes);
+    }
+}
+
 TEST(sheets_that_the_sample_misses_keep_memory_linear) {
     const box_set set = draw_uniform(6, 4000000);
     for (uint32_t i = 0; i < 32000; i++)
@@ -157,6 +200,8 @@ int main(void) {
         cmocka_unit_test(endless_rods_clusters_and_boxes_of_every_scale_make_no_cliff),
         cmocka_unit_test(crossed_layers_of_rods_make_no_cliff),
         cmocka_unit_test(a_row_along_any_axis_makes_no_cliff),
+        cmocka_unit_test(voxels_and_bricks_that_all_but_touch_are_no_candidates),
+        cmocka_unit_test(a_fine_scene_within_a_coarse_one_is_parted_from_it_at_once),
         cmocka_unit_test(sheets_that_the_sample_misses_keep_memory_linear),
         cmocka_unit_test(a_grid_is_coarsened_if_large_boxes_were_not_sampled),
         cmocka_unit_test(a_heap_of_one_side_costs_nothing_where_the_other_is_absent),

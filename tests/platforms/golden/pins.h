@@ -137,7 +137,7 @@
 {"broadphase_find", UINT64_C(0xd93e097f5982a425)},
 {"broadphase_find_between", UINT64_C(0x7f40d695f2fac9d2)},
 {"broadphase_find_between_local", UINT64_C(0x723b5a2ecdde41e2)},
-{"broadphase_find_touching", UINT64_C(0xeca0290e45fc4429)},
+{"broadphase_find_touching", UINT64_C(0x2f8986146d1625da)},
 {"pair_cache_update", UINT64_C(0xf966e9cb0a18e68d)},
 {"world_step", UINT64_C(0xfbe535d9834d6157)},
 {"world_queries", UINT64_C(0xc4f164a429e41fbf)},
