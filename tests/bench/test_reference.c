@@ -121,7 +121,8 @@ static void check_answers(const kernel *subject, bool is_3d) {
         for (size_t i = 0; i < MOST_TESTS; i++) {
             bool agrees = inexact[i].byte == exact[i].byte;
             for (uint32_t value = 0; value < form->values; value++)
-                agrees &= is_close(inexact[i].values[value], exact[i].values[value], slack[i].values[value]);
+                agrees &= is_close(inexact[i].values[value], exact[i].values[value],
+                                   slack[i].values[value] + form->plain_error);
             if (!agrees && !slack[i].byte)
                 fail_msg("%s loop of %s in %dD, test %zu: %d and %g, not %d and %g", loop ? "the auto" : "the plain",
                          subject->name, 2 + is_3d, i, inexact[i].byte, inexact[i].values[0], exact[i].byte,

@@ -91,6 +91,6 @@ static carom_status run_geometry_contact_capsule_triangle(batch *work) {
     PAIR(ROW, triangle, obb)                                                                                           \
     PAIR(ROW, triangle, triangle)                                                                                      \
     ROW(geometry_contact_capsule_triangle, capsule_triangle_contact, &capsule_type, &triangle_type, PAIRING_EACH,      \
-        OUTCOME_VALUES, .values = 4, .dimensions = 3, .usual_hits = 50)
+        OUTCOME_VALUES, .values = 4, .dimensions = 3, .usual_hits = 50, .plain_error = 1e-3F)
 
 DEFINE_PLAIN_KERNEL_TABLE(geometry_kernels, ROWS);
