@@ -37,10 +37,8 @@ static void measurement_free(measurement *measured) {
 static bool is_suspect(const compared_row *row, comparison_rules rules) {
     if (row->verdict == VERDICT_INCONCLUSIVE) return true;
     if (row->verdict == VERDICT_REGRESSION) return !row->measured_again;
-    const bool seems_fine = row->verdict == VERDICT_NO_CLEAR_CHANGE || row->verdict == VERDICT_SLOWER ||
-                            row->verdict == VERDICT_TOO_FEW_REPETITIONS;
-    return seems_fine && !compared_row_is_judged(row, rules) &&
-           (rules.strict || row->change.ratio > 1 + rules.fail_above / 2);
+    const bool unproved = compared_row_is_too_wide(row, rules) || row->verdict == VERDICT_TOO_FEW_REPETITIONS;
+    return unproved && (rules.strict || row->change.ratio > 1 + rules.fail_above / 2);
 }
 
 /* A character that is special in a regular expression becomes '.', which matches it in every dialect. */

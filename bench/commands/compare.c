@@ -9,19 +9,22 @@
 
 /* The rows that stand for one side. */
 typedef struct selection {
-    const name_filter *filter;
-    const char *target;        /* or NULL for all */
-    const results *other_side; /* or NULL. Its rows keep those that do the same work, whatever the filter says. */
+    const name_filter *filter; /* or NULL for all names */
+    const char *target;        /* or NULL for all targets */
+
+    /* Or NULL. A row that is paired with one of these is shown under that row's name, so the filter tests that name. */
+    const results *partners;
 } selection;
 
 static int work_order(const void *a, const void *b) { return result_work_order(a, b); }
 
 static bool is_selected(const result_row *row, const void *context) {
     const selection *wanted = context;
-    const results *other = wanted->other_side;
+    const results *partners = wanted->partners;
     if (wanted->target && strcmp(row->target, wanted->target) != 0) return false;
-    return name_filter_accepts(wanted->filter, row->name) ||
-           (other && bsearch(row, other->rows, other->row_count, sizeof *other->rows, work_order));
+    const result_row *partner =
+        partners ? bsearch(row, partners->rows, partners->row_count, sizeof *partners->rows, work_order) : NULL;
+    return !wanted->filter || name_filter_accepts(wanted->filter, partner ? partner->name : row->name);
 }
 
 static bool has_target(const results *run, const char *target, const char *path, failure *why) {
@@ -31,10 +34,12 @@ static bool has_target(const results *run, const char *target, const char *path,
 }
 
 static int judge(const gate *settings, const results *old_run, const results *new_run, const name_filter *filter) {
-    const comparison_rules rules = settings->rules;
-    results new_rows = results_select(new_run, is_selected, &(selection){filter, rules.new_target, NULL});
+    comparison_rules rules = settings->rules;
+    if (!rules.new_target) rules.unfiltered_old_run = old_run;
+    results on_target = results_select(new_run, is_selected, &(selection){.target = rules.new_target});
+    results new_rows = results_select(&on_target, is_selected, &(selection){.filter = filter});
     results old_rows = results_select(old_run, is_selected,
-                                      &(selection){filter, rules.old_target, rules.old_target ? &new_rows : NULL});
+                                      &(selection){filter, rules.old_target, rules.old_target ? &on_target : NULL});
     comparison compared = comparison_make(&old_rows, &new_rows, rules);
     int code = EXIT_BAD_INPUT;
     if (compared.row_count == 0)
@@ -47,6 +52,7 @@ static int judge(const gate *settings, const results *old_run, const results *ne
     comparison_free(&compared);
     results_free(&old_rows);
     results_free(&new_rows);
+    results_free(&on_target);
     return code;
 }
 

@@ -30,16 +30,15 @@ static const char *digest_of(const result_row *row) { return row && row->digest[
 
 /* A row is held to its own old digest, or else to that of any old row that did the same work: so neon on one machine
  * is checked against avx2 on another. */
-static void expect_digests(compared_row *rows, size_t count) {
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        const result_row *work = compared_row_either(&rows[first]);
-        const char *any = NULL;
-        for (; end < count && result_work_order(work, compared_row_either(&rows[end])) == 0; end++)
-            any = any ? any : digest_of(rows[end].old_row);
-        for (compared_row *row = rows + first; row < rows + end; row++) {
-            const char *own = digest_of(row->old_row);
-            if (digest_of(row->new_row)) row->expected_digest = own ? own : any;
-        }
+static void expect_digests(comparison *compared) {
+    const results *source = compared->rules.unfiltered_old_run ? compared->rules.unfiltered_old_run : compared->old_run;
+    const result_row *next = source->rows, *end = source->rows + source->row_count;
+    for (compared_row *row = compared->rows; row < compared->rows + compared->row_count; row++) {
+        if (!digest_of(row->new_row)) continue;
+        while (next < end && (!digest_of(next) || result_work_order(next, row->new_row) < 0))
+            next++;
+        const char *of_same_work = next < end && result_work_order(next, row->new_row) == 0 ? next->digest : NULL;
+        row->expected_digest = digest_of(row->old_row) ? row->old_row->digest : of_same_work;
     }
 }
 
@@ -122,7 +121,7 @@ comparison comparison_make(const results *old_run, const results *new_run, compa
     pair_rows(&compared);
     if (compared.same_cpu && rules.cancel_drift)
         compared.drift = drift_measure(old_run, new_run, median_change(&compared));
-    expect_digests(compared.rows, compared.row_count);
+    expect_digests(&compared);
     judge_rows(&compared);
     return compared;
 }
@@ -144,14 +143,22 @@ size_t comparison_count(const comparison *compared, verdict judged) {
     return count;
 }
 
-bool compared_row_is_judged(const compared_row *row, comparison_rules rules) {
-    if (row->verdict == VERDICT_REGRESSION || row->verdict == VERDICT_TOO_SLOW) return true;
-    const bool cleared = row->verdict == VERDICT_NO_CLEAR_CHANGE || row->verdict == VERDICT_FASTER ||
-                         row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_FAST_ENOUGH;
-    return cleared && row->change.high <= comparison_limit(rules);
+static bool seems_within_limit(verdict judged) {
+    return judged == VERDICT_NO_CLEAR_CHANGE || judged == VERDICT_FASTER || judged == VERDICT_SLOWER ||
+           judged == VERDICT_FAST_ENOUGH;
 }
 
-/* A slowdown would move the whole interval, and fails once the lower end is clear. */
+bool compared_row_is_too_wide(const compared_row *row, comparison_rules rules) {
+    return seems_within_limit(row->verdict) && row->change.high > comparison_limit(rules);
+}
+
+bool compared_row_is_judged(const compared_row *row, comparison_rules rules) {
+    if (row->verdict == VERDICT_REGRESSION || row->verdict == VERDICT_TOO_SLOW) return true;
+    return seems_within_limit(row->verdict) && !compared_row_is_too_wide(row, rules);
+}
+
+/* The smallest slowdown that would fail this row. A slowdown moves the whole interval, so it must lift the lower end by
+ * that end's distance from the estimate, and it must also pass the limit. */
 static double detectable_slowdown(const comparison *compared, const compared_row *row) {
     if (!compared->same_cpu || row->change.low == 0) return HUGE_VAL;
     const double margin = row->change.ratio / row->change.low - 1;

@@ -44,6 +44,9 @@ typedef struct comparison_rules {
 
     /* Or NULL. Each run then holds one target, and rows are paired by their work, not by their name. */
     const char *old_target, *new_target;
+
+    /* Or NULL. The old run before a filter took rows out. All of its digests are still used to check the new ones. */
+    const results *unfiltered_old_run;
 } comparison_rules;
 
 /* It points into both results. */
@@ -74,6 +77,9 @@ double comparison_limit(comparison_rules rules);
 
 /* Whether the row's speed is known to fail, or its whole interval is within the limit. */
 bool compared_row_is_judged(const compared_row *row, comparison_rules rules);
+
+/* Whether the row's estimate is within the limit, but its interval reaches past it. */
+bool compared_row_is_too_wide(const compared_row *row, comparison_rules rules);
 
 /* What a comparison could see. */
 typedef struct comparison_power {

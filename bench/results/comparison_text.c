@@ -72,9 +72,7 @@ static void describe_change(const comparison *compared, ratio_estimate change, r
 static row_words describe_row(const comparison *compared, const compared_row *row) {
     const result_row *either = compared_row_either(row);
     const char *judged = words_for(compared, row->verdict);
-    const bool seems_fine = row->verdict == VERDICT_NO_CLEAR_CHANGE || row->verdict == VERDICT_SLOWER ||
-                            row->verdict == VERDICT_FAST_ENOUGH;
-    const char *caveat = seems_fine && !compared_row_is_judged(row, compared->rules) ? ", but too wide to judge" : "";
+    const char *caveat = compared_row_is_too_wide(row, compared->rules) ? ", but too wide to judge" : "";
     row_words words = {.name = either->name, .error = row->verdict == VERDICT_ERROR ? either->error : NULL};
     format_time(words.old_time, sizeof words.old_time, row->old_time);
     format_time(words.new_time, sizeof words.new_time, row->new_time);

@@ -16,7 +16,7 @@ typedef struct drift {
 #define DRIFT_NONE                                                                                                     \
     { .clock = {.ratio = 1, .low = 1, .high = 1}, .sharing = 1 }
 
-/* median_change is that of the other rows. */
+/* median_change is new time over old in the median row that is not a calibration row. */
 drift drift_measure(const results *old_run, const results *new_run, double median_change);
 
 /* Takes the drift out of a row's change, and widens its interval by what is not known. */

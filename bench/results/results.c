@@ -122,7 +122,7 @@ static void note_digest(result_row *row, json_object *json) {
     memcpy(row->digest, digest, sizeof digest);
 }
 
-/* From the entries of one name. times has room for as many. */
+/* From the entries of one name. times has room for count values. */
 static result_row gather_row(entry *entries, size_t count, double *times) {
     result_row row = {.name = entries[0].name, .error = entries[count - 1].error, .times = times};
     for (size_t index = 0; index < count; index++) {

@@ -21,7 +21,7 @@ using Task = void (*)(void *data, uint32_t index);
 
 // An idle worker stays awake this long, as in an engine, so that the stages of one frame do not each wait for a
 // wake-up.
-constexpr std::chrono::milliseconds patience{50};
+constexpr std::chrono::milliseconds spin_before_sleep{50};
 
 // Linux can leave a worker on the core of the thread that wakes it, where the two take turns. Engines pin their
 // workers.
@@ -81,7 +81,7 @@ class Pool {
     }
 
     bool wait_for_tasks() {
-        const auto deadline = std::chrono::steady_clock::now() + patience;
+        const auto deadline = std::chrono::steady_clock::now() + spin_before_sleep;
         while (std::chrono::steady_clock::now() < deadline) {
             if (unclaimed_ != 0) return true;
             std::this_thread::yield();

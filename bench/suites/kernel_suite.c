@@ -194,8 +194,13 @@ static double over_plain(const row_list *rows, const row *self) { return summary
 static double over_auto(const row_list *rows, const row *self) {
     return summary_speedup_over_prefixed(rows, self, "auto-");
 }
+
+/* There is no figure if a filter left out one of the kernel's loops, since that loop may be the faster. */
 static double over_best(const row_list *rows, const row *self) {
-    return fmin(over_plain(rows, self), over_auto(rows, self));
+    const kernel *subject = self->subject;
+    const double plain = over_plain(rows, self), vectorised = over_auto(rows, self);
+    if (!subject->vectorised[0] || auto_index(self->target) == COUNT_OF(auto_targets)) return plain;
+    return isnan(plain) || isnan(vectorised) ? NAN : fmin(plain, vectorised);
 }
 static double over_read(const row_list *rows, const row *self) { return summary_speedup(rows, self, "read"); }
 

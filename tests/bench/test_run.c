@@ -104,6 +104,15 @@ TEST(a_speed_up_is_over_the_plain_loop) {
     assert_true(fabs(speedup / (scalar / plain) - 1) < 0.07 || fabs(speedup - scalar / plain) < 0.01);
 }
 
+TEST(the_best_loop_is_named_only_if_both_loops_ran) {
+    assert_exits(0, RUN "--benchmark_filter=^spheres_overlap/");
+    assert_holds(shell_out, "x best loop");
+    const bool has_auto_loop = strstr(shell_out, "x auto") != NULL;
+    assert_exits(0, RUN "'--benchmark_filter=^spheres_overlap/(plain|scalar|sse2|avx2|avx512|neon)/'");
+    assert_holds(shell_out, "x plain");
+    assert_int_equal(strstr(shell_out, "x best loop") == NULL, has_auto_loop);
+}
+
 TEST(an_interrupted_run_keeps_what_it_has_finished) {
     assert_exits(
         0, "rm -f shown; \"$program\" run " ONE_ROW "--benchmark_repetitions=5 --benchmark_min_time=0.05 "
@@ -143,6 +152,7 @@ int main(void) {
         cmocka_unit_test(times_may_be_spelled_as_any_version_of_google_benchmark_spells_them),
         cmocka_unit_test(the_plain_and_auto_baselines_need_no_full_run),
         cmocka_unit_test(a_speed_up_is_over_the_plain_loop),
+        cmocka_unit_test(the_best_loop_is_named_only_if_both_loops_ran),
         cmocka_unit_test(an_interrupted_run_keeps_what_it_has_finished),
         cmocka_unit_test(the_worst_frame_of_a_short_recording_is_no_quicker_than_its_mean),
     };

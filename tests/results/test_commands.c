@@ -198,6 +198,15 @@ TEST(compare_judges_only_the_rows_that_the_filter_matches) {
     assert_int_equal(COMMAND(compare_command, "old.json", "new.json", "--filter=("), EXIT_BAD_INPUT);
 }
 
+TEST(a_filtered_row_is_still_held_to_the_digest_of_another_target) {
+    const made_row scalar = {"g/scalar/uniform/64", .time = 100, .digest = "00000000000000aa"};
+    save("once.json", scalar, (made_row){0});
+    save("targets.json", scalar, (made_row){STEADY, .time = 100, .digest = "00000000000000bb"});
+    assert_int_equal(COMMAND(compare_command, "once.json", "targets.json", "--filter=/avx2/", "-o", "out"),
+                     EXIT_CHECK_FAILED);
+    assert_contains(content("out"), "FAIL different digest: 00000000000000bb, was 00000000000000aa");
+}
+
 static int avx2_against_sse2(const char *option) {
     return COMMAND(compare_command, "targets.json", "--baseline=sse2", "--target=avx2", option, "-o", "out");
 }
@@ -216,6 +225,19 @@ TEST(compare_judges_one_target_against_another_in_one_file) {
                      EXIT_CHECK_FAILED);
     assert_int_equal(COMMAND(compare_command, "targets.json", "--target=avx2"), EXIT_BAD_INPUT);
     assert_int_equal(COMMAND(compare_command, "targets.json"), EXIT_BAD_INPUT);
+}
+
+TEST(a_filter_that_leaves_out_a_row_of_the_target_leaves_out_its_baseline) {
+    json_object *root = made_results("CPU", "sse2,avx2");
+    made_add(root, (made_row){"f/sse2/uniform/64", .time = 100});
+    made_add(root, (made_row){"f/avx2/uniform/64", .time = 200});
+    made_add(root, (made_row){"g/sse2/uniform/64", .time = 200});
+    made_add(root, (made_row){"g/avx2/uniform/64", .time = 100});
+    json_object_to_file("targets.json", root);
+    json_object_put(root);
+    assert_int_equal(avx2_against_sse2("--filter=^f/avx2/"), EXIT_CHECK_FAILED);
+    assert_int_equal(avx2_against_sse2("--filter=-^f/avx2/"), EXIT_OK);
+    assert_contains(content("out"), "\nPassed: 1 faster. ");
 }
 
 TEST(compare_says_when_the_compiler_or_the_flags_differ) {
@@ -247,7 +269,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(ab_exits_with_3_for_a_row_that_stays_in_doubt),
         cmocka_unit_test(a_strict_ab_measures_a_row_again_until_it_can_be_judged),
         cmocka_unit_test(compare_judges_only_the_rows_that_the_filter_matches),
+        cmocka_unit_test(a_filtered_row_is_still_held_to_the_digest_of_another_target),
         cmocka_unit_test(compare_judges_one_target_against_another_in_one_file),
+        cmocka_unit_test(a_filter_that_leaves_out_a_row_of_the_target_leaves_out_its_baseline),
         cmocka_unit_test(compare_says_when_the_compiler_or_the_flags_differ),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
