@@ -194,6 +194,8 @@ test("the filter finds a count as the page writes it, and a pair of shapes", () 
         "spheres_bounds",
         "aabbs_raycast",
         "lines_intersect_point",
+        "geometries_overlap_capsule_obb",
+        "geometry_contact_capsule_triangle",
     ];
     const rows = [...names.map((name) => row(`${name}/avx2/uniform/64`, 1e6)), row("world_step/avx2/pile/10000", 1e6)];
     return withPage(["report", saveResults("search.json", rows)], {}, async (page) => {
@@ -203,6 +205,8 @@ test("the filter finds a count as the page writes it, and a pair of shapes", () 
             ["sphere-sphere", "spheres_overlap"],
             ["AABB-sphere", "spheres_overlap_aabbs"],
             ["ray-box", "aabbs_raycast"],
+            ["OBB-capsule", "geometries_overlap_capsule_obb"],
+            ["capsule-triangle", "geometry_contact_capsule_triangle"],
             ["line–line avx2", "lines_intersect_point"],
         ]) {
             await page.getByLabel("Filter").fill(search);

@@ -4,11 +4,12 @@
 const SHAPE_WORD = /^(sphere|aabb|line|segment|obb|plane|triangle|capsule|point|frustum)s?$/;
 
 /**
- * The pairs of shapes that a function tests, such as "sphere-aabb" and "aabb-sphere" for spheres_overlap_aabbs.
+ * The pairs of shapes that a function tests, such as "sphere-aabb" and "aabb-sphere" for spheres_overlap_aabbs. A name
+ * such as geometries_overlap_capsule_obb has both shapes at its end.
  * @param {string} name
  */
 function shapePairs(name) {
-    const [first, ...rest] = name.split("_");
+    const [first, ...rest] = name.replace(/^geometr(y|ies)_[a-z]+_/, "").split("_");
     const shape = SHAPE_WORD.exec(first)?.[1];
     if (!shape || rest.some((word) => ["validate", "bounds", "from"].includes(word))) return [];
     // In a name such as lines_intersect_point, the point is the result.
