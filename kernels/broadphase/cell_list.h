@@ -67,12 +67,15 @@ typedef struct vector_test {
     uint32_t cluster, at;
 } vector_test;
 
+/* Each member has its own list of hits, so that their order does not depend on the width of a vector. The sphere with
+ * the id list[i] may touch the sphere with the id list[OWNERS + i]. */
+enum { OWNERS = TEST_ROOM + 5 * PADDING };
+
 /* The search first logs a batch of tests, and then lists their hits. If it did both at once, each load would wait for a
- * store whose address depends on the test before. The hits are listed for one member after the other, so that their
- * order does not depend on the width of a vector: sphere ids[i] may touch sphere owners[i]. */
+ * store whose address depends on the test before. */
 typedef struct cell_workspace {
     _Alignas(CACHE_LINE) vector_test tests[TEST_ROOM + PADDING];
-    uint32_t ids[TEST_ROOM + PADDING], owners[TEST_ROOM + PADDING];
+    uint32_t lists[CLUSTER][2 * OWNERS];
 } cell_workspace;
 
 #endif

@@ -197,45 +197,79 @@ CAROM_INLINE uint64_t test_vector(row_search *search, const cluster_member membe
     return hits;
 }
 
-/* Tests are listed in groups of this many, whose loads all come before their stores. */
-enum { TEST_GROUP = 4 };
-
-/* Lists the hits of one member in the first count tests of the log, and returns how many. */
-CAROM_INLINE uint32_t list_hits(const uint32_t *ids, cell_workspace *work, size_t count, uint32_t member) {
-    size_t listed = 0;
-    for (const vector_test *tests = work->tests, *const end = tests + count; tests < end; tests += TEST_GROUP) {
-        uint32_t lanes[TEST_GROUP];
-        vint others[TEST_GROUP], owners[TEST_GROUP];
-        CAROM_UNROLL
-        for (uint32_t t = 0; t < TEST_GROUP; t++) {
-            lanes[t] = (uint32_t)(tests[t].hits >> MEMBER_BITS * member) & ALL_LANES;
-            others[t] = compress(int_load(ids + tests[t].at), lanes[t]);
-            owners[t] = int_splat((ids + member)[tests[t].cluster]);
-        }
-        CAROM_UNROLL
-        for (uint32_t t = 0; t < TEST_GROUP; t++) {
-            int_store(work->ids + listed, others[t]);
-            int_store(work->owners + listed, owners[t]);
-            listed += count_lanes(lanes[t]);
-        }
+/* Appends each member's hits in one test to its list. */
+CAROM_INLINE void list_test(const uint32_t *ids, vector_test test, uint32_t *ends[CLUSTER]) {
+    const vint others = int_load(ids + test.at);
+    uint32_t lanes[CLUSTER];
+    vint hits[CLUSTER];
+    CAROM_UNROLL
+    for (size_t k = 0; k < CLUSTER; k++) {
+        lanes[k] = (uint32_t)(test.hits >> MEMBER_BITS * k) & ALL_LANES;
+        hits[k] = compress(others, lanes[k]);
     }
-    CAROM_ASSERT(listed <= TEST_ROOM);
-    return (uint32_t)listed;
+    CAROM_UNROLL
+    for (size_t k = 0; k < CLUSTER; k++) {
+        int_store(ends[k], hits[k]);
+        ends[k] += count_lanes(lanes[k]);
+    }
+}
+
+/* Writes each member's id beside its hits, which run from begins[k] up to ends[k]. What it writes past them is
+ * overwritten later. */
+CAROM_INLINE void write_owners(const uint32_t members[CLUSTER], uint32_t *const begins[CLUSTER], uint32_t *const ends[CLUSTER]) {
+    size_t most = 0, at = 0;
+    vint owners[CLUSTER];
+    CAROM_UNROLL
+    for (size_t k = 0; k < CLUSTER; k++) {
+        most = (size_t)(ends[k] - begins[k]) > most ? (size_t)(ends[k] - begins[k]) : most;
+        owners[k] = int_splat(members[k]);
+    }
+    do {
+        CAROM_UNROLL
+        for (size_t k = 0; k < CLUSTER; k++) {
+            int_store(begins[k] + OWNERS + at, owners[k]);
+            int_store(begins[k] + OWNERS + at + LANES, owners[k]);
+        }
+    } while ((at += 2 * LANES) < most);
+}
+
+/* Lists the hits of the first count tests of the log, and gives the length of each member's list. */
+CAROM_INLINE void list_hits(const uint32_t *ids, cell_workspace *work, size_t count, size_t lengths[CLUSTER]) {
+    uint32_t *begins[CLUSTER], *ends[CLUSTER];
+    CAROM_UNROLL
+    for (size_t k = 0; k < CLUSTER; k++)
+        ends[k] = work->lists[k];
+    work->tests[count].cluster = UINT32_MAX;
+    for (const vector_test *next = work->tests; next->cluster != UINT32_MAX;) {
+        const uint32_t cluster = next->cluster;
+        CAROM_UNROLL
+        for (size_t k = 0; k < CLUSTER; k++)
+            begins[k] = ends[k];
+        do
+            list_test(ids, *next++, ends);
+        while (next->cluster == cluster);
+        write_owners(ids + cluster, begins, ends);
+    }
+    CAROM_UNROLL
+    for (size_t k = 0; k < CLUSTER; k++) {
+        lengths[k] = (size_t)(ends[k] - work->lists[k]);
+        CAROM_ASSERT(lengths[k] <= TEST_ROOM);
+    }
 }
 
 /* Turns the first count tests of the log into pairs. False if the output is full. */
-CAROM_OUTLINE bool write_hits(const uint32_t *ids, cell_workspace *work, size_t count, bool uncertain,
-                              pair_output *out) {
-    memset(work->tests + count, 0, TEST_GROUP * sizeof *work->tests);
+CAROM_OUTLINE bool write_hits(const uint32_t *ids, cell_workspace *work, size_t count, bool uncertain, pair_output *out) {
+    size_t lengths[CLUSTER];
+    list_hits(ids, work, count, lengths);
     CAROM_KEEP_LOOP
     for (uint32_t member = 0; member < CLUSTER; member++) {
-        const uint32_t listed = list_hits(ids, work, count, member);
+        const uint32_t listed = (uint32_t)lengths[member];
         for (uint32_t first = 0; first < listed; first += PAIR_SLACK - PADDING) {
             const uint32_t size = min_u32(listed - first, PAIR_SLACK - PADDING);
             if (!has_room(out, size)) return false;
             carom_pair *const pairs = out->pairs + out->count;
             for (size_t i = 0; i < size; i += LANES) {
-                const vint id = int_load(work->ids + first + i), owner = int_load(work->owners + first + i);
+                const vint id = int_load(work->lists[member] + first + i), owner = int_load(work->lists[member] + OWNERS + first + i);
                 store_interleaved((uint32_t *)(pairs + i), int_minimum(id, owner), int_maximum(id, owner));
             }
             commit_pairs(out, size, uncertain);
