@@ -1,4 +1,4 @@
-/* Boxes in, every overlapping pair out. */
+/* Boxes in, every overlapping pair out. For other shapes, see carom_broadphase_find_touching in geometry.h. */
 #ifndef CAROM_BROADPHASE_H
 #define CAROM_BROADPHASE_H
 
@@ -32,7 +32,7 @@ typedef struct carom_broadphase_statistics {
     uint64_t invalid;    /* of those, the ones that hit nothing because they are invalid; 0 if the other set is empty */
     uint64_t columns;    /* swept */
     uint64_t copies;     /* of boxes into columns; far above boxes means that many are large */
-    uint64_t candidates; /* given the exact test; far above pairs means many near misses */
+    uint64_t candidates; /* given the exact test; far above pairs means many near misses, or dense spheres */
     uint64_t pairs;
     uint64_t depth;      /* levels of partition; above 1 means that the scene is uneven */
     uint64_t bytes;      /* held now, in all */

@@ -194,6 +194,7 @@ static bool plan_rows(const sphere_measures *measures, uint32_t spheres, cell_li
     return true;
 }
 
+/* False if memory was refused. */
 static bool lay_out_arrays(carom_broadphase *broadphase, pair_request *request, bool equal_radii, cell_list *cells) {
     const uint64_t items = broadphase->top.copies + (uint64_t)cell_count(&broadphase->top.grid) * PADDING;
     const uint64_t bins = (uint64_t)cells->rows[0] * cells->rows[1] * (cells->bins + 1);

@@ -11,7 +11,6 @@
 #define CAROM_BROADPHASE_CELL_LIST_H
 
 #include "output.h"
-#include "plan.h"
 
 /* The most spheres that may be too large for the rows. Each is tested against all the others. */
 enum { LARGE_LIMIT = 32 };

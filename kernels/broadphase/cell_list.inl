@@ -156,7 +156,7 @@ typedef struct row_search {
     const float *center[3], *radius;
     vector_test *next; /* in the log */
     size_t tested;     /* spheres, for each member, since the log was empty */
-    uintptr_t ahead;   /* in the output, which is fetched while the tests leave memory idle */
+    uintptr_t ahead;   /* an address in the output, which is fetched while the tests leave memory idle */
     vfloat base;       /* the part of the gap that is the same for all pairs */
     vint closest;      /* the negative gap nearest to zero; as a signed integer, that is the least */
 } row_search;
@@ -216,7 +216,8 @@ CAROM_INLINE void list_test(const uint32_t *ids, vector_test test, uint32_t *end
 
 /* Writes each member's id beside its hits, which run from begins[k] up to ends[k]. What it writes past them is
  * overwritten later. */
-CAROM_INLINE void write_owners(const uint32_t members[CLUSTER], uint32_t *const begins[CLUSTER], uint32_t *const ends[CLUSTER]) {
+CAROM_INLINE void write_owners(const uint32_t members[CLUSTER], uint32_t *const begins[CLUSTER],
+                               uint32_t *const ends[CLUSTER]) {
     size_t most = 0, at = 0;
     vint owners[CLUSTER];
     CAROM_UNROLL
@@ -230,7 +231,7 @@ CAROM_INLINE void write_owners(const uint32_t members[CLUSTER], uint32_t *const 
             int_store(begins[k] + OWNERS + at, owners[k]);
             int_store(begins[k] + OWNERS + at + LANES, owners[k]);
         }
-    } while ((at += 2 * LANES) < most);
+    } while ((at += (size_t)2 * LANES) < most);
 }
 
 /* Lists the hits of the first count tests of the log, and gives the length of each member's list. */
@@ -239,7 +240,7 @@ CAROM_INLINE void list_hits(const uint32_t *ids, cell_workspace *work, size_t co
     CAROM_UNROLL
     for (size_t k = 0; k < CLUSTER; k++)
         ends[k] = work->lists[k];
-    work->tests[count].cluster = UINT32_MAX;
+    work->tests[count].cluster = UINT32_MAX; /* ends the last cluster */
     for (const vector_test *next = work->tests; next->cluster != UINT32_MAX;) {
         const uint32_t cluster = next->cluster;
         CAROM_UNROLL
@@ -258,7 +259,8 @@ CAROM_INLINE void list_hits(const uint32_t *ids, cell_workspace *work, size_t co
 }
 
 /* Turns the first count tests of the log into pairs. False if the output is full. */
-CAROM_OUTLINE bool write_hits(const uint32_t *ids, cell_workspace *work, size_t count, bool uncertain, pair_output *out) {
+CAROM_OUTLINE bool write_hits(const uint32_t *ids, cell_workspace *work, size_t count, bool uncertain,
+                              pair_output *out) {
     size_t lengths[CLUSTER];
     list_hits(ids, work, count, lengths);
     CAROM_KEEP_LOOP
@@ -269,7 +271,8 @@ CAROM_OUTLINE bool write_hits(const uint32_t *ids, cell_workspace *work, size_t 
             if (!has_room(out, size)) return false;
             carom_pair *const pairs = out->pairs + out->count;
             for (size_t i = 0; i < size; i += LANES) {
-                const vint id = int_load(work->lists[member] + first + i), owner = int_load(work->lists[member] + OWNERS + first + i);
+                const vint id = int_load(work->lists[member] + first + i),
+                           owner = int_load(work->lists[member] + OWNERS + first + i);
                 store_interleaved((uint32_t *)(pairs + i), int_minimum(id, owner), int_maximum(id, owner));
             }
             commit_pairs(out, size, uncertain);
@@ -293,12 +296,12 @@ CAROM_INLINE bool flush_log(row_search *search, const cell_list *cells, cell_wor
     return fits;
 }
 
-/* Tests a cluster against the spheres from `at` up to end, and logs the hits of the living members, without those that
- * are skipped. living has bit 0 of each of those members. */
-CAROM_INLINE void test_run(row_search *search, const cluster_member members[CLUSTER], uint32_t first, uint64_t living,
+/* Tests a cluster against the spheres from `at` up to end, and logs the hits. present has bit 0 of each member that
+ * lies within the row, and skipped has the hits that are not wanted in the first vector. */
+CAROM_INLINE void test_run(row_search *search, const cluster_member members[CLUSTER], uint32_t first, uint64_t present,
                            uint64_t skipped, size_t at, size_t end, bool equal_radii) {
     do {
-        const uint64_t live = (living << min_u32((uint32_t)(end - at), LANES)) - living;
+        const uint64_t live = (present << min_u32((uint32_t)(end - at), LANES)) - present;
         *search->next++ =
             (vector_test){test_vector(search, members, at, equal_radii) & live & ~skipped, first, (uint32_t)at};
         prefetch_ahead(NULL, search->ahead);
@@ -307,6 +310,7 @@ CAROM_INLINE void test_run(row_search *search, const cluster_member members[CLUS
     } while ((at += LANES) < end);
 }
 
+/* Tests each cluster of a row against its runs. A run that is longer than the log goes in pieces. */
 CAROM_INLINE bool search_row(row_search *search, const cell_list *cells, uint32_t row, bool equal_radii,
                              cell_workspace *work, pair_output *out) {
     const float *const along = cells->center[cells->along.axis];
@@ -315,7 +319,7 @@ CAROM_INLINE bool search_row(row_search *search, const cell_list *cells, uint32_
     const uint32_t row_end = near[0][cells->bins], reach = cells->bins_in_reach;
     for (uint32_t first = near[0][0]; first < row_end; first += CLUSTER) {
         const uint32_t size = min_u32(row_end - first, CLUSTER);
-        const uint64_t living = EACH_MEMBER >> MEMBER_BITS * (CLUSTER - size);
+        const uint64_t present = EACH_MEMBER >> MEMBER_BITS * (CLUSTER - size);
         const uint32_t low = max_u32(bin_of(cells, along, first), reach) - reach;
         const uint32_t high = min_u32(bin_of(cells, along, first + size - 1) + reach + 1, cells->bins);
         cluster_member members[CLUSTER];
@@ -329,8 +333,8 @@ CAROM_INLINE bool search_row(row_search *search, const cell_list *cells, uint32_
                 stop = at + min_u32((uint32_t)(end - at), TEST_ROOM);
                 load_cluster(search, first, equal_radii, members); /* so that no vector has to outlive the call */
             }
-            search->tested += stop - at + 1;
-            test_run(search, members, first, living, skipped, at, stop, equal_radii);
+            search->tested += stop - at + 1; /* an empty run takes a place in the log too */
+            test_run(search, members, first, present, skipped, at, stop, equal_radii);
             skipped = 0;
             at = stop;
             if (CAROM_RARELY(stop < end)) continue;

@@ -122,4 +122,23 @@ CAROM_INLINE uint32_t confirm_round(const sorted_column *sorted, sweep_workspace
     return sorted->form == SPHERE_FORM ? 2 * touching : round.overlaps;
 }
 
+/* For the narrow phase: gathers one shape of each pair from a packed set, into rows of NARROW_BLOCK floats. */
+static void gather_packed(const float *packed, uint32_t quads, const carom_pair *pairs, uint32_t count, bool second,
+                          float *rows) {
+    for (size_t at = 0; at < count; at += LANES) {
+        uint32_t offsets[LANES];
+        CAROM_UNROLL
+        for (size_t lane = 0; lane < LANES; lane++)
+            offsets[lane] = (second ? pairs[at + lane].b : pairs[at + lane].a) * quads *
+                            (uint32_t)(4 * sizeof(float) / OFFSET_UNIT);
+        for (size_t field = 0; field < (size_t)quads * 4; field += 4) {
+            vfloat values[4];
+            gather_quads(packed + field, offsets, OFFSET_UNIT, values);
+            CAROM_UNROLL
+            for (size_t k = 0; k < 4; k++)
+                store(rows + (field + k) * NARROW_BLOCK + at, values[k]);
+        }
+    }
+}
+
 #endif

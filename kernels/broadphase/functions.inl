@@ -11,7 +11,7 @@
 #include "sweep.inl"
 
 const broadphase_functions TARGET(carom_broadphase) = {aabbs_all_pairs, bound_boxes, select_boxes, count_boxes,
-                                                       copy_boxes,      sort_column, sweep_column, measure_spheres,
-                                                       sort_rows,       search_rows};
+                                                       copy_boxes,      sort_column, sweep_column, gather_packed,
+                                                       measure_spheres, sort_rows,   search_rows};
 
 #endif

@@ -1,6 +1,7 @@
-/* The narrow phase: gathers the true shapes of pairs from the caller's arrays, and gives them to an exact kernel. */
+/* The narrow phase: gathers the true shapes of pairs into short arrays, and gives those to an exact kernel. */
 #include "output.h"
 #include "../batch/functions.h"
+#include "functions.h"
 
 _Static_assert((int)PADDING >= (int)MAX_LANES && NARROW_BLOCK % MAX_LANES == 0, "pairs are gathered in whole vectors");
 
@@ -18,25 +19,36 @@ static void lay_out_rows(const shape_view *set, float *scratch, const float **in
 }
 
 uint32_t carom_keep_touching(const narrow_phase *narrow, float *scratch, carom_pair *pairs, uint32_t count) {
-    const batch_functions *const functions = current_batch_functions();
     uint8_t bits[NARROW_BLOCK / 8];
     kernel_batch batch = {.output = bits};
     gather_plan plans[SIDES];
+    const uint32_t quads[SIDES] = {quads_per_shape(&narrow->sets[0]), quads_per_shape(&narrow->sets[1])};
     for (uint32_t side = 0; side < SIDES; side++) {
         const size_t first_input = side == narrow->swapped ? 0 : narrow->sets[1 - side].fields;
-        lay_out_rows(&narrow->sets[side], scratch + first_input * NARROW_BLOCK, batch.in + first_input, &plans[side]);
+        lay_out_rows(&narrow->sets[side], scratch + (size_t)side * quads[0] * 4 * NARROW_BLOCK, batch.in + first_input,
+                     &plans[side]);
+        if (narrow->packed[side]) plans[side].arrays[0] = NULL;
     }
     memset(pairs + count, 0, PADDING * sizeof *pairs);
+
+    for (uint32_t side = 0; side < SIDES; side++) /* so that the cache misses overlap */
+        for (uint32_t i = 0; narrow->packed[side] && i < count; i++)
+            prefetch(narrow->packed[side] + (size_t)(side ? pairs[i].b : pairs[i].a) * quads[side] * 4);
 
     uint32_t kept = 0;
     for (uint32_t first = 0; first < count; first += NARROW_BLOCK) {
         batch.count = min_u32(count - first, NARROW_BLOCK);
-        functions->gather_pairs(&plans[0], &plans[1], pairs + first, batch.count);
+        if (plans[0].arrays[0] || plans[1].arrays[0])
+            current_batch_functions()->gather_pairs(&plans[0], &plans[1], pairs + first, batch.count);
+        for (uint32_t side = 0; side < SIDES; side++)
+            if (narrow->packed[side])
+                current_broadphase_functions()->gather_packed(narrow->packed[side], quads[side], pairs + first,
+                                                              batch.count, side, plans[side].out);
         narrow->kernel(&batch);
-        for (uint32_t i = 0; i < batch.count; i++) {
-            pairs[kept] = pairs[first + i];
-            kept += bits[i / 8] >> i % 8 & 1;
-        }
+        uint32_t hits[NARROW_BLOCK];
+        const uint32_t found = current_batch_functions()->list_bits(bits, batch.count, first, hits);
+        for (uint32_t i = 0; i < found; i++)
+            pairs[kept++] = pairs[hits[i]];
     }
     return kept;
 }

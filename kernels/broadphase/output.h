@@ -10,14 +10,27 @@
 typedef struct narrow_phase {
     kernel_function *kernel; /* element by element, into bits */
     shape_view sets[SIDES];
+
+    /* If not NULL, a copy of the set with the fields of each shape side by side, in whole quads. Missing arrays are
+     * left out. A shape is then one or two cache lines and a few loads away, where the arrays take a line and a load a
+     * field. */
+    const float *packed[SIDES];
     bool swapped; /* the kernel takes the second set's shape first */
 } narrow_phase;
+
+CAROM_INLINE uint32_t quads_per_shape(const shape_view *set) {
+    uint32_t present = 0;
+    for (uint32_t k = 0; k < set->fields; k++)
+        present += set->arrays[k] != NULL;
+    return (present + 3) / 4;
+}
 
 /* The pairs whose shapes are gathered at once. More spread the cost of a call further, and take more scratch. */
 enum { NARROW_BLOCK = 128 };
 
 CAROM_INLINE size_t narrow_scratch_bytes(const narrow_phase *narrow) {
-    return (size_t)(narrow->sets[0].fields + narrow->sets[1].fields) * NARROW_BLOCK * sizeof(float);
+    return (size_t)(quads_per_shape(&narrow->sets[0]) + quads_per_shape(&narrow->sets[1])) * 4 * NARROW_BLOCK *
+           sizeof(float);
 }
 
 /* Moves the pairs that touch to the front, in order, and returns how many. It overwrites PADDING pairs after them. */

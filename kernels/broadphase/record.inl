@@ -85,7 +85,7 @@ CAROM_INLINE float greatest_lane(vfloat values) { return -least_lane(sub(zero(),
 /* Fetches a cache line in order to write it, taking it from another core if need be. Compilers emit PREFETCHW only
  * where CPUID promises it. Haswell is the one CPU that has AVX2 and makes no such promise, and it treats the
  * instruction as a no-op. */
-CAROM_INLINE void prefetch_to_write(const void *address) {
+CAROM_INLINE void prefetch_to_write(const record *address) {
 #if defined(__GNUC__) && defined(CAROM_X86) && LANES >= 8
     __asm__("prefetchw %0" : : "m"(*(const char *)address));
 #elif defined(__GNUC__)

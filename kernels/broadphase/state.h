@@ -19,7 +19,7 @@ struct carom_broadphase {
     host_link host;
     carom_broadphase_statistics statistics;
     buffer cursors, records;
-    buffer shapes;        /* for find_touching: the shapes' bounds, or the cell list */
+    buffer shapes;        /* for find_touching: the shapes' bounds and packed fields, or the cell list */
     buffer culled[SIDES]; /* the records of a side that are near the other side */
     partition top;
     column_task tasks[]; /* one for each worker */

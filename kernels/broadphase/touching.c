@@ -14,49 +14,82 @@ static box_list list_of_shapes(carom_shape shape, const shape_view *set) {
     return (box_list){.fields = {start[X], start[Y], NULL, end[X], end[Y], NULL}, .form = SEGMENT_FORM};
 }
 
-typedef struct bounds_job {
-    kernel_function *kernel;
+/* One pass over a set of other shapes. */
+typedef struct set_job {
     const shape_view *set;
-    float *bounds; /* one array after the other */
+    kernel_function *bounds_kernel; /* NULL for boxes */
+    float *bounds;                  /* one array after the other */
+    float *packed;                  /* or NULL */
     uint32_t tasks;
-} bounds_job;
+} set_job;
 
-static void bound_share(void *data, uint32_t task) {
-    const bounds_job *const job = data;
-    const uint32_t count = job->set->count, first = start_of_share(count, task, job->tasks);
-    kernel_batch batch = {.count = start_of_share(count, task + 1, job->tasks) - first};
-    for (uint32_t k = 0; k < job->set->fields; k++)
-        batch.in[k] = job->set->arrays[k] ? job->set->arrays[k] + first : NULL;
-    for (uint32_t k = 0; k < BOX_FIELDS; k++)
-        batch.values[k] = job->bounds + (size_t)k * count + first;
-    if (batch.count) job->kernel(&batch);
+/* The shapes that are bounded and then packed at once, so that they are read from memory only once. */
+enum { SET_BLOCK = 256 };
+
+static void pack_block(const kernel_batch *batch, uint32_t fields, size_t stride, float *packed) {
+    for (uint32_t k = 0; k < fields; k++) {
+        const float *const from = batch->in[k];
+        if (!from) continue;
+        CAROM_UNROLL_A_LITTLE
+        for (size_t i = 0, count = batch->count; i < count; i++)
+            packed[i * stride] = from[i];
+        packed++;
+    }
 }
 
-/* Any other shapes travel as their bounds. False if memory was refused. */
-static bool list_bounds(carom_broadphase *broadphase, pair_request *request, const carom_shape shapes[SIDES]) {
-    request->spent = request->statistics.boxes * BOX_FIELDS * sizeof(float);
-    if (!reserve_bytes(&broadphase->host, &broadphase->shapes, request->spent, 0)) return false;
-    for (uint32_t side = 0; side < SIDES; side++) {
-        box_list *const list = &request->boxes.sides[side];
-        const shape_view *const set = &request->narrow->sets[side];
-        if (!list->count || shapes[side] == CAROM_SHAPE_AABB) {
-            memcpy(list->fields, set->arrays, sizeof list->fields);
-            continue;
-        }
-        bounds_job job = {batch_form(carom_shape_kernels[shapes[side]].bounds), set,
-                          (float *)broadphase->shapes.data + (size_t)list->first_id * BOX_FIELDS,
-                          request->workers.tasks};
-        carom_host_run(&broadphase->host, job.tasks, bound_share, &job);
-        for (uint32_t k = 0; k < BOX_FIELDS; k++)
-            list->fields[k] = job.bounds + (size_t)k * list->count;
+static void prepare_share(void *data, uint32_t task) {
+    const set_job *const job = data;
+    const shape_view *const set = job->set;
+    const size_t stride = (size_t)quads_per_shape(set) * 4;
+    const uint32_t end = start_of_share(set->count, task + 1, job->tasks);
+    kernel_batch batch = {0};
+    for (uint32_t first = start_of_share(set->count, task, job->tasks); first < end; first += batch.count) {
+        batch.count = job->packed ? min_u32(end - first, SET_BLOCK) : end - first;
+        for (uint32_t k = 0; k < set->fields; k++)
+            batch.in[k] = set->arrays[k] ? set->arrays[k] + first : NULL;
+        for (uint32_t k = 0; job->bounds_kernel && k < BOX_FIELDS; k++)
+            batch.values[k] = job->bounds + (size_t)k * set->count + first;
+        if (job->bounds_kernel) job->bounds_kernel(&batch);
+        if (job->packed) pack_block(&batch, set->fields, stride, job->packed + first * stride);
     }
+}
+
+/* A set is packed unless it is this many times as large as the other, since most of its shapes then meet none. */
+enum { MOST_PACKED_RATIO = 4 };
+
+/* Any other shapes travel as their bounds. False if memory was refused. */
+static bool prepare_sets(carom_broadphase *broadphase, pair_request *request, const carom_shape shapes[SIDES],
+                         narrow_phase *narrow) {
+    box_list *const lists = request->boxes.sides;
+    uint64_t packed_floats[SIDES];
+    for (uint32_t side = 0; side < SIDES; side++) {
+        const bool pays = lists[side].count <= (uint64_t)MOST_PACKED_RATIO * narrow->sets[1 - side].count;
+        packed_floats[side] = pays ? (uint64_t)lists[side].count * quads_per_shape(&narrow->sets[side]) * 4 : 0;
+    }
+    request->spent = (packed_floats[0] + packed_floats[1] + request->statistics.boxes * BOX_FIELDS) * sizeof(float);
+    if (!reserve_bytes(&broadphase->host, &broadphase->shapes, request->spent, 0)) return false;
+
+    float *const memory = broadphase->shapes.data;
+    for (uint32_t side = 0; side < SIDES; side++) {
+        box_list *const list = &lists[side];
+        if (!list->count) continue;
+        const bool are_boxes = shapes[side] == CAROM_SHAPE_AABB;
+        set_job job = {&narrow->sets[side], are_boxes ? NULL : batch_form(carom_shape_kernels[shapes[side]].bounds),
+                       memory + packed_floats[0] + packed_floats[1] + (size_t)list->first_id * BOX_FIELDS,
+                       packed_floats[side] ? memory + side * packed_floats[0] : NULL, request->workers.tasks};
+        carom_host_run(&broadphase->host, job.tasks, prepare_share, &job);
+        narrow->packed[side] = job.packed;
+        for (uint32_t k = 0; k < BOX_FIELDS; k++)
+            list->fields[k] = are_boxes ? job.set->arrays[k] : job.bounds + (size_t)k * list->count;
+    }
+    if (!request->between) narrow->packed[1] = narrow->packed[0];
     return true;
 }
 
-static carom_status find_touching(carom_broadphase *broadphase, pair_request *request,
-                                  const carom_shape shapes[SIDES]) {
+static carom_status find_touching(carom_broadphase *broadphase, pair_request *request, const carom_shape shapes[SIDES],
+                                  narrow_phase *narrow) {
     const record_form form = request->boxes.sides[0].form;
-    if (form == BOX_FORM && !list_bounds(broadphase, request, shapes)) return CAROM_OUT_OF_MEMORY;
+    if (form == BOX_FORM && !prepare_sets(broadphase, request, shapes, narrow)) return CAROM_OUT_OF_MEMORY;
     if (form == SPHERE_FORM) {
         request->all_pairs = current_shapes_functions()->spheres_all_pairs;
         request->sphere_query = BATCH(spheres_query);
@@ -89,5 +122,5 @@ carom_status carom_broadphase_find_touching(carom_broadphase *broadphase, const 
     }
     const carom_status status = carom_start_request(broadphase, &request);
     if (status != CAROM_OK) return status;
-    return carom_finish_request(broadphase, &request, find_touching(broadphase, &request, shapes), out);
+    return carom_finish_request(broadphase, &request, find_touching(broadphase, &request, shapes, &narrow), out);
 }
