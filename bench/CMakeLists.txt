@@ -48,6 +48,9 @@ if(NOT MSVC)
         "-falign-functions=64;-ffp-contract=fast;-fno-trapping-math;-fno-math-errno;-fno-signed-zeros;-fno-sanitize=all")
 endif()
 
+find_package(ZLIB REQUIRED)
+target_link_libraries(carom-bench-core PUBLIC ZLIB::ZLIB)
+
 find_package(assimp CONFIG QUIET)
 if(assimp_FOUND)
     target_link_libraries(carom-bench-core PRIVATE assimp::assimp)

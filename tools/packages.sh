@@ -2,7 +2,7 @@
 # Sourced by the project's scripts: which Debian packages each job needs, and how to get those that are missing.
 # shellcheck disable=SC2034 # the lists are for the scripts that source this file
 
-packages_to_build=(gcc g++ libc6-dev cmake ninja-build pkg-config libxxhash-dev libbenchmark-dev libjson-c-dev)
+packages_to_build=(gcc g++ libc6-dev cmake ninja-build pkg-config libxxhash-dev libbenchmark-dev libjson-c-dev zlib1g-dev)
 packages_for_meshes=(libassimp-dev)
 packages_for_peers=(libabsl-dev libbox2d-dev libbullet-dev libcgal-dev libfcl-dev libnanoflann-dev)
 packages_to_build_tests=(libcmocka-dev libgmp-dev libsimde-dev)

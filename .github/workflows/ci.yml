@@ -58,7 +58,7 @@ jobs:
           msystem: ucrt64
           install: git
           pacboy: >-
-            abseil-cpp:p benchmark:p cmake:p cmocka:p gcc:p gmp:p json-c:p ninja:p pkgconf:p simde:p xxhash:p
+            abseil-cpp:p benchmark:p cmake:p cmocka:p gcc:p gmp:p json-c:p ninja:p pkgconf:p simde:p xxhash:p zlib:p
       - name: Build and test (macOS and Windows)
         if: runner.os != 'Linux'
         run: |

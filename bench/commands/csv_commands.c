@@ -2,9 +2,9 @@
 #include "commands/commands.h"
 #include "common/memory.h"
 #include "common/output.h"
+#include "scenes/csv_writer.h"
 #include "scenes/finder.h"
 #include "scenes/playback.h"
-#include "scenes/scene_file.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -47,15 +47,23 @@ static bool write_scene(scene *source, FILE *stream, failure *why) {
     (void)why;
     bool first = true;
     for (frame shapes; !ferror(stream) && scene_next(source, &shapes); first = false) {
-        if (first) scene_file_write_header(stream, &shapes, scene_describe(source)->collide);
-        scene_file_write_frame(stream, &shapes);
+        if (first) csv_write_header(stream, scene_describe(source), &shapes);
+        csv_write_frame(stream, scene_describe(source), &shapes);
     }
     return true;
 }
 
-static void write_pairs(FILE *stream, uint32_t number, const char *event, carom_pairs pairs) {
-    for (size_t i = 0; i < pairs.count; i++)
-        fprintf(stream, "%" PRIu32 ",%s%" PRIu32 ",%" PRIu32 "\n", number, event, pairs.items[i].a, pairs.items[i].b);
+static void write_pairs(FILE *stream, const scene *source, uint32_t number, const char *event, carom_pairs pairs) {
+    const scene_facts *facts = scene_describe(source);
+    char start[32];
+    snprintf(start, sizeof start, "%" PRIu32 ",%s", number, event);
+    for (size_t i = 0; i < pairs.count; i++) {
+        fputs(start, stream);
+        csv_write_id(stream, facts, pairs.items[i].a);
+        fputc(',', stream);
+        csv_write_id(stream, facts, pairs.items[i].b);
+        fputc('\n', stream);
+    }
 }
 
 static bool fail_in_frame(const scene *source, const frame *shapes, failure *why) {
@@ -72,17 +80,17 @@ static bool write_touching(scene *source, FILE *stream, failure *why) {
                 fail_in_frame(source, &shapes, why);
         if (!going) break;
         fputs(header, stream);
-        write_pairs(stream, shapes.number, "", pairs);
+        write_pairs(stream, source, shapes.number, "", pairs);
     }
     finder_release(&search);
     return going;
 }
 
-static void write_sorted(FILE *stream, uint32_t number, const char *event, carom_pairs pairs) {
+static void write_sorted(FILE *stream, const scene *source, uint32_t number, const char *event, carom_pairs pairs) {
     if (pairs.count == 0) return;
     carom_pair *sorted = memory_allocate(pairs.count, sizeof *sorted);
     carom_pairs_sort(memcpy(sorted, pairs.items, pairs.count * sizeof *sorted), pairs.count);
-    write_pairs(stream, number, event, (carom_pairs){sorted, pairs.count});
+    write_pairs(stream, source, number, event, (carom_pairs){sorted, pairs.count});
     free(sorted);
 }
 
@@ -94,9 +102,9 @@ static bool write_events(scene *source, FILE *stream, failure *why) {
         playback_result stepped;
         going = playback_step(player, &shapes, &stepped, why) || fail_in_frame(source, &shapes, why);
         if (!going) break;
-        write_sorted(stream, shapes.number, "exit,", stepped.events.exit);
-        write_sorted(stream, shapes.number, "enter,", stepped.events.enter);
-        write_sorted(stream, shapes.number, "stay,", stepped.events.stay);
+        write_sorted(stream, source, shapes.number, "exit,", stepped.events.exit);
+        write_sorted(stream, source, shapes.number, "enter,", stepped.events.enter);
+        write_sorted(stream, source, shapes.number, "stay,", stepped.events.stay);
     }
     playback_destroy(player);
     return going;
@@ -114,7 +122,7 @@ int pairs_command(int argc, char **argv) {
     static const csv_command command = {
         "SCENE|FILE",
         "Writes the touching pairs of each frame as CSV: frame,a,b. They are ids with a "
-        "< b, and sorted.\nFILE is CSV, a mesh, or - for CSV on stdin.\n",
+        "< b, and sorted.\nFILE is CSV (which may be gzipped), a mesh, or - for CSV on stdin.\n",
         1, write_touching};
     return run_csv_command(&command, argc, argv);
 }

@@ -2,21 +2,29 @@
 #ifndef BENCH_CSV_HEADER_H
 #define BENCH_CSV_HEADER_H
 
-#include "scenes/csv.h"
-#include "scenes/frame.h"
+#include "scenes/csv_layouts.h"
 
-/* A row's fields are those of frame.columns, and then these. */
-enum { FIELD_ID = FRAME_COLUMNS, FIELD_LAYER, FIELD_FRAME, FIELD_COUNT };
-
-#define NO_CELL UINT32_MAX
+/* The columns that are not part of a shape. */
+typedef enum csv_field {
+    FIELD_FRAME,
+    FIELD_TIME, /* stands in for the frame, if the rows look like a recording */
+    FIELD_ID,
+    FIELD_LAYER,
+    FIELD_GROUP,
+    FIELD_CATEGORY,
+    FIELD_MASK,
+    FIELD_SHAPE,
+    FIELD_COUNT
+} csv_field;
 
 typedef struct csv_header {
-    shape_kind shape;
-    uint32_t dimensions;
-    bool centered; /* boxes, given as centre and half size */
     uint32_t cell_count;
-    uint32_t cells[FIELD_COUNT]; /* where each field is, or NO_CELL */
-    const char *names[FIELD_COUNT];
+    named_cell fields[FIELD_COUNT]; /* is_exact: under the field's usual name */
+
+    /* Those that a row may have: one, unless there is a shape column. */
+    csv_layout layouts[LAYOUT_COUNT];
+    uint32_t layout_count;
+    uint32_t default_layout; /* for a row that names no shape; layout_count if the columns allow several */
 } csv_header;
 
 typedef enum header_match {
@@ -27,5 +35,18 @@ typedef enum header_match {
 } header_match;
 
 header_match csv_header_read(const csv_cells *cells, csv_header *out, failure *why);
+
+/* Whether the key (see csv_name_key) is one of the field's names. */
+bool csv_field_has_name(csv_field field, const char *key);
+
+/* The usual one. */
+const char *csv_field_name(csv_field field);
+
+/* Whether the column at that index is read. */
+bool csv_header_uses(const csv_header *header, uint32_t cell);
+
+/* For messages: the columns that describe a shape, and why a position with a full size is refused. */
+const char *csv_shape_columns(shape_kind shape);
+bool csv_refuse_ambiguous_box(failure *why);
 
 #endif

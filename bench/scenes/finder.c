@@ -2,9 +2,11 @@
 
 #include "common/memory.h"
 
+enum { MAX_PAIRS = 1 << 26 }; /* the library's default */
+
 bool library_succeeded(carom_status status, const char *call, failure *why) {
     if (status == CAROM_LIMIT_EXCEEDED)
-        return FAIL(why, "%s: more than %d pairs in one frame, which is the limit", call, 1 << 26);
+        return FAIL(why, "%s: more than %d pairs in one frame, which is the limit", call, MAX_PAIRS);
     return status == CAROM_OK || FAIL(why, "%s: %s", call, carom_status_text(status));
 }
 
@@ -25,12 +27,7 @@ void finder_release(finder *search) {
 static bool view_as_geometries(const frame *shapes, carom_geometries *out, failure *why) {
     if (shapes->shape == SHAPE_LINES)
         return FAIL(why, "lines have no bounds, and nearly all of them meet; only 'run' takes a scene of lines");
-    if (shapes->shape == SHAPE_BOXES)
-        *out = (carom_geometries){CAROM_SHAPE_AABB, {.aabbs = frame_aabbs(shapes)}};
-    else if (shapes->shape == SHAPE_SPHERES)
-        *out = (carom_geometries){CAROM_SHAPE_SPHERE, {.spheres = frame_spheres(shapes)}};
-    else
-        *out = (carom_geometries){CAROM_SHAPE_SEGMENT, {.segments = frame_segments(shapes)}};
+    *out = frame_geometries(shapes);
     return true;
 }
 
@@ -57,23 +54,59 @@ static void make_room(finder *search, size_t pairs) {
     search->kept = memory_resize(search->kept, search->kept_capacity, sizeof(carom_pair));
 }
 
+/* Appends the touching pairs within one part of a mixed frame, or between two, to the count pairs in search->kept. */
+static bool add_pairs_of_parts(finder *search, const frame *shapes, const frame *first, const frame *second,
+                               size_t *count, failure *why) {
+    const carom_geometries a = frame_geometries(first), b = frame_geometries(second);
+    carom_pairs found;
+    carom_status status = carom_broadphase_find_touching(search->broadphase, &a, first == second ? NULL : &b, &found);
+    if (status == CAROM_OK && *count + found.count > MAX_PAIRS) status = CAROM_LIMIT_EXCEEDED;
+    if (!library_succeeded(status, "carom_broadphase_find_touching", why)) return false;
+    make_room(search, *count + found.count);
+    const uint32_t a_start = (uint32_t)(first->ids - shapes->ids), b_start = (uint32_t)(second->ids - shapes->ids);
+    for (size_t i = 0; i < found.count; i++)
+        search->kept[(*count)++] = (carom_pair){a_start + found.items[i].a, b_start + found.items[i].b};
+    return true;
+}
+
+static bool find_mixed_pairs(finder *search, const frame *shapes, carom_pairs *out, failure *why) {
+    frame parts[SHAPE_KIND_COUNT];
+    const uint32_t part_count = frame_split(shapes, parts);
+    size_t count = 0;
+    for (uint32_t first = 0; first < part_count; first++)
+        for (uint32_t second = first; second < part_count; second++)
+            if (!add_pairs_of_parts(search, shapes, &parts[first], &parts[second], &count, why)) return false;
+    *out = (carom_pairs){search->kept, count};
+    return true;
+}
+
 bool finder_pairs(finder *search, const frame *shapes, carom_pairs *out, failure *why) {
+    if (shapes->shape == SHAPE_MIXED) return find_mixed_pairs(search, shapes, out, why);
     carom_geometries set;
     return view_as_geometries(shapes, &set, why) &&
            library_succeeded(carom_broadphase_find_touching(search->broadphase, &set, NULL, out),
                              "carom_broadphase_find_touching", why);
 }
 
+/* Whether the layers, groups and masks of the objects at two indices let them pair, by the world's rules. */
+static bool may_pair(const frame *shapes, const uint32_t collide[CAROM_LAYER_COUNT], uint32_t a, uint32_t b) {
+    const uint32_t *layers = shapes->layers, *groups = shapes->groups;
+    const uint64_t *categories = shapes->categories, *masks = shapes->masks;
+    return collide[layers ? layers[a] : 0] >> (layers ? layers[b] : 0) & 1 &&
+           !(groups && groups[a] != 0 && groups[a] == groups[b]) &&
+           (!masks || (categories[a] & masks[b] && categories[b] & masks[a]));
+}
+
 bool finder_id_pairs(finder *search, const frame *shapes, const uint32_t collide[CAROM_LAYER_COUNT], carom_pairs *out,
                      failure *why) {
     carom_pairs touching;
     if (!finder_pairs(search, shapes, &touching, why)) return false;
-    make_room(search, touching.count);
+    make_room(search, touching.count); /* does nothing if touching is already in kept */
     size_t count = 0;
     for (size_t i = 0; i < touching.count; i++) {
         const carom_pair pair = touching.items[i];
-        const uint32_t *layers = shapes->layers, a = shapes->ids[pair.a], b = shapes->ids[pair.b];
-        if (collide[layers ? layers[pair.a] : 0] >> (layers ? layers[pair.b] : 0) & 1)
+        const uint32_t a = shapes->ids[pair.a], b = shapes->ids[pair.b];
+        if (may_pair(shapes, collide, pair.a, pair.b))
             search->kept[count++] = a < b ? (carom_pair){a, b} : (carom_pair){b, a};
     }
     *out = (carom_pairs){search->kept, count};

@@ -19,13 +19,13 @@ void finder_release(finder *search);
 
 /* Each result lives until the next call. Lines have no bounds, and are refused. */
 
-/* Pairs of indices whose bounds overlap. */
+/* Pairs of indices whose bounds overlap, in a frame that is not mixed. */
 bool finder_candidates(finder *search, const frame *shapes, carom_pairs *out, failure *why);
 
 /* Pairs of indices whose shapes touch. */
 bool finder_pairs(finder *search, const frame *shapes, carom_pairs *out, failure *why);
 
-/* Pairs of ids, with a < b and sorted, whose shapes touch and whose layers collide. */
+/* Pairs of ids, with a < b and sorted, whose shapes touch and whose layers, groups and masks allow it. */
 bool finder_id_pairs(finder *search, const frame *shapes, const uint32_t collide[CAROM_LAYER_COUNT], carom_pairs *out,
                      failure *why);
 

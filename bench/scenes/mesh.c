@@ -1,17 +1,21 @@
-/* Reads a mesh through Assimp, as one box per triangle. */
+/* Reads a mesh through Assimp, as its triangles or as one box for each. */
+#include "scenes/mesh_formats.h"
 #include "scenes/scene_file.h"
 
 #include <ctype.h>
 #include <string.h>
 
+static bool ends_with(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    for (; dot && *ending && tolower((unsigned char)*dot) == *ending; ending++)
+        dot++;
+    return dot && !*dot && !*ending;
+}
+
 bool scene_file_is_mesh(const char *path) {
     static const char *const endings[] = {".obj", ".stl", ".ply", ".gltf", ".glb", ".fbx"};
-    const char *dot = strrchr(path, '.');
-    char ending[8] = "";
-    for (size_t i = 0; dot && dot[i] && i + 1 < sizeof ending; i++)
-        ending[i] = (char)tolower((unsigned char)dot[i]);
     for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (!strcmp(ending, endings[i])) return true;
+        if (ends_with(path, endings[i])) return true;
     return false;
 }
 
@@ -19,60 +23,94 @@ bool scene_file_is_mesh(const char *path) {
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <errno.h>
 #include <math.h>
+#include <stdlib.h>
 
-enum { MAX_NODE_DEPTH = 1000 };
+typedef struct mesh_reader {
+    const struct aiScene *model;
+    shape_kind shape;
+    const char *path;
+    scene_file *out;
+} mesh_reader;
 
 /* A corner that is NaN makes the box NaN, and so invalid. */
-static scene_file_row bound_triangle(const struct aiMesh *mesh, const struct aiFace *face,
-                                     const struct aiMatrix4x4 *transform) {
-    scene_file_row row = {.values = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY}};
-    for (int corner = 0; corner < 3; corner++) {
+static void bound_triangle(float values[FRAME_COLUMNS]) {
+    float box[FRAME_COLUMNS] = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    for (int i = 0; i < 9; i++) {
+        float *min = &box[i % 3], *max = &box[3 + i % 3];
+        if (values[i] < *min || isnan(values[i])) *min = values[i];
+        if (values[i] > *max) *max = values[i];
+    }
+    memcpy(values, box, sizeof box);
+}
+
+static scene_file_row read_triangle(const struct aiMesh *mesh, const struct aiFace *face,
+                                    const struct aiMatrix4x4 *transform, shape_kind shape) {
+    scene_file_row row = {.shape = shape, .dimensions = 3};
+    for (size_t corner = 0; corner < 3; corner++) {
         struct aiVector3D vertex = mesh->mVertices[face->mIndices[corner]];
         aiTransformVecByMatrix4(&vertex, transform);
-        const float point[3] = {vertex.x, vertex.y, vertex.z};
-        for (int axis = 0; axis < 3; axis++) {
-            if (point[axis] < row.values[axis] || isnan(point[axis])) row.values[axis] = point[axis];
-            if (point[axis] > row.values[3 + axis]) row.values[3 + axis] = point[axis];
-        }
+        memcpy(&row.values[3 * corner], (float[3]){vertex.x, vertex.y, vertex.z}, 3 * sizeof(float));
     }
+    if (shape == SHAPE_BOXES) bound_triangle(row.values);
     return row;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): at most MAX_NODE_DEPTH deep */
-static bool add_node(scene_file *out, const struct aiScene *model, const struct aiNode *node,
-                     struct aiMatrix4x4 transform, int depth, const char *path, failure *why) {
-    if (depth > MAX_NODE_DEPTH) return FAIL(why, "%s: nodes are nested more than %d deep", path, MAX_NODE_DEPTH);
+/* NOLINTNEXTLINE(misc-no-recursion): at most MESH_MAX_NODE_DEPTH deep */
+static bool add_node(const mesh_reader *reader, const struct aiNode *node, struct aiMatrix4x4 transform, int depth,
+                     failure *why) {
+    if (depth > MESH_MAX_NODE_DEPTH)
+        return FAIL(why, "%s: nodes are nested more than %d deep", reader->path, MESH_MAX_NODE_DEPTH);
     aiMultiplyMatrix4(&transform, &node->mTransformation);
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        const struct aiMesh *mesh = model->mMeshes[node->mMeshes[i]];
+        const struct aiMesh *mesh = reader->model->mMeshes[node->mMeshes[i]];
         for (unsigned face = 0; face < mesh->mNumFaces; face++) {
             if (mesh->mFaces[face].mNumIndices != 3) continue;
-            const scene_file_row row = bound_triangle(mesh, &mesh->mFaces[face], &transform);
-            if (!scene_file_add(out, &row, path, why)) return false;
+            const scene_file_row row = read_triangle(mesh, &mesh->mFaces[face], &transform, reader->shape);
+            if (!scene_file_add(reader->out, &row, reader->path, why)) return false;
         }
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
-        if (!add_node(out, model, node->mChildren[i], transform, depth + 1, path, why)) return false;
+        if (!add_node(reader, node->mChildren[i], transform, depth + 1, why)) return false;
     return true;
 }
 
-bool scene_file_read_mesh(scene_file *out, const char *path, failure *why) {
-    const struct aiScene *model = aiImportFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate);
-    if (!model) return FAIL(why, "%s: cannot read this mesh: %s", path, aiGetErrorString());
-    out->shape = SHAPE_BOXES;
-    out->dimensions = 3;
+static bool import(const char *path, FILE *stream, const struct aiScene **model, failure *why) {
+    const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate;
+    if ((ends_with(path, ".gltf") || ends_with(path, ".glb")) && !gltf_check(stream, why)) return false;
+    if (ends_with(path, ".obj")) {
+        obj_text text = {0};
+        const bool read = obj_read_plain(stream, &text, why);
+        if (read) *model = aiImportFileFromMemory(text.bytes, (unsigned)text.size, steps, "obj");
+        free(text.bytes);
+        if (!read) return false;
+    } else {
+        *model = aiImportFile(path, steps);
+    }
+    return *model || FAIL(why, "%s", aiGetErrorString());
+}
+
+bool scene_file_read_mesh(scene_file *out, const char *path, shape_kind shape, failure *why) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream) return FAIL(why, "cannot read %s: %s", path, strerror(errno));
+    mesh_reader reader = {.shape = shape, .path = path, .out = out};
+    const bool imported = import(path, stream, &reader.model, why);
+    fclose(stream);
+    if (!imported) return FAIL(why, "%s: cannot read this mesh: %s", path, why->text);
+
     struct aiMatrix4x4 identity;
     aiIdentityMatrix4(&identity);
-    const bool read = add_node(out, model, model->mRootNode, identity, 0, path, why);
-    aiReleaseImport(model);
+    const bool read = add_node(&reader, reader.model->mRootNode, identity, 0, why);
+    aiReleaseImport(reader.model);
     if (read && out->rows == 0) return FAIL(why, "%s: the mesh has no triangles", path);
+    if (shape == SHAPE_BOXES) scene_file_remark(out, "; each is the box around a triangle");
     return read && scene_file_finish(out, path, why);
 }
 
 #else
-bool scene_file_read_mesh(scene_file *out, const char *path, failure *why) {
-    (void)out;
+bool scene_file_read_mesh(scene_file *out, const char *path, shape_kind shape, failure *why) {
+    (void)out, (void)shape;
     return FAIL(why, "%s: this build cannot read meshes; install Assimp (libassimp-dev) and build again", path);
 }
 #endif

@@ -6,23 +6,26 @@
 
 #include <string.h>
 
-/* The objects of a frame, and the layer of each. */
+/* What the world keeps for an object until it is told otherwise. A new object has 0 for each. */
+enum { SETTING_LAYER, SETTING_GROUP, SETTING_COUNT };
+
+/* A copy of a frame's objects, without their shapes. */
 typedef struct object_list {
     uint32_t count;
-    uint32_t *ids, *layers; /* in the frame's order */
-    carom_pair *sorted;     /* (id, layer) */
+    uint32_t *ids, *settings[SETTING_COUNT]; /* in the frame's order */
+    carom_pair *sorted;                      /* (id, index) */
 } object_list;
 
 /* The edits that lead from one frame's object list to the next. */
 typedef struct edits {
-    uint32_t removed_count, layer_count;
+    uint32_t removed_count, change_counts[SETTING_COUNT];
     uint32_t *removed;
-    carom_pair *layers; /* (id, new layer) */
+    carom_pair *changes[SETTING_COUNT]; /* (id, new value) */
 } edits;
 
 struct playback {
     scene_facts facts;
-    carom_world *world; /* NULL for segments, which use the next two */
+    carom_world *world; /* NULL for a scene that a world cannot hold, which uses the next two */
     finder search;
     carom_pair_cache *cache;
     object_list last;
@@ -47,7 +50,8 @@ static carom_status start_world(playback *player, const carom_options *options) 
 static bool start(playback *player, const carom_options *options, failure *why) {
     if (player->facts.shape == SHAPE_LINES)
         return FAIL(why, "%s holds lines, which have no bounds; only 'run' takes a scene of lines", player->facts.name);
-    if (player->facts.shape != SHAPE_SEGMENTS)
+    const uint32_t world_kinds = SHAPE_BIT(SHAPE_BOXES) | SHAPE_BIT(SHAPE_SPHERES);
+    if (!(player->facts.kind_set & ~world_kinds) && !player->facts.has_masks)
         return library_succeeded(start_world(player, options), "carom_world_create", why);
     return finder_start(&player->search, options, why) &&
            library_succeeded(carom_pair_cache_create(options, &player->cache), "carom_pair_cache_create", why);
@@ -56,8 +60,12 @@ static bool start(playback *player, const carom_options *options, failure *why) 
 playback *playback_create(const scene_facts *facts, const carom_options *options, failure *why) {
     playback *player = memory_allocate(1, sizeof *player);
     player->facts = *facts;
-    uint32_t **const lists[] = {&player->last.ids, &player->last.layers, &player->pending.removed};
-    carom_pair **const pair_lists[] = {&player->last.sorted, &player->spare, &player->pending.layers};
+    object_list *last = &player->last;
+    edits *pending = &player->pending;
+    uint32_t **const lists[] = {&last->ids, &last->settings[SETTING_LAYER], &last->settings[SETTING_GROUP],
+                                &pending->removed};
+    carom_pair **const pair_lists[] = {&last->sorted, &player->spare, &pending->changes[SETTING_LAYER],
+                                       &pending->changes[SETTING_GROUP]};
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
         *lists[list] = memory_allocate(facts->max_count, sizeof(uint32_t));
         *pair_lists[list] = memory_allocate(facts->max_count, sizeof(carom_pair));
@@ -72,60 +80,95 @@ void playback_destroy(playback *player) {
     carom_world_destroy(player->world);
     carom_pair_cache_destroy(player->cache);
     finder_release(&player->search);
-    void *const lists[] = {player->last.ids, player->last.layers,     player->last.sorted,
-                           player->spare,    player->pending.removed, player->pending.layers};
-    for (size_t list = 0; list < COUNT_OF(lists); list++)
-        free(lists[list]);
+    for (int setting = 0; setting < SETTING_COUNT; setting++) {
+        free(player->last.settings[setting]);
+        free(player->pending.changes[setting]);
+    }
+    free(player->last.ids);
+    free(player->last.sorted);
+    free(player->spare);
+    free(player->pending.removed);
     free(player);
 }
 
 const carom_world *playback_world(const playback *player) { return player->world; }
 
-static bool has_same_objects(const object_list *last, const frame *shapes) {
-    const size_t bytes = shapes->changed * sizeof(uint32_t);
-    return last->count == shapes->count && !memcmp(last->ids, shapes->ids, bytes) &&
-           (!shapes->layers || !memcmp(last->layers, shapes->layers, bytes));
+/* NULL if the scene leaves the setting at 0. */
+static const uint32_t *settings_of(const frame *shapes, int setting) {
+    return setting == SETTING_LAYER ? shapes->layers : shapes->groups;
 }
 
-/* Compares the frame with the last one, to find removals and changes of layer. An engine knows these, so it is not
+static bool has_same_objects(const object_list *last, const frame *shapes) {
+    const size_t bytes = shapes->changed * sizeof(uint32_t);
+    bool same = last->count == shapes->count && !memcmp(last->ids, shapes->ids, bytes);
+    for (int setting = 0; setting < SETTING_COUNT && same; setting++)
+        same = !settings_of(shapes, setting) || !memcmp(last->settings[setting], settings_of(shapes, setting), bytes);
+    return same;
+}
+
+/* Compares the object at index in the frame with its entry in the last object list, which is NULL for a new object. */
+static void plan_changes(playback *player, const frame *shapes, uint32_t index, const carom_pair *entry) {
+    edits *pending = &player->pending;
+    for (int setting = 0; setting < SETTING_COUNT; setting++) {
+        const uint32_t *values = settings_of(shapes, setting);
+        if (values && values[index] != (entry ? player->last.settings[setting][entry->b] : 0))
+            pending->changes[setting][pending->change_counts[setting]++] =
+                (carom_pair){shapes->ids[index], values[index]};
+    }
+}
+
+/* Finds what was removed or given another layer or group since the last frame. An engine knows that, so this is not
  * timed. */
 static void plan_edits(playback *player, const frame *shapes) {
     object_list *last = &player->last;
     edits *pending = &player->pending;
-    pending->removed_count = pending->layer_count = 0;
+    pending->removed_count = 0;
+    memset(pending->change_counts, 0, sizeof pending->change_counts);
     if (has_same_objects(last, shapes)) return;
 
     carom_pair *now = player->spare;
-    for (uint32_t i = 0; i < shapes->count; i++) {
-        last->ids[i] = shapes->ids[i];
-        last->layers[i] = shapes->layers ? shapes->layers[i] : 0;
-        now[i] = (carom_pair){last->ids[i], last->layers[i]};
-    }
+    for (uint32_t i = 0; i < shapes->count; i++)
+        now[i] = (carom_pair){shapes->ids[i], i};
     carom_pairs_sort(now, shapes->count);
     uint32_t old = 0;
     for (uint32_t i = 0; i < shapes->count; i++) {
         while (old < last->count && last->sorted[old].a < now[i].a)
             pending->removed[pending->removed_count++] = last->sorted[old++].a;
-        const uint32_t layer = old < last->count && last->sorted[old].a == now[i].a ? last->sorted[old++].b : 0;
-        if (layer != now[i].b) pending->layers[pending->layer_count++] = now[i];
+        const bool is_known = old < last->count && last->sorted[old].a == now[i].a;
+        plan_changes(player, shapes, now[i].b, is_known ? &last->sorted[old++] : NULL);
     }
     while (old < last->count)
         pending->removed[pending->removed_count++] = last->sorted[old++].a;
+
     player->spare = last->sorted;
     last->sorted = now;
     last->count = shapes->count;
+    memcpy(last->ids, shapes->ids, shapes->count * sizeof(uint32_t));
+    for (int setting = 0; setting < SETTING_COUNT; setting++)
+        if (settings_of(shapes, setting))
+            memcpy(last->settings[setting], settings_of(shapes, setting), shapes->count * sizeof(uint32_t));
+}
+
+static carom_status put(carom_world *world, const frame *part) {
+    carom_aabbs boxes = frame_aabbs(part);
+    carom_spheres spheres = frame_spheres(part);
+    boxes.count = spheres.count = part->changed;
+    return part->shape == SHAPE_BOXES ? carom_world_put_aabbs(world, part->ids, &boxes)
+                                      : carom_world_put_spheres(world, part->ids, &spheres);
 }
 
 static carom_status edit_world(carom_world *world, const edits *pending, const frame *shapes) {
-    carom_aabbs boxes = frame_aabbs(shapes);
-    carom_spheres spheres = frame_spheres(shapes);
-    boxes.count = spheres.count = shapes->changed;
     carom_status status = carom_world_remove(world, pending->removed, pending->removed_count);
-    if (status != CAROM_OK) return status;
-    status = shapes->shape == SHAPE_BOXES ? carom_world_put_aabbs(world, shapes->ids, &boxes)
-                                          : carom_world_put_spheres(world, shapes->ids, &spheres);
-    for (uint32_t i = 0; i < pending->layer_count && status == CAROM_OK; i++)
-        status = carom_world_set_layer(world, &pending->layers[i].a, 1, pending->layers[i].b);
+    frame parts[SHAPE_KIND_COUNT];
+    const uint32_t part_count = frame_split(shapes, parts);
+    for (uint32_t part = 0; part < part_count && status == CAROM_OK; part++)
+        status = put(world, &parts[part]);
+    for (int setting = 0; setting < SETTING_COUNT; setting++) {
+        const carom_pair *changes = pending->changes[setting];
+        for (uint32_t i = 0; i < pending->change_counts[setting] && status == CAROM_OK; i++)
+            status = (setting == SETTING_LAYER ? carom_world_set_layer : carom_world_set_group)(world, &changes[i].a, 1,
+                                                                                                changes[i].b);
+    }
     return status;
 }
 
@@ -139,7 +182,7 @@ static bool step_world(playback *player, const frame *shapes, playback_result *o
     return library_succeeded(carom_world_get_statistics(player->world, &out->statistics), "reading statistics", why);
 }
 
-static bool step_segments(playback *player, const frame *shapes, playback_result *out, failure *why) {
+static bool step_pair_cache(playback *player, const frame *shapes, playback_result *out, failure *why) {
     carom_pairs pairs;
     const uint64_t began = platform_now();
     if (!finder_id_pairs(&player->search, shapes, player->facts.collide, &pairs, why)) return false;
@@ -154,5 +197,5 @@ static bool step_segments(playback *player, const frame *shapes, playback_result
 
 bool playback_step(playback *player, const frame *shapes, playback_result *out, failure *why) {
     *out = (playback_result){.statistics.size = sizeof out->statistics};
-    return (player->world ? step_world : step_segments)(player, shapes, out, why);
+    return (player->world ? step_world : step_pair_cache)(player, shapes, out, why);
 }

@@ -23,10 +23,11 @@ void scene_options(scene_request *request, option options[SCENE_OPTION_COUNT]) {
     const option all[SCENE_OPTION_COUNT] = {
         {"count", 0, "N", "shapes in a generated scene", .integer = &request->count, .min = 1, .max = SCENE_MAX_COUNT},
         {"seed", 0, "N", "another scene of the same kind (default 0)", .integer = &request->seed, .max = UINT32_MAX},
-        {"shape", 0, "boxes|spheres", "what a generated scene is made of", .text = &request->shape},
+        {"shape", 0, "SHAPE", "boxes or spheres in a generated scene; triangles for a mesh", .text = &request->shape},
         {"frames", 0, "N", "stop after this many frames", .integer = &request->frames, .min = 1,
          .max = SCENE_MAX_FRAMES},
-        {"frame-rate", 0, "HZ", "frames per second of a generated scene (default 60)", .number = &request->frame_rate},
+        {"frame-rate", 0, "HZ", "frames per second of a generated scene or a replay (default 60)",
+         .number = &request->frame_rate},
     };
     memcpy(options, all, sizeof all);
 }
@@ -34,6 +35,11 @@ void scene_options(scene_request *request, option options[SCENE_OPTION_COUNT]) {
 bool scene_is_generated(const char *name) {
     uint32_t dimensions;
     return recipe_find(name, &dimensions) != NULL;
+}
+
+bool scene_check_frame_rate(double frame_rate, failure *why) {
+    return frame_rate == 0 || (frame_rate >= 1e-3 && frame_rate <= 1e6) ||
+           FAIL(why, "--frame-rate is from 0.001 to 1000000");
 }
 
 static bool open_generated(scene *source, const scene_request *request, failure *why) {
@@ -46,58 +52,13 @@ static bool open_generated(scene *source, const scene_request *request, failure 
         if (strcmp(request->shape, shape_name(facts->shape)) != 0)
             return FAIL(why, "--shape is boxes or spheres, not '%s'", request->shape);
     }
-    if (request->frame_rate != 0 && !(request->frame_rate >= 1e-3 && request->frame_rate <= 1e6))
-        return FAIL(why, "--frame-rate is from 0.001 to 1000000");
+    if (!scene_check_frame_rate(request->frame_rate, why)) return false;
+    facts->kind_set = SHAPE_BIT(facts->shape);
     facts->frames = request->frames ? request->frames : 1;
     facts->max_count = request->count ? request->count : SCENE_DEFAULT_COUNT;
     if (chosen->count) facts->max_count = chosen->count;
     source->frame_seconds = 1 / (request->frame_rate != 0 ? request->frame_rate : 60);
     source->generated = generator_create(chosen, facts->shape, facts->dimensions, facts->max_count, request->seed);
-    return true;
-}
-
-static bool read_file(scene_file *out, const char *path, failure *why) {
-    if (!strcmp(path, "-")) return scene_file_read_csv(out, stdin, "standard input", why);
-    const path_kind kind = platform_path_kind(path);
-    if (kind == PATH_FOLDER) return FAIL(why, "%s is a folder, not a scene file", path);
-    if (kind == PATH_MISSING && !strpbrk(path, "./\\"))
-        return FAIL(why, "'%s' is neither a file nor a scene; 'carom-bench info' lists the scenes", path);
-    FILE *stream = fopen(path, "rb");
-    if (!stream) return FAIL(why, "cannot read %s: %s", path, strerror(errno));
-    const bool read = scene_file_is_mesh(path) ? scene_file_read_mesh(out, path, why)
-                                               : (kind != PATH_FILE || csv_check_length(stream, path, why)) &&
-                                                     scene_file_read_csv(out, stream, path, why);
-    fclose(stream);
-    return read;
-}
-
-/* Invalid shapes are allowed, since engines park objects so. But they may also mean that a column is mistaken. */
-static void note_invalid_shape(const scene_file *file, const char *path) {
-    frame all = scene_file_frame(file, 0);
-    all.count = file->rows;
-    const carom_invalid first = frame_first_invalid(&all);
-    if (first.flaw == CAROM_FLAW_NONE) return;
-    const uint32_t line = file->lines[first.index]; /* 0 in a mesh */
-    complain("note: %s: %s %" PRIu32 ": %s; this and any other invalid shape hits nothing", path,
-             line ? "line" : "triangle", line ? line : first.index, carom_flaw_text(first.flaw));
-}
-
-static bool open_file(scene *source, const scene_request *request, failure *why) {
-    const scene_file *file = &source->file;
-    if (!read_file(&source->file, request->name, why)) return false;
-    if (request->count || request->seed || request->shape || request->frame_rate != 0)
-        return FAIL(why, "--count, --seed, --shape and --frame-rate are for generated scenes, and %s is a file",
-                    request->name);
-    scene_facts *facts = &source->facts;
-    facts->shape = file->shape;
-    facts->dimensions = file->dimensions;
-    facts->frames = request->frames && request->frames < file->frames ? request->frames : file->frames;
-    for (uint32_t index = 0; index < facts->frames; index++) {
-        const uint32_t count = scene_file_frame(file, index).count;
-        if (count > facts->max_count) facts->max_count = count;
-    }
-    if (file->has_matrix) memcpy(facts->collide, file->collide, sizeof facts->collide);
-    note_invalid_shape(file, request->name);
     return true;
 }
 
@@ -107,10 +68,91 @@ static const char *without_folders(const char *path) {
     return path;
 }
 
+static bool is_stdin(const char *path) { return !strcmp(path, "-"); }
+
+static const char *name_in_messages(const char *path) { return is_stdin(path) ? "standard input" : path; }
+
+/* A file that is refused, and is not named as a table is, may be a mesh of a type that is not read. */
+static void mention_mesh_types(const char *path, failure *why) {
+    static const char *const table_endings[] = {".csv", ".CSV", ".tsv", ".txt", ".dat"};
+    const char *name = without_folders(path);
+    for (size_t i = 0; i < COUNT_OF(table_endings); i++)
+        if (strstr(name, table_endings[i])) return;
+    if (strchr(name, '.')) failure_set(why, "%s. A mesh must end in " SCENE_FILE_MESH_ENDINGS, why->text);
+}
+
+static bool read_csv(scene_file *out, const char *path, bool can_rewind, failure *why) {
+    gzFile stream = is_stdin(path) ? gzdopen(fileno(stdin), "rb") : gzopen(path, "rb");
+    if (!stream) return FAIL(why, "cannot read %s: %s", path, strerror(errno));
+    const bool read = (!can_rewind || csv_check_length(stream, path, why)) &&
+                      scene_file_read_csv(out, stream, name_in_messages(path), why);
+    gzclose(stream);
+    if (!read && out->rows == 0) mention_mesh_types(path, why);
+    return read;
+}
+
+static bool read_file(scene_file *out, const scene_request *request, failure *why) {
+    const char *path = request->name;
+    const path_kind kind = is_stdin(path) ? PATH_OTHER : platform_path_kind(path);
+    if (kind == PATH_FOLDER) return FAIL(why, "%s is a folder, not a scene file", path);
+    if (kind == PATH_MISSING && !strpbrk(path, "./\\"))
+        return FAIL(why, "'%s' is neither a file nor a scene; 'carom-bench info' lists the scenes", path);
+    const bool is_mesh = scene_file_is_mesh(path);
+    if (request->count || request->seed || (request->shape && !is_mesh) || request->frame_rate != 0)
+        return FAIL(why, "--count, --seed, --shape and --frame-rate are for generated scenes, and %s is a file", path);
+    if (!is_mesh) return read_csv(out, path, kind == PATH_FILE, why);
+
+    const shape_kind shape = request->shape && !strcmp(request->shape, "triangles") ? SHAPE_TRIANGLES : SHAPE_BOXES;
+    if (request->shape && strcmp(request->shape, shape_name(shape)) != 0)
+        return FAIL(why, "--shape is boxes or triangles for a mesh, not '%s'", request->shape);
+    return scene_file_read_mesh(out, path, shape, why);
+}
+
+static void say_what_was_read(const scene_file *file, const char *path) {
+    failure shapes = {""};
+    for (shape_kind shape = 0; shape < SHAPE_KIND_COUNT; shape++) {
+        if (!(file->kind_set & SHAPE_BIT(shape))) continue;
+        const char *joint = !*shapes.text ? "" : file->kind_set >> shape > 1 ? ", " : " and ";
+        failure_set(&shapes, "%s%s%s", shapes.text, joint, shape_name(shape));
+    }
+    const uint32_t objects = scene_file_facts(file, file->frames).max_count;
+    const bool count_varies = (uint64_t)objects * file->frames != file->rows;
+    complain("read %s: %" PRIu32 "D %s, %" PRIu32 " frame%s, %s%" PRIu32 " object%s%s%s%s%s", path, file->dimensions,
+             shapes.text, file->frames, file->frames == 1 ? "" : "s", count_varies ? "up to " : "", objects,
+             objects == 1 ? "" : "s", file->has_layers ? ", with layers" : "", file->has_groups ? ", with groups" : "",
+             file->has_masks ? ", with masks" : "", file->remarks.text);
+    for (uint32_t note = 0; note < file->note_count; note++)
+        complain("note: %s: %s", path, file->notes[note].text);
+}
+
+/* Invalid shapes are allowed, since engines park objects so. But they may also mean that a column is mistaken. */
+static void note_invalid_shape(scene_file *file) {
+    for (uint32_t index = 0; index < file->frames; index++) {
+        const frame shapes = scene_file_frame(file, index);
+        const carom_invalid first = frame_first_invalid(&shapes);
+        if (first.flaw == CAROM_FLAW_NONE) continue;
+        const uint32_t line = file->lines[file->starts[index] + first.index]; /* 0 in a mesh */
+        scene_file_note(file, "%s %" PRIu32 ": %s; this and any other invalid shape hits nothing",
+                        line ? "line" : "triangle", line ? line : first.index, carom_flaw_text(first.flaw));
+        return;
+    }
+}
+
+static bool open_file(scene *source, const scene_request *request, failure *why) {
+    scene_file *file = &source->file;
+    if (!read_file(file, request, why)) return false;
+    const uint32_t frames = request->frames && request->frames < file->frames ? request->frames : file->frames;
+    source->facts = scene_file_facts(file, frames);
+    source->facts.name = source->name;
+    note_invalid_shape(file);
+    say_what_was_read(file, name_in_messages(request->name));
+    return true;
+}
+
 scene *scene_open(const scene_request *request, failure *why) {
     scene *source = memory_allocate(1, sizeof *source);
     source->facts.name = source->name =
-        memory_copy_text(strcmp(request->name, "-") ? without_folders(request->name) : "stdin");
+        memory_copy_text(is_stdin(request->name) ? "stdin" : without_folders(request->name));
     memset(source->facts.collide, 0xff, sizeof source->facts.collide);
     if ((scene_is_generated(request->name) ? open_generated : open_file)(source, request, why)) return source;
     scene_close(source);

@@ -20,9 +20,10 @@
 typedef struct scene_request {
     const char *name;  /* a generated scene, with "-2d" for its flat form; anything else is a path */
     uint32_t frames;   /* at most this many; by default 1 of a generated scene, and all of a file */
-    uint32_t count;    /* this and the rest apply to generated scenes only */
+    uint32_t count;    /* this and the rest apply to generated scenes only, but a mesh also takes shape */
     uint32_t seed;     /* default 0 */
-    const char *shape; /* "boxes" or "spheres"; by default the scene's own, which is boxes for all but approach */
+    const char *shape; /* "boxes" or "spheres"; by default the scene's own, which is boxes for all but approach.
+                        * For a mesh, "triangles"; by default "boxes", one around each triangle */
     double frame_rate; /* per second; default 60 */
 } scene_request;
 
@@ -34,6 +35,9 @@ typedef struct scene_facts {
     const char *name; /* the generated scene's, or the file's without its folders */
     bool generated;
     shape_kind shape;
+    uint32_t kind_set; /* the SHAPE_BIT of each kind of shape in the scene */
+    bool has_masks;
+    const char *const *id_names; /* if the file's ids are not 32-bit numbers, the text of each id; else NULL */
     uint32_t dimensions;
     uint32_t frames;
     uint32_t max_count;                  /* of shapes in one frame */
@@ -42,7 +46,8 @@ typedef struct scene_facts {
 
 typedef struct scene scene;
 
-/* A file is read and checked in full here, so nothing after this can fail. */
+/* A file is read and checked in full here, so nothing after this can fail. A line on stderr says how it was
+ * understood. */
 scene *scene_open(const scene_request *request, failure *why);
 void scene_close(scene *source); /* NULL is allowed */
 
@@ -51,6 +56,9 @@ const scene_facts *scene_describe(const scene *source);
 /* False after the last frame. The frame's arrays live until the next call on source. */
 bool scene_next(scene *source, frame *out);
 void scene_rewind(scene *source);
+
+/* Fails if a frame rate that was given is out of range. */
+bool scene_check_frame_rate(double frame_rate, failure *why);
 
 /* Whether scene_open would generate this name, and not read it as a file. */
 bool scene_is_generated(const char *name);

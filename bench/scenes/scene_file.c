@@ -3,34 +3,98 @@
 #include "common/memory.h"
 
 #include <inttypes.h>
-#include <math.h>
+#include <stdarg.h>
 #include <string.h>
 
-static void grow(scene_file *content) {
-    const uint32_t capacity = content->capacity = content->capacity ? 2 * content->capacity : 1024;
+/* Returns the array that replaces items, which has one item of size bytes for each row. */
+typedef void *array_change(void *items, size_t size, const void *context);
+
+static void change_arrays(scene_file *content, array_change *change, const void *context) {
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
-        if (frame_column_name(content->shape, content->dimensions, column))
-            content->columns[column] = memory_resize(content->columns[column], capacity, sizeof(float));
-    uint32_t **const lists[] = {&content->ids, &content->layers, &content->numbers, &content->lines};
-    for (size_t list = 0; list < COUNT_OF(lists); list++)
-        *lists[list] = memory_resize(*lists[list], capacity, sizeof(uint32_t));
+        if (content->columns[column])
+            content->columns[column] = change(content->columns[column], sizeof(float), context);
+    uint32_t **const words[] = {&content->ids,   &content->layers,  &content->groups,
+                                &content->kinds, &content->numbers, &content->lines};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (*words[i]) *words[i] = change(*words[i], sizeof(uint32_t), context);
+    uint64_t **const bit_sets[] = {&content->categories, &content->masks};
+    for (size_t i = 0; i < COUNT_OF(bit_sets); i++)
+        if (*bit_sets[i]) *bit_sets[i] = change(*bit_sets[i], sizeof(uint64_t), context);
+}
+
+static void *resized(void *items, size_t size, const void *capacity) {
+    return memory_resize(items, *(const uint32_t *)capacity, size);
+}
+
+static void *freed(void *items, size_t size, const void *unused) {
+    (void)size, (void)unused;
+    free(items);
+    return NULL;
+}
+
+/* Row i of the result is row order->items[i].b of items. */
+static void *reordered(void *items, size_t size, const void *context) {
+    const carom_pairs *order = context;
+    char *sorted = memory_allocate(order->count, size);
+    for (size_t i = 0; i < order->count; i++)
+        memcpy(sorted + i * size, (const char *)items + order->items[i].b * size, size);
+    free(items);
+    return sorted;
+}
+
+static void allocate_arrays(scene_file *content) {
+    const uint32_t capacity = content->capacity = 1024;
+    content->ids = memory_allocate(capacity, sizeof(uint32_t));
+    content->numbers = memory_allocate(capacity, sizeof(uint32_t));
+    content->lines = memory_allocate(capacity, sizeof(uint32_t));
+    if (content->has_layers) content->layers = memory_allocate(capacity, sizeof(uint32_t));
+    if (content->has_groups) content->groups = memory_allocate(capacity, sizeof(uint32_t));
+    if (content->has_masks) content->categories = memory_allocate(capacity, sizeof(uint64_t));
+    if (content->has_masks) content->masks = memory_allocate(capacity, sizeof(uint64_t));
+}
+
+/* Makes room for a row of a new kind, or for the first 3D row. Earlier rows get 0 in each new column. */
+static void widen(scene_file *content, const scene_file_row *row) {
+    if (content->rows == 0) content->shape = row->shape;
+    if (content->shape != row->shape && content->shape != SHAPE_MIXED) {
+        content->kinds = memory_allocate(content->capacity, sizeof(uint32_t));
+        for (uint32_t i = 0; i < content->rows; i++)
+            content->kinds[i] = content->shape;
+        content->shape = SHAPE_MIXED;
+    }
+    content->kind_set |= SHAPE_BIT(row->shape);
+    if (row->dimensions > content->dimensions) content->dimensions = row->dimensions;
+    for (shape_kind shape = 0; shape < SHAPE_KIND_COUNT; shape++)
+        for (uint32_t column = 0; column < FRAME_COLUMNS && content->kind_set & SHAPE_BIT(shape); column++)
+            if (!content->columns[column] && frame_has_column(shape, content->dimensions, column))
+                content->columns[column] = memory_allocate(content->capacity, sizeof(float));
 }
 
 bool scene_file_add(scene_file *content, const scene_file_row *row, const char *path, failure *why) {
     if (content->rows == SCENE_FILE_MAX_ROWS)
         return FAIL(why, "%s: more than %" PRIu32 " shapes, which is the limit", path, SCENE_FILE_MAX_ROWS);
-    if (content->rows == content->capacity) grow(content);
+    if (content->capacity == 0) allocate_arrays(content);
+    if (content->rows == content->capacity) {
+        content->capacity *= 2;
+        change_arrays(content, resized, &content->capacity);
+    }
+    if (!(content->kind_set & SHAPE_BIT(row->shape)) || row->dimensions > content->dimensions) widen(content, row);
+
     const uint32_t at = content->rows++;
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
         if (content->columns[column]) content->columns[column][at] = row->values[column];
     content->ids[at] = row->id;
-    content->layers[at] = row->layer;
     content->numbers[at] = row->frame;
     content->lines[at] = row->line;
+    if (content->layers) content->layers[at] = row->layer;
+    if (content->groups) content->groups[at] = row->group;
+    if (content->kinds) content->kinds[at] = row->shape;
+    if (content->categories) content->categories[at] = row->category;
+    if (content->masks) content->masks[at] = row->mask;
     return true;
 }
 
-/* Returns (key, row) pairs, sorted by key. Rows with equal keys keep the order of the file. */
+/* Returns (key, index) pairs, sorted by key. Equal keys keep their order. */
 static carom_pair *order_by(const uint32_t *keys, uint32_t count) {
     carom_pair *order = memory_allocate(count, sizeof *order);
     for (uint32_t i = 0; i < count; i++)
@@ -39,29 +103,15 @@ static carom_pair *order_by(const uint32_t *keys, uint32_t count) {
     return order;
 }
 
-/* For a list of any 4-byte items. Frees the old list. */
-static void *reordered(void *list, const carom_pair *order, uint32_t count) {
-    if (!list) return NULL;
-    uint32_t *sorted = memory_allocate(count, sizeof *sorted);
-    for (uint32_t i = 0; i < count; i++)
-        memcpy(&sorted[i], (const uint32_t *)list + order[i].b, sizeof *sorted);
-    free(list);
-    return sorted;
-}
-
-/* A spreadsheet may have sorted the rows by something else. */
-static void sort_by_frame(scene_file *content) {
+/* A stable sort of the rows by one of their arrays. */
+static void sort_rows(scene_file *content, const uint32_t *keys) {
     uint32_t in_order = 1;
-    while (in_order < content->rows && content->numbers[in_order - 1] <= content->numbers[in_order])
+    while (in_order < content->rows && keys[in_order - 1] <= keys[in_order])
         in_order++;
     if (in_order == content->rows) return;
-
-    carom_pair *order = order_by(content->numbers, content->rows);
-    for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
-        content->columns[column] = reordered(content->columns[column], order, content->rows);
-    uint32_t **const lists[] = {&content->ids, &content->layers, &content->numbers, &content->lines};
-    for (size_t list = 0; list < COUNT_OF(lists); list++)
-        *lists[list] = reordered(*lists[list], order, content->rows);
+    carom_pair *order = order_by(keys, content->rows);
+    change_arrays(content, reordered, &(carom_pairs){order, content->rows});
+    content->capacity = content->rows;
     free(order);
 }
 
@@ -72,39 +122,78 @@ static void find_frames(scene_file *content) {
     content->starts[content->frames] = content->rows;
 }
 
-static bool check_ids(const scene_file *content, uint32_t first, uint32_t count, const char *path, failure *why) {
-    carom_pair *order = order_by(content->ids + first, count);
-    uint32_t i = 1;
-    while (i < count && order[i].a != order[i - 1].a)
-        i++;
-    if (i < count)
-        failure_set(why,
-                    "%s: line %" PRIu32 ", column id: %" PRIu32 " is already on line %" PRIu32 " of the same frame",
-                    path, content->lines[first + order[i].b], order[i].a, content->lines[first + order[i - 1].b]);
-    free(order);
-    return i >= count;
+/* Gives each row its rank in its frame as its id. The rows of a mixed frame are by kind, so their lines decide. */
+static void number_rows(scene_file *content) {
+    for (uint32_t index = 0; index < content->frames; index++) {
+        const uint32_t first = content->starts[index], count = content->starts[index + 1] - first;
+        carom_pair *order = content->kinds ? order_by(content->lines + first, count) : NULL;
+        for (uint32_t i = 0; i < count; i++)
+            content->ids[first + (order ? order[i].b : i)] = i;
+        free(order);
+    }
 }
 
 bool scene_file_finish(scene_file *content, const char *path, failure *why) {
     if (content->rows == 0) return FAIL(why, "%s: there are no shapes in it", path);
-    sort_by_frame(content);
+    if (content->kinds) sort_rows(content, content->kinds);
+    sort_rows(content, content->numbers);
     find_frames(content);
-    for (uint32_t index = 0; index < content->frames; index++) {
-        const uint32_t first = content->starts[index], count = content->starts[index + 1] - first;
-        if (content->has_ids && !check_ids(content, first, count, path, why)) return false;
-        for (uint32_t i = 0; i < count && !content->has_ids; i++)
-            content->ids[first + i] = i;
-    }
+    if (!content->has_ids) number_rows(content);
     return true;
 }
 
+void scene_file_drop_ids(scene_file *content) {
+    free((void *)content->id_names);
+    content->id_names = NULL;
+    content->has_ids = false;
+    number_rows(content);
+}
+
+bool find_repeated_key(const uint32_t *keys, uint32_t count, carom_pair *indices) {
+    carom_pair *order = order_by(keys, count);
+    uint32_t i = 1;
+    while (i < count && order[i].a != order[i - 1].a)
+        i++;
+    if (i < count) *indices = (carom_pair){order[i - 1].b, order[i].b};
+    free(order);
+    return i < count;
+}
+
+bool scene_file_find_repeated_id(const scene_file *content, uint32_t *id, carom_pair *lines) {
+    for (uint32_t index = 0; index < content->frames; index++) {
+        const uint32_t first = content->starts[index];
+        carom_pair rows;
+        if (!find_repeated_key(content->ids + first, content->starts[index + 1] - first, &rows)) continue;
+        const uint32_t a = content->lines[first + rows.a], b = content->lines[first + rows.b];
+        *id = content->ids[first + rows.a];
+        *lines = a < b ? (carom_pair){a, b} : (carom_pair){b, a};
+        return true;
+    }
+    return false;
+}
+
 void scene_file_release(scene_file *content) {
-    for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
-        free(content->columns[column]);
-    uint32_t *const lists[] = {content->ids, content->layers, content->numbers, content->lines, content->starts};
-    for (size_t list = 0; list < COUNT_OF(lists); list++)
-        free(lists[list]);
+    change_arrays(content, freed, NULL);
+    free(content->starts);
+    free((void *)content->id_names);
+    string_table_release(&content->id_texts);
     *content = (scene_file){0};
+}
+
+scene_facts scene_file_facts(const scene_file *content, uint32_t frames) {
+    scene_facts facts = {.shape = content->shape,
+                         .kind_set = content->kind_set,
+                         .has_masks = content->has_masks,
+                         .id_names = content->id_names,
+                         .dimensions = content->dimensions,
+                         .frames = frames};
+    for (uint32_t index = 0; index < frames; index++) {
+        const uint32_t count = content->starts[index + 1] - content->starts[index];
+        if (count > facts.max_count) facts.max_count = count;
+    }
+    for (uint32_t layer = 0; layer < CAROM_LAYER_COUNT; layer++)
+        facts.collide[layer] = content->has_matrix ? content->collide[layer] : CAROM_ALL_LAYERS;
+    return facts;
 }
 
 frame scene_file_frame(const scene_file *content, uint32_t index) {
@@ -115,45 +204,34 @@ frame scene_file_frame(const scene_file *content, uint32_t index) {
                     .count = count,
                     .changed = count,
                     .ids = content->ids + first,
-                    .layers = content->has_layers ? content->layers + first : NULL};
+                    .layers = content->layers ? content->layers + first : NULL,
+                    .groups = content->groups ? content->groups + first : NULL,
+                    .categories = content->categories ? content->categories + first : NULL,
+                    .masks = content->masks ? content->masks + first : NULL,
+                    .kinds = content->kinds ? content->kinds + first : NULL};
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
         if (content->columns[column]) shapes.columns[column] = content->columns[column] + first;
     return shapes;
 }
 
-static void write_matrix(FILE *stream, const uint32_t collide[CAROM_LAYER_COUNT]) {
-    uint32_t with_all = CAROM_ALL_LAYERS;
-    for (unsigned a = 0; a < CAROM_LAYER_COUNT; a++)
-        with_all &= collide[a];
-    if (with_all == CAROM_ALL_LAYERS) return;
-    fputs("# collide:", stream);
-    for (unsigned a = 0; a < CAROM_LAYER_COUNT; a++)
-        for (unsigned b = a; b < CAROM_LAYER_COUNT; b++)
-            if (collide[a] >> b & 1) fprintf(stream, " %u-%u", a, b);
-    fputc('\n', stream);
+static void append(failure *message, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+static void append(failure *message, const char *format, va_list arguments) {
+    const size_t length = strlen(message->text);
+    vsnprintf(message->text + length, sizeof message->text - length, format, arguments);
 }
 
-void scene_file_write_header(FILE *stream, const frame *shapes, const uint32_t collide[CAROM_LAYER_COUNT]) {
-    write_matrix(stream, collide);
-    fputs(shapes->layers ? "frame,id,layer" : "frame,id", stream);
-    for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
-        if (shapes->columns[column])
-            fprintf(stream, ",%s", frame_column_name(shapes->shape, shapes->dimensions, column));
-    fputc('\n', stream);
+void scene_file_remark(scene_file *content, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append(&content->remarks, format, arguments);
+    va_end(arguments);
 }
 
-void scene_file_write_frame(FILE *stream, const frame *shapes) {
-    for (uint32_t i = 0; i < shapes->count; i++) {
-        fprintf(stream, "%" PRIu32 ",%" PRIu32, shapes->number, shapes->ids[i]);
-        if (shapes->layers) fprintf(stream, ",%" PRIu32, shapes->layers[i]);
-        for (uint32_t column = 0; column < FRAME_COLUMNS; column++) {
-            if (!shapes->columns[column]) continue;
-            const float value = shapes->columns[column][i];
-            if (isnan(value))
-                fputs(",nan", stream); /* C libraries spell it in several ways */
-            else
-                fprintf(stream, ",%.9g", (double)value);
-        }
-        fputc('\n', stream);
-    }
+void scene_file_note(scene_file *content, const char *format, ...) {
+    if (content->note_count == SCENE_FILE_MAX_NOTES) return;
+    va_list arguments;
+    va_start(arguments, format);
+    append(&content->notes[content->note_count++], format, arguments);
+    va_end(arguments);
 }

@@ -49,10 +49,13 @@ static inline void assert_holds(const char *text, const char *part) {
     if (!strstr(text, part)) fail_msg("\"%s\" is not in \"%s\"", part, text);
 }
 
-/* It succeeds, with exactly this on stdout and nothing on stderr. */
+/* It succeeds, with exactly this on stdout, and nothing on stderr but the line that each scene file gets. */
 static inline void assert_prints(const char *command_line, const char *expected) {
     assert_exits(0, command_line);
-    assert_string_equal(shell_err, "");
+    const char *rest = shell_err;
+    while (!strncmp(rest, "carom-bench: read ", strlen("carom-bench: read ")))
+        rest = strchr(rest, '\n') + 1;
+    assert_string_equal(rest, "");
     assert_string_equal(shell_out, expected);
 }
 

@@ -48,6 +48,8 @@ TEST(the_samples_have_the_pairs_that_they_describe) {
     assert_prints("bench pairs \"$data/boxes.csv\"", "frame,a,b\n0,1,2\n0,1,3\n0,1,4\n0,2,3\n0,3,5\n0,4,5\n");
     assert_prints("bench pairs \"$data/spheres.csv\"", "frame,a,b\n0,0,1\n0,0,3\n0,4,5\n");
     assert_prints("bench pairs - <\"$data/segments.csv\"", "frame,a,b\n0,0,1\n0,0,3\n0,1,2\n0,1,4\n0,2,3\n");
+    assert_prints("bench pairs \"$data/mixed.csv\"",
+                  "frame,a,b\n0,ball,cart\n0,ball,floor\n0,ball,wheel\n0,floor,wheel\n");
     assert_prints("bench pairs \"$data/recording.csv\"", "frame,a,b\n1,1,2\n2,1,2\n2,1,3\n3,1,2\n");
 }
 
@@ -60,6 +62,79 @@ TEST(a_change_of_layer_in_a_recording_changes_the_events) {
     assert_prints("printf '#collide: 0-1\\nframe,layer,x,y,radius\\n0,0,0,0,1\\n0,0,1,0,1\\n1,0,0,0,1\\n1,1,1,0,1\\n"
                   "2,1,0,0,1\\n2,1,1,0,1\\n' | bench events -",
                   "frame,event,a,b\n1,enter,0,1\n2,exit,0,1\n");
+}
+
+TEST(each_read_says_in_one_line_what_it_understood) {
+    assert_exits(0, "printf 'tick,entity,x,y,elevation,radius\\n3,Crate_7,0,0,5,1\\n3,-7,1,0,5,1\\n4,-7,1,0,5,1\\n' |"
+                    "bench events -");
+    assert_string_equal(shell_out, "frame,event,a,b\n3,enter,-7,Crate_7\n4,exit,-7,Crate_7\n");
+    assert_string_equal(shell_err, "carom-bench: read standard input: 2D spheres, 2 frames, up to 2 objects; took tick "
+                                   "as frame, entity as id; ignored columns: elevation\n");
+}
+
+TEST(a_gzipped_file_is_read_whole_or_not_at_all) {
+    assert_prints("bench generate pile --count 3000 | gzip >a.csv.gz && bench pairs pile --count 3000 >expected &&"
+                  "bench pairs a.csv.gz | cmp - expected && cat a.csv.gz | bench pairs - | cmp - expected",
+                  "");
+    assert_refuses("head -c 40000 a.csv.gz >cut.csv.gz; bench pairs cut.csv.gz", "the gzip file is cut short");
+    assert_refuses("bench pairs - <cut.csv.gz", "the gzip file is cut short");
+}
+
+#define REGROUPED                                                                                                      \
+    "printf 'frame,group,x,y,radius\\n0,5,0,0,1\\n0,5,1,0,1\\n0,0,1,0,1\\n1,5,0,0,1\\n1,6,1,0,1\\n1,6,1,0,1\\n' |"
+#define MASKED                                                                                                         \
+    "printf "                                                                                                          \
+    "'id,category,mask,x,y,radius\\n1,0x8000000000000000,131072,0,0,1\\n2,131072,0x8000000000000000,0,0,1\\n3,131072," \
+    "1,0,0,1\\n' |"
+
+TEST(groups_and_masks_are_applied) {
+    assert_prints(REGROUPED "bench pairs -", "frame,a,b\n0,0,2\n0,1,2\n1,0,1\n1,0,2\n");
+    assert_prints(REGROUPED "bench events -",
+                  "frame,event,a,b\n0,enter,0,2\n0,enter,1,2\n1,exit,1,2\n1,enter,0,1\n1,stay,0,2\n");
+    assert_prints(MASKED "bench pairs -", "frame,a,b\n0,1,2\n");
+    assert_prints(MASKED "bench events -", "frame,event,a,b\n0,enter,1,2\n");
+}
+
+/* Object 1 is at the corner of the box: a sphere misses it, and a box touches it. */
+#define SPHERE_BECOMES_BOX                                                                                             \
+    "printf "                                                                                                          \
+    "'frame,shape,x,y,radius,half_x,half_y\\n0,box,0,0,,1,1\\n0,sphere,2,2,1\\n0,sphere,2,0,1\\n1,box,0,0,,1,1\\n1,"   \
+    "box,2,2,,1,1\\n' |"
+
+TEST(boxes_and_spheres_share_a_recording) {
+    assert_prints(SPHERE_BECOMES_BOX "bench events -",
+                  "frame,event,a,b\n0,enter,0,2\n0,enter,1,2\n1,exit,0,2\n1,exit,1,2\n1,enter,0,1\n");
+}
+
+/* Each kind of shape touches the unit square, and then misses it while their bounds still overlap. */
+TEST(every_kind_of_shape_is_paired_by_its_true_shape) {
+    static const char *const rows[][2] = {
+        {"sphere,4,5,5", "sphere,4,5,4.9"},
+        {"segment,,,,,,,2,0,0,2", "segment,,,,,,,2.1,0,0,2.1"},
+        {"capsule,,,0.75,,,,3,0,0,3", "capsule,,,0.7,,,,3,0,0,3"},
+        {"box,2,2,,1.42,3,45", "box,2,2,,1.41,3,45"},
+        {"triangle,,,,,,,2,0,0,2,3,3", "triangle,,,,,,,2.1,0,0,2.1,3,3"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        char line[512];
+        snprintf(line, sizeof line,
+                 "printf 'frame,shape,x,y,radius,hx,hy,angle_deg,x0,y0,x1,y1,x2,y2\\n0,%s\\n0,box,.5,.5,,.5,.5\\n"
+                 "1,%s\\n1,box,.5,.5,,.5,.5\\n' >two.csv; bench pairs two.csv; bench events two.csv",
+                 rows[i][0], rows[i][1]);
+        assert_prints(line, "frame,a,b\n0,0,1\nframe,event,a,b\n0,enter,0,1\n1,exit,0,1\n");
+    }
+}
+
+TEST(a_file_of_one_new_shape_is_paired_in_3d) {
+    assert_prints(
+        "printf 'x0,y0,z0,x1,y1,z1,radius\\n0,0,0,0,0,6,2\\n3,4,2,3,4,9,3\\n-3,-4.01,2,-3,-4.01,9,3' | bench pairs -",
+        "frame,a,b\n0,0,1\n");
+    assert_prints(
+        "printf 'x,y,z,hx,hy,hz,qx,qy,qz,qw\\n0,0,0,4,1,1,0,0,1,1\\n0,5,0,1,1,1,0,0,0,1\\n3,0,0,1,1,1,0,0,0,1' |"
+        "bench pairs -",
+        "frame,a,b\n0,0,1\n");
+    assert_exits(0, "printf 'x0,y0,x1,y1,radius\\n0,0,1,1,1\\n0,0,1,1,-1' | bench pairs -");
+    assert_holds(shell_err, "note: standard input: line 3");
 }
 
 TEST(segments_have_events_too) {
@@ -115,6 +190,12 @@ int main(void) {
         cmocka_unit_test(the_samples_have_the_pairs_that_they_describe),
         cmocka_unit_test(a_recording_gives_an_exit_for_parting_and_for_removal),
         cmocka_unit_test(a_change_of_layer_in_a_recording_changes_the_events),
+        cmocka_unit_test(each_read_says_in_one_line_what_it_understood),
+        cmocka_unit_test(a_gzipped_file_is_read_whole_or_not_at_all),
+        cmocka_unit_test(groups_and_masks_are_applied),
+        cmocka_unit_test(boxes_and_spheres_share_a_recording),
+        cmocka_unit_test(every_kind_of_shape_is_paired_by_its_true_shape),
+        cmocka_unit_test(a_file_of_one_new_shape_is_paired_in_3d),
         cmocka_unit_test(segments_have_events_too),
         cmocka_unit_test(what_enters_or_stays_is_what_touches),
         cmocka_unit_test(a_generated_scene_and_its_file_have_the_same_pairs),

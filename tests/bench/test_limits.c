@@ -6,9 +6,21 @@
 
 TEST(ten_million_rows_load_in_a_gigabyte) {
     assert_prints("ulimit -v 1000000; ulimit -t 60; awk 'BEGIN { print \"id,x,y,radius\";"
-                  "for (i = 0; i < 1e7; i++) printf \"%d,%d,0,1\\n\", i * 7 % 1e7, 3 * i }' |"
+                  "for (i = 0; i < 1e7; i++) printf \"%d,%d,0,1\\n\", i * 7 % 1e7, i }' |"
                   "bench run --scene - --benchmark_list_tests --benchmark_filter=spheres_query/scalar",
                   "calibration/scalar/fixed/1\ncalibration/scalar/wide/1\nspheres_query/scalar/stdin-2d/10000000\n");
+}
+
+TEST(millions_of_named_objects_in_marked_frames_load_in_linear_time) {
+    assert_prints(
+        "ulimit -v 1000000; ulimit -t 60; awk 'BEGIN { print \"id,group,x,y,radius\"; for (i = 0; i < 2e6; i++) {"
+        "if (i % 2 == 0) printf \"# t=%d.5\\n\", i; printf \"crate%d,g%d,%d,0,1\\n\", i, i, i } }' | gzip -1 |"
+        "bench pairs - --frames 1",
+        "frame,a,b\n0,crate0,crate1\n");
+}
+
+TEST(an_id_past_its_limit_is_refused) {
+    assert_refuses("printf 'id,x,y,radius\\n%01025d,0,0,1' 0 | bench pairs -", "longer than 1024 bytes");
 }
 
 TEST(a_file_of_too_many_lines_is_refused_before_it_is_loaded) {
@@ -45,6 +57,8 @@ TEST(a_frame_of_too_many_pairs_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ten_million_rows_load_in_a_gigabyte),
+        cmocka_unit_test(millions_of_named_objects_in_marked_frames_load_in_linear_time),
+        cmocka_unit_test(an_id_past_its_limit_is_refused),
         cmocka_unit_test(a_file_of_too_many_lines_is_refused_before_it_is_loaded),
         cmocka_unit_test(an_endless_stream_is_refused),
         cmocka_unit_test(running_out_of_memory_is_a_message),

@@ -36,6 +36,53 @@ TEST(node_transforms_apply_from_the_leaf_up) {
                   HEADER "0,0,0,0,0,2,2,0\n0,1,10,0,2,12,2,2\n");
 }
 
+TEST(a_mesh_is_read_as_triangles_on_request) {
+    assert_prints("bench generate \"$data/tent.obj\" --shape triangles | sed -n '1p;$p'",
+                  "frame,id,x0,y0,z0,x1,y1,z1,x2,y2,z2\n0,6,3,1,0,4,1.5,0,3,2,0\n");
+    assert_prints("printf 'v 0 0 0\\nv 2 0 0\\nv 0 2 0\\nv 2 1 0\\nv 1 2 0\\nv 2 2 0\\nf 1 2 3\\nf 4 5 6' >apart.obj;"
+                  "bench pairs apart.obj; bench pairs apart.obj --shape triangles",
+                  "frame,a,b\n0,0,1\nframe,a,b\n");
+    assert_refuses("bench pairs \"$data/tent.obj\" --shape spheres", "boxes or triangles");
+}
+
+TEST(no_vertex_of_an_obj_is_skipped_however_it_is_written) {
+    static const char *const first_lines[] = {
+        "\\357\\273\\277v 0.5 0 0", "  v\\t0.5  0 0 ",     "v .5 0 0", "v 0.5 0 0 # 2",
+        "v 0.5 0 0 1 1 1 1",        "v 0.5 \\\\\\r\\n0 0",
+    };
+    for (size_t i = 0; i < COUNT_OF(first_lines); i++) {
+        char line[256];
+        snprintf(line, sizeof line, "printf '%s\\nv 1 0 0\\nv 1 2 3\\nv 9 9 9\\n f 1 2 3' >a.obj; bench generate a.obj",
+                 first_lines[i]);
+        assert_prints(line, HEADER "0,0,0.5,0,0,1,2,3\n");
+    }
+    assert_refuses("printf 'v 0 0 0\\nv 1 0\\n' >flat.obj; bench pairs flat.obj", "line 2: a vertex has 2 numbers");
+}
+
+TEST(a_gltf_extension_that_changes_the_geometry_is_refused_by_name) {
+    assert_refuses("echo '{\"extensionsRequired\":[\"KHR_texture_transform\",\"KHR_mesh_quantization\"]}' >a.gltf;"
+                   "bench pairs a.gltf",
+                   "extension KHR_mesh_quantization");
+    assert_refuses("printf 'glTF%016d{\"extensionsUsed\":[\"EXT_mesh_gpu_instancing\"]}' 0 >a.glb; bench pairs a.glb",
+                   "extension EXT_mesh_gpu_instancing");
+}
+
+#define NODES(count, children)                                                                                         \
+    "awk 'BEGIN { printf \"{\\\"asset\\\":{\\\"version\\\":\\\"2.0\\\"},\\\"scenes\\\":[{\\\"nodes\\\":[0]}],"         \
+    "\\\"nodes\\\":[\"; for (i = 1; i < " #count "; i++) printf \"{\\\"children\\\":[%s]},\", " children ";"           \
+    "print \"{}]}\" }' >nodes.gltf; bench pairs nodes.gltf"
+
+TEST(gltf_nodes_past_the_limits_are_refused) {
+    assert_refuses(NODES(20000, "i"), "nested more than 1000 deep");
+    assert_refuses(NODES(3, "0"), "nested more than 1000 deep");
+    assert_refuses(NODES(60, "i \",\" i"), "more than 4194304 nodes");
+}
+
+TEST(a_mesh_of_another_type_gets_the_list_of_types) {
+    assert_refuses("echo '<COLLADA/>' >a.dae; bench pairs a.dae", "must end in .obj, .stl, .ply, .gltf, .glb or .fbx");
+    assert_refuses("printf 'MM\\0\\0' >a.3ds; bench pairs a.3ds", "must end in .obj");
+}
+
 TEST(a_broken_mesh_is_named) {
     assert_refuses("echo '{\"asset\"' >cut.gltf; bench pairs cut.gltf", "cut.gltf: cannot read this mesh");
     assert_refuses(": >empty.stl; bench pairs empty.stl", "empty.stl: cannot read this mesh");
@@ -54,6 +101,11 @@ int main(void) {
         cmocka_unit_test(points_and_lines_are_skipped),
         cmocka_unit_test(stl_and_ply_are_read),
         cmocka_unit_test(node_transforms_apply_from_the_leaf_up),
+        cmocka_unit_test(a_mesh_is_read_as_triangles_on_request),
+        cmocka_unit_test(no_vertex_of_an_obj_is_skipped_however_it_is_written),
+        cmocka_unit_test(a_gltf_extension_that_changes_the_geometry_is_refused_by_name),
+        cmocka_unit_test(gltf_nodes_past_the_limits_are_refused),
+        cmocka_unit_test(a_mesh_of_another_type_gets_the_list_of_types),
         cmocka_unit_test(a_broken_mesh_is_named),
         cmocka_unit_test(the_stanford_bunny_has_434619_pairs),
     };

@@ -14,14 +14,16 @@ if(NOT TARGET carom)
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
     set(readers
-        common/failure.c common/memory.c scenes/csv.c scenes/csv_header.c scenes/csv_scene.c scenes/frame.c
-        scenes/scene_file.c results/comparison.c results/comparison_json.c results/comparison_text.c
+        common/failure.c common/memory.c scenes/frame.c scenes/scene_file.c scenes/string_table.c
+        results/comparison.c results/comparison_json.c results/comparison_text.c
         results/drift.c results/json_file.c results/results.c
         results/statistics.c results/text.c)
     list(TRANSFORM readers PREPEND "${carom_SOURCE_DIR}/bench/")
-    add_library(fuzz_readers STATIC ${readers})
+    file(GLOB csv_readers CONFIGURE_DEPENDS "${carom_SOURCE_DIR}/bench/scenes/csv*.c")
+    find_package(ZLIB REQUIRED)
+    add_library(fuzz_readers STATIC ${readers} ${csv_readers})
     target_include_directories(fuzz_readers PUBLIC "${carom_SOURCE_DIR}/bench")
-    target_link_libraries(fuzz_readers PUBLIC carom::carom PkgConfig::JSON_C m)
+    target_link_libraries(fuzz_readers PUBLIC carom::carom PkgConfig::JSON_C ZLIB::ZLIB m)
 elseif(TARGET carom-bench-core AND UNIX)
     add_library(fuzz_readers ALIAS carom-bench-core)
 else()

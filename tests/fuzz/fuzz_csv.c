@@ -2,19 +2,27 @@
  * again. */
 #include "fuzz.h"
 
+#include "scenes/csv_writer.h"
 #include "scenes/scene_file.h"
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #define NAME "scene.csv"
 
 static bool read_text(const void *text, size_t size, scene_file *out) {
-    FILE *stream = fmemopen((void *)text, size, "rb");
+    static FILE *scratch;
+    if (!scratch) scratch = tmpfile();
+    REQUIRE(scratch);
+    const int file = dup(fileno(scratch));
+    REQUIRE(file >= 0 && ftruncate(file, 0) == 0 && pwrite(file, text, size, 0) == (ssize_t)size);
+    REQUIRE(lseek(file, 0, SEEK_SET) == 0);
+    gzFile stream = gzdopen(file, "rb");
     REQUIRE(stream);
     failure why = {""};
     const bool read = scene_file_read_csv(out, stream, NAME, &why);
-    fclose(stream);
+    gzclose(stream);
     REQUIRE(read || strncmp(why.text, NAME ": ", strlen(NAME ": ")) == 0);
     return read;
 }
@@ -35,16 +43,33 @@ static void require_well_formed(const scene_file *content) {
     REQUIRE(rows > 0 && rows == content->rows);
 }
 
-static void require_equal(const scene_file *a, const scene_file *b) {
-    REQUIRE(a->shape == b->shape && a->dimensions == b->dimensions && a->rows == b->rows && a->frames == b->frames);
-    for (uint32_t row = 0; row < a->rows; row++) {
-        REQUIRE(a->ids[row] == b->ids[row] && a->numbers[row] == b->numbers[row] && a->layers[row] == b->layers[row]);
+static void require_equal_parts(const frame *a, const frame *b) {
+    REQUIRE(a->shape == b->shape && a->count == b->count && a->number == b->number);
+    for (uint32_t i = 0; i < a->count; i++) {
+        REQUIRE(a->ids[i] == b->ids[i] && (!a->layers || a->layers[i] == b->layers[i]));
+        REQUIRE(!a->groups || a->groups[i] == b->groups[i]);
+        REQUIRE(!a->masks || (a->masks[i] == b->masks[i] && a->categories[i] == b->categories[i]));
         for (uint32_t column = 0; column < FRAME_COLUMNS; column++) {
-            if (!a->columns[column]) continue;
-            const float x = a->columns[column][row], y = b->columns[column][row];
+            if (!frame_column_name(a->shape, a->dimensions, column)) continue;
+            const float x = a->columns[column][i], y = b->columns[column][i];
             REQUIRE(x == y || (isnan(x) && isnan(y)));
         }
     }
+}
+
+static void require_equal(const scene_file *a, const scene_file *b) {
+    REQUIRE(a->kind_set == b->kind_set && a->dimensions == b->dimensions && a->frames == b->frames);
+    REQUIRE(a->rows == b->rows && !a->id_names == !b->id_names);
+    for (uint32_t index = 0; index < a->frames; index++) {
+        const frame first = scene_file_frame(a, index), second = scene_file_frame(b, index);
+        frame first_parts[SHAPE_KIND_COUNT], second_parts[SHAPE_KIND_COUNT];
+        const uint32_t count = frame_split(&first, first_parts);
+        REQUIRE(frame_split(&second, second_parts) == count);
+        for (uint32_t part = 0; part < count; part++)
+            require_equal_parts(&first_parts[part], &second_parts[part]);
+    }
+    for (uint32_t row = 0; row < a->rows && a->id_names; row++)
+        REQUIRE(!strcmp(a->id_names[a->ids[row]], b->id_names[b->ids[row]]));
 }
 
 static void require_round_trip(const scene_file *content) {
@@ -52,10 +77,11 @@ static void require_round_trip(const scene_file *content) {
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
     REQUIRE(stream);
+    const scene_facts facts = scene_file_facts(content, content->frames);
     for (uint32_t index = 0; index < content->frames; index++) {
         const frame shapes = scene_file_frame(content, index);
-        if (index == 0) scene_file_write_header(stream, &shapes, content->collide);
-        scene_file_write_frame(stream, &shapes);
+        if (index == 0) csv_write_header(stream, &facts, &shapes);
+        csv_write_frame(stream, &facts, &shapes);
     }
     fclose(stream);
 
