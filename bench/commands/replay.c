@@ -42,13 +42,17 @@ int replay_command(int argc, char **argv) {
     request.name = argv[1];
     if (request.frames == 0 && scene_is_generated(request.name)) request.frames = DEFAULT_FRAMES;
 
-    failure why;
-    scene *source = inputs_are_spared(argv + 1, 1, path, &why) ? scene_open(&request, &why) : NULL;
-    playback *player = source ? playback_create(scene_describe(source), NULL, &why) : NULL;
+    /* A file's frames are fixed, so its frame rate only says how fast the page plays them. */
     const double frame_rate = request.frame_rate > 0 ? request.frame_rate : DEFAULT_FRAME_RATE;
+    if (!scene_is_generated(request.name)) request.frame_rate = 0;
+
+    failure why;
+    const bool usable = scene_check_frame_rate(frame_rate, &why) && inputs_are_spared(argv + 1, 1, path, &why);
+    scene *source = usable ? scene_open(&request, &why) : NULL;
+    playback *player = source ? playback_create(scene_describe(source), NULL, &why) : NULL;
     replay_data *replay = player ? replay_data_create(scene_describe(source), frame_rate) : NULL;
     const bool recorded = replay && record(source, player, replay, &why);
-    code = recorded ? page_write(&replay_page, replay_data_json(replay), path) : failure_report(&why);
+    code = recorded ? page_write(&replay_page, replay_data_finish(replay), path) : failure_report(&why);
     replay_data_destroy(replay);
     playback_destroy(player);
     scene_close(source);

@@ -1,4 +1,4 @@
-target_sources(carom-bench-core PRIVATE replay_data.c packing.c page.c)
+target_sources(carom-bench-core PRIVATE packing.c page.c replay_data.c replay_tracks.c)
 
 # The pages' files go into the program itself. An object library, because a custom command serves only the targets of
 # its own folder.

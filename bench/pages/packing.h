@@ -1,27 +1,25 @@
-/* Arrays of 32-bit words as short text, without loss. replay/replay_data.js unpacks them.
- * Each word becomes a small number, written in base 32 from its low digit up. The 64 characters from '0' on stand for
- * a digit, plus 32 if more follow; '<' and '\', which a page would have to escape, are written as '!' and '#'. */
+/* A list of 32-bit numbers as text for a page: each number in LEB128 (seven bits to a byte, low bits first), all of
+ * them compressed by zlib, and that in base64. replay/unpacking.js reads it. */
 #ifndef BENCH_PACKING_H
 #define BENCH_PACKING_H
 
-#include <carom/carom.h>
+#include <stddef.h>
+#include <stdint.h>
 
-#define PACKED_BYTES_PER_WORD 7 /* at most */
+typedef struct packer packer;
 
-/* One array as it changes from frame to frame, such as every object's x. Zero it, and give both arrays room. */
-typedef struct track {
-    uint32_t *last, *step; /* each word's value in the last frame, and how far it had moved from the frame before */
-    uint32_t count;
-} track;
+packer *packer_create(void);
+void packer_destroy(packer *numbers); /* NULL is allowed */
 
-/* Whether words, which may be the bits of floats, are just as in the last frame. If so they need not be packed. */
-bool track_repeats(const track *history, const void *words, uint32_t count);
+void packer_add(packer *numbers, uint32_t number);
 
-/* Writes how far each word is from where its last step would have taken it: next to nothing in steady motion.
- * Returns the end of the text. */
-char *pack_track(char *text, track *history, const void *words, uint32_t count);
+/* The length of the text so far, less the few kilobytes that zlib holds back. */
+size_t packer_length(const packer *numbers);
 
-/* For pairs with a < b, sorted. Writes each a less the a before, and b less a. */
-char *pack_pairs(char *text, carom_pairs pairs);
+/* Ends the list, and returns its text, which the caller frees. */
+char *packer_finish(packer *numbers);
+
+/* Makes a small difference a small number, whatever its sign: 0, -1, 1, -2 become 0, 1, 2, 3. */
+static inline uint32_t zigzag(uint32_t difference) { return difference << 1 ^ (0U - (difference >> 31)); }
 
 #endif

@@ -22,7 +22,8 @@ bool replay_data_is_full(const replay_data *replay);
 
 void replay_data_add(replay_data *replay, const frame *shapes, const playback_result *stepped);
 
-/* The type ReplayJson in replay/replay_data.js describes it. It lives as long as replay. */
-json_object *replay_data_json(const replay_data *replay);
+/* Call it once, after the last frame. The type ReplayJson in replay/replay_data.js describes the result, which lives as
+ * long as replay. */
+json_object *replay_data_finish(replay_data *replay);
 
 #endif

@@ -30,6 +30,7 @@ for (const name of ["peers", "sizes"])
     await report.locator(`#${name}`).screenshot({ path: inFolder(`report-${name}.png`) });
 
 const replay = await open("replay.html", { viewport: { width: 1200, height: 760 }, colorScheme: "dark" });
+await replay.locator("#summary:not(:empty)").waitFor();
 await replay.locator("#scrub").fill("100");
 await replay.locator("#view").click();
 await replay.waitForTimeout(1000); // for the finest picture

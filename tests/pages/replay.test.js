@@ -1,9 +1,17 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { PHONE, assertFitsWidth, browser, texts, withPage } from "./browser.js";
+import { PHONE, assertFitsWidth, browser, texts, withPage as withAnyPage } from "./browser.js";
 import { attempt, run, save } from "./program.js";
 
 after(() => browser.close());
+
+/** The page unpacks its data after it has loaded. */
+const withPage = (command, options, check) =>
+    withAnyPage(command, options, async (page) => {
+        await page.locator("#summary:not(:empty)").waitFor();
+        await drawn(page);
+        await check(page);
+    });
 
 /** 7 rests in the middle of the scene. 4000000000 comes near, enters, stays, and is removed. 9 is always alone. */
 function story(name, header, shapeAt) {
@@ -21,6 +29,12 @@ const stories = {
     spheres: story("spheres.csv", "x,y,z,radius", (x) => [x, 0, 0, 1]),
     circles: story("circles.csv", "x,y,radius", (x) => [x, 0, 1]),
     segments: story("segments.csv", "x0,y0,x1,y1", (x) => [x - 1, 0, x + 1, 0]),
+    capsules: story("capsules.csv", "x0,y0,z0,x1,y1,z1,radius", (x) => [x, -1, -1, x, 1, 1, 1]),
+    "2D capsules": story("stadiums.csv", "x0,y0,x1,y1,radius", (x) => [x, -1, x, 1, 1]),
+    "oriented boxes": story("turned.csv", "x,y,z,hx,hy,hz,qx,qy,qz,qw", (x) => [x, 0, 0, 1, 1, 1, 1, 0, 0, 3]),
+    "oriented rectangles": story("diamonds.csv", "x,y,hx,hy,angle_deg", (x) => [x, 0, 0.7, 0.7, 45]),
+    triangles: story("triangles.csv", "x0,y0,z0,x1,y1,z1,x2,y2,z2", (x) => [x - 1, -1, 0, x + 1, -1, 0, x, 1, 0]),
+    "2D triangles": story("flat.csv", "x0,y0,x1,y1,x2,y2", (x) => [x - 1, -1, x + 1, -1, x, 1]),
 };
 
 /** Waits until what was asked for is on the screen. */
@@ -51,6 +65,11 @@ const look = (page) =>
         return { colours: Object.keys(counts).filter((kind) => counts[kind] > 100), covered, x: sumX / covered };
     });
 
+async function frameShown(page) {
+    await drawn(page);
+    return Number(await page.inputValue("#frame"));
+}
+
 async function inspected(page) {
     await drawn(page);
     const values = await texts(page, "#inspector dd");
@@ -79,7 +98,7 @@ for (const [shape, file] of Object.entries(stories)) {
 
 test("play, pause, step, scrub and the keys all move through the frames", () =>
     withPage(["replay", "uniform-2d", "--count=200", "--frames=100"], {}, async (page) => {
-        const frame = async () => (await drawn(page), Number((await page.textContent("#position")).split(" ")[1]));
+        const frame = () => frameShown(page);
         await page.locator("#scrub").fill("40");
         assert.equal(await frame(), 40);
         await page.keyboard.press("ArrowRight");
@@ -125,7 +144,7 @@ test("the view orbits, pans, zooms and resets, and the legend hides objects", ()
     }));
 
 test("an object that is too small to see can be zoomed to", () =>
-    withPage(["replay", save("far.csv", "x,y,radius\n0,0,1\n1,0,1\n90000,0,1\n")], {}, async (page) => {
+    withPage(["replay", save("far.csv", "x,y,radius\n0,0,1\n1,0,1\n90000,0,1\n90009,0,1\n")], {}, async (page) => {
         await page.getByLabel("Object id").fill("1");
         await drawn(page);
         assert.deepEqual((await look(page)).colours, []);
@@ -133,39 +152,222 @@ test("an object that is too small to see can be zoomed to", () =>
         assert.deepEqual((await look(page)).colours, ["enter"]);
     }));
 
-test("the page holds the very floats of the scene, and the very events that the events command lists", () => {
-    const scene = ["fountain", "--count=300", "--frames=40"];
-    const lines = (text) =>
-        text
-            .trim()
-            .split(/\r?\n/)
-            .filter((line) => /^\d/.test(line));
-    const generated = run("generate", ...scene);
-    const columns = generated.match(/^.*min_x.*$/m)[0].split(",");
-    const heights = lines(generated).map((line) => Math.fround(line.split(",")[columns.indexOf("max_y")]));
-    return withPage(["replay", ...scene], {}, async (page) => {
-        const held = await page.evaluate(() => {
-            const { frames } = new Replay(pageData());
-            const eventsOf = (frame, kind) =>
-                [...frame.ids].flatMap((a) =>
-                    partnersOf(frame[kind], a)
-                        .filter((b) => a < b)
-                        .map((b) => `${frame.number},${kind},${a},${b}`),
-                );
-            return {
-                heights: frames.flatMap((frame) => [...frame.columns[4]]),
-                events: frames.flatMap((frame) => EVENT_KINDS.flatMap((kind) => eventsOf(frame, kind))),
+/** What the page holds, as the rows that the commands generate and events write. */
+const heldRows = (page) =>
+    page.evaluate(async () => {
+        const replay = await Replay.open(pageData());
+        const objects = replay.frames.flatMap((frame) =>
+            [...frame.ids].map((id, index) => [
+                frame.number,
+                id,
+                ...frame.columns.filter((column) => column.length).map((column) => column[index]),
+            ]),
+        );
+        const events = replay.frames.flatMap(({ number, pairs }) =>
+            ["exit", "enter", "stay"].flatMap((kind) =>
+                [...pairs[kind]].flatMap((a, at) => (at % 2 ? [] : [`${number},${kind},${a},${pairs[kind][at + 1]}`])),
+            ),
+        );
+        return { objects, events };
+    });
+
+/** Objects come and go, change their order, and take any float. */
+function unrulyRecording() {
+    let seed = 1;
+    const below = (count) => (seed = (seed * 48271) % 2147483647) % count;
+    const odd = ["nan", "1e-45", "-0", "3e38", "-3e38", "1e-38"];
+    const rows = Array.from({ length: 30 }, (_, frame) =>
+        Array.from({ length: 40 }, (_, at) => (frame % 3 ? at : (7 * at + frame) % 40))
+            .filter(() => below(8) > 0)
+            .map((id) => [frame, id, below(9) ? id / 3 + frame ** 2 / 70 : odd[below(odd.length)], id % 2, 0.75]),
+    );
+    return save("unruly.csv", ["frame,id,x,y,radius", ...rows.flat()].join("\n"));
+}
+
+for (const scene of [
+    ["fountain", "--count=300", "--frames=40"],
+    ["churn-2d", "--count=300", "--frames=10"],
+    [unrulyRecording()],
+]) {
+    test(`the page of ${scene[0]} holds the very floats and events that the other commands list`, () =>
+        withPage(["replay", ...scene], {}, async (page) => {
+            const rows = (command) =>
+                run(command, ...scene)
+                    .trim()
+                    .split(/\r?\n/)
+                    .slice(1);
+            const held = await heldRows(page);
+            assert.deepEqual(
+                held.objects,
+                rows("generate").map((row) => row.split(",").map(Math.fround)),
+            );
+            assert.ok(held.events.length > 100);
+            assert.deepEqual(held.events, rows("events"));
+        }));
+}
+
+test("a page takes under 7 bytes for each object in each frame", () => {
+    const size = (frames) => run("replay", "pile", "--count=2000", `--frames=${frames}`, "-o", "-").length;
+    assert.ok((size(120) - size(60)) / (2000 * 60) < 7);
+});
+
+test("a segment of no length is visible", () =>
+    withPage(["replay", save("dot.csv", "x0,y0,x1,y1\n0,0,0,0\n0,0,0,0\n-5,-5,5,-5\n")], {}, async (page) => {
+        assert.ok((await look(page)).covered >= 8);
+    }));
+
+/** 2,000 frames with gaps in their numbers. 3,000 objects spawn in frame 2400, and 60 gather in frame 3000. */
+function spikyRecording() {
+    const rows = Array.from({ length: 2000 }, (_, at) => {
+        const count = { 1200: 3000, 1500: 60, 1700: 30 }[at] ?? 2;
+        return Array.from({ length: count }, (_, id) => [2 * at, count === 3000 ? 3 * id : 0, 0, 1]);
+    });
+    return save("spiky.csv", ["frame,x,y,radius", ...rows.flat()].join("\n"));
+}
+
+const curveBox = (page, name) =>
+    page.locator(`.curve[data-name=${name}]`).evaluate((curve) => {
+        const { y, height } = curve.getBBox();
+        return { top: y, bottom: y + height };
+    });
+
+test("the slowest and the fullest frame of a long recording can be found, with their pairs and stages", () =>
+    withPage(["replay", spikyRecording()], {}, async (page) => {
+        const later = await page.evaluate(() => pageData().frames.slice(1));
+        const slowest = later.reduce((a, b) => (b.nanoseconds > a.nanoseconds ? b : a));
+        await page.click("#slowest");
+        assert.equal(await frameShown(page), slowest.number);
+        for (const stage of ["put", "find", "events"]) {
+            const expected = await page.evaluate((time) => formatTime(time), slowest.stages[stage]);
+            assert.equal((await texts(page, `#figures [data-name=${stage}] td`))[0], expected);
+        }
+        await page.click("#fullest");
+        assert.equal(await frameShown(page), 3000);
+        assert.deepEqual(await texts(page, "#plots [name=total]"), ["1,770"]);
+        assert.deepEqual(await texts(page, "#figures [data-name=pairs] td"), ["1,770", "1"]);
+
+        await page.fill("#frame", "3399");
+        await page.keyboard.press("Enter");
+        assert.equal(await frameShown(page), 3400);
+        assert.deepEqual(await texts(page, "#plots [name=total]"), ["435"]);
+
+        const path = await page.getAttribute(".curve[data-name=total]", "d");
+        const heights = [...path.matchAll(/V([-\d.]+)/g)].map((step) => 99 - step[1]);
+        assert.ok(heights[1500] < 99, "the spike is inside the plot");
+        assert.ok(Math.abs(heights[1500] / heights[1700] - 1770 / 435) < 0.05, "spikes keep their proportions");
+    }));
+
+test("the exit curve does not hide an equal enter curve", () =>
+    withPage(["replay", "churn-2d", "--count=300", "--frames=30"], {}, async (page) => {
+        const [enter, exit] = [await curveBox(page, "enter"), await curveBox(page, "exit")];
+        assert.ok(enter.bottom <= exit.top && enter.top < enter.bottom && exit.top < exit.bottom);
+    }));
+
+test("an object that falls out of the level does not shrink the scene, and can still be shown", async () => {
+    const level = (frame) => [0, 1, 2, 3].map((id) => [frame, id, 1.5 * id, 0, 1]);
+    const frames = Array.from({ length: 60 }, (_, frame) => [...level(frame), [frame, 9, 2, -20 * frame ** 2, 1]]);
+    await withPage(
+        ["replay", save("fall.csv", ["frame,id,x,y,radius", ...frames.flat()].join("\n"))],
+        {},
+        async (page) => {
+            assert.ok((await look(page)).covered > 50000);
+            await page.getByRole("button", { name: "Show 1 far away" }).click();
+            await drawn(page);
+            assert.ok((await look(page)).covered < 100);
+        },
+    );
+});
+
+test("a short recording opens paused and plays once, unless its frame rate makes it long", async () => {
+    const moving = { reducedMotion: "no-preference" };
+    await withPage(["replay", stories.circles], moving, async (page) => {
+        assert.equal(await page.textContent("#play"), "Play");
+        assert.equal(await page.inputValue("#speed"), "0.03");
+        await page.selectOption("#speed", "1");
+        await press(page, "#play");
+        await page.getByRole("button", { name: "Play" }).waitFor();
+        assert.equal(await frameShown(page), 3);
+    });
+    await withPage(["replay", stories.circles, "--frame-rate=0.01"], moving, async (page) => {
+        await page.waitForTimeout(200);
+        assert.equal(await page.textContent("#play"), "Pause");
+        assert.equal(await frameShown(page), 0);
+    });
+});
+
+test("space, z and the arrows work after a click on any control", () =>
+    withPage(["replay", "uniform-2d", "--count=200", "--frames=100", "--frame-rate=0.01"], {}, async (page) => {
+        await page.getByLabel("Object id").fill("7");
+        await page.locator("#scrub").fill("50");
+        const controls = ["#zoom-out", "#forward", "#legend [name=exit]", "#speed", "#scrub", "#fullest"];
+        for (const control of controls) {
+            const afterClick = async (key) => {
+                await page.click(control);
+                if (control === "#speed")
+                    await page.selectOption(control, "1").then(() => page.keyboard.press("Enter"));
+                const before = await frameShown(page);
+                await page.keyboard.press(key);
+                return before;
             };
+            assert.equal((await afterClick("ArrowLeft")) - 1, await frameShown(page), control);
+            await afterClick(" ");
+            assert.equal(await page.textContent("#play"), "Pause", control);
+            await page.keyboard.press(" ");
+        }
+        for (const control of ["#speed", "#find"]) {
+            await page.evaluate(
+                () => ((window.zooms = 0), (document.getElementById("approach").onclick = () => window.zooms++)),
+            );
+            await page.click("#reset");
+            await page.focus(control);
+            await page.keyboard.press("z");
+            assert.equal(await page.evaluate(() => window.zooms), 1, control);
+        }
+    }));
+
+test("a control that was reached by Tab keeps its own keys", () =>
+    withPage(["replay", stories.circles], {}, async (page) => {
+        await page.focus("#back");
+        await page.keyboard.press("Tab");
+        await page.keyboard.press(" ");
+        assert.equal(await frameShown(page), 1);
+        assert.equal(await page.textContent("#play"), "Play");
+    }));
+
+test("a tap on a partner's id goes to that partner, and stays there", () =>
+    withPage(["replay", save("two.csv", "x,y,radius\n0,0,1\n1,0,1\n")], PHONE, async (page) => {
+        await page.getByLabel("Object id").fill("0");
+        await drawn(page);
+        await page.locator(".partners button").scrollIntoViewIfNeeded();
+        const { x, y } = await page.locator(".partners button").boundingBox();
+        const session = await page.context().newCDPSession(page);
+        await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: x + 8, y: y + 8 }] });
+        await drawn(page);
+        await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+        await page.waitForTimeout(100);
+        assert.equal((await inspected(page)).id, "1");
+    }));
+
+test("mixed shapes, groups, masks and named ids are shown as the file gave them", () => {
+    const rows = ["id,group,shape,x,y,radius,hx,hy,category,mask", "<b>floor,,box,0,-1,,9,1", "ball 1,4,sphere,0,1,1,,,,-255"];
+    return withPage(["replay", save("named.csv", rows.join("\n"))], {}, async (page) => {
+        assert.match(await page.textContent("#summary"), /2D rectangles, circles/);
+        await page.getByLabel("Object id").pressSequentially("ball 1");
+        const ball = { id: "ball 1", kind: "sphere", layer: "0", group: "4", centre: "0, 1", radius: "1" };
+        assert.deepEqual(await inspected(page), {
+            ...ball,
+            category: "0x1",
+            mask: "0xffffffffffffff01",
+            enter: "<b>floor",
         });
-        assert.deepEqual(held.heights, heights);
-        assert.ok(held.events.length > 100);
-        assert.deepEqual(held.events.sort(), lines(run("events", ...scene)).sort());
+        await press(page, ".partners button");
+        assert.equal((await inspected(page)).max, "9, 0");
     });
 });
 
 test("10,000 objects play by themselves on a phone", () =>
     withPage(
-        ["replay", "uniform", "--count=10000", "--frames=10"],
+        ["replay", "uniform", "--count=10000", "--frames=10", "--frame-rate=10"],
         { ...PHONE, reducedMotion: "no-preference" },
         async (page) => {
             await page.getByText(/\d+ frames\/s/).waitFor();

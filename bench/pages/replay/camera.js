@@ -3,15 +3,12 @@
 
 /** @typedef {[number, number, number]} Vector */
 
-const LEAST_ZOOM = 1e-4;
+const LEAST_ZOOM = 1e-30;
 const MOST_ZOOM = 1e6;
 
 /** A crowded scene that is a wider strip than this would be a mere line, so the view starts on its middle part. */
 const WIDEST_STRIP = 12;
 const CROWD = 200;
-
-/** A view that is zoomed to an object is this many times its size. */
-const SURROUNDINGS = 8;
 
 /** Just short of straight down or up, in radians. */
 const MOST_PITCH = 1.55;
@@ -88,20 +85,28 @@ class Camera {
         this.pan(x - this.width / 2, y - this.height / 2);
     }
 
-    /** @param {Float64Array} box to put in the middle, with its neighbours around it */
-    approach(box) {
+    /**
+     * @param {ArrayLike<number>} box to put in the middle
+     * @param {number} surroundings the view is this many times the size of the box
+     */
+    approach(box, surroundings) {
         const size = Math.hypot(box[3] - box[0], box[4] - box[1], box[5] - box[2]) || this.replay.size / 1000;
         this.centre = [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
-        this.magnify(Math.min(this.width, this.height) / (SURROUNDINGS * size * this.scale));
+        this.magnify(Math.min(this.width, this.height) / (surroundings * size * this.scale));
     }
 
     /**
-     * @param {number[]} point
+     * @param {ArrayLike<number>} points
+     * @param {number} first the index of a point's x, which its y and z follow
      * @returns {[number, number]} its pixel
      */
-    project(point) {
-        /** @param {Vector} along */
-        const reach = (along) => this.scale * sum(along.map((part, axis) => part * (point[axis] - this.centre[axis])));
-        return [this.width / 2 + reach(this.right), this.height / 2 - reach(this.up)];
+    project(points, first = 0) {
+        const { centre, right, up, scale } = this;
+        let [x, y] = [0, 0];
+        for (let axis = 0; axis < 3; axis++) {
+            x += right[axis] * (points[first + axis] - centre[axis]);
+            y += up[axis] * (points[first + axis] - centre[axis]);
+        }
+        return [this.width / 2 + scale * x, this.height / 2 - scale * y];
     }
 }

@@ -1,5 +1,5 @@
 // Draws a 2D scene. Shapes are translucent, so that overlaps show. Rectangles and circles are blended into pixels
-// here, since a canvas without a GPU is too slow at thousands of them.
+// here, since a canvas without a GPU is too slow at thousands of them. The canvas draws the other shapes on top.
 "use strict";
 
 /** In canvas pixels: no shape is drawn with a smaller half size. */
@@ -8,6 +8,9 @@ const LEAST_HALF_SIZE = 0.75;
 /** Out of 256: how much a shape covers what is behind it, along its rim and inside. */
 const RIM_COVER = 240;
 const INNER_COVER = 165;
+
+/** @param {Kind} kind */
+const isBlended = (kind) => kind === "box" || kind === "sphere";
 
 class FlatView {
     box = new Float64Array(6);
@@ -24,62 +27,79 @@ class FlatView {
     }
 
     /**
-     * Calls back with each object of that state, its bounds in this.box.
-     * @param {Frame} frame
-     * @param {number} state
-     * @param {(index: number) => void} visit
+     * Calls back with each object of those kinds that is shown, the most notable states last. Its bounds are in this.box.
+     * @param {Picture} picture
+     * @param {(kind: Kind) => boolean} wanted
+     * @param {(colour: string) => (index: number) => void} visitorFor called once for each state
      */
-    forEach(frame, state, visit) {
-        for (let index = 0; index < frame.ids.length; index++)
-            if (STATE_OF_EVENTS[frame.eventBits[index]] === state && this.replay.drawnBounds(frame, index, this.box))
-                visit(index);
+    forEach({ frame, colours }, wanted, visitorFor) {
+        const { replay, box } = this;
+        for (let state = STATES.length - 1; state >= 0; state--) {
+            const colour = colours[state];
+            if (!colour || !replay.kinds.some(wanted)) continue;
+            const visit = visitorFor(colour);
+            for (let index = 0; index < frame.ids.length; index++) {
+                if (STATE_OF_EVENTS[frame.eventBits[index]] !== state || !wanted(replay.kindOf(frame, index))) continue;
+                if (replay.drawnBounds(frame, index, box)) visit(index);
+            }
+        }
     }
 
     /**
      * @param {CanvasRenderingContext2D} context
      * @param {Picture} picture
      */
-    draw(context, { frame, colours, background }) {
+    draw(context, picture) {
+        const { replay } = this;
+        const { frame, background } = picture;
         const { width, height } = context.canvas;
         if (width !== this.image.width || height !== this.image.height) {
             this.image = new ImageData(width, height);
             this.pixels = new Int32Array(this.image.data.buffer);
         }
-        const segments = this.replay.shape === "segments";
         const origin = this.camera.project([0, 0, 0]);
         const { scale } = this.camera;
         const placing = Float64Array.of(...origin, scale, 1).map((length) => (length * width) / this.camera.width);
         this.pixels.fill(pixelColour(background));
-        if (segments) context.putImageData(this.image, 0, 0);
-        for (let state = STATES.length - 1; state >= 0; state--) {
-            const colour = colours[state];
-            if (!colour) continue;
+        this.forEach(picture, isBlended, (colour) => {
             const pixel = pixelColour(colour);
-            context.strokeStyle = colour;
-            context.lineWidth = frame.ids.length > CROWD ? 1 : 3;
-            this.forEach(frame, state, (index) => {
-                if (!segments) return this.blendShape(placing, pixel);
-                context.beginPath();
-                for (const x of [0, 2])
-                    context.lineTo(
-                        origin[0] + frame.columns[x][index] * scale,
-                        origin[1] - frame.columns[x + 1][index] * scale,
-                    );
-                context.stroke();
-            });
-        }
-        if (!segments) context.putImageData(this.image, 0, 0);
+            return (index) => this.blendShape(placing, pixel, replay.kindOf(frame, index) === "sphere");
+        });
+        context.putImageData(this.image, 0, 0);
+        this.forEach(
+            picture,
+            (kind) => !isBlended(kind),
+            (colour) => {
+                context.strokeStyle = colour;
+                context.fillStyle = colour + INNER_COVER.toString(16);
+                return (index) =>
+                    this.drawHull(context, replay.hullOf(frame, index, this.box), frame.ids.length > CROWD);
+            },
+        );
+    }
+
+    /**
+     * @param {CanvasRenderingContext2D} context
+     * @param {Hull} hull
+     * @param {boolean} crowded
+     */
+    drawHull(context, hull, crowded) {
+        context.beginPath();
+        const hasArea = hull.trace(context, this.camera) && (hull.count > 2 || hull.radius > 0);
+        if (hasArea) context.fill();
+        context.lineWidth = crowded || hasArea ? 1 : 3;
+        context.stroke();
     }
 
     /**
      * Draws the object in this.box, by each pixel's distance from its edge.
      * @param {Float64Array} placing in canvas pixels: the origin's x and y, a unit of the scene, and the rim's width
      * @param {number} colour
+     * @param {boolean} round
      */
-    blendShape(placing, colour) {
+    blendShape(placing, colour, round) {
         const { box, pixels } = this;
         const { width, height } = this.image;
-        const round = this.replay.shape === "spheres";
         const centreX = placing[0] + (placing[2] * (box[0] + box[3])) / 2 - 0.5;
         const centreY = placing[1] - (placing[2] * (box[1] + box[4])) / 2 - 0.5;
         const halfWidth = Math.max(LEAST_HALF_SIZE, (placing[2] * (box[3] - box[0])) / 2) + 0.5;
@@ -102,24 +122,6 @@ class FlatView {
     }
 
     /**
-     * From a point to the object whose bounds are in this.box; 0 inside it.
-     * @param {Frame} frame
-     * @param {number} index
-     * @param {number} x
-     * @param {number} y
-     */
-    distance({ columns }, index, x, y) {
-        const { box } = this;
-        if (this.replay.shape === "boxes")
-            return Math.hypot(Math.max(box[0] - x, 0, x - box[3]), Math.max(box[1] - y, 0, y - box[4]));
-        const [toX, toY] = [x - columns[0][index], y - columns[1][index]];
-        if (this.replay.shape === "spheres") return Math.max(0, Math.hypot(toX, toY) - columns[3][index]);
-        const [alongX, alongY] = [columns[2][index] - columns[0][index], columns[3][index] - columns[1][index]];
-        const t = Math.max(0, Math.min(1, (toX * alongX + toY * alongY) / (alongX ** 2 + alongY ** 2) || 0));
-        return Math.hypot(toX - t * alongX, toY - t * alongY);
-    }
-
-    /**
      * The index of the object nearest to a pixel, the smallest of several; or -1.
      * @param {Picture} picture
      * @param {number} pixelX
@@ -133,7 +135,9 @@ class FlatView {
         for (let index = 0; index < frame.ids.length; index++) {
             if (!colours[STATE_OF_EVENTS[frame.eventBits[index]]] || !this.replay.drawnBounds(frame, index, box))
                 continue;
-            const distance = this.distance(frame, index, (pixelX - originX) / scale, (originY - pixelY) / scale);
+            const distance = this.replay
+                .hullOf(frame, index, box)
+                .distance((pixelX - originX) / scale, (originY - pixelY) / scale);
             const size = box[3] - box[0] + box[4] - box[1];
             if (distance < best.distance || (distance === best.distance && size < best.size))
                 best = { index, distance, size };

@@ -12,6 +12,12 @@ const LONGEST_TICK = 250;
 
 const ZOOM_STEP = 1.5;
 
+/** A view that is zoomed to an object is this many times its size. */
+const SURROUNDINGS = 8;
+
+/** A replay that is over in fewer seconds would flash. It opens paused and slowed down, and does not loop that fast. */
+const SHORTEST_LOOP = 1;
+
 class Player {
     /** In frames; the whole part is the frame on show. */
     position = 0;
@@ -24,6 +30,8 @@ class Player {
     /** @type {number[]} when the latest frames were drawn */
     drawTimes = [];
     scrubber = byId("scrub", HTMLInputElement);
+    frameField = byId("frame", HTMLInputElement);
+    speedMenu = byId("speed", HTMLSelectElement);
 
     /** @param {Replay} replay */
     constructor(replay) {
@@ -31,6 +39,7 @@ class Player {
         this.stage = new Stage(replay, byId("view", HTMLCanvasElement));
         this.legend = new Legend(() => this.refresh());
         this.inspector = new Inspector(replay, () => this.refresh());
+        this.table = new FrameTable(replay);
         this.plots = makePlots(replay, (index) => this.seek(index));
         this.scrubber.max = String(replay.frames.length - 1);
     }
@@ -39,9 +48,15 @@ class Player {
         return Math.floor(this.position);
     }
 
+    /** @param {number} speed */
+    loopsAt(speed) {
+        return this.replay.frames.length / (this.replay.facts.frameRate * speed) >= SHORTEST_LOOP;
+    }
+
     /** @param {boolean} playing */
     setPlaying(playing) {
         this.playing = playing && this.replay.frames.length > 1;
+        if (this.playing && this.index === this.replay.frames.length - 1) this.position = 0;
         this.lastTick = 0;
         this.drawTimes = [];
         byId("play", HTMLElement).textContent = this.playing ? "Pause" : "Play";
@@ -53,6 +68,12 @@ class Player {
     seek(index) {
         this.position = Math.max(0, Math.min(this.replay.frames.length - 1, index));
         this.setPlaying(false);
+    }
+
+    /** @param {number} number goes to the first frame from that number on, since numbers may have gaps */
+    seekNumber(number) {
+        const index = this.replay.frames.findIndex((frame) => frame.number >= number);
+        if (!Number.isNaN(number)) this.seek(index < 0 ? Infinity : index);
     }
 
     refresh() {
@@ -77,10 +98,12 @@ class Player {
         const { frames, facts } = this.replay;
         const before = this.index;
         const seconds = this.lastTick ? Math.min(now - this.lastTick, LONGEST_TICK) / 1000 : 0;
-        const speed = Number(byId("speed", HTMLSelectElement).value);
+        const speed = Number(this.speedMenu.value);
         // Starting in the middle of a frame keeps a display of the replay's own rate from skipping and repeating.
         if (!this.lastTick) this.position = before + 0.5;
-        this.position = (this.position + seconds * facts.frameRate * speed) % frames.length;
+        const position = this.position + seconds * facts.frameRate * speed;
+        if (position >= frames.length && !this.loopsAt(speed)) return this.seek(Infinity);
+        this.position = position % frames.length;
         this.lastTick = now;
         this.stale ||= this.index !== before;
     }
@@ -103,7 +126,7 @@ class Player {
 
     approach() {
         const box = this.inspectedBox();
-        if (box) this.stage.camera.approach(box);
+        if (box) this.stage.camera.approach(box, SURROUNDINGS);
     }
 
     /** @param {boolean} still */
@@ -112,29 +135,43 @@ class Player {
         const frame = frames[this.index];
         this.stage.draw(frame, this.legend.shown, this.inspector.show(frame), still);
         this.legend.show(frame);
+        this.table.show(frame);
         byId("approach", HTMLElement).hidden = !this.inspectedBox();
         for (const plot of this.plots) plot.show(this.index);
         this.scrubber.valueAsNumber = this.index;
-        byId("position", HTMLOutputElement).value = `frame ${frame.number} / ${frames[frames.length - 1].number}`;
+        if (document.activeElement !== this.frameField) this.frameField.valueAsNumber = frame.number;
+        byId("last-frame", HTMLElement).textContent = `/ ${frames[frames.length - 1].number}`;
     }
 }
 
 /** @param {Replay} replay */
-function describeReplay({ facts, frames }) {
+function describeReplay({ facts, frames, kinds, strays }) {
     const objects = largest(frames.map((frame) => frame.objects));
     const cuts = [
         objects > facts.maxObjects &&
             `Only the first ${formatCount(facts.maxObjects)} of ${formatCount(objects)} objects are drawn; all were stepped and counted.`,
         frames.length < facts.sceneFrames &&
             `The page reached its size limit, and holds the first ${formatCount(frames.length)} of ${formatCount(facts.sceneFrames)} frames.`,
-        frames.some((frame) => EVENT_KINDS.some((kind) => frame[kind].listed >= facts.maxPairs)) &&
+        frames.some((frame) => EVENT_KINDS.some((kind) => frame.pairs[kind].length >= 2 * facts.maxPairs)) &&
             `An object's list of pairs may be incomplete: a frame keeps ${formatCount(facts.maxPairs)} of each event.`,
     ].filter(Boolean);
-    const flatNames = { boxes: "rectangles", spheres: "circles", segments: "segments" };
+    const plurals = {
+        box: ["rectangles", "boxes"],
+        sphere: ["circles", "spheres"],
+        segment: ["segments", "segments"],
+        capsule: ["capsules", "capsules"],
+        oriented_box: ["oriented rectangles", "oriented boxes"],
+        triangle: ["triangles", "triangles"],
+    };
+    const shapes = kinds.map((kind) => plurals[kind][facts.dimensions - 2]).join(", ");
+    Object.assign(byId("show-all", HTMLElement), {
+        textContent: `Show ${formatCount(strays)} far away`,
+        hidden: !strays,
+    });
     document.title = `carom replay: ${facts.name}`;
     byId("name", HTMLElement).textContent = facts.name;
     byId("summary", HTMLElement).textContent =
-        `${facts.dimensions}D ${facts.dimensions === 2 ? flatNames[facts.shape] : facts.shape} · ${plural(objects, "object")} · ${plural(frames.length, "frame")} · stepped on ${facts.target}`;
+        `${facts.dimensions}D ${shapes} · ${plural(objects, "object")} · ${plural(frames.length, "frame")} · stepped on ${facts.target}`;
     const [pan, zoom] = matchMedia("(pointer: coarse)").matches ? ["two fingers", "pinch"] : ["shift-drag", "scroll"];
     byId("hint", HTMLElement).textContent =
         `${facts.dimensions === 3 ? `Drag to orbit · ${pan}` : "Drag"} to pan · ${zoom} to zoom`;
@@ -144,33 +181,34 @@ function describeReplay({ facts, frames }) {
 /** @param {Player} player */
 function connectControls(player) {
     const { camera } = player.stage;
+    const { frames, wholeExtent } = player.replay;
     /** @type {[id: string, key: string, action: () => void][]} */
     const controls = [
         ["play", " ", () => player.setPlaying(!player.playing)],
         ["back", "ArrowLeft", () => player.seek(player.index - 1)],
         ["forward", "ArrowRight", () => player.seek(player.index + 1)],
+        ["slowest", "s", () => player.seek(peakOf(frames.map((frame) => frame.nanoseconds)))],
+        ["fullest", "f", () => player.seek(peakOf(frames.map(touchingPairs)))],
+        ["show-all", "a", () => camera.approach(wholeExtent, 1.1)],
         ["zoom-in", "+", () => camera.magnify(ZOOM_STEP)],
         ["zoom-out", "-", () => camera.magnify(1 / ZOOM_STEP)],
         ["approach", "z", () => player.approach()],
         ["reset", "0", () => camera.reset()],
     ];
+    const keys = new Map([["Escape", () => player.inspector.select(null)]]);
     for (const [id, key, action] of controls) {
         const button = byId(id, HTMLButtonElement);
-        button.title = `Key: ${key === " " ? "space" : key}`;
+        button.title = `${button.title} Key: ${key === " " ? "space" : key}`.trim();
         button.addEventListener("click", () => {
             action();
             player.refresh();
         });
+        keys.set(key, () => button.click());
     }
-    addEventListener("keydown", (event) => {
-        if (event.key === "Escape") player.inspector.select(null);
-        const control = controls.find(([, key]) => key === event.key);
-        const ownKey = event.key === " " ? "button, select, input:not(#scrub)" : "select, #find";
-        if (!control || event.ctrlKey || event.metaKey || event.altKey || document.activeElement?.matches(ownKey))
-            return;
-        event.preventDefault();
-        byId(control[0], HTMLButtonElement).click();
-    });
+    watchKeys(keys);
+    player.frameField.addEventListener("focus", () => player.setPlaying(false));
+    player.frameField.addEventListener("input", () => player.seekNumber(player.frameField.valueAsNumber));
+    player.frameField.addEventListener("blur", () => player.refresh());
     player.scrubber.addEventListener("input", () => player.seek(player.scrubber.valueAsNumber));
     watchGestures(byId("view", HTMLCanvasElement), camera, {
         moved: () => player.refresh(),
@@ -178,8 +216,8 @@ function connectControls(player) {
     });
 }
 
-function startReplay() {
-    const replay = new Replay(/** @type {ReplayJson} */ (pageData()));
+async function startReplay() {
+    const replay = await Replay.open(/** @type {ReplayJson} */ (pageData()));
     const player = new Player(replay);
     describeReplay(replay);
     byId("plots", HTMLElement).append(...player.plots.map((plot) => plot.element));
@@ -193,7 +231,17 @@ function startReplay() {
     };
     new ResizeObserver(fit).observe(byId("view", HTMLCanvasElement));
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", fit);
-    player.setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+    if (!player.loopsAt(1)) {
+        const speeds = [...player.speedMenu.options].map((option) => Number(option.value));
+        player.speedMenu.value = String(largest([speeds[0], ...speeds.filter((speed) => player.loopsAt(speed))]));
+    }
+    player.setPlaying(player.loopsAt(1) && !matchMedia("(prefers-reduced-motion: reduce)").matches);
 }
 
-startReplay();
+startReplay().catch((error) => {
+    Object.assign(byId("cuts", HTMLElement), {
+        textContent: `This browser cannot play the page: ${error}`,
+        hidden: false,
+    });
+    throw error;
+});

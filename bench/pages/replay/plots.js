@@ -1,46 +1,59 @@
 // A figure of each frame over the whole replay, with a playhead that can be dragged.
 "use strict";
 
-/** @typedef {{name: string, colour: string, values: number[]}} Curve */
+/**
+ * @typedef {object} Curve
+ * @property {string} name
+ * @property {string} colour
+ * @property {number[]} values
+ * @property {boolean} [downward] drawn below the axis, so that it cannot hide a curve with the same values
+ */
 
 /** @param {string} colour the name of a CSS variable */
 const swatch = (colour) => html("span", { class: "swatch", style: `background:var(--${colour})` });
 
-/** A value past this many times the ninth decile is a spike, and runs off the top of its plot. */
-const SPIKE = 4;
-
 /**
- * Spikes would flatten the rest, and so would the first frame, which builds everything from nothing.
+ * The index of the largest value. The first frame builds everything from nothing, so it counts only among very few.
  * @param {number[]} values
  */
-function scaleTop(values) {
-    const sorted = values.slice(values.length > 2 ? 1 : 0).sort((a, b) => a - b);
-    return Math.min(largest(sorted), SPIKE * sorted[Math.floor(0.9 * sorted.length)] || Infinity);
+function peakOf(values) {
+    const first = values.length > 2 ? 1 : 0;
+    return values.indexOf(largest(values.slice(first)), first);
 }
 
 class Plot {
     /**
      * @param {string} title
-     * @param {Curve[]} curves the first is filled
+     * @param {Curve[]} curves
      * @param {{axis: (value: number) => string, value: (value: number) => string}} formats
      * @param {(index: number) => void} seek
      */
     constructor(title, curves, formats, seek) {
         const frames = curves[0].values.length;
-        const top = Math.ceil(largest(linearTicks(largest(curves.map((curve) => scaleTop(curve.values))), 8)));
+        const top = Math.ceil(
+            largest(linearTicks(largest(curves.map((curve) => curve.values[peakOf(curve.values)])), 8)),
+        );
+        const mirrored = curves.some((curve) => curve.downward);
+        const [axis, height] = mirrored ? [50, 49] : [99, 98];
         const area = svg("svg", {
             viewBox: `0 0 ${frames} 100`,
             preserveAspectRatio: "none",
             role: "img",
             "aria-label": title,
         });
-        curves.forEach(({ colour, values }, index) => {
-            const heights = values.map((value) => Math.max(-10, 99 - (98 * value) / top).toFixed(1));
+        curves.forEach(({ name, colour, values, downward }) => {
+            const heights = values.map((value) =>
+                (axis - (downward ? -height : height) * Math.min(1.2, value / top)).toFixed(1),
+            );
             const path = `M0 ${heights[0]}${heights.map((y) => `V${y}h1`).join("")}`;
-            if (index === 0)
-                area.append(svg("path", { d: `${path}V100H0z`, style: `fill:var(--${colour});opacity:0.18` }));
+            area.append(svg("path", { d: `${path}V${axis}H0z`, style: `fill:var(--${colour});opacity:0.18` }));
             area.append(
-                svg("path", { class: "curve", d: path, style: `fill:none;stroke:var(--${colour});stroke-width:1.5` }),
+                svg("path", {
+                    class: "curve",
+                    "data-name": name,
+                    d: path,
+                    style: `fill:none;stroke:var(--${colour});stroke-width:1.5`,
+                }),
             );
         });
         this.playhead = area.appendChild(svg("path", { style: "stroke:var(--text)" }));
@@ -64,7 +77,7 @@ class Plot {
         const scale = html(
             "div",
             { class: "scale muted" },
-            ...[top, 0].map((value) => html("span", {}, formats.axis(value))),
+            ...(mirrored ? [top, 0, top] : [top, 0]).map((value) => html("span", {}, formats.axis(value))),
         );
         this.element = html("div", { class: "plot" }, html("p", {}, html("strong", {}, title), ...keys), scale, area);
     }
@@ -81,16 +94,18 @@ class Plot {
  * @param {(index: number) => void} seek
  */
 function makePlots({ frames }, seek) {
-    /** @type {EventKind[]} */
-    const kinds = ["stay", "enter", "exit"];
-    const events = kinds.map((kind) => ({
-        name: kind,
-        colour: kind,
-        values: frames.map((frame) => frame[kind].count),
-    }));
-    const times = { name: "put and step", colour: "green", values: frames.map((frame) => frame.nanoseconds) };
+    /** @type {(name: string, colour: string, valueOf: (frame: Frame) => number) => Curve} */
+    const curve = (name, colour, valueOf) => ({ name, colour, values: frames.map(valueOf) });
+    const counts = { axis: formatShort, value: formatCount };
+    const pairs = [curve("total", "grey", touchingPairs), curve("stay", "stay", (frame) => frame.stay)];
+    const changes = [
+        curve("enter", "enter", (frame) => frame.enter),
+        { ...curve("exit", "exit", (frame) => frame.exit), downward: true },
+    ];
+    const times = [curve("put and step", "green", (frame) => frame.nanoseconds)];
     return [
-        new Plot("Pairs per frame", events, { axis: formatShort, value: formatCount }, seek),
-        new Plot("Time per frame", [times], { axis: formatTime, value: formatTime }, seek),
+        new Plot("Pairs", pairs, counts, seek),
+        new Plot("Changes", changes, counts, seek),
+        new Plot("Time", times, { axis: formatTime, value: formatTime }, seek),
     ];
 }

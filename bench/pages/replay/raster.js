@@ -1,4 +1,4 @@
-// Boxes and spheres into pixels, with a depth buffer, by casting a ray through each pixel. It needs no GPU, so the
+// Shapes into pixels, with a depth buffer, by casting a ray through each pixel. It needs no GPU, so the
 // page plays the same on a virtual machine or over a remote desktop.
 "use strict";
 
@@ -15,6 +15,17 @@ const TILE_SHIFT = 3;
  */
 const lit = (colour, light) => blend(0, colour, light);
 
+/**
+ * The brightness of a surface, lit from the upper left.
+ * @param {number} across the surface's unit normal: to the right,
+ * @param {number} down downwards,
+ * @param {number} towards and towards the viewer
+ */
+const lightOn = (across, down, towards) => (156 + 100 * (0.8 * towards - 0.36 * across - 0.48 * down)) | 0;
+
+/** In raster pixels: nothing round is drawn with a smaller radius, so that it always covers a pixel. */
+const LEAST_RADIUS = 0.8;
+
 /** Positions are in this raster's pixels from the camera's centre, along the scene's axes. */
 class Raster {
     /** The selected rectangle of pixels, its ends included. */
@@ -22,6 +33,8 @@ class Raster {
     right = 0;
     top = 0;
     bottom = 0;
+    /** Scratch space: for each edge of a face, the line whose value at a pixel is its distance from the edge. */
+    edges = new Float64Array(12);
 
     /**
      * @param {number} width
@@ -174,8 +187,127 @@ class Raster {
                 const towards = Math.sqrt(squared);
                 const depth = nearest + radius * (1 - towards);
                 if (depth >= depths[pixel]) continue;
-                const facing = 0.8 * towards - 0.36 * across - 0.48 * down; // lit from the upper left
-                this.put(x, y, depth, lit(colour, (156 + 100 * facing) | 0), owner);
+                this.put(x, y, depth, lit(colour, lightOn(across, down, towards)), owner);
+            }
+        }
+    }
+
+    /**
+     * Selects the rectangle around some points, and returns whether anything of them could be seen.
+     * @param {Float64Array} points x, y and depth of each
+     * @param {number} count
+     * @param {number} radius
+     */
+    selectAround(points, count, radius) {
+        let [left, right, top, bottom, nearest] = [Infinity, -Infinity, Infinity, -Infinity, Infinity];
+        for (let at = 0; at < 3 * count; at += 3) {
+            left = Math.min(left, points[at]);
+            right = Math.max(right, points[at]);
+            top = Math.min(top, points[at + 1]);
+            bottom = Math.max(bottom, points[at + 1]);
+            nearest = Math.min(nearest, points[at + 2]);
+        }
+        const [halfWidth, halfHeight] = [(right - left) / 2, (bottom - top) / 2];
+        return this.select(
+            left + halfWidth,
+            top + halfHeight,
+            halfWidth + radius,
+            halfHeight + radius,
+            nearest - radius,
+        );
+    }
+
+    /**
+     * A capsule is the spheres along its axis. Each pixel shows the one whose surface is nearest there.
+     * @param {Float64Array} points x, y and depth of each
+     * @param {number} from the index of one end's x
+     * @param {number} to
+     * @param {number} radius
+     * @param {number} colour
+     * @param {number} owner
+     */
+    capsule(points, from, to, radius, colour, owner) {
+        const { depths, width, left, right, top, bottom } = this;
+        const alongX = points[to] - points[from] || 1e-3;
+        const alongY = points[to + 1] - points[from + 1];
+        const alongZ = points[to + 2] - points[from + 2];
+        const length = Math.hypot(alongX, alongY);
+        const tilt = alongZ / (length * Math.hypot(length, alongZ));
+        // In each row, only the pixels within this reach of the axis can be covered.
+        const reach = (radius * length) / Math.abs(alongY);
+        for (let y = top; y <= bottom; y++) {
+            const toY = y - this.height / 2 - points[from + 1];
+            const crossing = width / 2 + points[from] + (toY * alongX) / alongY;
+            const last = crossing + reach < right ? crossing + reach : right;
+            for (let x = crossing - reach > left ? Math.ceil(crossing - reach) : left; x <= last; x++) {
+                const toX = x - width / 2 - points[from];
+                const halfChord = Math.sqrt(radius ** 2 - ((toX * alongY - toY * alongX) / length) ** 2);
+                const t = Math.max(0, Math.min(1, (toX * alongX + toY * alongY) / length ** 2 - tilt * halfChord));
+                const across = (toX - t * alongX) / radius;
+                const down = (toY - t * alongY) / radius;
+                const towards = Math.sqrt(1 - across * across - down * down);
+                const depth = points[from + 2] + t * alongZ - radius * towards;
+                if (depth < depths[y * width + x])
+                    this.put(x, y, depth, lit(colour, lightOn(across, down, towards)), owner);
+            }
+        }
+    }
+
+    /**
+     * A flat convex face. One that is too thin to cover pixels is drawn as its edges.
+     * @param {Float64Array} points x, y and depth of each
+     * @param {number[]} corners the points around it
+     * @param {number} colour
+     * @param {number} owner
+     */
+    face(points, corners, colour, owner) {
+        const { depths, width, edges } = this;
+        // The normal is the sum of the cross products of neighbouring corners, and its z is twice the area.
+        let [normalX, normalY, normalZ, perimeter] = [0, 0, 0, 0];
+        const first = 3 * corners[0];
+        for (let edge = 0; edge < corners.length; edge++) {
+            const [from, to] = [3 * corners[edge], 3 * corners[(edge + 1) % corners.length]];
+            const [x, y, z] = [
+                points[from] - points[first],
+                points[from + 1] - points[first + 1],
+                points[from + 2] - points[first + 2],
+            ];
+            const [alongX, alongY, alongZ] = [
+                points[to] - points[from],
+                points[to + 1] - points[from + 1],
+                points[to + 2] - points[from + 2],
+            ];
+            normalX += y * alongZ - z * alongY;
+            normalY += z * alongX - x * alongZ;
+            normalZ += x * alongY - y * alongX;
+            const length = Math.hypot(alongX, alongY) || 1e-9;
+            perimeter += length;
+            edges[3 * edge] = -alongY / length;
+            edges[3 * edge + 1] = alongX / length;
+            edges[3 * edge + 2] = (alongY * points[from] - alongX * points[from + 1]) / length;
+        }
+        if (Math.abs(normalZ) < perimeter / 2) {
+            corners.forEach((corner, at) =>
+                this.capsule(points, 3 * corner, 3 * corners[(at + 1) % corners.length], LEAST_RADIUS, colour, owner),
+            );
+            return;
+        }
+        const side = Math.sign(normalZ);
+        const unit = side / Math.hypot(normalX, normalY, normalZ);
+        const inner = lit(colour, lightOn(-normalX * unit, -normalY * unit, normalZ * unit));
+        const rim = Math.abs(normalZ) > 4 * perimeter ? lit(colour, EDGE_LIGHT) : inner;
+        for (let y = this.top; y <= this.bottom; y++) {
+            const down = y - this.height / 2;
+            for (let x = this.left; x <= this.right; x++) {
+                const across = x - width / 2;
+                let inside = Infinity;
+                for (let at = 0; at < 3 * corners.length && inside >= 0; at += 3)
+                    inside = Math.min(inside, side * (edges[at] * across + edges[at + 1] * down + edges[at + 2]));
+                if (inside < 0) continue;
+                const depth =
+                    points[first + 2] -
+                    (normalX * (across - points[first]) + normalY * (down - points[first + 1])) / normalZ;
+                if (depth < depths[y * width + x]) this.put(x, y, depth, inside < 0.7 ? rim : inner, owner);
             }
         }
     }

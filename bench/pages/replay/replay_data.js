@@ -1,36 +1,50 @@
-// The frames as replay_data.c writes them, unpacked. packing.h describes the packing.
+// The frames that replay_data.c writes.
 "use strict";
 
 /** @typedef {"enter" | "stay" | "exit"} EventKind */
-/** @typedef {{count: number, listed: number, pairs: string}} Events */
 
 /**
- * @typedef {object} FrameData
+ * Times are in nanoseconds. The counts are of the whole scene, drawn or not.
+ * @typedef {object} FrameFigures
  * @property {number} number
- * @property {number} objects in the scene, drawn or not
+ * @property {number} objects
+ * @property {number} awake
+ * @property {number} enter
+ * @property {number} stay
+ * @property {number} exit
  * @property {number} nanoseconds
- * @property {Events} enter
- * @property {Events} stay
- * @property {Events} exit
- * @property {(string | null)[]} tracks ids, layers, eventBits, then the shape's columns; null is unchanged
+ * @property {Record<string, number>} stages
  */
+
+/**
+ * The drawn objects and their pairs. An array that the scene lacks, such as layers or z in 2D, is empty.
+ * @typedef {object} FrameArrays
+ * @property {Uint32Array} ids
+ * @property {Uint32Array} kinds indices into ReplayJson.shapes, if the scene has several
+ * @property {Uint32Array} layers
+ * @property {Uint32Array} groups
+ * @property {Uint32Array} eventBits
+ * @property {Uint32Array[]} categories the low and the high halves
+ * @property {Uint32Array[]} masks
+ * @property {Float32Array[]} columns as in frame.h
+ * @property {Record<EventKind, Pairs>} pairs
+ */
+
+/** @typedef {FrameFigures & FrameArrays} Frame */
 
 /**
  * @typedef {object} ReplayJson
  * @property {string} name
- * @property {"boxes" | "spheres" | "segments"} shape
+ * @property {(Kind | null)[]} shapes null for each kind that the scene lacks
  * @property {2 | 3} dimensions
  * @property {string} target
  * @property {number} frameRate
  * @property {number} sceneFrames
  * @property {number} maxObjects
  * @property {number} maxPairs
- * @property {FrameData[]} frames
- */
-
-/**
- * An array that the scene lacks (layers, or z in 2D) is empty.
- * @typedef {FrameData & {ids: Uint32Array, layers: Uint32Array, eventBits: Uint32Array, columns: Float32Array[]}} Frame
+ * @property {Record<string, string>} [idNames] if the file's ids are not plain numbers, the text of each id
+ * @property {FrameFigures[]} frames
+ * @property {string} packed
  */
 
 /** @type {EventKind[]} in the order of an object's event bits */
@@ -42,67 +56,55 @@ const STATES = ["enter", "exit", "stay", "apart"];
 /** For each value of an object's event bits, the index in STATES. */
 const STATE_OF_EVENTS = Uint8Array.of(3, 0, 2, 0, 1, 0, 1, 0);
 
-/** A coordinate past this stands for "endless", and does not count towards the size of the scene. */
-const ENDLESS = 1e30;
-
-/** @param {string} text */
-function unpackNumbers(text) {
-    const numbers = new Uint32Array(text.length);
-    let count = 0;
-    for (let at = 0, number = 0, shift = 0; at < text.length; at++) {
-        const code = text.charCodeAt(at);
-        const digit = (code === 33 ? 60 : code === 35 ? 92 : code) - 48;
-        number |= (digit & 31) << shift;
-        shift += 5;
-        if (digit > 31) continue;
-        numbers[count++] = number;
-        number = shift = 0;
-    }
-    return numbers.slice(0, count);
-}
-
-class Track {
-    last = new Uint32Array(0);
-    step = new Uint32Array(0);
-
-    /** @param {string | null} text */
-    advance(text) {
-        if (text === null) return this.last;
-        const words = unpackNumbers(text);
-        const { last, step: lastStep } = this;
-        const step = words.length === lastStep.length ? lastStep : new Uint32Array(words.length);
-        for (let index = 0; index < words.length; index++) {
-            words[index] = (words[index] >>> 1) ^ -(words[index] & 1);
-            if (index >= last.length) continue;
-            step[index] = lastStep[index] + words[index];
-            words[index] = last[index] + step[index];
-        }
-        this.step = step;
-        this.last = words;
-        return words;
-    }
-}
+/** @param {FrameFigures} frame */
+const touchingPairs = (frame) => frame.enter + frame.stay;
 
 class Replay {
-    /** @param {ReplayJson} data */
-    constructor(data) {
-        const tracks = data.frames[0].tracks.map(() => new Track());
+    /** Scratch space: the shape that was last asked about. */
+    hull = new Hull();
+
+    /**
+     * @param {ReplayJson} data
+     * @param {NumberReader} numbers
+     */
+    constructor(data, numbers) {
+        const unpacker = new Unpacker(numbers);
         this.facts = data;
-        this.shape = data.shape;
+        this.kinds = data.shapes.filter((kind) => kind !== null);
         /** @type {Frame[]} */
-        this.frames = data.frames.map((frame) => {
-            const [ids, layers, eventBits, ...words] = frame.tracks.map((text, index) => tracks[index].advance(text));
-            return {
-                ...frame,
-                ids,
-                layers,
-                eventBits,
-                columns: words.map((column) => new Float32Array(column.buffer)),
-            };
-        });
-        /** Around all that is finite: min x, y, z, then max x, y, z. */
-        this.extent = this.measure();
+        this.frames = data.frames.map((figures) => ({ ...figures, ...unpacker.readFrame() }));
+        this.idsByName = new Map(Object.entries(data.idNames ?? {}).map(([id, name]) => [name, Number(id)]));
+        const { whole, extent, strays } = measureScene(this);
+        this.wholeExtent = whole;
+        this.extent = extent;
+        this.strays = strays;
         this.size = Math.hypot(...[0, 1, 2].map((axis) => this.extent[axis + 3] - this.extent[axis])) || 1;
+    }
+
+    /** @param {ReplayJson} data */
+    static async open(data) {
+        return new Replay(data, await NumberReader.open(data.packed));
+    }
+
+    /** @param {number} id */
+    nameOf(id) {
+        return this.facts.idNames?.[id] ?? String(id);
+    }
+
+    /**
+     * @param {string} name as the scene's file has it
+     * @returns {number} NaN if no object could have that name
+     */
+    idNamed(name) {
+        return this.facts.idNames ? (this.idsByName.get(name) ?? NaN) : Number(name);
+    }
+
+    /**
+     * @param {Frame} frame
+     * @param {number} index
+     */
+    kindOf(frame, index) {
+        return (frame.kinds.length > 0 && this.facts.shapes[frame.kinds[index]]) || this.kinds[0];
     }
 
     /**
@@ -111,26 +113,25 @@ class Replay {
      * @param {number} index
      * @param {Float64Array} box
      */
-    bounds({ columns }, index, box) {
+    bounds(frame, index, box) {
+        const { columns } = frame;
+        const kind = this.kindOf(frame, index);
         const axes = this.facts.dimensions;
-        let valid = true;
         box[2] = box[5] = 0;
-        for (let axis = 0; axis < axes; axis++) {
-            let min = columns[axis][index];
-            let max;
-            if (this.shape === "boxes") {
-                max = columns[axis + 3][index];
-                valid &&= min <= max && min < Infinity && max > -Infinity;
-            } else {
-                const other = columns[this.shape === "spheres" ? 3 : axis + 2][index];
-                max = this.shape === "spheres" ? min + other : Math.max(min, other);
-                min = this.shape === "spheres" ? min - other : Math.min(min, other);
-                valid &&= min <= max && max - min < Infinity;
-            }
-            box[axis] = min;
-            box[axis + 3] = max;
+        if (kind !== "box" && kind !== "sphere") {
+            const valid = this.hull.set(kind, columns, index);
+            this.hull.bound(box, axes);
+            return valid;
         }
-        return valid;
+        // Boxes and spheres come in the largest numbers, and need no hull.
+        let valid = true;
+        const radius = kind === "sphere" ? columns[3][index] : 0;
+        for (let axis = 0; axis < axes; axis++) {
+            const min = (box[axis] = columns[axis][index] - radius);
+            const max = (box[axis + 3] = columns[kind === "box" ? axis + 3 : axis][index] + radius);
+            valid &&= min <= max && min < Infinity && max > -Infinity;
+        }
+        return valid && radius >= 0 && radius < Infinity;
     }
 
     /**
@@ -148,37 +149,27 @@ class Replay {
         return true;
     }
 
-    /** From about a million objects at most, in frames spread over the replay. */
-    measure() {
-        const extent = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
-        const box = new Float64Array(6);
-        const stride = Math.ceil(sum(this.frames.map((frame) => frame.ids.length)) / 1e6) || 1;
-        for (const frame of this.frames.filter((_, at) => at % stride === 0 || at === this.frames.length - 1)) {
-            for (let index = 0; index < frame.ids.length; index++) {
-                if (!this.bounds(frame, index, box)) continue;
-                for (let side = 0; side < 6; side++) {
-                    if (Math.abs(box[side]) > ENDLESS) continue;
-                    extent[side % 3] = Math.min(extent[side % 3], box[side]);
-                    extent[3 + (side % 3)] = Math.max(extent[3 + (side % 3)], box[side]);
-                }
-            }
-        }
-        return extent.map((value) => (Number.isFinite(value) ? value : 0));
+    /**
+     * The shape of a valid object, until the next call.
+     * @param {Frame} frame
+     * @param {number} index
+     * @param {Float64Array} box its drawn bounds
+     */
+    hullOf(frame, index, box) {
+        const kind = this.kindOf(frame, index);
+        if (kind === "box") this.hull.setBox(box);
+        else this.hull.set(kind, frame.columns, index);
+        return this.hull;
     }
 }
 
 /**
- * The ids that these events pair with id.
- * @param {Events} events
+ * The ids that these pairs have beside id.
+ * @param {Pairs} pairs
  * @param {number} id
  */
-function partnersOf(events, id) {
-    const numbers = unpackNumbers(events.pairs);
+function partnersOf(pairs, id) {
     const partners = [];
-    for (let at = 0, a = 0; at < numbers.length; at += 2) {
-        a += numbers[at];
-        const b = a + numbers[at + 1];
-        if (a === id || b === id) partners.push(a === id ? b : a);
-    }
+    for (let at = pairs.indexOf(id); at >= 0; at = pairs.indexOf(id, at + 1)) partners.push(pairs[at ^ 1]);
     return partners;
 }

@@ -29,27 +29,11 @@ function hazeRamp(colour, background) {
     return Int32Array.from({ length: 32 }, (_, step) => blend(near, far, Math.round(256 * HAZE * (step / 31) ** 2)));
 }
 
-/**
- * Adds a box's twelve edges to the path.
- * @param {CanvasRenderingContext2D} context
- * @param {Camera} camera
- * @param {ArrayLike<number>} box
- */
-function traceBox(context, camera, box) {
-    const corners = Array.from({ length: 8 }, (_, corner) =>
-        camera.project([0, 1, 2].map((axis) => box[axis + 3 * ((corner >> axis) & 1)])),
-    );
-    corners.forEach((from, corner) => {
-        for (const bit of [1, 2, 4].filter((axisBit) => !(corner & axisBit))) {
-            context.moveTo(...from);
-            context.lineTo(...corners[corner | bit]);
-        }
-    });
-}
-
 class SolidView {
     box = new Float64Array(6);
     shape = new Float64Array(6);
+    /** Scratch space: x, y and depth in the raster of each point of a hull. */
+    points = new Float64Array(24);
     raster = new Raster(1, 1);
     canvas = html("canvas");
     detail = DETAILS.indexOf(1);
@@ -87,11 +71,11 @@ class SolidView {
         const { replay, box, heads, next } = this;
         const { forward } = this.camera;
         const walls = [];
-        const wallsAllowed = replay.shape === "boxes" && frame.ids.length > FEW_OBJECTS ? MOST_WALLS : 0;
+        const wallsAllowed = frame.ids.length > FEW_OBJECTS ? MOST_WALLS : 0;
         heads.fill(-1);
         for (let index = 0; index < frame.ids.length; index++) {
             if (!colours[STATE_OF_EVENTS[frame.eventBits[index]]] || !replay.drawnBounds(frame, index, box)) continue;
-            if (walls.length < wallsAllowed && this.isWall()) {
+            if (walls.length < wallsAllowed && this.isWall() && replay.kindOf(frame, index).endsWith("box")) {
                 walls.push(index);
                 continue;
             }
@@ -107,13 +91,38 @@ class SolidView {
     }
 
     /**
-     * Draws the object in this.box.
+     * @param {Hull} hull
+     * @param {number} index
+     * @param {number} colour
+     * @param {number} scale raster pixels for each unit of the scene
+     */
+    rasteriseHull(hull, index, colour, scale) {
+        const { points, raster } = this;
+        const { centre, right, up, forward } = this.camera;
+        points.fill(0);
+        for (let at = 0; at < 3 * hull.count; at += 3) {
+            for (let axis = 0; axis < 3; axis++) {
+                const offset = (hull.points[at + axis] - centre[axis]) * scale;
+                points[at] += offset * right[axis];
+                points[at + 1] -= offset * up[axis];
+                points[at + 2] += offset * forward[axis];
+            }
+        }
+        const radius = Math.max(LEAST_RADIUS, hull.radius * scale);
+        if (!raster.selectAround(points, hull.count, radius)) return;
+        if (hull.count === 2) raster.capsule(points, 0, 3, radius, colour, index);
+        else for (const face of hull.faces) raster.face(points, face, colour, index);
+    }
+
+    /**
+     * Draws the box or the sphere in this.box.
+     * @param {boolean} round
      * @param {number} index
      * @param {number} colour
      * @param {number} scale raster pixels for each unit of the scene
      * @param {number} detail
      */
-    rasterise(index, colour, scale, detail) {
+    rasterise(round, index, colour, scale, detail) {
         const { box, shape, raster } = this;
         const { centre, right, up, forward } = this.camera;
         let x = 0,
@@ -132,8 +141,8 @@ class SolidView {
             halfHeight += half * Math.abs(up[axis]);
             halfDepth += half * Math.abs(forward[axis]);
         }
-        if (this.replay.shape === "spheres") {
-            const radius = Math.max(0.8, shape[3]);
+        if (round) {
+            const radius = Math.max(LEAST_RADIUS, shape[3]);
             if (raster.select(x, y, radius, radius, depth - radius))
                 raster.sphere(x, y, radius, depth - radius, colour, index);
         } else if (raster.select(x, y, halfWidth, halfHeight, depth - halfDepth)) {
@@ -174,7 +183,10 @@ class SolidView {
             for (let index = heads[bucket]; index >= 0; index = next[index]) {
                 replay.drawnBounds(frame, index, box);
                 const colour = ramps[STATE_OF_EVENTS[frame.eventBits[index]]][((bucket * 32) / DEPTH_BUCKETS) | 0];
-                this.rasterise(index, colour, scale, detail);
+                const kind = replay.kindOf(frame, index);
+                if (kind === "box" || kind === "sphere")
+                    this.rasterise(kind === "sphere", index, colour, scale, detail);
+                else this.rasteriseHull(replay.hullOf(frame, index, box), index, colour, scale);
             }
         }
         if (!still) this.adaptDetail(performance.now() - started);
@@ -184,13 +196,13 @@ class SolidView {
         context.lineWidth = 1;
         context.strokeStyle = picture.guides;
         context.beginPath();
-        traceBox(context, camera, replay.extent);
+        replay.hull.setBox(replay.extent).trace(context, camera);
         context.stroke();
         for (const index of walls) {
             replay.drawnBounds(frame, index, box);
             context.strokeStyle = colours[STATE_OF_EVENTS[frame.eventBits[index]]] ?? background;
             context.beginPath();
-            traceBox(context, camera, box);
+            replay.hullOf(frame, index, box).trace(context, camera);
             context.stroke();
         }
         this.canvas.getContext("2d")?.putImageData(this.raster.image, 0, 0);

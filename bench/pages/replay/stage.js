@@ -59,15 +59,7 @@ class Stage {
         const box = new Float64Array(6);
         if (!this.replay.drawnBounds(frame, index, box)) return;
         context.beginPath();
-        if (this.replay.shape === "boxes") {
-            traceBox(context, camera, box);
-        } else if (this.replay.shape === "spheres") {
-            const centre = camera.project([0, 1, 2].map((axis) => (box[axis] + box[axis + 3]) / 2));
-            context.arc(...centre, ((box[3] - box[0]) / 2) * camera.scale, 0, 2 * Math.PI);
-        } else {
-            for (const x of [0, 2])
-                context.lineTo(...camera.project([frame.columns[x][index], frame.columns[x + 1][index], 0]));
-        }
+        this.replay.hullOf(frame, index, box).trace(context, camera);
         this.stroke("card", width + 2);
         this.stroke("text", width);
     }
@@ -82,7 +74,7 @@ class Stage {
         const { context } = this;
         const colours = STATES.map((state, index) => (shown[index] ? this.colour(state) : null));
         this.picture = { frame, colours, background: this.colour("card"), guides: this.colour("line"), still };
-        context.lineCap = "round";
+        context.lineCap = context.lineJoin = "round";
         this.view.draw(context, this.picture);
         if (!inspected) return;
         for (const id of inspected.partners.flatMap((ids) => ids.slice(0, MOST_PARTNERS_SHOWN)))
