@@ -9,12 +9,22 @@ endif()
 
 # The flags that exact answers need. They come after a parent project's, and so overrule them.
 function(carom_shield_arithmetic name)
-    if(MSVC)
-        target_compile_options(${name} PRIVATE /fp:precise)
+    # Link-time optimisation (/GL, -flto) could inline our arithmetic into a function that has other rules.
+    if(CMAKE_C_COMPILER_ID STREQUAL MSVC)
+        target_compile_options(${name} PRIVATE /fp:precise /GL-)
         return()
     endif()
-    # Link-time optimisation could inline our arithmetic into a function that has other rules.
-    target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto)
+    set(flags -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto)
+    if(MSVC)
+        # clang-cl reads the flags that begin with /clang: last, so these also overrule a parent's flags of that form.
+        list(TRANSFORM flags PREPEND /clang:)
+    endif()
+    if(CMAKE_C_COMPILER_ID MATCHES "Clang|IntelLLVM")
+        # clang warns when one flag overrules another, and a parent may have made warnings errors. The warning has had
+        # two names.
+        list(APPEND flags -Wno-unknown-warning-option -Wno-overriding-t-option -Wno-overriding-option)
+    endif()
+    target_compile_options(${name} PRIVATE ${flags})
     target_compile_definitions(${name} PRIVATE CAROM_CONTRACTION_IS_OFF)
     # Only where it is needed, since clang's tools refuse to read a command that has it.
     get_target_property(inherited ${name} COMPILE_OPTIONS)
@@ -26,7 +36,7 @@ function(carom_shield_arithmetic name)
     if(CMAKE_SIZEOF_VOID_P EQUAL 4)
         check_symbol_exists(__i386__ "" CAROM_FOR_I386)
         if(CAROM_FOR_I386)
-            target_compile_options(${name} PRIVATE -msse2 -mfpmath=sse)
+            target_compile_options(${name} PRIVATE -msse2 $<$<NOT:$<BOOL:${MSVC}>>:-mfpmath=sse>)
         endif()
     endif()
 endfunction()
@@ -34,6 +44,17 @@ endfunction()
 function(carom_enable_vectors name)
     if(EMSCRIPTEN AND CAROM_WASM_SIMD)
         target_compile_options(${name} PRIVATE -msimd128)
+    endif()
+    # MSVC takes any intrinsic in any file, but without /arch it puts SSE instructions between the AVX ones, which is
+    # slow. A Debug build goes without, since it inlines nothing: the linker could then give the whole program an AVX
+    # copy of one of the C library's inline functions.
+    if(CMAKE_C_COMPILER_ID STREQUAL MSVC AND CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL x64)
+        foreach(level AVX2 AVX512)
+            string(TOLOWER ${level} suffix)
+            get_target_property(sources ${name} SOURCES)
+            list(FILTER sources INCLUDE REGEX "${suffix}[.]c$")
+            set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:/arch:${level}>)
+        endforeach()
     endif()
     # On Windows gcc aligns the stack to 16 bytes only, yet keeps wider vectors there with aligned moves.
     if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
@@ -58,11 +79,11 @@ function(carom_add_library name)
     if(UNIX)
         target_link_libraries(${name} PRIVATE m)
     endif()
-    if(MSVC)
-        target_compile_definitions(${name} PRIVATE _CRT_SECURE_NO_WARNINGS)
-    else()
+    if(NOT MSVC)
         # A program that is linked with --gc-sections then keeps only the functions that it can reach.
         target_compile_options(${name} PRIVATE -ffunction-sections -fdata-sections)
+        # A function that starts on a cache line keeps its speed wherever the linker puts it.
+        target_compile_options(${name} PRIVATE -falign-functions=64)
     endif()
     # Sanitizers multiply the size of inlined code, and with it the compile time. Those builds check the invariants too.
     if(CMAKE_C_FLAGS MATCHES "-fsanitize")

@@ -135,7 +135,7 @@ void platform_obey_interrupt(void) {
     end_by_signal(deferred_signal);
 }
 
-#if defined(__x86_64__) || defined(_M_X64)
+#if (defined(__x86_64__) || defined(_M_X64)) && !defined(_M_ARM64EC)
 #ifdef _MSC_VER
 #include <intrin.h>
 static void read_cpuid(uint32_t leaf, uint32_t words[4]) { __cpuid((int *)words, (int)leaf); }

@@ -4,7 +4,7 @@
 #include <float.h>
 
 static void spoil(generator *scene, uint32_t percent) {
-    static const float halves[] = {NAN, -1, -INFINITY}; /* NaN, inverted, and empty */
+    const float halves[] = {NAN, -1, -INFINITY}; /* NaN, inverted, and empty */
     generator_scatter_in_cube(scene);
     for (uint32_t i = 0; i < scene->count; i++) {
         if (random_below(&scene->random, 100) >= percent) continue;

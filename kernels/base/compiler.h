@@ -28,11 +28,14 @@ _Static_assert(sizeof 1.0 == sizeof(double), "compile carom without -fsingle-pre
 #pragma GCC optimize("fp-contract=off")
 #endif
 
-#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
-#define CAROM_X86 1
-#elif (defined(__aarch64__) && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)) || defined(_M_ARM64) ||              \
-    defined(_M_ARM64EC)
+/* Arm comes first. Windows' ARM64EC is Arm code with x86-64's data layout, and its compilers define x86-64's macros. */
+#if defined(__aarch64__) || defined(__arm64ec__) || defined(_M_ARM64) || defined(_M_ARM64EC)
+#define CAROM_ARM64 1
+#if (defined(__ARM_NEON) || defined(_MSC_VER)) && !defined(__ARM_BIG_ENDIAN)
 #define CAROM_NEON 1
+#endif
+#elif defined(__x86_64__) || defined(_M_X64)
+#define CAROM_X86 1
 #elif defined(__wasm_simd128__)
 #define CAROM_SIMD128 1
 #endif

@@ -25,7 +25,7 @@ CAROM_INLINE float_mode read_float_mode(void) { return _mm_getcsr(); }
 CAROM_INLINE void write_float_mode(float_mode mode) { _mm_setcsr(mode); }
 #endif
 
-#elif defined(__aarch64__) || defined(_M_ARM64) || defined(_M_ARM64EC)
+#elif defined(CAROM_ARM64)
 
 /* FPCR holds only the mode. */
 typedef uint64_t float_mode;

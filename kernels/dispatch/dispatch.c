@@ -44,9 +44,21 @@ static const named_target *find_runnable(const char *name) {
     return NULL;
 }
 
+/* Microsoft's C library marks getenv as deprecated, and /sdl makes that warning an error. */
+static const char *name_in_environment(void) {
+#ifdef _MSC_VER
+#pragma warning(push)
+#pragma warning(disable : 4996)
+#endif
+    return getenv("CAROM_TARGET");
+#ifdef _MSC_VER
+#pragma warning(pop)
+#endif
+}
+
 /* If another thread has chosen meanwhile, its choice stands. */
 target_id carom_choose_target(void) {
-    const named_target *const wished = find_runnable(getenv("CAROM_TARGET"));
+    const named_target *const wished = find_runnable(name_in_environment());
     change_atomic(&carom_chosen_target, 0, 1 + (long)(wished ? wished : &built_targets[count_runnable() - 1])->id);
     return (target_id)(peek_atomic(&carom_chosen_target) - 1);
 }

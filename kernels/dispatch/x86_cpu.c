@@ -1,7 +1,9 @@
 /* Reads the features of an x86 CPU from CPUID and XCR0. */
 #include "x86_cpu.h"
 
-/* Every feature that a target's region turns on, the implied ones included. */
+#include <stdlib.h>
+
+/* Every feature that a target's region or MSVC's /arch turns on, the implied ones included. */
 enum {
     LEAF1_SSE3_TO_SSE42 = 1 << 0 | 1 << 9 | 1 << 19 | 1 << 20,
     LEAF1_FMA = 1 << 12,
@@ -12,9 +14,9 @@ enum {
     LEAF7_AVX2 = 1 << 5,
     LEAF7_BMI2 = 1 << 8,
     XCR0_YMM = 0x06,
-    XCR0_ZMM = 0xE6
+    XCR0_ZMM = 0xE0
 };
-#define LEAF7_AVX512_F_DQ_BW_VL (1U << 16 | 1U << 17 | 1U << 30 | 1U << 31)
+#define LEAF7_AVX512_F_DQ_CD_BW_VL (1U << 16 | 1U << 17 | 1U << 28 | 1U << 30 | 1U << 31)
 
 static bool has_all(uint64_t word, uint64_t features) { return (word & features) == features; }
 
@@ -23,7 +25,14 @@ x86_level carom_x86_level_of(uint32_t leaf1_ecx, uint32_t leaf7_ebx, uint64_t (*
         return X86_SSE2;
     const uint64_t xcr0 = read_xcr0();
     if (!has_all(xcr0, XCR0_YMM) || !has_all(leaf7_ebx, LEAF7_BMI1 | LEAF7_AVX2 | LEAF7_BMI2)) return X86_SSE2;
-    return has_all(xcr0, XCR0_ZMM) && has_all(leaf7_ebx, LEAF7_AVX512_F_DQ_BW_VL) ? X86_AVX512 : X86_AVX2;
+    return has_all(xcr0, XCR0_ZMM) && has_all(leaf7_ebx, LEAF7_AVX512_F_DQ_CD_BW_VL) ? X86_AVX512 : X86_AVX2;
+}
+
+uint64_t carom_macos_xcr0(uint64_t xcr0, bool has_avx512, const char *darwin_release) {
+    char *rest;
+    const long major = strtol(darwin_release, &rest, 10), minor = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
+    const bool keeps_masks = major > 21 || (major == 21 && minor >= 3);
+    return has_avx512 && keeps_masks ? xcr0 | XCR0_ZMM : xcr0 & ~(uint64_t)XCR0_ZMM;
 }
 
 #ifdef CAROM_X86
@@ -56,12 +65,15 @@ static uint64_t read_system_xcr0(void) {
     uint32_t xcr0 = (uint32_t)_xgetbv(0);
 #endif
 #ifdef __APPLE__
-    /* macOS turns the AVX-512 state on at a thread's first use of it. */
-    int enabled = 0;
-    size_t size = sizeof enabled;
-    if (sysctlbyname("hw.optional.avx512f", &enabled, &size, NULL, 0) == 0 && enabled) xcr0 |= XCR0_ZMM;
-#endif
+    /* A call that fails leaves these as they are, which rules AVX-512 out. */
+    int has_avx512 = 0;
+    char release[64] = "";
+    sysctlbyname("hw.optional.avx512f", &has_avx512, &(size_t){sizeof has_avx512}, NULL, 0);
+    sysctlbyname("kern.osrelease", release, &(size_t){sizeof release - 1}, NULL, 0);
+    return carom_macos_xcr0(xcr0, has_avx512 != 0, release);
+#else
     return xcr0;
+#endif
 }
 
 x86_level carom_x86_level(void) {

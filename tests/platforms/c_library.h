@@ -6,19 +6,21 @@
 #include <stddef.h>
 
 #define INFINITY __builtin_inff()
+#define NAN make_nan() /* some Windows SDKs do not make it a constant */
 #define isfinite __builtin_isfinite
 #define isinf __builtin_isinf
 #define isnan __builtin_isnan
 #define static_assert _Static_assert
 
-float copysignf(float, float), fabsf(float), sqrtf(float);
+float make_nan(void), copysignf(float, float), fabsf(float), sqrtf(float);
 double copysign(double, double), fabs(double), frexp(double, int *), ldexp(double, int), sqrt(double);
 
 void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t), *memset(void *, int, size_t);
 int memcmp(const void *, const void *, size_t), strcmp(const char *, const char *);
 
 void *malloc(size_t), free(void *), *_aligned_malloc(size_t, size_t), _aligned_free(void *);
-char *getenv(const char *);
+__declspec(deprecated) char *getenv(const char *);
+long strtol(const char *, char **, int);
 unsigned _rotl(unsigned, int);
 unsigned long long _rotl64(unsigned long long, int), _byteswap_uint64(unsigned long long);
 unsigned long _byteswap_ulong(unsigned long);

@@ -43,13 +43,31 @@ TEST(each_feature_of_leaf_1_that_a_target_uses_is_needed_and_no_other) {
 }
 
 TEST(each_feature_of_leaf_7_that_a_target_uses_is_needed_and_no_other) {
-    enum { BMI1 = 3, AVX2 = 5, BMI2 = 8, F = 16, DQ = 17, BW = 30, VL = 31 };
+    enum { BMI1 = 3, AVX2 = 5, BMI2 = 8, F = 16, DQ = 17, CD = 28, BW = 30, VL = 31 };
     for (int bit = 0; bit < 32; bit++) {
         const bool for_avx2 = bit == BMI1 || bit == AVX2 || bit == BMI2;
-        const bool for_avx512 = bit == F || bit == DQ || bit == BW || bit == VL;
+        const bool for_avx512 = bit == F || bit == DQ || bit == CD || bit == BW || bit == VL;
         assert_int_equal(level_of(UINT32_MAX, all_but(bit), 0xE7), for_avx2     ? X86_SSE2
                                                                    : for_avx512 ? X86_AVX2
                                                                                 : X86_AVX512);
+    }
+}
+
+static x86_level level_on_macos(uint64_t saved_registers, bool has_avx512, const char *darwin_release) {
+    return level_of(UINT32_MAX, UINT32_MAX, carom_macos_xcr0(saved_registers, has_avx512, darwin_release));
+}
+
+TEST(macos_gets_avx512_from_12_2_on_whether_or_not_the_thread_has_used_it) {
+    static const char *const unsafe[] = {"19.6.0", "20.6.0", "21.2.0", "21", "9.8.0", "", "unknown"};
+    static const char *const safe[] = {"21.3.0", "21.10.0", "22.0.0", "25.1.0"};
+    for (int used = 0; used < 2; used++) {
+        const uint64_t saved_registers = used ? 0xE7 : 0x07;
+        for (size_t k = 0; k < COUNT_OF(unsafe); k++)
+            assert_int_equal(level_on_macos(saved_registers, true, unsafe[k]), X86_AVX2);
+        for (size_t k = 0; k < COUNT_OF(safe); k++) {
+            assert_int_equal(level_on_macos(saved_registers, true, safe[k]), X86_AVX512);
+            assert_int_equal(level_on_macos(saved_registers, false, safe[k]), X86_AVX2);
+        }
     }
 }
 
@@ -71,6 +89,7 @@ int main(void) {
         cmocka_unit_test(the_registers_that_the_system_saves_limit_the_target),
         cmocka_unit_test(each_feature_of_leaf_1_that_a_target_uses_is_needed_and_no_other),
         cmocka_unit_test(each_feature_of_leaf_7_that_a_target_uses_is_needed_and_no_other),
+        cmocka_unit_test(macos_gets_avx512_from_12_2_on_whether_or_not_the_thread_has_used_it),
 #ifdef CAROM_X86
         cmocka_unit_test(this_cpu_gets_the_level_that_the_compilers_own_detection_gives),
 #endif

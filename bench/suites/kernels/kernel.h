@@ -80,13 +80,13 @@ typedef struct kernel_form {
     const char *title;   /* such as "sphere-sphere", if the overview gives it a line of its own */
 } kernel_form;
 
-#if defined(__x86_64__) && defined(__GNUC__)
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_M_ARM64EC)
 #define AUTO_TARGETS                                                                                                   \
     { "sse2", "avx2", "avx512" }
-#elif defined(_M_X64)
+#elif defined(_M_X64) && !defined(_M_ARM64EC)
 #define AUTO_TARGETS                                                                                                   \
     { "sse2" }
-#elif defined(__aarch64__) || defined(_M_ARM64)
+#elif defined(__aarch64__) || defined(_M_ARM64) || defined(_M_ARM64EC)
 #define AUTO_TARGETS                                                                                                   \
     { "neon" }
 #else

@@ -148,7 +148,7 @@ INLINED void test_all(const kernel_form *form, inexact_test *test, loop_style st
             test_all(&name##_form, test, (loop_style){false, is_plain}, work);                                         \
     }
 
-#if defined(__x86_64__) && defined(__GNUC__)
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_M_ARM64EC)
 #define FOR_AVX2 __attribute__((target("avx2,fma,bmi,bmi2,popcnt")))
 #define FOR_AVX512 __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,avx2,fma,bmi,bmi2,popcnt")))
 #define DEFINE_WIDE_BASELINES(name, test)                                                                              \
