@@ -2,6 +2,7 @@
 #include "../../kernels/broadphase/state.h"
 
 #undef FOR_EACH_TARGET /* the tests have a macro of that name */
+#include "../support/aligned_memory.h"
 #include "../support/testing.h"
 #include "mixtures.h"
 
@@ -9,12 +10,12 @@ enum { BOXES = 3000, ARENA_SIZE = 1 << 22, PAIR_ROOM = 1 << 18 };
 
 static uint32_t depth_within(uint64_t budget, const carom_broadphase *broadphase, box_set set) {
     column_search search = {.functions = current_broadphase_functions(),
-                            .scratch = {aligned_alloc(CACHE_LINE, ARENA_SIZE), ARENA_SIZE, 0, budget},
+                            .scratch = {allocate_aligned(ARENA_SIZE, CACHE_LINE), ARENA_SIZE, 0, budget},
                             .out = {.pairs = malloc(PAIR_ROOM * sizeof(carom_pair)), .room = PAIR_ROOM}};
     for (uint32_t cell = 0; cell < cell_count(&broadphase->top.grid); cell++)
         assert_true(carom_search_cell(&search, &broadphase->top, cell, 1));
     assert_true(agrees_with_brute_force(set, NULL, (carom_pairs){search.out.pairs, search.out.count}));
-    free(search.scratch.start);
+    release_aligned(search.scratch.start);
     free(search.out.pairs);
     return search.depth;
 }

@@ -1,3 +1,4 @@
+#include "../support/painted_stack.h"
 #include "../support/schedulers.h"
 #include "../support/testing.h"
 #include "mixtures.h"
@@ -61,44 +62,7 @@ TEST(small_mixtures_agree_with_brute_force_when_threads_are_lent) {
     }
 }
 
-#if !defined(SANITIZED) && defined(__OPTIMIZE__)
-
-enum { STACK_SIZE = 1 << 18, PAINT = 0xA5 };
-
-typedef struct measured_task {
-    void (*task)(void *, uint32_t);
-    void *data;
-    uint32_t index;
-    uintptr_t stack_top;
-} measured_task;
-
-static void *run_measured(void *data) {
-    measured_task *measured = data;
-    measured->stack_top = (uintptr_t)__builtin_frame_address(0);
-    measured->task(measured->data, measured->index);
-    return NULL;
-}
-
-/* Runs each task on a painted stack, and keeps the most bytes that one has written over. */
-static void run_on_painted_stack(void *deepest, uint32_t count, void (*task)(void *, uint32_t), void *data) {
-    uint8_t *stack = aligned_alloc(1 << 16, STACK_SIZE);
-    for (uint32_t index = 0; index < count; index++) {
-        measured_task measured = {task, data, index, 0};
-        pthread_attr_t attributes;
-        pthread_t thread;
-        pthread_attr_init(&attributes);
-        pthread_attr_setstack(&attributes, memset(stack, PAINT, STACK_SIZE), STACK_SIZE);
-        assert_int_equal(pthread_create(&thread, &attributes, run_measured, &measured), 0);
-        pthread_join(thread, NULL);
-        pthread_attr_destroy(&attributes);
-        const uint8_t *lowest = stack;
-        while (*lowest == PAINT)
-            lowest++;
-        const size_t used = measured.stack_top - (uintptr_t)lowest;
-        if (used > *(size_t *)deepest) *(size_t *)deepest = used;
-    }
-    free(stack);
-}
+#ifdef CAN_MEASURE_STACK
 
 TEST(a_task_uses_at_most_16_kib_of_stack) {
     const box_set set = draw_scene(1, 60000, ANY_SCALE, ANY_SCALE, 1);

@@ -1,6 +1,6 @@
 foreach(name IN ITEMS pairs pair_cache)
     add_executable(test_${name} test_${name}.c)
     target_link_libraries(test_${name} PRIVATE carom::carom PkgConfig::CMOCKA)
-    target_include_directories(test_${name} SYSTEM PRIVATE "${CAROM_XXHASH_DIR}")
+    target_include_directories(test_${name} SYSTEM PRIVATE "${carom_xxhash_copy}")
     add_test(NAME ${name} COMMAND test_${name})
 endforeach()

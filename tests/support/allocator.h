@@ -2,6 +2,8 @@
 #ifndef TESTS_ALLOCATOR_H
 #define TESTS_ALLOCATOR_H
 
+#include "aligned_memory.h"
+
 #include <carom/options.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,9 +22,8 @@ static inline void *test_allocate(void *allocator, size_t size, size_t alignment
         counts->refusals++;
         return NULL;
     }
-    void *start = NULL;
     if (size == 0 || alignment > TEST_BLOCK_HEADER) abort();
-    if (posix_memalign(&start, TEST_BLOCK_HEADER, TEST_BLOCK_HEADER + size) != 0) abort();
+    void *const start = allocate_aligned(TEST_BLOCK_HEADER + size, TEST_BLOCK_HEADER);
     memcpy(start, &size, sizeof size);
     counts->bytes += size;
     if (counts->bytes > counts->peak_bytes) counts->peak_bytes = counts->bytes;
@@ -33,7 +34,7 @@ static inline void test_release(void *allocator, void *block, size_t size) {
     char *start = (char *)block - TEST_BLOCK_HEADER;
     if (memcmp(start, &size, sizeof size) != 0) abort();
     ((test_allocator *)allocator)->bytes -= size;
-    free(start);
+    release_aligned(start);
 }
 
 static inline void lend_allocator(carom_options *options, test_allocator *allocator) {

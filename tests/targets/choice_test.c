@@ -1,10 +1,9 @@
+#include "../support/processes.h"
 #include "../support/testing.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static const char *const all_names[] = {"scalar", "sse2", "avx2", "avx512", "neon", "simd128"};
 
@@ -21,16 +20,17 @@ static bool is_listed(const char *name) {
     return false;
 }
 
-/* The first choice is made once in a process, so each trial gets a new one. These tests must run before any choice. */
+static const char *this_program;
+
+/* The first choice is made once in a process, so each trial runs this program again. */
 static bool starts_on(const char *wish, bool asks_for_best, const char *expected) {
-    const pid_t child = fork();
-    if (child == 0) {
-        if (wish ? setenv("CAROM_TARGET", wish, 1) : unsetenv("CAROM_TARGET")) _exit(1);
-        if (asks_for_best) carom_target_use(NULL);
-        _exit(strcmp(carom_target_name(), expected) != 0);
-    }
-    int status = 1;
-    return waitpid(child, &status, 0) == child && status == 0;
+    set_variable("CAROM_TARGET", wish);
+    return program_succeeds(this_program, asks_for_best ? "best" : "first", expected);
+}
+
+static int run_trial(const char *kind, const char *expected) {
+    if (strcmp(kind, "best") == 0) carom_target_use(NULL);
+    return strcmp(carom_target_name(), expected) != 0;
 }
 
 TEST(a_process_starts_on_the_best_target) { assert_true(starts_on(NULL, false, best_target())); }
@@ -91,7 +91,9 @@ TEST(answers_hold_while_another_thread_switches_the_target) {
     assert_int_equal(wrong, 0);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc == 3) return run_trial(argv[1], argv[2]);
+    this_program = argv[0];
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_process_starts_on_the_best_target),
         cmocka_unit_test(the_environment_chooses_any_target_that_can_run),

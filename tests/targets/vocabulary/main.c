@@ -1,17 +1,11 @@
 /* Every operation of the vector vocabulary gives the bits of kernels/simd/scalar.h, on each target.
  * It needs no test library, so that it runs on every platform. */
+#include "../../support/guard_pages.h"
 #include "../../support/random.h"
 #include "probe.h"
 
 #include <carom/target.h>
 #include <stdio.h>
-
-#ifdef __linux__
-#include "../../support/guard_pages.h"
-#else
-#include <stdlib.h>
-#define allocate_guarded malloc
-#endif
 
 /* Zeros, subnormals, the ends of the range, ties of rounding, the limits of to_int, infinities and NaNs. */
 static const uint32_t corners[CORNERS] = {
