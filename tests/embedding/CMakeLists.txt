@@ -21,3 +21,7 @@ add_embedding_test(the_interface_check_refuses_each_kind_of_break abi_changes)
 if(CAROM_ENABLE_INSTALL AND PROJECT_IS_TOP_LEVEL)
     add_embedding_test(the_installed_tree_works_wherever_it_is_moved installed "${PROJECT_BINARY_DIR}")
 endif()
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CMAKE_BUILD_TYPE STREQUAL Release
+   AND NOT BUILD_SHARED_LIBS)
+    add_embedding_test(the_library_stays_within_its_size size $<TARGET_FILE:carom>)
+endif()
