@@ -169,7 +169,8 @@ uint32_t carom_bulk_build(forest *out, node *nodes, uint32_t first, const build_
 
     /* The nodes to come take more room than the scratch of the sorts, and lend it. */
     kd_point *const points = input->scratch, *const spare = (kd_point *)(void *)&nodes[first];
-    const kd_scratch scratch = {spare, (uint8_t *)(spare + count)};
+    uint32_t *const words = (uint32_t *)(void *)(spare + count);
+    const kd_scratch scratch = {spare, words, (uint8_t *)(words + count)};
     uint32_t firsts[SIZE_CLASSES + 1] = {0, count, count, count, count, count, count, count, count};
     out->typical = typical_of_input(input, count);
     if (describe_items(input, out->typical, points, scratch.bins))

@@ -40,7 +40,7 @@ CAROM_INLINE const fixed_set *as_fixed_set(const carom_bvh *bvh) { return (const
 /* What one query sees. */
 typedef struct query_scope {
     const carom_bvh *bvh;
-    carom_query_filter filter;
+    const carom_query_filter *filter;
     float_mode host;
 } query_scope;
 
@@ -49,31 +49,37 @@ CAROM_INLINE bool set_scope(query_scope *scope, const carom_bvh *bvh, const caro
     static const carom_query_filter all = CAROM_QUERY_FILTER_ALL;
     if (!bvh || (filter && filter->size != 0 && filter->size < sizeof *filter)) return false;
     scope->bvh = bvh;
-    scope->filter = *(filter ? filter : &all);
+    scope->filter = filter ? filter : &all;
     return true;
 }
 
+/* The trees of a fixed set; NULL if it is none, or if the filter leaves nothing of it. */
+CAROM_INLINE const tree_view *fixed_trees(const query_scope *scope) {
+    if (scope->bvh->source || !(scope->filter->layers & scope->filter->categories & 1)) return NULL;
+    const tree_view *const trees = &as_fixed_set(scope->bvh)->trees;
+    return trees->root_count > 0 ? trees : NULL;
+}
+
 CAROM_INLINE void for_each_tree(const query_scope *scope, tree_visitor *visit, void *query) {
-    const carom_bvh *const bvh = scope->bvh;
-    if (bvh->source)
-        bvh->source->for_each_tree(bvh, scope->filter.layers, visit, query);
-    else if (scope->filter.layers & scope->filter.categories & 1 && as_fixed_set(bvh)->trees.root_count > 0)
-        visit(query, &as_fixed_set(bvh)->trees);
+    if (scope->bvh->source)
+        scope->bvh->source->for_each_tree(scope->bvh, scope->filter->layers, visit, query);
+    else if (fixed_trees(scope))
+        visit(query, fixed_trees(scope));
 }
 
 /* Writes the ids of the items that pass the filter's categories, and returns how many. */
 CAROM_INLINE uint32_t identify_items(const query_scope *scope, const uint32_t *items, uint32_t count, uint32_t *ids) {
     if (scope->bvh->source)
-        return scope->bvh->source->identify(scope->bvh, scope->filter.categories, items, count, ids);
+        return scope->bvh->source->identify(scope->bvh, scope->filter->categories, items, count, ids);
     for (size_t i = 0; i < count; i++)
         ids[i] = items[i] & ITEM_INDEX_MASK;
     return count;
 }
 
 CAROM_INLINE bool is_accepted(query_scope *scope, uint32_t id) {
-    if (!scope->filter.accept) return true;
+    if (!scope->filter->accept) return true;
     leave_float_mode(scope->host);
-    const bool accepted = scope->filter.accept(scope->filter.context, id);
+    const bool accepted = scope->filter->accept(scope->filter->context, id);
     scope->host = enter_float_mode();
     return accepted;
 }
@@ -102,17 +108,6 @@ CAROM_INLINE carom_shape read_shape(const carom_bvh *bvh, const leaf_view *leaf,
     else
         read_lane(leaf, lane, BOX_FIELDS, fields);
     return set->shape;
-}
-
-/* Takes the entry with the least key out of a list of count. */
-CAROM_INLINE uint32_t take_nearest(uint32_t *entries, uint32_t count) {
-    uint32_t nearest = entries[count - 1];
-    for (uint32_t i = 0; i + 1 < count; i++) {
-        const uint32_t other = entries[i];
-        entries[i] = max_u32(nearest, other);
-        nearest = min_u32(nearest, other);
-    }
-    return nearest;
 }
 
 /* The same in any floating-point mode. */

@@ -110,9 +110,6 @@ static void make_leaf(const void *maker, const sah_box *items, uint32_t first, u
     }
 }
 
-/* Spheres are so cheap to test that larger leaves pay. */
-static uint32_t leaf_size_of(leaf_format format) { return format == PACKED_SPHERES ? LARGEST_LEAF : NODE_WIDTH; }
-
 /* False if out of memory. */
 static bool build_set(owned_set *owned, set_builder *self) {
     const uint32_t given = self->input->count;
@@ -120,7 +117,7 @@ static bool build_set(owned_set *owned, set_builder *self) {
     const sah_input input = {self->items, drop_invalid(self->items, given), leaf_size_of(self->format), make_leaf,
                              self};
     /* A traversal loads whole vectors, and so reads past the last leaf. */
-    memset(self->leaves + (size_t)input.count * (fields_in_leaf(self->format) + 1), 0, NODE_WIDTH * sizeof(float));
+    memset(self->leaves + (size_t)input.count * (fields_in_leaf(self->format) + 1), 0, LARGEST_LEAF * sizeof(float));
     tree_view *const trees = &owned->set.trees;
     trees->root_count = input.count > 0;
     if (input.count > input.leaf_size) {
@@ -142,7 +139,7 @@ static leaf_format format_for(carom_shape shape) {
 static carom_status create_set(host_link *host, const shape_input *input, carom_bvh **out) {
     const leaf_format format = format_for(input->shape);
     const bool is_box = input->shape == CAROM_SHAPE_AABB, keeps_shapes = format == PACKED_BOUNDS && !is_box;
-    const uint64_t leaf_words = (uint64_t)input->count * (fields_in_leaf(format) + 1) + NODE_WIDTH;
+    const uint64_t leaf_words = (uint64_t)input->count * (fields_in_leaf(format) + 1) + LARGEST_LEAF;
     const uint64_t words = leaf_words + (keeps_shapes ? (uint64_t)input->count * input->fields : 0);
     const uint64_t size = sizeof(owned_set) + words * sizeof(float);
     const uint64_t item_bytes = ((uint64_t)input->count + 1) * sizeof(sah_box);

@@ -7,12 +7,11 @@
 #include "sah_split.h"
 #include "traversal.h"
 
-typedef void ordered_function(ordered_traversal *traversal, const tree_view *in);
-
 typedef struct bvh_functions {
     bool (*traverse_boxes)(const box_traversal *traversal); /* false if the visitor stopped it */
     void (*traverse_region)(region_traversal *traversal, const tree_view *in);
-    ordered_function *traverse_ray, *traverse_moving_box, *traverse_from_point;
+    ordered_function *next_for_moving_box, *next_for_point;
+    ordered_function *next_among_spheres, *next_among_triangles; /* for a tame ray, in leaves of those formats */
 
     void (*kd_order)(kd_point *points, uint32_t count, axis_weights weights, kd_scratch scratch);
 

@@ -9,9 +9,10 @@ typedef struct kd_point {
     uint32_t label;
 } kd_point;
 
-/* Room for as many points as are to be ordered, and for a byte for each. */
+/* Room for as many points as are to be ordered, and for a word and a byte for each. */
 typedef struct kd_scratch {
     kd_point *points;
+    uint32_t *words;
     uint8_t *bins;
 } kd_scratch;
 

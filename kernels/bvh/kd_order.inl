@@ -8,14 +8,15 @@
 #include "tree.h"
 
 enum {
-    KD_WAYS = 4,    /* parts for each sort: more make fewer passes, and longer, thinner nodes */
+    KD_WAYS = 8,    /* the most parts that one sort makes */
     KD_SAMPLES = 8, /* a part's extent is judged from at least this many points */
-    KD_MOST_BINS = 256,
+    KD_MOST_BINS = 128,
     KD_REFINEMENTS = 4 /* times that a crowded bin with a cut in it is sorted again */
 };
 
 typedef struct kd_context {
     axis_weights weights;
+    uint32_t *before;
     uint8_t *bins;
 } kd_context;
 
@@ -66,16 +67,20 @@ CAROM_INLINE void choose_bins(const kd_point *points, uint32_t count, kd_extent 
 }
 
 /* Sorts the points into bins along the extent. Lists the crowded bins that hold a cut, and returns how many. */
-CAROM_OUTLINE uint32_t sort_into_bins(const kd_point *restrict from, kd_point *restrict to, uint32_t count,
-                                      kd_extent along, kd_cuts cuts, uint8_t *restrict chosen, kd_span *crowded) {
+CAROM_OUTLINE uint32_t sort_into_bins(const kd_point *from, kd_point *to, uint32_t count, kd_extent along, kd_cuts cuts,
+                                      const kd_context *context, kd_span *crowded) {
+    uint8_t *const chosen = context->bins;
+    uint32_t *const before = context->before;
     const uint32_t bins = min_u32(count, KD_MOST_BINS);
     uint32_t next[KD_MOST_BINS], crowded_count = 0;
-    for (uint32_t bin = 0; bin < bins; bin += LANES)
+    for (uint32_t bin = 0; bin < KD_MOST_BINS; bin += LANES)
         int_store(next + bin, int_splat(0));
     choose_bins(from, count, along, bins, chosen);
+    /* Each point notes how many came before it in its bin, so that the second loop changes no count. */
     CAROM_UNROLL_A_LITTLE
     for (size_t i = 0; i < count; i++)
-        next[chosen[i]]++;
+        before[i] = next[chosen[i]]++;
+    CAROM_UNROLL_A_LITTLE
     for (uint32_t bin = 0, first = 0, crowd = 6 + cuts.part / 8; bin < bins; bin++) {
         const uint32_t size = next[bin];
         if (CAROM_RARELY(size > crowd) && ((cuts.first + first) ^ (cuts.first + first + size - 1)) >= cuts.part)
@@ -85,7 +90,7 @@ CAROM_OUTLINE uint32_t sort_into_bins(const kd_point *restrict from, kd_point *r
     }
     CAROM_UNROLL_A_LITTLE
     for (size_t i = 0; i < count; i++)
-        to[next[chosen[i]]++] = from[i];
+        memcpy(&to[next[chosen[i]] + before[i]], &from[i], sizeof *to);
     return crowded_count;
 }
 
@@ -99,7 +104,7 @@ static void cut_points(const kd_context *context, kd_point *from, kd_point *to, 
         return;
     }
     kd_span crowded[KD_WAYS - 1];
-    const uint32_t crowded_count = sort_into_bins(from, to, count, along, cuts, context->bins, crowded);
+    const uint32_t crowded_count = sort_into_bins(from, to, count, along, cuts, context, crowded);
     for (uint32_t k = 0; k < crowded_count && refinements > 0; k++) {
         const kd_span bin = crowded[k];
         axis_weights same_axis = {{0, 0, 0}};
@@ -112,12 +117,15 @@ static void cut_points(const kd_context *context, kd_point *from, kd_point *to, 
     }
 }
 
+/* More ways make fewer passes, and thinner parts. That matters most for leaves. */
+CAROM_INLINE uint32_t ways_for(uint32_t part) { return part == NODE_WIDTH ? KD_WAYS / 2 : KD_WAYS; }
+
 /* The points are in from, and end in home, which is either from or other. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static void order_points(const kd_context *context, kd_point *from, kd_point *other, kd_point *home, uint32_t count) {
     uint32_t part = NODE_WIDTH;
-    while (part * KD_WAYS < count)
-        part *= KD_WAYS;
+    while (part * ways_for(part) < count)
+        part *= ways_for(part);
     const uint32_t samples = count > 64 * KD_SAMPLES ? 8 * KD_SAMPLES : KD_SAMPLES;
     const kd_extent along = measure_points(from, count, count / samples | 1, context->weights);
     cut_points(context, from, other, count, along, (kd_cuts){0, part}, KD_REFINEMENTS);
@@ -130,7 +138,7 @@ static void order_points(const kd_context *context, kd_point *from, kd_point *ot
 }
 
 static void kd_order(kd_point *points, uint32_t count, axis_weights weights, kd_scratch scratch) {
-    const kd_context context = {weights, scratch.bins};
+    const kd_context context = {weights, scratch.words, scratch.bins};
     if (count > NODE_WIDTH) order_points(&context, points, scratch.points, points, count);
 }
 

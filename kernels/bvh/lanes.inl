@@ -71,18 +71,51 @@ CAROM_INLINE box_rows bounds_in_leaf(const leaf_view *leaf, leaf_bounds *room) {
     return (box_rows){room->fields, LARGEST_LEAF};
 }
 
-/* The slab test. Returns the lanes that may be touched by the limit, and a time no later than each one's first touch. A
- * NaN, from 0 x infinity in the plane of a face, leaves that face out. A plain ray has only one origin. */
-CAROM_INLINE vmask passes_slabs(const slab_ray *ray, bool is_plain, float limit, box_rows boxes, uint32_t lane,
-                                vfloat *entry) {
-    vfloat enter = zero(), leave = splat(limit);
+typedef struct slab_vectors {
+    vfloat entry_origin[3], exit_origin[3], entry_scale[3], exit_scale[3];
+    size_t entry_field[3], exit_field[3];
+} slab_vectors;
+
+CAROM_INLINE slab_vectors splat_slabs(const slab_ray *ray) {
+    slab_vectors out;
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        const vfloat front = sub(load_row(boxes, ray->entry_field[k], lane), splat(ray->entry_origin[k]));
-        const vfloat back = sub(load_row(boxes, ray->exit_field[k], lane),
-                                splat(is_plain ? ray->entry_origin[k] : ray->exit_origin[k]));
-        enter = maximum(mul(front, splat(ray->entry_scale[k])), enter);
-        leave = minimum(mul(back, splat(ray->exit_scale[k])), leave);
+        out.entry_origin[k] = splat(ray->entry_origin[k]);
+        out.exit_origin[k] = splat(ray->exit_origin[k]);
+        out.entry_scale[k] = splat(ray->entry_scale[k]);
+        out.exit_scale[k] = splat(ray->exit_scale[k]);
+        out.entry_field[k] = ray->entry_field[k];
+        out.exit_field[k] = ray->exit_field[k];
+    }
+    return out;
+}
+
+/* What aim_slabs and splat_slabs would make of a tame ray. */
+CAROM_INLINE slab_vectors slabs_of_tame_ray(const float *ray) {
+    slab_vectors out;
+    CAROM_UNROLL
+    for (size_t k = 0; k < 3; k++) {
+        const vfloat scale = divide(splat(1), splat(ray[RAY_DIRECTION + k]));
+        const size_t backward = float_bits(ray[RAY_DIRECTION + k]) >> 31;
+        out.entry_origin[k] = out.exit_origin[k] = splat(ray[RAY_ORIGIN + k]);
+        out.entry_scale[k] = mul(scale, splat(1 - SLAB_MARGIN));
+        out.exit_scale[k] = mul(scale, splat(1 + SLAB_MARGIN));
+        out.entry_field[k] = k + BOX_MAX * backward;
+        out.exit_field[k] = k + BOX_MAX - BOX_MAX * backward;
+    }
+    return out;
+}
+
+/* The slab test. Returns the lanes that may be touched by the limit, and a time no later than each one's first touch. A
+ * NaN, from 0 x infinity in the plane of a face, leaves that face out. */
+CAROM_INLINE vmask passes_slabs(const slab_vectors *ray, vfloat limit, box_rows boxes, uint32_t lane, vfloat *entry) {
+    vfloat enter = zero(), leave = limit;
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vfloat front = sub(load_row(boxes, ray->entry_field[k], lane), ray->entry_origin[k]);
+        const vfloat back = sub(load_row(boxes, ray->exit_field[k], lane), ray->exit_origin[k]);
+        enter = maximum(mul(front, ray->entry_scale[k]), enter);
+        leave = minimum(mul(back, ray->exit_scale[k]), leave);
     }
     *entry = enter;
     return at_most(enter, leave);
@@ -90,13 +123,12 @@ CAROM_INLINE vmask passes_slabs(const slab_ray *ray, bool is_plain, float limit,
 
 /* The squared distance from a point to each box, within 5u of itself unless it underflows. Nothing is fused, so it is
  * the same on every target. */
-CAROM_INLINE vfloat squared_distance_to_boxes(const float point[3], box_rows boxes, uint32_t lane) {
+CAROM_INLINE vfloat squared_distance_to_boxes(const vfloat point[3], box_rows boxes, uint32_t lane) {
     vfloat squares[3];
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        const vfloat at = splat(point[k]);
-        const vfloat gap = sub(clamp(at, load_row(boxes, BOX_MIN + k, lane), load_row(boxes, BOX_MAX + k, lane)), at);
-        squares[k] = mul(gap, gap);
+        const vfloat nearest = clamp(point[k], load_row(boxes, BOX_MIN + k, lane), load_row(boxes, BOX_MAX + k, lane));
+        squares[k] = mul(sub(nearest, point[k]), sub(nearest, point[k]));
     }
     return add(add(squares[X], squares[Y]), squares[Z]);
 }

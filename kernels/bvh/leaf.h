@@ -18,6 +18,9 @@ CAROM_INLINE uint32_t fields_in_leaf(leaf_format format) {
 /* The position of a packed leaf is the number of items before it, and below that its own count less one. */
 enum { LEAF_COUNT_BITS = 4, LARGEST_LEAF = 1 << LEAF_COUNT_BITS };
 
+/* Spheres are so cheap to test that larger leaves pay. */
+CAROM_INLINE uint32_t leaf_size_of(leaf_format format) { return format == PACKED_SPHERES ? LARGEST_LEAF : NODE_WIDTH; }
+
 CAROM_INLINE uint32_t packed_reference(uint32_t first, uint32_t count) {
     return IS_LEAF | first << LEAF_COUNT_BITS | (count - 1);
 }

@@ -4,11 +4,12 @@
 
 enum {
     FEW_NEIGHBORS = 32,   /* up to this many are kept sorted, which takes no branch; more are kept in a heap */
+    SORTED_BLOCK = 8,     /* of those that are held in registers at once */
     STACK_NEIGHBORS = 256 /* distances for which there is room on the stack */
 };
 
 /* A neighbour's rank is the bits of its distance, and below those its id. */
-#define NO_RANK UINT64_MAX
+#define NO_RANK UINT64_C(0x7FF0000000000000)
 
 typedef struct nearest_query {
     ordered_traversal traversal;
@@ -16,7 +17,7 @@ typedef struct nearest_query {
     float max_distance;
     uint64_t least, worst; /* a neighbour is kept if its rank is at least the one, and below the other */
     uint32_t k, found;
-    uint64_t sorted[FEW_NEIGHBORS];
+    double sorted[FEW_NEIGHBORS]; /* ranks: as doubles they order the same, and have a minimum with no branch */
     uint32_t *heap_ids;
     char *heap_distances; /* floats, which may lie in an array of ids */
 } nearest_query;
@@ -62,24 +63,48 @@ static void keep_in_heap(nearest_query *self, uint64_t rank) {
     self->worst = heap_rank(self, 0);
 }
 
-CAROM_INLINE void keep_rank(nearest_query *self, uint64_t rank) {
-    if (self->k > FEW_NEIGHBORS) {
-        keep_in_heap(self, rank);
-        return;
+CAROM_INLINE uint64_t sorted_rank(const nearest_query *self, size_t at) {
+    uint64_t rank;
+    memcpy(&rank, &self->sorted[at], sizeof rank);
+    return rank;
+}
+
+/* Each rank passes along the sorted ones, and at each place the higher of the two goes on. */
+CAROM_INLINE void keep_sorted(nearest_query *self, uint64_t *ranks, uint32_t count) {
+    for (uint32_t first = 0; first < self->k; first += SORTED_BLOCK) {
+        double kept[SORTED_BLOCK];
+        CAROM_UNROLL
+        for (uint32_t at = 0; at < SORTED_BLOCK; at++)
+            kept[at] = self->sorted[first + at];
+        for (uint32_t i = 0; i < count; i++) {
+            double passing;
+            memcpy(&passing, &ranks[i], sizeof passing);
+            CAROM_UNROLL
+            for (uint32_t at = 0; at < SORTED_BLOCK; at++) {
+                const double lower = kept[at] < passing ? kept[at] : passing;
+                passing = kept[at] > passing ? kept[at] : passing;
+                kept[at] = lower;
+            }
+            memcpy(&ranks[i], &passing, sizeof passing);
+        }
+        CAROM_UNROLL
+        for (uint32_t at = 0; at < SORTED_BLOCK; at++)
+            self->sorted[first + at] = kept[at];
     }
-    uint64_t kept = 0;
-    for (size_t i = 0; i < self->k; i++) {
-        const uint64_t other = self->sorted[i];
-        self->sorted[i] = kept = rank < other ? rank : other;
-        rank = rank < other ? other : rank;
-    }
-    self->worst = kept;
+    self->worst = sorted_rank(self, self->k - 1);
 }
 
 /* The margin covers the traversal's error, and that of a rounded distance: see distance_to_shape. */
 CAROM_INLINE void set_limit(nearest_query *self) {
     const float reach = min_f32(distance_of_rank(self->worst), self->max_distance); /* NO_RANK has a NaN */
     self->traversal.limit = reach * reach * (1 + 0x1p-18f) + 4 * FLT_MIN;
+}
+
+static void keep_ranks(nearest_query *self, uint64_t *ranks, uint32_t count) {
+    if (self->k <= FEW_NEIGHBORS) keep_sorted(self, ranks, count);
+    for (uint32_t i = 0; self->k > FEW_NEIGHBORS && i < count; i++)
+        keep_in_heap(self, ranks[i]);
+    set_limit(self);
 }
 
 /* Plain doubles are within 2^-30 of the gap, unless the point is all but on the sphere or inside it. */
@@ -106,28 +131,58 @@ CAROM_OUTLINE bool is_within_reach(const nearest_query *self, carom_shape shape,
     return carom_fields_overlap(shape, fields, CAROM_SHAPE_SPHERE, ball);
 }
 
-static void visit_neighbors(ordered_traversal *traversal, const leaf_view *leaf, uint32_t *entries, uint32_t count) {
-    nearest_query *const self = (nearest_query *)(void *)traversal;
-    for (; count > 0; count--) {
-        const uint32_t entry = leaf->format == PACKED_SPHERES ? entries[count - 1] : take_nearest(entries, count);
-        const uint32_t lane = lane_of_entry(entry);
-        if (key_of_entry(entry) > traversal->limit) return;
+/* Whether a neighbour passes all conditions but that of being among the best. A point that is clearly nearer than
+ * max_distance needs no exact test. */
+CAROM_INLINE bool is_admitted(nearest_query *self, uint64_t rank, carom_shape shape, const float *fields) {
+    const bool is_clear =
+        self->max_distance == INFINITY || (shape == CAROM_SHAPE_SPHERE && fields[RADIUS] == 0 &&
+                                           distance_of_rank(rank) < self->max_distance * (1 - 0x1p-20f) - FLT_MIN);
+    return rank >= self->least && (is_clear || is_within_reach(self, shape, fields)) &&
+           is_accepted(&self->scope, (uint32_t)rank);
+}
+
+CAROM_INLINE uint64_t rank_of_neighbor(const nearest_query *self, float distance, uint32_t id) {
+    return (uint64_t)float_bits(min_f32(distance, self->max_distance)) << 32 | id;
+}
+
+/* Their distances are so cheap that all are worked out, and then kept together. */
+static void visit_spheres(nearest_query *self, uint32_t lanes) {
+    const leaf_view leaf = self->traversal.leaf;
+    uint64_t ranks[LARGEST_LEAF];
+    uint32_t kept = 0;
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = lowest_bit(lanes);
+        float sphere[SPHERE_FIELDS];
+        read_lane(&leaf, lane, SPHERE_FIELDS, sphere);
+        const float distance = distance_to_sphere(sphere, self->traversal.ray);
+        ranks[kept] = rank_of_neighbor(self, distance, leaf.items[lane] & ITEM_INDEX_MASK);
+        kept += is_admitted(self, ranks[kept], CAROM_SHAPE_SPHERE, sphere);
+    }
+    keep_ranks(self, ranks, kept);
+}
+
+/* Each may lower the limit, and spare the next its distance. */
+static void visit_shapes(nearest_query *self, uint32_t lanes) {
+    ordered_traversal *const traversal = &self->traversal;
+    while (lanes) {
+        const uint32_t lane = take_nearest(traversal, &lanes);
+        if (traversal->keys[lane] > traversal->limit) return;
         uint32_t id;
-        if (!identify_items(&self->scope, leaf->items + lane, 1, &id)) continue;
+        if (!identify_items(&self->scope, traversal->leaf.items + lane, 1, &id)) continue;
         float fields[MAX_SHAPE_FIELDS];
-        const carom_shape shape = read_shape(self->scope.bvh, leaf, lane, fields);
-        const float distance = distance_to_shape(shape, fields, traversal->ray, key_of_entry(entry));
-        const uint64_t rank = (uint64_t)float_bits(min_f32(distance, self->max_distance)) << 32 | id;
-        if (rank < self->least || rank >= self->worst) continue;
-        if (self->max_distance < INFINITY && !is_within_reach(self, shape, fields)) continue;
-        if (!is_accepted(&self->scope, id)) continue;
-        keep_rank(self, rank);
-        set_limit(self);
+        const carom_shape shape = read_shape(self->scope.bvh, &traversal->leaf, lane, fields);
+        uint64_t rank =
+            rank_of_neighbor(self, distance_to_shape(shape, fields, traversal->ray, traversal->keys[lane]), id);
+        if (rank < self->worst && is_admitted(self, rank, shape, fields)) keep_ranks(self, &rank, 1);
     }
 }
 
-static bool traverse_around_point(void *traversal, const tree_view *in) {
-    current_bvh_functions()->traverse_from_point(traversal, in);
+static bool traverse_around_point(void *data, const tree_view *in) {
+    nearest_query *const self = data;
+    ordered_function *const go_on = current_bvh_functions()->next_for_point;
+    start_in_order(&self->traversal, in);
+    for (uint32_t lanes; (lanes = next_in_order(&self->traversal, in, go_on)) != 0;)
+        (in->format == PACKED_SPHERES ? visit_spheres : visit_shapes)(self, lanes);
     return true;
 }
 
@@ -138,12 +193,13 @@ static uint32_t find_neighbors(nearest_query *self, uint32_t k, uint32_t *ids, v
     self->worst = NO_RANK;
     self->heap_ids = ids;
     self->heap_distances = distances;
-    memset(self->sorted, 0xFF, sizeof self->sorted);
+    for (uint32_t at = 0; at < FEW_NEIGHBORS; at++)
+        self->sorted[at] = INFINITY;
     set_limit(self);
     for_each_tree(&self->scope, traverse_around_point, self);
     if (k <= FEW_NEIGHBORS) {
-        for (; self->found < k && self->sorted[self->found] != NO_RANK; self->found++)
-            set_heap_rank(self, self->found, self->sorted[self->found]);
+        for (; self->found < k && sorted_rank(self, self->found) != NO_RANK; self->found++)
+            set_heap_rank(self, self->found, sorted_rank(self, self->found));
         return self->found;
     }
     form_heap(self);
@@ -177,9 +233,9 @@ carom_status carom_bvh_nearest(const carom_bvh *bvh, carom_point point, float ma
                                uint32_t *found) {
     nearest_query query;
     if (!set_scope(&query.scope, bvh, filter) || !found || (k && !ids)) return CAROM_INVALID_ARGUMENT;
-    memcpy(query.traversal.ray + RAY_ORIGIN, &point, sizeof point);
-    query.traversal.layers = query.scope.filter.layers;
-    query.traversal.visit = visit_neighbors;
+    const float at[3] = {point.x, point.y, point.z};
+    query.traversal.ray = at;
+    query.traversal.layers = query.scope.filter->layers;
     query.max_distance = max_distance;
     query.least = 0;
     query.scope.host = enter_float_mode();

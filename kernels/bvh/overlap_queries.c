@@ -21,7 +21,7 @@ static void take_items(region_traversal *traversal, const uint32_t *items, uint3
     overlap_query *const query = query_of(traversal);
     top_k *const list = &query->ids;
     if (count == 0) return;
-    if (!query->scope.filter.accept && list->found + count <= list->capacity) {
+    if (!query->scope.filter->accept && list->found + count <= list->capacity) {
         list->found += identify_items(&query->scope, items, count, list->items + list->found);
         return;
     }
@@ -57,7 +57,7 @@ static bool aim_at_sphere(region_traversal *traversal, const float *sphere) {
 /* A box around one end moves to the other. That holds far less than the bounds do, if the capsule is long and lies
  * askew. The box is widened by the rounding of the move. False if the move overflows. */
 static bool aim_along(region_traversal *traversal, const float a[3], const float b[3], float radius) {
-    float ray[RAY_FIELDS], half_size[3];
+    float ray[RAY_FIELDS] = {0}, half_size[4] = {0};
     for (uint32_t k = 0; k < 3; k++) {
         ray[RAY_ORIGIN + k] = a[k];
         ray[RAY_DIRECTION + k] = b[k] - a[k];
@@ -130,7 +130,7 @@ static carom_status run_overlap_query(overlap_query *query, bool (*aim)(overlap_
                                       uint32_t capacity, uint32_t *found) {
     if (!found || (capacity && !ids)) return CAROM_INVALID_ARGUMENT;
     query->ids = (top_k){ids, capacity, 0};
-    query->traversal.layers = query->scope.filter.layers;
+    query->traversal.layers = query->scope.filter->layers;
     query->traversal.take = take_items;
     query->scope.host = enter_float_mode();
     if (aim(query)) for_each_tree(&query->scope, traverse_with_region, query);

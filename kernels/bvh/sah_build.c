@@ -86,11 +86,16 @@ CAROM_OUTLINE void draft_node(const sah_builder *self, subtree range) {
             input->make_leaf(input->maker, input->items, draft->children[lane], draft->layers[lane]);
 }
 
-static void draft_subtree(const sah_builder *self, subtree range) { /* NOLINT(misc-no-recursion) */
+/* One task's drafts lie together, depth first, and so touch few pages. Returns their end. */
+static uint32_t draft_subtree(const sah_builder *self, subtree range) { /* NOLINT(misc-no-recursion) */
     draft_node(self, range);
     subtree children[NODE_WIDTH];
-    for (uint32_t i = 0, count = list_children(self, range, children); i < count; i++)
-        draft_subtree(self, children[i]);
+    uint32_t end = range.draft + 1;
+    for (uint32_t i = 0, count = list_children(self, range, children); i < count; i++) {
+        children[i].draft = end;
+        end = draft_subtree(self, children[i]);
+    }
+    return end;
 }
 
 static void run_draft_task(void *data, uint32_t index) {
@@ -134,7 +139,9 @@ static uint32_t copy_subtree(const sah_builder *self, subtree range, node *nodes
             nodes[index].children[lane] = is_leaf ? packed_reference(draft->children[lane], draft->layers[lane]) : end;
             nodes[index].layers[lane] = 1;
         }
-        if (!is_leaf) end = copy_subtree(self, children[child++], nodes, end);
+        if (is_leaf) continue;
+        if (range.count <= TASK_ITEMS) children[child].draft = range.draft + (end - index);
+        end = copy_subtree(self, children[child++], nodes, end);
     }
     return end;
 }

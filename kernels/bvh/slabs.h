@@ -14,31 +14,49 @@
 #define SLAB_MARGIN 0x1p-19f
 #define SLAB_REACH 0x1p100f
 
+/* Each array has a spare element, so that compilers can fill it as one vector. */
 typedef struct slab_ray {
-    float entry_origin[3], exit_origin[3]; /* the front and the back corner of the box */
-    float entry_scale[3], exit_scale[3];   /* 1 / direction, made a little smaller and a little larger */
-    uint32_t entry_field[3], exit_field[3];
+    float entry_origin[4], exit_origin[4]; /* the front and the back corner of the box */
+    float entry_scale[4], exit_scale[4];   /* 1 / direction, made a little smaller and a little larger */
+    uint32_t entry_field[4], exit_field[4];
 } slab_ray;
 
-/* The first three fields of ray are its origin, and the next three its direction. All are finite. half_size is NULL for
- * a plain ray. */
-CAROM_INLINE void aim_slabs(slab_ray *out, const float *ray, const float *half_size) {
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++) {
-        const float origin = ray[RAY_ORIGIN + k], direction = ray[RAY_DIRECTION + k];
-        const uint32_t backward = float_bits(direction) >> 31;
+/* The origin and the direction of the ray are finite. half_size is NULL for a plain ray, and else has four floats. */
+CAROM_INLINE void aim_slabs(slab_ray *restrict out, const float *restrict ray, const float *restrict half_size) {
+    const float directions[4] = {ray[RAY_DIRECTION + X], ray[RAY_DIRECTION + Y], ray[RAY_DIRECTION + Z], 1};
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < 4; k++) {
+        const float origin = ray[RAY_ORIGIN + k], direction = directions[k];
+        const uint32_t sign = float_bits(direction) & UINT32_C(0x80000000), backward = 0U - (sign >> 31);
         /* Widened by more than the roundings of this sum and the next two. */
         const float half = half_size ? half_size[k] + (half_size[k] + fabsf(origin)) * 0x1p-21f : 0;
-        const float size = 1 / fabsf(direction), most = direction == 0 ? INFINITY : FLT_MAX;
-        const float sign =
-            CAROM_RARELY(!(fabsf(origin) + half <= SLAB_REACH)) ? standard_nan() : copysignf(1, direction);
-        out->entry_origin[k] = half_size ? origin + copysignf(half, direction) : origin;
-        out->exit_origin[k] = half_size ? origin - copysignf(half, direction) : origin;
-        out->entry_scale[k] = sign * (1 - SLAB_MARGIN) * min_f32(size, most);
-        out->exit_scale[k] = sign * (1 + SLAB_MARGIN) * size;
-        out->entry_field[k] = k + BOX_MAX * backward;
-        out->exit_field[k] = k + BOX_MAX * (1 - backward);
+        const float size = 1 / fabsf(direction);
+        /* On bits, and with no branch: a size that overflowed becomes FLT_MAX, and one out of reach NaN. */
+        const uint32_t finite_size = float_bits(size) - (uint32_t)((size == INFINITY) & (direction != 0));
+        const uint32_t flags =
+            sign | (0U - (uint32_t)((half_size ? fabsf(origin) + half : fabsf(origin)) > SLAB_REACH));
+        const float ahead = float_of_bits(float_bits(half) | sign);
+        out->entry_origin[k] = half_size ? origin + ahead : origin;
+        out->exit_origin[k] = half_size ? origin - ahead : origin;
+        out->entry_scale[k] = float_of_bits(finite_size | flags) * (1 - SLAB_MARGIN);
+        out->exit_scale[k] = float_of_bits(float_bits(size) | flags) * (1 + SLAB_MARGIN);
+        out->entry_field[k] = k + (BOX_MAX & backward);
+        out->exit_field[k] = k + (BOX_MAX & ~backward);
     }
+}
+
+/* A tame ray needs none of those precautions: it moves, and its origin, its direction and the reciprocals of that are
+ * within the reach. The tests are on bits, which order as sizes do, with NaN above infinity. */
+CAROM_INLINE bool is_tame_ray(const float *ray) {
+    uint32_t largest = 0, least = UINT32_MAX; /* of the coordinates that are not 0 */
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const uint32_t speed = float_bits(ray[RAY_DIRECTION + k]) << 1;
+        largest = max_u32(largest, max_u32(float_bits(ray[RAY_ORIGIN + k]) << 1, speed));
+        least = min_u32(least, speed - 1);
+    }
+    return largest <= float_bits(SLAB_REACH) << 1 && least >= float_bits(1 / SLAB_REACH) << 1 && least != UINT32_MAX &&
+           float_bits(ray[RAY_LIMIT]) <= float_bits(INFINITY);
 }
 
 #endif

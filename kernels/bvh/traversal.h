@@ -64,20 +64,60 @@ typedef struct region_traversal {
     void (*take)(struct region_traversal *self, const uint32_t *items, uint32_t count);
 } region_traversal;
 
-/* A key is never negative, so its bits order as it does. An entry is those bits, with a lane in place of the lowest. */
-CAROM_INLINE uint32_t lane_of_entry(uint32_t entry) { return entry % LARGEST_LEAF; }
-CAROM_INLINE float key_of_entry(uint32_t entry) { return float_of_bits(entry - lane_of_entry(entry)); }
+/* A child that waits for its turn. */
+typedef struct pending_child {
+    uint32_t reference;
+    float key;
+} pending_child;
 
-/* Visits leaves by rising key, and leaves out all whose key is over the limit. For a ray or a moving box the key is a
- * time no later than that of the first touch. For a point it is a squared distance, at most 2^-21 of itself too large.
- */
+/* Goes through leaves by rising key, and leaves out all whose key is over the limit. For a ray or a moving box the key
+ * is a time no later than that of the first touch. For a point it is a squared distance, at most 2^-21 of itself too
+ * large.
+ *
+ * The traversal returns at each leaf that has something, and the next call goes on from there. With no call in its
+ * loop, the ray stays in registers. */
 typedef struct ordered_traversal {
-    float limit; /* visit may lower it; below 0 it stops the traversal */
+    const float *ray; /* for a point, only the origin */
+    float limit;      /* the caller may lower it; below 0 it ends the traversal */
     uint32_t layers;
-    float ray[RAY_FIELDS]; /* for a point, only the origin */
-    slab_ray slabs;
-    /* Gets the lanes of a leaf that may be within the limit, in no order. */
-    void (*visit)(struct ordered_traversal *self, const leaf_view *leaf, uint32_t *entries, uint32_t count);
+    slab_ray slabs; /* for a moving box */
+
+    /* The last leaf, and the key of each of its lanes. */
+    leaf_view leaf;
+    float keys[LARGEST_LEAF];
+    uint32_t certain_hits; /* a bit for each lane whose shape a ray is known to hit within the limit */
+
+    uint32_t waiting;
+    pending_child stack[(NODE_WIDTH - 1) * MAX_DEPTH + 2 * NODE_WIDTH];
 } ordered_traversal;
+
+/* Takes up the nearest child that waits. Returns a bit for each lane of the next leaf that may be within the limit, or
+ * 0 at the end. */
+typedef uint32_t ordered_function(ordered_traversal *traversal, const tree_view *in);
+
+/* A view has at least one root. */
+CAROM_INLINE void start_in_order(ordered_traversal *self, const tree_view *in) {
+    self->waiting = in->root_count;
+    self->stack[in->root_count - 1] = (pending_child){in->roots[0], 0};
+    CAROM_KEEP_LOOP
+    for (uint32_t i = 1; i < in->root_count; i++)
+        self->stack[in->root_count - 1 - i] = (pending_child){in->roots[i], 0};
+}
+
+CAROM_INLINE uint32_t next_in_order(ordered_traversal *self, const tree_view *in, ordered_function *go_on) {
+    for (; self->waiting > 0; self->waiting--)
+        if (self->stack[self->waiting - 1].key <= self->limit) return go_on(self, in);
+    return 0;
+}
+
+/* Takes the lane with the least key out of some. A key is never negative, so its bits order as it does. */
+CAROM_INLINE uint32_t take_nearest(const ordered_traversal *self, uint32_t *lanes) {
+    uint32_t nearest = lowest_bit(*lanes);
+    for (uint32_t left = *lanes & (*lanes - 1); left; left &= left - 1)
+        nearest =
+            float_bits(self->keys[lowest_bit(left)]) < float_bits(self->keys[nearest]) ? lowest_bit(left) : nearest;
+    *lanes ^= 1U << nearest;
+    return nearest;
+}
 
 #endif

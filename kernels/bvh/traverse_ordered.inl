@@ -3,51 +3,84 @@
 #define CAROM_BVH_TRAVERSE_ORDERED_INL
 
 #include "../shapes/sphere_ray.inl"
-#include "../shapes/triangle_ray.inl"
-#include "lanes.inl"
+#include "ray_triangles.inl"
 
-typedef enum ordered_kind { BY_RAY, BY_MOVING_BOX, BY_DISTANCE } ordered_kind;
+typedef enum ordered_kind { RAY_AMONG_TRIANGLES, RAY_AMONG_SPHERES, MOVING_BOX, FROM_POINT } ordered_kind;
 
-/* A child that waits for its turn. */
-typedef struct pending_child {
-    uint32_t reference;
-    float key;
-} pending_child;
-
-/* Returns the lanes whose boxes may be within the limit, and their keys. */
-CAROM_INLINE vmask test_boxes(const ordered_traversal *self, ordered_kind kind, float limit, box_rows boxes,
-                              uint32_t lane, vfloat *keys) {
-    if (kind != BY_DISTANCE) return passes_slabs(&self->slabs, kind == BY_RAY, limit, boxes, lane, keys);
-    *keys = squared_distance_to_boxes(self->ray + RAY_ORIGIN, boxes, lane);
-    return at_most(*keys, splat(limit));
+CAROM_INLINE bool is_for_tame_ray(ordered_kind kind) {
+    return kind == RAY_AMONG_TRIANGLES || kind == RAY_AMONG_SPHERES;
 }
 
-/* Lanes that are left out get a negative key. */
-CAROM_INLINE uint32_t test_node(const ordered_traversal *self, ordered_kind kind, float limit, const node *in,
-                                float keys[NODE_WIDTH]) {
-    uint32_t bits = 0;
+/* What the test of a node needs, as a value that can live in registers. */
+typedef struct ordered_probe {
+    slab_vectors slabs;
+    vfloat point[3], limit;
+    vint layers;
+} ordered_probe;
+
+CAROM_INLINE ordered_probe probe_of(const ordered_traversal *self, ordered_kind kind) {
+    const float *const at = self->ray + RAY_ORIGIN;
+    ordered_probe probe = {.point = {splat(at[X]), splat(at[Y]), splat(at[Z])},
+                           .limit = splat(self->limit),
+                           .layers = int_splat(self->layers)};
+    if (kind != FROM_POINT) probe.slabs = kind == MOVING_BOX ? splat_slabs(&self->slabs) : slabs_of_tame_ray(self->ray);
+    return probe;
+}
+
+/* Returns the lanes whose boxes may be within the limit, and their keys. */
+CAROM_INLINE vmask test_boxes(const ordered_probe *probe, ordered_kind kind, box_rows boxes, uint32_t lane,
+                              vfloat *keys) {
+    if (kind != FROM_POINT) return passes_slabs(&probe->slabs, probe->limit, boxes, lane, keys);
+    *keys = squared_distance_to_boxes(probe->point, boxes, lane);
+    return at_most(*keys, probe->limit);
+}
+
+typedef struct node_test {
+    vmask within[NODE_WIDTH / LANES];
+    uint32_t bits;
+} node_test;
+
+/* A tame ray misses an empty lane's bounds, and meets only fixed sets, which have one layer. */
+CAROM_INLINE node_test test_node(const ordered_probe *probe, ordered_kind kind, const node *in,
+                                 float keys[NODE_WIDTH]) {
+    node_test result;
+    result.bits = 0;
     CAROM_UNROLL
     for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
         vfloat key;
-        const vmask within = and_not(test_boxes(self, kind, limit, rows_of_node(in), lane, &key),
-                                     is_unwanted(in->layers + lane, int_splat(self->layers)));
-        store(keys + lane, choose(within, key, splat(-1)));
-        bits |= bits_of(within) << lane;
+        vmask within = test_boxes(probe, kind, rows_of_node(in), lane, &key);
+        if (!is_for_tame_ray(kind)) within = and_not(within, is_unwanted(in->layers + lane, probe->layers));
+        store(keys + lane, key);
+        result.within[lane / LANES] = within;
+        result.bits |= bits_of(within) << lane;
     }
-    return bits;
+    return result;
 }
 
-/* Puts all children on the stack by falling key, with no branch: a child's place is the number of larger keys. So the
- * lanes that were left out come to lie above the others, where the caller does not count them. */
-CAROM_INLINE void push_in_order(pending_child *top, const node *in, const float keys[NODE_WIDTH]) {
+/* Starts to fetch a child, so that its cache miss overlaps any mispredicted branch. It takes no branch on the child. */
+CAROM_INLINE void prefetch_child(const tree_view *in, leaf_format format, uint32_t reference) {
+    const size_t item_bytes = (fields_in_leaf(format) + 1) * sizeof(float);
+    const uintptr_t as_packed = (uintptr_t)in->packed + (position_of(reference) >> LEAF_COUNT_BITS) * item_bytes;
+    const uintptr_t as_node = (uintptr_t)in->nodes + position_of(reference) * sizeof(node);
+    const uintptr_t is_packed = format == NODE_LEAVES ? 0 : 0 - (uintptr_t)(reference >> 31);
+    CAROM_UNROLL
+    for (size_t at = 0; at < sizeof(node); at += CACHE_LINE)
+        prefetch_ahead(NULL, (as_node ^ ((as_node ^ as_packed) & is_packed)) + at);
+}
+
+/* Puts all children on the stack by falling key, with no branch: a child's place is the number of larger keys. The
+ * lanes that were left out count as the least, and so come to lie above the others, where the caller does not count
+ * them. */
+CAROM_INLINE void push_in_order(pending_child *top, const node *in, const float keys[NODE_WIDTH],
+                                const node_test *test) {
     uint32_t distinct[NODE_WIDTH], places[NODE_WIDTH], pairs[2 * NODE_WIDTH];
     CAROM_UNROLL
-    for (size_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
+    for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
         const vint key = as_int(load(keys + lane));
-        const vint kept = int_and(shift_right(int_add(int_maximum(key, int_splat(0U - 32)), int_splat(32)), 1),
-                                  int_splat(0U - NODE_WIDTH));
-        int_store(distinct + lane, int_or(kept, counting_from((uint32_t)lane)));
-        store_interleaved(pairs + 2 * lane, int_load(in->children + lane), key);
+        const vint own = int_or(int_and(key, int_splat(0U - NODE_WIDTH)), counting_from(lane));
+        int_store(distinct + lane,
+                  as_int(choose(test->within[lane / LANES], as_float(own), as_float(int_splat(UINT32_MAX)))));
+        store_interleaved(pairs + (size_t)2 * lane, int_load(in->children + lane), key);
     }
     CAROM_UNROLL
     for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
@@ -62,131 +95,143 @@ CAROM_INLINE void push_in_order(pending_child *top, const node *in, const float 
         memcpy(&top[places[lane]], pairs + 2 * lane, sizeof *top);
 }
 
-CAROM_INLINE uint32_t append_entries(uint32_t *entries, uint32_t count, vfloat keys, uint32_t lane, uint32_t bits) {
-    const vint entry = int_or(int_and(as_int(keys), int_splat(0U - LARGEST_LEAF)), counting_from(lane));
-    return append_lanes(entries, count, entry, bits & ALL_LANES);
+/* Writes the keys of one vector of a leaf's lanes, and returns their bits. */
+CAROM_INLINE uint32_t note_lanes(ordered_traversal *self, uint32_t lane, vmask within, vfloat keys) {
+    store(self->keys + lane, keys);
+    return bits_of(within) << lane;
 }
 
-/* A ray against a vector of spheres or triangles, by the float filter of their kernel. */
-CAROM_INLINE vmask may_hit_shapes(const float *ray, float limit, const leaf_view *leaf, uint32_t lane) {
-    const uint32_t fields = fields_in_leaf(leaf->format);
-    vfloat in[TRIANGLE_FIELDS + RAY_FIELDS];
-    load_rows(rows_of_leaf(leaf), fields, lane, in);
+CAROM_INLINE vmask may_hit_spheres(const float *ray, vfloat limit, const leaf_view *leaf, uint32_t lane) {
+    vfloat in[SPHERE_FIELDS + RAY_FIELDS];
+    load_rows(rows_of_leaf(leaf), SPHERE_FIELDS, lane, in);
     CAROM_UNROLL
     for (uint32_t k = 0; k < RAY_FIELDS; k++)
-        in[fields + k] = splat(k == RAY_LIMIT ? limit : ray[k]);
-    return not(leaf->format == PACKED_SPHERES ? filter_sphere_ray(in, 3).certain : filter_triangle_ray(in, 3).certain);
+        in[SPHERE_FIELDS + k] = k == RAY_LIMIT ? limit : splat(ray[k]);
+    return not(filter_sphere_ray(in, 3).certain);
 }
 
-/* A sphere is within a distance d if its centre is within d + radius. reach is at least d. The margin covers 9u. */
-CAROM_INLINE vmask may_reach_spheres(const float *point, float reach, const leaf_view *leaf, uint32_t lane) {
+/* A sphere is within a distance d if its centre is within d + radius. The margin covers 9u. */
+CAROM_INLINE vmask may_reach_spheres(const ordered_probe *probe, vfloat reach, const leaf_view *leaf, uint32_t lane) {
     vfloat sphere[SPHERE_FIELDS], offset[3];
     load_rows(rows_of_leaf(leaf), SPHERE_FIELDS, lane, sphere);
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++)
-        offset[k] = sub(sphere[k], splat(point[k]));
-    const vfloat most = mul(add(sphere[RADIUS], splat(reach)), splat(1 + 0x1p-20f));
+    f32_offset(probe->point, sphere, offset);
+    const vfloat most = mul(add(sphere[RADIUS], reach), splat(1 + 0x1p-20f));
     return at_most(f32_dot(offset, offset), mul(most, most));
 }
 
-/* Lists the lanes of a leaf that may be within the limit. Where their shapes are tested, the keys are 0. */
-CAROM_INLINE uint32_t test_leaf(const ordered_traversal *self, ordered_kind kind, float limit, const leaf_view *leaf,
-                                uint32_t *entries) {
-    const uint32_t wanted = wanted_in_leaf(leaf, self->layers);
-    const bool has_shapes = leaf->format == PACKED_SPHERES || (leaf->format == PACKED_TRIANGLES && kind == BY_RAY);
-    uint32_t count = 0;
-    if (has_shapes && kind != BY_MOVING_BOX) {
-        for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
-            const vmask within = kind == BY_RAY ? may_hit_shapes(self->ray, limit, leaf, lane)
-                                                : may_reach_spheres(self->ray, sqrtf(limit), leaf, lane);
-            count = append_entries(entries, count, zero(), lane, bits_of(within) & wanted >> lane);
-        }
-        return count;
-    }
-    leaf_bounds room;
-    const box_rows boxes = bounds_in_leaf(leaf, &room);
-    for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
-        vfloat keys;
-        const uint32_t within = bits_of(test_boxes(self, kind, limit, boxes, lane, &keys));
-        count = append_entries(entries, count, keys, lane, within & wanted >> lane);
-    }
-    return count;
+/* With wide vectors, testing a few empty lanes costs less than a branch that depends on the leaf. */
+CAROM_INLINE uint32_t lanes_to_test(const leaf_view *leaf, leaf_format format) {
+    return LANES == NODE_WIDTH ? leaf_size_of(format) : leaf->count;
 }
 
-/* format is a constant where that pays, and otherwise the view's. */
-CAROM_INLINE void traverse_in_order(ordered_traversal *traversal, const tree_view *in, ordered_kind kind,
-                                    leaf_format format) {
-    const ordered_traversal self = *traversal; /* a copy, which the visitor cannot change, may stay in registers */
+/* Returns a bit for each lane of a leaf that may be within the limit, and writes each lane's key. Spheres get the key
+ * 0. */
+CAROM_INLINE uint32_t test_leaf(ordered_traversal *self, const ordered_probe *probe, ordered_kind kind,
+                                const sheared_ray *sheared, const leaf_view *leaf, uint32_t *certain) {
+    uint32_t bits = 0;
+    vfloat keys;
+    if (kind == RAY_AMONG_TRIANGLES) {
+        for (uint32_t lane = 0; lane < lanes_to_test(leaf, PACKED_TRIANGLES); lane += LANES) {
+            const triangle_test test = filter_triangles(sheared, probe->limit, rows_of_leaf(leaf), lane);
+            bits |= note_lanes(self, lane, not(test.misses), test.earliest);
+            *certain |= bits_of(test.hits) << lane;
+        }
+    } else if (kind == RAY_AMONG_SPHERES) {
+        for (uint32_t lane = 0; lane < lanes_to_test(leaf, PACKED_SPHERES); lane += LANES)
+            bits |= note_lanes(self, lane, may_hit_spheres(self->ray, probe->limit, leaf, lane), zero());
+    } else if (kind == FROM_POINT && leaf->format == PACKED_SPHERES) {
+        for (uint32_t lane = 0; lane < lanes_to_test(leaf, PACKED_SPHERES); lane += LANES)
+            bits |= note_lanes(self, lane, may_reach_spheres(probe, square_root(probe->limit), leaf, lane), zero());
+    } else {
+        leaf_bounds room;
+        const box_rows boxes = bounds_in_leaf(leaf, &room);
+        for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
+            const vmask within = test_boxes(probe, kind, boxes, lane, &keys);
+            bits |= note_lanes(self, lane, within, keys);
+        }
+    }
+    return bits & wanted_in_leaf(leaf, self->layers);
+}
+
+/* Up to this many children are put in order by comparing. Those branches are well predicted for rays that are alike. */
+enum { FEW_CHILDREN = 4 };
+
+/* Pushes all children that a test let through but the nearest, which it returns. There is at least one. */
+CAROM_INLINE uint32_t descend(const tree_view *in, ordered_kind kind, leaf_format format, const node *parent,
+                              const float keys[NODE_WIDTH], const node_test *test, pending_child **top) {
+    uint32_t left = test->bits;
+    pending_child near = {parent->children[lowest_bit(left)], keys[lowest_bit(left)]};
+    if (kind != FROM_POINT) prefetch_child(in, format, near.reference);
+    if ((left &= left - 1) == 0) return near.reference;
+    if (LANES > 1 && (kind == FROM_POINT || count_bits(left) >= FEW_CHILDREN)) {
+        push_in_order(*top, parent, keys, test);
+        *top += count_bits(left);
+        prefetch_child(in, format, (*top)[-1].reference);
+        return (*top)->reference;
+    }
+    for (pending_child *const bottom = *top; left; left &= left - 1) {
+        const pending_child other = {parent->children[lowest_bit(left)], keys[lowest_bit(left)]};
+        prefetch_child(in, format, other.reference);
+        pending_child *at = (*top)++;
+        if (other.key < near.key) {
+            *at = near;
+            near = other;
+            continue;
+        }
+        for (; at != bottom && at[-1].key < other.key; at--)
+            *at = at[-1];
+        *at = other;
+    }
+    return near.reference;
+}
+
+CAROM_INLINE uint32_t next_leaf(ordered_traversal *self, const tree_view *in, ordered_kind kind, leaf_format format) {
+    const ordered_probe probe = probe_of(self, kind);
+    sheared_ray sheared;
+    if (kind == RAY_AMONG_TRIANGLES) shear_ray(&sheared, self->ray);
     const node *const nodes = in->nodes;
-    pending_child stack[(NODE_WIDTH - 1) * MAX_DEPTH + 2 * NODE_WIDTH], *top = stack;
-    for (uint32_t i = in->root_count; i > 1; i--)
-        *top++ = (pending_child){in->roots[i - 1], 0};
-    float limit = self.limit;
-    for (uint32_t reference = in->roots[0];;) {
+    pending_child *top = self->stack + self->waiting - 1;
+    for (uint32_t reference = top->reference;;) {
         if (reference & IS_LEAF) {
             const leaf_view leaf = open_leaf(in, format, reference);
-            uint32_t entries[LARGEST_LEAF];
-            const uint32_t count = test_leaf(&self, kind, limit, &leaf, entries);
-            if (count > 0) {
-                const leaf_view shown = leaf;
-                self.visit(traversal, &shown, entries, count);
-                limit = traversal->limit;
-                if (limit < 0) return;
+            uint32_t certain = 0;
+            const uint32_t bits = test_leaf(self, &probe, kind, &sheared, &leaf, &certain);
+            if (bits != 0) {
+                self->leaf = leaf;
+                self->certain_hits = certain;
+                self->waiting = (uint32_t)(top - self->stack);
+                return bits;
             }
         } else {
-            const node *const parent = &nodes[reference];
+            CAROM_ASSERT(top + NODE_WIDTH <= self->stack + sizeof self->stack / sizeof *top);
             float keys[NODE_WIDTH];
-            const uint32_t bits = test_node(&self, kind, limit, parent, keys), others = bits & (bits - 1);
-            if (bits != 0 && others == 0) {
-                reference = parent->children[lowest_bit(bits)];
-                continue;
-            }
-            if (others != 0 && (others & (others - 1)) == 0) {
-                const uint32_t first = lowest_bit(bits), second = lowest_bit(others);
-                const uint32_t near = float_bits(keys[first]) <= float_bits(keys[second]) ? first : second;
-                *top++ = (pending_child){parent->children[first ^ second ^ near], keys[first ^ second ^ near]};
-                reference = parent->children[near];
-                continue;
-            }
-            if (bits != 0) {
-                CAROM_ASSERT(top + NODE_WIDTH <= stack + sizeof stack / sizeof *stack);
-                push_in_order(top, parent, keys);
-                top += count_bits(bits) - 1;
-                reference = top->reference;
+            const node_test test = test_node(&probe, kind, &nodes[reference], keys);
+            if (test.bits != 0) {
+                reference = descend(in, kind, format, &nodes[reference], keys, &test, &top);
                 continue;
             }
         }
         do {
-            if (top == stack) return;
-        } while ((--top)->key > limit);
+            if (top == self->stack) return self->waiting = 0;
+        } while ((--top)->key > self->limit);
         reference = top->reference;
     }
 }
 
-CAROM_OUTLINE void traverse_ray_among_triangles(ordered_traversal *traversal, const tree_view *in) {
-    traverse_in_order(traversal, in, BY_RAY, PACKED_TRIANGLES);
+static uint32_t next_among_triangles(ordered_traversal *self, const tree_view *in) {
+    return next_leaf(self, in, RAY_AMONG_TRIANGLES, PACKED_TRIANGLES);
 }
 
-CAROM_OUTLINE void traverse_ray_among_spheres(ordered_traversal *traversal, const tree_view *in) {
-    traverse_in_order(traversal, in, BY_RAY, PACKED_SPHERES);
+static uint32_t next_among_spheres(ordered_traversal *self, const tree_view *in) {
+    return next_leaf(self, in, RAY_AMONG_SPHERES, PACKED_SPHERES);
 }
 
-CAROM_OUTLINE void traverse_moving_box(ordered_traversal *traversal, const tree_view *in) {
-    traverse_in_order(traversal, in, BY_MOVING_BOX, in->format);
+static uint32_t next_for_moving_box(ordered_traversal *self, const tree_view *in) {
+    return next_leaf(self, in, MOVING_BOX, in->format);
 }
 
-/* Against bounds, a ray is a moving box of no size. */
-static void traverse_ray(ordered_traversal *traversal, const tree_view *in) {
-    if (in->format == PACKED_TRIANGLES)
-        traverse_ray_among_triangles(traversal, in);
-    else if (in->format == PACKED_SPHERES)
-        traverse_ray_among_spheres(traversal, in);
-    else
-        traverse_moving_box(traversal, in);
-}
-
-static void traverse_from_point(ordered_traversal *traversal, const tree_view *in) {
-    traverse_in_order(traversal, in, BY_DISTANCE, in->format);
+static uint32_t next_for_point(ordered_traversal *self, const tree_view *in) {
+    return next_leaf(self, in, FROM_POINT, in->format);
 }
 
 #endif

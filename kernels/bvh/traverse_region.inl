@@ -47,14 +47,22 @@ CAROM_INLINE void splat_box(const carom_aabb *box, vfloat out[BOX_FIELDS]) {
     }
 }
 
+CAROM_INLINE vfloat squared_distance_to_ball(const region_traversal *self, box_rows boxes, uint32_t lane) {
+    const float *const center = self->region.ball.center;
+    const vfloat point[3] = {splat(center[X]), splat(center[Y]), splat(center[Z])};
+    return squared_distance_to_boxes(point, boxes, lane);
+}
+
 /* The lanes whose boxes may touch the region. */
 CAROM_INLINE vmask may_touch(const region_traversal *self, region_kind kind, box_rows boxes, uint32_t lane) {
     vfloat probe[BOX_FIELDS], box[BOX_FIELDS], entry;
     if (kind == REGION_PLANES) return passes_planes(self, boxes, lane, true);
-    if (kind == REGION_PATH) return passes_slabs(&self->region.path, false, 1, boxes, lane, &entry);
+    if (kind == REGION_PATH) {
+        const slab_vectors path = splat_slabs(&self->region.path);
+        return passes_slabs(&path, splat(1), boxes, lane, &entry);
+    }
     if (kind == REGION_BALL)
-        return at_most(squared_distance_to_boxes(self->region.ball.center, boxes, lane),
-                       splat(self->region.ball.outer));
+        return at_most(squared_distance_to_ball(self, boxes, lane), splat(self->region.ball.outer));
     splat_box(&self->region.box, probe);
     load_rows(boxes, BOX_FIELDS, lane, box);
     return valid_boxes_touch(probe, box, 3);
@@ -64,7 +72,7 @@ CAROM_INLINE vmask may_touch(const region_traversal *self, region_kind kind, box
 CAROM_INLINE vmask must_touch(const region_traversal *self, region_kind kind, box_rows boxes, uint32_t lane) {
     if (kind == REGION_PLANES) return passes_planes(self, boxes, lane, false);
     if (kind != REGION_BALL) return always();
-    return less(squared_distance_to_boxes(self->region.ball.center, boxes, lane), splat(self->region.ball.inner));
+    return less(squared_distance_to_ball(self, boxes, lane), splat(self->region.ball.inner));
 }
 
 /* The lanes whose boxes certainly lie inside a box or a ball. */
