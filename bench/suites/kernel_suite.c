@@ -21,8 +21,8 @@ typedef struct batch_scene {
 } batch_scene;
 
 static const batch_scene batch_scenes[] = {
-    {"uniform", BATCH_RANDOM, 1}, {"hits10", BATCH_RANDOM, 10},   {"hits50", BATCH_RANDOM, 50},
-    {"ties", BATCH_TIES, 0},      {"extreme", BATCH_EXTREME, 50},
+    {"uniform", BATCH_RANDOM, 1},   {"hits10", BATCH_RANDOM, 10}, {"hits50", BATCH_RANDOM, 50},
+    {"hits100", BATCH_RANDOM, 100}, {"ties", BATCH_TIES, 0},      {"extreme", BATCH_EXTREME, 50},
 };
 
 static const char *const auto_targets[] = AUTO_TARGETS;
@@ -149,6 +149,7 @@ static bool suits(const run_settings *settings, const kernel_form *form, const b
     if (content->content == BATCH_EXTREME) return settings->covers == COVER_CHECK || settings->scene_name;
     if (content->content == BATCH_TIES) return form->tie != NULL;
     if (form->fixed_hit_rate) return content->hits == 1;
+    if (content->hits == 100) return form->with_all_hits;
     return content->hits != 10 || form->usual_hits == 10 || settings->scene_name;
 }
 

@@ -18,19 +18,20 @@ typedef struct tile {
 
 /* The kind of shape that is paired. kernel may be NULL if the filter is always certain of two valid shapes. */
 typedef struct pair_test {
-    uint32_t fields, axes;
+    uint32_t fields;
     const kernel_stages *kernel;
+    void (*fill)(const float *const *arrays, tile *out); /* fill_tile, for this shape */
 } pair_test;
 
 /* Copies and validates the shapes that out->first and out->count select. */
-CAROM_INLINE void fill_tile(pair_test test, filter_function *is_valid, const float *const *arrays, tile *out) {
+CAROM_INLINE void fill_tile(uint32_t fields, filter_function *is_valid, const float *const *arrays, tile *out) {
     memset(out->valid, 0, sizeof out->valid);
     out->invalid = out->count;
     for (uint32_t at = 0; at < out->count; at += LANES) {
         const uint32_t some = min_u32(out->count - at, LANES);
         vfloat shape[ALL_PAIRS_FIELDS];
-        CAROM_UNROLL
-        for (uint32_t k = 0; k < test.fields; k++) {
+        CAROM_KEEP_LOOP
+        for (uint32_t k = 0; k < fields; k++) {
             shape[k] = arrays[k] ? load_some(arrays[k] + out->first + at, some) : zero();
             store(out->fields[k] + at, shape[k]);
         }
@@ -62,8 +63,8 @@ CAROM_INLINE size_t emit_pairs(const all_pairs_job *job, size_t found, uint32_t 
 }
 
 /* Tests shape a against the shapes of a tile, starting at index `from`, and returns the new number of pairs. */
-CAROM_INLINE size_t probe_tile(pair_test test, filter_function *touch, const all_pairs_job *job, size_t found,
-                               uint32_t a, const float *probe, const tile *others, uint32_t from) {
+CAROM_INLINE size_t probe_tile(pair_test test, filter_function *touch, uint32_t axes, const all_pairs_job *job,
+                               size_t found, uint32_t a, const float *probe, const tile *others, uint32_t from) {
     vfloat in[2 * ALL_PAIRS_FIELDS];
     CAROM_UNROLL
     for (uint32_t k = 0; k < test.fields; k++)
@@ -72,11 +73,12 @@ CAROM_INLINE size_t probe_tile(pair_test test, filter_function *touch, const all
         const uint32_t word = from - from % 64, end = min_u32(word + 64, others->count);
         const uint64_t wanted = others->valid[word / 64] & UINT64_MAX << from % 64;
         uint64_t hits = 0;
+        CAROM_KEEP_LOOP
         for (uint32_t at = from - from % LANES; at < end; at += LANES) {
             CAROM_UNROLL
             for (uint32_t k = 0; k < test.fields; k++)
                 in[k] = load(others->fields[k] + at);
-            const answer filtered = touch(in, test.axes);
+            const answer filtered = touch(in, axes);
             const uint32_t lanes = (uint32_t)(wanted >> at % 64) & ALL_LANES;
             uint32_t bits = bits_of(filtered.hit);
             if (CAROM_RARELY(lanes & ~bits_of(filtered.certain)))
@@ -90,23 +92,23 @@ CAROM_INLINE size_t probe_tile(pair_test test, filter_function *touch, const all
 }
 
 /* The body of an all_pairs_function. The filter `touch` may assume that both its shapes are valid. */
-CAROM_INLINE size_t pair_all(pair_test test, filter_function *is_valid, filter_function *touch,
-                             const all_pairs_job *shared_job) {
+CAROM_INLINE size_t pair_all(pair_test test, filter_function *touch, const all_pairs_job *shared_job) {
     CAROM_ASSERT(test.fields <= ALL_PAIRS_FIELDS);
     const all_pairs_job job = *shared_job; /* a copy that the pairs cannot alias */
+    const bool is_2d = LANES > 1 && !job.a[Z] && !job.b[Z];
     size_t found = 0;
     uint32_t invalid = 0;
     tile others, probes;
     for (others.first = 0; others.first < job.b_count; others.first += others.count) {
         others.count = min_u32(job.b_count - others.first, TILE);
-        fill_tile(test, is_valid, job.b, &others);
+        test.fill(job.b, &others);
         invalid += others.invalid;
         const uint32_t a_count = job.within ? others.first + others.count : job.a_count;
         for (probes.first = 0; probes.first < a_count; probes.first += probes.count) {
             probes.count = min_u32(a_count - probes.first, TILE);
             const bool on_diagonal = job.within && probes.first == others.first;
             const tile *const from = on_diagonal ? &others : &probes;
-            if (!on_diagonal) fill_tile(test, is_valid, job.a, &probes);
+            if (!on_diagonal) test.fill(job.a, &probes);
             if (!job.within && others.first == 0) invalid += probes.invalid;
             for (uint32_t i = 0; i < probes.count; i++) {
                 if (!(from->valid[i / 64] >> i % 64 & 1)) continue;
@@ -114,7 +116,9 @@ CAROM_INLINE size_t pair_all(pair_test test, filter_function *is_valid, filter_f
                 CAROM_UNROLL
                 for (uint32_t k = 0; k < test.fields; k++)
                     probe[k] = from->fields[k][i];
-                found = probe_tile(test, touch, &job, found, probes.first + i, probe, &others, on_diagonal ? i + 1 : 0);
+                const uint32_t a = probes.first + i, start = on_diagonal ? i + 1 : 0;
+                found = is_2d ? probe_tile(test, touch, 2, &job, found, a, probe, &others, start)
+                              : probe_tile(test, touch, 3, &job, found, a, probe, &others, start);
             }
         }
     }

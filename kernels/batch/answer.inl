@@ -40,6 +40,29 @@ CAROM_INLINE answer with_point(answer plain, vfloat x, vfloat y) {
  * on the plane) and a miss becomes 3 (invalid, and so on no side). */
 CAROM_INLINE uint8_t code_of(bool hit, bool many) { return (uint8_t)(many ? 3 - hit : hit); }
 
+/* code_of, for each lane. */
+CAROM_INLINE void store_codes(uint8_t *to, const answer *found) {
+    const vfloat one = as_float(int_splat(1)), two = as_float(int_splat(2)), three = as_float(int_splat(3));
+    const vfloat of_hit = choose(found->many, two, one), of_miss = choose(found->many, three, zero());
+    store_low_bytes(to, as_int(choose(found->hit, of_hit, of_miss)));
+}
+
+/* Whether a vector's bits fill whole bytes. */
+#define STORES_SINGLY (LANES >= 8)
+
+/* Stores the bits of the vector that starts at element `at`, after those of the vectors before it. */
+CAROM_INLINE void store_lane_bits(uint8_t *bits, size_t at, vmask mask) {
+    if (STORES_SINGLY)
+        store_little_endian(bits + at / 8, bits_of(mask), LANES / 8);
+    else
+        bits[at / 8] = (uint8_t)((at % 8 ? bits[at / 8] : 0U) | bits_of(mask) << at % 8);
+}
+
+CAROM_INLINE uint32_t load_lane_bits(const uint8_t *bits, size_t at) {
+    if (LANES > 8) return bits[at / 8] | (uint32_t)bits[at / 8 + 1] << 8;
+    return (uint32_t)bits[at / 8] >> at % 8 & ALL_LANES;
+}
+
 /* The answer of a filter whose kernel gives a time. Float is too coarse for the time, so it is certain only of
  * misses. */
 CAROM_INLINE answer certain_miss(vmask misses) { return with_time(answer_of(never(), misses), splat(INFINITY)); }
@@ -47,6 +70,13 @@ CAROM_INLINE answer certain_miss(vmask misses) { return with_time(answer_of(neve
 /* The inputs are the fields of the kernel's shapes. A filter may take axes = 2 to mean that every z is 0. */
 typedef answer filter_function(const vfloat *in, uint32_t axes);
 typedef answer stage_function(const vfloat *in);
+
+/* How an estimate is declared. With one lane it has several callers, and nothing to gain from being inlined. */
+#if LANES == 1
+#define CAROM_ESTIMATE CAROM_OUTLINE
+#else
+#define CAROM_ESTIMATE CAROM_INLINE
+#endif
 
 #if LANES == 1
 /* Converts a one-lane answer. Only the first count values are read, since a copy of all as one block would have to wait

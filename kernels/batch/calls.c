@@ -4,20 +4,28 @@
 /* The length of the zeros that stand in for a missing array. More spread the cost of a call, and take more room. */
 enum { ZERO_BLOCK = 512 };
 
+void carom_slice_batch(const kernel_layout *layout, const kernel_batch *batch, uint32_t first, uint32_t count,
+                       kernel_batch *slice) {
+    CAROM_ASSERT(first % 8 == 0 && count <= batch->count - first);
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < layout->arrays + layout->constants; k++)
+        slice->in[k] = k < layout->arrays && batch->in[k] ? batch->in[k] + first : batch->in[k];
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < layout->values; k++)
+        slice->values[k] = batch->values[k] ? batch->values[k] + first : NULL;
+    slice->output =
+        layout->output == WRITES_NOTHING ? NULL : batch->output + (layout->output == WRITES_BIT ? first / 8 : first);
+    slice->count = count;
+}
+
 void carom_run_with_zeros(kernel_function *run, const kernel_layout *layout, const kernel_batch *batch) {
     static const _Alignas(CACHE_LINE) float zeros[ZERO_BLOCK] = {0};
     kernel_batch block;
-    for (uint32_t k = layout->arrays; k < layout->arrays + layout->constants; k++)
-        block.in[k] = batch->in[k];
     for (uint32_t first = 0; first < batch->count; first += block.count) {
+        carom_slice_batch(layout, batch, first, min_u32(batch->count - first, ZERO_BLOCK), &block);
+        CAROM_KEEP_LOOP
         for (uint32_t k = 0; k < layout->arrays; k++)
-            block.in[k] = batch->in[k] ? batch->in[k] + first : zeros;
-        for (uint32_t k = 0; k < layout->values; k++)
-            block.values[k] = batch->values[k] ? batch->values[k] + first : NULL;
-        block.output = layout->output == WRITES_NOTHING
-                           ? NULL
-                           : batch->output + (layout->output == WRITES_BIT ? first / 8 : first);
-        block.count = min_u32(batch->count - first, ZERO_BLOCK);
+            if (!block.in[k]) block.in[k] = zeros;
         run(&block);
     }
 }

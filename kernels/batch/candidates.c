@@ -2,9 +2,9 @@
 #include "calls.h"
 
 /* The most candidates that are gathered at once, and the floats of stack that they may take. More of either spread the
- * cost of a call further. Shapes with many fields get shorter blocks. */
+ * cost of a call further, but push more of the shapes out of the cache. Shapes with many fields get shorter blocks. */
 enum { CANDIDATE_BLOCK = 128, SCRATCH_FLOATS = 18 * CANDIDATE_BLOCK };
-_Static_assert(SCRATCH_FLOATS >= MAX_INPUTS * MAX_LANES, "the scratch holds a vector of each input of any kernel");
+_Static_assert(SCRATCH_FLOATS >= MAX_INPUTS * MAX_GROUP_LANES, "the scratch holds a group of each input of any kernel");
 
 typedef struct candidate_job {
     const batch_functions *cpu;
@@ -27,31 +27,6 @@ static void plan_gathering(const shape_view *set, float *scratch, size_t row_len
     out->row_length = row_length;
 }
 
-/* Gathering reads whole vectors of pairs, so a short block is padded with the pair (0, 0). */
-static void gather_block(const candidate_job *job, const carom_pair *candidates, uint32_t count) {
-    if (count % MAX_LANES == 0) {
-        job->cpu->gather_pairs(&job->a, &job->b, candidates, count);
-        return;
-    }
-    carom_pair padded[CANDIDATE_BLOCK];
-    memcpy(padded, candidates, count * sizeof *candidates);
-    memset(padded + count, 0, (MAX_LANES - count % MAX_LANES) * sizeof *padded);
-    job->cpu->gather_pairs(&job->a, &job->b, padded, count);
-}
-
-/* Lists the hits among the values of a block, and moves their values to its front. */
-static uint32_t pack_values(const kernel_batch *batch, uint32_t *hits) {
-    uint32_t found = 0;
-    for (uint32_t i = 0; i < batch->count; i++) {
-        hits[found] = i;
-        found += is_finite_float(batch->values[0][i]);
-    }
-    for (uint32_t k = 0; k < MAX_VALUES; k++)
-        for (uint32_t i = 0; batch->values[k] && i < found; i++)
-            batch->values[k][i] = batch->values[k][hits[i]];
-    return found;
-}
-
 /* Appends the hits among up to CANDIDATE_BLOCK candidates to the total that are kept, and returns the new total. */
 static size_t test_block(candidate_job *job, const carom_pair *candidates, uint32_t count, carom_pair *kept,
                          size_t total) {
@@ -60,13 +35,10 @@ static size_t test_block(candidate_job *job, const carom_pair *candidates, uint3
     batch->count = count;
     for (uint32_t k = 0; job->values && k < MAX_VALUES; k++)
         batch->values[k] = job->values[k] ? job->values[k] + total : NULL;
-    gather_block(job, candidates, count);
+    job->cpu->gather_pairs(&job->a, &job->b, candidates, count);
     job->kernel(batch);
-
-    uint32_t hits[CANDIDATE_BLOCK];
-    const uint32_t found = job->values ? pack_values(batch, hits) : job->cpu->list_bits(batch->output, count, 0, hits);
-    for (uint32_t i = 0; i < found; i++)
-        kept[total + i] = candidates[hits[i]];
+    if (job->values) job->cpu->pack_values(batch);
+    const uint32_t found = job->cpu->keep_pairs(batch->output, candidates, count, kept + total);
     return total + found;
 }
 
@@ -80,8 +52,9 @@ carom_status carom_call_candidates(kernel_function *kernel, const shape_view *a,
     if (candidates.count && (largest.a >= a->count || largest.b >= b->count)) return CAROM_INVALID_ARGUMENT;
 
     _Alignas(CACHE_LINE) float scratch[SCRATCH_FLOATS];
-    const uint32_t block = min_u32(SCRATCH_FLOATS / (a->fields + b->fields) / MAX_LANES * MAX_LANES, CANDIDATE_BLOCK);
-    uint8_t bits[CANDIDATE_BLOCK / 8];
+    const uint32_t block =
+        min_u32(SCRATCH_FLOATS / (a->fields + b->fields) / MAX_GROUP_LANES * MAX_GROUP_LANES, CANDIDATE_BLOCK);
+    uint8_t bits[CANDIDATE_BLOCK / 8] = {0};
     job.kernel = kernel;
     job.values = values;
     job.batch.output = bits;

@@ -6,8 +6,8 @@
 #include "kernel.h"
 #include <carom/pairs.h>
 
-/* Candidate pairs are gathered in multiples of the widest target's vector. */
-enum { MAX_LANES = 16 };
+/* The elements in the widest target's vector, and in its group of vectors. */
+enum { MAX_LANES = 16, MAX_GROUP_LANES = 64 };
 
 /* The items that are gathered from arrays[k] go to the row at out + k * row_length. */
 typedef struct gather_plan {
@@ -23,8 +23,16 @@ typedef struct batch_functions {
     /* The largest a and the largest b. */
     carom_pair (*find_largest)(const carom_pair *pairs, size_t count);
 
-    /* Gathers shape pairs[i].a of a, and pairs[i].b of b, to place i. pairs is padded to a multiple of MAX_LANES. */
+    /* Gathers shape pairs[i].a of a, and pairs[i].b of b, to place i. The rows have room for whole vectors. */
     void (*gather_pairs)(const gather_plan *a, const gather_plan *b, const carom_pair *pairs, uint32_t count);
+
+    /* Sets a bit of batch->output for each element whose first value is finite, and moves the values of those
+     * elements to the front of their arrays. */
+    void (*pack_values)(const kernel_batch *batch);
+
+    /* Copies the pairs whose bit is set to kept, and returns how many. kept has room for count, and may overlap the
+     * pairs if it starts no later. The bits are read in whole 64-bit words. */
+    uint32_t (*keep_pairs)(const uint8_t *bits, const carom_pair *pairs, uint32_t count, carom_pair *kept);
 
     /* As carom_floats_unpack. */
     void (*unpack_structs)(const void *first, size_t stride, uint32_t count, uint32_t fields, float *const *arrays);

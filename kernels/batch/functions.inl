@@ -2,6 +2,7 @@
 #ifndef CAROM_BATCH_FUNCTIONS_INL
 #define CAROM_BATCH_FUNCTIONS_INL
 
+#include "answer.inl"
 #include "bit_lists.inl"
 #include "functions.h"
 
@@ -23,22 +24,80 @@ static carom_pair find_largest(const carom_pair *pairs, size_t count) {
     return most;
 }
 
-CAROM_INLINE void gather_side(const gather_plan *side, const carom_pair *pairs, uint32_t count, bool second) {
+CAROM_INLINE void gather_vector(const gather_plan *side, const carom_pair *pairs, bool second, size_t at) {
+    uint32_t lanes[LANES]; /* a copy that the stores cannot alias */
+    CAROM_UNROLL
+    for (size_t lane = 0; lane < LANES; lane++)
+        lanes[lane] = second ? pairs[lane].b : pairs[lane].a;
     const size_t row_length = side->row_length;
-    for (size_t at = 0; at < count; at += LANES) {
-        uint32_t lanes[LANES]; /* a copy that the stores cannot alias */
-        CAROM_UNROLL
-        for (size_t lane = 0; lane < LANES; lane++)
-            lanes[lane] = second ? pairs[at + lane].b : pairs[at + lane].a;
-        float *out = side->out;
-        for (const float *const *array = side->arrays; *array; array++, out += row_length)
-            store(out + at, gather(*array, lanes));
+    float *out = side->out + at;
+    for (const float *const *array = side->arrays; *array; array++, out += row_length)
+        store(out, gather(*array, lanes));
+}
+
+/* A last vector that is not full is padded with the pair (0, 0). */
+static void gather_pairs(const gather_plan *a, const gather_plan *b, const carom_pair *pairs, uint32_t count) {
+    const size_t whole = count - count % LANES;
+    for (size_t at = 0; at < whole; at += LANES)
+        gather_vector(a, pairs + at, false, at);
+    for (size_t at = 0; at < whole; at += LANES)
+        gather_vector(b, pairs + at, true, at);
+    if (whole == count) return;
+    carom_pair padded[LANES] = {{0, 0}};
+    memcpy(padded, pairs + whole, (count - whole) * sizeof *pairs);
+    gather_vector(a, padded, false, whole);
+    gather_vector(b, padded, true, whole);
+}
+
+/* A whole vector is stored at or before the place from which it was loaded, and so overwrites nothing that is needed.
+ */
+static void pack_values(const kernel_batch *batch) {
+    float *values[MAX_VALUES];
+    uint32_t arrays = 0, found = 0;
+    for (uint32_t k = 0; k < MAX_VALUES; k++)
+        if (batch->values[k]) values[arrays++] = batch->values[k];
+    CAROM_ASSERT(arrays > 0);
+    uint8_t *const bits = batch->output;
+    const uint32_t count = batch->count;
+    uint32_t at = 0;
+    for (; count - at >= LANES; at += LANES) {
+        const vmask hit = is_finite(load(values[0] + at));
+        store_lane_bits(bits, at, hit);
+        if (!any(hit)) continue;
+        for (uint32_t k = 0; k < arrays; k++)
+            store(values[k] + found, as_float(compress(as_int(load(values[k] + at)), bits_of(hit))));
+        found += count_lanes(bits_of(hit));
+    }
+    for (; at < count; at++) {
+        const uint32_t hit = fabsf(values[0][at]) < INFINITY;
+        bits[at / 8] = (uint8_t)((at % 8 ? bits[at / 8] : 0U) | hit << at % 8);
+        for (uint32_t k = 0; k < arrays; k++)
+            values[k][found] = values[k][at];
+        found += hit;
     }
 }
 
-static void gather_pairs(const gather_plan *a, const gather_plan *b, const carom_pair *pairs, uint32_t count) {
-    gather_side(a, pairs, count, false);
-    gather_side(b, pairs, count, true);
+/* A pair takes two lanes, so each of its bits is doubled to compress it. */
+static uint32_t keep_pairs(const uint8_t *bits, const carom_pair *pairs, uint32_t count, carom_pair *kept) {
+    static const uint8_t doubled[16] = {0x00, 0x03, 0x0C, 0x0F, 0x30, 0x33, 0x3C, 0x3F,
+                                        0xC0, 0xC3, 0xCC, 0xCF, 0xF0, 0xF3, 0xFC, 0xFF};
+    enum { PAIRS_IN_VECTOR = LANES >= 8 ? LANES / 2 : 1 };
+    uint32_t found = 0;
+    for (uint32_t first = 0; first < count; first += 64) {
+        uint64_t word = load_little_endian(bits + first / 8) & low_bits(count - first);
+        if (LANES < 8 || count - first < 64 || count_bits(word) <= 16) {
+            for (; word; word &= word - 1)
+                kept[found++] = pairs[first + lowest_bit(word)];
+            continue;
+        }
+        CAROM_UNROLL_A_LITTLE
+        for (uint32_t at = first; at < first + 64; at += PAIRS_IN_VECTOR, word >>= PAIRS_IN_VECTOR) {
+            const uint32_t lanes = (doubled[word & 15] | (uint32_t)doubled[word >> 4 & 15] << 8) & ALL_LANES;
+            int_store(&kept[found].a, compress(int_load(&pairs[at].a), lanes));
+            found += count_lanes(lanes) / 2;
+        }
+    }
+    return found;
 }
 
 /* Unpacks one vector of structs by transposing four fields at a time. The last four may overlap the four before. */
@@ -72,6 +131,7 @@ static void unpack_structs(const void *first, size_t stride, uint32_t count, uin
             memcpy(arrays[k] + at, structs + at * stride + k * sizeof(float), sizeof(float));
 }
 
-const batch_functions TARGET(carom_batch) = {list_bits, find_largest, gather_pairs, unpack_structs};
+const batch_functions TARGET(carom_batch) = {list_bits,   find_largest, gather_pairs,
+                                             pack_values, keep_pairs,   unpack_structs};
 
 #endif

@@ -11,11 +11,15 @@ enum { MAX_INPUTS = 32, MAX_VALUES = 6 };
 /* What a kernel writes for each element, beside its values. */
 typedef enum kernel_output { WRITES_NOTHING, WRITES_BIT, WRITES_BYTE } kernel_output;
 
-/* A short filter is unrolled for each vector of a group. Unrolling a long one would only cost compile time. */
-typedef enum filter_size { SHORT_FILTER, LONG_FILTER } filter_size;
+/* How much code a filter's loop is worth. Unrolling gains 10 to 20 % where a filter does little more than load its
+ * arrays, of which it may have MAX_GROUPED_ARRAYS. A filter that is not long may wait for memory, and so gets a second
+ * loop that prefetches. */
+typedef enum filter_size { UNROLLED_FILTER, SHORT_FILTER, LONG_FILTER } filter_size;
+enum { MAX_GROUPED_ARRAYS = 18 };
 
-/* A kernel with a 2D loop is quicker when every z is missing. Any other kernel is given zeros for those arrays. */
-typedef enum kernel_loops { ONE_LOOP, WITH_2D_LOOP } kernel_loops;
+/* A kernel with a 2D loop is quicker when every z is missing. Any other kernel is given zeros for those arrays. An
+ * upward loop is one loop, which runs with the rounding of rounding.h on the targets that have it. */
+typedef enum kernel_loops { ONE_LOOP, WITH_2D_LOOP, UPWARD_LOOP } kernel_loops;
 
 typedef struct kernel_layout {
     uint32_t arrays;    /* inputs that differ from element to element; they come first */
@@ -52,6 +56,18 @@ typedef struct kernel_result {
 /* A kernel for a whole batch, and for one element. Both expect the default floating-point mode. */
 typedef void kernel_function(const kernel_batch *batch);
 typedef kernel_result single_function(const float *in);
+
+/* The loops of a kernel's first two stages. They answer for the first count elements, and set a bit for each answer
+ * that is certain. A filter's loop that lacks the variant runs as LOOP_3D. */
+typedef enum loop_variant { LOOP_3D, LOOP_2D, LOOP_PREFETCHING } loop_variant;
+typedef enum filter_outcome { ALL_CERTAIN, SOME_UNCERTAIN, FILTER_GAVE_UP } filter_outcome;
+typedef filter_outcome filter_loop(const kernel_batch *batch, uint32_t count, loop_variant variant,
+                                   uint8_t *certain_bits);
+typedef void estimate_loop(const kernel_batch *batch, uint32_t count, uint8_t *certain_bits);
+
+/* Makes a batch of the count elements from first on, which is a multiple of 8. */
+void carom_slice_batch(const kernel_layout *layout, const kernel_batch *batch, uint32_t first, uint32_t count,
+                       kernel_batch *slice);
 
 /* Runs a kernel with zeros in place of its missing arrays. */
 void carom_run_with_zeros(kernel_function *run, const kernel_layout *layout, const kernel_batch *batch);

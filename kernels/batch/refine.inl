@@ -1,21 +1,39 @@
-/* Refines the elements of which a float filter was uncertain: the predicate runs on bounded doubles, and then on big
- * floats for any lane that is still uncertain. One copy of this code serves every kernel. */
+/* Refines the listed elements of which a float filter was uncertain. They are gathered into vectors for the kernel's
+ * estimate, then for its predicate on bounded doubles, and at last go one by one to the predicate on big floats. Each
+ * stage gets only what the one before left uncertain. One copy of this code serves every kernel. */
 #ifndef CAROM_BATCH_REFINE_INL
 #define CAROM_BATCH_REFINE_INL
 
 #include "answer.inl"
 
+/* Both are NULL for a kernel that has no estimate. Only the scalar target has `element`. */
+typedef struct estimate_stage {
+    estimate_loop *loop;
+    stage_function *element;
+} estimate_stage;
+
 typedef struct kernel_stages {
     kernel_layout layout;
-    stage_function *filter;    /* out of line, for the tail of a batch */
-    stage_function *predicate; /* NULL if the filter is always certain */
+    filter_loop *filter;
+    const estimate_stage *estimate;
+    stage_function *predicate; /* NULL if the stages before it are always certain */
     single_function *exact;    /* the predicate over big floats */
 } kernel_stages;
 
-/* The final answers for one vector. */
+CAROM_INLINE bool has_estimate(const kernel_stages *kernel) { return kernel->estimate->loop != NULL; }
+
+/* Whether the filter may be uncertain. */
+CAROM_INLINE bool is_refined(const kernel_stages *kernel) { return has_estimate(kernel) || kernel->predicate; }
+
+/* The elements that are gathered for one run of an estimate's loop, and the most arrays that its kernel may have. More
+ * elements spread the cost of starting the loop further, and take more stack. */
+enum { GATHERED_ELEMENTS = 32, MAX_ESTIMATED_ARRAYS = 18 };
+
+/* The answers for up to that many listed elements. */
 typedef struct refined {
-    uint32_t hit, many; /* a bit per lane */
-    float values[MAX_VALUES][LANES];
+    uint32_t hit;                     /* a bit for each */
+    uint8_t codes[GATHERED_ELEMENTS]; /* for a kernel that writes bytes */
+    float values[MAX_VALUES][GATHERED_ELEMENTS];
 } refined;
 
 /* Overwrites the answers of the given lanes with those of the big floats, one lane at a time. */
@@ -23,87 +41,154 @@ CAROM_OUTLINE void refine_exactly(const kernel_stages *kernel, const vfloat *in,
     for (; lanes; lanes &= lanes - 1) {
         const uint32_t lane = lowest_bit(lanes), bit = 1U << lane;
         float element[MAX_INPUTS];
+        CAROM_KEEP_LOOP
         for (uint32_t k = 0; k < kernel->layout.arrays + kernel->layout.constants; k++)
             memcpy(&element[k], (const float *)&in[k] + lane, sizeof(float));
         const kernel_result result = kernel->exact(element);
         out->hit = (out->hit & ~bit) | (result.code == 1 || result.code == 2 ? bit : 0);
-        out->many = (out->many & ~bit) | (result.code >= 2 ? bit : 0);
-        for (uint32_t k = 0; k < kernel->layout.values; k++)
+        out->codes[lane] = result.code;
+        for (uint32_t k = 0; k < MAX_VALUES; k++)
             out->values[k][lane] = result.values[k];
     }
 }
 
-/* The lanes whose bit is set get their exact answers. */
+/* The lanes whose bit is set get their exact answers from the predicate. */
 CAROM_INLINE void refine_vector(const kernel_stages *kernel, const vfloat *in, uint32_t lanes, refined *out) {
     const answer bounded = kernel->predicate(in);
     out->hit = bits_of(bounded.hit);
-    out->many = bits_of(bounded.many);
-    for (uint32_t k = 0; k < kernel->layout.values; k++)
+    if (kernel->layout.output == WRITES_BYTE) store_codes(out->codes, &bounded);
+    for (uint32_t k = 0; k < MAX_VALUES; k++)
         store(out->values[k], bounded.values[k]);
     const uint32_t uncertain = lanes & ~bits_of(bounded.certain);
     if (CAROM_RARELY(uncertain)) refine_exactly(kernel, in, uncertain, out);
 }
 
-/* Loads one vector of each input array. The indices ascend, and those past count repeat the last. Level geometry is
- * often all ties, whose indices are consecutive and need no gather. */
-CAROM_INLINE void gather_inputs(const kernel_batch *batch, uint32_t arrays, const uint32_t *indices, uint32_t count,
-                                vfloat *in) {
-    if (count == LANES && indices[LANES - 1] - indices[0] == LANES - 1) {
-        for (uint32_t k = 0, first = indices[0]; k < arrays; k++)
-            in[k] = batch->in[k] ? load(batch->in[k] + first) : zero();
+/* One vector of the list. Its indices ascend, and those past count repeat the last. */
+typedef struct listed_vector {
+    const uint32_t *indices;
+    uint32_t count;
+} listed_vector;
+
+/* Level geometry is often all ties. Their indices are consecutive, and need no gather or scatter. */
+CAROM_INLINE bool is_consecutive(listed_vector listed) {
+    return listed.count == LANES && listed.indices[LANES - 1] - listed.indices[0] == LANES - 1;
+}
+
+/* Stores the listed elements of array k at out + k * stride. */
+CAROM_OUTLINE void gather_inputs(const kernel_batch *batch, uint32_t arrays, listed_vector listed, float *out,
+                                 size_t stride) {
+    if (is_consecutive(listed)) {
+        for (uint32_t k = 0, first = listed.indices[0]; k < arrays; k++)
+            store(out + k * stride, batch->in[k] ? load(batch->in[k] + first) : zero());
         return;
     }
     uint32_t lanes[LANES]; /* a copy that the stores cannot alias */
     CAROM_UNROLL
     for (uint32_t lane = 0; lane < LANES; lane++)
-        lanes[lane] = indices[lane];
+        lanes[lane] = listed.indices[lane];
     for (uint32_t k = 0; k < arrays; k++)
-        in[k] = batch->in[k] ? gather(batch->in[k], lanes) : zero();
+        store(out + k * stride, batch->in[k] ? gather(batch->in[k], lanes) : zero());
 }
 
-/* Writes one vector of answers to the batch's outputs. The lanes past count share the index of the last live lane and
- * may be wrong, so the lanes are written from last to first. */
-CAROM_INLINE void scatter_answers(const kernel_batch *batch, const kernel_layout *layout, const uint32_t *indices,
-                                  uint32_t count, const refined *answers) {
+/* Writes the vector of answers that starts at `at` to the batch's outputs. The lanes past count share the index of the
+ * last live lane and may be wrong, so the lanes are written from last to first. */
+CAROM_OUTLINE void scatter_answers(const kernel_batch *batch, const kernel_layout *layout, listed_vector listed,
+                                   const refined *answers, uint32_t at) {
+    const uint32_t *const indices = listed.indices;
     uint8_t *const output = batch->output;
-    uint32_t hit = answers->hit, many = answers->many;
-    if (layout->output == WRITES_BIT) {
-        for (hit &= live_lanes(count); hit; hit &= hit - 1) {
-            const uint32_t index = indices[lowest_bit(hit)];
-            output[index / 8] |= (uint8_t)(1U << index % 8);
+    const uint32_t hit = answers->hit >> at;
+    const bool consecutive = is_consecutive(listed);
+    if (layout->output == WRITES_BIT && STORES_SINGLY && consecutive && indices[0] % 8 == 0) {
+        store_little_endian(output + indices[0] / 8, hit, LANES / 8);
+    } else if (layout->output == WRITES_BIT) {
+        CAROM_KEEP_LOOP
+        for (uint32_t lane = 0; lane < listed.count; lane++) {
+            const uint32_t byte = indices[lane] / 8, bit = indices[lane] % 8;
+            output[byte] = (uint8_t)((output[byte] & ~(1U << bit)) | (hit >> lane & 1) << bit);
         }
     } else if (layout->output == WRITES_BYTE) {
         CAROM_UNROLL
         for (uint32_t lane = LANES; lane-- > 0;)
-            output[indices[lane]] = hit >> lane & 1;
-        for (many &= live_lanes(count); many; many &= many - 1)
-            output[indices[lowest_bit(many)]] = code_of(hit >> lowest_bit(many) & 1, true);
+            output[indices[lane]] = answers->codes[at + lane];
     }
     for (uint32_t k = 0; k < layout->values; k++) {
         float *const values = batch->values[k];
-        if (!values) continue;
+        if (values && consecutive) store(values + indices[0], load(answers->values[k] + at));
+        if (!values || consecutive) continue;
         CAROM_UNROLL
         for (uint32_t lane = LANES; lane-- > 0;)
-            values[indices[lane]] = answers->values[k][lane];
+            values[indices[lane]] = answers->values[k][at + lane];
     }
 }
 
-/* Packs the listed elements into full vectors, and overwrites the filter's answers for them. Their output bits must be
- * 0. indices has room for LANES more. */
-CAROM_OUTLINE void refine(const kernel_stages *kernel, const kernel_batch *batch, uint32_t *indices, uint32_t count) {
-    const kernel_layout layout = kernel->layout;
-    vfloat in[MAX_INPUTS];
-    for (uint32_t k = layout.arrays; k < layout.arrays + layout.constants; k++)
-        in[k] = splat(*batch->in[k]);
-    CAROM_ASSERT(count > 0 && indices[count - 1] < batch->count);
+/* Fills the last vector of a list with its last index. */
+CAROM_INLINE void pad_list(uint32_t *indices, uint32_t count) {
     int_store(indices + count, int_splat(indices[count - 1]));
-    for (uint32_t at = 0; at < count; at += LANES) {
-        const uint32_t some = min_u32(count - at, LANES);
-        refined answers;
-        gather_inputs(batch, layout.arrays, indices + at, some, in);
-        refine_vector(kernel, in, live_lanes(some), &answers);
-        scatter_answers(batch, &layout, indices + at, some, &answers);
+}
+
+/* Runs the estimate on a gathered copy of the listed elements. Moves those that it leaves uncertain to the front of the
+ * list, and returns how many they are. */
+CAROM_OUTLINE uint32_t estimate_listed(const kernel_stages *kernel, const kernel_batch *batch, uint32_t *indices,
+                                       uint32_t count) {
+    const kernel_layout *const layout = &kernel->layout;
+    CAROM_ASSERT(layout->arrays <= MAX_ESTIMATED_ARRAYS);
+    _Alignas(CACHE_LINE) float rows[MAX_ESTIMATED_ARRAYS * GATHERED_ELEMENTS];
+    refined answers;
+    uint8_t hit_bits[GATHERED_ELEMENTS / 8] = {0}, certain_bits[GATHERED_ELEMENTS / 8];
+    kernel_batch copy;
+    CAROM_KEEP_LOOP
+    for (size_t k = 0; k < layout->arrays + layout->constants; k++)
+        copy.in[k] = k < layout->arrays ? rows + k * GATHERED_ELEMENTS : batch->in[k];
+    for (uint32_t k = 0; k < MAX_VALUES; k++)
+        copy.values[k] = answers.values[k];
+    copy.output = layout->output == WRITES_BYTE ? answers.codes : hit_bits;
+    pad_list(indices, count);
+    uint32_t left = 0;
+    for (uint32_t first = 0; first < count; first += GATHERED_ELEMENTS) {
+        const uint32_t some = min_u32(count - first, GATHERED_ELEMENTS), *const part = indices + first;
+        CAROM_KEEP_LOOP
+        for (uint32_t at = 0; at < some; at += LANES)
+            gather_inputs(batch, layout->arrays, (listed_vector){part + at, min_u32(some - at, LANES)}, rows + at,
+                          GATHERED_ELEMENTS);
+        kernel->estimate->loop(&copy, some, certain_bits);
+        CAROM_KEEP_LOOP
+        for (uint32_t at = 0; at < some; at += LANES) {
+            const listed_vector listed = {part + at, min_u32(some - at, LANES)};
+            answers.hit = load_lane_bits(hit_bits, at) << at;
+            scatter_answers(batch, layout, listed, &answers, at);
+            uint32_t uncertain = live_lanes(listed.count) & ~load_lane_bits(certain_bits, at);
+            for (; uncertain; uncertain &= uncertain - 1)
+                indices[left++] = listed.indices[lowest_bit(uncertain)];
+        }
     }
+    return left;
+}
+
+CAROM_OUTLINE void solve_listed(const kernel_stages *kernel, const kernel_batch *batch, uint32_t *indices,
+                                uint32_t count) {
+    CAROM_ASSERT(kernel->predicate);
+    const kernel_layout *const layout = &kernel->layout;
+    vfloat in[MAX_INPUTS];
+    CAROM_KEEP_LOOP
+    for (uint32_t k = layout->arrays; k < layout->arrays + layout->constants; k++)
+        in[k] = splat(*batch->in[k]);
+    pad_list(indices, count);
+    for (uint32_t at = 0; at < count; at += LANES) {
+        const listed_vector listed = {indices + at, min_u32(count - at, LANES)};
+        refined answers;
+        gather_inputs(batch, layout->arrays, listed, (float *)in, LANES);
+        refine_vector(kernel, in, live_lanes(listed.count), &answers);
+        scatter_answers(batch, layout, listed, &answers, 0);
+    }
+}
+
+/* Overwrites the answers of the listed elements with the exact ones. The indices ascend, and have room for LANES more.
+ * needs_estimate is false if the estimate has already been uncertain of them. */
+CAROM_INLINE void refine(const kernel_stages *kernel, const kernel_batch *batch, uint32_t *indices, uint32_t count,
+                         bool needs_estimate) {
+    CAROM_ASSERT(count == 0 || indices[count - 1] < batch->count);
+    if (count && needs_estimate && has_estimate(kernel)) count = estimate_listed(kernel, batch, indices, count);
+    if (count) solve_listed(kernel, batch, indices, count);
 }
 
 #endif

@@ -1,9 +1,11 @@
-/* The loop of every batch kernel. It runs the float filter over a block, notes which elements are certain, and then
- * refines the others together. It is inlined into each kernel, where the layout and the filter are constants. */
+/* Runs the stages of any kernel over a batch, a block at a time. The float filter takes the whole block, and notes
+ * which elements are certain. The others are then listed, and refined together. Where they are many, the kernel's
+ * estimate first takes the whole block again, which costs less than gathering them. */
 #ifndef CAROM_BATCH_SCAN_INL
 #define CAROM_BATCH_SCAN_INL
 
 #include "bit_lists.inl"
+#include "loops.inl"
 #include "refine.inl"
 
 /* Elements that are filtered before the uncertain ones among them are refined. More spread the cost of starting the
@@ -13,191 +15,130 @@ enum { SCAN_BLOCK = 2048 };
 /* Uncertain elements that are refined at once. More fill the last vector better, and take more stack. */
 enum { REFINE_BATCH = 128 };
 
-/* Hardware prefetchers follow many arrays poorly. So a kernel with MANY_ARRAYS prefetches, but only in a LARGE_BATCH:
- * when the data is in a nearer cache, a prefetch only takes the place of a load. */
-enum { MANY_ARRAYS = 7, LARGE_BATCH = 1 << 17, PREFETCH_DISTANCE = 128 };
-
-CAROM_INLINE bool is_z_field(const kernel_layout *layout, uint32_t input) {
-    return layout->loops == WITH_2D_LOOP && layout->z_fields >> input & 1;
-}
+/* Room for the tail of a batch: a vector of each input and value, or a group of each for a kernel with few. */
+enum { TAIL_FLOATS = (LANES < 8 ? MAX_INPUTS + MAX_VALUES + 1 : MAX_GROUPED_ARRAYS + 2) * GROUP_LANES };
 
 /* How many axes the loop must read: 3, or 2 if every z is 0. Returns 0 if an array that it needs is missing. */
-CAROM_INLINE uint32_t axes_present(const kernel_layout *layout, const kernel_batch *batch) {
-    if (are_present(batch->in, layout->arrays, 0)) return 3;
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < layout->arrays + layout->constants; k++) {
-        if (k < layout->arrays && (batch->in[k] == NULL) != is_z_field(layout, k)) return 0;
-        if (k >= layout->arrays && is_z_field(layout, k) && *batch->in[k] != 0) return 0;
-    }
+CAROM_OUTLINE uint32_t axes_present(const kernel_layout *layout, const kernel_batch *batch) {
+    uint32_t missing = 0;
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < layout->arrays; k++)
+        if (!batch->in[k]) missing |= 1U << k;
+    if (!missing) return 3;
+    if (!HAS_2D_LOOP(layout->loops) || missing != (layout->z_fields & low_bits(layout->arrays))) return 0;
+    for (uint32_t probe_z = layout->z_fields ^ missing; probe_z; probe_z &= probe_z - 1)
+        if (*batch->in[lowest_bit(probe_z)] != 0) return 0;
     return 2;
 }
 
-/* The loop's copies of its arguments. No store can alias them, and they therefore stay in registers. */
-typedef struct operands {
-    const float *arrays[MAX_INPUTS];
-    float *values[MAX_VALUES];
-    uint8_t *hits, *certain; /* bits; the hits may be bytes */
-    vfloat in[MAX_INPUTS];   /* the constants, and room for the rest */
-} operands;
-
-/* An unwanted value is stored in the array of the first value, which is stored last and overwrites it. */
-CAROM_INLINE void copy_operands(const kernel_layout *layout, uint32_t axes, const kernel_batch *batch, uint32_t first,
-                                operands *own) {
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < layout->arrays; k++)
-        own->arrays[k] = axes == 2 && is_z_field(layout, k) ? NULL : batch->in[k] + first;
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < layout->constants; k++)
-        own->in[layout->arrays + k] = splat(*batch->in[layout->arrays + k]);
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < layout->values; k++)
-        own->values[k] = (batch->values[k] ? batch->values[k] : batch->values[0]) + first;
-    own->hits =
-        layout->output == WRITES_NOTHING ? NULL : batch->output + (layout->output == WRITES_BIT ? first / 8 : first);
-}
-
-/* Whether a vector's bits fill whole bytes, and so are stored at once rather than packed with its group's. */
-#define STORES_SINGLY (LANES >= 8)
-
-/* Filters vector v of the group that starts at element 8 * byte. */
-CAROM_INLINE void filter_vector(const kernel_stages *kernel, filter_function *filter, uint32_t axes, operands *own,
-                                size_t byte, size_t v, vmask *hit, vmask *certain) {
-    const kernel_layout *const layout = &kernel->layout;
-    const size_t at = 8 * byte + v * LANES;
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < layout->arrays; k++)
-        own->in[k] = axes == 2 && is_z_field(layout, k) ? zero() : load(own->arrays[k] + at);
-    const answer filtered = filter(own->in, axes);
-    CAROM_UNROLL
-    for (uint32_t k = 1; k <= layout->values; k++)
-        store(own->values[layout->values - k] + at, filtered.values[layout->values - k]);
-    hit[v] = filtered.hit;
-    certain[v] = filtered.certain;
-    if (!STORES_SINGLY) return;
-    if (layout->output == WRITES_BIT)
-        store_little_endian(own->hits + byte + v * LANES / 8, bits_of(filtered.hit), LANES / 8);
-    if (kernel->predicate)
-        store_little_endian(own->certain + byte + v * LANES / 8, bits_of(filtered.certain), LANES / 8);
-}
-
-CAROM_INLINE void prefetch_operands(const kernel_layout *layout, const operands *own, size_t at) {
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < layout->arrays; k++)
-        prefetch(own->arrays[k] + at + PREFETCH_DISTANCE);
-}
-
-/* Whether a block is worth prefetching for, and has enough elements after it. */
-CAROM_INLINE bool is_streamed(const kernel_layout *layout, const kernel_batch *batch, uint32_t first) {
-    const bool waits_for_memory =
-        LANES >= 8 && layout->size == SHORT_FILTER && layout->arrays >= MANY_ARRAYS && layout->loops == WITH_2D_LOOP;
-    return waits_for_memory && batch->count >= LARGE_BATCH && batch->count - first >= SCAN_BLOCK + PREFETCH_DISTANCE;
-}
-
-/* Filters the whole groups among the count elements from first on. The loop's body has no branch. */
-CAROM_INLINE void filter_groups(const kernel_stages *kernel, filter_function *filter, uint32_t axes, bool streamed,
-                                const kernel_batch *batch, uint32_t first, uint32_t count, uint8_t *certain_bits) {
-    const kernel_layout *const layout = &kernel->layout;
-    operands own;
-    own.certain = certain_bits;
-    copy_operands(layout, axes, batch, first, &own);
-    for (size_t byte = 0; byte < count / GROUP_LANES * (GROUP_LANES / 8); byte += GROUP_LANES / 8) {
-        vmask hit[GROUP_VECTORS], certain[GROUP_VECTORS];
-        if (layout->size == SHORT_FILTER && LANES > 1 && !streamed) {
-            CAROM_UNROLL
-            for (size_t v = 0; v < GROUP_VECTORS; v++)
-                filter_vector(kernel, filter, axes, &own, byte, v, hit, certain);
-        } else {
-            CAROM_KEEP_LOOP
-            for (size_t v = 0; v < GROUP_VECTORS; v++) {
-                if (streamed) prefetch_operands(layout, &own, 8 * byte + v * LANES);
-                filter_vector(kernel, filter, axes, &own, byte, v, hit, certain);
-            }
-        }
-        if (layout->output == WRITES_BYTE) store_group_bytes(own.hits + 8 * byte, hit);
-        if (STORES_SINGLY) continue;
-        if (layout->output == WRITES_BIT) store_little_endian(own.hits + byte, bits_of_group(hit), GROUP_LANES / 8);
-        if (kernel->predicate) store_little_endian(own.certain + byte, bits_of_group(certain), GROUP_LANES / 8);
-    }
-}
-
-/* Filters a tail, which is shorter than a group, and returns a bit for each of its elements that is uncertain. */
-CAROM_OUTLINE uint64_t filter_tail(const kernel_stages *kernel, const kernel_batch *batch, uint32_t first,
-                                   uint32_t count) {
-    CAROM_ASSERT(count < GROUP_LANES && first % 8 == 0);
+/* Filters the elements of a block from first on, which are fewer than a step, through a padded copy of them. Returns a
+ * bit for each that is uncertain. The loop reads a whole step of each row, and so into the rows that follow it. */
+CAROM_OUTLINE uint64_t filter_tail(const kernel_stages *kernel, const kernel_batch *block, uint32_t first,
+                                   loop_variant variant) {
     const kernel_layout layout = kernel->layout;
-    vfloat in[MAX_INPUTS];
-    for (uint32_t k = layout.arrays; k < layout.arrays + layout.constants; k++)
-        in[k] = splat(*batch->in[k]);
-    uint64_t hits = 0, uncertain = 0;
-    for (uint32_t at = 0; at < count; at += LANES) {
-        const uint32_t some = min_u32(count - at, LANES), live = live_lanes(some);
-        for (uint32_t k = 0; k < layout.arrays; k++)
-            in[k] = batch->in[k] ? load_some(batch->in[k] + first + at, some) : zero();
-        const answer filtered = kernel->filter(in);
-        for (uint32_t k = 0; k < layout.values; k++)
-            if (batch->values[k]) store_some(batch->values[k] + first + at, filtered.values[k], some);
-        const uint32_t certain = bits_of(filtered.certain) & live;
-        hits |= (uint64_t)(bits_of(filtered.hit) & certain) << at;
-        uncertain |= (uint64_t)(certain ^ live) << at;
+    const uint32_t count = block->count - first, step = vectors_per_step(&layout) * LANES;
+    CAROM_ASSERT(count < step && first % 8 == 0 && (layout.arrays + layout.values + 1) * step <= TAIL_FLOATS);
+    _Alignas(CACHE_LINE) float rows[TAIL_FLOATS];
+    float *row = rows;
+    kernel_batch copy;
+    for (uint32_t k = 0; k < layout.arrays; k++) {
+        copy.in[k] = row;
+        if (!block->in[k]) continue;
+        CAROM_KEEP_LOOP
+        for (uint32_t at = 0; at < count; at += LANES, row += LANES)
+            store(row, load_some(block->in[k] + first + at, min_u32(count - at, LANES)));
     }
-    for (uint32_t i = 0; layout.output == WRITES_BIT && i < count; i += 8)
-        batch->output[(first + i) / 8] = (uint8_t)(hits >> i);
-    for (uint32_t i = 0; layout.output == WRITES_BYTE && i < count; i++)
-        batch->output[first + i] = hits >> i & 1;
+    for (uint32_t v = 0; v < GROUP_VECTORS; v++)
+        store(row + (size_t)v * LANES, zero());
+    CAROM_KEEP_LOOP
+    for (uint32_t k = layout.arrays; k < layout.arrays + layout.constants; k++)
+        copy.in[k] = block->in[k];
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < layout.values; k++)
+        copy.values[k] = row += step;
+    uint8_t output[64], certain_bits[8];
+    copy.output = output;
+    const filter_outcome outcome = kernel->filter(&copy, step, variant, certain_bits);
+
+    for (uint32_t k = 0; k < layout.values; k++)
+        if (block->values[k]) memcpy(block->values[k] + first, copy.values[k], count * sizeof(float));
+    if (layout.output == WRITES_BYTE) memcpy(block->output + first, output, count);
+    uint64_t uncertain = 0;
+    CAROM_KEEP_LOOP
+    for (uint32_t at = 0; at < count; at += 8) {
+        const uint64_t live = low_bits(min_u32(count - at, 8));
+        if (layout.output == WRITES_BIT) block->output[(first + at) / 8] = (uint8_t)(output[at / 8] & live);
+        if (outcome != ALL_CERTAIN) uncertain |= (live & ~(uint64_t)certain_bits[at / 8]) << at;
+    }
     return uncertain;
 }
 
-/* Refines the `grouped` elements from first on whose bit in certain_bits is 0, and the uncertain ones of the tail. */
-CAROM_OUTLINE void refine_uncertain(const kernel_stages *kernel, const kernel_batch *batch, uint32_t first,
-                                    uint32_t grouped, const uint8_t *certain_bits, uint64_t uncertain_tail) {
-    if (kernel->layout.output == WRITES_BIT) {
-        uint8_t *const hits = batch->output + first / 8;
-        for (uint32_t byte = 0; byte < grouped / 8; byte++)
-            hits[byte] &= certain_bits[byte];
+/* The number of 0 bits among the first count. The bits that follow them, up to a whole word, must be 1. */
+CAROM_INLINE uint32_t count_uncertain(const uint8_t *certain_bits, uint32_t count) {
+    uint32_t uncertain = 0;
+    for (uint32_t at = 0; at < count; at += 64) {
+        const uint64_t word = ~load_little_endian(certain_bits + at / 8);
+        if (word) uncertain += count_bits(word);
     }
-    uint32_t uncertain[REFINE_BATCH + 2 * 64 + LANES], count = 0;
-    for (uint32_t at = 0; at < grouped; at += 64) {
-        if (count >= REFINE_BATCH) {
-            refine(kernel, batch, uncertain, count);
-            count = 0;
-        }
-        count = append_few_bits(uncertain, count, first + at, ~load_little_endian(certain_bits + at / 8));
-    }
-    count = append_few_bits(uncertain, count, first + grouped, uncertain_tail);
-    if (count) refine(kernel, batch, uncertain, count);
+    return uncertain;
 }
 
-/* Filters the tail of a block, and refines its uncertain elements. certain_bits has room for a word more. */
-CAROM_OUTLINE void finish_block(const kernel_stages *kernel, const kernel_batch *batch, uint32_t first, uint32_t count,
-                                uint8_t *certain_bits) {
-    const uint32_t grouped = count - count % GROUP_LANES;
-    const uint64_t uncertain_tail = grouped < count ? filter_tail(kernel, batch, first + grouped, count - grouped) : 0;
-    if (!kernel->predicate) return;
-    store_little_endian(certain_bits + grouped / 8, UINT64_MAX, 8);
-    uint32_t at = 0;
-    while (at < grouped && load_little_endian(certain_bits + at / 8) == UINT64_MAX)
-        at += 64;
-    if (at < grouped || uncertain_tail) refine_uncertain(kernel, batch, first, grouped, certain_bits, uncertain_tail);
+/* Refines those of a block's first count elements whose bit in certain_bits is 0. */
+CAROM_OUTLINE void refine_block(const kernel_stages *kernel, const kernel_batch *block, uint32_t count,
+                                const uint8_t *certain_bits, bool needs_estimate) {
+    uint32_t uncertain[REFINE_BATCH + 64 + LANES], listed = 0;
+    for (uint32_t at = 0; at < count; at += 64) {
+        const uint64_t word = ~load_little_endian(certain_bits + at / 8);
+        listed = append_few_bits(uncertain, listed, at, word);
+        if (listed < REFINE_BATCH && at + 64 < count) continue;
+        refine(kernel, block, uncertain, listed, needs_estimate);
+        listed = 0;
+    }
 }
 
-/* The body of a kernel_function, which passes itself as `self`. */
-CAROM_INLINE void run_stages(const kernel_stages *kernel, filter_function *filter, kernel_function *self,
-                             const kernel_batch *batch) {
-    const uint32_t axes = axes_present(&kernel->layout, batch);
+CAROM_OUTLINE void scan_tail(const kernel_stages *kernel, const kernel_batch *block, uint32_t first,
+                             loop_variant variant) {
+    const uint64_t word = filter_tail(kernel, block, first, variant);
+    uint32_t uncertain[64 + LANES];
+    if (word) refine(kernel, block, uncertain, append_bits(uncertain, 0, first, word), true);
+}
+
+/* Runs the later stages on the first count elements of a block, after a filter that was not certain of them all. */
+CAROM_OUTLINE void finish_block(const kernel_stages *kernel, const kernel_batch *block, uint32_t count,
+                                filter_outcome outcome, uint8_t *certain_bits) {
+    store_little_endian(certain_bits + count / 8, UINT64_MAX, 8);
+    const bool is_dense = has_estimate(kernel) &&
+                          (outcome == FILTER_GAVE_UP || count_uncertain(certain_bits, count) * GATHERING_COST > count);
+    if (is_dense) kernel->estimate->loop(block, count, certain_bits);
+    refine_block(kernel, block, count, certain_bits, !is_dense);
+}
+
+CAROM_INLINE void scan_block(const kernel_stages *kernel, const kernel_batch *block, loop_variant variant) {
+    const uint32_t count = block->count & ~(vectors_per_step(&kernel->layout) * LANES - 1);
+    _Alignas(CACHE_LINE) uint8_t certain_bits[SCAN_BLOCK / 8 + 8];
+    const filter_outcome outcome = count ? kernel->filter(block, count, variant, certain_bits) : ALL_CERTAIN;
+    if (outcome != ALL_CERTAIN) finish_block(kernel, block, count, outcome, certain_bits);
+    if (count < block->count) scan_tail(kernel, block, count, variant);
+}
+
+/* The body of a kernel_function, which passes itself as `self`. has_every_array is false if the caller has not looked.
+ */
+CAROM_OUTLINE void run_stages(const kernel_stages *kernel, kernel_function *self, const kernel_batch *batch,
+                              bool has_every_array) {
+    const uint32_t axes = has_every_array ? 3 : axes_present(&kernel->layout, batch);
     if (axes == 0) {
         carom_run_with_zeros(self, &kernel->layout, batch);
         return;
     }
-    _Alignas(CACHE_LINE) uint8_t certain_bits[SCAN_BLOCK / 8 + 8];
-    for (uint32_t first = 0, count; first < batch->count; first += count) {
-        count = min_u32(batch->count - first, SCAN_BLOCK);
-        if (kernel->layout.loops == WITH_2D_LOOP && axes == 2)
-            filter_groups(kernel, filter, 2, false, batch, first, count, certain_bits);
-        else if (is_streamed(&kernel->layout, batch, first))
-            filter_groups(kernel, filter, 3, true, batch, first, count, certain_bits);
-        else
-            filter_groups(kernel, filter, 3, false, batch, first, count, certain_bits);
-        finish_block(kernel, batch, first, count, certain_bits);
+    const loop_variant variant = axes == 2 ? LOOP_2D : batch->count >= LARGE_BATCH ? LOOP_PREFETCHING : LOOP_3D;
+    if (batch->count <= SCAN_BLOCK) {
+        scan_block(kernel, batch, variant);
+        return;
+    }
+    kernel_batch block;
+    for (uint32_t first = 0; first < batch->count; first += block.count) {
+        carom_slice_batch(&kernel->layout, batch, first, min_u32(batch->count - first, SCAN_BLOCK), &block);
+        scan_block(kernel, &block, variant);
     }
 }
 

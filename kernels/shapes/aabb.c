@@ -36,7 +36,25 @@ carom_status carom_aabbs_all_pairs_between(const carom_aabbs *a, const carom_aab
                                 found);
 }
 
-bool carom_aabb_overlaps(carom_aabb a, carom_aabb b) { return SINGLE_CODE(SINGLE(aabbs_overlap), a, b); }
+/* An integer that orders floats as their values do, with -0 equal to 0, and a NaN beyond the infinity of its sign. */
+CAROM_INLINE int32_t rank_of(float value) {
+    const uint32_t bits = float_bits(value);
+    return bits >> 31 ? -(int32_t)(bits & 0x7FFFFFFF) : (int32_t)bits;
+}
+
+/* Integers do not depend on the floating-point mode, and reading that mode would take longer than this whole test. */
+bool carom_aabb_overlaps(carom_aabb a, carom_aabb b) {
+    const int32_t infinity = rank_of(INFINITY);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const int32_t a_min = rank_of(a.min[k]), a_max = rank_of(a.max[k]);
+        const int32_t b_min = rank_of(b.min[k]), b_max = rank_of(b.max[k]);
+        const int32_t min = a_min > b_min ? a_min : b_min, max = a_max < b_max ? a_max : b_max;
+        if (min > max || min == infinity || max == -infinity) return false;
+        if (a_min < -infinity || b_min < -infinity || a_max > infinity || b_max > infinity) return false;
+    }
+    return true;
+}
 
 carom_aabb carom_aabb_from_center(carom_point center, carom_vector half_size) {
     const carom_vector both[2] = {center, half_size};

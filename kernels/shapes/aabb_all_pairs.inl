@@ -9,10 +9,12 @@ CAROM_INLINE answer filter_valid_boxes(const vfloat *in, uint32_t axes) {
     return (answer){.hit = valid_boxes_touch(in, in + BOX_FIELDS, axes), .certain = always()};
 }
 
+CAROM_OUTLINE void fill_box_tile(const float *const *arrays, tile *out) {
+    fill_tile(BOX_FIELDS, validate_box, arrays, out);
+}
+
 static size_t aabbs_all_pairs(const all_pairs_job *job) {
-    if (job->a[Z] || job->b[Z])
-        return pair_all((pair_test){BOX_FIELDS, 3, NULL}, validate_box, filter_valid_boxes, job);
-    return pair_all((pair_test){BOX_FIELDS, 2, NULL}, validate_box, filter_valid_boxes, job);
+    return pair_all((pair_test){BOX_FIELDS, NULL, fill_box_tile}, filter_valid_boxes, job);
 }
 
 #endif

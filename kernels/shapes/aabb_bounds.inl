@@ -3,6 +3,7 @@
 #ifndef CAROM_SHAPES_AABB_BOUNDS_INL
 #define CAROM_SHAPES_AABB_BOUNDS_INL
 
+#include "../batch/rounding.h"
 #include "aabb.inl"
 
 CAROM_INLINE vfloat value_or_nan(vmask valid, vfloat value) {
@@ -11,7 +12,8 @@ CAROM_INLINE vfloat value_or_nan(vmask valid, vfloat value) {
 
 /* What to add to the bits of a float that is not 0, to get the next float above it. */
 CAROM_INLINE vint step_upward(vfloat a) {
-    return as_int(choose(has_sign(a), as_float(int_splat(UINT32_MAX)), as_float(int_splat(1))));
+    const vint sign = shift_right(as_int(a), 31);
+    return int_sub(int_splat(1), int_add(sign, sign));
 }
 
 /* a + b, rounded toward +infinity. The sum to nearest fell short if subtracting one term leaves less than the other.
@@ -89,6 +91,48 @@ CAROM_INLINE answer construct_box_bounds(const vfloat *in, uint32_t axes) {
     vfloat box[BOX_FIELDS];
     memcpy(box, in, sizeof box);
     return plus_zero_box_or_nan(is_valid_box(in, 3), box);
+}
+
+/* Whether an UPWARD_LOOP rounds upward on this target. The functions that end in _upward are for such a loop alone.
+ * One lane also serves single shapes, for which a change of mode would cost more than it saves. */
+#define ROUNDS_UPWARD (HAS_UPWARD_MODE && LANES > 1)
+
+/* A box as its high faces and its negated low faces, so that rounding upward moves every face outward. */
+typedef struct outward_box {
+    vfloat below[3], above[3];
+} outward_box;
+
+CAROM_INLINE void extend_upward(outward_box *box, const vfloat move[3]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        box->below[k] = sub(box->below[k], minimum(move[k], zero()));
+        box->above[k] = add(box->above[k], maximum(move[k], zero()));
+    }
+}
+
+/* Subtracting from +0 gives no -0, and the high faces must hold none. */
+CAROM_INLINE answer finish_upward(vmask valid, const outward_box *faces) {
+    const vfloat origin = splat(opaque_zero());
+    vfloat box[BOX_FIELDS];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        box[BOX_MIN + k] = sub(origin, faces->below[k]);
+        box[BOX_MAX + k] = faces->above[k];
+    }
+    return box_or_nan(valid, box);
+}
+
+CAROM_INLINE answer bound_moving_box_upward(const vfloat *in, uint32_t axes) {
+    if (!ROUNDS_UPWARD) return construct_moving_box_bounds(in, axes);
+    const vfloat origin = splat(opaque_zero());
+    outward_box box;
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        box.below[k] = sub(origin, in[BOX_MIN + k]);
+        box.above[k] = in[BOX_MAX + k];
+    }
+    extend_upward(&box, in + BOX_FIELDS);
+    return finish_upward(both(is_valid_box(in, 3), are_finite(in + BOX_FIELDS, 3)), &box);
 }
 
 #endif

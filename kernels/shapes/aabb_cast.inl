@@ -8,17 +8,19 @@
 /* The faces of the moving box are sums of two floats, which need not be floats. A face's offset from the centre is
  * rounded once, and where adding the half size cancels little, the sum is within 2^-32 of itself. */
 CAROM_INLINE answer estimate_box_cast(const vfloat *box, const vfloat *ray, const vfloat *half_size) {
-    vdouble low[3], high[3], velocity[3];
+    slab slabs[3];
     vmask accurate = always();
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
         const vdouble half = widen(half_size[k]);
-        low[k] = f64_sub(f64_difference(box[BOX_MIN + k], ray[RAY_ORIGIN + k]), half);
-        high[k] = f64_add(f64_difference(box[BOX_MAX + k], ray[RAY_ORIGIN + k]), half);
-        velocity[k] = widen(ray[RAY_DIRECTION + k]);
-        accurate = both(accurate, both(cancels_little(low[k], half), cancels_little(high[k], half)));
+        const vdouble low = f64_sub(f64_difference(box[BOX_MIN + k], ray[RAY_ORIGIN + k]), half);
+        const vdouble high = f64_add(f64_difference(box[BOX_MAX + k], ray[RAY_ORIGIN + k]), half);
+        const vfloat velocity = ray[RAY_DIRECTION + k];
+        const vmask backward = has_sign(velocity);
+        slabs[k] = (slab){f64_choose(backward, high, low), f64_choose(backward, low, high), widen(velocity)};
+        accurate = both(accurate, both(cancels_little(low, half), cancels_little(high, half)));
     }
-    const answer time = estimate_box_time(low, high, velocity, 0x1p-28, ray[RAY_LIMIT]);
+    const answer time = estimate_box_time(slabs, 0x1p-28, ray[RAY_LIMIT]);
     return answer_of(time.hit, both(time.certain, accurate));
 }
 

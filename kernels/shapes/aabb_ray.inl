@@ -6,33 +6,38 @@
 #include "aabb.inl"
 #include "ray.inl"
 
+/* One axis of that problem. The point meets the face at `first` before the one at `last`. */
+typedef struct slab {
+    vdouble first, last, velocity;
+} slab;
+
 /* The time of entry in plain doubles, which is certain where the times of entering and leaving differ by more than the
  * tolerance. The caller makes that at least four times the relative error of a time, which comes from its two arguments
  * and two roundings.
  *
  * A time of 0 / 0 belongs to a point that rests on a face, and the NaN is dropped. A flat box is entered and left at
  * the same time, so for a certain hit each axis's entry is compared only with the exits of the other two. */
-CAROM_INLINE answer estimate_box_time(const vdouble low[3], const vdouble high[3], const vdouble velocity[3],
-                                      double tolerance, vfloat limit) {
+CAROM_INLINE answer estimate_box_time(const slab slabs[3], double tolerance, vfloat limit) {
     vdouble enters[3], leaves[3];
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        const vdouble scale = f64_div(f64_splat(1), velocity[k]);
-        const vmask backward = f64_less(scale, f64_splat(0));
-        enters[k] = f64_maximum(f64_mul(f64_choose(backward, high[k], low[k]), scale), f64_splat(0));
-        leaves[k] = f64_minimum(f64_mul(f64_choose(backward, low[k], high[k]), scale), widen(limit));
+        const vdouble scale = f64_div(f64_splat(1), slabs[k].velocity);
+        enters[k] = f64_maximum(f64_mul(slabs[k].first, scale), f64_splat(0));
+        leaves[k] = f64_minimum(f64_mul(slabs[k].last, scale), widen(limit));
     }
     const vdouble enter = f64_maximum(f64_maximum(enters[X], enters[Y]), enters[Z]);
     const vdouble leave = f64_minimum(f64_minimum(leaves[X], leaves[Y]), leaves[Z]);
     const vmask misses = f64_less(f64_minimum(leave, f64_splat(DBL_MAX)), f64_scale(enter, 1 - tolerance));
-    vmask hit = not(misses);
-    if (!any(hit)) return time_answer(never(), always(), enter, limit);
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++) {
-        const vdouble others = f64_minimum(leaves[(k + 1) % 3], leaves[(k + 2) % 3]);
-        hit = both(hit, f64_at_most(f64_scale(enters[k], 1 + tolerance), others));
+    vmask hit = f64_at_most(f64_scale(enter, 1 + tolerance), leave);
+    if (CAROM_RARELY(!all(either(hit, misses)))) {
+        hit = always();
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < 3; k++) {
+            const vdouble others = f64_minimum(leaves[(k + 1) % 3], leaves[(k + 2) % 3]);
+            hit = both(hit, f64_at_most(f64_scale(enters[k], 1 + tolerance), others));
+        }
     }
-    return time_answer(hit, either(hit, misses), enter, limit);
+    return time_answer(and_not(hit, misses), either(hit, misses), enter, limit);
 }
 
 /* Keeps the times at which box a, moving, touches box b. Face 2k is b's low face on axis k, and 2k + 1 its high one. */
@@ -74,18 +79,31 @@ CAROM_INLINE answer filter_box_ray(const vfloat *in, uint32_t axes) {
     return certain_miss(less(add_product(splat(FLT_MIN), leave, splat(1 + 0x1p-20f)), enter));
 }
 
-CAROM_OUTLINE answer predicate_box_ray(const vfloat *in) {
+CAROM_INLINE vmask is_valid_box_ray(const vfloat *in) {
+    return both(is_valid_box(in, 3), is_valid_ray(in + BOX_FIELDS));
+}
+
+CAROM_ESTIMATE answer estimate_box_ray(const vfloat *in) {
     const vfloat *const ray = in + BOX_FIELDS;
-    const vmask valid = both(is_valid_box(in, 3), is_valid_ray(ray));
-    vdouble low[3], high[3], direction[3];
-    f64_offset(ray + RAY_ORIGIN, in + BOX_MIN, low);
-    f64_offset(ray + RAY_ORIGIN, in + BOX_MAX, high);
-    f64_vector(ray + RAY_DIRECTION, direction);
-    const answer estimate = miss_unless(valid, estimate_box_time(low, high, direction, 0x1p-49, ray[RAY_LIMIT]));
-    if (all(estimate.certain)) return estimate;
+    slab slabs[3];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vfloat min = in[BOX_MIN + k], max = in[BOX_MAX + k], origin = ray[RAY_ORIGIN + k];
+        const vmask backward = has_sign(ray[RAY_DIRECTION + k]);
+        slabs[k] = (slab){f64_difference(choose(backward, max, min), origin),
+                          f64_difference(choose(backward, min, max), origin), widen(ray[RAY_DIRECTION + k])};
+    }
+    return miss_unless(is_valid_box_ray(in), estimate_box_time(slabs, 0x1p-49, ray[RAY_LIMIT]));
+}
+
+CAROM_OUTLINE answer solve_box_ray(const vfloat *in) {
     time_interval times;
-    ray_in_box(in, ray, not(estimate.certain), &times);
-    return or_else(estimate, entry_time(&times, ray[RAY_LIMIT]));
+    ray_in_box(in, in + BOX_FIELDS, is_valid_box_ray(in), &times);
+    return entry_time(&times, in[BOX_FIELDS + RAY_LIMIT]);
+}
+
+CAROM_OUTLINE answer predicate_box_ray(const vfloat *in) {
+    return estimate_or_solve(estimate_box_ray, solve_box_ray, in);
 }
 
 /* Two moving boxes miss if their relative move does not close the gap on some axis. Rounding keeps the order of two
@@ -102,27 +120,37 @@ CAROM_INLINE answer filter_boxes_sweep(const vfloat *in, uint32_t axes) {
     return certain_miss(misses);
 }
 
-CAROM_OUTLINE answer predicate_boxes_sweep(const vfloat *in) {
+CAROM_INLINE vmask is_valid_moving_box(const vfloat *box) {
+    return both(is_valid_box(box, 3), are_finite(box + BOX_FIELDS, 3));
+}
+
+CAROM_ESTIMATE answer estimate_boxes_sweep(const vfloat *in) {
     const vfloat *const a = in, *const b = in + MOVING_BOX_FIELDS;
-    const vfloat *const a_move = a + BOX_FIELDS, *const b_move = b + BOX_FIELDS;
-    const vmask valid =
-        both(both(is_valid_box(a, 3), is_valid_box(b, 3)), both(are_finite(a_move, 3), are_finite(b_move, 3)));
-    vdouble low[3], high[3], velocity[3];
+    slab slabs[3];
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        low[k] = f64_difference(b[BOX_MIN + k], a[BOX_MAX + k]);
-        high[k] = f64_difference(b[BOX_MAX + k], a[BOX_MIN + k]);
-        velocity[k] = f64_difference(a_move[k], b_move[k]);
+        const vfloat a_min = a[BOX_MIN + k], a_max = a[BOX_MAX + k], b_min = b[BOX_MIN + k], b_max = b[BOX_MAX + k];
+        const vmask backward = has_sign(sub(a[BOX_FIELDS + k], b[BOX_FIELDS + k]));
+        slabs[k] = (slab){f64_difference(choose(backward, b_max, b_min), choose(backward, a_min, a_max)),
+                          f64_difference(choose(backward, b_min, b_max), choose(backward, a_max, a_min)),
+                          f64_difference(a[BOX_FIELDS + k], b[BOX_FIELDS + k])};
     }
-    const answer estimate = miss_unless(valid, estimate_box_time(low, high, velocity, 0x1p-49, splat(1)));
-    if (all(estimate.certain)) return estimate;
+    return miss_unless(both(is_valid_moving_box(a), is_valid_moving_box(b)),
+                       estimate_box_time(slabs, 0x1p-49, splat(1)));
+}
 
+CAROM_OUTLINE answer solve_boxes_sweep(const vfloat *in) {
+    const vfloat *const a = in, *const b = in + MOVING_BOX_FIELDS;
     number move[3];
-    number_offset(b_move, a_move, move);
+    number_offset(b + BOX_FIELDS, a + BOX_FIELDS, move);
     time_interval times;
-    start_interval(not(estimate.certain), splat(1), &times);
+    start_interval(both(is_valid_moving_box(a), is_valid_moving_box(b)), splat(1), &times);
     clip_to_box(&times, a + BOX_MIN, a + BOX_MAX, move, b);
-    return or_else(estimate, entry_time(&times, splat(1)));
+    return entry_time(&times, splat(1));
+}
+
+CAROM_OUTLINE answer predicate_boxes_sweep(const vfloat *in) {
+    return estimate_or_solve(estimate_boxes_sweep, solve_boxes_sweep, in);
 }
 
 #endif

@@ -84,10 +84,71 @@ CAROM_OUTLINE answer construct_ray_closest(const float *in) {
     return closest_along(in + RAY_ORIGIN, direction, in[RAY_LIMIT], in + RAY_FIELDS);
 }
 
+/* The point start + s a + t b in plain double, where s and t lie in [0, 1] and are each off by less than `drift`, the
+ * roundings here included. It is certain if that moves no coordinate by more than 2^-27 of itself. */
+CAROM_INLINE answer estimate_point(const float start[3], double s, const double a[3], double t, const double b[3],
+                                   double drift) {
+    float point[3];
+    bool accurate = true;
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const double coordinate = start[k] + (s * a[k] + t * b[k]);
+        accurate &= (fabs(a[k]) + fabs(b[k])) * (drift * 0x1p27) <= fabs(coordinate);
+        point[k] = narrow(coordinate);
+    }
+    return found_point(point, accurate);
+}
+
+/* The point that lies `along` / `length` of the way along an edge, where each of those is off by at most `error`. */
+CAROM_INLINE answer estimate_on_edge(const float start[3], const double edge[3], double along, double length,
+                                     double error) {
+    const double none[3] = {0, 0, 0}, scale = 1 / length;
+    return estimate_point(start, along * scale, edge, 0, none, 3 * error * scale);
+}
+
+/* The closest point in plain double, if the point lies clearly within one Voronoi region.
+ *
+ * Let L = |ab|_1 + |ac|_1, D = L + |ap|_1 and e = 2^-53. A dot product of two differences is off by 5e of the sizes of
+ * its terms. A distance along an edge, such as b_to_c, is a sum of up to four, whose terms add up to at most L D, and
+ * so is off by less than 8e L D = `error`. The three weights are the barycentric coordinates times `area`. Their terms
+ * add up to at most L^3 D / 2, and carry 14 roundings, so each is off by less than L^2 `error`. A quotient in [0, 1] is
+ * off by at most twice that error over its divisor, and a third share covers the roundings that follow. */
+CAROM_INLINE answer estimate_triangle_closest(const float *in) {
+    const float *const a = in + TRIANGLE_A, *const b = in + TRIANGLE_B, *const c = in + TRIANGLE_C;
+    double ab[3], ac[3], ap[3];
+    f64_offset(a, b, ab);
+    f64_offset(a, c, ac);
+    f64_offset(a, in + TRIANGLE_FIELDS, ap);
+    const double size = f64_l1_norm(ab, 3) + f64_l1_norm(ac, 3), error = 0x1p-50 * size * (size + f64_l1_norm(ap, 3));
+    const double a_to_b = f64_dot(ab, ap), a_to_c = f64_dot(ac, ap); /* how far the point is along each edge */
+    if (a_to_b < -error && a_to_c < -error) return found_point(a, true);
+    const double ab_ab = f64_dot(ab, ab), ab_ac = f64_dot(ab, ac), ac_ac = f64_dot(ac, ac);
+    const double b_to_a = ab_ab - a_to_b, b_to_c = (a_to_c - ab_ac) + b_to_a;
+    if (b_to_a < -error && b_to_c < -error) return found_point(b, true);
+    const double c_to_a = ac_ac - a_to_c, c_to_b = (a_to_b - ab_ac) + c_to_a;
+    if (c_to_a < -error && c_to_b < -error) return found_point(c, true);
+
+    const double area = ab_ab * ac_ac - ab_ac * ab_ac, area_error = size * size * error;
+    const double b_weight = ac_ac * a_to_b - ab_ac * a_to_c, c_weight = ab_ab * a_to_c - ab_ac * a_to_b;
+    const double a_weight = area - b_weight - c_weight;
+    if (c_weight < -area_error && a_to_b > error && b_to_a > error)
+        return estimate_on_edge(a, ab, a_to_b, ab_ab, error);
+    if (b_weight < -area_error && a_to_c > error && c_to_a > error)
+        return estimate_on_edge(a, ac, a_to_c, ac_ac, error);
+    if (a_weight < -area_error && b_to_c > error && c_to_b > error) {
+        double bc[3];
+        f64_offset(b, c, bc);
+        return estimate_on_edge(b, bc, b_to_c, f64_dot(bc, bc), error);
+    }
+    if (!(a_weight > area_error && b_weight > area_error && c_weight > area_error)) return answer_of(false, false);
+    const double scale = 1 / area;
+    return estimate_point(a, b_weight * scale, ab, c_weight * scale, ac, 3 * area_error * scale);
+}
+
 /* Finds the point's Voronoi region, as in section 5.1.5 of Ericson, "Real-Time Collision Detection". A corner is
  * closest if both its edges lead away from the point. An edge is closest if the point lies between its ends and not on
  * its inner side. Otherwise the face is. A triangle with no area has no inner sides, and so never gets that far. */
-CAROM_OUTLINE answer construct_triangle_closest(const float *in) {
+CAROM_OUTLINE answer solve_triangle_closest(const float *in) {
     const float *const point = in + TRIANGLE_FIELDS;
     if (!are_finite(in, TRIANGLE_FIELDS + POINT_FIELDS)) return (answer){.certain = true};
     triangle_numbers triangle;
@@ -113,6 +174,11 @@ CAROM_OUTLINE answer construct_triangle_closest(const float *in) {
     }
     const number height = number_dot(triangle.normal, offsets[0]);
     return point_along(point, triangle.normal, height, number_dot(triangle.normal, triangle.normal), choices.certain);
+}
+
+CAROM_INLINE answer construct_triangle_closest(const float *in) {
+    const answer estimate = estimate_triangle_closest(in);
+    return estimate.certain ? estimate : solve_triangle_closest(in);
 }
 
 #endif

@@ -7,18 +7,87 @@
 #include "all_shapes.inl"
 #include "kernels.h"
 
-#define KERNEL(name, filter, predicate, ...)                                                                           \
-    static answer first_stage_##name(const vfloat *in) { return filter(in, 3); }                                       \
-    static const kernel_stages stages_##name = {{__VA_ARGS__}, first_stage_##name, predicate, carom_exact_##name};     \
-    static void run_##name(const kernel_batch *batch) { run_stages(&stages_##name, filter, run_##name, batch); }
+/* Runs a kernel with an upward loop. Where the mode has no effect, the scalar target's loop needs none. */
+CAROM_OUTLINE void run_upward(const kernel_stages *kernel, kernel_function *self, kernel_id id,
+                              const kernel_batch *batch) {
+    if (axes_present(&kernel->layout, batch) == 0) {
+        carom_run_with_zeros(self, &kernel->layout, batch);
+        return;
+    }
+    const bool rounds_upward = start_rounding_upward();
+    if (rounds_upward) run_stages(kernel, self, batch, true);
+    stop_rounding_upward();
+    if (!rounds_upward) carom_shapes_scalar.kernels[id](batch);
+}
+
+/* Only an unrolled filter is quick enough to gain from having its own check for missing arrays. */
+CAROM_INLINE void run_kernel(const kernel_stages *kernel, kernel_function *self, kernel_id id,
+                             const kernel_batch *batch) {
+    const kernel_layout *const layout = &kernel->layout;
+    if (ROUNDS_UPWARD && layout->loops == UPWARD_LOOP)
+        run_upward(kernel, self, id, batch);
+    else
+        run_stages(kernel, self, batch, layout->size == UNROLLED_FILTER && are_present(batch->in, layout->arrays, 0));
+}
+
+#define ESTIMATE(name, function) static estimate_loop estimate_loop_##name;
+#define KERNEL(...)
 #define SINGLE_KERNEL(...)
 #include "kernel_list.h"
 
+#if LANES == 1
+#define FOR_ONE_LANE(function) function
+#else
+#define FOR_ONE_LANE(function) NULL
+#endif
+
+static const estimate_stage estimates[KERNEL_COUNT] = {
+#define ESTIMATE(name, function) [KERNEL_##name] = {estimate_loop_##name, FOR_ONE_LANE(function)},
+#define KERNEL(...)
+#define SINGLE_KERNEL(...)
+#include "kernel_list.h"
+};
+
+/* MSVC's older preprocessor passes __VA_ARGS__ on as one argument, unless it reads the call a second time. */
+#define EXPANDED(call) call
+
+/* With one lane, a long filter of two large shapes has one copy, for its loop and for single elements. A filter with a
+ * probe stays in its loop, where the work on the probe is done once. */
+#if LANES == 1
+#define IS_SHARED(arrays, constants, z_fields, loops, output, values, size)                                            \
+    ((size) == LONG_FILTER && (constants) == 0 && (arrays) >= 10)
+#define FILTER_OF(name, filter, ...) (EXPANDED(IS_SHARED(__VA_ARGS__)) ? shared_filter_##name : (filter))
+#define KERNEL(name, filter, ...)                                                                                      \
+    CAROM_OUTLINE answer shared_filter_##name(const vfloat *in, uint32_t axes) { return (void)axes, filter(in, 3); }
+#define SINGLE_KERNEL(...)
+#include "kernel_list.h"
+#else
+#define FILTER_OF(name, filter, ...) filter
+#endif
+
+#define KERNEL(name, filter, predicate, ...)                                                                           \
+    static filter_loop filter_loop_##name;                                                                             \
+    static const kernel_stages stages_##name = {                                                                       \
+        {__VA_ARGS__}, filter_loop_##name, &estimates[KERNEL_##name], predicate, carom_exact_##name};                  \
+    static filter_outcome filter_loop_##name(const kernel_batch *batch, uint32_t count, loop_variant variant,          \
+                                             uint8_t *certain_bits) {                                                  \
+        EXPANDED(RUN_FILTER(stages_##name, FILTER_OF(name, filter, __VA_ARGS__), __VA_ARGS__));                        \
+    }                                                                                                                  \
+    static void run_##name(const kernel_batch *batch) { run_kernel(&stages_##name, run_##name, KERNEL_##name, batch); }
+#define ESTIMATE(name, function)                                                                                       \
+    static void estimate_loop_##name(const kernel_batch *batch, uint32_t count, uint8_t *bits) {                       \
+        run_estimate(&stages_##name.layout, function, batch, count, bits);                                             \
+    }
+#define SINGLE_KERNEL(...)
+#include "kernel_list.h"
+
+CAROM_OUTLINE void fill_sphere_tile(const float *const *arrays, tile *out) {
+    fill_tile(SPHERE_FIELDS, validate_sphere, arrays, out);
+}
+
 static size_t spheres_all_pairs(const all_pairs_job *job) {
     const kernel_stages *const stages = &stages_spheres_overlap;
-    if (job->a[Z] || job->b[Z])
-        return pair_all((pair_test){SPHERE_FIELDS, 3, stages}, validate_sphere, filter_spheres, job);
-    return pair_all((pair_test){SPHERE_FIELDS, 2, stages}, validate_sphere, filter_spheres, job);
+    return pair_all((pair_test){SPHERE_FIELDS, stages, fill_sphere_tile}, filter_spheres, job);
 }
 
 const shapes_functions TARGET(carom_shapes) = {

@@ -18,9 +18,10 @@
 #define PAIRS(a, b) a##_FIELDS + b##_FIELDS, 0, a##_Z_FIELDS | (uint32_t)b##_Z_FIELDS << a##_FIELDS
 #define PROBE(a, b) a##_FIELDS, b##_FIELDS, a##_Z_FIELDS | (uint32_t)b##_Z_FIELDS << a##_FIELDS
 
-#define FITS(arrays, constants, z_fields, values) ((arrays) + (constants) <= MAX_INPUTS && (values) <= (int)MAX_VALUES)
-#define KERNEL(name, filter, predicate, inputs, loops, output, values, size)                                           \
-    _Static_assert(FITS(inputs, values), "a kernel_batch has room for " #name);
+#define FITS(arrays, constants, z_fields, loops, output, values, size)                                                 \
+    ((arrays) + (constants) <= MAX_INPUTS && (values) <= (int)MAX_VALUES &&                                            \
+     ((size) != UNROLLED_FILTER || (arrays) <= (int)MAX_GROUPED_ARRAYS))
+#define KERNEL(name, filter, predicate, ...) _Static_assert(FITS(__VA_ARGS__), "a kernel_batch has room for " #name);
 #define SINGLE_KERNEL(name, predicate, values) _Static_assert((values) <= MAX_VALUES, "a result has room for " #name);
 #include "kernel_list.h"
 _Static_assert((int)OBB_FIELDS <= (int)MAX_SHAPE_FIELDS, "a shape_view has room for the largest shape");

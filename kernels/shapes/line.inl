@@ -57,14 +57,19 @@ CAROM_INLINE answer filter_lines_point(const vfloat *in, uint32_t axes) {
     return meeting;
 }
 
-CAROM_OUTLINE answer predicate_lines(const vfloat *in) {
+/* Always certain, since every minor has its exact sign. */
+CAROM_ESTIMATE answer estimate_lines(const vfloat *in) {
     const vmask valid = both(is_valid_line(in), is_valid_line(in + LINE_FIELDS));
     const vmask cross = is_nonzero(lines_minor(in, LINE_A, LINE_B));
-    const vmask differ =
-        either(is_nonzero(lines_minor(in, LINE_C, LINE_B)), is_nonzero(lines_minor(in, LINE_A, LINE_C)));
-    answer meeting = with_many(answer_of(never(), always()), and_not(valid, either(cross, differ)));
-    meeting.hit = either(both(valid, cross), meeting.many);
-    if (any(cross)) lines_crossing(in, meeting.values);
+    const vmask differ = is_nonzero(
+        f64_add(f64_absolute(lines_minor(in, LINE_C, LINE_B)), f64_absolute(lines_minor(in, LINE_A, LINE_C))));
+    const vmask same = and_not(valid, either(cross, differ));
+    return with_many(answer_of(either(both(valid, cross), same), always()), same);
+}
+
+CAROM_ESTIMATE answer estimate_lines_point(const vfloat *in) {
+    answer meeting = estimate_lines(in);
+    if (any(and_not(meeting.hit, meeting.many))) lines_crossing(in, meeting.values);
     return with_single_point(meeting);
 }
 

@@ -135,7 +135,7 @@ CAROM_OUTLINE answer predicate_point_obb(const vfloat *in) {
 
 /* The corners lie at the centre + the sum of +-half_size[k] edge[k] / volume. The terms of the reach have one sign, so
  * it is as accurate as the volume, and widening it by 2^-27 makes it safe. */
-CAROM_OUTLINE answer bound_obb(const vfloat *in, vdouble volume, vmask valid) {
+CAROM_INLINE answer bound_obb(const vfloat *in, vdouble volume, vmask valid) {
     const vdouble scale = f64_div(f64_splat(1 + 0x1p-27), f64_absolute(volume));
     vdouble edges[3][3];
     CAROM_UNROLL
@@ -155,7 +155,7 @@ CAROM_OUTLINE answer bound_obb(const vfloat *in, vdouble volume, vmask valid) {
     return box_or_nan(valid, box);
 }
 
-CAROM_INLINE answer estimate_obb_bounds(const vfloat *in, uint32_t axes) {
+CAROM_INLINE answer filter_obb_bounds(const vfloat *in, uint32_t axes) {
     (void)axes;
     vdouble volume;
     const vmask accurate = estimate_obb_volume(in, &volume);

@@ -53,34 +53,38 @@ CAROM_OUTLINE void ray_in_obb(const vfloat *box, const vfloat *ray, time_interva
 
 /* Each dot product is off by at most 4 * 2^-53 of the sum of the sizes of its terms. Where little of that cancels, the
  * arguments of estimate_box_time are within 2^-31 of themselves. */
-CAROM_INLINE answer estimate_obb_time(const vfloat *box, const vfloat *ray) {
-    vdouble volume, offset[3], direction[3], low[3], high[3], rates[3];
+CAROM_ESTIMATE answer estimate_obb_ray(const vfloat *in) {
+    const vfloat *const box = in, *const ray = in + OBB_FIELDS;
+    vdouble volume, offset[3], direction[3];
     vmask accurate = estimate_obb_volume(box, &volume);
     f64_offset(ray + RAY_ORIGIN, box, offset);
     f64_vector(ray + RAY_DIRECTION, direction);
+    slab slabs[3];
     CAROM_KEEP_LOOP
     for (uint32_t k = 0; k < 3; k++) {
         vdouble axis[3];
         f64_vector(obb_axis(box, k), axis);
-        const vdouble center = f64_dot(axis, offset), half_size = widen(box[OBB_HALF_SIZE + k]);
-        low[k] = f64_sub(center, half_size);
-        high[k] = f64_add(center, half_size);
-        rates[k] = f64_dot(axis, direction);
-        const vdouble nearer = f64_minimum(f64_absolute(low[k]), f64_absolute(high[k]));
+        const vdouble center = f64_dot(axis, offset), rate = f64_dot(axis, direction);
+        const vfloat half_size = box[OBB_HALF_SIZE + k];
+        const vdouble ahead = widen(choose(has_sign(narrow(rate)), negative(half_size), half_size));
+        slabs[k] = (slab){f64_sub(center, ahead), f64_add(center, ahead), rate};
+        const vdouble nearer = f64_minimum(f64_absolute(slabs[k].first), f64_absolute(slabs[k].last));
         accurate = both(accurate, both(cancels_little(nearer, f64_absolute_dot(axis, offset)),
-                                       cancels_little(rates[k], f64_absolute_dot(axis, direction))));
+                                       cancels_little(rate, f64_absolute_dot(axis, direction))));
     }
-    answer time = estimate_box_time(low, high, rates, 0x1p-28, ray[RAY_LIMIT]);
+    answer time = estimate_box_time(slabs, 0x1p-28, ray[RAY_LIMIT]);
     time.certain = both(time.certain, accurate);
     return miss_unless(both(has_valid_obb_fields(box), is_valid_ray(ray)), time);
 }
 
-CAROM_OUTLINE answer predicate_obb_ray(const vfloat *in) {
-    const answer estimate = estimate_obb_time(in, in + OBB_FIELDS);
-    if (all(estimate.certain)) return estimate;
+CAROM_OUTLINE answer solve_obb_ray(const vfloat *in) {
     time_interval times;
     ray_in_obb(in, in + OBB_FIELDS, &times);
-    return or_else(estimate, entry_time(&times, in[OBB_FIELDS + RAY_LIMIT]));
+    return entry_time(&times, in[OBB_FIELDS + RAY_LIMIT]);
+}
+
+CAROM_OUTLINE answer predicate_obb_ray(const vfloat *in) {
+    return estimate_or_solve(estimate_obb_ray, solve_obb_ray, in);
 }
 
 #endif

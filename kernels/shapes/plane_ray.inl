@@ -43,30 +43,46 @@ CAROM_OUTLINE answer crossing_time(const number *height, const number *rate, vfl
     return time_answer(either(is_zero(first), crosses), certain, t, limit);
 }
 
-/* The time -height / rate in plain double, where both arguments are within 2^-30 of themselves. It is certain unless
- * the time is too near the limit to tell. */
+/* The time -height / rate in plain double, where both arguments are within 2^-30 of themselves. That error is far less
+ * than half an ulp of a float, so a time that rounds to a float below the limit is below it, and likewise above. A time
+ * that rounds to the limit or to 0 is left uncertain. */
 CAROM_INLINE answer estimate_crossing_time(vdouble height, vdouble rate, vfloat limit) {
-    const vdouble t = f64_div(f64_scale(height, -1), rate);
-    const vmask hit = both(f64_at_most(f64_splat(0), t), f64_less(f64_scale(t, 1 + 0x1p-28), widen(limit)));
-    const vmask misses = either(f64_less(t, f64_splat(0)), f64_less(widen(limit), f64_scale(t, 1 - 0x1p-28)));
-    return time_answer(hit, either(hit, misses), t, limit);
+    const vfloat t = negative(narrow(f64_div(height, rate)));
+    const vmask hit = both(less(zero(), t), less(t, limit)), misses = either(less(t, zero()), less(limit, t));
+    return with_time(answer_of(hit, either(hit, misses)), choose(hit, t, splat(INFINITY)));
 }
 
-CAROM_OUTLINE answer predicate_plane_ray(const vfloat *in) {
+/* Whether a . b - c is at least 2^-21 of the sum of the sizes of its products. Float can tell, as it is off by at most
+ * 2^-22 of that sum, and the floor covers underflow. Nothing is loose, since this chooses the stage that gives t. */
+CAROM_INLINE vmask dot_cancels_little(const vfloat a[3], const vfloat b[3], vfloat c) {
+    const vfloat terms[3] = {mul(a[X], b[X]), mul(a[Y], b[Y]), mul(a[Z], b[Z])};
+    const vfloat result = sub(add(add(terms[X], terms[Y]), terms[Z]), c);
+    return less(maximum(splat(FLT_MIN), mul(f32_l1_norm(terms, 3), splat(0x1p-20f))), absolute(result));
+}
+
+/* Each dot product is off by at most 2^-52 of the sum of the sizes of its products. A normal that is 0 or not finite is
+ * never accurate, and a distance that is not finite gives no hit. The filter knows the rays that run beside a plane. */
+CAROM_ESTIMATE answer estimate_plane_ray(const vfloat *in) {
     const vfloat *const ray = in + PLANE_FIELDS;
     vdouble normal[3], origin[3], direction[3];
     f64_vector(in, normal);
     f64_vector(ray + RAY_ORIGIN, origin);
     f64_vector(ray + RAY_DIRECTION, direction);
-    const vdouble above = f64_sub(f64_dot(normal, origin), widen(in[PLANE_DISTANCE])),
-                  closing = f64_dot(normal, direction);
-    answer estimate = estimate_crossing_time(above, closing, ray[RAY_LIMIT]);
-    estimate.certain = both(estimate.certain, both(cancels_little(above, f64_absolute_dot(normal, origin)),
-                                                   cancels_little(closing, f64_absolute_dot(normal, direction))));
-    estimate = miss_unless(both(is_valid_plane(in), is_valid_ray(ray)), estimate);
-    if (all(estimate.certain)) return estimate;
+    const vdouble height = f64_sub(f64_dot(normal, origin), widen(in[PLANE_DISTANCE]));
+    answer time = estimate_crossing_time(height, f64_dot(normal, direction), ray[RAY_LIMIT]);
+    time.certain = both(time.certain, both(dot_cancels_little(in, ray + RAY_ORIGIN, in[PLANE_DISTANCE]),
+                                           dot_cancels_little(in, ray + RAY_DIRECTION, zero())));
+    return all(time.certain) ? time : miss_unless(not(filter_plane_ray(in, 3).certain), time);
+}
+
+CAROM_OUTLINE answer solve_plane_ray(const vfloat *in) {
+    const vfloat *const ray = in + PLANE_FIELDS;
     const number height = height_above(in, ray + RAY_ORIGIN), rate = dot_of_floats(in, ray + RAY_DIRECTION);
-    return or_else(estimate, crossing_time(&height, &rate, ray[RAY_LIMIT]));
+    return miss_unless(both(is_valid_plane(in), is_valid_ray(ray)), crossing_time(&height, &rate, ray[RAY_LIMIT]));
+}
+
+CAROM_OUTLINE answer predicate_plane_ray(const vfloat *in) {
+    return estimate_or_solve(estimate_plane_ray, solve_plane_ray, in);
 }
 
 #endif

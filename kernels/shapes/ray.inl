@@ -1,9 +1,9 @@
 /* What every ray cast and sweep shares. Each comes down to finding the first time t in [0, limit] at which the point t
  * * velocity is inside a shape.
  *
- * Float is too coarse for that time, so the float filters are certain only of misses, and every hit reaches the
- * predicate. A predicate therefore first tries an estimate in plain doubles, which decides the clear cases. Whether a
- * lane takes the estimate does not depend on the other lanes, so its bits do not depend on the vector width. */
+ * Float is too coarse for that time, so filter_* is certain only of misses. estimate_* then decides the clear cases in
+ * plain doubles, and solve_* the others, as a predicate. Whether a lane takes the estimate does not depend on the other
+ * lanes, so its bits do not depend on the vector width. predicate_* is those two stages in one call. */
 #ifndef CAROM_SHAPES_RAY_INL
 #define CAROM_SHAPES_RAY_INL
 
@@ -34,6 +34,11 @@ CAROM_INLINE answer or_else(answer first, answer second) {
     return with_time(answer_of(either(both(first.hit, first.certain), and_not(second.hit, first.certain)),
                                either(first.certain, second.certain)),
                      choose(first.certain, first.values[0], second.values[0]));
+}
+
+CAROM_INLINE answer estimate_or_solve(stage_function *estimate, stage_function *solve, const vfloat *in) {
+    const answer estimated = estimate(in);
+    return all(estimated.certain) ? estimated : or_else(estimated, solve(in));
 }
 
 /* The time gap / rate. The rate is positive, or 0 for a time that never comes. */

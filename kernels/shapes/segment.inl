@@ -10,11 +10,16 @@ CAROM_INLINE answer validate_segment(const vfloat *in, uint32_t axes) {
     return answer_of(are_finite(in, SEGMENT_FIELDS), always());
 }
 
+typedef struct segment_gap {
+    vfloat gap;   /* negative if they cross */
+    vfloat room;  /* |r x s| / 2 */
+    vfloat bound; /* on the error of either */
+} segment_gap;
+
 /* Separating axes: with m the offset between the midpoints, the segments cross if |m x r| and |m x s| are both below
  * |r x s| / 2, and are apart if either is above it. m x r is q x r - (r x s) / 2, and likewise for s.
  * A cross product is off by at most 4u of the product of the lengths, so the gap by at most 7u (q^2 + r^2 + s^2). */
-CAROM_INLINE answer filter_segments(const vfloat *in, uint32_t axes) {
-    (void)axes;
+CAROM_INLINE segment_gap measure_segment_gap(const vfloat *in) {
     const vfloat start[2] = {loaded_once(in[A_START + X]), loaded_once(in[A_START + Y])};
     vfloat r[2], s[2], q[2];
     f32_offset_over(start, in + A_END, 2, r);
@@ -26,7 +31,13 @@ CAROM_INLINE answer filter_segments(const vfloat *in, uint32_t axes) {
     const vfloat beside_b = sub_product(add_product(negative(room), q[X], s[Y]), q[Y], s[X]);
     const vfloat gap = sub(maximum(absolute(beside_a), absolute(beside_b)), absolute(room));
     const vfloat magnitude = f32_add_dot(f32_add_dot(f32_dot_over(s, s, 2), r, r, 2), q, q, 2);
-    return answer_of(has_sign(gap), is_clear_of_zero(gap, magnitude, 8));
+    return (segment_gap){gap, absolute(room), error_bound(magnitude, 8)};
+}
+
+CAROM_INLINE answer filter_segments(const vfloat *in, uint32_t axes) {
+    (void)axes;
+    const segment_gap found = measure_segment_gap(in);
+    return answer_of(has_sign(found.gap), less(found.bound, absolute(found.gap)));
 }
 
 /* Float is too coarse for the point, so only the misses end here. */
@@ -35,19 +46,31 @@ CAROM_INLINE answer filter_segments_point(const vfloat *in, uint32_t axes) {
     return with_single_point(answer_of(never(), and_not(relation.certain, relation.hit)));
 }
 
-/* Segments meet if their bounding boxes do, and neither lies wholly on one side of the other. If all four ends are in
- * line, which includes segments that are points, the segments share a diagonal of their boxes' intersection. */
-CAROM_OUTLINE answer segments_meet(const vfloat *in, bool wants_point) {
-    vfloat shared_min[2];
-    vmask possible = are_finite(in, 2 * SEGMENT_FIELDS), is_flat[2];
+/* The intersection of the bounding boxes of two finite segments. */
+typedef struct shared_box {
+    vfloat min[2];
+    vmask exists, is_flat[2];
+} shared_box;
+
+CAROM_INLINE shared_box shared_box_of(const vfloat *in) {
+    shared_box box;
+    box.exists = always();
     CAROM_UNROLL
     for (uint32_t k = 0; k < 2; k++) {
         const vfloat a0 = in[A_START + k], a1 = in[A_END + k], b0 = in[B_START + k], b1 = in[B_END + k];
-        const vfloat shared_max = minimum(maximum(a0, a1), maximum(b0, b1));
-        shared_min[k] = maximum(minimum(a0, a1), minimum(b0, b1));
-        possible = both(possible, at_most(shared_min[k], shared_max));
-        is_flat[k] = equal(shared_min[k], shared_max);
+        const vfloat max = minimum(maximum(a0, a1), maximum(b0, b1));
+        box.min[k] = maximum(minimum(a0, a1), minimum(b0, b1));
+        box.exists = both(box.exists, at_most(box.min[k], max));
+        box.is_flat[k] = equal(box.min[k], max);
     }
+    return box;
+}
+
+/* Segments meet if their bounding boxes do, and neither lies wholly on one side of the other. If all four ends are in
+ * line, which includes segments that are points, the segments share a diagonal of their boxes' intersection. */
+CAROM_OUTLINE answer segments_meet(const vfloat *in, bool wants_point) {
+    const shared_box box = shared_box_of(in);
+    const vmask possible = both(box.exists, are_finite(in, 2 * SEGMENT_FIELDS)), *const is_flat = box.is_flat;
     if (!any(possible)) return with_single_point(answer_of(never(), always()));
 
     const number start_side = side_of(in + A_START, in + B_START), end_side = side_of(in + A_END, in + B_START);
@@ -62,7 +85,7 @@ CAROM_OUTLINE answer segments_meet(const vfloat *in, bool wants_point) {
     for (uint32_t k = 0; k < 2; k++) {
         vfloat weighed;
         const vmask accurate = either(weigh_ends(in, k, &start_side, &end_side, &weighed), is_flat[k]);
-        meeting.values[k] = choose(is_flat[k], plus_zero(shared_min[k]), weighed);
+        meeting.values[k] = choose(is_flat[k], plus_zero(box.min[k]), weighed);
         meeting.certain = and_not(meeting.certain, and_not(meeting.hit, either(accurate, meeting.many)));
     }
     return with_single_point(meeting);
@@ -70,18 +93,76 @@ CAROM_OUTLINE answer segments_meet(const vfloat *in, bool wants_point) {
 
 CAROM_OUTLINE answer predicate_segments(const vfloat *in) { return segments_meet(in, false); }
 
-/* Every hit comes here for its point, so clear crossings take the estimate in plain doubles. Whether a lane takes it
- * does not depend on the other lanes. */
+/* segments_meet, from offsets in float. It decides the ties of level geometry: ends on a segment, and segments in
+ * line, on a grid or along an axis. The product of two sides neither overflows nor underflows. */
+CAROM_OUTLINE answer estimate_segment_sides(const vfloat *in) {
+    rounded_offset offsets[2][2]; /* from each end of a to each end of b */
+    CAROM_KEEP_LOOP
+    for (size_t k = 0; k < 4; k++)
+        offsets[k / 2][k % 2] = rounded_offset_of(in + A_START + 2 * (k / 2), in + B_START + 2 * (k % 2));
+    vdouble a_sides[2], b_sides[2];
+    vmask certain = always();
+    CAROM_KEEP_LOOP
+    for (size_t end = 0; end < 2; end++) {
+        vmask a_known, b_known;
+        a_sides[end] = rounded_cross(&offsets[end][0], &offsets[end][1], &a_known);
+        b_sides[end] = rounded_cross(&offsets[0][end], &offsets[1][end], &b_known);
+        certain = both(certain, both(a_known, b_known));
+    }
+    const shared_box box = shared_box_of(in);
+    const vdouble one_side = f64_maximum(f64_mul(a_sides[0], a_sides[1]), f64_mul(b_sides[0], b_sides[1]));
+    const vmask hit = both(box.exists, f64_at_most(one_side, f64_splat(0)));
+    const vmask off_line = is_nonzero(f64_add(f64_absolute(a_sides[0]), f64_absolute(a_sides[1])));
+    return with_many(answer_of(hit, certain), and_not(hit, either(off_line, both(box.is_flat[X], box.is_flat[Y]))));
+}
+
+/* Whether the end of a that starts at in[end] is also an end of b. */
+CAROM_INLINE vmask is_shared_end(const vfloat *in, size_t end) {
+    return either(are_same_point(in + end, in + B_START), are_same_point(in + end, in + B_END));
+}
+
+/* The filter, and the commonest tie: segments that share an end, and are not parallel, meet only there. */
+CAROM_ESTIMATE answer estimate_segments(const vfloat *in) {
+    const segment_gap found = measure_segment_gap(in);
+    const vmask joined =
+        both(either(is_shared_end(in, A_START), is_shared_end(in, A_END)), less(found.bound, found.room));
+    const vmask hit = either(joined, has_sign(found.gap)),
+                clear = either(joined, less(found.bound, absolute(found.gap)));
+    if (all(clear)) return answer_of(hit, clear);
+    vfloat copy[2 * SEGMENT_FIELDS]; /* so that the common case keeps its inputs in registers */
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 2 * SEGMENT_FIELDS; k++)
+        copy[k] = in[k];
+    const answer sides = estimate_segment_sides(copy);
+    return with_many(answer_of(either(both(hit, clear), and_not(sides.hit, clear)), either(clear, sides.certain)),
+                     and_not(sides.many, clear));
+}
+
+/* A single shared point that is an end of both segments needs no arithmetic. Every other way to it also gives it
+ * exactly, since they err by less than half an ulp before they round. */
+CAROM_ESTIMATE answer estimate_segments_point(const vfloat *in) {
+    answer meeting = estimate_segments(in);
+    const vmask at_start = is_shared_end(in, A_START), at_end = is_shared_end(in, A_END);
+    const vmask elsewhere = and_not(and_not(meeting.hit, meeting.many), either(at_start, at_end));
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 2; k++)
+        meeting.values[k] = plus_zero(choose(at_start, in[A_START + k], in[A_END + k]));
+    if (any(elsewhere)) {
+        const crossing estimate = estimate_crossing(in);
+        meeting = with_point(meeting, choose(elsewhere, estimate.point[X], meeting.values[X]),
+                             choose(elsewhere, estimate.point[Y], meeting.values[Y]));
+        meeting.certain = and_not(meeting.certain, and_not(elsewhere, estimate.accurate));
+    }
+    return with_single_point(meeting);
+}
+
+/* Which lanes the estimate decides differs between targets, so this takes the estimate's point where it can. */
 CAROM_OUTLINE answer predicate_segments_point(const vfloat *in) {
+    const answer meeting = segments_meet(in, true);
     const crossing estimate = estimate_crossing(in);
-    const vmask clear = both(estimate.accurate, estimate.inside);
-    answer meeting = answer_of(clear, never());
-    if (!all(clear)) meeting = segments_meet(in, true);
-    meeting.hit = either(meeting.hit, clear);
-    meeting.certain = either(meeting.certain, clear);
-    meeting.values[X] = choose(clear, estimate.point[X], meeting.values[X]);
-    meeting.values[Y] = choose(clear, estimate.point[Y], meeting.values[Y]);
-    return meeting;
+    const vmask usable = both(meeting.hit, estimate.accurate);
+    return with_point(meeting, choose(usable, estimate.point[X], meeting.values[X]),
+                      choose(usable, estimate.point[Y], meeting.values[Y]));
 }
 
 /* Compares the radius with the distance to the segment's closest point. Adding FLT_MIN keeps the squared length from 0,

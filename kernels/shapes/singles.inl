@@ -10,15 +10,26 @@ CAROM_INLINE kernel_result refine_single(stage_function *predicate, single_funct
     return bounded.certain ? result_of(&bounded, values) : exact(in);
 }
 
+/* The stages after the filter, which one element seldom needs. */
+CAROM_OUTLINE kernel_result refine_element(const kernel_stages *kernel, const float *in) {
+    if (has_estimate(kernel)) {
+        const answer estimated = kernel->estimate->element(in);
+        if (estimated.certain) return result_of(&estimated, MAX_VALUES);
+    }
+    CAROM_ASSERT(kernel->predicate);
+    return refine_single(kernel->predicate, kernel->exact, MAX_VALUES, in);
+}
+
 CAROM_INLINE kernel_result run_single(const kernel_stages *kernel, filter_function *filter, const float *in) {
     const answer filtered = filter(in, 3);
-    if (kernel->predicate && !filtered.certain)
-        return refine_single(kernel->predicate, kernel->exact, kernel->layout.values, in);
+    if (is_refined(kernel) && !filtered.certain) return refine_element(kernel, in);
     return result_of(&filtered, kernel->layout.values);
 }
 
-#define KERNEL(name, filter, ...)                                                                                      \
-    kernel_result carom_single_##name(const float *in) { return run_single(&stages_##name, filter, in); }
+#define KERNEL(name, filter, predicate, ...)                                                                           \
+    kernel_result carom_single_##name(const float *in) {                                                               \
+        return run_single(&stages_##name, FILTER_OF(name, filter, __VA_ARGS__), in);                                   \
+    }
 #define SINGLE_KERNEL(name, predicate, values)                                                                         \
     kernel_result carom_single_##name(const float *in) {                                                               \
         return refine_single(predicate, carom_exact_##name, values, in);                                               \

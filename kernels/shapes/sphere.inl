@@ -26,6 +26,25 @@ CAROM_INLINE answer filter_within(const vfloat *a, const vfloat *b, vfloat reach
     return answer_of(has_sign(gap), is_clear_and_unsigned(gap, error_bound(limit, 12), radii));
 }
 
+/* filter_within, and also the ties whose arithmetic is exact in double. In the lanes of `reach_is_exact`, the reach
+ * must be the true one and not negative.
+ *
+ * Let q be an ulp of the reach. A size that survives adding the reach and taking it off again is a multiple of q. If
+ * every coordinate of the offset is exact and such a multiple, every square is a multiple of q^2. With no coordinate
+ * above twice the reach, no partial sum reaches 2^53 q^2, so nothing is rounded. With one, the miss is clear. */
+CAROM_INLINE answer estimate_within(const vfloat *a, const vfloat *b, vfloat reach, vfloat radii,
+                                    vmask reach_is_exact) {
+    vmask exact = reach_is_exact;
+    vdouble spare = f64_mul(widen(reach), widen(reach));
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vfloat offset = sub(a[k], b[k]), size = absolute(offset);
+        exact = both(exact, both(is_exact_difference(a[k], b[k]), equal(sub(add(size, reach), reach), size)));
+        spare = f64_sub_product(spare, widen(offset), widen(offset));
+    }
+    return answer_of(f64_at_most(f64_splat(0), spare), either(exact, filter_within(a, b, reach, radii, 3).certain));
+}
+
 /* |a - b| <= a_radius + b_radius, in the valid lanes. */
 CAROM_OUTLINE answer are_within(const vfloat a[3], const vfloat b[3], vfloat a_radius, vfloat b_radius, vmask valid) {
     number spare = squared(sum(a_radius, b_radius));
@@ -51,6 +70,13 @@ CAROM_INLINE answer filter_sphere_probe(const vfloat *in, uint32_t axes) {
     return filter_within(in, probe, add(radius, probe_radius(probe)), radius, axes);
 }
 
+/* Subtracting the larger term from a sum is exact, and leaves the smaller one only if the sum was. */
+CAROM_ESTIMATE answer estimate_spheres(const vfloat *in) {
+    const vfloat *const a = in, *const b = in + SPHERE_FIELDS, reach = add(a[RADIUS], b[RADIUS]);
+    const vfloat smaller = minimum(a[RADIUS], b[RADIUS]), larger = maximum(a[RADIUS], b[RADIUS]);
+    return estimate_within(a, b, reach, smaller, both(at_most(zero(), smaller), equal(sub(reach, larger), smaller)));
+}
+
 CAROM_OUTLINE answer predicate_spheres(const vfloat *in) {
     const vfloat *const a = in, *const b = in + SPHERE_FIELDS;
     return are_within(a, b, a[RADIUS], b[RADIUS], both(is_valid_sphere(a), is_valid_sphere(b)));
@@ -59,6 +85,11 @@ CAROM_OUTLINE answer predicate_spheres(const vfloat *in) {
 CAROM_INLINE answer filter_point_sphere(const vfloat *in, uint32_t axes) {
     const vfloat *const sphere = in + POINT_FIELDS;
     return filter_within(in, sphere, probe_radius(sphere), zero(), axes);
+}
+
+CAROM_ESTIMATE answer estimate_point_sphere(const vfloat *in) {
+    const vfloat *const sphere = in + POINT_FIELDS;
+    return estimate_within(in, sphere, probe_radius(sphere), zero(), always());
 }
 
 CAROM_OUTLINE answer predicate_point_sphere(const vfloat *in) {
@@ -97,6 +128,22 @@ CAROM_INLINE void nearest_in_box(const vfloat *box, const vfloat *point, uint32_
         nearest[k] = clamp(point[k], box[BOX_MIN + k], box[BOX_MAX + k]);
 }
 
+CAROM_INLINE answer estimate_sphere_touches_box(const vfloat *sphere, const vfloat *box) {
+    vfloat nearest[3];
+    nearest_in_box(box, sphere, 3, nearest);
+    answer touch = estimate_within(sphere, nearest, sphere[RADIUS], sphere[RADIUS], at_most(zero(), sphere[RADIUS]));
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        touch.hit = both(touch.hit, at_most(box[BOX_MIN + k], box[BOX_MAX + k]));
+    return touch;
+}
+
+CAROM_ESTIMATE answer estimate_sphere_box(const vfloat *in) {
+    return estimate_sphere_touches_box(in, in + SPHERE_FIELDS);
+}
+
+CAROM_ESTIMATE answer estimate_box_sphere(const vfloat *in) { return estimate_sphere_touches_box(in + BOX_FIELDS, in); }
+
 CAROM_INLINE answer sphere_touches_box(const vfloat *sphere, const vfloat *box) {
     vfloat nearest[3];
     nearest_in_box(box, sphere, 3, nearest);
@@ -110,27 +157,28 @@ CAROM_OUTLINE answer predicate_box_sphere(const vfloat *in) { return sphere_touc
 
 /* Adds the depth and the normal to the answer of whether two spheres touch. Every stage computes them here, in plain
  * double. The distance carries 4 roundings, and only that error can be magnified by the subtraction that gives the
- * depth. */
+ * depth. Adding 2^-400 to x gives equal centres the normal (1, 0, 0), and is too little to show in any other result. */
 CAROM_INLINE answer with_contact(const vfloat *in, answer touch) {
     touch.values[CONTACT_DEPTH] = splat(-INFINITY);
     if (!any(touch.hit)) return touch;
     const vfloat *const a = in, *const b = in + SPHERE_FIELDS;
-    const vdouble offset[3] = {f64_difference(b[X], a[X]), f64_difference(b[Y], a[Y]), f64_difference(b[Z], a[Z])};
+    vdouble offset[3];
+    f64_offset(a, b, offset);
+    offset[X] = f64_add(offset[X], f64_splat(0x1p-400));
     const vdouble distance = f64_square_root(f64_dot(offset, offset)), scale = f64_div(f64_splat(1), distance);
     const vfloat depth = narrow(f64_sub(f64_add(widen(a[RADIUS]), widen(b[RADIUS])), distance));
     touch.values[CONTACT_DEPTH] = choose(touch.hit, clamp(depth, zero(), splat(FLT_MAX)), splat(-INFINITY));
-    const vmask apart = both(touch.hit, f64_less(f64_splat(0), distance));
     CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++) {
-        const vfloat fixed = k == X ? choose(touch.hit, splat(1), zero()) : zero();
-        touch.values[CONTACT_NORMAL + k] = choose(apart, plus_zero(narrow(f64_mul(offset[k], scale))), fixed);
-    }
+    for (uint32_t k = 0; k < 3; k++)
+        touch.values[CONTACT_NORMAL + k] = choose(touch.hit, plus_zero(narrow(f64_mul(offset[k], scale))), zero());
     return touch;
 }
 
 CAROM_INLINE answer filter_contact(const vfloat *in, uint32_t axes) {
     return with_contact(in, filter_spheres(in, axes));
 }
+
+CAROM_ESTIMATE answer estimate_contact(const vfloat *in) { return with_contact(in, estimate_spheres(in)); }
 
 CAROM_OUTLINE answer predicate_contact(const vfloat *in) { return with_contact(in, predicate_spheres(in)); }
 
@@ -170,6 +218,25 @@ CAROM_INLINE answer construct_moving_sphere_bounds(const vfloat *in, uint32_t ax
     vfloat start[BOX_FIELDS];
     bound_sphere(in, start);
     return bound_path(start, in + SPHERE_FIELDS, is_valid_sphere(in));
+}
+
+CAROM_INLINE outward_box sphere_faces_upward(const vfloat *sphere) {
+    const vfloat radius = absolute(sphere[RADIUS]);
+    return (outward_box){{sub(radius, sphere[X]), sub(radius, sphere[Y]), sub(radius, sphere[Z])},
+                         {add(radius, sphere[X]), add(radius, sphere[Y]), add(radius, sphere[Z])}};
+}
+
+CAROM_INLINE answer bound_sphere_upward(const vfloat *in, uint32_t axes) {
+    if (!ROUNDS_UPWARD) return construct_sphere_bounds(in, axes);
+    const outward_box box = sphere_faces_upward(in);
+    return finish_upward(is_valid_sphere(in), &box);
+}
+
+CAROM_INLINE answer bound_moving_sphere_upward(const vfloat *in, uint32_t axes) {
+    if (!ROUNDS_UPWARD) return construct_moving_sphere_bounds(in, axes);
+    outward_box box = sphere_faces_upward(in);
+    extend_upward(&box, in + SPHERE_FIELDS);
+    return finish_upward(both(are_finite(in, MOVING_SPHERE_FIELDS), at_most(zero(), in[RADIUS])), &box);
 }
 
 #endif

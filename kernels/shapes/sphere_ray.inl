@@ -19,7 +19,7 @@ CAROM_INLINE answer estimate_sphere_time(const vdouble center[3], const vdouble 
     const vdouble discriminant = f64_sub(f64_mul(b, b), f64_mul(a, c));
     const vmask outside = f64_less(f64_scale(size, 0x1p-21), c), inside = f64_less(c, f64_scale(size, -0x1p-49));
     const vmask passes_by = f64_less(discriminant, f64_scale(scale, -0x1p-47));
-    if (all(passes_by)) return time_answer(never(), always(), c, limit);
+    if (LANES == 1 && all(passes_by)) return time_answer(never(), always(), c, limit);
 
     const vdouble root = f64_square_root(f64_absolute(discriminant)), speed = f64_add(f64_absolute(b), root);
     const vmask accurate = and_not(both(outside, f64_less(f64_scale(scale, 0x1p-19), f64_mul(root, speed))), passes_by);
@@ -92,18 +92,28 @@ CAROM_INLINE answer filter_sphere_ray(const vfloat *in, uint32_t axes) {
     return certain_miss(less(nearest.bound, nearest.gap));
 }
 
-CAROM_OUTLINE answer predicate_sphere_ray(const vfloat *in) {
+CAROM_INLINE vmask is_valid_sphere_ray(const vfloat *in) {
+    return both(is_valid_sphere(in), is_valid_ray(in + SPHERE_FIELDS));
+}
+
+CAROM_ESTIMATE answer estimate_sphere_ray(const vfloat *in) {
     const vfloat *const ray = in + SPHERE_FIELDS;
-    const vmask valid = both(is_valid_sphere(in), is_valid_ray(ray));
     vdouble center[3], direction[3];
     f64_offset(ray + RAY_ORIGIN, in, center);
     f64_vector(ray + RAY_DIRECTION, direction);
-    const answer estimate =
-        miss_unless(valid, estimate_sphere_time(center, direction, widen(in[RADIUS]), ray[RAY_LIMIT]));
-    if (all(estimate.certain)) return estimate;
+    return miss_unless(is_valid_sphere_ray(in),
+                       estimate_sphere_time(center, direction, widen(in[RADIUS]), ray[RAY_LIMIT]));
+}
+
+CAROM_OUTLINE answer solve_sphere_ray(const vfloat *in) {
+    const vfloat *const ray = in + SPHERE_FIELDS;
     sphere_quadratic path;
     ray_sphere_quadratic(in, ray, &path);
-    return or_else(estimate, sphere_time(&path, ray[RAY_LIMIT]));
+    return miss_unless(is_valid_sphere_ray(in), sphere_time(&path, ray[RAY_LIMIT]));
+}
+
+CAROM_OUTLINE answer predicate_sphere_ray(const vfloat *in) {
+    return estimate_or_solve(estimate_sphere_ray, solve_sphere_ray, in);
 }
 
 /* Let w = a t for the nearest t in [0, 1]. The spheres miss if a c > w (2 b - w), which needs no division.
@@ -123,27 +133,34 @@ CAROM_INLINE answer filter_spheres_sweep(const vfloat *in, uint32_t axes) {
     return certain_miss(less(add_product(mul(a, splat(0x1p-59f)), w, add(b, sub(b, w))), mul(a, c)));
 }
 
-CAROM_OUTLINE answer predicate_spheres_sweep(const vfloat *in) {
-    const vfloat *const a = in, *const b = in + MOVING_SPHERE_FIELDS;
-    const vfloat *const a_move = a + SPHERE_FIELDS, *const b_move = b + SPHERE_FIELDS;
-    const vmask valid = both(are_finite(in, 2 * MOVING_SPHERE_FIELDS), at_most(zero(), minimum(a[RADIUS], b[RADIUS])));
-    vdouble center[3], velocity[3];
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++) {
-        center[k] = f64_difference(b[k], a[k]);
-        velocity[k] = f64_difference(a_move[k], b_move[k]);
-    }
-    const vdouble reach = f64_add(widen(a[RADIUS]), widen(b[RADIUS]));
-    const answer estimate = miss_unless(valid, estimate_sphere_time(center, velocity, reach, splat(1)));
-    if (all(estimate.certain)) return estimate;
+CAROM_INLINE vmask are_valid_moving_spheres(const vfloat *in) {
+    const vfloat smaller = minimum(in[RADIUS], in[MOVING_SPHERE_FIELDS + RADIUS]);
+    return both(both(are_finite(in, MOVING_SPHERE_FIELDS), are_finite(in + MOVING_SPHERE_FIELDS, MOVING_SPHERE_FIELDS)),
+                at_most(zero(), smaller));
+}
 
+CAROM_ESTIMATE answer estimate_spheres_sweep(const vfloat *in) {
+    const vfloat *const a = in, *const b = in + MOVING_SPHERE_FIELDS;
+    vdouble center[3], velocity[3];
+    f64_offset(a, b, center);
+    f64_offset(b + SPHERE_FIELDS, a + SPHERE_FIELDS, velocity);
+    const vdouble reach = f64_add(widen(a[RADIUS]), widen(b[RADIUS]));
+    return miss_unless(are_valid_moving_spheres(in), estimate_sphere_time(center, velocity, reach, splat(1)));
+}
+
+CAROM_OUTLINE answer solve_spheres_sweep(const vfloat *in) {
+    const vfloat *const a = in, *const b = in + MOVING_SPHERE_FIELDS;
     const number radius = sum(a[RADIUS], b[RADIUS]);
     number offset[3], move[3];
     number_offset(a, b, offset);
-    number_offset(b_move, a_move, move);
+    number_offset(b + SPHERE_FIELDS, a + SPHERE_FIELDS, move);
     sphere_quadratic path;
     make_sphere_quadratic(offset, move, &radius, &path);
-    return or_else(estimate, sphere_time(&path, splat(1)));
+    return miss_unless(are_valid_moving_spheres(in), sphere_time(&path, splat(1)));
+}
+
+CAROM_OUTLINE answer predicate_spheres_sweep(const vfloat *in) {
+    return estimate_or_solve(estimate_spheres_sweep, solve_spheres_sweep, in);
 }
 
 #endif

@@ -2,7 +2,15 @@
 #include "kernels.h"
 #include <carom/sweeps.h>
 
-CAROM_INLINE carom_status call_sweep(kernel_function *kernel, shape_view a, shape_view b, float *t) {
+CAROM_OUTLINE shape_view moving_spheres(const carom_spheres *set, const carom_vectors *moves) {
+    return with_moves(view_of_spheres(set), moves);
+}
+
+CAROM_OUTLINE shape_view moving_boxes(const carom_aabbs *set, const carom_vectors *moves) {
+    return with_moves(view_of_aabbs(set), moves);
+}
+
+CAROM_OUTLINE carom_status call_sweep(kernel_function *kernel, shape_view a, shape_view b, float *t) {
     kernel_call call;
     start_call(&call, a);
     add_arrays(&call, b);
@@ -13,22 +21,21 @@ CAROM_INLINE carom_status call_sweep(kernel_function *kernel, shape_view a, shap
 
 carom_status carom_spheres_sweep(const carom_spheres *a, const carom_vectors *a_moves, const carom_spheres *b,
                                  const carom_vectors *b_moves, float *t) {
-    return call_sweep(BATCH(spheres_sweep), with_moves(view_of_spheres(a), a_moves),
-                      with_moves(view_of_spheres(b), b_moves), t);
+    return call_sweep(BATCH(spheres_sweep), moving_spheres(a, a_moves), moving_spheres(b, b_moves), t);
 }
 
 carom_status carom_spheres_sweep_filter(const carom_spheres *a, const carom_vectors *a_moves, const carom_spheres *b,
                                         const carom_vectors *b_moves, carom_pairs candidates, carom_pair *kept,
                                         float *t, size_t *found) {
     float *const values[MAX_VALUES] = {t};
-    return call_candidates_with_values(BATCH(spheres_sweep), with_moves(view_of_spheres(a), a_moves),
-                                       with_moves(view_of_spheres(b), b_moves), candidates, kept, values, found);
+    return call_candidates_with_values(BATCH(spheres_sweep), moving_spheres(a, a_moves), moving_spheres(b, b_moves),
+                                       candidates, kept, values, found);
 }
 
 carom_status carom_spheres_sweep_bounds(const carom_spheres *set, const carom_vectors *moves,
                                         const carom_aabb_arrays *out) {
     kernel_call call;
-    start_call(&call, with_moves(view_of_spheres(set), moves));
+    start_call(&call, moving_spheres(set, moves));
     return carom_call_into_boxes(BATCH(spheres_sweep_bounds), &call, out);
 }
 
@@ -42,22 +49,21 @@ float carom_sphere_sweep(carom_sphere a, carom_vector a_move, carom_sphere b, ca
 
 carom_status carom_aabbs_sweep(const carom_aabbs *a, const carom_vectors *a_moves, const carom_aabbs *b,
                                const carom_vectors *b_moves, float *t) {
-    return call_sweep(BATCH(aabbs_sweep), with_moves(view_of_aabbs(a), a_moves), with_moves(view_of_aabbs(b), b_moves),
-                      t);
+    return call_sweep(BATCH(aabbs_sweep), moving_boxes(a, a_moves), moving_boxes(b, b_moves), t);
 }
 
 carom_status carom_aabbs_sweep_filter(const carom_aabbs *a, const carom_vectors *a_moves, const carom_aabbs *b,
                                       const carom_vectors *b_moves, carom_pairs candidates, carom_pair *kept, float *t,
                                       size_t *found) {
     float *const values[MAX_VALUES] = {t};
-    return call_candidates_with_values(BATCH(aabbs_sweep), with_moves(view_of_aabbs(a), a_moves),
-                                       with_moves(view_of_aabbs(b), b_moves), candidates, kept, values, found);
+    return call_candidates_with_values(BATCH(aabbs_sweep), moving_boxes(a, a_moves), moving_boxes(b, b_moves),
+                                       candidates, kept, values, found);
 }
 
 carom_status carom_aabbs_sweep_bounds(const carom_aabbs *set, const carom_vectors *moves,
                                       const carom_aabb_arrays *out) {
     kernel_call call;
-    start_call(&call, with_moves(view_of_aabbs(set), moves));
+    start_call(&call, moving_boxes(set, moves));
     return carom_call_into_boxes(BATCH(aabbs_sweep_bounds), &call, out);
 }
 

@@ -6,22 +6,42 @@
 #include "plane_ray.inl"
 #include "triangle.inl"
 
-/* In the plane, the ray's line misses if all corners are on one side of it. Each side is off by at most
- * 3u |direction|_1 |corner - origin|_1. */
-CAROM_INLINE answer filter_flat_triangle_ray(const vfloat *in) {
-    const vfloat *const ray = in + TRIANGLE_FIELDS;
+/* Projected to the plane of two axes, the ray's line misses if all corners are on one side of it. Each side is off by
+ * at most 3u |direction|_1 |corner - origin|_1. */
+CAROM_INLINE vmask misses_in_projection(const vfloat *in, size_t first_axis, size_t second_axis) {
+    const vfloat *const origin = in + TRIANGLE_FIELDS + RAY_ORIGIN, *const along = in + TRIANGLE_FIELDS + RAY_DIRECTION;
+    const vfloat direction[2] = {along[first_axis], along[second_axis]};
     vfloat sides[3], size = zero();
     CAROM_UNROLL
     for (size_t corner = 0; corner < 3; corner++) {
-        vfloat offset[2];
-        f32_offset_over(ray + RAY_ORIGIN, in + 3 * corner, 2, offset);
-        sides[corner] = f32_cross_2d(ray + RAY_DIRECTION, offset);
+        const vfloat offset[2] = {sub(in[3 * corner + first_axis], origin[first_axis]),
+                                  sub(in[3 * corner + second_axis], origin[second_axis])};
+        sides[corner] = f32_cross_2d(direction, offset);
         size = add(size, f32_l1_norm(offset, 2));
     }
     const vfloat least = minimum(minimum(sides[0], sides[1]), sides[2]),
                  most = maximum(maximum(sides[0], sides[1]), sides[2]);
-    const vfloat speed = mul(f32_l1_norm(ray + RAY_DIRECTION, 2), splat(2));
-    return certain_miss(less(error_bound(mul(size, speed), 2), maximum(least, sub(zero(), most))));
+    const vfloat speed = mul(f32_l1_norm(direction, 2), splat(2));
+    return less(error_bound(mul(size, speed), 2), maximum(least, sub(zero(), most)));
+}
+
+CAROM_INLINE answer filter_flat_triangle_ray(const vfloat *in) { return certain_miss(misses_in_projection(in, X, Y)); }
+
+/* A second float filter, for where every side of filter_triangle_ray is 0: a ray in the triangle's plane, a ray with no
+ * direction, or a triangle that is a point. It tries each projection, and then the triangle's bounds. */
+CAROM_OUTLINE vmask misses_edge_on(const vfloat *in) {
+    vmask misses = never();
+    CAROM_KEEP_LOOP
+    for (size_t axis = 0; axis < 3; axis++) {
+        misses = either(misses, misses_in_projection(in, axis, axis == Z ? X : axis + 1));
+        if (all(misses)) return misses;
+    }
+    vfloat box_and_ray[BOX_FIELDS + RAY_FIELDS];
+    bound_corners(in, box_and_ray);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < RAY_FIELDS; k++)
+        box_and_ray[BOX_FIELDS + k] = in[TRIANGLE_FIELDS + k];
+    return either(misses, filter_box_ray(box_and_ray, 3).certain);
 }
 
 /* The ray's line misses if it passes left of one edge and right of another, as in triangle_time. A side is a triple
@@ -134,11 +154,24 @@ CAROM_INLINE answer estimate_triangle_time(const vfloat *in) {
     return miss_unless(not(f64_less(inside, f64_scale(bound, -1))), time);
 }
 
+CAROM_INLINE vmask is_valid_triangle_ray(const vfloat *in) {
+    return both(are_finite(in, TRIANGLE_FIELDS), is_valid_ray(in + TRIANGLE_FIELDS));
+}
+
+CAROM_ESTIMATE answer estimate_triangle_ray(const vfloat *in) {
+    const answer time = miss_unless(is_valid_triangle_ray(in), estimate_triangle_time(in));
+    if (all(time.certain)) return time;
+    vfloat copy[TRIANGLE_FIELDS + RAY_FIELDS]; /* so that the common case keeps its inputs in registers */
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < TRIANGLE_FIELDS + RAY_FIELDS; k++)
+        copy[k] = in[k];
+    return miss_unless(not(misses_edge_on(copy)), time);
+}
+
+CAROM_OUTLINE answer solve_triangle_ray(const vfloat *in) { return triangle_time(in, is_valid_triangle_ray(in)); }
+
 CAROM_OUTLINE answer predicate_triangle_ray(const vfloat *in) {
-    const vmask valid = both(are_finite(in, TRIANGLE_FIELDS), is_valid_ray(in + TRIANGLE_FIELDS));
-    const answer estimate = miss_unless(valid, estimate_triangle_time(in));
-    if (all(estimate.certain)) return estimate;
-    return or_else(estimate, triangle_time(in, not(estimate.certain)));
+    return estimate_or_solve(estimate_triangle_ray, solve_triangle_ray, in);
 }
 
 #endif

@@ -17,13 +17,20 @@ CAROM_INLINE uint32_t live_lanes(uint32_t left) { return left < LANES ? (1U << l
 CAROM_INLINE vfloat zero(void) { return splat(0.0f); }
 CAROM_INLINE vmask is_finite(vfloat a) { return less(absolute(a), splat(INFINITY)); }
 
-/* Whether the first count are all finite. a - a is 0 for those, and NaN for the others. */
+/* Whether the first count are all finite. a * 0 is 0 for those, and NaN for the others. */
 CAROM_INLINE vmask are_finite(const vfloat *values, uint32_t count) {
     vfloat total = sub(values[0], values[0]);
     CAROM_UNROLL
     for (uint32_t k = 1; k < count; k++)
-        total = add(total, sub(values[k], values[k]));
+        total = HAS_FMA ? add_product(total, values[k], zero()) : add(total, sub(values[k], values[k]));
     return equal(total, zero());
+}
+
+/* Whether a - b is finite and needs no rounding. Undoing the difference from the side of its larger term is exact, and
+ * so gives back the smaller term only if nothing was lost. */
+CAROM_INLINE vmask is_exact_difference(vfloat a, vfloat b) {
+    const vfloat rounded = sub(a, b);
+    return both(equal(sub(a, rounded), b), equal(add(rounded, b), a));
 }
 
 /* Turns -0 into +0, as every value that the library writes must be. */

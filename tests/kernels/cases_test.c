@@ -18,15 +18,6 @@ typedef struct known_case {
     { NAN, NAN }
 #define CUBE(low, high) low, low, low, high, high, high
 
-static const subject *subject_named(const char *name) {
-    for (const subject *tested = batch_subjects; tested->name; tested++)
-        if (strcmp(tested->name, name) == 0) return tested;
-    const subject *tested = single_subjects;
-    while (strcmp(tested->name, name) != 0)
-        tested++;
-    return tested;
-}
-
 static void assert_result(const known_case *known, const result *got, int values) {
     assert_int_equal(got->code, known->right.code);
     assert_memory_equal(got->values, known->right.values, (size_t)values * sizeof(float));

@@ -4,5 +4,5 @@
 
 int main(int argc, char **argv) {
     if (argc > 1) cmocka_set_test_filter(argv[1]);
-    return test_cases() + test_sets() + test_subjects() != 0;
+    return test_cases() + test_sets() + test_subjects() + test_error_bounds() != 0;
 }

@@ -60,6 +60,8 @@ typedef struct subject {
 /* Each ends with a NULL name. */
 extern const subject batch_subjects[], single_subjects[];
 
+const subject *subject_named(const char *name);
+
 /* For the tables: the floats from a place on, as one of the library's structs. */
 #define AS(type, floats) (*(const carom_##type *)(floats))
 #define SINGLE(name) static void name(const float *in, int fields __attribute__((unused)), result *out)

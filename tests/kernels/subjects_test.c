@@ -112,25 +112,31 @@ static void run_singles(const trial *elements, uint64_t mode, result *out) {
     assert_int_equal(mode_after, mode);
 }
 
+uint32_t check_trial(const trial *elements) {
+    result reference[TRIAL_SIZE], hostile[TRIAL_SIZE];
+    run_singles(elements, USUAL_FLOAT_MODE, reference);
+    run_singles(elements, HOSTILE_FLOAT_MODE, hostile);
+    uint32_t hits = 0;
+    for (uint32_t i = 0; i < TRIAL_SIZE; i++) {
+        check_with_oracle(elements, i, &reference[i]);
+        check_same_bits(elements, i, &hostile[i], &reference[i]);
+        hits += reference[i].code == 1;
+    }
+    if (!elements->tested->run) return hits;
+    FOR_EACH_TARGET {
+        check_batch(elements, TRIAL_SIZE, USUAL_FLOAT_MODE, reference);
+        check_batch(elements, TRIAL_SIZE - 7, HOSTILE_FLOAT_MODE, reference);
+    }
+    return hits;
+}
+
 static void agrees_with_the_oracle(void **state) {
     const subject *tested = *state;
     uint32_t hits = 0;
     for (uint32_t number = 0; number < count_trials(); number++) {
         trial elements;
         draw_trial(tested, number, &elements);
-        result reference[TRIAL_SIZE], hostile[TRIAL_SIZE];
-        run_singles(&elements, USUAL_FLOAT_MODE, reference);
-        run_singles(&elements, HOSTILE_FLOAT_MODE, hostile);
-        for (uint32_t i = 0; i < TRIAL_SIZE; i++) {
-            check_with_oracle(&elements, i, &reference[i]);
-            check_same_bits(&elements, i, &hostile[i], &reference[i]);
-            hits += reference[i].code == 1;
-        }
-        if (!tested->run) continue;
-        FOR_EACH_TARGET {
-            check_batch(&elements, TRIAL_SIZE, USUAL_FLOAT_MODE, reference);
-            check_batch(&elements, TRIAL_SIZE - 7, HOSTILE_FLOAT_MODE, reference);
-        }
+        hits += check_trial(&elements);
     }
     assert_in_range(hits, TRIAL_SIZE / 2, count_trials() * TRIAL_SIZE - 1);
 }
@@ -169,6 +175,25 @@ TEST(a_batch_of_many_blocks_gives_the_answers_of_its_elements) {
         }
         if (tested->gives == BITS || (tested->gives == VALUES && strchr(tested->word, 'm')))
             check_batch(&elements, MAX_COUNT, USUAL_FLOAT_MODE, reference);
+    }
+}
+
+/* The library looks at a batch's first elements to choose how to take the rest. Here they mislead it both ways. */
+TEST(a_batch_whose_ties_are_all_at_its_start_or_all_after_it_gives_the_answers_of_its_elements) {
+    for (const subject *tested = batch_subjects; tested->name; tested++) {
+        for (int ties_lead = 0; ties_lead < 2; ties_lead++) {
+            trial elements, others;
+            result reference[TRIAL_SIZE];
+            draw_trial(tested, TIES, &elements);
+            draw_trial(tested, ties_lead ? INVALID : RANDOM, &others);
+            for (int i = ties_lead ? 40 : 0; i < (ties_lead ? TRIAL_SIZE : 30); i++)
+                memcpy(elements.elements[i], others.elements[i],
+                       (size_t)others.shapes.starts[others.shapes.sets] * sizeof(float));
+            memset(elements.flat, 0, sizeof elements.flat);
+            memset(elements.resting, 0, sizeof elements.resting);
+            run_singles(&elements, USUAL_FLOAT_MODE, reference);
+            FOR_EACH_TARGET { check_batch(&elements, 333, USUAL_FLOAT_MODE, reference); }
+        }
     }
 }
 
@@ -248,6 +273,7 @@ int test_subjects(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_count_reads_and_writes_only_its_own_arrays),
         cmocka_unit_test(a_batch_of_many_blocks_gives_the_answers_of_its_elements),
+        cmocka_unit_test(a_batch_whose_ties_are_all_at_its_start_or_all_after_it_gives_the_answers_of_its_elements),
         cmocka_unit_test(a_missing_array_an_unequal_count_or_a_wrong_index_is_refused_and_nothing_is_written),
     };
     return run_table(batch_subjects) + run_table(single_subjects) + cmocka_run_group_tests(tests, NULL, NULL);

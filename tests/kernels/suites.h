@@ -5,5 +5,6 @@
 int test_subjects(void);
 int test_sets(void);
 int test_cases(void);
+int test_error_bounds(void);
 
 #endif

@@ -142,6 +142,15 @@ static void choose_scale_and_depth(drawer *d, uint32_t round) {
     }
 }
 
+const subject *subject_named(const char *name) {
+    for (const subject *tested = batch_subjects; tested->name; tested++)
+        if (strcmp(tested->name, name) == 0) return tested;
+    const subject *tested = single_subjects;
+    while (strcmp(tested->name, name) != 0)
+        tested++;
+    return tested;
+}
+
 void draw_trial(const subject *tested, uint32_t number, trial *out) {
     *out = (trial){.tested = tested, .shapes = layout_of(tested->word), .number = number};
     drawer d = {.out = out, .seed = number, .kind = (flavour)(number % FLAVOURS)};

@@ -30,6 +30,9 @@ typedef struct trial {
 /* The number seeds it, and chooses the flavour, the scale and which shapes are flat. */
 void draw_trial(const subject *tested, uint32_t number, trial *out);
 
+/* Fails unless the oracle allows every answer, and every target and float mode gives the same. Returns the hits. */
+uint32_t check_trial(const trial *elements);
+
 /* More elements than the library takes in any one block, and enough for it to prefetch. */
 enum { BLOCKS_COUNT = 8400, MAX_COUNT = 132000 };
 

@@ -57,7 +57,7 @@ static void take_operand(arena *space, const shape_type *type, const batch *work
 static carom_pair *take_arrays(arena *space, const batch_request *request, batch *work) {
     const kernel_form *form = request->subject->form;
     take_operand(space, form->a, work, request->with_structs || form->reads_structs, &work->a);
-    if (has_b_columns(form)) take_operand(space, form->b, work, request->with_structs, &work->b);
+    if (has_b_columns(form)) take_operand(space, form->b, work, request->with_structs || form->reads_structs, &work->b);
     if (form->gives == OUTCOME_BITS || form->gives == OUTCOME_BYTES) work->bytes = take(space, work->tests, 1);
     if (form->gives == OUTCOME_INDICES) work->indices = take(space, work->tests, sizeof(uint32_t));
     if (form->gives == OUTCOME_PAIRS) work->pairs = take(space, work->tests, sizeof(carom_pair));

@@ -74,8 +74,9 @@ typedef struct kernel_form {
     uint32_t dimensions; /* 2 or 3 if it has only that form */
     uint32_t usual_hits; /* in percent, if the profile should use 10 or 50 rather than 1 */
     float plain_error;   /* in the plain loop's values, if its method loses more than a few roundings */
+    bool with_all_hits;  /* it is also run with every test a hit */
     bool fixed_hit_rate; /* it has no rate of hits to choose */
-    bool reads_structs;  /* it takes a.structs */
+    bool reads_structs;  /* it takes the operands' structs */
     bool headline;       /* it is also run at every size, and watched by --min-speedup */
     const char *title;   /* such as "sphere-sphere", if the overview gives it a line of its own */
 } kernel_form;

@@ -48,7 +48,7 @@ DEFINE_RUN(spheres_contact_filter, SPHERES_OF(work, a), SPHERES_OF(work, b), wor
     ROW(aabbs_sweep, boxes_meet, MOVING_BOXES, .gives = OUTCOME_VALUES)                                                \
     ROW(spheres_sweep_filter, spheres_meet, MOVING_SPHERES, FILTER, .dimensions = 3)                                   \
     ROW(aabbs_sweep_filter, boxes_meet, MOVING_BOXES, FILTER, .dimensions = 3)                                         \
-    ROW(spheres_contact, find_contact, TOUCHING, .gives = OUTCOME_VALUES)                                              \
+    ROW(spheres_contact, find_contact, TOUCHING, .gives = OUTCOME_VALUES, .with_all_hits = true)                       \
     ROW(spheres_contact_filter, find_contact, TOUCHING, FILTER, .dimensions = 3)
 
 DEFINE_KERNEL_TABLE(ray_kernels, ROWS);

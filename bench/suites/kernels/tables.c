@@ -1,11 +1,11 @@
 /* The list of kernel tables. Each ends with a NULL name. */
 #include "suites/kernels/kernel.h"
 
-extern const kernel solid_kernels[], line_kernels[], point_kernels[], ray_kernels[], helper_kernels[],
+extern const kernel solid_kernels[], line_kernels[], point_kernels[], ray_kernels[], helper_kernels[], single_kernels[],
     geometry_kernels[];
 
-static const kernel *const tables[] = {solid_kernels,  line_kernels,     point_kernels, ray_kernels,
-                                       helper_kernels, geometry_kernels, NULL};
+static const kernel *const tables[] = {solid_kernels,  line_kernels,   point_kernels,    ray_kernels,
+                                       helper_kernels, single_kernels, geometry_kernels, NULL};
 
 const kernel *kernel_at(uint32_t index) {
     for (const kernel *const *table = tables; *table; table++)
