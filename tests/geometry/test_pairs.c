@@ -2,6 +2,7 @@
 #include "../kernels/convex.h"
 #include "../support/float_modes.h"
 #include "set.h"
+#include "worst_cases.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -65,6 +66,19 @@ TEST(every_pair_of_shapes_agrees_with_the_exact_distance) {
                 hits += check_cell(a, b, round % FLAVOURS, &seed);
             assert_in_range(hits, rounds_of(FLAVOURS) * BATCH / 20, rounds_of(FLAVOURS) * BATCH * 19 / 20);
         }
+    }
+}
+
+TEST(each_float_filter_is_right_where_its_rounding_is_worst) {
+    for (size_t k = 0; k < COUNT_OF(worst_cases); k++) {
+        shape_pair pairs[BATCH];
+        bool wanted[BATCH];
+        for (uint32_t i = 0; i < BATCH; i++) {
+            memcpy(&pairs[i].a, &worst_cases[k][0], sizeof pairs[i].a);
+            memcpy(&pairs[i].b, &worst_cases[k][1], sizeof pairs[i].b);
+            wanted[i] = i ? wanted[0] : truly_touch(&pairs[0]);
+        }
+        check_batch(pairs, wanted, BATCH);
     }
 }
 
@@ -160,6 +174,7 @@ TEST(bad_arguments_are_refused_and_nothing_is_written) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_pair_of_shapes_agrees_with_the_exact_distance),
+        cmocka_unit_test(each_float_filter_is_right_where_its_rounding_is_worst),
         cmocka_unit_test(probes_and_candidates_get_the_answers_of_single_pairs),
         cmocka_unit_test(bad_arguments_are_refused_and_nothing_is_written),
     };
