@@ -40,12 +40,22 @@ if(box2d_FOUND AND box2d_VERSION VERSION_LESS 3)
     carom_add_peer(box2d box2d::box2d)
 endif()
 
-# The part of CGAL that is used needs only headers. Its CMake package would add -frounding-math, which slows it.
+# CGAL's box intersection needs only headers. Its CMake package would add -frounding-math, which slows it.
 find_path(CAROM_CGAL_INCLUDE_DIR CGAL/box_intersection_d.h)
 find_path(CAROM_BOOST_INCLUDE_DIR boost/version.hpp)
 if(CAROM_CGAL_INCLUDE_DIR AND CAROM_BOOST_INCLUDE_DIR)
     carom_add_peer(cgal)
     target_include_directories(carom-peer-cgal SYSTEM PRIVATE ${CAROM_CGAL_INCLUDE_DIR} ${CAROM_BOOST_INCLUDE_DIR})
+
+    # Its exact predicates do need that flag, and GMP.
+    find_library(CAROM_GMP_LIBRARY gmp)
+    find_library(CAROM_MPFR_LIBRARY mpfr)
+    if(CAROM_GMP_LIBRARY AND CAROM_MPFR_LIBRARY AND NOT MSVC)
+        carom_add_peer(cgal_triangles ${CAROM_MPFR_LIBRARY} ${CAROM_GMP_LIBRARY})
+        target_include_directories(carom-peer-cgal_triangles SYSTEM PRIVATE
+            ${CAROM_CGAL_INCLUDE_DIR} ${CAROM_BOOST_INCLUDE_DIR})
+        target_compile_options(carom-peer-cgal_triangles PRIVATE -frounding-math)
+    endif()
 endif()
 
 find_package(fcl CONFIG QUIET)

@@ -1,26 +1,7 @@
 // CGAL's streamed segment tree (Zomorodian and Edelsbrunner, 2002).
-#include "peers/adapter.hpp"
-
-#include <CGAL/box_intersection_d.h>
+#include "peers/cgal_box.hpp"
 
 namespace {
-
-// Below this many boxes it scans instead of dividing. Its default, 10, is several times slower.
-constexpr std::ptrdiff_t cutoff = 300;
-
-// The interface that CGAL's Box_traits_d asks for, with the index as the id.
-template <int Dimensions>
-struct Box {
-    using NT = float;
-    using ID = uint32_t;
-    float min[static_cast<size_t>(Dimensions)], max[static_cast<size_t>(Dimensions)];
-    uint32_t index;
-
-    static int dimension() { return Dimensions; }
-    float min_coord(int axis) const { return min[axis]; }
-    float max_coord(int axis) const { return max[axis]; }
-    uint32_t id() const { return index; }
-};
 
 class Cgal {
   public:

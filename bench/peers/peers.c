@@ -1,5 +1,6 @@
 #include "peers/peers.h"
 #include "peers/particle_peers.h"
+#include "peers/triangle_peers.h"
 
 const broadphase_peer *const broadphase_peers[] = {
 #ifdef BENCH_HAS_BULLET
@@ -28,5 +29,11 @@ const particle_peer *const particle_peers[] = {
 #endif
 #ifdef BENCH_HAS_NANOFLANN
     &nanoflann_peer,
+#endif
+    NULL};
+
+const triangle_peer *const triangle_peers[] = {
+#ifdef BENCH_HAS_CGAL_TRIANGLES
+    &cgal_triangle_peer,
 #endif
     NULL};

@@ -24,8 +24,8 @@ typedef struct suite {
     void (*print)(const run_settings *settings, const row_list *rows); /* or NULL */
 } suite;
 
-extern const suite calibration_suite, kernel_suite, pair_cache_suite, broadphase_suite, touching_suite, world_suite,
-    query_suite;
+extern const suite calibration_suite, kernel_suite, pair_cache_suite, broadphase_suite, touching_suite, triangle_suite,
+    world_suite, query_suite;
 
 void suites_plan(const run_settings *settings, row_list *rows);
 void suites_print(const run_settings *settings, const row_list *rows);
