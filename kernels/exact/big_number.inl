@@ -24,7 +24,7 @@ CAROM_OUTLINE number product(vfloat a, vfloat b) { return times(number_of(a), nu
 
 static inline number far_number(void) { return carom_big_float_of(0x1p8f, 26); }
 
-static inline vmask cannot_underflow(const vfloat *inputs, uint32_t count) {
+static inline vmask fits_degree_14(const vfloat *inputs, uint32_t count) {
     (void)inputs, (void)count;
     return true;
 }

@@ -64,7 +64,7 @@ CAROM_INLINE number far_number(void) { return (number){f64_splat(0x1p840), f64_s
 
 /* Underflow would go unnoticed, so a predicate of a degree above 7 must leave the lanes in which this is false to the
  * last stage. The lowest bit of each input is at least 2^-75, and 14 of those multiply to a double. */
-CAROM_OUTLINE vmask cannot_underflow(const vfloat *inputs, uint32_t count) {
+CAROM_OUTLINE vmask fits_degree_14(const vfloat *inputs, uint32_t count) {
     vmask safe = always();
     for (uint32_t k = 0; k < count; k++)
         safe = and_not(safe, both(less(zero(), absolute(inputs[k])), less(absolute(inputs[k]), splat(0x1p-52f))));

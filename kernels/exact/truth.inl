@@ -23,11 +23,11 @@ typedef struct order {
     truth above, below;
 } order;
 
-/* Whether two comparisons both went up or both went down. */
-CAROM_INLINE truth go_one_way(order a, order b) {
+/* Of two comparisons with zero. A tie has neither. */
+CAROM_INLINE truth same_sign(order a, order b) {
     return truth_or(truth_and(a.above, b.above), truth_and(a.below, b.below));
 }
-CAROM_INLINE truth go_opposite_ways(order a, order b) { return go_one_way(a, (order){b.below, b.above}); }
+CAROM_INLINE truth opposite_signs(order a, order b) { return same_sign(a, (order){b.below, b.above}); }
 CAROM_INLINE truth is_tie(order a) { return truth_not(truth_or(a.above, a.below)); }
 
 /* The order that holds for all of a list: start with this, and add each comparison with common_order. */
@@ -35,6 +35,8 @@ CAROM_INLINE order any_order(void) { return (order){truth_of(always()), truth_of
 CAROM_INLINE order common_order(order a, order b) {
     return (order){truth_and(a.above, b.above), truth_and(a.below, b.below)};
 }
+
+CAROM_INLINE truth all_on_one_side(order common) { return truth_or(common.above, common.below); }
 
 CAROM_OUTLINE order compare_with_zero(const number *a) {
     const sign side = sign_of(*a);

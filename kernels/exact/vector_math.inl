@@ -29,6 +29,13 @@ CAROM_INLINE void NAMED(offset)(const vfloat from[3], const vfloat to[3], COMPON
     NAMED(offset_over)(from, to, 3, out);
 }
 
+/* start + t * direction */
+CAROM_INLINE void NAMED(step)(const COMPONENT start[3], COMPONENT t, const COMPONENT direction[3], COMPONENT out[3]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        out[k] = ADD_PRODUCT(start[k], t, direction[k]);
+}
+
 /* start + a . b */
 CAROM_INLINE COMPONENT NAMED(add_dot)(COMPONENT start, const COMPONENT *a, const COMPONENT *b, uint32_t axes) {
     CAROM_UNROLL

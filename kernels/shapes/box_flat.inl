@@ -66,7 +66,7 @@ CAROM_INLINE answer filter_triangle_in_frame(const vfloat *triangle, box_kind ki
         const vfloat a = corners[0][k] = snap(frame.anchor[k]);
         const vfloat b = corners[1][k] = snap(add(frame.anchor[k], corners[1][k]));
         const vfloat c = corners[2][k] = snap(add(frame.anchor[k], corners[2][k]));
-        const vfloat outside = maximum(minimum(minimum(a, b), c), negative(maximum(maximum(a, b), c)));
+        const vfloat outside = gap_from_zero(minimum(minimum(a, b), c), maximum(maximum(a, b), c));
         separation = maximum(sub(outside, frame.half_size[k]), separation);
     }
     const vfloat bound = roundings_of(frame.size, 15);
@@ -78,7 +78,7 @@ CAROM_INLINE answer filter_triangle_in_frame(const vfloat *triangle, box_kind ki
         for (uint32_t k = 0; k < 3; k++) {
             const vfloat edge = cross_along(corners[i], edges[i], k),
                          apex = cross_along(corners[(i + 2) % 3], edges[i], k);
-            const vfloat outside = maximum(minimum(edge, apex), negative(maximum(edge, apex)));
+            const vfloat outside = span_gap_from_zero(edge, apex);
             separation =
                 with_axis(separation, sub(outside, box_reach_across(&frame, edges[i], k)), size_across(edges[i], k));
         }
@@ -169,14 +169,14 @@ CAROM_INLINE answer filter_obbs(const vfloat *in, uint32_t axes) {
 /* What the predicates need of a kind of box. */
 typedef struct box_methods {
     void (*make_slabs)(const vfloat *box, slabs *out);
-    const platform *platform;
+    const prism_methods *prism;
 } box_methods;
 
-static const box_methods aabb_methods = {slabs_of_aabb, &aabb_platform}, obb_methods = {slabs_of_obb, &obb_platform};
+static const box_methods aabb_methods = {slabs_of_aabb, &aabb_prism}, obb_methods = {slabs_of_obb, &obb_prism};
 
 CAROM_OUTLINE answer corners_touch_box(const vfloat *corners, uint32_t count, const box_methods *kind,
                                        const vfloat *fields) {
-    if (corners_stand_on(corners, count, kind->platform, fields)) return all_hit();
+    if (corners_stand_on(corners, count, kind->prism, fields)) return all_hit();
     slabs box;
     kind->make_slabs(fields, &box);
     local_hull hull;
@@ -255,7 +255,7 @@ CAROM_OUTLINE void join_slabs(const slabs *a, const slabs *b, six_slabs *out) {
  * Stacked boxes have an axis in common. Two such slabs are two intervals on one line, and comparing those replaces
  * every four that hold both. That saves time, and leaves no rounding in a tie. */
 CAROM_OUTLINE answer obb_touches_box(const vfloat *in, const box_methods *kind) {
-    if (obb_stands_on(in, kind->platform, in + OBB_FIELDS)) return all_hit();
+    if (obb_stands_on(in, kind->prism, in + OBB_FIELDS)) return all_hit();
     slabs a, b;
     slabs_of_obb(in, &a);
     kind->make_slabs(in + OBB_FIELDS, &b);
@@ -266,8 +266,7 @@ CAROM_OUTLINE answer obb_touches_box(const vfloat *in, const box_methods *kind) 
     CAROM_KEEP_LOOP
     for (uint32_t k = 0; k < 9; k++) {
         const uint32_t i = k / 3, j = k % 3;
-        const vfloat *const p = a.axes[i], *const q = b.axes[j];
-        same_axis[i][j] = both(both(equal(p[X], q[X]), equal(p[Y], q[Y])), equal(p[Z], q[Z]));
+        same_axis[i][j] = are_equal_vectors(a.axes[i], b.axes[j]);
         if (!any(same_axis[i][j])) continue;
         const truth gap = truth_or(compare_numbers(&all.bounds[0][i], &all.bounds[1][3 + j]).above,
                                    compare_numbers(&all.bounds[1][i], &all.bounds[0][3 + j]).below);
@@ -290,7 +289,7 @@ CAROM_OUTLINE answer obb_touches_box(const vfloat *in, const box_methods *kind) 
 
 CAROM_OUTLINE answer predicate_obb_box(const vfloat *in) { return obb_touches_box(in, &aabb_methods); }
 CAROM_OUTLINE answer predicate_obbs(const vfloat *in) {
-    return obb_stands_on(in + OBB_FIELDS, &obb_platform, in) ? all_hit() : obb_touches_box(in, &obb_methods);
+    return obb_stands_on(in + OBB_FIELDS, &obb_prism, in) ? all_hit() : obb_touches_box(in, &obb_methods);
 }
 
 #endif

@@ -74,7 +74,7 @@ CAROM_INLINE box_frame make_box_frame(box_kind kind, const vfloat *box, const vf
     }
     turn_into_frame(&frame, offset, frame.anchor);
     const vfloat size = add(add(f32_l1_norm(offset, 3), f32_l1_norm(frame.half_size, 3)), extent);
-    frame.size = guarded_size(frame.axes ? add_product(size, frame.skew, zero()) : size);
+    frame.size = guarded_size(frame.axes ? add(size, nan_unless_finite(frame.skew)) : size);
     return frame;
 }
 

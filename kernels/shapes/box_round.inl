@@ -15,8 +15,10 @@ CAROM_INLINE void excess_over_box(const box_frame *frame, const vfloat point[3],
         out[k] = sub(point[k], clamp(point[k], negative(frame->half_size[k]), frame->half_size[k]));
 }
 
-/* The centre is off by at most 7.3u of the size, over its three coordinates. The excess and its length add 4u. The skew
- * stretches the distance, which matters only where that is near the radius, and is itself off by 9u. */
+/* The centre is off by at most 7.3u of its distance from the box's centre, over its three coordinates, and the
+ * excess and its length add 4u of that. The skew stretches the distance, which matters only where that is near the
+ * radius. The skew is itself off by 9u, which adds 9u of the radius. The size is the sum of both lengths, so 12u of
+ * it covers all. */
 CAROM_INLINE answer filter_sphere_obb(const vfloat *in, uint32_t axes) {
     (void)axes;
     const box_frame frame = make_box_frame(ORIENTED_BOX, in + SPHERE_FIELDS, in, absolute(in[RADIUS]));
@@ -76,8 +78,7 @@ CAROM_INLINE answer filter_capsule_in_frame(const vfloat *capsule, box_kind kind
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
         const vfloat start = frame.anchor[k], end = add(start, along[k]);
-        outside =
-            maximum(sub(maximum(minimum(start, end), negative(maximum(start, end))), frame.half_size[k]), outside);
+        outside = maximum(sub(span_gap_from_zero(start, end), frame.half_size[k]), outside);
     }
     if (are_all_apart(sub(outside, radius), bound)) return all_miss();
     const vfloat t = time_nearest_box(&frame, along);
@@ -109,7 +110,7 @@ typedef struct face_findings {
 /* Whether a point that is height above a face of slab k lies over that face. Stepping to the face along its axis moves
  * coordinate j by height * (axis j . axis k) / (axis k . axis k). */
 CAROM_OUTLINE truth is_over_box_face(const slabs *box, uint32_t k, const number point[3], const number *height,
-                                     const number *axis_length) {
+                                     const number *axis_squared) {
     truth inside = truth_of(always());
     CAROM_KEEP_LOOP
     for (uint32_t j = (k + 1) % 3; j != k; j = (j + 1) % 3) {
@@ -118,7 +119,7 @@ CAROM_OUTLINE truth is_over_box_face(const slabs *box, uint32_t k, const number 
         for (uint32_t side = 0; side < 2; side++) {
             number past;
             subtract_numbers(&point[j], &box->bounds[side][j], 1, &past);
-            const order at_face = compare_products(&past, axis_length, height, &slant);
+            const order at_face = compare_products(&past, axis_squared, height, &slant);
             inside = truth_and(inside, truth_not(side ? at_face.above : at_face.below));
         }
     }
@@ -132,7 +133,7 @@ CAROM_OUTLINE void test_faces(const local_hull *ends, const number *reach_square
     CAROM_KEEP_LOOP
     for (uint32_t face = 0; face < 6; face++) {
         const uint32_t k = face / 2, side = face % 2;
-        const number axis_length = dot_of_floats(box->axes[k], box->axes[k]);
+        const number axis_squared = dot_of_floats(box->axes[k], box->axes[k]);
         const vmask exists = box->bounded[side][k];
         order sides = any_order();
         vmask all_beyond = exists;
@@ -140,17 +141,16 @@ CAROM_OUTLINE void test_faces(const local_hull *ends, const number *reach_square
         for (uint32_t end = 0; end < ends->count; end++) {
             number height;
             subtract_numbers(&ends->points[end][k], &box->bounds[side][k], 1, &height);
-            const truth beyond = compare_products(&height, &height, reach_squared, &axis_length).above;
+            const truth beyond = compare_products(&height, &height, reach_squared, &axis_squared).above;
             const truth near_plane = truth_and(truth_of(exists), truth_not(beyond));
             sides = common_order(sides, compare_with_zero(&height));
             all_beyond = both(all_beyond, beyond.yes);
             if (any(and_not(wanted, either(near_plane.no, out->hit.yes))))
-                out->hit =
-                    truth_or(out->hit,
-                             truth_and(near_plane, is_over_box_face(box, k, ends->points[end], &height, &axis_length)));
+                out->hit = truth_or(out->hit, truth_and(near_plane, is_over_box_face(box, k, ends->points[end], &height,
+                                                                                     &axis_squared)));
         }
         out->clear = either(out->clear, both(all_beyond, side ? sides.above.yes : sides.below.yes));
-        out->within[side][k] = and_not(exists, both(all_beyond, is_tie(sides).no));
+        out->within[side][k] = and_not(exists, both(all_beyond, all_on_one_side(sides).yes));
     }
 }
 
@@ -194,8 +194,8 @@ CAROM_OUTLINE truth core_reaches_box_edges(const core *own, const number *reach_
     return hit;
 }
 
-/* may_take_edges is where the numbers can hold the degree of the edges' test. */
-CAROM_OUTLINE answer round_touches_slabs(const round_shape *round, const slabs *box, vmask may_take_edges) {
+/* fits_edge_test is where the numbers can hold the degree of the edges' test. */
+CAROM_OUTLINE answer round_touches_slabs(const round_shape *round, const slabs *box, vmask fits_edge_test) {
     const number reach_squared = product(round->radius, round->radius);
     local_hull ends;
     ends.count = round->core.end_count;
@@ -209,7 +209,7 @@ CAROM_OUTLINE answer round_touches_slabs(const round_shape *round, const slabs *
     if (any(wanted)) hit = truth_or(hit, unknown_unless(wanted, hull_meets_box(&ends, box, wanted)));
     wanted = and_not(wanted, hit.yes);
     if (any(wanted))
-        hit = truth_or(hit, unknown_unless(both(wanted, may_take_edges),
+        hit = truth_or(hit, unknown_unless(both(wanted, fits_edge_test),
                                            core_reaches_box_edges(&round->core, &reach_squared, box, &faces, wanted)));
     hit.no = either(hit.no, faces.clear);
     return answer_for_box(round->valid, box, hit);
@@ -225,18 +225,18 @@ CAROM_OUTLINE answer round_touches_box(const round_shape *round, const vfloat *f
 CAROM_OUTLINE answer round_touches_obb(const round_shape *round, const vfloat *fields) {
     slabs box;
     slabs_of_obb(fields, &box);
-    return round_touches_slabs(round, &box, both(round->cannot_underflow, cannot_underflow(fields, OBB_FIELDS)));
+    return round_touches_slabs(round, &box, both(round->fits_degree_14, fits_degree_14(fields, OBB_FIELDS)));
 }
 
 CAROM_OUTLINE answer predicate_capsule_box(const vfloat *in) {
-    return capsule_stands_on(&aabb_platform, in) ? all_hit() : test_capsule(round_touches_box, in);
+    return capsule_stands_on(&aabb_prism, in) ? all_hit() : test_capsule(round_touches_box, in);
 }
 CAROM_OUTLINE answer predicate_path_box(const vfloat *in) { return test_path(round_touches_box, in, BOX_FIELDS); }
 CAROM_OUTLINE answer predicate_sphere_obb(const vfloat *in) {
-    return sphere_stands_on(&obb_platform, in) ? all_hit() : test_sphere(round_touches_obb, in);
+    return sphere_stands_on(&obb_prism, in) ? all_hit() : test_sphere(round_touches_obb, in);
 }
 CAROM_OUTLINE answer predicate_capsule_obb(const vfloat *in) {
-    return capsule_stands_on(&obb_platform, in) ? all_hit() : test_capsule(round_touches_obb, in);
+    return capsule_stands_on(&obb_prism, in) ? all_hit() : test_capsule(round_touches_obb, in);
 }
 CAROM_OUTLINE answer predicate_path_obb(const vfloat *in) { return test_path(round_touches_obb, in, OBB_FIELDS); }
 

@@ -16,31 +16,32 @@ CAROM_INLINE answer construct_capsule_bounds(const vfloat *in, uint32_t axes) {
     (void)axes;
     const vfloat radius = plus_zero(in[CAPSULE_RADIUS]);
     vfloat box[BOX_FIELDS];
+    bound_core(in, box);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        box[BOX_MIN + k] = add_downward(minimum(in[CAPSULE_A + k], in[CAPSULE_B + k]), sub(zero(), radius));
-        box[BOX_MAX + k] = add_upward(maximum(in[CAPSULE_A + k], in[CAPSULE_B + k]), radius);
+        box[BOX_MIN + k] = add_downward(box[BOX_MIN + k], sub(zero(), radius));
+        box[BOX_MAX + k] = add_upward(box[BOX_MAX + k], radius);
     }
     return box_or_nan(is_valid_capsule(in), box);
 }
 
 /* The shortest vector from the origin to the segment start + t * along. */
 CAROM_INLINE void origin_to_segment(const vfloat start[3], const vfloat along[3], vfloat out[3]) {
-    const vfloat length = f32_add_dot(splat(FLT_MIN), along, along, 3);
-    f32_step(start, clamp_to_unit(divide(negative(f32_dot(start, along)), length)), along, out);
+    const vfloat length_squared = f32_add_dot(splat(FLT_MIN), along, along, 3);
+    f32_step(start, clamp_to_unit(divide(negative(f32_dot(start, along)), length_squared)), along, out);
 }
 
 /* The shortest vector from the segment s * first to the segment start + t * second. Parallel lines give s = NaN, which
  * the clamp turns into 0. */
 CAROM_INLINE void segment_to_segment(const vfloat first[3], const vfloat start[3], const vfloat second[3],
                                      vfloat out[3]) {
-    const vfloat first_length = f32_dot(first, first), second_length = f32_dot(second, second);
+    const vfloat first_squared = f32_dot(first, first), second_squared = f32_dot(second, second);
     const vfloat shared = f32_dot(first, second), on_first = f32_dot(start, first), on_second = f32_dot(start, second);
-    const vfloat on_lines = divide(sub_product(mul(on_first, second_length), on_second, shared),
-                                   sub_product(mul(first_length, second_length), shared, shared));
+    const vfloat on_lines = divide(sub_product(mul(on_first, second_squared), on_second, shared),
+                                   sub_product(mul(first_squared, second_squared), shared, shared));
     const vfloat t =
-        clamp_to_unit(divide(add_product(negative(on_second), clamp_to_unit(on_lines), shared), second_length));
-    const vfloat s = clamp_to_unit(divide(add_product(on_first, t, shared), first_length));
+        clamp_to_unit(divide(add_product(negative(on_second), clamp_to_unit(on_lines), shared), second_squared));
+    const vfloat s = clamp_to_unit(divide(add_product(on_first, t, shared), first_squared));
     f32_step(start, t, second, out);
     f32_step(out, negative(s), first, out);
 }
@@ -101,13 +102,13 @@ CAROM_OUTLINE answer round_touches_capsule(const round_shape *round, const vfloa
 }
 
 CAROM_OUTLINE answer predicate_sphere_capsule(const vfloat *in) {
-    return sphere_stands_on(&capsule_platform, in) ? all_hit() : test_sphere(round_touches_capsule, in);
+    return sphere_stands_on(&capsule_prism, in) ? all_hit() : test_sphere(round_touches_capsule, in);
 }
 CAROM_OUTLINE answer predicate_segment_capsule(const vfloat *in) {
-    return segment_stands_on(&capsule_platform, in) ? all_hit() : test_segment(round_touches_capsule, in);
+    return segment_stands_on(&capsule_prism, in) ? all_hit() : test_segment(round_touches_capsule, in);
 }
 CAROM_OUTLINE answer predicate_capsules(const vfloat *in) {
-    return capsule_stands_on(&capsule_platform, in) ? all_hit() : test_capsule(round_touches_capsule, in);
+    return capsule_stands_on(&capsule_prism, in) ? all_hit() : test_capsule(round_touches_capsule, in);
 }
 CAROM_OUTLINE answer predicate_path_capsule(const vfloat *in) {
     return test_path(round_touches_capsule, in, CAPSULE_FIELDS);

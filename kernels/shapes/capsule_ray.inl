@@ -7,7 +7,8 @@
 #include "proximity.h"
 #include "ray.h"
 
-/* The ray is cut where it has certainly passed the capsule, and is then a segment like any other. */
+/* The ray is cut where it has certainly passed the capsule, with an eighth to spare for rounding. It is then a
+ * segment like any other. */
 CAROM_INLINE answer filter_capsule_ray(const vfloat *in, uint32_t axes) {
     (void)axes;
     const vfloat *const ray = in + CAPSULE_FIELDS, *const direction = ray + RAY_DIRECTION;

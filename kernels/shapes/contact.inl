@@ -17,8 +17,8 @@ typedef struct contact_search {
 } contact_search;
 
 /* The hull of an axis-aligned box is clamped, and a move out of the box must not end at those false faces. */
-static inline double other_begins_at(const contact_search *search, const double direction[3]) {
-    if (!search->aabb) return hull_begins_at(&search->other, direction);
+static inline double other_min_projection(const contact_search *search, const double direction[3]) {
+    if (!search->aabb) return min_projection(&search->other, direction);
     double total = 0;
     for (uint32_t k = 0; k < 3; k++)
         if (direction[k] != 0)
@@ -32,11 +32,11 @@ static bool try_axis(contact_search *search, const double a[3], const double b[3
     double axis[3];
     f64_cross(a, b, axis);
     const double length_squared = f64_dot(axis, axis);
-    if (!(length_squared > 0 && length_squared < INFINITY)) return false;
+    if (!is_usable_normal(length_squared)) return false;
     const double scale = 1 / sqrt(length_squared), back[3] = {-axis[X], -axis[Y], -axis[Z]},
                  along = f64_dot(axis, search->along);
-    const double forward = f64_maximum(along, 0) - other_begins_at(search, axis),
-                 backward = f64_maximum(-along, 0) - other_begins_at(search, back);
+    const double forward = f64_maximum(along, 0) - other_min_projection(search, axis),
+                 backward = f64_maximum(-along, 0) - other_min_projection(search, back);
     const double depth = search->reach + f64_minimum(backward, forward) * scale;
     if (depth < search->depth) {
         search->depth = depth;
@@ -72,8 +72,8 @@ static void try_separating_axes(contact_search *search) {
 /* Doubles decide all but the shapes that just touch or just miss. */
 static bool is_within_reach(const nearness *near, double reach, carom_shape a_shape, const float *a,
                             carom_shape b_shape, const float *b) {
-    if (near->distance + near->error < reach) return true;
-    return !(near->gap - near->error > reach) && carom_fields_overlap(a_shape, a, b_shape, b);
+    if (near->upper_bound + near->error < reach) return true;
+    return !(near->lower_bound - near->error > reach) && carom_fields_overlap(a_shape, a, b_shape, b);
 }
 
 static carom_contact contact_of_spheres(const float *a, const float *b) {
@@ -90,11 +90,14 @@ static bool clears_plane(const contact_search *search) {
     double normal[3];
     f64_cross(search->other.edges[0], search->other.edges[1], normal);
     const double back[3] = {-normal[X], -normal[Y], -normal[Z]}, along = f64_dot(normal, search->along);
-    const double gap = f64_maximum(hull_begins_at(&search->other, normal) - f64_maximum(along, 0),
-                                   hull_begins_at(&search->other, back) - f64_maximum(-along, 0));
+    const double gap = f64_maximum(min_projection(&search->other, normal) - f64_maximum(along, 0),
+                                   min_projection(&search->other, back) - f64_maximum(-along, 0));
     const double needed = search->reach + HULL_TOLERANCE * (search->other.size + f64_l1_norm(search->along, 3));
     return gap > 0 && gap * gap > needed * needed * f64_dot(normal, normal);
 }
+
+/* Bounds on the distance that are within this many errors of each other leave the depth right to 2^-30 of the size. */
+#define CLOSE_ENOUGH 0x1p12
 
 static const double at_origin[3] = {0, 0, 0};
 
@@ -116,12 +119,13 @@ carom_contact carom_round_contact(carom_shape round_shape, const float *round, c
     const nearness near = measure_nearness(&search.other, at_origin, is_sphere ? NULL : search.along);
     if (!is_within_reach(&near, search.reach, round_shape, round, shape, fields)) return miss;
 
-    /* The gap falls short of the distance where the cores meet, or nearly do, and the direction is then poor. */
-    const bool cores_are_apart = near.gap > near.error;
-    search.depth = cores_are_apart ? search.reach - near.gap : INFINITY;
+    /* The two bounds part where the cores meet, or nearly do, and the direction is then poor. */
+    const bool cores_are_apart = near.lower_bound > near.error;
+    search.depth = cores_are_apart ? search.reach - near.lower_bound : INFINITY;
     for (uint32_t k = 0; k < 3; k++)
         search.normal[k] = cores_are_apart ? near.direction[k] : k == X;
-    if (!cores_are_apart || near.distance - near.gap > 0x1p12 * near.error) try_separating_axes(&search);
+    if (!cores_are_apart || near.upper_bound - near.lower_bound > CLOSE_ENOUGH * near.error)
+        try_separating_axes(&search);
     return (carom_contact){
         round_to_float(f64_clamp(search.depth, 0, FLT_MAX)),
         {round_to_float(search.normal[X]), round_to_float(search.normal[Y]), round_to_float(search.normal[Z])}};
@@ -149,7 +153,7 @@ float carom_distance_to_point(carom_shape shape, const float *fields, const floa
     nearness near;
     double radius;
     if (!measure_from_point(shape, fields, point, &near, &radius)) return 0;
-    return max_f32((float)(near.distance - radius), 0x1p-149f);
+    return max_f32((float)(near.upper_bound - radius), 0x1p-149f);
 }
 
 kernel_result carom_single_capsule_closest(const float *in) {
@@ -158,9 +162,10 @@ kernel_result carom_single_capsule_closest(const float *in) {
     if (!closest.code) return closest;
     nearness near;
     double radius;
-    const bool moves = measure_from_point(CAROM_SHAPE_CAPSULE, in, point, &near, &radius) && near.distance > radius;
+    const bool moves = measure_from_point(CAROM_SHAPE_CAPSULE, in, point, &near, &radius) && near.upper_bound > radius;
     for (uint32_t k = 0; k < 3; k++)
-        closest.values[k] = round_to_float(moves ? point[k] + near.direction[k] * (near.distance - radius) : point[k]);
+        closest.values[k] =
+            round_to_float(moves ? point[k] + near.direction[k] * (near.upper_bound - radius) : point[k]);
     return closest;
 }
 

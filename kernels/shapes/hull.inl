@@ -1,4 +1,4 @@
-/* The core of any shape in plain doubles, and the shortest vector to it from a point or a segment. Contacts,
+/* The core of any shape as a hull in plain doubles, and the shortest vector to it from a point or a segment. Contacts,
  * distances and times of impact are all measured on this.
  *
  * The vector always ends on the hull, to within HULL_TOLERANCE of the sizes involved, so its length is a safe upper
@@ -8,27 +8,31 @@
 #define CAROM_SHAPES_HULL_INL
 
 #include "../exact/big_float.h"
-#include "../exact/doubles.inl"
 #include "geometry.h"
+#include "round.inl"
 
+/* Bounds the error of a distance, as a share of the size. A point of an oriented box's hull is off by at most 2^-46,
+ * most of it from the volume. The normal of a face that is no sliver is tilted by at most 2^-46, and a point that is
+ * wrongly taken to be over it lies within 2^-45 of its rim. The steps and dot products add a few 2^-53 each, which
+ * leaves the total below 2^-43. */
 #define HULL_TOLERANCE 0x1p-42
+
+/* The squared length of a cross product has degree 4, and the edges of an oriented box can be so short or long that it
+ * leaves the range of doubles. */
+static inline bool is_usable_normal(double length_squared) {
+    return length_squared > 0x1p-900 && length_squared < INFINITY;
+}
 
 /* Also the number of edges that leave the corner. */
 typedef enum hull_kind { POINT_HULL, SEGMENT_HULL, TRIANGLE_HULL, BOX_HULL } hull_kind;
 
-/* The points corner + sum share[k] edges[k], where the shares are at least 0. For a box each is at most 1, and for the
- * others their sum is. The shape is all that lies within radius of those. */
+/* The points corner + sum weight[k] edges[k], where the weights are at least 0. For a box each is at most 1, and for
+ * the others their sum is. The shape is all that lies within radius of those. */
 typedef struct hull {
     hull_kind kind;
     double corner[3], edges[3][3], radius;
     double size; /* bounds the distance of the shape's points from the origin */
 } hull;
-
-/* start + t * direction */
-static inline void f64_step(const double start[3], double t, const double direction[3], double out[3]) {
-    for (uint32_t k = 0; k < 3; k++)
-        out[k] = start[k] + t * direction[k];
-}
 
 /* NaN becomes low. */
 static inline double f64_clamp(double value, double low, double high) {
@@ -38,8 +42,8 @@ static inline double f64_clamp(double value, double low, double high) {
 static inline double f64_length(const double v[3]) { return sqrt(f64_dot(v, v)); }
 
 /* Whether two edges are within about 2 degrees of parallel, given the squared length of their cross product. */
-static inline bool is_sliver(const double u[3], const double v[3], double area_squared) {
-    return 0x1p10 * area_squared < f64_dot(u, u) * f64_dot(v, v);
+static inline bool is_sliver(const double u[3], const double v[3], double normal_squared) {
+    return !is_usable_normal(normal_squared) || 0x1p10 * normal_squared < f64_dot(u, u) * f64_dot(v, v);
 }
 
 /* The determinant of an oriented box's axes, within 2^-47 of itself. across is the cross product of the last two. */
@@ -104,9 +108,9 @@ CAROM_INLINE void make_hull(carom_shape shape, const float *fields, const float 
     } else if (shape == CAROM_SHAPE_SPHERE) {
         hull_of_corners(POINT_HULL, fields, fields[RADIUS], origin, out);
     } else if (shape == CAROM_SHAPE_SEGMENT) {
-        const float ends[] = {fields[SEGMENT_START + X], fields[SEGMENT_START + Y], 0,
-                              fields[SEGMENT_END + X],   fields[SEGMENT_END + Y],   0};
-        hull_of_corners(SEGMENT_HULL, ends, 0, origin, out);
+        float capsule[CAPSULE_FIELDS];
+        capsule_of_segment(fields, capsule);
+        hull_of_corners(SEGMENT_HULL, capsule, 0, origin, out);
     } else if (shape == CAROM_SHAPE_OBB) {
         hull_of_obb(fields, origin, out);
     } else {
@@ -118,7 +122,7 @@ CAROM_INLINE void make_hull(carom_shape shape, const float *fields, const float 
 }
 
 /* The least direction . point, over the points of the hull. */
-static inline double hull_begins_at(const hull *shape, const double direction[3]) {
+static inline double min_projection(const hull *shape, const double direction[3]) {
     double back = 0;
     for (uint32_t k = 0; k < (uint32_t)shape->kind; k++) {
         const double step = f64_minimum(f64_dot(direction, shape->edges[k]), 0);
@@ -127,7 +131,7 @@ static inline double hull_begins_at(const hull *shape, const double direction[3]
     return f64_dot(direction, shape->corner) + back;
 }
 
-/* A search for the shortest vector from a probe, which runs from the origin by along. That is NULL for a point. */
+/* A search for the shortest vector from a core, which runs from the origin by along. That is NULL for a point. */
 typedef struct nearest_search {
     const double *along;
     double vector[3], length_squared;
@@ -154,14 +158,14 @@ CAROM_INLINE void search_edge(nearest_search *search, const double start[3], con
     f64_step(start, t, edge, vector);
     if (along) f64_step(vector, -f64_clamp(f64_dot(vector, along) * (1 / f64_dot(along, along)), 0, 1), along, vector);
 
-    /* Rounding leaves a part along the edge. Over the length of a long edge, that tilt would spoil the gap. */
+    /* Rounding leaves a part along the edge. Over the length of a long edge, that tilt would spoil the lower bound. */
     const double rest = f64_dot(vector, edge) * scale;
     if (t + rest > 0 && t + rest < 1) f64_step(vector, rest, edge, vector);
     offer_vector(search, vector);
 }
 
-/* Takes the probe's point that is nearest to the plane of a triangle or parallelogram, if it lies over that face.
- * Returns whether the vector to the face is then accurate, and so is the nearest that the probe gets to that whole
+/* Takes the core's point that is nearest to the plane of a triangle or parallelogram, if it lies over that face.
+ * Returns whether the vector to the face is then accurate, and so is the nearest that the core gets to that whole
  * plane. */
 static bool search_face(nearest_search *search, const double corner[3], const double u[3], const double v[3],
                         bool is_triangle) {
@@ -171,21 +175,22 @@ static bool search_face(nearest_search *search, const double corner[3], const do
         f64_step(corner, -f64_clamp(f64_dot(normal, corner) / f64_dot(normal, search->along), 0, 1), search->along,
                  offset);
     f64_cross(normal, offset, across);
-    const double area = f64_dot(normal, normal), u_share = -f64_dot(across, v), v_share = f64_dot(across, u);
-    const double used = is_triangle ? u_share + v_share : f64_maximum(u_share, v_share);
-    if (!(area > 0 && u_share >= 0 && v_share >= 0 && used <= area)) return false;
-    const bool is_poor = is_sliver(u, v, area);
-    if (is_poor) { /* its normal is poor, but the shares still name a point of it */
-        f64_step(offset, u_share / area, u, vector);
-        f64_step(vector, v_share / area, v, vector);
+    const double normal_squared = f64_dot(normal, normal), u_weight = -f64_dot(across, v),
+                 v_weight = f64_dot(across, u);
+    const double used = is_triangle ? u_weight + v_weight : f64_maximum(u_weight, v_weight);
+    if (!(is_usable_normal(normal_squared) && u_weight >= 0 && v_weight >= 0 && used <= normal_squared)) return false;
+    const bool is_poor = is_sliver(u, v, normal_squared);
+    if (is_poor) { /* its normal is poor, but the weights still name a point of it */
+        f64_step(offset, u_weight / normal_squared, u, vector);
+        f64_step(vector, v_weight / normal_squared, v, vector);
     } else {
-        f64_step(vector, f64_dot(normal, offset) / area, normal, vector);
+        f64_step(vector, f64_dot(normal, offset) / normal_squared, normal, vector);
     }
     offer_vector(search, vector);
     return !is_poor;
 }
 
-/* The nearest point can lie on an edge only if an end of the probe is outside that edge. */
+/* The nearest point can lie on an edge only if an end of the core is outside that edge. */
 static void search_triangle(nearest_search *search, const double corner[3], const double edges[3][3]) {
     if (search_face(search, corner, edges[0], edges[1], true)) return;
     double normal[3], starts[3][3], sides[3][3];
@@ -208,8 +213,8 @@ static void search_triangle(nearest_search *search, const double corner[3], cons
     }
 }
 
-/* Marks the faces that some of the probe may be outside of, since the nearest point lies on one of those. It also
- * offers the point with the clamped shares of the probe's start, which is all there is to find if the probe is inside.
+/* Marks the faces that some of the core may be outside of, since the nearest point lies on one of those. It also
+ * offers the point with the clamped weights of the core's start, which is all there is to find if the core is inside.
  */
 static void find_facing(nearest_search *search, const double corner[3], const double edges[3][3], double size,
                         bool faces[3][2]) {
@@ -251,15 +256,15 @@ static void search_box(nearest_search *search, const double corner[3], const dou
     }
 }
 
-/* How a probe and a hull lie to each other. */
+/* What is known of the distance between a core and a hull: up to the error, lower_bound <= distance <= upper_bound. */
 typedef struct nearness {
-    double direction[3]; /* a unit vector from the probe toward the hull; NaN if they meet */
-    double distance;     /* between two points of theirs */
-    double gap;          /* between them along the direction, so the true distance is from this up to that */
+    double direction[3]; /* a unit vector from the core toward the hull; NaN if they meet */
+    double upper_bound;  /* the distance between two of their points */
+    double lower_bound;  /* the gap between them along the direction */
     double error;        /* bounds the rounding in both */
 } nearness;
 
-/* The probe runs from start by along, which is NULL for a point. */
+/* The core runs from start by along, which is NULL for a point. */
 static nearness measure_nearness(const hull *shape, const double start[3], const double *along) {
     static const double no_edge[3] = {0, 0, 0};
     const double size = shape->size + f64_l1_norm(start, 3) + (along ? f64_l1_norm(along, 3) : 0);
@@ -273,18 +278,18 @@ static nearness measure_nearness(const hull *shape, const double start[3], const
     else
         search_edge(&search, corner, shape->kind == SEGMENT_HULL ? shape->edges[0] : no_edge);
 
-    nearness found = {.distance = sqrt(search.length_squared), .error = HULL_TOLERANCE * size};
-    const double scale = found.distance < INFINITY ? 1 / found.distance : INFINITY;
+    nearness found = {.upper_bound = sqrt(search.length_squared), .error = HULL_TOLERANCE * size};
+    const double scale = found.upper_bound < INFINITY ? 1 / found.upper_bound : INFINITY;
     for (uint32_t k = 0; k < 3; k++)
         found.direction[k] = search.vector[k] * scale;
-    found.gap = hull_begins_at(shape, found.direction) - f64_dot(found.direction, start);
-    if (along) found.gap -= f64_maximum(f64_dot(found.direction, along), 0);
+    found.lower_bound = min_projection(shape, found.direction) - f64_dot(found.direction, start);
+    if (along) found.lower_bound -= f64_maximum(f64_dot(found.direction, along), 0);
     return found;
 }
 
 static inline bool is_valid_shape(carom_shape shape, const float *fields) {
     if (shape == CAROM_SHAPE_TRIANGLE) return are_finite(fields, TRIANGLE_FIELDS);
-    if (shape == CAROM_SHAPE_CAPSULE) return are_finite(fields, CAPSULE_FIELDS) && fields[CAPSULE_RADIUS] >= 0;
+    if (shape == CAROM_SHAPE_CAPSULE) return is_valid_capsule(fields);
     return carom_shape_kernels[shape].validate.single(fields).code;
 }
 

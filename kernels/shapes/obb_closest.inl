@@ -38,7 +38,7 @@ CAROM_OUTLINE void find_foot(const obb_query *query, const feature_side feature[
     }
 }
 
-/* The foot is closest if it lies in the box, and no edge that leads away from a face of the feature leads nearer. */
+/* The foot is closest if it lies in the box, and if moving inward from any face of the feature does not get closer. */
 CAROM_OUTLINE bool is_closest_foot(const obb_query *query, const feature_side feature[3], const number foot[3],
                                    const number *scale, answer *result) {
     const int scale_sign = decide_sign(result, *scale),
@@ -92,7 +92,7 @@ CAROM_OUTLINE answer construct_obb_closest(const float *in) {
         box_edge_direction(&query.box, k, query.edges[k]);
         simplify_direction(query.edges[k]);
     }
-    answer result = {.hit = true, .certain = cannot_underflow(in, OBB_FIELDS + POINT_FIELDS)};
+    answer result = {.hit = true, .certain = fits_degree_14(in, OBB_FIELDS + POINT_FIELDS)};
     feature_side feature[3];
     clamp_to_feature(&query, feature, &result);
     if (is_interior(feature)) return found_point(point, result.certain);

@@ -20,7 +20,7 @@ typedef struct core {
 typedef struct round_shape {
     core core;
     vfloat radius;
-    vmask valid, cannot_underflow;
+    vmask valid, fits_degree_14;
 } round_shape;
 
 CAROM_INLINE answer answer_of_truth(vmask valid, truth hit) {
@@ -40,18 +40,26 @@ CAROM_OUTLINE void round_of_sphere(const vfloat *sphere, round_shape *out) {
     out->core.end_count = 1;
     out->radius = sphere[RADIUS];
     out->valid = is_valid_sphere(sphere);
-    out->cannot_underflow = cannot_underflow(sphere, SPHERE_FIELDS);
+    out->fits_degree_14 = fits_degree_14(sphere, SPHERE_FIELDS);
 }
 
 CAROM_INLINE vmask is_valid_capsule(const vfloat *capsule) {
     return both(are_finite(capsule, CAPSULE_FIELDS), at_most(zero(), capsule[CAPSULE_RADIUS]));
 }
 
+CAROM_INLINE void bound_core(const vfloat *capsule, vfloat box[BOX_FIELDS]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        box[BOX_MIN + k] = minimum(capsule[CAPSULE_A + k], capsule[CAPSULE_B + k]);
+        box[BOX_MAX + k] = maximum(capsule[CAPSULE_A + k], capsule[CAPSULE_B + k]);
+    }
+}
+
 CAROM_OUTLINE void round_of_capsule(const vfloat *capsule, round_shape *out) {
     make_core(capsule + CAPSULE_A, capsule + CAPSULE_B, &out->core);
     out->radius = capsule[CAPSULE_RADIUS];
     out->valid = is_valid_capsule(capsule);
-    out->cannot_underflow = cannot_underflow(capsule, CAPSULE_FIELDS);
+    out->fits_degree_14 = fits_degree_14(capsule, CAPSULE_FIELDS);
 }
 
 CAROM_INLINE void capsule_of_segment(const vfloat *segment, vfloat capsule[CAPSULE_FIELDS]) {
@@ -87,17 +95,18 @@ CAROM_OUTLINE truth point_reaches_core(const number point[3], const core *segmen
     number offset[3], across[3];
     subtract_numbers(point, segment->ends[0], 3, offset);
     number_cross(offset, segment->direction, across);
-    const number aside = number_dot(across, across), length = number_dot(segment->direction, segment->direction);
+    const number aside_squared = number_dot(across, across),
+                 length_squared = number_dot(segment->direction, segment->direction);
     const number one = number_of(splat(1));
-    const truth near_line = truth_not(compare_products(&aside, &one, reach_squared, &length).above);
+    const truth near_line = truth_not(compare_products(&aside_squared, &one, reach_squared, &length_squared).above);
     if (!any(and_not(wanted, near_line.no))) return near_line;
 
-    truth beside = go_opposite_ways(side_of_plane(point, segment->ends[0], segment->direction),
-                                    side_of_plane(point, segment->ends[1], segment->direction));
+    truth beside = opposite_signs(side_of_plane(point, segment->ends[0], segment->direction),
+                                  side_of_plane(point, segment->ends[1], segment->direction));
     for (uint32_t end = 0; end < 2 && any(and_not(wanted, beside.yes)); end++) {
         subtract_numbers(point, segment->ends[end], 3, offset);
-        const number distance = number_dot(offset, offset);
-        beside = truth_or(beside, truth_not(compare_numbers(&distance, reach_squared).above));
+        const number distance_squared = number_dot(offset, offset);
+        beside = truth_or(beside, truth_not(compare_numbers(&distance_squared, reach_squared).above));
     }
     return truth_and(near_line, beside);
 }
@@ -106,7 +115,7 @@ CAROM_OUTLINE truth point_reaches_core(const number point[3], const core *segmen
 CAROM_OUTLINE truth straddles(const core *a, const core *b, const number normal[3]) {
     number aside[3];
     number_cross(b->direction, normal, aside);
-    return go_opposite_ways(side_of_plane(a->ends[0], b->ends[0], aside), side_of_plane(a->ends[1], b->ends[0], aside));
+    return opposite_signs(side_of_plane(a->ends[0], b->ends[0], aside), side_of_plane(a->ends[1], b->ends[0], aside));
 }
 
 /* Whether a core is within reach of a segment. If the two cross when seen along their common normal, their distance is
@@ -115,8 +124,9 @@ CAROM_OUTLINE truth core_reaches_core(const core *a, const core *segment, const 
     if (a->end_count == 1) return point_reaches_core(a->ends[0], segment, reach_squared, wanted);
     number normal[3];
     direction_across(a->direction, segment->direction, normal);
-    const number height = distance_along(a->ends[0], segment->ends[0], normal), length = number_dot(normal, normal);
-    const truth near_lines = truth_not(compare_products(&height, &height, reach_squared, &length).above);
+    const number height = distance_along(a->ends[0], segment->ends[0], normal),
+                 length_squared = number_dot(normal, normal);
+    const truth near_lines = truth_not(compare_products(&height, &height, reach_squared, &length_squared).above);
     wanted = and_not(wanted, near_lines.no);
     if (!any(wanted)) return near_lines;
 
@@ -157,7 +167,7 @@ CAROM_OUTLINE answer test_path(round_predicate *touches, const vfloat *in, uint3
     round_shape path;
     round_of_path(in, &path);
     answer result = touches(&path, in + PATH_FIELDS);
-    result.certain = both(result.certain, cannot_underflow(in, PATH_FIELDS + other_fields));
+    result.certain = both(result.certain, fits_degree_14(in, PATH_FIELDS + other_fields));
     return result;
 }
 

@@ -12,8 +12,8 @@
 #include "../batch/answer.inl"
 #include "../exact/float_filter.inl"
 
-/* The size, raised so that no product of lengths underflows to any effect. It is infinite from 2^40 on, so that no
- * product of up to three lengths overflows unseen. */
+/* size + 2^-30, so that no product of lengths underflows to any effect. Scaling by 2^88 and back makes it infinite
+ * from 2^40 on, so that no product of up to three lengths overflows unseen. */
 CAROM_INLINE vfloat guarded_size(vfloat size) {
     return mul(add_product(splat(0x1p58f), size, splat(0x1p88f)), splat(0x1p-88f));
 }
@@ -56,14 +56,18 @@ CAROM_INLINE answer filter_witness(vfloat distance_squared, const vfloat directi
     return answer_of(hit, either(hit, less(mul(add(reach, bound), length), gap)));
 }
 
-CAROM_INLINE vfloat clamp_to_unit(vfloat t) { return clamp(t, zero(), splat(1)); }
+/* How far the range from least to most lies from 0. It is negative if 0 is inside. */
+CAROM_INLINE vfloat gap_from_zero(vfloat least, vfloat most) { return maximum(least, negative(most)); }
+CAROM_INLINE vfloat span_gap_from_zero(vfloat a, vfloat b) { return gap_from_zero(minimum(a, b), maximum(a, b)); }
 
-/* start + t * direction */
-CAROM_INLINE void f32_step(const vfloat start[3], vfloat t, const vfloat direction[3], vfloat out[3]) {
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++)
-        out[k] = add_product(start[k], t, direction[k]);
+/* 0 for a finite value, and else NaN. Added to a size or a bound, it leaves the filter uncertain. */
+CAROM_INLINE vfloat nan_unless_finite(vfloat value) { return sub(value, value); }
+
+CAROM_INLINE vmask are_equal_vectors(const vfloat a[3], const vfloat b[3]) {
+    return both(both(equal(a[X], b[X]), equal(a[Y], b[Y])), equal(a[Z], b[Z]));
 }
+
+CAROM_INLINE vfloat clamp_to_unit(vfloat t) { return clamp(t, zero(), splat(1)); }
 
 CAROM_INLINE answer miss_where(vmask invalid, answer filtered) {
     filtered.hit = and_not(filtered.hit, invalid);

@@ -87,7 +87,7 @@ CAROM_OUTLINE truth axis_separates_box(const number axis[3], const local_hull *h
     for (uint32_t k = 0; k < hull->count; k++)
         outside = common_order(outside, (order){side_of_plane(hull->points[k], furthest, axis).above,
                                                 side_of_plane(hull->points[k], nearest, axis).below});
-    return unknown_unless(known, truth_not(is_tie(outside)));
+    return unknown_unless(known, all_on_one_side(outside));
 }
 
 /* The separating axes are the box's three, their cross products with each edge of the hull, and a triangle's normal. */
@@ -100,7 +100,7 @@ CAROM_OUTLINE truth hull_meets_box(const local_hull *hull, const slabs *box, vma
         for (uint32_t i = 0; i < hull->count; i++)
             outside = common_order(outside, (order){compare_numbers(&hull->points[i][k], &box->bounds[1][k]).above,
                                                     compare_numbers(&hull->points[i][k], &box->bounds[0][k]).below});
-        apart = truth_or(apart, truth_not(is_tie(outside)));
+        apart = truth_or(apart, all_on_one_side(outside));
     }
     const uint32_t edge_count = hull->count * (hull->count - 1) / 2;
     number edges[3][3], axis[3];

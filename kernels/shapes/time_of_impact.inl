@@ -42,7 +42,7 @@ static double advance(const impact_search *search, nearness *last) {
     double t = 0;
     for (uint32_t step = 0; step < MAX_ADVANCES; step++) {
         *last = nearness_at(search, t);
-        const double clearance = last->gap - search->reach - last->error;
+        const double clearance = last->lower_bound - search->reach - last->error;
         if (!(clearance > 0)) return step ? t : -1;
         const double closing = f64_dot(last->direction, search->move) + speed_error;
         if (closing <= 0) return INFINITY;
@@ -92,12 +92,12 @@ static float search_impact(carom_shape shape, const float *fields, const float *
     nearness last;
     const double free_until = advance(&search, &last);
     if (free_until >= path[PATH_TIME]) return INFINITY;
-    if (free_until < 0) return last.distance + last.error < search.reach ? 0 : search_floats(&search, 0);
+    if (free_until < 0) return last.upper_bound + last.error < search.reach ? 0 : search_floats(&search, 0);
     if (free_until >= FLT_MAX) return search_floats(&search, FLT_MAX);
     const float nearest = (float)free_until, earliest = nearest > free_until ? nearest : next_float(nearest);
     if (earliest < min_f32(path[PATH_TIME], FLT_MAX)) {
         last = nearness_at(&search, next_float(earliest));
-        if (last.distance + last.error < search.reach) return earliest;
+        if (last.upper_bound + last.error < search.reach) return earliest;
     }
     return search_floats(&search, earliest);
 }
@@ -131,18 +131,13 @@ float carom_time_of_impact(carom_shape shape, const float *fields, const float p
         return SINGLE(spheres_sweep)(in).values[0];
     }
     if (shape != CAROM_SHAPE_SEGMENT) return search_impact(shape, fields, path);
-    const float capsule[CAPSULE_FIELDS] = {fields[SEGMENT_START + X],
-                                           fields[SEGMENT_START + Y],
-                                           0,
-                                           fields[SEGMENT_END + X],
-                                           fields[SEGMENT_END + Y],
-                                           0,
-                                           0};
+    float capsule[CAPSULE_FIELDS];
+    capsule_of_segment(fields, capsule);
     return search_impact(CAROM_SHAPE_CAPSULE, capsule, path);
 }
 
-/* The last step of the advance is within three times its error of the surface. The ray can turn about the capsule by no
- * more than sqrt(2 * that / radius) before it gets there. */
+/* The last point of the advance is at most 3 errors above the surface, so its normal is off by at most sqrt(6 error
+ * / radius). */
 kernel_result carom_single_capsule_normal(const float *in) {
     float path[PATH_FIELDS];
     path_of_ray(in + CAPSULE_FIELDS, path);
@@ -153,7 +148,7 @@ kernel_result carom_single_capsule_normal(const float *in) {
     start_impact_search(CAROM_SHAPE_CAPSULE, in, path, &search);
     nearness last;
     (void)advance(&search, &last);
-    const bool has_surface = search.reach > 0 && last.distance > 0;
+    const bool has_surface = search.reach > 0 && last.upper_bound > 0;
     for (uint32_t k = 0; k < 3; k++)
         normal.values[k] = round_to_float(has_surface ? -last.direction[k] : -search.move[k] / f64_length(search.move));
     return normal;

@@ -2,7 +2,7 @@
  *
  * Two triangles touch just if an edge of one meets the other. An edge meets a triangle unless both its ends are on
  * one side of the triangle's plane, or its line passes left of one of the triangle's edges and right of another. If
- * all of them lie in one plane, those signs are all zero, and their shadows along the coordinate axes decide. */
+ * all of them lie in one plane, those signs are all zero, and their projections along the coordinate axes decide. */
 #ifndef CAROM_SHAPES_TRIANGLE_FLAT_INL
 #define CAROM_SHAPES_TRIANGLE_FLAT_INL
 
@@ -10,16 +10,16 @@
 #include "round.inl"
 
 /* The range that some points cover on a line. */
-typedef struct projection {
+typedef struct interval {
     vfloat low, high;
-} projection;
+} interval;
 
-CAROM_INLINE projection project_across(const vfloat (*points)[2], uint32_t count, const vfloat edge[2]) {
-    projection range = {f32_cross_2d(edge, points[0]), f32_cross_2d(edge, points[0])};
+CAROM_INLINE interval project_across(const vfloat (*points)[2], uint32_t count, const vfloat edge[2]) {
+    interval range = {f32_cross_2d(edge, points[0]), f32_cross_2d(edge, points[0])};
     CAROM_UNROLL
     for (uint32_t k = 1; k < count; k++) {
         const vfloat side = f32_cross_2d(edge, points[k]);
-        range = (projection){minimum(range.low, side), maximum(range.high, side)};
+        range = (interval){minimum(range.low, side), maximum(range.high, side)};
     }
     return range;
 }
@@ -28,7 +28,7 @@ CAROM_INLINE projection project_across(const vfloat (*points)[2], uint32_t count
  * the normals of the edges. A corner is off by at most 3u of the size, an axis by u and a projection by 2u. The gap is
  * the difference of two projections, and so is off by at most 14u. If both are points there is no axis, and the bound
  * is NaN. */
-CAROM_INLINE answer filter_shadows(const vfloat *a, uint32_t a_count, const vfloat *b, uint32_t i, uint32_t j) {
+CAROM_INLINE answer filter_projections(const vfloat *a, uint32_t a_count, const vfloat *b, uint32_t i, uint32_t j) {
     vfloat points[6][2], size = zero();
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3 + a_count; k++) {
@@ -49,18 +49,18 @@ CAROM_INLINE answer filter_shadows(const vfloat *a, uint32_t a_count, const vflo
     for (uint32_t k = 0; k < edge_count; k++) {
         vfloat edge[2];
         f32_offset_over(points[k], points[k % 3 == 2 ? k - 2 : k + 1], 2, edge);
-        const projection first = project_across((const vfloat(*)[2])points + 3, a_count, edge),
-                         second = project_across((const vfloat(*)[2])points, 3, edge);
+        const interval first = project_across((const vfloat(*)[2])points + 3, a_count, edge),
+                       second = project_across((const vfloat(*)[2])points, 3, edge);
         separation = with_axis(separation, maximum(sub(first.low, second.high), sub(second.low, first.high)),
                                f32_l1_norm(edge, 2));
     }
-    return filter_separation(separation, add(roundings_of(size, 14), sub(separation, separation)));
+    return filter_separation(separation, add(roundings_of(size, 14), nan_unless_finite(separation)));
 }
 
 /* From the heights of an edge's ends over a triangle, and its line's sides of the triangle's edges: positive if the
  * edge misses the triangle, and negative if it pierces it. */
 CAROM_INLINE vfloat edge_clearance(vfloat start, vfloat end, vfloat side_0, vfloat side_1, vfloat side_2) {
-    const vfloat off_plane = maximum(minimum(start, end), negative(maximum(start, end)));
+    const vfloat off_plane = span_gap_from_zero(start, end);
     const vfloat least = minimum(minimum(side_0, side_1), side_2), most = maximum(maximum(side_0, side_1), side_2);
     return maximum(off_plane, minimum(most, negative(least)));
 }
@@ -121,15 +121,14 @@ CAROM_INLINE vmask share_a_corner(const vfloat *a, const vfloat *b) {
     vmask shared = never();
     CAROM_UNROLL
     for (size_t k = 0; k < 9; k++) {
-        const vfloat *const p = a + 3 * (k / 3), *const q = b + 3 * (k % 3);
-        shared = either(shared, both(both(equal(p[X], q[X]), equal(p[Y], q[Y])), equal(p[Z], q[Z])));
+        shared = either(shared, are_equal_vectors(a + 3 * (k / 3), b + 3 * (k % 3)));
     }
     return shared;
 }
 
 CAROM_INLINE answer filter_triangles(const vfloat *in, uint32_t axes) {
     const vfloat *const b = in + TRIANGLE_FIELDS;
-    const answer filtered = axes == 2 ? filter_shadows(in, 3, b, X, Y) : filter_edges(in, 3, b);
+    const answer filtered = axes == 2 ? filter_projections(in, 3, b, X, Y) : filter_edges(in, 3, b);
     if (all(filtered.certain)) return filtered;
     const vmask shared = both(share_a_corner(in, b), are_finite(in, 2 * TRIANGLE_FIELDS));
     return answer_of(either(filtered.hit, shared), either(filtered.certain, shared));
@@ -138,21 +137,22 @@ CAROM_INLINE answer filter_triangles(const vfloat *in, uint32_t axes) {
 CAROM_INLINE answer filter_segment_triangle(const vfloat *in, uint32_t axes) {
     vfloat ends[CAPSULE_FIELDS];
     capsule_of_segment(in, ends);
-    return axes == 2 ? filter_shadows(ends, 2, in + SEGMENT_FIELDS, X, Y) : filter_edges(ends, 2, in + SEGMENT_FIELDS);
+    return axes == 2 ? filter_projections(ends, 2, in + SEGMENT_FIELDS, X, Y)
+                     : filter_edges(ends, 2, in + SEGMENT_FIELDS);
 }
 
 /* The float filter for triangles in one plane, of which filter_edges is never certain. They miss if any of their
- * shadows do. If one coordinate is the same for all corners, they are their own shadows. */
+ * projections do. If one coordinate is the same for all corners, they are their own projections. */
 CAROM_OUTLINE truth coplanar_triangles_touch(const vfloat *a, const vfloat *b) {
     truth touch = {never(), never()};
     CAROM_KEEP_LOOP
     for (uint32_t k = 0; k < 3; k++) {
-        const answer shadows = filter_shadows(a, 3, b, (k + 1) % 3, (k + 2) % 3);
+        const answer projected = filter_projections(a, 3, b, (k + 1) % 3, (k + 2) % 3);
         vmask level = always();
         for (uint32_t corner = k; corner < TRIANGLE_FIELDS; corner += 3)
             level = both(level, both(equal(a[corner], a[k]), equal(b[corner], a[k])));
-        touch.yes = either(touch.yes, both(level, both(shadows.certain, shadows.hit)));
-        touch.no = either(touch.no, and_not(shadows.certain, shadows.hit));
+        touch.yes = either(touch.yes, both(level, both(projected.certain, projected.hit)));
+        touch.no = either(touch.no, and_not(projected.certain, projected.hit));
     }
     return touch;
 }
@@ -176,12 +176,12 @@ CAROM_OUTLINE truth axis_separates_segment(const number axis[3], const core *seg
     CAROM_KEEP_LOOP
     for (uint32_t k = 0; k < 6; k++)
         all_pairs = common_order(all_pairs, side_of_plane(segment->ends[k / 3], triangle->edges[k % 3].ends[0], axis));
-    return truth_not(is_tie(all_pairs));
+    return all_on_one_side(all_pairs);
 }
 
-/* The separating axes of the three shadows: each coordinate axis, and its cross product with each edge. They also serve
- * a triangle that is a segment or a point. */
-CAROM_OUTLINE truth shadows_are_apart(const core *segment, const triangle_edges *triangle, vmask wanted) {
+/* The separating axes of the three projections: each coordinate axis, and its cross product with each edge. They also
+ * serve a triangle that is a segment or a point. */
+CAROM_OUTLINE truth projections_are_apart(const core *segment, const triangle_edges *triangle, vmask wanted) {
     truth apart = truth_of(never());
     for (uint32_t k = 0; k < 3 && any(and_not(wanted, apart.yes)); k++) {
         number unit[3], axis[3];
@@ -201,7 +201,7 @@ CAROM_OUTLINE truth segment_meets_triangle(const core *segment, const triangle_e
     const number *const corner = triangle->edges[0].ends[0];
     const order start = side_of_plane(segment->ends[0], corner, triangle->normal),
                 end = side_of_plane(segment->ends[1], corner, triangle->normal);
-    truth apart = go_one_way(start, end);
+    truth apart = same_sign(start, end);
     if (!any(and_not(wanted, apart.yes))) return truth_not(apart);
 
     truth left = truth_of(never()), right = left;
@@ -216,13 +216,13 @@ CAROM_OUTLINE truth segment_meets_triangle(const core *segment, const triangle_e
     apart = truth_or(apart, truth_and(left, right));
     const vmask may_be_coplanar = and_not(wanted, either(apart.yes, truth_and(is_tie(start), is_tie(end)).no));
     if (!any(may_be_coplanar)) return truth_not(apart);
-    return truth_not(
-        truth_or(apart, truth_and(truth_of(may_be_coplanar), shadows_are_apart(segment, triangle, may_be_coplanar))));
+    return truth_not(truth_or(
+        apart, truth_and(truth_of(may_be_coplanar), projections_are_apart(segment, triangle, may_be_coplanar))));
 }
 
 CAROM_OUTLINE answer predicate_triangles(const vfloat *in) {
-    if (corners_stand_on(in, 3, &triangle_platform, in + TRIANGLE_FIELDS) ||
-        corners_stand_on(in + TRIANGLE_FIELDS, 3, &triangle_platform, in))
+    if (corners_stand_on(in, 3, &triangle_prism, in + TRIANGLE_FIELDS) ||
+        corners_stand_on(in + TRIANGLE_FIELDS, 3, &triangle_prism, in))
         return all_hit();
     const vmask valid = are_finite(in, 2 * TRIANGLE_FIELDS);
     const truth coplanar = coplanar_triangles_touch(in, in + TRIANGLE_FIELDS);

@@ -13,33 +13,36 @@
  * The distance of an edge is off by at most 12u of the size, as for a capsule. Each coordinate of the normal carries 4u
  * of its terms, so the normal is tilted by at most 5u times its condition, |ab| |ca| / |normal|. With the roundings of
  * the dot products, that moves the height by at most 10u of the size times the condition. The side of an edge is wrong
- * only within 12u of the same, and the edge is then nearly as near as the face. A triangle with no area has no finite
+ * only within 12u of the same, and the edge is then that much further than the face at most. So the worst case is a
+ * wrong side on top of an edge's error, 24u, as the condition is at least 1. A triangle with no area has no finite
  * condition. */
 CAROM_INLINE answer filter_sphere_triangle(const vfloat *in, uint32_t axes) {
     (void)axes;
     const vfloat *const triangle = in + SPHERE_FIELDS;
-    vfloat corners[3][3], edges[3][3], normal[3], across[3], to_edge = splat(INFINITY);
+    vfloat corners[3][3], edges[3][3], normal[3], across[3], to_edge_squared = splat(INFINITY);
     CAROM_UNROLL
     for (size_t k = 0; k < 3; k++) {
         vfloat vector[3];
         f32_offset(in, triangle + 3 * k, corners[k]);
         f32_offset(triangle + 3 * k, triangle + 3 * ((k + 1) % 3), edges[k]);
         origin_to_segment(corners[k], edges[k], vector);
-        to_edge = minimum(f32_dot(vector, vector), to_edge);
+        to_edge_squared = minimum(f32_dot(vector, vector), to_edge_squared);
     }
     f32_cross(edges[2], edges[0], normal);
     f32_cross(normal, corners[0], across);
-    const vfloat area = f32_dot(normal, normal), b_share = f32_dot(across, edges[2]),
-                 c_share = f32_dot(across, edges[0]);
-    const vmask over_face = both(less(zero(), minimum(b_share, c_share)), less(add(b_share, c_share), area));
-    const vfloat inverse = divide(splat(1), square_root(area)), height = mul(f32_dot(normal, corners[0]), inverse);
+    const vfloat normal_squared = f32_dot(normal, normal), b_weight = f32_dot(across, edges[2]),
+                 c_weight = f32_dot(across, edges[0]);
+    const vmask over_face =
+        both(less(zero(), minimum(b_weight, c_weight)), less(add(b_weight, c_weight), normal_squared));
+    const vfloat inverse = divide(splat(1), square_root(normal_squared)),
+                 height = mul(f32_dot(normal, corners[0]), inverse);
 
     /* Outside this range of sizes, products of four lengths could overflow or underflow. */
     const vfloat ab_size = f32_l1_norm(edges[0], 3), ca_size = f32_l1_norm(edges[2], 3);
     const vfloat size = add(add(ab_size, ca_size), add(f32_l1_norm(corners[0], 3), absolute(in[RADIUS])));
-    const vmask in_range = both(less(splat(0x1p-90f), area), less(size, splat(0x1p30f)));
+    const vmask in_range = both(less(splat(0x1p-90f), normal_squared), less(size, splat(0x1p30f)));
     const vfloat bound = mul(roundings_of(size, 24), mul(mul(ab_size, ca_size), inverse));
-    answer touch = filter_distance(choose(over_face, mul(height, height), to_edge), in[RADIUS], bound);
+    answer touch = filter_distance(choose(over_face, mul(height, height), to_edge_squared), in[RADIUS], bound);
     touch.certain = both(touch.certain, in_range);
     return miss_where(less(in[RADIUS], zero()), touch);
 }
@@ -67,8 +70,8 @@ CAROM_INLINE vmask core_to_face(const vfloat along[3], const vfloat corner[3], c
     f32_step(corner, negative(clamp_to_unit(divide(f32_dot(normal, corner), f32_dot(normal, along)))), along, offset);
     const vfloat scale = divide(splat(1), f32_dot(normal, normal));
     f32_cross(normal, offset, across);
-    const vfloat b_share = mul(f32_dot(across, ca), scale), c_share = mul(f32_dot(across, ab), scale);
-    const vfloat b_inside = clamp_to_unit(b_share), c_inside = clamp(c_share, zero(), sub(splat(1), b_inside));
+    const vfloat b_weight = mul(f32_dot(across, ca), scale), c_weight = mul(f32_dot(across, ab), scale);
+    const vfloat b_inside = clamp_to_unit(b_weight), c_inside = clamp(c_weight, zero(), sub(splat(1), b_inside));
     f32_step(offset, b_inside, ab, out->vector);
     f32_step(out->vector, negative(c_inside), ca, out->vector);
     out->length_squared = f32_dot(out->vector, out->vector);
@@ -76,7 +79,7 @@ CAROM_INLINE vmask core_to_face(const vfloat along[3], const vfloat corner[3], c
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++)
         normal[k] = mul(normal[k], height);
-    return both(equal(b_share, b_inside), equal(c_share, c_inside));
+    return both(equal(b_weight, b_inside), equal(c_weight, c_inside));
 }
 
 /* The offsets carry u each. The witness adds up to
@@ -133,19 +136,19 @@ CAROM_OUTLINE answer round_touches_triangle(const round_shape *round, const vflo
     triangle_edges triangle;
     make_triangle_edges(corners, &triangle);
     const number reach_squared = product(round->radius, round->radius),
-                 length = number_dot(triangle.normal, triangle.normal);
+                 normal_squared = number_dot(triangle.normal, triangle.normal);
     truth hit = truth_of(never()), all_beyond = truth_of(always());
     order sides = any_order();
     CAROM_KEEP_LOOP
     for (uint32_t end = 0; end < own->end_count; end++) {
         const number height = distance_along(own->ends[end], triangle.edges[0].ends[0], triangle.normal);
-        const truth beyond = compare_products(&height, &height, &reach_squared, &length).above;
+        const truth beyond = compare_products(&height, &height, &reach_squared, &normal_squared).above;
         sides = common_order(sides, compare_with_zero(&height));
         all_beyond = truth_and(all_beyond, beyond);
         if (any(and_not(valid, either(beyond.yes, hit.yes))))
             hit = truth_or(hit, truth_and(truth_not(beyond), is_over_face(own->ends[end], &triangle)));
     }
-    const vmask clear_of_plane = both(all_beyond.yes, is_tie(sides).no);
+    const vmask clear_of_plane = both(all_beyond.yes, all_on_one_side(sides).yes);
     vmask wanted = and_not(valid, either(clear_of_plane, hit.yes));
     if (own->end_count == 2 && any(wanted))
         hit = truth_or(hit, unknown_unless(wanted, segment_meets_triangle(own, &triangle, wanted)));
@@ -161,10 +164,10 @@ CAROM_OUTLINE answer round_touches_triangle(const round_shape *round, const vflo
 }
 
 CAROM_OUTLINE answer predicate_sphere_triangle(const vfloat *in) {
-    return sphere_stands_on(&triangle_platform, in) ? all_hit() : test_sphere(round_touches_triangle, in);
+    return sphere_stands_on(&triangle_prism, in) ? all_hit() : test_sphere(round_touches_triangle, in);
 }
 CAROM_OUTLINE answer predicate_capsule_triangle(const vfloat *in) {
-    return capsule_stands_on(&triangle_platform, in) ? all_hit() : test_capsule(round_touches_triangle, in);
+    return capsule_stands_on(&triangle_prism, in) ? all_hit() : test_capsule(round_touches_triangle, in);
 }
 CAROM_OUTLINE answer predicate_path_triangle(const vfloat *in) {
     return test_path(round_touches_triangle, in, TRIANGLE_FIELDS);

@@ -15,6 +15,7 @@
 #define TURNED {{0.6f, 0.8f, 0}, {-0.8f, 0.6f, 0}, {0, 0, 1}}
 #define DIAGONAL_XY {{1, 1, 0}, {-1, 1, 0}, {0, 0, 1}}
 #define DIAGONAL_XZ {{1, 0, 1}, {0, 1, 0}, {-1, 0, 1}}
+#define SLIGHTLY_LONG {{1.005f, 0, 0}, {0, 1.005f, 0}, {0, 0, 1.005f}}
 /* clang-format on */
 #define SMALL_CORNER TRIANGLE({0, 0, 0}, {6, 0, 0}, {0, 6, 0})
 #define LARGE_CORNER TRIANGLE({0, 0, 0}, {8, 0, 0}, {0, 8, 0})
@@ -59,6 +60,24 @@ TEST(oriented_boxes_touch_exactly_with_parallel_edges_and_edge_on_edge) {
     expect_hit(false, OBB({0, 0, 0}, {2, 1, 1}, TURNED), OBB({0, 0, 2 + E}, {1, 3, 1}, UPRIGHT));
     expect_hit(true, OBB({0, 0, 0}, {1, 1, 4}, DIAGONAL_XY), OBB({2, 0, 0}, {1, 4, 1}, DIAGONAL_XZ));
     expect_hit(false, OBB({0, 0, 0}, {1, 1, 4}, DIAGONAL_XY), OBB({2 + E, 0, 0}, {1, 4, 1}, DIAGONAL_XZ));
+}
+
+/* These fail if the part of a filter's bound that grows with the skew is cut tenfold. */
+TEST(axes_that_are_a_little_long_make_a_box_a_little_small) {
+    const carom_geometry small = OBB({0, 0, 0}, {0.125f, 0.125f, 0.125f}, SLIGHTLY_LONG),
+                         large = OBB({0, 0, 0}, {8, 0.125f, 0.125f}, SLIGHTLY_LONG);
+    expect_hit(true, small, SPHERE(8.12f, 0, 0, 8));
+    expect_hit(true, small, CAPSULE({8.12f, 0, 0}, {8.12f, 0.0625f, 0}, 8));
+    expect_hit(false, large, BOX({7.97f, -1, -1}, {9, 1, 1}));
+}
+
+TEST(a_box_too_small_for_the_squares_of_its_faces_has_a_true_contact) {
+    const float h = 0x1p-149f, long_axis = 0x1.4p120f;
+    const carom_geometry speck = OBB({0, 0, 0}, {h, h, h}, {{long_axis, 0, 0}, {0, long_axis, 0}, {0, 0, long_axis}});
+    expect_contact(speck, SPHERE(0, 0, 1, 0.9f), (carom_contact){-INFINITY, {0, 0, 0}});
+    carom_contact contact;
+    assert_ok(carom_geometry_contact(&speck, &SPHERE(0, 0, 0, 1), &contact));
+    assert_true(contact.depth == 1 && hypotf(hypotf(contact.normal.x, contact.normal.y), contact.normal.z) == 1);
 }
 
 TEST(coplanar_and_degenerate_triangles_touch_exactly) {
@@ -121,6 +140,8 @@ int main(void) {
         cmocka_unit_test(capsules_whose_axes_cross_part_along_the_normal_of_both),
         cmocka_unit_test(parallel_capsules_and_one_of_no_length_touch_exactly),
         cmocka_unit_test(oriented_boxes_touch_exactly_with_parallel_edges_and_edge_on_edge),
+        cmocka_unit_test(axes_that_are_a_little_long_make_a_box_a_little_small),
+        cmocka_unit_test(a_box_too_small_for_the_squares_of_its_faces_has_a_true_contact),
         cmocka_unit_test(coplanar_and_degenerate_triangles_touch_exactly),
         cmocka_unit_test(a_triangle_is_touched_at_an_edge_through_its_face_and_at_a_corner_of_a_box),
         cmocka_unit_test(the_closest_point_of_a_box_with_long_axes_is_in_the_box),

@@ -113,11 +113,8 @@ TEST(probes_and_candidates_get_the_answers_of_single_pairs) {
         FOR_EACH_TARGET {
             shape_pair pairs[150];
             for (uint32_t i = 0; i < COUNT_OF(pairs); i++)
-                pairs[i] = draw_pair(cell / SHAPES, cell % SHAPES,
-                                     target_index == 1 ? FLAT
-                                     : i % 8           ? RANDOM
-                                                       : INVALID,
-                                     &seed);
+                pairs[i] =
+                    draw_pair(cell / SHAPES, cell % SHAPES, (cell + target_index) % 4 ? i % FLAVOURS : FLAT, &seed);
             shape_set a = make_set(&pairs->a, sizeof *pairs, COUNT_OF(pairs)),
                       b = make_set(&pairs->b, sizeof *pairs, 40);
             for (uint32_t probe = 0; probe < 3; probe++)

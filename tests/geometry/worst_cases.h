@@ -5,7 +5,11 @@
  * rounding in a cross product and in the sums that follow, each at the full size of the pair. But the size is a sum
  * over all coordinates, so no two factors of a product can both be that large, and the derivations give that away to
  * stay short. filter_edges gives away most, since one bound serves its fifteen determinants. A bound that is too
- * large costs a little time and no answer. */
+ * large costs a little time and no answer.
+ *
+ * Three more bounds have no such case, for the same reason: the doubt in filter_triangle_in_frame, that of
+ * estimate_cross_2d, and HULL_TOLERANCE. The last two are spent on doubles, whose rounding inputs of 24 bits seldom
+ * reach at all. test_cases.c has the cases for the terms that grow with a box's skew. */
 #ifndef TESTS_GEOMETRY_WORST_CASES_H
 #define TESTS_GEOMETRY_WORST_CASES_H
 
@@ -61,7 +65,7 @@ static const struct {
       {0x1.06c53ap+0f, 0x1.046082p-5f, 0x1.2b61f2p-5f, 0x1.3a6e5ep-5f, 0x1.011792p+0f, 0x1.7d046ep-4f, 0x1.011892p-3f,
        -0x1.e95272p-1f, -0x1.1097ep-2f, 0x1.f6d466p-1f, 0x1.4eafbep-4f, 0x1.5bb3f4p-3f, -0x1.1fc132p-3f,
        -0x1.21890ep-2f, 0x1.e5cf4ep-1f}}},
-    /* obb_covers, cut 10-fold */
+    /* obb_footprint_contains, cut 10-fold */
     {{CAROM_SHAPE_SPHERE, {-0x1.fc0472p-2f, -0x1.26db86p-6f, 0x1.0ee884p-5f, 0x0p+0f}},
      {CAROM_SHAPE_OBB,
       {0x1.25d6p-8f, -0x1.26db86p-6f, 0x1.10a32ap-5f, 0x1.2ba454p-1f, 0x1.2ef116p-7f, 0x1.003f4p-1f, -0x1.611b3p-6f,
@@ -74,7 +78,7 @@ static const struct {
       {0x1.9c7aecp-2f, 0x1.a7125ap-1f, -0x1.71bffap-7f, 0x1.c6028cp-1f, 0x1.6e1e12p-2f, 0x1.12d004p-3f, -0x1.52de94p-1f,
        -0x1.7f7b52p-1f, -0x1.fd479p-6f, -0x1.589954p-1f, 0x1.3955c4p-1f, -0x1.a948d8p-2f, 0x1.520324p-2f,
        -0x1.040daep-2f, -0x1.d17b86p-1f}}},
-    /* filter_shadows, cut 16-fold */
+    /* filter_projections, cut 16-fold */
     {{CAROM_SHAPE_TRIANGLE,
       {0x1.1e2998p-10f, -0x1.d027b4p-5f, 0x0p+0f, 0x1.47036cp-8f, 0x1.831a14p-10f, 0x0p+0f, -0x1.219b6cp-9f,
        -0x1.08d8ecp-7f, 0x0p+0f}},
