@@ -7,11 +7,6 @@
 
 /* Measuring */
 
-CAROM_INLINE vextent widened(vextent range, vfloat values, vmask wanted) {
-    const vfloat some = choose(wanted, values, splat(standard_nan())); /* minimum and maximum skip a NaN */
-    return (vextent){minimum(some, range.min), maximum(some, range.max)};
-}
-
 static void measure_spheres(const box_list *spheres, uint32_t begin, uint32_t end, sphere_measures *measures) {
     box_list list = *spheres;
     list.form = SPHERE_FORM;
@@ -29,21 +24,18 @@ static void measure_spheres(const box_list *spheres, uint32_t begin, uint32_t en
             measures->large[measures->large_count - 1] = first + lowest_bit(lanes);
         }
         vmask usual = and_not(valid, large);
-        radii = widened(radii, sphere[RECORD_BACK], usual);
+        radii = widened(radii, (vextent){sphere[RECORD_BACK], sphere[RECORD_BACK]}, usual);
         CAROM_UNROLL
         for (uint32_t k = 0; k < 3; k++)
             usual = both(usual, extents_overlap(extent_of(CENTER_FORM, sphere, k),
                                                 (vextent){splat(window.min[k]), splat(window.max[k])}));
         CAROM_UNROLL
         for (uint32_t k = 0; k < 3; k++)
-            centers[k] = widened(centers[k], sphere[RECORD_FRONT + k], usual);
+            centers[k] = widened(centers[k], extent_of(CENTER_FORM, sphere, k), usual);
     }
-    for (uint32_t k = 0; k < 3; k++) {
-        measures->centers.min[k] = least_lane(centers[k].min);
-        measures->centers.max[k] = greatest_lane(centers[k].max);
-    }
-    measures->smallest = least_lane(radii.min);
-    measures->largest = greatest_lane(radii.max);
+    for (uint32_t k = 0; k < 3; k++)
+        store_extent(centers[k], &measures->centers.min[k], &measures->centers.max[k]);
+    store_extent(radii, &measures->smallest, &measures->largest);
 }
 
 /* Sorting */

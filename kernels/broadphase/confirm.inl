@@ -44,10 +44,10 @@ CAROM_INLINE vmask is_reported_here(const vfloat a[RECORD_FIELDS], const vfloat 
     return int_equal(int_and(as_int(a[RECORD_CONTINUED]), as_int(b[RECORD_CONTINUED])), int_splat(0));
 }
 
-CAROM_INLINE vmask bounds_overlap(record_form form, const vfloat *a, const vfloat *b, uint32_t axes, vmask lanes) {
+CAROM_INLINE vmask bounds_overlap(const vfloat *a, const vfloat *b, uint32_t axes, vmask lanes) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < axes; k++)
-        lanes = both(lanes, extents_overlap(extent_of(form, a, k), extent_of(form, b, k)));
+        lanes = both(lanes, extents_overlap(extent_of(BOX_FORM, a, k), extent_of(BOX_FORM, b, k)));
     return lanes;
 }
 
@@ -55,71 +55,95 @@ CAROM_INLINE answer filter_sphere_records(const vfloat a[RECORD_FIELDS], const v
     return filter_within(a + RECORD_FRONT, b + RECORD_FRONT, add(a[RECORD_BACK], b[RECORD_BACK]), zero(), 3);
 }
 
-CAROM_INLINE vmask is_same_point(const vfloat *a, const vfloat *b) {
-    return both(equal(a[X], b[X]), equal(a[Y], b[Y]));
+/* The segment whose record this is. */
+CAROM_INLINE void unpack_segment(const vfloat box[RECORD_FIELDS], vfloat out[SEGMENT_FIELDS]) {
+    const vfloat *const min = box + RECORD_FRONT, *const max = box + RECORD_BACK;
+    out[SEGMENT_START + X] = min[X];
+    out[SEGMENT_START + Y] = choose(has_sign(max[Z]), max[Y], min[Y]);
+    out[SEGMENT_END + X] = max[X];
+    out[SEGMENT_END + Y] = choose(has_sign(max[Z]), min[Y], max[Y]);
 }
 
+CAROM_INLINE vmask is_same_end(const vfloat *a, const vfloat *b) { return both(equal(a[X], b[X]), equal(a[Y], b[Y])); }
+
 /* The segments of a polyline share their ends. The float filter is uncertain of those, but they are plain hits. */
-CAROM_INLINE answer filter_segment_records(const vfloat a[RECORD_FIELDS], const vfloat b[RECORD_FIELDS], vmask wanted) {
-    const vfloat *const a0 = a + RECORD_FRONT, *const a1 = a + RECORD_BACK, *const b0 = b + RECORD_FRONT,
-                        *const b1 = b + RECORD_BACK;
-    const vfloat in[2 * SEGMENT_FIELDS] = {a0[X], a0[Y], a1[X], a1[Y], b0[X], b0[Y], b1[X], b1[Y]};
+CAROM_INLINE answer filter_segment_records(const vfloat a[RECORD_FIELDS], const vfloat b[RECORD_FIELDS],
+                                           uint32_t wanted) {
+    vfloat in[2 * SEGMENT_FIELDS];
+    unpack_segment(a, in);
+    unpack_segment(b, in + SEGMENT_FIELDS);
     const answer crossing = filter_segments(in, 2);
-    if (!any(and_not(wanted, crossing.certain))) return crossing;
-    const vmask joined = either(either(is_same_point(a0, b0), is_same_point(a0, b1)),
-                                either(is_same_point(a1, b0), is_same_point(a1, b1)));
+    if (!(wanted & ~bits_of(crossing.certain))) return crossing;
+    const vmask joined = either(either(is_same_end(in + A_START, in + B_START), is_same_end(in + A_START, in + B_END)),
+                                either(is_same_end(in + A_END, in + B_START), is_same_end(in + A_END, in + B_END)));
     return answer_of(either(crossing.hit, joined), either(crossing.certain, joined));
 }
 
 /* What a round of tests found. */
 typedef struct round_result {
-    uint32_t written;  /* pairs that touch, or may */
-    uint32_t overlaps; /* candidates whose bounds overlap; not counted for spheres */
-    bool uncertain;    /* of some of the pairs written */
+    uint16_t pairs[CANDIDATE_ROOM / LANES]; /* for each vector of candidates, the lanes that touch, or may */
+    uint32_t overlaps;                      /* segments whose bounds overlap */
+    bool uncertain;                         /* of some of those lanes */
 } round_result;
 
-CAROM_INLINE round_result test_candidates(record_form form, const record *records, const sweep_workspace *work,
-                                          uint32_t count, const pair_output *out) {
-    const vint second_id = int_splat(out->second_id);
-    carom_pair *const start = out->pairs + out->count, *next = start;
-    vmask uncertain = never();
-    uint32_t overlaps = 0;
-    for (uint32_t i = 0; i < count; i += LANES) {
+/* Tests the candidates, and replaces the offsets of their records with their ids. */
+CAROM_INLINE void test_candidates(record_form form, const record *records, sweep_workspace *work, uint32_t count,
+                                  round_result *out) {
+    uint32_t uncertain = 0, overlaps = 0;
+    for (size_t i = 0; i < count; i += LANES) {
         vfloat a[RECORD_FIELDS], b[RECORD_FIELDS];
         gather_records(records, work->offsets[0] + i, a);
         gather_records(records, work->offsets[1] + i, b);
-        vmask pair = is_reported_here(a, b);
-        if (form == BOX_FORM) {
-            pair = bounds_overlap(form, a, b, 3, pair);
-        } else {
-            pair = both(pair, lanes_below(count - i));
-            if (form == SEGMENT_FORM) pair = bounds_overlap(form, a, b, 2, pair);
-            overlaps += count_lanes(bits_of(pair));
-            const answer touch = form == SPHERE_FORM ? filter_sphere_records(a, b) : filter_segment_records(a, b, pair);
-            uncertain = either(uncertain, and_not(pair, touch.certain));
-            pair = and_not(pair, and_not(touch.certain, touch.hit));
+        int_store(work->offsets[0] + i, as_int(a[RECORD_ID]));
+        int_store(work->offsets[1] + i, as_int(b[RECORD_ID]));
+        vmask possible = is_reported_here(a, b);
+        if (form != SPHERE_FORM) possible = bounds_overlap(a, b, form == BOX_FORM ? 3 : 2, possible);
+        uint32_t lanes = bits_of(possible) & live_lanes(count - (uint32_t)i);
+        if (form != BOX_FORM) {
+            const answer touch =
+                form == SPHERE_FORM ? filter_sphere_records(a, b) : filter_segment_records(a, b, lanes);
+            overlaps += form == SEGMENT_FORM ? count_lanes(lanes) : 0;
+            uncertain |= lanes & ~bits_of(touch.certain);
+            lanes &= ~bits_of(and_not(touch.certain, touch.hit));
         }
-        const uint32_t lanes = bits_of(pair) & (form == BOX_FORM ? live_lanes(count - i) : ALL_LANES);
-        const vint a_id = compress(as_int(a[RECORD_ID]), lanes), b_id = compress(as_int(b[RECORD_ID]), lanes);
-        store_interleaved((uint32_t *)next, int_minimum(a_id, b_id), int_sub(int_maximum(a_id, b_id), second_id));
+        out->pairs[i / LANES] = (uint16_t)lanes;
+    }
+    out->overlaps = overlaps;
+    out->uncertain = uncertain != 0;
+}
+
+/* Writes the pairs after the end of the output, and returns how many. This is a loop of its own, so that no load of the
+ * tests waits for a store whose address depends on the test before. */
+CAROM_INLINE uint32_t write_pairs(const sweep_workspace *work, uint32_t count, const round_result *round,
+                                  const pair_output *out) {
+    const vint second_id = int_splat(out->second_id);
+    carom_pair *const start = out->pairs + out->count, *next = start;
+    for (size_t i = 0; i < count; i += LANES) {
+        const uint32_t lanes = round->pairs[i / LANES];
+        const vint a = compress(int_load(work->offsets[0] + i), lanes),
+                   b = compress(int_load(work->offsets[1] + i), lanes);
+        store_interleaved((uint32_t *)next, int_minimum(a, b), int_sub(int_maximum(a, b), second_id));
         next += count_lanes(lanes);
     }
-    const uint32_t written = (uint32_t)(next - start);
-    if (form == BOX_FORM) return (round_result){written, written, out->narrow != NULL};
-    return (round_result){written, form == SEGMENT_FORM ? overlaps : 0, any(uncertain)};
+    return (uint32_t)(next - start);
 }
 
 /* Confirms one candidate of each entry of the queue. The output has room for them all. Returns how many have bounds
  * that overlap; for spheres that is about twice the number that touch. */
 CAROM_INLINE uint32_t confirm_round(const sorted_column *sorted, sweep_workspace *work, pair_output *out) {
     const uint32_t count = take_candidates(&work->queue, work->offsets[0], work->offsets[1]);
-    const record *const records = sorted->records;
-    const round_result round = sorted->form == BOX_FORM      ? test_candidates(BOX_FORM, records, work, count, out)
-                               : sorted->form == SPHERE_FORM ? test_candidates(SPHERE_FORM, records, work, count, out)
-                                                             : test_candidates(SEGMENT_FORM, records, work, count, out);
-    const uint32_t touching = commit_pairs(out, round.written, round.uncertain);
+    const record_form form = sorted->form;
+    round_result round;
+    if (form == BOX_FORM)
+        test_candidates(BOX_FORM, sorted->records, work, count, &round);
+    else if (form == SPHERE_FORM)
+        test_candidates(SPHERE_FORM, sorted->records, work, count, &round);
+    else
+        test_candidates(SEGMENT_FORM, sorted->records, work, count, &round);
+    const uint32_t written = write_pairs(work, count, &round, out);
+    const uint32_t touching = commit_pairs(out, written, form == BOX_FORM ? out->narrow != NULL : round.uncertain);
     out->candidates += count;
-    return sorted->form == SPHERE_FORM ? 2 * touching : round.overlaps;
+    return form == BOX_FORM ? written : form == SPHERE_FORM ? 2 * touching : round.overlaps;
 }
 
 /* For the narrow phase: gathers one shape of each pair from a packed set, into rows of NARROW_BLOCK floats. */

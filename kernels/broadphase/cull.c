@@ -19,7 +19,7 @@ static carom_aabb bounds_of_sampled(const box_sample *sample, uint32_t side) {
     return bounds;
 }
 
-static bool would_few_stay(const box_sample *sample, uint32_t side, carom_aabb bounds) {
+CAROM_OUTLINE bool would_few_stay(const box_sample *sample, uint32_t side, carom_aabb bounds) {
     const uint32_t half = sample->count / 2;
     uint32_t staying = 0;
     for (uint32_t i = side * half; i < (side + 1) * half; i++) {

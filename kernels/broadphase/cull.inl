@@ -16,16 +16,11 @@ static void bound_boxes(cull_job *job) {
         const vmask valid = load_boxes(&list, first, end - first, box);
         count += count_lanes(bits_of(valid));
         CAROM_UNROLL
-        for (uint32_t k = 0; k < 3; k++) {
-            const vextent extent = extent_of(list.form, box, k);
-            bounds[k].min = choose(valid, minimum(extent.min, bounds[k].min), bounds[k].min);
-            bounds[k].max = choose(valid, maximum(extent.max, bounds[k].max), bounds[k].max);
-        }
+        for (uint32_t k = 0; k < 3; k++)
+            bounds[k] = widened(bounds[k], extent_of(list.form, box, k), valid);
     }
-    for (uint32_t k = 0; k < 3; k++) {
-        job->bounds.min[k] = least_lane(bounds[k].min);
-        job->bounds.max[k] = greatest_lane(bounds[k].max);
-    }
+    for (uint32_t k = 0; k < 3; k++)
+        store_extent(bounds[k], &job->bounds.min[k], &job->bounds.max[k]);
     job->valid = count;
 }
 

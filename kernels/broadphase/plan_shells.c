@@ -22,7 +22,7 @@ typedef struct sampled_box {
     uint32_t log_size; /* the bits of the sum of its sides */
 } sampled_box;
 
-static uint32_t mean_log_size(const sampled_box *boxes, uint32_t begin, uint32_t end) {
+CAROM_OUTLINE uint32_t mean_log_size(const sampled_box *boxes, uint32_t begin, uint32_t end) {
     uint64_t sum = 0;
     for (uint32_t i = begin; i < end; i++)
         sum += boxes[i].log_size;

@@ -11,7 +11,7 @@
  * sphere's exact max is at least another's exact min, so is the rounded one. */
 typedef enum record_form {
     BOX_FORM,     /* min and max */
-    SEGMENT_FORM, /* the two ends */
+    SEGMENT_FORM, /* min and max, of which the segment is a diagonal; max z is -0 if y falls as x rises */
     SPHERE_FORM,  /* the centre, and the radius three times */
     CENTER_FORM   /* a sphere that is bounded by its centre alone, for the cell list */
 } record_form;
@@ -34,7 +34,7 @@ CAROM_INLINE uint64_t record_bytes(uint32_t count) { return ((uint64_t)count + P
 /* Boxes that are yet to be partitioned: records, or else the caller's arrays, whose ids count from first_id. */
 typedef struct box_list {
     const record *records;
-    const float *fields[BOX_FIELDS]; /* those of a record's front, then of its back; a z may be NULL */
+    const float *fields[BOX_FIELDS]; /* of a record's front and back, or of a segment's ends; a z may be NULL */
     uint32_t first_id, count;
     record_form form;
     float radius_limit; /* larger spheres are left out, as invalid ones are */
@@ -48,7 +48,13 @@ CAROM_INLINE record read_record(const box_list *list, uint32_t index) {
         box.front[k] = list->fields[k] ? list->fields[k][index] : 0;
         box.back[k] = list->fields[3 + k] ? list->fields[3 + k][index] : 0;
     }
-    return box;
+    if (list->form != SEGMENT_FORM) return box;
+    const float *const start = box.front, *const end = box.back;
+    const bool falls = (end[X] < start[X]) != (end[Y] < start[Y]);
+    return (record){{min_f32(start[X], end[X]), min_f32(start[Y], end[Y]), 0},
+                    box.id,
+                    {max_f32(start[X], end[X]), max_f32(start[Y], end[Y]), falls ? -0.0f : 0},
+                    0};
 }
 
 /* The pairs wanted are those between the two sides, or those within the first if the second is empty. */

@@ -3,6 +3,7 @@
 #define CAROM_BROADPHASE_RECORD_INL
 
 #include "../shapes/aabb.inl"
+#include "../shapes/segment.h"
 #include "record.h"
 
 enum { RECORD_FRONT = 0, RECORD_ID = 3, RECORD_BACK = 4, RECORD_CONTINUED = 7, RECORD_FIELDS = 8 };
@@ -22,17 +23,23 @@ CAROM_INLINE void gather_records(const record *from, const uint32_t offsets[LANE
 /* The first `left` lanes. left may be more than LANES. */
 CAROM_INLINE vmask lanes_below(uint32_t left) { return int_less(lane_numbers(), int_splat(left)); }
 
-CAROM_INLINE vfloat load_field(const float *field, size_t first, uint32_t left) {
-    return left >= LANES ? load(field + first) : load_some(field + first, left);
+CAROM_OUTLINE void load_last_fields(const box_list *list, size_t first, uint32_t left, vfloat out[BOX_FIELDS]) {
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < BOX_FIELDS; k++)
+        out[k] = list->fields[k] ? load_some(list->fields[k] + first, left) : zero();
 }
 
-CAROM_INLINE vmask is_valid_record(const box_list *list, const vfloat box[RECORD_FIELDS]) {
-    const vfloat *const front = box + RECORD_FRONT, *const back = box + RECORD_BACK;
-    if (list->form == BOX_FORM)
-        return both(both(is_interval(front[X], back[X]), is_interval(front[Y], back[Y])),
-                    is_interval(front[Z], back[Z]));
-    if (list->form == SEGMENT_FORM) return both(are_finite(front, 2), are_finite(back, 2));
-    return both(are_finite(front, 3), both(at_most(zero(), back[X]), at_most(back[X], splat(list->radius_limit))));
+/* Makes records of the ends of segments, and returns the lanes that are valid. */
+CAROM_INLINE vmask to_segment_form(vfloat front[3], vfloat back[3]) {
+    const vfloat ends[SEGMENT_FIELDS] = {front[X], front[Y], back[X], back[Y]};
+    const vfloat slope = mul(sub(back[X], front[X]), sub(back[Y], front[Y]));
+    back[Z] = as_float(int_and(as_int(slope), as_int(splat(-0.0f))));
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 2; k++) {
+        front[k] = minimum(ends[SEGMENT_START + k], ends[SEGMENT_END + k]);
+        back[k] = maximum(ends[SEGMENT_START + k], ends[SEGMENT_END + k]);
+    }
+    return are_finite(ends, SEGMENT_FIELDS);
 }
 
 /* Loads up to left boxes from index first, and returns the lanes that hold valid ones. */
@@ -42,15 +49,31 @@ CAROM_INLINE vmask load_boxes(const box_list *list, size_t first, uint32_t left,
         load_records(list->records + first, out);
         return live;
     }
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++) {
-        const float *const front = list->fields[k], *const back = list->fields[3 + k];
-        out[RECORD_FRONT + k] = k == Z && !front ? zero() : load_field(front, first, left);
-        out[RECORD_BACK + k] = k == Z && !back ? zero() : load_field(back, first, left);
+    vfloat *const front = out + RECORD_FRONT, *const back = out + RECORD_BACK;
+    if (LANES > 1 && CAROM_RARELY(left < LANES)) {
+        const box_list copy = *list; /* so that the list itself can stay in registers */
+        vfloat last[BOX_FIELDS];
+        load_last_fields(&copy, first, left, last);
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < 3; k++) {
+            front[k] = last[k];
+            back[k] = last[3 + k];
+        }
+    } else {
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < 3; k++) {
+            front[k] = k == Z && !list->fields[k] ? zero() : load(list->fields[k] + first);
+            back[k] = k == Z && !list->fields[3 + k] ? zero() : load(list->fields[3 + k] + first);
+        }
     }
     out[RECORD_ID] = as_float(counting_from(list->first_id + (uint32_t)first));
     out[RECORD_CONTINUED] = zero();
-    return both(live, is_valid_record(list, out));
+    if (list->form == BOX_FORM)
+        return both(both(live, is_interval(front[X], back[X])),
+                    both(is_interval(front[Y], back[Y]), is_interval(front[Z], back[Z])));
+    if (list->form == SEGMENT_FORM) return both(live, to_segment_form(front, back));
+    return both(both(live, are_finite(front, 3)),
+                both(at_most(zero(), back[X]), at_most(back[X], splat(list->radius_limit))));
 }
 
 /* The bounds of records on one axis. */
@@ -59,9 +82,8 @@ typedef struct vextent {
 } vextent;
 
 CAROM_INLINE vextent extent_between(record_form form, vfloat front, vfloat back) {
-    if (form == BOX_FORM) return (vextent){front, back};
+    if (form == BOX_FORM || form == SEGMENT_FORM) return (vextent){front, back};
     if (form == SPHERE_FORM) return (vextent){sub(front, back), add(front, back)};
-    if (form == SEGMENT_FORM) return (vextent){minimum(front, back), maximum(front, back)};
     return (vextent){front, front};
 }
 
@@ -71,16 +93,28 @@ CAROM_INLINE vextent extent_of(record_form form, const vfloat box[RECORD_FIELDS]
 
 CAROM_INLINE vmask extents_overlap(vextent a, vextent b) { return both(at_most(a.min, b.max), at_most(b.min, a.max)); }
 
-/* The least and the greatest of a vector's lanes. */
-CAROM_INLINE float least_lane(vfloat values) {
-    float lanes[LANES], least = INFINITY;
-    store(lanes, values);
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        least = min_f32(lanes[lane], least);
-    return least;
+/* The least min and the greatest max of all lanes. */
+CAROM_OUTLINE void join_lanes(const vextent *extent, float *min, float *max) {
+    float mins[LANES], maxes[LANES];
+    store(mins, extent->min);
+    store(maxes, extent->max);
+    *min = mins[0];
+    *max = maxes[0];
+    CAROM_KEEP_LOOP
+    for (uint32_t lane = 1; lane < LANES; lane++) {
+        *min = min_f32(mins[lane], *min);
+        *max = max_f32(maxes[lane], *max);
+    }
 }
 
-CAROM_INLINE float greatest_lane(vfloat values) { return -least_lane(sub(zero(), values)); }
+CAROM_INLINE void store_extent(vextent extent, float *min, float *max) { join_lanes(&extent, min, max); }
+
+/* Extends a range over the wanted lanes of an extent. */
+CAROM_INLINE vextent widened(vextent range, vextent extent, vmask wanted) {
+    const vfloat skipped = splat(standard_nan()); /* by minimum and maximum */
+    return (vextent){minimum(choose(wanted, extent.min, skipped), range.min),
+                     maximum(choose(wanted, extent.max, skipped), range.max)};
+}
 
 /* Fetches a cache line in order to write it, taking it from another core if need be. Compilers emit PREFETCHW only
  * where CPUID promises it. Haswell is the one CPU that has AVX2 and makes no such promise, and it treats the

@@ -17,9 +17,8 @@ static bool read_valid_box(const box_list *list, uint32_t index, box_sample *out
     bool valid = true;
     for (uint32_t k = 0; k < 3; k++) {
         const float front = box.front[k], back = box.back[k];
-        const bool reversed = list->form == SEGMENT_FORM && back < front;
-        const float min = list->form == SPHERE_FORM ? front - back : reversed ? back : front;
-        const float max = list->form == SPHERE_FORM ? front + back : reversed ? front : back;
+        const float min = list->form == SPHERE_FORM ? front - back : front;
+        const float max = list->form == SPHERE_FORM ? front + back : back;
         valid &= max - min >= 0;
         out->min[k][place] = min;
         out->max[k][place] = max;

@@ -17,7 +17,7 @@ CAROM_INLINE void find_buckets(const record *records, const sweep_plan *plan, co
     for (size_t i = 0; i < count; i += LANES) {
         vfloat front[4], back[4] = {zero()};
         load_quads(&records[i].front[axis], sizeof(record), front);
-        if (form != BOX_FORM) load_quads(&records[i].back[axis], sizeof(record), back);
+        if (form == SPHERE_FORM) load_quads(&records[i].back[axis], sizeof(record), back);
         int_store(keys + i, quantize(along, extent_between(form, front[0], back[0]).min));
     }
     for (uint32_t i = sorted->front; i < count; i++)

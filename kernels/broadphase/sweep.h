@@ -51,7 +51,7 @@ typedef struct sweep_batch {
 typedef struct sweep_workspace {
     sweep_batch batch;
     candidate_queue queue;
-    _Alignas(CACHE_LINE) uint32_t offsets[2][CANDIDATE_ROOM]; /* of the two records of each candidate in a round */
+    _Alignas(CACHE_LINE) uint32_t offsets[2][CANDIDATE_ROOM]; /* of each candidate's two records, and then their ids */
 } sweep_workspace;
 
 #endif
