@@ -105,8 +105,9 @@ CAROM_INLINE void prefetch_block(const box_list *list, size_t first) {
 
 /* Finds the footprints of a block of boxes, and writes 0 in the spare lanes after it. If there is a staging array,
  * the caller's boxes are also written to it as records. */
-CAROM_INLINE void find_footprints(const box_list *list, const vgrid *grid, size_t first, uint32_t size,
-                                  uint32_t *footprints, wide_boxes *wide, record *staging) {
+CAROM_OUTLINE void find_footprints(const box_list *shared, const vgrid *restrict grid, size_t first, uint32_t size,
+                                   uint32_t *footprints, wide_boxes *wide, record *staging) {
+    const box_list copy = *shared, *const list = &copy; /* a copy that the stores cannot alias */
     wide->count = 0;
     if (staging && list->count >= MORE_THAN_CACHED) prefetch_block(list, first + PARTITION_BLOCK);
     size_t slot = 0;

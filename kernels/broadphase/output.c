@@ -5,6 +5,13 @@
 
 _Static_assert((int)PADDING >= (int)MAX_LANES && NARROW_BLOCK % MAX_LANES == 0, "pairs are gathered in whole vectors");
 
+uint32_t carom_quads_per_shape(const shape_view *set) {
+    uint32_t present = 0;
+    for (uint32_t k = 0; k < set->fields; k++)
+        present += set->arrays[k] != NULL;
+    return (present + 3) / 4;
+}
+
 /* Gives each of a set's arrays a row of scratch, and makes those rows the kernel's inputs. */
 static void lay_out_rows(const shape_view *set, float *scratch, const float **in, gather_plan *out) {
     size_t rows = 0;
@@ -22,7 +29,7 @@ uint32_t carom_keep_touching(const narrow_phase *narrow, float *scratch, carom_p
     uint8_t bits[NARROW_BLOCK / 8];
     kernel_batch batch = {.output = bits};
     gather_plan plans[SIDES];
-    const uint32_t quads[SIDES] = {quads_per_shape(&narrow->sets[0]), quads_per_shape(&narrow->sets[1])};
+    const uint32_t quads[SIDES] = {carom_quads_per_shape(&narrow->sets[0]), carom_quads_per_shape(&narrow->sets[1])};
     for (uint32_t side = 0; side < SIDES; side++) {
         const size_t first_input = side == narrow->swapped ? 0 : narrow->sets[1 - side].fields;
         lay_out_rows(&narrow->sets[side], scratch + (size_t)side * quads[0] * 4 * NARROW_BLOCK, batch.in + first_input,

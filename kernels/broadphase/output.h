@@ -18,19 +18,15 @@ typedef struct narrow_phase {
     bool swapped; /* the kernel takes the second set's shape first */
 } narrow_phase;
 
-CAROM_INLINE uint32_t quads_per_shape(const shape_view *set) {
-    uint32_t present = 0;
-    for (uint32_t k = 0; k < set->fields; k++)
-        present += set->arrays[k] != NULL;
-    return (present + 3) / 4;
-}
+/* The groups of four floats that hold one packed shape. */
+uint32_t carom_quads_per_shape(const shape_view *set);
 
 /* The pairs whose shapes are gathered at once. More spread the cost of a call further, and take more scratch. */
 enum { NARROW_BLOCK = 128 };
 
 CAROM_INLINE size_t narrow_scratch_bytes(const narrow_phase *narrow) {
-    return (size_t)(quads_per_shape(&narrow->sets[0]) + quads_per_shape(&narrow->sets[1])) * 4 * NARROW_BLOCK *
-           sizeof(float);
+    return (size_t)(carom_quads_per_shape(&narrow->sets[0]) + carom_quads_per_shape(&narrow->sets[1])) * 4 *
+           NARROW_BLOCK * sizeof(float);
 }
 
 /* Moves the pairs that touch to the front, in order, and returns how many. It overwrites PADDING pairs after them. */

@@ -53,7 +53,6 @@ CAROM_INLINE void add_histogram(partition_job *job) {
 }
 
 static void count_boxes(partition_job *job) {
-    const box_list list = *job->list;
     CAROM_ASSERT(job->begin % PARTITION_BLOCK == 0 || job->begin == job->end);
     const vgrid grid = vgrid_of(job->grid);
     uint32_t *const histogram = job->histogram;
@@ -63,7 +62,7 @@ static void count_boxes(partition_job *job) {
         const uint32_t size = min_u32(job->end - first, PARTITION_BLOCK);
         _Alignas(CACHE_LINE) uint32_t footprints[PARTITION_BLOCK];
         wide_boxes wide;
-        find_footprints(&list, &grid, first, size, footprints, &wide, NULL);
+        find_footprints(job->list, &grid, first, size, footprints, &wide, NULL);
         CAROM_UNROLL_A_LITTLE
         for (size_t slot = 0; slot < size; slot++)
             histogram[footprints[slot]]++;
@@ -87,8 +86,8 @@ CAROM_INLINE uint32_t select_entries(const uint32_t *entries, uint32_t count, ui
 }
 
 /* Gives each entry a copy in the cell that lies step numbers after its first. */
-CAROM_INLINE void place_entries(const partition_job *job, const record *block, const uint32_t *entries, size_t count,
-                                uint32_t step, uint32_t continued) {
+CAROM_OUTLINE void place_entries(const partition_job *job, const record *block, const uint32_t *entries, size_t count,
+                                 uint32_t step, uint32_t continued) {
     uint32_t *const cursors = job->cursors + step;
     record *const records = job->records;
     CAROM_UNROLL_A_LITTLE
@@ -137,15 +136,14 @@ static void copy_boxes(partition_job *job) {
         copy_into_one_cell(job);
         return;
     }
-    const box_list list = *job->list;
     const vgrid grid = vgrid_of(job->grid);
     for (uint32_t first = job->begin; first < job->end; first += PARTITION_BLOCK) {
         const uint32_t size = min_u32(job->end - first, PARTITION_BLOCK);
         _Alignas(CACHE_LINE) record staging[PARTITION_BLOCK];
         _Alignas(CACHE_LINE) uint32_t footprints[PARTITION_BLOCK + PADDING];
         wide_boxes wide;
-        find_footprints(&list, &grid, first, size, footprints, &wide, staging);
-        const record *const block = list.records ? list.records + first : staging;
+        find_footprints(job->list, &grid, first, size, footprints, &wide, staging);
+        const record *const block = job->list->records ? job->list->records + first : staging;
         place_narrow_boxes(job, block, footprints, size);
         place_wide_boxes(job, &wide, block);
     }

@@ -42,13 +42,13 @@ static bool measure_from_smallest(const box_sample *sample, float center[3], sam
         most = max_u32(most, out[i].log_size);
     }
     if (!sample->count || most - least < 3 * OCTAVE) return false;
-    for (uint32_t k = 0; k < 3; k++)
-        center[k] = sample->min[k][smallest];
-    for (uint32_t i = 0; i < sample->count; i++) {
+    for (uint32_t i = 0; i < sample->count; i++)
         out[i].distance = 0;
-        for (uint32_t k = 0; k < 3; k++)
-            out[i].distance =
-                max_f32(max_f32(sample->min[k][i] - center[k], center[k] - sample->max[k][i]), out[i].distance);
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < 3; k++) {
+        const float at = center[k] = sample->min[k][smallest];
+        for (uint32_t i = 0; i < sample->count; i++)
+            out[i].distance = max_f32(max_f32(sample->min[k][i] - at, at - sample->max[k][i]), out[i].distance);
     }
     return true;
 }

@@ -40,7 +40,7 @@ static void pack_block(const kernel_batch *batch, uint32_t fields, size_t stride
 static void prepare_share(void *data, uint32_t task) {
     const set_job *const job = data;
     const shape_view *const set = job->set;
-    const size_t stride = (size_t)quads_per_shape(set) * 4;
+    const size_t stride = (size_t)carom_quads_per_shape(set) * 4;
     const uint32_t end = start_of_share(set->count, task + 1, job->tasks);
     kernel_batch batch = {0};
     for (uint32_t first = start_of_share(set->count, task, job->tasks); first < end; first += batch.count) {
@@ -64,12 +64,13 @@ static bool prepare_sets(carom_broadphase *broadphase, pair_request *request, co
     uint64_t packed_floats[SIDES];
     for (uint32_t side = 0; side < SIDES; side++) {
         const bool pays = lists[side].count <= (uint64_t)MOST_PACKED_RATIO * narrow->sets[1 - side].count;
-        packed_floats[side] = pays ? (uint64_t)lists[side].count * quads_per_shape(&narrow->sets[side]) * 4 : 0;
+        packed_floats[side] = pays ? (uint64_t)lists[side].count * carom_quads_per_shape(&narrow->sets[side]) * 4 : 0;
     }
     request->spent = (packed_floats[0] + packed_floats[1] + request->statistics.boxes * BOX_FIELDS) * sizeof(float);
     if (!reserve_bytes(&broadphase->host, &broadphase->shapes, request->spent, 0)) return false;
 
     float *const memory = broadphase->shapes.data;
+    CAROM_KEEP_LOOP
     for (uint32_t side = 0; side < SIDES; side++) {
         box_list *const list = &lists[side];
         if (!list->count) continue;

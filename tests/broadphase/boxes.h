@@ -120,6 +120,13 @@ static inline uint64_t digest_in_order(carom_pairs pairs) {
     return digest;
 }
 
+static inline carom_broadphase *create_broadphase(carom_options options) {
+    carom_broadphase *broadphase;
+    options.size = sizeof options;
+    if (carom_broadphase_create(&options, &broadphase) != CAROM_OK) abort();
+    return broadphase;
+}
+
 static inline carom_broadphase_statistics statistics_of(const carom_broadphase *broadphase) {
     carom_broadphase_statistics statistics = {.size = sizeof statistics};
     if (carom_broadphase_get_statistics(broadphase, &statistics) != CAROM_OK) abort();

@@ -5,15 +5,8 @@
 #include "../support/testing.h"
 #include "mixtures.h"
 
-static carom_broadphase *create(carom_options options) {
-    carom_broadphase *broadphase;
-    options.size = sizeof options;
-    assert_ok(carom_broadphase_create(&options, &broadphase));
-    return broadphase;
-}
-
 static uint64_t order_of(box_set set) {
-    carom_broadphase *broadphase = create((carom_options){0});
+    carom_broadphase *broadphase = create_broadphase((carom_options){0});
     carom_pairs found;
     assert_ok(find_pairs(broadphase, set, NULL, &found));
     const uint64_t order = digest_in_order(found);
@@ -59,7 +52,7 @@ TEST(a_steady_scene_allocates_nothing_once_warm) {
     test_allocator allocator = {0};
     carom_options options = {0};
     lend_allocator(&options, &allocator);
-    carom_broadphase *broadphase = create(options);
+    carom_broadphase *broadphase = create_broadphase(options);
     size_t warm_calls = 0;
     for (uint64_t frame = 0; frame < 60; frame++) {
         const box_set set = draw_uniform(frame, 8000);
@@ -81,7 +74,7 @@ TEST(max_pairs_is_allowed_and_one_more_is_not) {
             uint64_t seed = 1;
             carom_options options = {.max_pairs = pairs - missing};
             lend_shuffled_scheduler(&options, 3, &seed);
-            carom_broadphase *broadphase = create(options);
+            carom_broadphase *broadphase = create_broadphase(options);
             carom_pairs found = {NULL, pairs};
             assert_int_equal(find_pairs(broadphase, set, NULL, &found), missing ? CAROM_LIMIT_EXCEEDED : CAROM_OK);
             assert_int_equal(found.count, pairs);
@@ -132,7 +125,7 @@ TEST(the_hosts_float_mode_changes_no_pair_and_is_in_force_in_its_callbacks) {
                                    test_release,   NULL, run_in_hosts_mode, 2};
     carom_pairs found;
     set_float_mode(HOSTILE_FLOAT_MODE);
-    carom_broadphase *broadphase = create(options);
+    carom_broadphase *broadphase = create_broadphase(options);
     const carom_status status = find_pairs(broadphase, set, NULL, &found);
     saw_another_mode |= get_float_mode() != HOSTILE_FLOAT_MODE;
     set_float_mode(USUAL_FLOAT_MODE);

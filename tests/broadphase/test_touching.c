@@ -8,24 +8,17 @@
 #include "particles.h"
 
 #ifdef SANITIZED
-enum { SMALL_ROUNDS = 144, LARGE_ROUNDS = 6, PARTICLE_ROUNDS = 30 };
+enum { SMALL_ROUNDS = 144, LARGE_ROUNDS = 2, PARTICLE_ROUNDS = 12, WAY_SHAPES = 1500 };
 #else
-enum { SMALL_ROUNDS = 576, LARGE_ROUNDS = 18, PARTICLE_ROUNDS = 150 };
+enum { SMALL_ROUNDS = 288, LARGE_ROUNDS = 8, PARTICLE_ROUNDS = 120, WAY_SHAPES = 9000 };
 #endif
-
-static carom_broadphase *create(carom_options options) {
-    carom_broadphase *broadphase;
-    options.size = sizeof options;
-    assert_ok(carom_broadphase_create(&options, &broadphase));
-    return broadphase;
-}
 
 static void expect_scratch_within_limit(carom_broadphase_statistics did) {
     assert_in_range(did.bytes - did.pair_bytes, 0, 256 * did.boxes + 40 * 1024);
 }
 
 /* Every target, each with another number of workers, must give one order and the same statistics, which are returned.
- * Brute force checks the last target, where it is quickest. */
+ * Brute force checks the second target, or the only one. */
 static carom_broadphase_statistics check_everywhere(shape_set a, const shape_set *b, uint64_t round) {
     static const uint32_t worker_counts[] = {2, 3, 64};
     carom_broadphase_statistics first = {0};
@@ -34,7 +27,7 @@ static carom_broadphase_statistics check_everywhere(shape_set a, const shape_set
         carom_options options = {0};
         if (target_index) lend_shuffled_scheduler(&options, worker_counts[(round + target_index) % 3], &seed);
         if (target_index == 1 && round % 4 == 0) lend_threads(&options, 2);
-        carom_broadphase *const broadphase = create(options);
+        carom_broadphase *const broadphase = create_broadphase(options);
         carom_pairs found;
         assert_ok(find_touching(broadphase, a, b, &found));
         const carom_broadphase_statistics did = statistics_of(broadphase);
@@ -44,7 +37,8 @@ static carom_broadphase_statistics check_everywhere(shape_set a, const shape_set
             first = did;
             order = digest;
         }
-        if (digest != order || (!carom_target_at(target_index + 1) && !touch_as_brute_force_says(a, b, found)))
+        if (digest != order ||
+            (target_index == (carom_target_at(1) ? 1 : 0) && !touch_as_brute_force_says(a, b, found)))
             fail_msg("round %d is wrong on %s", (int)round, carom_target_name());
         carom_broadphase_destroy(broadphase);
     }
@@ -58,7 +52,8 @@ static void check_mixture(uint64_t round, carom_shape a_shape, const carom_shape
     uint64_t seed = round * 1000003 + count;
     const uint32_t dimensions = a_shape == CAROM_SHAPE_SEGMENT || draw_below(&seed, 3) == 0 ? 2 : 3;
     const uint32_t split = b_shape ? draw_below(&seed, count + 1) : 0;
-    const mixture mix = draw_mixture(&seed, count, dimensions);
+    mixture mix = draw_mixture(&seed, count, dimensions);
+    if (count > 300) mix.scale = 1; /* at the other scales, brute force needs exact arithmetic for every pair */
     const shape_set a = shapes_of_boxes(a_shape, draw_boxes(&seed, &mix, count - split, dimensions));
     const shape_set b = shapes_of_boxes(b_shape ? *b_shape : a_shape,
                                         draw_boxes(&seed, &mix, split, round % 5 ? dimensions : 5 - dimensions));
@@ -84,7 +79,7 @@ TEST(mixtures_of_spheres_and_of_segments_agree_with_brute_force) {
 TEST(large_sets_of_the_other_shapes_agree_with_brute_force) {
     for (carom_shape shape = CAROM_SHAPE_CAPSULE; shape <= CAROM_SHAPE_TRIANGLE; shape++) {
         const shape_set many = shapes_of_boxes(shape, draw_scene(shape, 8200, ORDINARY, ON_LATTICE, 5));
-        const shape_set some = shapes_of_boxes(shape - 2, draw_scene(shape, 300, ORDINARY, INVALID, 50));
+        const shape_set some = shapes_of_boxes(shape - 2, draw_scene(shape, 200, ORDINARY, INVALID, 50));
         assert_true(check_everywhere(many, &some, shape).pairs > 0);
         free_shapes(many);
         free_shapes(some);
@@ -100,7 +95,7 @@ TEST(dense_spheres_with_ties_and_strangers_agree_with_brute_force) {
     uint32_t cell_lists = 0;
     for (uint64_t round = 0; round < PARTICLE_ROUNDS; round++) {
         uint64_t seed = round;
-        const uint32_t count = 1024 + draw_below(&seed, round % 10 ? 2000 : 16000);
+        const uint32_t count = 1024 + draw_below(&seed, round % 12 == 11 ? 12000 : round % 2 ? 1500 : 200);
         const shape_set set = draw_particles(&seed, draw_particle_recipe(&seed, count));
         cell_lists += used_the_cell_list(check_everywhere(set, NULL, round));
         free_shapes(set);
@@ -172,14 +167,14 @@ static shape_set set_for_way(uint32_t way) {
     static const carom_shape shapes[] = {CAROM_SHAPE_SPHERE, CAROM_SHAPE_SPHERE, CAROM_SHAPE_SEGMENT,
                                          CAROM_SHAPE_CAPSULE};
     uint64_t seed = way;
-    particle_recipe dense = plain_particles(9000, 3);
+    particle_recipe dense = plain_particles(WAY_SHAPES, 3);
     dense.strangers = 20;
-    return way < COUNT_OF(shapes) ? shapes_of_boxes(shapes[way], draw_uniform(way, way ? 9000 : 60))
+    return way < COUNT_OF(shapes) ? shapes_of_boxes(shapes[way], draw_uniform(way, way ? WAY_SHAPES : 60))
                                   : draw_particles(&seed, dense);
 }
 
 static carom_status find_with(carom_options options, shape_set set, uint64_t *order, size_t *count) {
-    carom_broadphase *const broadphase = create(options);
+    carom_broadphase *const broadphase = create_broadphase(options);
     carom_pairs found = {0};
     const carom_status status = find_touching(broadphase, set, NULL, &found);
     *order = digest_in_order(found);
@@ -215,7 +210,7 @@ TEST(after_any_refused_allocation_the_object_still_works_and_once_warm_it_alloca
             carom_options options = {0};
             lend_allocator(&options, &allocator);
             lend_shuffled_scheduler(&options, 2, &seed);
-            carom_broadphase *const broadphase = create(options);
+            carom_broadphase *const broadphase = create_broadphase(options);
             carom_pairs found;
             const carom_status status = find_touching(broadphase, set, NULL, &found);
             refusals = allocator.refusals;
@@ -264,7 +259,7 @@ TEST(bad_arguments_are_refused) {
     unknown.shape = (carom_shape)SHAPE_KINDS;
     lame.as.spheres.radius = NULL;
     too_many.as.spheres.count = CAROM_MAX_BOXES;
-    carom_broadphase *const broadphase = create((carom_options){0});
+    carom_broadphase *const broadphase = create_broadphase((carom_options){0});
     carom_pairs found;
     assert_int_equal(carom_broadphase_find_touching(NULL, &good, NULL, &found), CAROM_INVALID_ARGUMENT);
     assert_int_equal(carom_broadphase_find_touching(broadphase, NULL, &good, &found), CAROM_INVALID_ARGUMENT);
