@@ -41,8 +41,9 @@ CAROM_API void carom_bvh_destroy(carom_bvh *bvh);
 CAROM_API const carom_bvh *carom_world_bvh(const carom_world *world);
 
 /* A query sees an object if its layer has its bit set in layers, its category has a bit in common with categories, and
- * accept, if there is one, returns true. A NULL filter sees all. accept may be asked about any object, in any order and
- * more than once. It runs in the host's floating-point mode, and may make queries of its own. */
+ * accept, if there is one, returns true. A NULL filter sees all, and categories of UINT64_MAX see category 0 too.
+ * accept may be asked about any object, in any order and more than once. It runs in the host's floating-point mode, and
+ * may make queries of its own. */
 typedef struct carom_query_filter {
     size_t size; /* sizeof(carom_query_filter), so that the struct can grow */
     uint32_t layers;

@@ -13,6 +13,9 @@ CAROM_BEGIN
 /* The most objects in one world, and shapes in one put. More is CAROM_LIMIT_EXCEEDED. */
 #define CAROM_MAX_OBJECTS (UINT32_C(1) << 26)
 
+/* So many different combinations of category and mask can be in use at once. Far more is CAROM_LIMIT_EXCEEDED. */
+#define CAROM_MAX_MASKS (UINT32_C(1) << 20)
+
 typedef struct carom_world carom_world;
 
 CAROM_API carom_status carom_world_create(const carom_options *options, carom_world **out);
@@ -20,9 +23,11 @@ CAROM_API void carom_world_destroy(carom_world *world); /* NULL is allowed */
 
 /* Edits take effect at the next step. A failed edit does nothing at all. */
 
-/* Ids are any uint32_t, one per shape. Putting an id adds it with layer 0 and group 0, or else changes its shape and
- * keeps both. Of an id given twice the last wins. An object that is not put, or put unchanged, costs next to nothing.
+/* Ids are any uint32_t, one per shape. Putting an id adds it with layer 0, group 0, category 1 and a full mask, or else
+ * changes its shape and keeps those. Of an id given twice the last wins. An object that is not put, or put unchanged,
+ * costs next to nothing.
  */
+CAROM_API carom_status carom_world_put(carom_world *world, const uint32_t *ids, const carom_geometries *shapes);
 CAROM_API carom_status carom_world_put_aabbs(carom_world *world, const uint32_t *ids, const carom_aabbs *boxes);
 CAROM_API carom_status carom_world_put_spheres(carom_world *world, const uint32_t *ids, const carom_spheres *spheres);
 
@@ -41,6 +46,14 @@ CAROM_API carom_status carom_world_set_layer(carom_world *world, const uint32_t 
 /* Objects that share a non-zero group (the parts of one body) never pair. */
 CAROM_API carom_status carom_world_set_group(carom_world *world, const uint32_t *ids, uint32_t count, uint32_t group);
 
+/* Beside layers and groups: two objects pair only if each one's category has a bit in common with the other's mask. */
+CAROM_API carom_status carom_world_set_mask(carom_world *world, const uint32_t *ids, uint32_t count, uint64_t category,
+                                            uint64_t mask);
+
+/* Moves the origin: as if every object were put with offset added to each of its positions, rounded to nearest. But
+ * resting objects stay at rest. Segments stay at z = 0. An offset that is not finite is CAROM_INVALID_ARGUMENT. */
+CAROM_API carom_status carom_world_shift(carom_world *world, carom_vector offset);
+
 /* The matrix is symmetric, and all layers collide until told otherwise. */
 CAROM_API carom_status carom_world_set_layers_collide(carom_world *world, uint32_t layer_a, uint32_t layer_b,
                                                       bool collide);
@@ -51,12 +64,21 @@ CAROM_API carom_status carom_world_get_layers_collide(const carom_world *world, 
 typedef struct carom_object {
     carom_shape shape;
     uint32_t layer, group;
-    carom_aabb aabb;     /* the box, or the bounds of the sphere */
-    carom_sphere sphere; /* all zero for a box */
+    carom_aabb aabb;     /* the box, or the bounds of any other shape */
+    carom_sphere sphere; /* all zero for any other shape */
 } carom_object;
 
-/* Reads an object back as last edited, stepped or not. */
+/* These read back what was last edited, stepped or not. */
 CAROM_API carom_status carom_world_get_object(const carom_world *world, uint32_t id, carom_object *out);
+CAROM_API carom_status carom_world_get_geometry(const carom_world *world, uint32_t id, carom_geometry *out);
+CAROM_API carom_status carom_world_get_mask(const carom_world *world, uint32_t id, uint64_t *category, uint64_t *mask);
+
+/* ids gets the lowest capacity of the objects' ids, in ascending order. *found is the total. */
+CAROM_API carom_status carom_world_list(const carom_world *world, uint32_t *ids, uint32_t capacity, uint32_t *found);
+
+/* Lets queries see the edits so far, without a step. It costs in proportion to those edits, and changes no event and no
+ * digest. On failure queries see what they did before. */
+CAROM_API carom_status carom_world_sync_queries(carom_world *world);
 
 /* The difference from the last successful step, as pairs of ids with a < b. enter and exit are sorted by (a, b); handle
  * exit first. The views stay unchanged until the next step, so the caller may edit while reading them.
@@ -70,6 +92,24 @@ CAROM_API carom_status carom_world_slots(const carom_world *world, carom_slots *
  * its memory, and is unchanged on failure. Either way the call ends its views. CAROM_LIMIT_EXCEEDED if from has more
  * pairs than to may hold. */
 CAROM_API carom_status carom_world_copy(carom_world *to, const carom_world *from);
+
+/* A snapshot is the world's logical state, pending edits included, with the same bytes on every platform. *size is
+ * always what it needs; CAROM_LIMIT_EXCEEDED if that is over capacity. bytes may be NULL if capacity is 0. */
+CAROM_API carom_status carom_world_save(const carom_world *world, void *bytes, size_t capacity, size_t *size);
+
+/* The world then continues as a copy of the saved one would. It keeps its own options and clock, and its views end. In
+ * a later release it gives the same events, and each pair keeps its slot. Cut, damaged or foreign bytes are
+ * CAROM_INVALID_ARGUMENT, a later format is CAROM_UNSUPPORTED, and more pairs than the world may hold are
+ * CAROM_LIMIT_EXCEEDED. On any failure the world is unchanged. */
+CAROM_API carom_status carom_world_load(carom_world *world, const void *bytes, size_t size);
+
+/* Makes room for that many objects and touching pairs in all, so that no put or step on the way there has to move the
+ * world to larger memory. CAROM_LIMIT_EXCEEDED past CAROM_MAX_OBJECTS or max_pairs. It ends the views. */
+CAROM_API carom_status carom_world_reserve(carom_world *world, uint32_t objects, size_t pairs);
+
+/* Gives back the memory of past peaks and of any reserve, and ends the views. It rebuilds the world beside the old one,
+ * so it can run out of memory; the world is then unchanged. Neither call changes a later result. */
+CAROM_API carom_status carom_world_trim(carom_world *world);
 
 /* A digest of the objects, the matrix and the touching pairs at the last successful step. It does not depend on how
  * that state was reached, so two machines can compare it to find a desync. */

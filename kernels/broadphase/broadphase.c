@@ -1,5 +1,6 @@
 /* The public functions of the broadphase. docs/broadphase.md explains the method. */
 #include "../shapes/aabb.h"
+#include "limit.h"
 #include "state.h"
 
 /* Testing every pair is quickest while a set has no more boxes than this. */
@@ -29,6 +30,10 @@ carom_status carom_broadphase_create(const carom_options *options, carom_broadph
     broadphase->host = host;
     *out = broadphase;
     return CAROM_OK;
+}
+
+void carom_broadphase_set_limit(carom_broadphase *broadphase, size_t max_pairs) {
+    broadphase->host.options.max_pairs = max_pairs;
 }
 
 static void release_pairs(carom_broadphase *broadphase) {

@@ -5,8 +5,9 @@
 #define ALL_USED ((1U << NODE_WIDTH) - 1)
 
 enum {
-    SPARSE_LANES = 3, /* a node with no more children than this is merged, if a sibling has room */
-    SPARSEST = 2      /* with fewer items for each node than this, the trees are built again; splitting leaves 3 */
+    MOST_FREE_PER_USED = 32, /* nodes; with more, a copy would cost more for the free ones than for the others */
+    SPARSE_LANES = 3,        /* a node with no more children than this is merged, if a sibling has room */
+    SPARSEST = 2 /* with fewer items for each node than this, the trees are built again; splitting leaves 3 */
 };
 
 /* Of two nodes that need not grow to take a box, the smaller should; this is how much its size counts beside growth. */
@@ -61,6 +62,7 @@ void carom_dynamic_tree_build(dynamic_tree *self, const build_input *input, uint
 bool carom_dynamic_tree_needs_rebuild(const dynamic_tree *self, uint32_t count) {
     for (uint32_t left = self->trees.classes; left; left &= left - 1)
         if (self->trees.trees[lowest_bit(left)].height == MAX_HEIGHT) return true;
+    if (self->free_count / MOST_FREE_PER_USED > self->node_end - self->free_count + MAX_HEIGHT) return true;
     return self->node_end - self->free_count > count / SPARSEST + count_bits_slowly(self->trees.classes) * MAX_HEIGHT;
 }
 
@@ -79,7 +81,7 @@ static uint32_t take_node(dynamic_tree *self) {
 }
 
 static void free_node(dynamic_tree *self, uint32_t index) {
-    link_at(self, index)->parent = self->first_free;
+    *link_at(self, index) = (node_link){self->first_free, 0};
     self->first_free = index;
     self->free_count++;
 }
@@ -235,6 +237,7 @@ bool carom_dynamic_tree_insert(dynamic_tree *self, uint32_t layer, item_source s
     uint32_t items[GATHER_WIDTH] = {record};
     source.gather_bounds(source.records, items, 1, (box_columns){bounds, GATHER_WIDTH});
     const carom_aabb box = box_in_columns(bounds, GATHER_WIDTH, 0);
+    *leaf_slot_of(self, record) = NO_SLOT;
     if (isnan(box.min[X])) return true;
 
     forest *const all = &self->trees;
@@ -374,9 +377,18 @@ void carom_dynamic_tree_copy(dynamic_tree *to, const dynamic_tree *from) {
     to->nodes = own.nodes;
     to->links = own.links;
     to->leaf_slots = own.leaf_slots;
-    copy_bytes(&to->nodes, &from->nodes, from->node_end * sizeof(node));
+    for (uint32_t first = 0, end = 0; first < from->node_end; first = ++end) {
+        while (end < from->node_end && link_at(from, end)->lanes) /* a free node has none */
+            end++;
+        if (end > first) memcpy(node_at(to, first), node_at(from, first), (end - first) * sizeof(node));
+    }
     copy_bytes(&to->links, &from->links, from->node_end * sizeof(node_link));
-    copy_bytes(&to->leaf_slots, &from->leaf_slots, from->index_limit * sizeof(uint32_t));
+}
+
+void carom_dynamic_tree_copy_items(dynamic_tree *to, const dynamic_tree *from, uint32_t first, uint32_t count) {
+    if (first >= from->index_limit) return;
+    memcpy(leaf_slot_of(to, first), leaf_slot_of(from, first),
+           min_u32(count, from->index_limit - first) * sizeof(uint32_t));
 }
 
 void carom_dynamic_tree_release(host_link *host, dynamic_tree *self) {

@@ -37,10 +37,22 @@ bool carom_dynamic_tree_insert(dynamic_tree *self, uint32_t layer, item_source s
 
 void carom_dynamic_tree_remove(dynamic_tree *self, uint32_t layer, uint32_t record);
 
+/* Gives every item its bounds and its owner's bits anew, and keeps the shape of the trees. For when all have moved
+ * alike. */
+void carom_dynamic_tree_refit(dynamic_tree *self, item_source source);
+
+/* Empties an item's lane in any forest, which it finds by the item's bounds. False if it gave up, because very many
+ * nodes hold those bounds. */
+bool carom_forest_erase(const forest *in, node *nodes, item_source source, uint32_t record);
+
 /* For assertions: the links, counts and heights agree, and each box holds all that lies below it. */
 bool carom_dynamic_tree_is_sound(const dynamic_tree *self);
 
+/* A copy is of the nodes in use, and then of each range of indices that the owner uses. Any other index must be
+ * inserted before it is removed. */
 void carom_dynamic_tree_copy(dynamic_tree *to, const dynamic_tree *from);
+void carom_dynamic_tree_copy_items(dynamic_tree *to, const dynamic_tree *from, uint32_t first, uint32_t count);
+
 void carom_dynamic_tree_release(host_link *host, dynamic_tree *self);
 
 #endif

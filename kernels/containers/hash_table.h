@@ -1,50 +1,53 @@
-/* A hash table from pairs to 32-bit values. It works on lists of keys, so that their cache misses overlap.
+/* A hash table from 32-bit keys to 32-bit values. It works on lists of keys, so that their cache misses overlap.
  * No result of the library depends on where in it a key lies. */
 #ifndef CAROM_CONTAINERS_HASH_TABLE_H
 #define CAROM_CONTAINERS_HASH_TABLE_H
 
 #include "buffer.h"
 #include "prefetch.h"
-#include <carom/pairs.h>
 
-/* The value of a key that is not there. Stored values are below 2^31, and (UINT32_MAX, UINT32_MAX) is never stored. */
+/* The value of a key that is not there. Stored values are below 2^31. */
 #define ABSENT UINT32_MAX
 
 /* The most keys in one call: enough to hide the latency of memory, and few enough that their buckets stay in L1. */
 enum { KEY_BLOCK = 256 };
 
-/* All zeros is an empty one. */
+enum { BUCKET_KEYS = 7 };
+
+/* One cache line. An empty entry has the value ABSENT. */
+typedef struct bucket {
+    uint32_t keys[BUCKET_KEYS + 1];   /* the last is not used */
+    uint32_t values[BUCKET_KEYS + 1]; /* the last is ABSENT, less the number of keys that overflowed past this bucket */
+} bucket;
+
+/* All zeros is a table with no room, which must be reset before its first use. functions.h has the operations. */
 typedef struct hash_table {
-    buffer buckets;
+    buffer buckets; /* the table may use only the front of it */
     uint32_t bucket_count;
     uint32_t room; /* the keys that it may hold */
 } hash_table;
 
-/* Makes room for count keys in all, at most 1 << 30. On failure it is as it was. */
-bool carom_table_reserve(host_link *host, hash_table *table, size_t count);
+/* Empties the table and sizes it for count keys. It allocates only if its buffer is too small, and is as it was if
+ * that fails. */
+bool carom_table_reset(host_link *host, hash_table *table, uint32_t count);
+
+CAROM_INLINE void clear_table(hash_table *table) {
+    memset(table->buckets.data, 0xFF, table->bucket_count * sizeof(bucket));
+}
 
 /* The two halves of a copy: the first can fail and keeps to's keys, and the second cannot fail. */
-bool carom_table_reserve_copy(host_link *host, hash_table *to, const hash_table *from);
-void carom_table_copy(hash_table *to, const hash_table *from);
+CAROM_INLINE bool reserve_table_copy(host_link *host, hash_table *to, const hash_table *from) {
+    return reserve_bytes(host, &to->buckets, from->bucket_count * sizeof(bucket), to->bucket_count * sizeof(bucket));
+}
 
-/* Also lists the indices of the absent keys, and returns how many. Both arrays have room for count. */
-uint32_t carom_table_find(const hash_table *table, const carom_pair *keys, uint32_t count, uint32_t *values,
-                          uint32_t *absent);
-uint32_t carom_table_find_one(const hash_table *table, carom_pair key);
-
-/* Each key that is absent gets the next of the fresh values. Returns how many did. There is room for all. */
-uint32_t carom_table_find_or_insert(hash_table *table, const carom_pair *keys, uint32_t count, const uint32_t *fresh,
-                                    uint32_t *values);
-
-/* The keys are distinct and absent, and there is room for them. */
-void carom_table_insert(hash_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values);
-
-/* The keys are distinct and present. */
-void carom_table_replace(hash_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values);
-void carom_table_remove(hash_table *table, const carom_pair *keys, uint32_t count);
+CAROM_INLINE void copy_table(hash_table *to, const hash_table *from) {
+    copy_bytes(&to->buckets, &from->buckets, from->bucket_count * sizeof(bucket));
+    to->bucket_count = from->bucket_count;
+    to->room = from->room;
+}
 
 CAROM_INLINE void warm_table(const hash_table *table, size_t keys) {
-    warm_up(table->buckets.data, table->buckets.size, keys);
+    warm_up(table->buckets.data, table->bucket_count * sizeof(bucket), keys);
 }
 
 /* The length of the block that begins at first. */

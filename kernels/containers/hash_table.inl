@@ -22,17 +22,21 @@ CAROM_INLINE uint32_t bucket_after(const hash_table *table, uint32_t index) {
     return index + 1 == table->bucket_count ? 0 : index + 1;
 }
 
+CAROM_INLINE uint32_t home_of(uint32_t key, uint32_t bucket_count) {
+    return scaled_hash(hash_pair(&(carom_pair){key, 0}), bucket_count);
+}
+
 /* Each key's home. The last FETCH_AHEAD are only there to be fetched. */
 typedef struct home_list {
     uint32_t at[KEY_BLOCK + FETCH_AHEAD];
 } home_list;
 
 /* The hashing has a loop of its own, which compilers vectorise. */
-CAROM_OUTLINE void find_homes(const hash_table *table, const carom_pair *keys, uint32_t count,
+CAROM_OUTLINE void find_homes(const hash_table *table, const uint32_t *keys, uint32_t count,
                               home_list *restrict homes) {
     const uint32_t bucket_count = table->bucket_count;
     for (size_t i = 0; i < count; i++)
-        homes->at[i] = (uint32_t)((uint64_t)hash_pair(&keys[i]) * bucket_count >> 32);
+        homes->at[i] = home_of(keys[i], bucket_count);
     memset(homes->at + count, 0, FETCH_AHEAD * sizeof(uint32_t));
     for (size_t i = 0; i < min_u32(count, FETCH_AHEAD); i++)
         prefetch(bucket_at(table, homes->at[i]));
@@ -43,26 +47,32 @@ CAROM_INLINE uint32_t next_home(const hash_table *table, const home_list *homes,
     return homes->at[i];
 }
 
-/* The entry that holds the key, or PASSED. Which one does is random, so there is no branch on it. */
-CAROM_INLINE uint32_t entry_of(const bucket *in, const carom_pair *key) {
+/* A bit for each entry of a bucket whose word, among its keys or its values, is the given one. */
+CAROM_INLINE uint32_t entries_with(const bucket *in, size_t first_word, uint32_t word) {
     const uint32_t *const words = (const uint32_t *)(const void *)in;
-    const vint a = int_splat(key->a), b = int_splat(key->b);
-    uint32_t bits = 1U << PASSED;
 #if LANES == 16
-    bits |= bits_of(int_equal(int_load(words), a)) & bits_of(int_equal(int_load(words), b)) >> BUCKET_KEYS;
+    return bits_of(int_equal(int_load(words), int_splat(word))) >> first_word;
 #else
+    uint32_t bits = 0;
     CAROM_UNROLL
     for (uint32_t k = 0; k < BUCKET_KEYS; k += LANES)
-        bits |= bits_of(both(int_equal(int_load(words + k), a), int_equal(int_load(words + BUCKET_KEYS + k), b))) << k;
+        bits |= bits_of(int_equal(int_load(words + first_word + k), int_splat(word))) << k;
+    return bits;
 #endif
-    return lowest_bit(bits);
+}
+
+CAROM_INLINE uint32_t empty_entries(const bucket *in) { return entries_with(in, BUCKET_KEYS + 1, ABSENT); }
+
+/* The entry that holds the key, or PASSED. Which one does is random, so there is no branch on it. */
+CAROM_INLINE uint32_t entry_of(const bucket *in, uint32_t key) {
+    return lowest_bit((entries_with(in, 0, key) & ~empty_entries(in)) | 1U << PASSED);
 }
 
 /* A stored value, or ABSENT, or else a number between those that says to look further. */
-CAROM_INLINE uint32_t value_in(const bucket *in, const carom_pair *key) { return in->values[entry_of(in, key)]; }
+CAROM_INLINE uint32_t value_in(const bucket *in, uint32_t key) { return in->values[entry_of(in, key)]; }
 CAROM_INLINE bool is_conclusive(uint32_t value) { return value + 1 <= (uint32_t)INT32_MAX + 1; }
 
-CAROM_INLINE uint32_t find_past_home(const hash_table *table, const carom_pair *key, uint32_t home) {
+CAROM_INLINE uint32_t find_past_home(const hash_table *table, uint32_t key, uint32_t home) {
     for (uint32_t index = bucket_after(table, home); index != home; index = bucket_after(table, index)) {
         const uint32_t value = value_in(bucket_at(table, index), key);
         if (is_conclusive(value)) return value;
@@ -70,7 +80,7 @@ CAROM_INLINE uint32_t find_past_home(const hash_table *table, const carom_pair *
     return ABSENT;
 }
 
-static uint32_t find_keys(const hash_table *table, const carom_pair *keys, uint32_t count, uint32_t *values,
+static uint32_t find_keys(const hash_table *table, const uint32_t *keys, uint32_t count, uint32_t *values,
                           uint32_t *absent) {
     const hash_table own = *table; /* a copy that the stores cannot alias */
     home_list homes;
@@ -78,7 +88,7 @@ static uint32_t find_keys(const hash_table *table, const carom_pair *keys, uint3
     find_homes(&own, keys, count, &homes);
     CAROM_UNROLL_A_LITTLE
     for (size_t i = 0; i < count; i++)
-        values[i] = value_in(bucket_at(&own, next_home(&own, &homes, i)), &keys[i]);
+        values[i] = value_in(bucket_at(&own, next_home(&own, &homes, i)), keys[i]);
 
     uint32_t at = 0;
     for (; count - at >= LANES; at += LANES)
@@ -95,7 +105,7 @@ static uint32_t find_keys(const hash_table *table, const carom_pair *keys, uint3
     }
     if (doubts == 0) return misses;
     for (uint32_t k = 0; k < doubts; k++)
-        values[missed[k]] = find_past_home(&own, &keys[missed[k]], homes.at[missed[k]]);
+        values[missed[k]] = find_past_home(&own, keys[missed[k]], homes.at[missed[k]]);
     for (uint32_t k = 0; k < misses; k++) {
         absent[absent_count] = absent[k];
         absent_count += values[absent[k]] == ABSENT;
@@ -103,27 +113,28 @@ static uint32_t find_keys(const hash_table *table, const carom_pair *keys, uint3
     return absent_count;
 }
 
-/* The first bucket from index on that holds the key, and the entry there. Adds change to the buckets on the way. */
-CAROM_INLINE bucket *probe_to(const hash_table *table, const carom_pair *key, uint32_t index, uint32_t change,
-                              uint32_t *entry) {
-    for (; (*entry = entry_of(bucket_at(table, index), key)) == PASSED; index = bucket_after(table, index))
-        bucket_at(table, index)->values[PASSED] += change;
-    return bucket_at(table, index);
+static uint32_t find_key(const hash_table *table, uint32_t key) {
+    const uint32_t home = home_of(key, table->bucket_count), value = value_in(bucket_at(table, home), key);
+    return is_conclusive(value) ? value : find_past_home(table, key, home);
 }
 
-CAROM_INLINE void set_entry(bucket *in, uint32_t entry, carom_pair key, uint32_t value) {
-    in->a[entry] = key.a;
-    in->b[entry] = key.b;
-    in->values[entry] = value;
-}
-
-CAROM_INLINE void insert_key(const hash_table *table, carom_pair key, uint32_t home, uint32_t value) {
+CAROM_INLINE void insert_key(const hash_table *table, uint32_t key, uint32_t index, uint32_t value) {
     uint32_t entry;
-    bucket *const found = probe_to(table, &(carom_pair){UINT32_MAX, UINT32_MAX}, home, 0U - 1, &entry);
-    set_entry(found, entry, key, value);
+    for (; (entry = lowest_bit(empty_entries(bucket_at(table, index)) | 1U << PASSED)) == PASSED;
+         index = bucket_after(table, index))
+        bucket_at(table, index)->values[PASSED]--;
+    bucket_at(table, index)->keys[entry] = key;
+    bucket_at(table, index)->values[entry] = value;
 }
 
-static void insert_keys(hash_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values) {
+CAROM_INLINE void remove_key(const hash_table *table, uint32_t key, uint32_t index) {
+    uint32_t entry;
+    for (; (entry = entry_of(bucket_at(table, index), key)) == PASSED; index = bucket_after(table, index))
+        bucket_at(table, index)->values[PASSED]++;
+    bucket_at(table, index)->values[entry] = ABSENT;
+}
+
+static void insert_keys(hash_table *table, const uint32_t *keys, uint32_t count, const uint32_t *values) {
     const hash_table own = *table;
     home_list homes;
     find_homes(&own, keys, count, &homes);
@@ -131,40 +142,26 @@ static void insert_keys(hash_table *table, const carom_pair *keys, uint32_t coun
         insert_key(&own, keys[i], next_home(&own, &homes, i), values[i]);
 }
 
-static uint32_t find_or_insert_keys(hash_table *table, const carom_pair *keys, uint32_t count, const uint32_t *fresh,
+static uint32_t find_or_insert_keys(hash_table *table, const uint32_t *keys, uint32_t count, const uint32_t *fresh,
                                     uint32_t *values) {
     const hash_table own = *table;
     home_list homes;
     uint32_t inserted = 0;
     find_homes(&own, keys, count, &homes);
     for (size_t i = 0; i < count; i++) {
-        values[i] = value_in(bucket_at(&own, next_home(&own, &homes, i)), &keys[i]);
-        if (!is_conclusive(values[i])) values[i] = find_past_home(&own, &keys[i], homes.at[i]);
+        values[i] = value_in(bucket_at(&own, next_home(&own, &homes, i)), keys[i]);
+        if (!is_conclusive(values[i])) values[i] = find_past_home(&own, keys[i], homes.at[i]);
         if (values[i] == ABSENT) insert_key(&own, keys[i], homes.at[i], values[i] = fresh[inserted++]);
     }
     return inserted;
 }
 
-static void replace_keys(hash_table *table, const carom_pair *keys, uint32_t count, const uint32_t *values) {
+static void remove_keys(hash_table *table, const uint32_t *keys, uint32_t count) {
     const hash_table own = *table;
     home_list homes;
-    uint32_t entry;
     find_homes(&own, keys, count, &homes);
-    for (size_t i = 0; i < count; i++) {
-        bucket *const found = probe_to(&own, &keys[i], next_home(&own, &homes, i), 0, &entry);
-        found->values[entry] = values[i];
-    }
-}
-
-static void remove_keys(hash_table *table, const carom_pair *keys, uint32_t count) {
-    const hash_table own = *table;
-    home_list homes;
-    uint32_t entry;
-    find_homes(&own, keys, count, &homes);
-    for (size_t i = 0; i < count; i++) {
-        bucket *const found = probe_to(&own, &keys[i], next_home(&own, &homes, i), 1, &entry);
-        set_entry(found, entry, (carom_pair){UINT32_MAX, UINT32_MAX}, ABSENT);
-    }
+    for (size_t i = 0; i < count; i++)
+        remove_key(&own, keys[i], next_home(&own, &homes, i));
 }
 
 #endif

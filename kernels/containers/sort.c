@@ -3,6 +3,8 @@
  * that few pairs share a bin, however unevenly the ids lie, and insertion does the rest. */
 #include "sort.h"
 
+#include "tasks.h"
+
 enum {
     FEW = 16,              /* pairs that are sorted by insertion */
     STACK_PAIRS = 512,     /* pairs that there is room to copy on the stack */
@@ -164,6 +166,74 @@ void carom_sort_tagged_pairs(carom_pair *items, uint32_t *tags, size_t count, bu
     const size_t fits = room.size / ROOM_PER_PAIR < MOST_COPIED ? room.size / ROOM_PER_PAIR : MOST_COPIED;
     if (fits > STACK_PAIRS) copy = (pair_run){room.data, (uint32_t *)room.data + 2 * fits, fits};
     sort_run((pair_run){items, tags, count}, copy);
+}
+
+enum {
+    PAIRS_PER_SHARE = SPLIT_SIZE(1024),
+    MOST_SHARES = 16,      /* every share reads all pairs, so more would gain little */
+    SAMPLES_PER_SHARE = 24 /* more make the shares more equal, and every share sorts all samples */
+};
+
+uint32_t carom_sort_shares(uint32_t count, uint32_t workers) {
+    return max_u32(min_u32(min_u32(workers, MOST_SHARES), count / PAIRS_PER_SHARE), 1);
+}
+
+/* The keys from first up to and including last. */
+typedef struct key_range {
+    uint64_t first, last;
+    bool is_empty;
+} key_range;
+
+/* All shares draw the same sample, so their ranges fit together. */
+CAROM_OUTLINE key_range range_of_share(const shared_sort *sort, uint32_t share) {
+    carom_pair samples[MOST_SHARES * SAMPLES_PER_SHARE];
+    const uint32_t count = sort->shares * SAMPLES_PER_SHARE;
+    for (uint32_t i = 0; i < count; i++)
+        samples[i] = sort->from.items[share_start(sort->count, count, i)];
+    carom_sort_tagged_pairs(samples, NULL, count, (buffer){NULL, 0});
+    const uint64_t first = share == 0 ? 0 : key_of(samples[share * SAMPLES_PER_SHARE]);
+    if (share + 1 == sort->shares) return (key_range){first, UINT64_MAX, false};
+    const uint64_t end = key_of(samples[(share + 1) * SAMPLES_PER_SHARE]);
+    return (key_range){first, end - 1, first == end};
+}
+
+/* Copies the pairs in a range of keys to where they belong among the sorted ones. */
+CAROM_OUTLINE carom_pair pick_range(const shared_sort *sort, key_range range) {
+    enum { BLOCK = 256 };
+    const tagged_pairs from = sort->from, to = sort->to;
+    uint32_t lower = 0;
+    for (size_t i = 0; i < sort->count && range.first > 0; i++)
+        lower += key_of(from.items[i]) < range.first;
+    uint32_t end = lower;
+    for (uint32_t first = 0; first < sort->count; first += BLOCK) {
+        uint32_t picked[BLOCK], count = 0;
+        for (uint32_t i = first, stop = min_u32(first + BLOCK, sort->count); i < stop; i++) {
+            picked[count] = i;
+            count += key_of(from.items[i]) - range.first <= range.last - range.first;
+        }
+        for (uint32_t k = 0; k < count; k++, end++) {
+            to.items[end] = from.items[picked[k]];
+            if (to.tags) to.tags[end] = from.tags[picked[k]];
+        }
+    }
+    return (carom_pair){lower, end};
+}
+
+carom_pair carom_sort_share(const shared_sort *sort, uint32_t share) {
+    carom_pair filled = {0, sort->count};
+    if (sort->count == 0) return filled;
+    if (sort->shares > 1) {
+        const key_range range = range_of_share(sort, share);
+        if (range.is_empty) return (carom_pair){0, 0};
+        filled = pick_range(sort, range);
+    } else {
+        memcpy(sort->to.items, sort->from.items, sort->count * sizeof(carom_pair));
+        if (sort->to.tags) memcpy(sort->to.tags, sort->from.tags, sort->count * sizeof(uint32_t));
+    }
+    const size_t room = carom_sort_room(sort->count);
+    carom_sort_tagged_pairs(sort->to.items + filled.a, sort->to.tags ? sort->to.tags + filled.a : NULL,
+                            filled.b - filled.a, (buffer){room ? sort->room + share * room : NULL, room});
+    return filled;
 }
 
 carom_status carom_pairs_sort(carom_pair *items, size_t count) {

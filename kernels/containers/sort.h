@@ -15,4 +15,23 @@ void carom_sort_tagged_pairs(carom_pair *items, uint32_t *tags, size_t count, bu
 /* The bytes of room with which a sort is fastest. */
 size_t carom_sort_room(size_t count);
 
+/* Pairs and their tags, of which tags may be NULL. */
+typedef struct tagged_pairs {
+    carom_pair *items;
+    uint32_t *tags;
+} tagged_pairs;
+
+/* A sort from one place to another, which several tasks share: each picks the pairs in its own range of keys. */
+typedef struct shared_sort {
+    tagged_pairs from, to;
+    uint32_t count, shares;
+    char *room; /* carom_sort_room(count) bytes for each share */
+} shared_sort;
+
+/* How many shares are worthwhile for that many workers. */
+uint32_t carom_sort_shares(uint32_t count, uint32_t workers);
+
+/* Sorts one share. Returns the positions in `to` that it has filled, from a up to b. */
+carom_pair carom_sort_share(const shared_sort *sort, uint32_t share);
+
 #endif

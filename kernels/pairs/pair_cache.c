@@ -1,11 +1,13 @@
 /* The public pair cache: a pair set in which each pair of ids is its own key. */
 #include "../containers/functions.h"
+#include "../containers/tasks.h"
 #include "pair_set.h"
 
 struct carom_pair_cache {
     host_link host;
     pair_set pairs;
-    buffer sort_room;
+    buffer scratch;
+    buffer distinct; /* only for a list that is far longer than the limit */
 };
 
 carom_status carom_pair_cache_create(const carom_options *options, carom_pair_cache **out) {
@@ -15,7 +17,7 @@ carom_status carom_pair_cache_create(const carom_options *options, carom_pair_ca
     carom_pair_cache *const cache = carom_host_allocate(&host, sizeof *cache);
     if (!cache) return CAROM_OUT_OF_MEMORY;
     *cache = (carom_pair_cache){.host = host};
-    if (!carom_pair_set_reserve(&cache->host, &cache->pairs, 0, 0)) {
+    if (!carom_pair_set_reserve(&cache->host, &cache->pairs, 0)) {
         carom_pair_cache_destroy(cache);
         return CAROM_OUT_OF_MEMORY;
     }
@@ -26,54 +28,81 @@ carom_status carom_pair_cache_create(const carom_options *options, carom_pair_ca
 void carom_pair_cache_destroy(carom_pair_cache *cache) {
     if (!cache) return;
     carom_pair_set_release(&cache->host, &cache->pairs);
-    carom_buffer_release(&cache->host, &cache->sort_room);
+    carom_buffer_release(&cache->host, &cache->scratch);
+    carom_buffer_release(&cache->host, &cache->distinct);
     carom_host_release(&cache->host, cache, sizeof *cache);
 }
 
-/* Drops repeats, and pairs of an id with itself, from the new pairs. */
-static carom_status drop_repeats(carom_pair_cache *cache) {
-    carom_pair *const pairs = new_pairs_of(&cache->pairs);
-    const size_t count = cache->pairs.new_count;
-    if (!reserve_bytes(&cache->host, &cache->sort_room, carom_sort_room(count), 0)) return CAROM_OUT_OF_MEMORY;
-    carom_sort_tagged_pairs(pairs, NULL, count, cache->sort_room);
+static uint32_t given_keys(const void *list, uint32_t first, uint32_t count, carom_pair *keys, uint32_t *positions) {
+    (void)positions;
+    current_containers_functions()->order_pairs((const carom_pair *)list + first, count, keys);
+    return count;
+}
+
+static void sort_one_share(void *sort, uint32_t share) { carom_sort_share(sort, share); }
+
+/* Sorts a list of pairs with a <= b, and drops repeats and the pairs of an id with itself. False if out of memory. */
+static bool drop_repeats(carom_pair_cache *cache, carom_pair *pairs, uint32_t *count) {
+    shared_sort sort = {
+        .from.items = pairs, .count = *count, .shares = carom_sort_shares(*count, cache->host.options.workers)};
+    if (sort.count == 0) return true;
+    const uint64_t list_bytes = whole_lines((uint64_t)sort.count * sizeof *pairs);
+    if (!reserve_bytes(&cache->host, &cache->scratch, list_bytes + sort.shares * carom_sort_room(sort.count), 0))
+        return false;
+    sort.to.items = cache->scratch.data;
+    sort.room = (char *)cache->scratch.data + list_bytes;
+    carom_host_run(&cache->host, sort.shares, sort_one_share, &sort);
     carom_pair last = {0, 0};
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        const carom_pair pair = pairs[i];
-        pairs[kept] = pair;
+    uint32_t kept = 0;
+    for (size_t i = 0; i < sort.count; i++) {
+        const carom_pair pair = pairs[kept] = sort.to.items[i];
         kept += pair.a != pair.b && key_of(pair) != key_of(last);
         last = pair;
     }
-    cache->pairs.new_count = kept;
-    return kept > cache->host.options.max_pairs ? CAROM_LIMIT_EXCEEDED : CAROM_OK;
+    *count = kept;
+    return true;
 }
 
-/* A list far past the limit is refused without reading all of it. */
-static carom_status note_all(carom_pair_cache *cache, carom_pairs now) {
-    const containers_functions *const kernels = current_containers_functions();
-    const size_t max_pairs = cache->host.options.max_pairs;
-    warm_table(&cache->pairs.positions_by_key, now.count);
-    for (size_t first = 0; first < now.count; first += KEY_BLOCK) {
-        const uint32_t count = block_length(first, now.count);
-        carom_pair keys[KEY_BLOCK];
-        kernels->order_pairs(now.items + first, count, keys);
-        if (!carom_pair_set_note(&cache->host, &cache->pairs, keys, count)) return CAROM_OUT_OF_MEMORY;
-        const carom_status status = cache->pairs.new_count > max_pairs + max_pairs / 2 ? drop_repeats(cache) : CAROM_OK;
-        if (status != CAROM_OK) return status;
+/* A list that is longer than this can be within the limit only through repeats. */
+static uint32_t longest_list(const carom_pair_cache *cache) {
+    return (uint32_t)(cache->host.options.max_pairs + cache->host.options.max_pairs / 2 + KEY_BLOCK);
+}
+
+/* Replaces a very long list by its distinct pairs, a piece at a time. So memory follows the limit and not the list, and
+ * a list far past the limit is refused without reading all of it. */
+static carom_status shorten(carom_pair_cache *cache, carom_pairs *now) {
+    const uint32_t room = longest_list(cache);
+    if (!reserve_bytes(&cache->host, &cache->distinct, (uint64_t)room * sizeof(carom_pair), 0))
+        return CAROM_OUT_OF_MEMORY;
+    carom_pair *const distinct = cache->distinct.data;
+    uint32_t count = 0;
+    for (size_t first = 0; first < now->count;) {
+        const uint32_t piece = now->count - first < room - count ? (uint32_t)(now->count - first) : room - count;
+        current_containers_functions()->order_pairs(now->items + first, piece, distinct + count);
+        first += piece;
+        count += piece;
+        if (!drop_repeats(cache, distinct, &count)) return CAROM_OUT_OF_MEMORY;
+        if (count > cache->host.options.max_pairs) return CAROM_LIMIT_EXCEEDED;
     }
-    return drop_repeats(cache);
+    *now = (carom_pairs){distinct, count};
+    return CAROM_OK;
 }
 
 static carom_status update(carom_pair_cache *cache, carom_pairs now) {
-    pair_set *const pairs = &cache->pairs;
-    const carom_status status = note_all(cache, now);
+    host_link *const host = &cache->host;
+    pair_set *const set = &cache->pairs;
+    carom_status status = now.count > longest_list(cache) ? shorten(cache, &now) : CAROM_OK;
     if (status != CAROM_OK) return status;
-    const uint32_t stays = carom_pair_set_count(pairs, 0), enters = (uint32_t)pairs->new_count;
-    if (stays + enters > cache->host.options.max_pairs) return CAROM_LIMIT_EXCEEDED;
-    if (!carom_pair_set_reserve(&cache->host, pairs, stays + enters, touching_count(pairs) + enters))
+    const old_keys old = {.keys = keys_of(set), .count = touching_count(set)};
+    carom_join_begin(host, &set->join, old.count, (uint32_t)now.count);
+    status = carom_join_add(host, &set->join, (key_list){given_keys, now.items, (uint32_t)now.count});
+    if (status != CAROM_OK) return status;
+    if (!carom_pair_set_match(host, set, &old, &cache->scratch) ||
+        !drop_repeats(cache, set->join.keys.data, &set->join.count))
         return CAROM_OUT_OF_MEMORY;
-    carom_pair_set_commit(pairs, 0, stays, NULL);
-    return CAROM_OK;
+    status = carom_pair_set_prepare(host, set, &cache->scratch);
+    if (status == CAROM_OK) carom_pair_set_commit(host, set, 0, (id_map){NULL, 0}, cache->scratch);
+    return status;
 }
 
 carom_status carom_pair_cache_update(carom_pair_cache *cache, carom_pairs now, carom_events *out) {

@@ -1,162 +1,189 @@
-/* Turning a frame's pairs into enter, stay and exit events. */
+/* Turning the result of the join into enter, stay and exit events. */
 #include "pair_set.h"
 
 #include "../containers/functions.h"
+#include "../containers/tasks.h"
 
-bool carom_pair_set_reserve(host_link *host, pair_set *self, uint32_t touching, uint32_t slots) {
-    const uint64_t words = words_for((size_t)touching + 1), limit = max_u32(slots, 1);
-    return carom_table_reserve(host, &self->positions_by_key, touching) &&
-           reserve_kept(host, &self->pairs, limit * sizeof(carom_pair)) &&
-           reserve_kept(host, &self->slots, limit * sizeof(uint32_t)) &&
-           reserve_kept(host, &self->keys, self->has_keys ? limit * sizeof(carom_pair) : 0) &&
-           reserve_zeroed(host, &self->marks, CACHE_LINE + 64 * words) &&
-           reserve_zeroed(host, &self->seen, words * sizeof(uint64_t));
+enum {
+    EVENTS_PER_TASK = SPLIT_SIZE(1024),
+    EVENTS_AHEAD = 16 /* whose memory is fetched before they are moved */
+};
+
+static bool reserve_marks(host_link *host, pair_set *self, uint32_t end) {
+    const uint64_t words = words_for((size_t)end + 1);
+    return reserve_zeroed(host, &self->marks, 64 * words) &&
+           reserve_zeroed(host, &self->exiting, words * sizeof(uint64_t));
 }
 
-bool carom_pair_set_note(host_link *host, pair_set *self, const carom_pair *keys, uint32_t count) {
-    uint32_t positions[KEY_BLOCK], absent[KEY_BLOCK];
-    const uint32_t absent_count = carom_table_find(&self->positions_by_key, keys, count, positions, absent);
-    uint8_t *const marks = marks_of(self);
-    CAROM_UNROLL_A_LITTLE
-    for (size_t i = 0; i < count; i++)
-        marks[(int32_t)positions[i]] = 1;
+bool carom_pair_set_reserve(host_link *host, pair_set *self, uint32_t pairs) {
+    const uint64_t room = max_u32(pairs, 1);
+    const size_t kept = (size_t)touching_count(self) + self->last.exits;
+    return reserve_bytes(host, &self->pairs, room * sizeof(carom_pair), kept * sizeof(carom_pair)) &&
+           reserve_bytes(host, &self->slots, room * sizeof(uint32_t), kept * sizeof(uint32_t)) &&
+           reserve_bytes(host, &self->keys, self->has_keys ? room * sizeof(carom_pair) : 0,
+                         touching_count(self) * sizeof(carom_pair)) &&
+           reserve_marks(host, self, pairs);
+}
 
-    const size_t used = (touching_count(self) + self->new_count) * sizeof(carom_pair);
-    if (!reserve_bytes(host, &self->pairs, (uint64_t)used + absent_count * sizeof(carom_pair), used)) return false;
-    carom_pair *const waiting = new_pairs_of(self) + self->new_count;
-    for (uint32_t k = 0; k < absent_count; k++)
-        waiting[k] = keys[absent[k]];
-    self->new_count += absent_count;
+bool carom_pair_set_match(host_link *host, pair_set *self, const old_keys *old, buffer *scratch) {
+    const uint32_t first = old->first, end = first + old->count;
+    self->exits = 0;
+    if (old->count == 0 && old->picked.count == 0 && self->join.count == 0) return true;
+    if (!reserve_marks(host, self, end) || !carom_join_match(host, &self->join, old, self->marks.data, scratch))
+        return false;
+    self->exits = current_containers_functions()->pack_marks((uint8_t *)self->marks.data + first / 64 * 64,
+                                                             words_for(end) - first / 64,
+                                                             (uint64_t *)self->exiting.data + first / 64);
     return true;
 }
 
-uint32_t carom_pair_set_count(pair_set *self, uint32_t first) {
-    return current_containers_functions()->pack_marks(marks_of(self) + first, words_for(touching_count(self) - first),
-                                                      (uint64_t *)self->seen.data + first / 64);
+/* A commit first stages the enters and exits in scratch, and closes the holes that exits leave with the last stays.
+ * Then it sorts both lists into their places. */
+typedef struct commit_job {
+    pair_set *set;
+    id_map map;
+    uint32_t stays, tasks;
+    uint32_t *holes, *fillers; /* the positions of the exits, and of the stays that lie too far back */
+    uint32_t filler_count;
+    shared_sort enters, exits; /* an enter's tag is its position in the join, and an exit's is its slot */
+} commit_job;
+
+static void lay_out_sort(arena *room, shared_sort *sort, uint32_t count, uint32_t workers) {
+    sort->count = count;
+    sort->shares = carom_sort_shares(count, workers);
+    sort->from.items = take_array(room, count, sizeof(carom_pair));
+    sort->from.tags = take_array(room, count, sizeof(uint32_t));
+    sort->room = take_array(room, sort->shares, carom_sort_room(count));
 }
 
-void carom_pair_set_abandon(pair_set *self) {
-    memset(self->marks.data, 0, self->marks.size);
-    memset(self->seen.data, 0, self->seen.size);
-    self->new_count = 0;
+static uint64_t lay_out_commit(commit_job *job, const host_link *host, const pair_set *self, void *scratch) {
+    const uint32_t enters = self->join.count, exits = self->exits, workers = host->options.workers;
+    const uint32_t for_enters =
+        workers == 1 ? 1 : (uint32_t)(((uint64_t)workers * enters + exits / 2) / max_u32(enters + exits, 1));
+    arena room = {scratch, 0};
+    job->holes = take_array(&room, exits, sizeof(uint32_t));
+    job->fillers = take_array(&room, exits, sizeof(uint32_t));
+    lay_out_sort(&room, &job->enters, self->has_keys ? enters : 0, for_enters);
+    lay_out_sort(&room, &job->exits, exits, workers - for_enters);
+    return room.used;
 }
 
-static void fetch_keys(const pair_set *self, const uint32_t *positions, uint32_t count, carom_pair *keys) {
-    const uint32_t *const slots = self->slots.data;
-    const carom_pair *const pairs = self->pairs.data, *const keys_by_slot = self->keys.data;
-    for (uint32_t i = 0; i < count && self->has_keys; i++)
-        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): callers fill count positions */
-        keys[i] = keys_by_slot[slots[positions[i]]];
-    for (uint32_t i = 0; i < count && !self->has_keys; i++)
-        keys[i] = pairs[positions[i]];
+carom_status carom_pair_set_prepare(host_link *host, pair_set *self, buffer *scratch) {
+    const uint64_t reported = (uint64_t)touching_count(self) + self->join.count;
+    if (reported - self->exits > host->options.max_pairs) return CAROM_LIMIT_EXCEEDED;
+    commit_job job;
+    const bool reserved = reserve_bytes(host, scratch, lay_out_commit(&job, host, self, NULL), 0) &&
+                          carom_pair_set_reserve(host, self, (uint32_t)reported) &&
+                          cover_slots(host, &self->pool, (uint32_t)reported, self->slots.data, touching_count(self));
+    return reserved ? CAROM_OK : CAROM_OUT_OF_MEMORY;
 }
 
-/* Updates the hash table for pairs that have moved to these positions. */
-static void update_positions(pair_set *self, const uint32_t *positions, uint32_t count) {
-    carom_pair keys[KEY_BLOCK];
-    fetch_keys(self, positions, count, keys);
-    carom_table_replace(&self->positions_by_key, keys, count, positions);
-}
-
-CAROM_INLINE void swap_entries(carom_pair *pairs, uint32_t *slots, size_t i, size_t j) {
-    const carom_pair pair = pairs[i];
-    const uint32_t slot = slots[i];
-    pairs[i] = pairs[j];
-    slots[i] = slots[j];
-    pairs[j] = pair;
-    slots[j] = slot;
-}
-
-static void swap_lists(pair_set *self, const uint32_t *positions, const uint32_t *others, uint32_t count) {
-    carom_pair *const pairs = self->pairs.data;
-    uint32_t *const slots = self->slots.data;
-    for (uint32_t i = 0; i < count; i++)
-        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): callers fill count of each list */
-        swap_entries(pairs, slots, positions[i], others[i]);
-}
-
-void carom_pair_set_swap(pair_set *self, const uint32_t *positions, const uint32_t *others, uint32_t count) {
-    swap_lists(self, positions, others, count);
-    update_positions(self, positions, count);
-    update_positions(self, others, count);
-}
-
-/* Takes the unseen pairs out of the table, and moves them behind the stays. */
-static void part_unseen(pair_set *self, uint32_t first, uint32_t stays) {
-    uint32_t holes[KEY_BLOCK], fillers[KEY_BLOCK], count;
-    carom_pair keys[KEY_BLOCK];
-    bit_reader unseen = read_bits(&self->seen, false, first, touching_count(self));
-    bit_reader late = read_bits(&self->seen, true, stays, touching_count(self));
-    while ((count = next_bits(&unseen, holes, KEY_BLOCK)) > 0) {
-        for (uint32_t i = 0; i < count; i++)
-            prefetch((carom_pair *)self->pairs.data + holes[i]);
-        fetch_keys(self, holes, count, keys);
-        carom_table_remove(&self->positions_by_key, keys, count);
-        count = next_bits(&late, fillers, KEY_BLOCK); /* as many as there are holes among the stays */
-        swap_lists(self, holes, fillers, count);
-        update_positions(self, holes, count);
-    }
-    clear_words(&self->seen, first, touching_count(self));
-}
-
-/* Gives each new pair the free slot at its position, stores its key by that slot, and replaces the key by the ids. */
-static void map_new_pairs_to_ids(pair_set *self, const id_map *map) {
-    const uint32_t *const ids = map->ids, id_mask = map->mask;
-    warm_up(ids, map->count * sizeof *ids, 2 * self->new_count);
-    carom_pair *const pairs = new_pairs_of(self), *const keys = self->keys.data;
-    const uint32_t *const slots = (const uint32_t *)self->slots.data + touching_count(self);
-    for (size_t i = 0, count = self->new_count; i < count; i++) {
-        const carom_pair key = keys[slots[i]] = pairs[i];
-        pairs[i] = ordered_pair(ids[key.a & id_mask], ids[key.b & id_mask]);
+/* The holes ascend, so those among the stays come first, and there is a filler for each. */
+static void stage_exits(const commit_job *job, uint32_t first, uint32_t end) {
+    carom_pair *const pairs = job->set->pairs.data, *const keys = keys_of(job->set);
+    uint32_t *const slots = job->set->slots.data;
+    const tagged_pairs staged = job->exits.from;
+    for (uint32_t k = first; k < end; k++) {
+        const uint32_t hole = job->holes[k], ahead = job->holes[min_u32(k + EVENTS_AHEAD, end - 1)];
+        prefetch(&pairs[ahead]);
+        prefetch(&slots[ahead]);
+        prefetch(&keys[ahead]);
+        staged.items[k] = pairs[hole];
+        staged.tags[k] = slots[hole];
+        if (k >= job->filler_count) continue;
+        pairs[hole] = pairs[job->fillers[k]];
+        slots[hole] = slots[job->fillers[k]];
+        keys[hole] = keys[job->fillers[k]];
     }
 }
 
-static void enter_in_table(pair_set *self, uint32_t first, uint32_t end) {
-    for (; first < end; first += KEY_BLOCK) {
-        const uint32_t count = block_length(first, end);
-        uint32_t positions[KEY_BLOCK];
-        carom_pair keys[KEY_BLOCK];
-        for (uint32_t i = 0; i < count; i++)
-            positions[i] = first + i;
-        fetch_keys(self, positions, count, keys);
-        carom_table_insert(&self->positions_by_key, keys, count, positions);
+static void stage_enters(const commit_job *job, uint32_t first, uint32_t end) {
+    const carom_pair *const keys = job->set->join.keys.data;
+    const id_map map = job->map;
+    const tagged_pairs staged = job->enters.from;
+    for (uint32_t k = first; k < end; k++) {
+        staged.items[k] = ordered_pair(map.ids[keys[k].a & map.mask], map.ids[keys[k].b & map.mask]);
+        staged.tags[k] = k;
     }
 }
 
-void carom_pair_set_commit(pair_set *self, uint32_t first, uint32_t stays, const id_map *map) {
-    carom_pair *const pairs = self->pairs.data;
-    uint32_t *const slots = self->slots.data;
-    const uint32_t enters = (uint32_t)self->new_count, exits = touching_count(self) - stays;
-    uint32_t limit = self->last.slot_limit;
-    for (; limit < stays + enters + exits; limit++)
-        slots[limit] = limit;
-    warm_up(pairs + first, (stays + exits - first) * sizeof *pairs, exits);
-    warm_up(slots + first, (stays + exits - first) * sizeof *slots, exits);
-    if (map) warm_up(self->keys.data, limit * sizeof *pairs, (size_t)enters + exits);
-    part_unseen(self, first, stays);
-    if (map) map_new_pairs_to_ids(self, map);
-    for (uint32_t i = 0; i < min_u32(enters, exits); i++) /* the enters come before the exits */
-        swap_entries(pairs, slots, stays + i, stays + max_u32(enters, exits) + i);
-    if (map) {
-        carom_sort_tagged_pairs(pairs + stays, slots + stays, enters, map->sort_room);
-        carom_sort_tagged_pairs(pairs + stays + enters, slots + stays + enters, exits, map->sort_room);
-    }
-    enter_in_table(self, stays, stays + enters);
-    self->last = (event_counts){stays, enters, exits, limit};
-    self->new_count = 0;
-    CAROM_ASSERT(limit > MOST_CHECKED || carom_pair_set_is_sound(self));
+static void stage_events(void *data, uint32_t task) {
+    const commit_job *const job = data;
+    stage_exits(job, share_start(job->exits.count, job->tasks, task),
+                share_start(job->exits.count, job->tasks, task + 1));
+    stage_enters(job, share_start(job->enters.count, job->tasks, task),
+                 share_start(job->enters.count, job->tasks, task + 1));
 }
+
+static void sort_events(void *data, uint32_t task) {
+    const commit_job *const job = data;
+    if (task >= job->enters.shares) {
+        carom_sort_share(&job->exits, task - job->enters.shares);
+        return;
+    }
+    const carom_pair filled = carom_sort_share(&job->enters, task), *const found = job->set->join.keys.data;
+    carom_pair *const keys = keys_of(job->set) + job->stays;
+    for (uint32_t k = filled.a; k < filled.b; k++)
+        keys[k] = found[job->enters.to.tags[k]];
+}
+
+static void list_holes_and_fillers(commit_job *job, uint32_t first) {
+    pair_set *const self = job->set;
+    bit_reader holes = read_bits(&self->exiting, true, first, touching_count(self));
+    bit_reader fillers = read_bits(&self->exiting, false, job->stays, touching_count(self));
+    next_bits(&holes, job->holes, self->exits);
+    job->filler_count = next_bits(&fillers, job->fillers, self->exits);
+    clear_words(&self->exiting, first, touching_count(self));
+}
+
+/* Until the enters get their slots, their tags lie there. */
+static void place_events(host_link *host, commit_job *job) {
+    pair_set *const self = job->set;
+    const uint32_t enters = self->join.count, exits = self->exits;
+    const tagged_pairs behind_stays = {(carom_pair *)self->pairs.data + job->stays,
+                                       (uint32_t *)self->slots.data + job->stays};
+    job->enters.to = behind_stays;
+    job->exits.to = (tagged_pairs){behind_stays.items + enters, behind_stays.tags + enters};
+    if (!self->has_keys) {
+        if (enters) memcpy(behind_stays.items, self->join.keys.data, enters * sizeof(carom_pair));
+        if (exits) memcpy(job->exits.to.items, job->exits.from.items, exits * sizeof(carom_pair));
+        if (exits) memcpy(job->exits.to.tags, job->exits.from.tags, exits * sizeof(uint32_t));
+    } else if (job->tasks > 1) {
+        carom_host_run(host, job->enters.shares + job->exits.shares, sort_events, job);
+    } else {
+        for (uint32_t task = 0; task < job->enters.shares + job->exits.shares; task++)
+            sort_events(job, task);
+    }
+    take_slots(&self->pool, job->enters.to.tags, enters);
+    free_slots(&self->pool, job->exits.to.tags, exits);
+}
+
+void carom_pair_set_commit(host_link *host, pair_set *self, uint32_t first, id_map map, buffer scratch) {
+    const uint32_t enters = self->join.count, exits = self->exits, stays = touching_count(self) - exits;
+    if (enters + exits > 0) {
+        commit_job job = {
+            .set = self, .map = map, .stays = stays, .tasks = tasks_for(host, enters + exits, EVENTS_PER_TASK)};
+        lay_out_commit(&job, host, self, scratch.data);
+        if (exits > 0) list_holes_and_fillers(&job, first);
+        carom_host_run(host, job.tasks, stage_events, &job);
+        place_events(host, &job);
+    }
+    self->last = (event_counts){stays, enters, exits, max_u32(self->last.slot_limit, stays + enters + exits)};
+    CAROM_ASSERT(self->last.slot_limit > MOST_CHECKED || carom_pair_set_is_sound(self));
+}
+
+void carom_pair_set_abandon(pair_set *self) { memset(self->exiting.data, 0, self->exiting.size); }
 
 bool carom_pair_set_is_sound(const pair_set *self) {
     const uint32_t *const slots = self->slots.data;
     uint64_t used[MOST_CHECKED / 64] = {0};
-    for (uint32_t position = 0; position < self->last.slot_limit; position++) {
+    for (uint32_t position = 0; position < touching_count(self); position++) {
         if (slots[position] >= self->last.slot_limit || has_bit(used, slots[position])) return false;
         set_bit(used, slots[position]);
-        if (position >= touching_count(self)) continue;
-        carom_pair key;
-        fetch_keys(self, &position, 1, &key);
-        if (carom_table_find_one(&self->positions_by_key, key) != position) return false;
+    }
+    for (uint32_t word = 0; word < min_u32(self->pool.words, MOST_CHECKED / 64); word++) {
+        if (used[word] != ((const uint64_t *)self->pool.used.data)[word]) return false;
+        if (word < self->pool.first_word && used[word] != UINT64_MAX) return false;
     }
     return true;
 }
@@ -176,22 +203,31 @@ carom_slots carom_pair_set_slots(const pair_set *self) {
         .enter = slots + last.stays, .stay = slots, .exit = slots + last.stays + last.enters, .limit = last.slot_limit};
 }
 
+/* Enough of the pool for the next frames, however many slots a past peak had. */
+static uint32_t pool_words_to_copy(const pair_set *from) {
+    return min_u32(from->pool.words, words_for(2 * (size_t)touching_count(from)));
+}
+
 bool carom_pair_set_reserve_copy(host_link *host, pair_set *to, const pair_set *from) {
-    return carom_table_reserve_copy(host, &to->positions_by_key, &from->positions_by_key) &&
-           carom_pair_set_reserve(host, to, touching_count(from), from->last.slot_limit);
+    return carom_pair_set_reserve(host, to, touching_count(from)) &&
+           reserve_kept(host, &to->pool.used, pool_words_to_copy(from) * sizeof(uint64_t));
 }
 
 void carom_pair_set_copy(pair_set *to, const pair_set *from) {
-    carom_table_copy(&to->positions_by_key, &from->positions_by_key);
-    copy_bytes(&to->pairs, &from->pairs, touching_count(from) * sizeof(carom_pair));
-    copy_bytes(&to->slots, &from->slots, from->last.slot_limit * sizeof(uint32_t));
-    copy_bytes(&to->keys, &from->keys, from->has_keys ? from->last.slot_limit * sizeof(carom_pair) : 0);
+    const size_t count = touching_count(from);
+    copy_bytes(&to->pairs, &from->pairs, count * sizeof(carom_pair));
+    copy_bytes(&to->slots, &from->slots, count * sizeof(uint32_t));
+    copy_bytes(&to->keys, &from->keys, from->has_keys ? count * sizeof(carom_pair) : 0);
+    to->pool.words = pool_words_to_copy(from);
+    to->pool.first_word = min_u32(from->pool.first_word, to->pool.words);
+    copy_bytes(&to->pool.used, &from->pool.used, to->pool.words * sizeof(uint64_t));
     to->last = from->last;
+    to->last.exits = 0;
 }
 
 void carom_pair_set_release(host_link *host, pair_set *self) {
-    buffer *const buffers[] = {
-        &self->positions_by_key.buckets, &self->pairs, &self->slots, &self->keys, &self->marks, &self->seen};
+    buffer *const buffers[] = {&self->pairs, &self->slots, &self->keys, &self->pool.used, &self->marks, &self->exiting};
     for (size_t k = 0; k < sizeof buffers / sizeof buffers[0]; k++)
         carom_buffer_release(host, buffers[k]);
+    carom_join_release(host, &self->join);
 }

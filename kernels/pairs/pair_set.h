@@ -1,16 +1,17 @@
 /* The pairs that touch, with their slots, and how a new frame's pairs become events. The pair cache and the world both
  * keep one. Its arrays are laid out so that each list of events is a view, and only pairs that change are moved:
  *
- *     | stay | enter | exit | free slots |
+ *     | stay | enter | exit |
  *
- * An update notes the pairs that it finds, counts, reserves, and commits. Until it commits it may abandon instead, and
- * has then changed nothing but the exits' pairs. */
+ * An update gives its keys to the join, then matches, prepares and commits. Before the commit it may abandon instead,
+ * and has then changed nothing. The order and the slots that result depend on which pairs were found, but not on the
+ * order in which they were. */
 #ifndef CAROM_PAIRS_PAIR_SET_H
 #define CAROM_PAIRS_PAIR_SET_H
 
-#include "../containers/bitset.h"
-#include "../containers/hash_table.h"
 #include "../containers/sort.h"
+#include "join.h"
+#include "slots.h"
 #include <carom/pair_cache.h>
 
 typedef struct event_counts {
@@ -18,62 +19,55 @@ typedef struct event_counts {
 } event_counts;
 
 typedef struct pair_set {
-    hash_table positions_by_key;
-    buffer pairs, slots; /* by position; the slots are a permutation of those below the limit */
-    buffer keys;         /* by slot, if has_keys; else each pair is its own key */
-    buffer marks;        /* a byte per position, which is quicker to set than a bit; all clear between updates */
-    buffer seen;         /* the same as bits */
+    buffer pairs, slots; /* by position */
+    buffer keys;         /* by position, if has_keys; else each pair is its own key */
+    slot_pool pool;
     event_counts last;
-    size_t new_count; /* keys that were noted and not found, which wait behind the touching pairs */
     bool has_keys;
+
+    /* For the update in progress. After the match, the join holds the keys that enter. */
+    hash_join join;
+    buffer marks;   /* a byte per position, which tasks can set without a race; all clear between updates */
+    buffer exiting; /* the same as bits */
+    uint32_t exits;
 } pair_set;
 
 CAROM_INLINE uint32_t touching_count(const pair_set *self) { return self->last.stays + self->last.enters; }
-CAROM_INLINE carom_pair *new_pairs_of(const pair_set *self) {
-    return (carom_pair *)self->pairs.data + touching_count(self);
-}
+CAROM_INLINE carom_pair *keys_of(const pair_set *self) { return self->has_keys ? self->keys.data : self->pairs.data; }
 
-/* Position ABSENT has a mark too, just before the others, which start on a cache line. */
-CAROM_INLINE uint8_t *marks_of(const pair_set *self) { return (uint8_t *)self->marks.data + CACHE_LINE; }
+/* Makes room for that many pairs, exits included. A new set, all zeros, needs this once before anything else. */
+bool carom_pair_set_reserve(host_link *host, pair_set *self, uint32_t pairs);
 
-/* Makes room for that many touching pairs and slots. A new pair set, all zeros, needs this once before anything else.
- */
-bool carom_pair_set_reserve(host_link *host, pair_set *self, uint32_t touching, uint32_t slots);
+/* The old keys that the join did not get will exit. Those within old's range of positions are counted and get their
+ * bit; any before it only get their mark. False if out of memory. */
+bool carom_pair_set_match(host_link *host, pair_set *self, const old_keys *old, buffer *scratch);
 
-/* Notes up to KEY_BLOCK keys of pairs that touch. False if out of memory. */
-bool carom_pair_set_note(host_link *host, pair_set *self, const carom_pair *keys, uint32_t count);
+/* Checks the limit on pairs, and reserves all that the commit needs. The keys that enter must be distinct by now. */
+carom_status carom_pair_set_prepare(host_link *host, pair_set *self, buffer *scratch);
 
-/* Turns the marks into seen bits from a multiple of 64 on, and returns how many are set. */
-uint32_t carom_pair_set_count(pair_set *self, uint32_t first);
-
-/* For a pair set with keys: ids[number & mask] is the id for each number of a key. */
+/* For a set with keys: ids[number & mask] is the id for each number of a key. */
 typedef struct id_map {
     const uint32_t *ids;
-    uint32_t count, mask;
-    buffer sort_room;
+    uint32_t mask;
 } id_map;
 
-/* The pairs from first on that were not seen exit, which leaves so many stays. The new pairs, which must be distinct,
- * enter. A pair set with keys needs an id map, and sorts both lists. */
-void carom_pair_set_commit(pair_set *self, uint32_t first, uint32_t stays, const id_map *map);
+/* No pair before position first exits. A set with keys needs the map, and sorts its enters and exits. */
+void carom_pair_set_commit(host_link *host, pair_set *self, uint32_t first, id_map map, buffer scratch);
 
 void carom_pair_set_abandon(pair_set *self);
-
-/* Swaps the pairs at up to KEY_BLOCK positions with those at as many others. */
-void carom_pair_set_swap(pair_set *self, const uint32_t *positions, const uint32_t *others, uint32_t count);
 
 carom_events carom_pair_set_events(const pair_set *self);
 carom_slots carom_pair_set_slots(const pair_set *self);
 
-/* As carom_table_reserve_copy and carom_table_copy. */
+/* The two halves of a copy: the first can fail and changes nothing, and the second cannot fail. Exits are left out. */
 bool carom_pair_set_reserve_copy(host_link *host, pair_set *to, const pair_set *from);
 void carom_pair_set_copy(pair_set *to, const pair_set *from);
 
-/* For assertions: the hash table finds each touching pair at its position, and no slot is used twice. */
-bool carom_pair_set_is_sound(const pair_set *self);
-
 /* The checks take time in proportion to the whole, so assertions run them only on sets and trees up to this size. */
 enum { MOST_CHECKED = 4096 };
+
+/* For assertions: no slot is used twice, and the pool knows which are. */
+bool carom_pair_set_is_sound(const pair_set *self);
 
 void carom_pair_set_release(host_link *host, pair_set *self);
 

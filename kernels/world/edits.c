@@ -1,5 +1,5 @@
-/* The edits that need no memory: removing, layers, groups and the matrix. */
-#include "functions.h"
+/* The edits other than of shapes: removing, layers, groups, masks and the matrix. */
+
 #include "state.h"
 
 typedef void edit_function(object_table *table, const uint32_t *indices, uint32_t count, uint32_t value);
@@ -28,7 +28,7 @@ static void apply_removal(object_table *table, const uint32_t *indices, uint32_t
 
 static object_record *begin_change(object_table *table, uint32_t index) {
     freshen_page(table, index / PAGE_OBJECTS);
-    mark_changed(table, index / PAGE_OBJECTS, bit_at(index));
+    mark_edited(table, index);
     return &edited_records(table)[index];
 }
 
@@ -37,6 +37,8 @@ static void apply_layer(object_table *table, const uint32_t *indices, uint32_t c
     for (uint32_t i = 0; i < count; i++) {
         if ((latest_record(table, indices[i])->tag & LAYER_MASK) == layer) continue;
         object_record *const object = begin_change(table, indices[i]);
+        table->layer_counts[object->tag & LAYER_MASK]--;
+        table->layer_counts[layer]++;
         object->tag = (object->tag & ~LAYER_MASK) | layer;
     }
 }
@@ -47,6 +49,14 @@ static void apply_group(object_table *table, const uint32_t *indices, uint32_t c
         object_record *const object = begin_change(table, indices[i]);
         object->group = group;
         object->tag = (object->tag & ~IS_GROUPED) | (group ? IS_GROUPED : 0);
+    }
+}
+
+static void apply_mask(object_table *table, const uint32_t *indices, uint32_t count, uint32_t number) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (mask_number_of(latest_record(table, indices[i])->tag) == number) continue;
+        object_record *const object = begin_change(table, indices[i]);
+        object->tag = (object->tag & (HANDLE_BITS | LAYER_MASK)) | number << LAYER_BITS;
     }
 }
 
@@ -63,22 +73,44 @@ carom_status carom_world_set_group(carom_world *world, const uint32_t *ids, uint
     return edit(world, ids, count, apply_group, group);
 }
 
+carom_status carom_world_set_mask(carom_world *world, const uint32_t *ids, uint32_t count, uint64_t category,
+                                  uint64_t mask) {
+    if (!world || (count && !ids)) return CAROM_INVALID_ARGUMENT;
+    uint32_t number = 0;
+    const carom_status status =
+        count ? carom_masks_number(&world->host, &world->masks, &world->objects, category, mask, &number) : CAROM_OK;
+    return status == CAROM_OK ? edit(world, ids, count, apply_mask, number) : status;
+}
+
+/* The object itself is as it was, so queries need no sync. */
+static void mark_changed(object_table *table, uint32_t index) {
+    page_of(table, index)->changed |= bit_at(index);
+    set_bit(table->busy.data, index / PAGE_OBJECTS);
+}
+
 static bool mark_hits(void *table, const uint32_t *probes, const uint32_t *handles, uint32_t count) {
     (void)probes;
     for (uint32_t i = 0; i < count; i++)
-        mark_changed(table, index_of(handles[i]) / PAGE_OBJECTS, bit_at(handles[i]));
+        mark_changed(table, index_of(handles[i]));
     return true;
 }
 
-/* Pairs of two resting objects are not searched for. Waking the objects of one layer is enough: the one with fewer. */
+/* Pairs of two unchanged objects are not searched for. Marking the objects of one layer is enough: the one with fewer.
+ * The tree finds those that rest, but for invalid ones, which have no pairs. */
 static void wake_either_layer(carom_world *world, uint32_t layer_a, uint32_t layer_b) {
-    const forest *const trees = &world->resting.trees;
-    const uint32_t layer = trees->counts[layer_a] <= trees->counts[layer_b] ? layer_a : layer_b;
-    if (trees->counts[layer] == 0 || world->woken_layers & (1U << layer_a | 1U << layer_b)) return;
-    world->woken_layers |= 1U << layer;
+    object_table *const table = &world->objects;
+    const uint32_t layer = table->layer_counts[layer_a] <= table->layer_counts[layer_b] ? layer_a : layer_b;
+    if (table->layer_counts[layer] == 0 || world->edits.woken_layers & (1U << layer_a | 1U << layer_b)) return;
+    world->edits.woken_layers |= 1U << layer;
+    FOR_EACH_BUSY_PAGE(table, page) {
+        for (uint64_t left = page_at(table, page)->awake & ~page_at(table, page)->changed; left; left &= left - 1) {
+            const uint32_t index = page * PAGE_OBJECTS + lowest_bit(left);
+            if ((stepped_records(table)[index].tag & LAYER_MASK) == layer) mark_changed(table, index);
+        }
+    }
     float everywhere[BOX_FIELDS] = {-INFINITY, -INFINITY, -INFINITY, INFINITY, INFINITY, INFINITY};
     const box_traversal traversal = {
-        world->resting.nodes.data, trees, 1U << layer, NULL, {everywhere, 1}, 0, 1, mark_hits, &world->objects};
+        world->resting.nodes.data, &world->resting.trees, 1U << layer, NULL, {everywhere, 1}, 0, 1, mark_hits, table};
     const float_mode host = enter_float_mode();
     current_bvh_functions()->traverse_boxes(&traversal);
     leave_float_mode(host);
@@ -87,14 +119,14 @@ static void wake_either_layer(carom_world *world, uint32_t layer_a, uint32_t lay
 carom_status carom_world_get_layers_collide(const carom_world *world, uint32_t layer_a, uint32_t layer_b,
                                             bool *collide) {
     if (!world || !collide || max_u32(layer_a, layer_b) >= CAROM_LAYER_COUNT) return CAROM_INVALID_ARGUMENT;
-    *collide = world->matrix.rows[layer_a] >> layer_b & 1;
+    *collide = world->edits.matrix.rows[layer_a] >> layer_b & 1;
     return CAROM_OK;
 }
 
 carom_status carom_world_toggle_layers_collide(carom_world *world, uint32_t layer_a, uint32_t layer_b) {
     if (!world || max_u32(layer_a, layer_b) >= CAROM_LAYER_COUNT) return CAROM_INVALID_ARGUMENT;
-    world->matrix.rows[layer_a] ^= 1U << layer_b;
-    if (layer_a != layer_b) world->matrix.rows[layer_b] ^= 1U << layer_a;
+    world->edits.matrix.rows[layer_a] ^= 1U << layer_b;
+    if (layer_a != layer_b) world->edits.matrix.rows[layer_b] ^= 1U << layer_a;
     wake_either_layer(world, layer_a, layer_b);
     return CAROM_OK;
 }

@@ -4,6 +4,6 @@
 
 #include "records.inl"
 
-const world_functions TARGET(carom_world) = {put_page, put_scattered, gather_bounds, gather_shapes, make_keys};
+const world_functions TARGET(carom_world) = {put_page, gather_bounds, gather_list, gather_shapes, make_keys};
 
 #endif

@@ -1,4 +1,4 @@
-/* Lists of the objects that are in some state, and the scratch memory that holds such a list with its bounds. */
+/* Lists of the objects that are in some state, with their bounds, in the world's scratch memory. */
 #ifndef CAROM_WORLD_OBJECT_LIST_H
 #define CAROM_WORLD_OBJECT_LIST_H
 
@@ -7,48 +7,47 @@
 #include "objects.h"
 
 typedef enum selection {
-    SEARCHED,    /* those whose pairs the next step must find, as edited */
-    WAKING,      /* those that rested at the last step, and have been edited or removed since */
-    UNDISTURBED, /* the other resting ones */
+    SEARCHED,   /* those whose pairs the step in progress must find */
+    IDLE,       /* the other awake ones */
+    UNSEARCHED, /* all the others */
     AWAKE,
     RESTING
 } selection;
 
 CAROM_INLINE uint64_t selected_in(const page_flags *flags, selection which) {
-    if (which == SEARCHED) return (flags->awake | flags->changed) & flags->live;
-    if (which == WAKING) return flags->resting & flags->changed;
-    if (which == UNDISTURBED) return flags->resting & ~flags->changed;
+    if (which == SEARCHED) return flags->searched & flags->live;
+    if (which == IDLE) return flags->awake & ~flags->searched;
+    if (which == UNSEARCHED) return (flags->awake | flags->resting) & ~flags->searched;
     return which == AWAKE ? flags->awake : flags->resting;
 }
 
-/* Selected objects, layer by layer. */
-typedef struct object_list {
-    uint32_t *handles; /* indices, until their bounds are gathered */
-    box_columns bounds;
-    uint32_t count;
-    uint32_t layers; /* a bit for each that is there */
-    uint32_t firsts[CAROM_LAYER_COUNT], counts[CAROM_LAYER_COUNT];
-    bool is_flat; /* all are 2D; known once the bounds are */
-} object_list;
-
-/* The scratch memory for an object list of count objects. */
+/* The scratch memory for a list of count objects, which is also enough to build a tree of them. */
 uint64_t carom_list_bytes(uint32_t count);
 
-/* Lists the count objects of a selection, in the order of their indices, and counts each layer's. */
-void carom_list_collect(object_list *list, const object_table *table, selection which, uint32_t count, void *scratch);
+list_columns carom_list_columns(void *scratch, uint32_t count, bool has_tags);
 
-/* Groups the list by layer, in the given order of the layers that are there; NULL for ascending. */
-void carom_list_group(object_list *list, const uint32_t *order);
+/* A run of a list. */
+typedef struct list_range {
+    uint32_t first, count;
+} list_range;
 
-void carom_list_gather(object_list *list, const object_record *records);
+/* Fills a range with the edited objects of a selection, in the order of their indices. It may overwrite the next few.
+ */
+list_summary carom_list_objects(host_link *host, const object_table *table, selection which, bool wants_bounds,
+                                list_columns list, list_range range);
 
-/* How a tree gets the bounds of the objects, as of the last step. */
+/* How a tree gets the bounds of the stepped objects. */
 CAROM_INLINE item_source stepped_items(const object_table *table) {
     return (item_source){stepped_records(table), sizeof(object_record), current_world_functions()->gather_bounds};
 }
 
-/* Lists a selection for a bulk build of one tree per layer. The result points into the list and the scratch. */
-build_input carom_list_for_build(object_list *list, const object_table *table, selection which, uint32_t count,
+/* Where each layer's objects lie in a list. */
+typedef struct layer_runs {
+    uint32_t firsts[CAROM_LAYER_COUNT], counts[CAROM_LAYER_COUNT];
+} layer_runs;
+
+/* Lists the count stepped objects of a selection for a bulk build. The result points into the runs and the scratch. */
+build_input carom_list_for_build(layer_runs *runs, const object_table *table, selection which, uint32_t count,
                                  void *scratch);
 
 #endif

@@ -1,121 +1,80 @@
-/* Finding, adding, removing and committing objects. */
+/* Adding, removing, committing and copying objects. */
 #include "objects.h"
 
-#include "../containers/functions.h"
-#include "functions.h"
+enum {
+    MANY_CHANGES = 16, /* a page with more changes than this is committed whole */
+    SPARSE_TABLE = 8,  /* a hash table with room for this many times its ids shrinks, so that copies stay cheap */
+    FEW_IDS = 256      /* but not one that is this small */
+};
 
-/* Ids that are checked against the table's order at once. */
-enum { RUN_IDS = 64 };
+/* The arrays that have something for each object, and the bytes that a page takes in each. */
+enum { OBJECT_ARRAYS = 6, PAGE_SETS = 4 };
 
-/* After this many ids it is clear whether the rest will need the hash table. */
-enum { SAMPLE_IDS = 16 * RUN_IDS };
+typedef struct table_buffers {
+    buffer *arrays[OBJECT_ARRAYS];
+    size_t page_bytes[OBJECT_ARRAYS];
+    buffer *sets[PAGE_SETS];
+} table_buffers;
 
-/* A page with more changes than this is committed whole. */
-enum { MANY_CHANGES = 16 };
-
-/* The live bits of the 64 indices from first on. */
-static uint64_t live_from(const object_table *table, uint32_t first) {
-    const uint32_t page = first / PAGE_OBJECTS, shift = first % PAGE_OBJECTS;
-    const uint64_t next = shift && page + 1 < table->page_count ? page_at(table, page + 1)->live << (64 - shift) : 0;
-    return page_at(table, page)->live >> shift | next;
+static table_buffers buffers_of(object_table *table, bool with_cells) {
+    const size_t records = PAGE_OBJECTS * sizeof(object_record), words = PAGE_OBJECTS * sizeof(uint32_t);
+    return (table_buffers){
+        {&table->edited, &table->stepped, &table->edited_ids, &table->stepped_ids, &table->first_links, &table->cells},
+        {records, records, words, words, words, with_cells ? PAGE_OBJECTS * sizeof(shape_cell[2]) : 0},
+        {&table->occupied, &table->busy, &table->unsynced, &table->has_room}};
 }
 
-/* Guesses that the ids lie in a row from first on. Returns a bit for each of which that is wrong. */
-static uint64_t guess_run(const object_table *table, const uint32_t *ids, uint32_t count, uint32_t first,
-                          uint32_t *indices) {
-    if (first >= index_limit_of(table)) return low_bits(count);
-    const uint32_t *const stored = (const uint32_t *)table->edited_ids.data + first;
-    const uint32_t within = min_u32(count, index_limit_of(table) - first);
-    for (uint32_t i = 0; i < count; i++)
-        indices[i] = first + i;
-    return (~live_from(table, first) & low_bits(count)) |
-           current_containers_functions()->compare_words(ids, stored, within);
+static bool reserve_pages(host_link *host, object_table *table, uint32_t pages, bool with_cells) {
+    const table_buffers used = buffers_of(table, table->has_cells), wanted = buffers_of(table, with_cells);
+    for (uint32_t k = 0; k < OBJECT_ARRAYS; k++)
+        if (!reserve_bytes(host, wanted.arrays[k], (uint64_t)pages * wanted.page_bytes[k],
+                           table->page_count * used.page_bytes[k]))
+            return false;
+    for (uint32_t k = 0; k < PAGE_SETS; k++)
+        if (!reserve_zeroed(host, wanted.sets[k], words_for(pages) * sizeof(uint64_t))) return false;
+    return reserve_zeroed(host, &table->pages, pages * sizeof(page_flags));
 }
 
-/* Ids that wait to be hashed together. */
-typedef struct stray_ids {
-    carom_pair keys[KEY_BLOCK];
-    uint32_t positions[KEY_BLOCK];
-    uint32_t count;
-} stray_ids;
-
-/* Returns how many were absent. */
-static uint32_t look_up_strays(const object_table *table, stray_ids *strays, uint32_t *indices, uint32_t *absent) {
-    uint32_t found[KEY_BLOCK];
-    const uint32_t absent_count = carom_table_find(&table->indices_by_id, strays->keys, strays->count, found, absent);
-    for (uint32_t k = 0, count = strays->count; k < count; k++)
-        indices[strays->positions[k]] = found[k];
-    for (uint32_t k = 0; k < absent_count; k++)
-        absent[k] = strays->positions[absent[k]];
-    strays->count = 0;
-    return absent_count;
-}
-
-uint32_t carom_objects_index(const object_table *table, uint32_t id) {
-    return carom_table_find_one(&table->indices_by_id, id_key(id));
-}
-
-/* Engines put the same ids in the same order each frame, which is mostly the order of their indices. */
-uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint32_t count, uint32_t *indices,
-                            uint32_t *absent) {
-    stray_ids strays;
-    strays.count = 0;
-    uint32_t expected = ABSENT, absent_count = 0, stray_count = 0;
-    for (uint32_t first = 0, length; first < count; first += length) {
-        length = min_u32(count - first, RUN_IDS);
-        if (expected == ABSENT && length > 1) expected = carom_objects_index(table, ids[first]);
-        uint64_t wrong = guess_run(table, ids + first, length, expected, indices + first);
-        expected = wrong >> (length - min_u32(length, 4)) == 15 || expected == ABSENT ? ABSENT : expected + length;
-        uint32_t waiting = strays.count;
-        for (; wrong; wrong &= wrong - 1, waiting++) {
-            strays.positions[waiting] = first + lowest_bit(wrong);
-            strays.keys[waiting] = id_key(ids[first + lowest_bit(wrong)]);
+/* Sizes the hash table for count ids, and fills it from the pages. */
+static bool rehash(host_link *host, object_table *table, uint32_t count) {
+    if (!carom_table_reset(host, &table->indices_by_id, max_u32(count, table->reserved_count))) return false;
+    uint32_t ids[KEY_BLOCK], indices[KEY_BLOCK], waiting = 0;
+    FOR_EACH_PAGE(table, occupied, page) {
+        for (uint64_t left = page_at(table, page)->live; left; left &= left - 1, waiting++) {
+            indices[waiting] = page * PAGE_OBJECTS + lowest_bit(left);
+            ids[waiting] = edited_ids(table)[indices[waiting]];
         }
-        stray_count += waiting - strays.count;
-        strays.count = waiting;
-        if (first == SAMPLE_IDS) warm_table(&table->indices_by_id, (size_t)stray_count * (count / (first + length)));
-        if (waiting > KEY_BLOCK - RUN_IDS || (waiting > 0 && first + length == count))
-            absent_count += look_up_strays(table, &strays, indices, absent + absent_count);
+        if (waiting + PAGE_OBJECTS <= KEY_BLOCK) continue;
+        current_containers_functions()->insert(&table->indices_by_id, ids, waiting, indices);
+        waiting = 0;
     }
-    return absent_count;
-}
-
-/* The buffers that grow with the pages, and the bytes that so many take in each. */
-enum { PAGE_BUFFERS = 7 };
-
-typedef struct page_buffers {
-    buffer *buffers[PAGE_BUFFERS];
-    uint64_t sizes[PAGE_BUFFERS];
-} page_buffers;
-
-static page_buffers buffers_for(object_table *table, uint64_t pages) {
-    const uint64_t records = pages * PAGE_OBJECTS * sizeof(object_record),
-                   ids = pages * PAGE_OBJECTS * sizeof(uint32_t);
-    const uint64_t bits = words_for((size_t)pages) * sizeof(uint64_t);
-    return (page_buffers){{&table->edited, &table->stepped, &table->edited_ids, &table->stepped_ids, &table->pages,
-                           &table->busy, &table->has_room},
-                          {records, records, ids, ids, pages * sizeof(page_flags), bits, bits}};
-}
-
-static bool reserve_pages(host_link *host, object_table *table, uint32_t pages) {
-    const page_buffers used = buffers_for(table, table->page_count), wanted = buffers_for(table, pages);
-    for (uint32_t k = 0; k < PAGE_BUFFERS; k++)
-        if (!reserve_bytes(host, wanted.buffers[k], wanted.sizes[k], (size_t)used.sizes[k])) return false;
+    if (waiting > 0) current_containers_functions()->insert(&table->indices_by_id, ids, waiting, indices);
     return true;
 }
 
-carom_status carom_objects_reserve(host_link *host, object_table *table, uint32_t more) {
-    if (more > CAROM_MAX_OBJECTS - table->count) return CAROM_LIMIT_EXCEEDED;
-    const bool reserved = carom_table_reserve(host, &table->indices_by_id, table->count + more) &&
-                          reserve_pages(host, table, words_for(table->count + more));
-    return reserved ? CAROM_OK : CAROM_OUT_OF_MEMORY;
+bool carom_objects_reserve(host_link *host, object_table *table, uint32_t count) {
+    const bool has_room = table->indices_by_id.room >= max_u32(count, 1);
+    return reserve_pages(host, table, words_for(count), table->has_cells) && (has_room || rehash(host, table, count));
 }
 
-static void open_page(object_table *table) {
-    const page_buffers before = buffers_for(table, table->page_count),
-                       after = buffers_for(table, table->page_count + 1);
-    for (uint32_t k = 0; k < PAGE_BUFFERS; k++)
-        memset((char *)after.buffers[k]->data + before.sizes[k], 0, (size_t)(after.sizes[k] - before.sizes[k]));
+bool carom_objects_add_cells(host_link *host, object_table *table) {
+    const uint32_t pages = max_u32(table->page_count, words_for(table->reserved_count));
+    if (!table->has_cells) table->has_cells = reserve_pages(host, table, pages, true);
+    return table->has_cells;
+}
+
+static void occupy_page(object_table *table, uint32_t page) {
+    const size_t first = (size_t)page * PAGE_OBJECTS;
+    memset(edited_records(table) + first, 0, PAGE_OBJECTS * sizeof(object_record));
+    memset((object_record *)table->stepped.data + first, 0, PAGE_OBJECTS * sizeof(object_record));
+    memset(edited_ids(table) + first, 0, PAGE_OBJECTS * sizeof(uint32_t));
+    memset(stepped_ids(table) + first, 0, PAGE_OBJECTS * sizeof(uint32_t));
+    memset((uint32_t *)table->first_links.data + first, 0xFF, PAGE_OBJECTS * sizeof(uint32_t));
+    set_bit(table->occupied.data, page);
+}
+
+void carom_objects_open_page(object_table *table) {
+    occupy_page(table, table->page_count);
     set_bit(table->has_room.data, table->page_count++);
 }
 
@@ -124,61 +83,68 @@ static uint32_t take_index(object_table *table, uint32_t wanted) {
     uint32_t index = wanted;
     if (wanted >= index_limit_of(table) || page_of(table, wanted)->live & bit_at(wanted)) {
         table->first_with_room = next_bit(table->has_room.data, table->first_with_room, table->page_count);
-        if (table->first_with_room == table->page_count) open_page(table);
+        if (table->first_with_room == table->page_count) carom_objects_open_page(table);
         index = table->first_with_room * PAGE_OBJECTS + lowest_bit(~page_at(table, table->first_with_room)->live);
     }
+    if (!has_bit(table->occupied.data, index / PAGE_OBJECTS)) occupy_page(table, index / PAGE_OBJECTS);
     page_flags *const flags = page_of(table, index);
     flags->live |= bit_at(index);
     if (flags->live == UINT64_MAX) clear_bit(table->has_room.data, index / PAGE_OBJECTS);
     return index;
 }
 
+/* The page becomes busy, so that the next step sees whether it is empty. */
 static void vacate(object_table *table, uint32_t index) {
     page_of(table, index)->live &= ~bit_at(index);
     set_bit(table->has_room.data, index / PAGE_OBJECTS);
+    set_bit(table->busy.data, index / PAGE_OBJECTS);
     table->first_with_room = min_u32(table->first_with_room, index / PAGE_OBJECTS);
 }
 
 static void start_object(object_table *table, uint32_t index, uint32_t id) {
-    ((uint32_t *)table->edited_ids.data)[index] = id;
-    page_of(table, index)->born |= bit_at(index);
-
-    mark_changed(table, index / PAGE_OBJECTS, bit_at(index));
-    table->count++;
+    page_flags *const flags = page_of(table, index);
+    freshen_page(table, index / PAGE_OBJECTS);
+    edited_ids(table)[index] = id;
+    edited_records(table)[index] = (object_record){.tag = flags->generation & bit_at(index) ? 0 : GENERATION_BIT};
+    flags->born |= bit_at(index);
+    mark_edited(table, index);
 }
 
 void carom_objects_add(object_table *table, const uint32_t *ids, const uint32_t *absent, uint32_t count,
                        uint32_t *indices) {
     for (uint32_t first = 0; first < count; first += KEY_BLOCK) {
         const uint32_t length = block_length(first, count), *const positions = absent + first;
-        carom_pair keys[KEY_BLOCK];
-        uint32_t fresh[KEY_BLOCK], given[KEY_BLOCK];
+        uint32_t keys[KEY_BLOCK], fresh[KEY_BLOCK], given[KEY_BLOCK];
         for (uint32_t k = 0; k < length; k++) {
             const uint32_t i = positions[k];
-            keys[k] = id_key(ids[i]);
+            keys[k] = ids[i];
             indices[i] = fresh[k] = take_index(table, i > 0 ? indices[i - 1] + 1 : ABSENT);
         }
-        const uint32_t added = carom_table_find_or_insert(&table->indices_by_id, keys, length, fresh, given);
+        const uint32_t added =
+            current_containers_functions()->find_or_insert(&table->indices_by_id, keys, length, fresh, given);
         for (uint32_t k = 0, next = 0; k < length; k++) {
             indices[positions[k]] = given[k];
-            if (given[k] == fresh[next]) start_object(table, fresh[next++], keys[k].a);
+            if (given[k] == fresh[next]) start_object(table, fresh[next++], keys[k]);
         }
         for (uint32_t k = added; k < length; k++) /* left over because ids were repeated */
             vacate(table, fresh[k]);
+        table->count += added;
+        table->layer_counts[0] += added;
     }
 }
 
 void carom_objects_remove(object_table *table, const uint32_t *indices, uint32_t count) {
-    carom_pair keys[KEY_BLOCK];
-    uint32_t removed = 0;
+    uint32_t ids[KEY_BLOCK], removed = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t index = indices[i];
         if (index == ABSENT || !(page_of(table, index)->live & bit_at(index))) continue;
-        keys[removed++] = id_key(((const uint32_t *)table->edited_ids.data)[index]);
+        ids[removed++] = edited_ids(table)[index];
+        table->layer_counts[table->layers_used == 1 ? 0 : latest_record(table, index)->tag & LAYER_MASK]--;
+        freshen_page(table, index / PAGE_OBJECTS);
         vacate(table, index);
-        mark_changed(table, index / PAGE_OBJECTS, bit_at(index));
+        mark_edited(table, index);
     }
-    if (removed > 0) carom_table_remove(&table->indices_by_id, keys, removed);
+    if (removed > 0) current_containers_functions()->remove(&table->indices_by_id, ids, removed);
     table->count -= removed;
 }
 
@@ -187,8 +153,8 @@ static void copy_changes(object_table *table, uint32_t page) {
     page_flags *const flags = page_at(table, page);
     object_record *const to = (object_record *)table->stepped.data + (size_t)page * PAGE_OBJECTS;
     const object_record *const from = edited_records(table) + (size_t)page * PAGE_OBJECTS;
-    if (count_bits_slowly(flags->changed) <= MANY_CHANGES) {
-        for (uint64_t left = flags->changed; left; left &= left - 1)
+    if (count_flags(flags->unsynced) <= MANY_CHANGES) {
+        for (uint64_t left = flags->unsynced; left; left &= left - 1)
             to[lowest_bit(left)] = from[lowest_bit(left)];
     } else if (flags->awake) {
         flags->is_stale = true;
@@ -197,49 +163,94 @@ static void copy_changes(object_table *table, uint32_t page) {
     }
 }
 
-/* The two arrays of records trade roles. A new object can rest at once: if its second step finds it unchanged, it is
- * likely to be scenery. */
-void carom_objects_commit(object_table *table) {
-    uint32_t *const stepped_ids = table->stepped_ids.data;
-    const uint32_t *const edited_ids = table->edited_ids.data;
+/* A new object is dormant at once: if its second step finds it unchanged, it is likely to be scenery. */
+static void commit_page(object_table *table, uint32_t page) {
+    page_flags *const flags = page_at(table, page);
+    flags->awake = (flags->awake | flags->changed) & flags->live;
+    copy_changes(table, page);
+    if (flags->born)
+        memcpy(stepped_ids(table) + page * PAGE_OBJECTS, edited_ids(table) + page * PAGE_OBJECTS,
+               PAGE_OBJECTS * sizeof(uint32_t));
+    flags->resting &= ~flags->changed;
+    flags->moved = (flags->moved | flags->changed) & flags->awake;
+    flags->dormant = ((flags->dormant & ~flags->changed) | flags->born) & flags->live;
+    flags->generation ^= flags->born;
+    flags->changed = flags->born = flags->unsynced = flags->searched = 0;
+    if (flags->awake) return;
+    clear_bit(table->busy.data, page);
+    if (flags->live) return;
+    *flags = (page_flags){0};
+    clear_bit(table->occupied.data, page);
+}
+
+/* Neither step of this allocates. */
+static void shrink(host_link *host, object_table *table) {
+    while (table->page_count > 0 && !has_bit(table->occupied.data, table->page_count - 1))
+        clear_bit(table->has_room.data, --table->page_count);
+    table->first_with_room = min_u32(table->first_with_room, table->page_count);
+    if (max_u32(max_u32(table->count, table->reserved_count), FEW_IDS) < table->indices_by_id.room / SPARSE_TABLE)
+        rehash(host, table, 2 * table->count);
+}
+
+/* The two arrays of records trade roles. */
+bool carom_objects_commit(host_link *host, object_table *table) {
+    uint64_t born = 0;
     FOR_EACH_BUSY_PAGE(table, page) {
-        page_flags *const flags = page_at(table, page);
-        flags->awake = (flags->awake | flags->changed) & flags->live;
-        copy_changes(table, page);
-        if (flags->born)
-            memcpy(stepped_ids + page * PAGE_OBJECTS, edited_ids + page * PAGE_OBJECTS,
-                   PAGE_OBJECTS * sizeof(uint32_t));
-        flags->resting &= ~flags->changed;
-        flags->moved = (flags->moved | flags->changed) & flags->awake;
-        flags->can_rest = ((flags->can_rest & ~flags->changed) | flags->born) & flags->awake;
-        flags->changed = flags->born = 0;
-        if (!flags->awake) clear_bit(table->busy.data, page);
+        born |= page_at(table, page)->born;
+        commit_page(table, page);
     }
+    if (table->page_count > 0) clear_words(&table->unsynced, 0, table->page_count - 1);
     const buffer edited = table->edited;
     table->edited = table->stepped;
     table->stepped = edited;
+    shrink(host, table);
+    return born != 0;
 }
 
 bool carom_objects_reserve_copy(host_link *host, object_table *to, const object_table *from) {
-    return carom_table_reserve_copy(host, &to->indices_by_id, &from->indices_by_id) &&
-           reserve_pages(host, to, from->page_count);
+    return reserve_table_copy(host, &to->indices_by_id, &from->indices_by_id) &&
+           reserve_pages(host, to, from->page_count, from->has_cells);
 }
 
+static void copy_range(buffer *to, const buffer *from, size_t item_size, uint32_t first, uint32_t end) {
+    if (item_size)
+        memcpy((char *)to->data + first * item_size, (const char *)from->data + first * item_size,
+               (end - first) * item_size);
+}
+
+/* Only occupied pages are copied, a run at a time. */
 void carom_objects_copy(object_table *to, const object_table *from) {
     object_table source = *from;
-    const page_buffers originals = buffers_for(&source, from->page_count), copies = buffers_for(to, from->page_count);
-    for (uint32_t k = 0; k < PAGE_BUFFERS; k++)
-        copy_bytes(copies.buffers[k], originals.buffers[k], (size_t)copies.sizes[k]);
-    carom_table_copy(&to->indices_by_id, &from->indices_by_id);
+    const table_buffers originals = buffers_of(&source, from->has_cells), copies = buffers_of(to, from->has_cells);
+    FOR_EACH_PAGE(to, occupied, page)
+    if (page >= from->page_count || !has_bit(from->occupied.data, page)) *page_at(to, page) = (page_flags){0};
+    FOR_EACH_PAGE(from, occupied, page) {
+        const uint32_t first = page;
+        while (page + 1 < from->page_count && has_bit(from->occupied.data, page + 1))
+            page++;
+        copy_range(&to->pages, &from->pages, sizeof(page_flags), first, page + 1);
+        for (uint32_t k = 0; k < OBJECT_ARRAYS; k++)
+            copy_range(copies.arrays[k], originals.arrays[k], originals.page_bytes[k], first, page + 1);
+    }
+    for (uint32_t k = 0; k < PAGE_SETS; k++) {
+        if (to->page_count > 0) clear_words(copies.sets[k], 0, to->page_count - 1);
+        copy_bytes(copies.sets[k], originals.sets[k], words_for(from->page_count) * sizeof(uint64_t));
+    }
+    copy_table(&to->indices_by_id, &from->indices_by_id);
+    memcpy(to->layer_counts, from->layer_counts, sizeof to->layer_counts);
     to->page_count = from->page_count;
     to->count = from->count;
     to->first_with_room = from->first_with_room;
     to->layers_used = from->layers_used;
+    to->has_cells = from->has_cells;
 }
 
 void carom_objects_release(host_link *host, object_table *table) {
-    const page_buffers all = buffers_for(table, 0);
-    for (uint32_t k = 0; k < PAGE_BUFFERS; k++)
-        carom_buffer_release(host, all.buffers[k]);
+    const table_buffers all = buffers_of(table, true);
+    for (uint32_t k = 0; k < OBJECT_ARRAYS; k++)
+        carom_buffer_release(host, all.arrays[k]);
+    for (uint32_t k = 0; k < PAGE_SETS; k++)
+        carom_buffer_release(host, all.sets[k]);
+    carom_buffer_release(host, &table->pages);
     carom_buffer_release(host, &table->indices_by_id.buckets);
 }

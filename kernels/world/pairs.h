@@ -1,37 +1,53 @@
-/* The world's pair set. Its stays begin with the resting pairs, whose objects both rest: a step does not look at those.
- * It expects to find each of the others, the active pairs, again. */
+/* The world's pair set. Its stays begin with the resting pairs, whose objects are both dormant: a step does not look at
+ * those. The others are active.
+ *
+ * Each object has a list of its resting pairs, by which they become active again when it changes. Which pairs rest
+ * depends only on when objects changed, and not on the trees. So does the order of the events. */
 #ifndef CAROM_WORLD_PAIRS_H
 #define CAROM_WORLD_PAIRS_H
 
 #include "../pairs/pair_set.h"
 #include "objects.h"
 
+/* Whether active pairs may have come to be of two dormant objects. This only saves looking. */
+typedef enum settle_hint { NONE_SETTLES, SETTLES_IF_AWAKE, ANY_SETTLES } settle_hint;
+
 typedef struct world_pairs {
     pair_set set;
     uint32_t resting;
-    bool may_settle; /* some active pair may be of two resting objects */
+    buffer links; /* two for each resting pair: see resting_links.h */
+    settle_hint hint;
 
     /* What the step in progress has noted. */
-    uint32_t first_active, reactivated_count, settling_count, stays;
-    buffer reactivated; /* positions of resting pairs that are active again */
-    buffer picked;      /* a bit per position, all clear between steps */
+    buffer reactivated; /* the positions of the resting pairs that must be found again, ascending */
+    uint32_t reactivated_count;
+    buffer picked; /* a bit per position, for the pairs that come to rest; all clear between steps */
+    uint32_t settling_count;
 } world_pairs;
 
-/* A step begins, reactivates, notes what it finds in the pair set, prepares, and commits. Up to the commit, it may
- * abandon instead. No key comes twice. */
-void carom_world_pairs_begin(world_pairs *list);
+/* What the objects' flags mean for the pairs in this step. */
+typedef struct pair_plan {
+    uint32_t disturbed;  /* dormant objects that changed */
+    bool has_searched;   /* or removed objects */
+    bool has_unsearched; /* some active pair may have no searched object */
+    bool settles;
+    bool searches_all; /* even the resting pairs must be found again */
+} pair_plan;
 
-/* These pairs, if they rest, must be found again; or all must. Takes up to KEY_BLOCK. False if out of memory. */
-bool carom_world_pairs_reactivate(host_link *host, world_pairs *list, const carom_pair *keys, uint32_t count);
-void carom_world_pairs_reactivate_all(world_pairs *list);
+/* A step begins, gives the join the keys of the searched objects' pairs, prepares, and commits. Up to the commit, it
+ * may abandon instead. All of it comes before the objects' own commit. begin returns false if it is out of memory. */
+bool carom_world_pairs_begin(host_link *host, world_pairs *self, const object_table *objects, pair_plan plan,
+                             uint32_t searched);
+carom_status carom_world_pairs_prepare(host_link *host, world_pairs *self, const object_table *objects, pair_plan plan,
+                                       buffer *scratch);
+void carom_world_pairs_commit(host_link *host, world_pairs *self, object_table *objects, buffer scratch);
+void carom_world_pairs_abandon(world_pairs *self);
 
-/* Both come before the objects' own commit. The commit may overwrite scratch. */
-carom_status carom_world_pairs_prepare(host_link *host, world_pairs *list, const object_table *objects);
-void carom_world_pairs_commit(world_pairs *list, const object_table *objects, buffer scratch);
+/* Makes room for that many pairs, of which so many rest. */
+bool carom_world_pairs_reserve(host_link *host, world_pairs *self, uint32_t pairs, uint32_t resting);
 
-void carom_world_pairs_abandon(world_pairs *list);
-
+bool carom_world_pairs_reserve_copy(host_link *host, world_pairs *to, const world_pairs *from);
 void carom_world_pairs_copy(world_pairs *to, const world_pairs *from);
-void carom_world_pairs_release(host_link *host, world_pairs *list);
+void carom_world_pairs_release(host_link *host, world_pairs *self);
 
 #endif

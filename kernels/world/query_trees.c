@@ -22,8 +22,22 @@ void carom_query_trees_discard(query_trees *self) {
         self->busy_lately--;
     if (self->busy_lately == 0) self->has_clash = false;
     self->layers_to_prepare = was_busy && self->has_clash ? layers_built(self, self->built) : 0;
-    self->queries = self->built = 0;
+    self->queries = 0;
+    carom_query_trees_drop(self);
+}
+
+void carom_query_trees_drop(query_trees *self) {
+    self->built = 0;
     self->node_count = 0;
+}
+
+void carom_query_trees_erase(const carom_world *world, uint32_t index) {
+    query_trees *const self = world->awake;
+    const uint32_t layer = stepped_records(&world->objects)[index].tag & LAYER_MASK;
+    for (long i = 0; i < self->built; i++)
+        if (self->layers[i] >> layer & 1 &&
+            !carom_forest_erase(&self->forests[i], world->resting.nodes.data, stepped_items(&world->objects), index))
+            carom_query_trees_drop(self);
 }
 
 /* The caller alone may build. */
@@ -33,10 +47,11 @@ static void add_forest(const carom_world *world, uint32_t layers) {
     const uint32_t missing = ~layers_built(self, next);
     if (!(layers & missing)) return;
     self->layers[next] = next + 1 < MOST_FORESTS ? layers & missing : missing;
-    object_list list;
-    build_input input = carom_list_for_build(&list, &world->objects, AWAKE, world->last.awake, world->scratch.data);
+    layer_runs runs;
+    build_input input = carom_list_for_build(&runs, &world->objects, AWAKE, world->stepped.awake, world->scratch.data);
     input.layers &= self->layers[next];
-    const uint32_t first = world->resting.node_end;
+    if (next == 0) self->first_node = world->resting.node_end + gap_before_queries(world->stepped.awake);
+    const uint32_t first = self->first_node;
     self->node_count =
         carom_bulk_build(&self->forests[next], world->resting.nodes.data, first + self->node_count, &input) - first;
     CAROM_ASSERT(first + self->node_count <= world->resting.nodes.size / sizeof(node));
@@ -44,7 +59,7 @@ static void add_forest(const carom_world *world, uint32_t layers) {
 }
 
 void carom_query_trees_prepare(const carom_world *world) {
-    if (world->last.awake > 0) add_forest(world, world->awake->layers_to_prepare & world->last.awake_layers);
+    if (world->stepped.awake > 0) add_forest(world, world->awake->layers_to_prepare & world->stepped.awake_layers);
 }
 
 /* Counts a query, and builds what it lacks if that is likely to pay. Returns how many forests there are. */
@@ -93,8 +108,8 @@ CAROM_OUTLINE bool scan_awake_objects(const carom_world *world, uint32_t layers,
 bool carom_show_awake_objects(const carom_world *world, uint32_t layers, tree_view *view, tree_visitor *visit,
                               void *query) {
     const query_trees *const self = world->awake;
-    layers &= world->last.awake_layers;
-    if (world->last.awake == 0 || layers == 0) return true;
+    layers &= world->stepped.awake_layers;
+    if (world->stepped.awake == 0 || layers == 0) return true;
     const long built = build_for_query(world, layers);
     for (long i = 0; i < built; i++) {
         if (!(self->forests[i].used & layers)) continue;

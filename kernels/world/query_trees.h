@@ -17,8 +17,8 @@ typedef struct query_trees {
     /* Each build adds a forest, for some layers that had none. The last takes all that are left. */
     shared_word is_building, built; /* atomic; the first `built` forests may be read */
     forest forests[MOST_FORESTS];
-    uint32_t layers[MOST_FORESTS]; /* that each forest was built for, whether or not they have objects */
-    uint32_t node_count;           /* that those use, after the nodes of the resting objects */
+    uint32_t layers[MOST_FORESTS];   /* that each forest was built for, whether or not they have objects */
+    uint32_t first_node, node_count; /* that those use, behind the nodes of the resting objects */
 
     /* What queries did of late, from which the next are guessed. */
     shared_word queries;   /* atomic: since the last step, until there are enough to pay for a build */
@@ -27,10 +27,23 @@ typedef struct query_trees {
     uint32_t layers_to_prepare;
 } query_trees;
 
+/* A gap is left behind the resting tree, into which a sync can insert without overwriting these trees. */
+CAROM_INLINE uint32_t gap_before_queries(uint32_t awake) { return 2 * MAX_HEIGHT + awake / 128; }
+
+CAROM_INLINE uint32_t nodes_for_queries(uint32_t awake, uint32_t layers) {
+    return awake ? gap_before_queries(awake) + nodes_to_build(awake, layers) : 0;
+}
+
 void carom_query_trees_start(query_trees *self, const carom_world *world);
 
 /* For calls that change the world: the trees, or the memory that they lie in, are about to change. */
 void carom_query_trees_discard(query_trees *self);
+
+/* The same in the middle of a frame, whose queries go on being counted. */
+void carom_query_trees_drop(query_trees *self);
+
+/* Takes an awake object out of the trees, or else drops them. It expects the default floating-point mode. */
+void carom_query_trees_erase(const carom_world *world, uint32_t index);
 
 /* For the end of a successful step. These two expect the default floating-point mode. */
 void carom_query_trees_prepare(const carom_world *world);

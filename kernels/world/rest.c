@@ -1,57 +1,62 @@
-/* When objects come to rest. That changes no event, only the cost: a resting object is free until it wakes, but the
- * searched objects must then be tested against it apart from each other. */
+/* When objects become dormant, and when they go into the resting tree. That changes no event, only the cost: a resting
+ * object is free until it changes, but each searched object must then probe the tree. */
 #include "state.h"
 
 enum {
-    REST_PERIOD = 8,       /* steps; an object that is still for a whole period can rest */
-    FIRST_REST_ONE_IN = 2, /* while none rests, this share of the searched must be ready to rest to pay for that */
-    INSERT_ONE_IN = 16,    /* of the searched, this share may be inserted in one step, which keeps frames even */
-    FEW_INSERTS = 32       /* and this many more */
+    REST_PERIOD = 8,       /* steps; an object that is still for a whole period becomes dormant */
+    FIRST_REST_ONE_IN = 2, /* while none rests, this share of the awake must be dormant to pay for a tree */
+    INSERT_ONE_IN = 16,    /* of the awake, this share may be inserted in one step, which keeps frames even */
+    FEW_INSERTS = 32,      /* and this many more */
+    BUILDS_PER_REMOVAL = 2 /* taking an object out of the tree costs about as much as building it for this many */
 };
 
-static rest_plan choose_plan(const carom_world *world, object_counts counts) {
-    const uint32_t remaining = world->last.resting - counts.waking;
-    if (remaining == 0 && counts.can_rest * FIRST_REST_ONE_IN < counts.searched) counts.can_rest = 0;
-    if (counts.can_rest + counts.waking > remaining ||
-        carom_dynamic_tree_needs_rebuild(&world->resting, world->last.resting))
-        return (rest_plan){.rebuilds = true, .sleepers = counts.can_rest};
-    const uint32_t sleepers = min_u32(counts.can_rest, FEW_INSERTS + counts.searched / INSERT_ONE_IN);
+static rest_plan choose_plan(const carom_world *world, const object_counts *counts) {
+    const uint32_t remaining = world->stepped.resting - counts->waking;
+    const uint32_t ready =
+        remaining == 0 && counts->can_rest * FIRST_REST_ONE_IN < counts->awake ? 0 : counts->can_rest;
+    if (ready + counts->waking * BUILDS_PER_REMOVAL > remaining ||
+        carom_dynamic_tree_needs_rebuild(&world->resting, world->stepped.resting))
+        return (rest_plan){.rebuilds = true, .sleepers = ready};
+    const uint32_t sleepers = min_u32(ready, FEW_INSERTS + counts->awake / INSERT_ONE_IN);
     return (rest_plan){.sleepers = sleepers, .spare_nodes = sleepers ? sleepers / 2 + 2 * MAX_HEIGHT : 0};
 }
 
-bool carom_plan_rest(carom_world *world, object_counts counts, rest_plan *out) {
+bool carom_reserve_trees(carom_world *world, uint32_t resting_nodes, uint32_t awake, uint32_t layers,
+                         uint32_t index_limit) {
+    return carom_dynamic_tree_reserve(&world->host, &world->resting, resting_nodes + nodes_for_queries(awake, layers),
+                                      index_limit) &&
+           reserve_bytes(&world->host, &world->scratch, carom_list_bytes(awake), 0);
+}
+
+bool carom_plan_rest(carom_world *world, const object_counts *counts, rest_plan *out) {
     const rest_plan plan = *out = choose_plan(world, counts);
-    const uint32_t layers = world->objects.layers_used;
-    const uint32_t resting = world->last.resting - counts.waking + plan.sleepers;
-    const uint32_t nodes =
-        plan.rebuilds ? nodes_to_build(resting, layers) + nodes_to_build(counts.searched - plan.sleepers, layers)
-                      : world->resting.node_end + plan.spare_nodes + nodes_to_build(counts.searched, layers);
-    return carom_dynamic_tree_reserve(&world->host, &world->resting, nodes,
-                                      resting ? index_limit_of(&world->objects) : 0) &&
-           reserve_bytes(&world->host, &world->scratch, carom_list_bytes(plan.rebuilds ? resting : 0), 0);
+    const uint32_t layers = world->objects.layers_used, index_limit = index_limit_of(&world->objects);
+    if (!plan.rebuilds)
+        return carom_reserve_trees(world, world->resting.node_end + plan.spare_nodes, counts->awake, layers,
+                                   plan.sleepers ? index_limit : 0);
+    const uint32_t resting = world->stepped.resting - counts->waking + plan.sleepers;
+    return carom_reserve_trees(world, nodes_to_build(resting, layers), counts->awake - plan.sleepers, layers,
+                               resting ? index_limit : 0) &&
+           reserve_bytes(&world->host, &world->scratch, carom_list_bytes(resting), 0);
 }
 
 static void remove_wakers(carom_world *world) {
     const object_table *const table = &world->objects;
     FOR_EACH_BUSY_PAGE(table, page) {
-        for (uint64_t wakers = selected_in(page_at(table, page), WAKING); wakers; wakers &= wakers - 1) {
+        for (uint64_t wakers = page_at(table, page)->resting & page_at(table, page)->changed; wakers;
+             wakers &= wakers - 1) {
             const uint32_t index = page * PAGE_OBJECTS + lowest_bit(wakers);
-            carom_dynamic_tree_remove(&world->resting, stepped_records(table)[index].tag & LAYER_MASK, index);
+            const uint32_t layer = table->layers_used == 1 ? 0 : stepped_records(table)[index].tag & LAYER_MASK;
+            carom_dynamic_tree_remove(&world->resting, layer, index);
         }
     }
 }
 
+static uint64_t ready_to_rest(const page_flags *flags) { return flags->awake & flags->dormant & ~flags->changed; }
+
 static void put_to_rest(page_flags *flags, uint64_t sleepers) {
     flags->resting |= sleepers;
     flags->awake &= ~sleepers;
-    flags->can_rest &= ~sleepers;
-}
-
-static void rest_all_ready(object_table *table) {
-    FOR_EACH_BUSY_PAGE(table, page) {
-        page_flags *const flags = page_at(table, page);
-        put_to_rest(flags, flags->can_rest & ~flags->changed);
-    }
 }
 
 /* Returns how many it inserted. */
@@ -61,45 +66,58 @@ static uint32_t insert_sleepers(carom_world *world, rest_plan plan) {
     uint32_t inserted = 0;
     FOR_EACH_BUSY_PAGE(table, page) {
         page_flags *const flags = page_at(table, page);
-        for (uint64_t left = flags->can_rest & ~flags->changed; left; left &= left - 1) {
+        for (uint64_t left = ready_to_rest(flags); left; left &= left - 1) {
             if (inserted == plan.sleepers || world->resting.node_end > last_start) return inserted;
             const uint32_t index = page * PAGE_OBJECTS + lowest_bit(left),
                            layer = stepped_records(table)[index].tag & LAYER_MASK;
             if (!carom_dynamic_tree_insert(&world->resting, layer, stepped_items(table), index)) return inserted;
-            put_to_rest(flags, bit_at(lowest_bit(left)));
+            put_to_rest(flags, bit_at(index));
             inserted++;
         }
     }
     return inserted;
 }
 
-static void end_period(object_table *table) {
+/* Returns whether any object became dormant. */
+static bool end_period(object_table *table) {
+    uint64_t newly_dormant = 0;
     FOR_EACH_BUSY_PAGE(table, page) {
         page_flags *const flags = page_at(table, page);
-        flags->can_rest |= flags->awake & ~flags->moved;
+        newly_dormant |= flags->awake & ~flags->moved & ~flags->dormant;
+        flags->dormant |= flags->awake & ~flags->moved;
         flags->moved = 0;
     }
+    return newly_dormant != 0;
 }
 
-static void rebuild_trees(carom_world *world) {
-    object_list list;
-    build_input input = {.layers = 0};
-    if (world->last.resting > 0)
-        input = carom_list_for_build(&list, &world->objects, RESTING, world->last.resting, world->scratch.data);
+void carom_rebuild_resting(carom_world *world) {
+    layer_runs runs;
+    const build_input input =
+        carom_list_for_build(&runs, &world->objects, RESTING, world->stepped.resting, world->scratch.data);
     carom_dynamic_tree_build(&world->resting, &input, index_limit_of(&world->objects));
 }
 
-void carom_commit_rest(carom_world *world, object_counts counts, rest_plan plan) {
+void carom_commit_rest(carom_world *world, const object_counts *counts, rest_plan plan) {
+    object_table *const table = &world->objects;
     uint32_t sleepers = plan.sleepers;
-    if (!plan.rebuilds && counts.waking > 0) remove_wakers(world);
-    if (sleepers > 0 && plan.rebuilds) rest_all_ready(&world->objects);
-    if (sleepers > 0 && !plan.rebuilds) sleepers = insert_sleepers(world, plan);
-    carom_objects_commit(&world->objects);
+    if (plan.rebuilds && sleepers > 0)
+        FOR_EACH_BUSY_PAGE(table, page) put_to_rest(page_at(table, page), ready_to_rest(page_at(table, page)));
+    if (!plan.rebuilds && counts->waking > 0) remove_wakers(world);
+    if (!plan.rebuilds && sleepers > 0) sleepers = insert_sleepers(world, plan);
+    bool has_new_dormant = carom_objects_commit(&world->host, table);
+    if ((world->last.number + 1) % REST_PERIOD == 0) has_new_dormant |= end_period(table);
+    world->pairs.hint = world->edits.is_shifted ? ANY_SETTLES : has_new_dormant ? SETTLES_IF_AWAKE : NONE_SETTLES;
 
-    world->last.awake = counts.searched - sleepers;
-    world->last.resting = world->last.resting - counts.waking + sleepers;
-    world->pairs.may_settle = sleepers > 0;
-    if (plan.rebuilds) rebuild_trees(world);
-    CAROM_ASSERT(world->last.resting > MOST_CHECKED || carom_dynamic_tree_is_sound(&world->resting));
-    if (++world->last.number % REST_PERIOD == 0) end_period(&world->objects);
+    world->stepped.awake = counts->awake - sleepers;
+    world->stepped.resting = table->count - world->stepped.awake;
+    if (plan.rebuilds)
+        carom_rebuild_resting(world);
+    else if (world->edits.needs_refit)
+        carom_dynamic_tree_refit(&world->resting, stepped_items(table));
+    CAROM_ASSERT(world->stepped.resting > MOST_CHECKED || carom_dynamic_tree_is_sound(&world->resting));
+
+    world->stepped.awake_layers = 0;
+    for (uint32_t left = table->layers_used; left; left &= left - 1)
+        if (table->layer_counts[lowest_bit(left)] > world->resting.trees.counts[lowest_bit(left)])
+            world->stepped.awake_layers |= 1U << lowest_bit(left);
 }

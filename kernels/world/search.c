@@ -1,219 +1,142 @@
-/* Finds the pairs of the searched objects: with each other by the broadphase, and with resting ones in their trees.
- * Layers that may not collide are never brought together. */
-#include "functions.h"
-#include "state.h"
+/* Plans the search. The searched objects meet each other and the idle ones in the broadphase. They meet the resting
+ * ones in the tree, or if they are many, in the broadphase too. */
+#include "search.h"
 
-enum {
-    LINES_PER_WALK = 8, /* about as many cache lines as one object reads near the leaves of a tree */
-    SWEPT_ONE_IN = 4,   /* listing all resting objects pays if this share of them then goes to the broadphase */
-    MOST_RESTING_PER_SEARCHED = 32 /* with more, it never does */
-};
+/* The broadphase also finds near misses and pairs within a group. It may find this many for each pair that the world
+ * may hold, and a few more; but past the default limit, no more than the world may hold. */
+enum { CANDIDATES_PER_PAIR = 16, FEW_CANDIDATES = 1 << 20, MANY_CANDIDATES = 1 << 26 };
 
-typedef struct search {
-    carom_world *world;
-    const object_list *objects;
-    bool has_wakers; /* which are still in the trees */
-    carom_status status;
-    uint64_t tested, touching;
-} search;
+/* The budget of a search that may be mostly in vain. */
+enum { BUDGET_PER_OBJECT = 4, BUDGET_PER_LAST_PAIR = 3, BUDGET_BASE = SPLIT_SIZE(4096) };
 
-void carom_probe_trees(const carom_world *world, const object_list *list, const layer_matrix *matrix, uint32_t layers,
-                       hit_visitor *visit, void *visitor) {
-    const dynamic_tree *const resting = &world->resting;
-    box_traversal traversal = {.nodes = resting->nodes.data,
-                               .in = &resting->trees,
-                               .probes = list->bounds,
-                               .visit = visit,
-                               .visitor = visitor};
-    for (uint32_t left = list->layers; left; left &= left - 1) {
-        const uint32_t layer = lowest_bit(left);
-        traversal.first = list->firsts[layer];
-        traversal.end = traversal.first + list->counts[layer];
-        traversal.layers = matrix->rows[layer] & layers;
-        if (!current_bvh_functions()->traverse_boxes(&traversal)) return;
-    }
+/* Rough costs, in nanoseconds for each object. */
+enum { LIST_COST = 3, SWEEP_COST = 13, PROBE_COST_PER_BIT = 7 /* of the number of objects in the tree */ };
+
+uint32_t carom_candidate_limit(const host_link *host) {
+    const uint64_t pairs = host->options.max_pairs, most = pairs * CANDIDATES_PER_PAIR + FEW_CANDIDATES;
+    return (uint32_t)(pairs >= MANY_CANDIDATES ? pairs : most < MANY_CANDIDATES ? most : MANY_CANDIDATES);
 }
 
-static uint32_t count_undisturbed(const carom_world *world, object_counts counts) {
-    return world->last.resting - counts.waking;
+uint32_t carom_candidate_budget(const carom_world *world, uint32_t objects) {
+    const uint32_t active = touching_count(&world->pairs.set) - world->pairs.resting + world->pairs.reactivated_count;
+    const uint64_t budget =
+        (uint64_t)objects * BUDGET_PER_OBJECT + (uint64_t)active * BUDGET_PER_LAST_PAIR + BUDGET_BASE;
+    return budget < carom_candidate_limit(&world->host) ? (uint32_t)budget : carom_candidate_limit(&world->host);
 }
 
-static bool may_list_resting(const carom_world *world, object_counts counts) {
-    return count_undisturbed(world, counts) / MOST_RESTING_PER_SEARCHED < counts.searched;
-}
-
-uint64_t carom_search_bytes(const carom_world *world, object_counts counts) {
-    return carom_list_bytes(counts.searched) +
-           (may_list_resting(world, counts) ? carom_list_bytes(count_undisturbed(world, counts)) : 0);
-}
-
-/* The layers that collide with the same others as this one does. The broadphase takes such a class as one set. */
-static uint32_t class_of(const layer_matrix *matrix, uint32_t layers, uint32_t layer) {
-    uint32_t members = 0;
-    for (uint32_t left = layers; left; left &= left - 1)
-        if (((matrix->rows[lowest_bit(left)] ^ matrix->rows[layer]) & layers) == 0) members |= left & (0U - left);
-    return members;
-}
-
-/* The class of the fullest layer comes first, so that it meets the others in few calls. */
-void carom_list_searched(carom_world *world, object_counts counts, search_list *out) {
-    object_list *const list = &out->objects;
-    carom_list_collect(list, &world->objects, SEARCHED, counts.searched, world->scratch.data);
-    for (uint32_t left = list->layers, ordered = 0; left;) {
-        uint32_t fullest = lowest_bit(left);
-        for (uint32_t others = left; others; others &= others - 1)
-            if (list->counts[lowest_bit(others)] > list->counts[fullest]) fullest = lowest_bit(others);
-        uint32_t members = class_of(&world->matrix, list->layers, fullest);
-        for (left &= ~members; members; members &= members - 1)
-            out->order[ordered++] = lowest_bit(members);
-    }
-    carom_list_group(list, out->order);
-    carom_list_gather(list, edited_records(&world->objects));
-}
-
-static bool confirm(search *self, candidates *list) {
-    carom_world *const world = self->world;
-    carom_pair keys[HIT_BLOCK];
-    self->tested += list->count;
-    const uint32_t count = carom_keys_of_touching(edited_records(&world->objects), list, keys);
-    self->touching += count;
-    if (self->touching > world->host.options.max_pairs)
+void carom_add_candidates(pair_search *self, key_list candidates_found) {
+    hash_join *const join = &self->world->pairs.set.join;
+    self->tested += candidates_found.count;
+    self->status = carom_join_add(&self->world->host, join, candidates_found);
+    if (self->status == CAROM_OK && join->count > self->world->host.options.max_pairs)
         self->status = CAROM_LIMIT_EXCEEDED;
-    else if (!carom_pair_set_note(&world->host, &world->pairs.set, keys, count))
-        self->status = CAROM_OUT_OF_MEMORY;
-    return self->status == CAROM_OK;
 }
 
-static bool confirm_hits(void *visitor, const uint32_t *probes, const uint32_t *handles, uint32_t count) {
-    search *const self = visitor;
-    const uint32_t *const searched = self->objects->handles;
-    candidates list;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        list.a[kept] = searched[probes[i]];
-        list.b[kept] = handles[i];
-        kept += !self->has_wakers || !is_changed(&self->world->objects, index_of(handles[i]));
-    }
-    list.count = kept;
-    return confirm(self, &list);
-}
-
-/* A run of an object list. */
-typedef struct stretch {
-    const object_list *of;
-    uint32_t first, count;
-} stretch;
-
-static carom_aabbs view_of(stretch part, bool is_flat) {
-    const box_columns bounds = part.of->bounds;
-    carom_aabbs boxes = {.count = part.count};
-    for (uint32_t k = 0; k < (is_flat ? 2U : 3U); k++) {
-        boxes.min[k] = bounds.first + (BOX_MIN + k) * bounds.stride + part.first;
-        boxes.max[k] = bounds.first + (BOX_MAX + k) * bounds.stride + part.first;
-    }
-    return boxes;
-}
-
-/* Confirms the pairs between two stretches, or within one that is given twice. */
-static void sweep(search *self, stretch a, stretch b) {
-    carom_world *const world = self->world;
-    if (self->status != CAROM_OK) return;
-    const uint32_t *const a_handles = a.of->handles + a.first, *const b_handles = b.of->handles + b.first;
-    const bool is_flat = a.of->is_flat && b.of->is_flat;
-    const carom_aabbs a_boxes = view_of(a, is_flat), b_boxes = view_of(b, is_flat);
-    carom_pairs found;
-    leave_library(&world->host);
-    self->status = a_handles == b_handles
-                       ? carom_broadphase_find(world->broadphase, &a_boxes, &found)
-                       : carom_broadphase_find_between(world->broadphase, &a_boxes, &b_boxes, &found);
-    enter_library(&world->host);
-    if (self->status != CAROM_OK) return;
-    warm_table(&world->pairs.set.positions_by_key, found.count);
-    warm_up(a_handles, a.count * sizeof *a_handles, found.count);
-    for (size_t first = 0; self->status == CAROM_OK && first < found.count; first += HIT_BLOCK) {
-        const carom_pair *const positions = found.items + first;
-        candidates block;
-        block.count = min_u32(block_length(first, found.count), HIT_BLOCK);
-        CAROM_UNROLL_A_LITTLE
-        for (size_t i = 0; i < block.count; i++) {
-            block.a[i] = a_handles[positions[i].a];
-            block.b[i] = b_handles[positions[i].b];
-        }
-        confirm(self, &block);
-    }
-}
-
-/* The objects of the layers from order[*next] on, for as long as those are wanted. Moves *next past them. */
-static stretch take_layers(const search_list *list, uint32_t *next, uint32_t wanted) {
-    const object_list *const objects = &list->objects;
-    stretch part = {objects, objects->firsts[list->order[*next]], 0};
-    while (part.first + part.count < objects->count && wanted >> list->order[*next] & 1)
-        part.count += objects->counts[list->order[(*next)++]];
-    return part;
-}
-
-/* Sweeps a stretch against each run of wanted layers from order[next] on. */
-static void sweep_against_layers(search *self, stretch part, const search_list *list, uint32_t next, uint32_t wanted) {
-    for (const uint32_t layer_count = count_bits_slowly(list->objects.layers); next < layer_count; next++)
-        if (wanted >> list->order[next] & 1) sweep(self, part, take_layers(list, &next, wanted));
-}
-
-static void search_among_themselves(search *self, const search_list *list) {
-    const layer_matrix *const matrix = &self->world->matrix;
-    for (uint32_t next = 0; next < count_bits_slowly(list->objects.layers);) {
-        const uint32_t layer = list->order[next], row = matrix->rows[layer];
-        const stretch members = take_layers(list, &next, class_of(matrix, list->objects.layers, layer));
-        if (row >> layer & 1) sweep(self, members, members);
-        sweep_against_layers(self, members, list, next, row);
-    }
-}
-
-/* The trees that so many objects would traversal that the broadphase is quicker. A traversal costs about as much as
- * 2 x height - 5 boxes cost the broadphase. */
-static uint32_t choose_swept_layers(const carom_world *world, const object_list *searched) {
-    uint32_t layers = 0, objects = 0;
-    for (uint32_t left = world->resting.trees.used; left; left &= left - 1) {
-        const uint32_t count = world->resting.trees.counts[lowest_bit(left)], height = highest_bit(count) / 4 + 1;
-        uint32_t walkers = 0;
-        for (uint32_t others = world->matrix.rows[lowest_bit(left)] & searched->layers; others; others &= others - 1)
-            walkers += searched->counts[lowest_bit(others)];
-        if (walkers * 2 * height <= count + 6 * walkers) continue;
+static bool may_all_pair(const carom_world *world) {
+    const object_table *const table = &world->objects;
+    uint32_t layers = 0, common = CAROM_ALL_LAYERS;
+    for (uint32_t left = table->layers_used; left; left &= left - 1) {
+        if (table->layer_counts[lowest_bit(left)] == 0) continue;
         layers |= 1U << lowest_bit(left);
-        objects += count;
+        common &= world->edits.matrix.rows[lowest_bit(left)];
     }
-    return objects >= world->last.resting / SWEPT_ONE_IN ? layers : 0;
+    return world->masks.count == 0 && (layers & ~common) == 0;
 }
 
-static void sweep_resting(search *self, const search_list *list, object_counts counts, uint32_t layers) {
-    const carom_world *const world = self->world;
-    object_list resting;
-    carom_list_collect(&resting, &world->objects, UNDISTURBED, count_undisturbed(world, counts),
-                       (char *)world->scratch.data + carom_list_bytes(counts.searched));
-    carom_list_group(&resting, NULL);
-    carom_list_gather(&resting, edited_records(&world->objects));
-    for (uint32_t left = layers & resting.layers; left; left &= left - 1) {
-        const uint32_t layer = lowest_bit(left);
-        sweep_against_layers(self, (stretch){&resting, resting.firsts[layer], resting.counts[layer]}, list, 0,
-                             world->matrix.rows[layer]);
+/* Only layers that collide with each other count, on both sides. */
+static bool is_sweep_quicker(const carom_world *world, const object_counts *counts, uint32_t resting) {
+    const forest *const in_tree = &world->resting.trees;
+    uint32_t probes = 0, seen_layers = 0, seen = 0;
+    for (uint32_t left = world->objects.layers_used; left; left &= left - 1) {
+        const uint32_t layer = lowest_bit(left), row = world->edits.matrix.rows[layer] & in_tree->used;
+        const uint32_t outside = world->objects.layer_counts[layer] + counts->waking -
+                                 min_u32(in_tree->counts[layer], world->objects.layer_counts[layer]);
+        if (row == 0 || outside == 0) continue;
+        probes = min_u32(probes + outside, counts->searched);
+        seen_layers |= row;
     }
+    for (; seen_layers; seen_layers &= seen_layers - 1)
+        seen += in_tree->counts[lowest_bit(seen_layers)];
+    const uint64_t sweep = (uint64_t)resting * LIST_COST + ((uint64_t)seen + (counts->idle ? 0 : probes)) * SWEEP_COST;
+    return seen > 0 &&
+           (resting <= counts->searched / 2 || sweep < (uint64_t)probes * highest_bit(seen + 1) * PROBE_COST_PER_BIT);
 }
 
-static void search_among_resting(search *self, const search_list *list, object_counts counts) {
-    const carom_world *const world = self->world;
-    const uint32_t swept = may_list_resting(world, counts) ? choose_swept_layers(world, &list->objects) : 0;
-    if (swept) sweep_resting(self, list, counts, swept);
-    if (self->status != CAROM_OK || !(world->resting.trees.used & ~swept)) return;
-    const pair_set *const pairs = &world->pairs.set;
-    warm_up(world->resting.nodes.data, world->resting.node_end * sizeof(node),
-            (size_t)counts.searched * LINES_PER_WALK);
-    warm_table(&pairs->positions_by_key, touching_count(pairs) - world->pairs.resting);
-    carom_probe_trees(world, &list->objects, &world->matrix, ~swept, confirm_hits, self);
+static void list_searched(pair_search *self, bool wants_bounds) {
+    carom_world *const world = self->world;
+    const list_range range = {0, self->searched};
+    list_summary summary = carom_list_objects(&world->host, &world->objects, SEARCHED, wants_bounds, self->list, range);
+    world->hints.were_spheres =
+        (summary.in_any & SHAPE_BITS) == SPHERE_BITS && (summary.in_all & SHAPE_BITS) == SPHERE_BITS;
+    self->has_bounds = wants_bounds || !world->hints.were_spheres;
+    if (self->has_bounds != wants_bounds)
+        summary = carom_list_objects(&world->host, &world->objects, SEARCHED, true, self->list, range);
+    const uint32_t *const handles = self->list.handles;
+    self->is_flat = summary.is_flat;
+    self->is_plain_run = index_of(handles[self->searched - 1]) - index_of(handles[0]) == self->searched - 1 &&
+                         !((summary.in_any ^ summary.in_all) & GENERATION_BIT) && !(summary.in_any & IS_GROUPED) &&
+                         (!self->has_bounds || !(summary.in_any & SHAPE_BITS));
 }
 
-carom_status carom_find_pairs(carom_world *world, const search_list *list, object_counts counts, uint64_t *tested) {
-    search self = {.world = world, .objects = &list->objects, .has_wakers = counts.waking > 0};
-    search_among_themselves(&self, list);
-    search_among_resting(&self, list, counts);
+static void list_others(pair_search *self, selection which, uint32_t count) {
+    if (!self->has_bounds) list_searched(self, true);
+    self->is_flat &= carom_list_objects(&self->world->host, &self->world->objects, which, true, self->list,
+                                        (list_range){self->searched, count})
+                         .is_flat;
+    self->is_plain_run = false;
+}
+
+/* One sweep of all is quicker than two, unless it spends too much on pairs of two unsearched objects. */
+static bool is_one_sweep_quicker(const pair_search *self, uint32_t others) {
+    return others > 0 && others <= self->searched && !self->list.tags && self->has_bounds &&
+           self->world->pairs.resting - self->world->pairs.reactivated_count <= self->searched;
+}
+
+/* False if the resting objects turn out to need a sweep. Nothing has been found then. */
+static bool search_with(pair_search *self, selection which, uint32_t others, bool probes, uint64_t *listed) {
+    carom_world *const world = self->world;
+    if (!reserve_bytes(&world->host, &world->scratch, carom_list_bytes(self->searched + others), 0)) {
+        self->status = CAROM_OUT_OF_MEMORY;
+        return true;
+    }
+    self->list = carom_list_columns(world->scratch.data, self->searched + others, !may_all_pair(world));
+    list_searched(self, !world->hints.were_spheres);
+    carom_lap(world, listed);
+    if (probes && !carom_probe_resting(self)) return false;
+
+    const list_range searched = {0, self->searched}, all = {0, self->searched + others};
+    if (is_one_sweep_quicker(self, others)) {
+        list_others(self, which, others);
+        carom_sweep_ranges(self, all, all);
+        return true;
+    }
+    carom_sweep_ranges(self, searched, searched);
+    if (others == 0 || self->status != CAROM_OK) return true;
+    list_others(self, which, others);
+    carom_sweep_ranges(self, searched, (list_range){self->searched, others});
+    return true;
+}
+
+/* A search that was crowded once may not be any more. */
+static void age_hints(search_hints *hints) {
+    if (hints->steps_to_retry == 0)
+        hints->wait = 0;
+    else if (--hints->steps_to_retry == 0)
+        memset(hints->crowded, 0, sizeof hints->crowded);
+}
+
+carom_status carom_find_world_pairs(carom_world *world, const object_counts *counts, uint64_t *tested,
+                                    uint64_t *listed) {
+    pair_search self = {.world = world, .searched = counts->searched};
+    if (counts->searched == 0) {
+        carom_lap(world, listed);
+        return CAROM_OK;
+    }
+    age_hints(&world->hints);
+    const uint32_t others = world->objects.count - counts->searched, resting = others - counts->idle;
+    if ((resting > 0 && is_sweep_quicker(world, counts, resting)) ||
+        !search_with(&self, IDLE, counts->idle, resting > 0, listed))
+        search_with(&self, UNSEARCHED, others, false, listed);
     *tested = self.tested;
     return self.status;
 }

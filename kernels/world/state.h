@@ -5,81 +5,113 @@
 #define CAROM_WORLD_STATE_H
 
 #include "../bvh/dynamic_tree.h"
+#include "filters.h"
 #include "object_list.h"
 #include "pairs.h"
 #include "query_trees.h"
-#include <carom/broadphase.h>
-
-/* Bit b of row a is set if layers a and b collide. */
-typedef struct layer_matrix {
-    uint32_t rows[CAROM_LAYER_COUNT];
-} layer_matrix;
 
 /* What is left of the last successful step, beside the objects, their trees and their pairs. */
 typedef struct step_summary {
     layer_matrix matrix;
+    uint32_t objects, awake;
+    uint32_t number; /* wraps */
+    uint64_t candidates;
+    uint64_t digest_offset; /* what the syncs since then have taken from the sum of the objects' hashes */
+} step_summary;
+
+/* How the stepped objects are held. */
+typedef struct stepped_counts {
     uint32_t awake, resting;
     uint32_t awake_layers; /* a bit for each layer that may have an awake object */
-    uint32_t number;       /* wraps */
-    uint64_t candidates;
-} step_summary;
+} stepped_counts;
+
+/* The edits since the last step that are not of single objects. */
+typedef struct world_edits {
+    layer_matrix matrix;
+    uint32_t woken_layers; /* those whose objects a change of the matrix has marked as changed */
+    bool is_shifted;       /* so every pair must be found again */
+    bool needs_refit;      /* and the resting tree has not followed yet */
+} world_edits;
+
+/* What steps learn of the scene. It changes their cost and no result, so no copy or snapshot has it. */
+typedef struct search_hints {
+    uint64_t crowded[4];            /* a Bloom filter of the searches that found too many pairs which may not touch */
+    uint32_t steps_to_retry, wait;  /* after which the filter is cleared; the wait doubles each time */
+    uint32_t hit_room[MAX_WORKERS]; /* for each task that probes the resting tree */
+    bool were_spheres;              /* all searched objects of the last step */
+} search_hints;
 
 struct carom_world {
     host_link host;
     carom_broadphase *broadphase;
-    buffer scratch; /* for one call at a time; always large enough for an object list of the awake objects */
+    buffer scratch; /* for one call at a time; always large enough for a list of the awake objects */
+    buffer hits;    /* the candidates from the resting tree */
 
     object_table objects;
-    layer_matrix matrix;   /* as edited */
-    uint32_t woken_layers; /* those whose resting objects a change of the matrix has marked as changed */
-    dynamic_tree resting;
-    query_trees *awake; /* the one thing that a query may change */
+    mask_table masks;
+    world_edits edits;
+    stepped_counts stepped;
+    dynamic_tree resting; /* the trees of the awake objects lie behind its nodes */
+    query_trees *awake;   /* the one thing that a query may change */
     world_pairs pairs;
     step_summary last;
+    search_hints hints;
 
     uint64_t (*now)(void *clock);
     void *clock;
     uint64_t prepare_ticks, find_ticks, events_ticks;
 };
 
+/* The cell of a wide shape that the stepped record does not use. */
+CAROM_INLINE uint32_t unseen_cell(const object_table *table, uint32_t index) {
+    return ~stepped_records(table)[index].tag & SECOND_CELL;
+}
+
 /* How many objects are in each state as a step begins. */
 typedef struct object_counts {
-    uint32_t searched, waking;
-    uint32_t can_rest; /* and still unchanged */
+    uint32_t searched, idle;
+    uint32_t awake;    /* after the step, unless some come to rest */
+    uint32_t waking;   /* resting objects that changed */
+    uint32_t can_rest; /* awake objects that are dormant and unchanged */
+    pair_plan pairs;
 } object_counts;
 
-/* Walks each listed object through the trees of the layers that it collides with, among those whose bit is set. */
-void carom_probe_trees(const carom_world *world, const object_list *list, const layer_matrix *matrix, uint32_t layers,
-                       hit_visitor *visit, void *visitor);
+/* The ticks since *mark, which becomes now. */
+uint64_t carom_lap(carom_world *world, uint64_t *mark);
 
-/* Reactivates the resting pairs of the objects that wake. False if out of memory. */
-bool carom_reactivate_pairs(carom_world *world, object_counts counts);
-
-/* Lists the searched objects with their bounds, and then finds every pair that one of them has. */
-typedef struct search_list {
-    object_list objects;
-    uint32_t order[CAROM_LAYER_COUNT]; /* of its layers, in which those that collide alike are neighbours */
-} search_list;
-
-uint64_t carom_search_bytes(const carom_world *world, object_counts counts); /* of scratch, for these two */
-void carom_list_searched(carom_world *world, object_counts counts, search_list *out);
-carom_status carom_find_pairs(carom_world *world, const search_list *list, object_counts counts, uint64_t *tested);
+/* Gives the join the key of every pair that a searched object has. *listed gets the time at which they were listed. */
+carom_status carom_find_world_pairs(carom_world *world, const object_counts *counts, uint64_t *tested,
+                                    uint64_t *listed);
 
 /* Narrow phase: drops candidates in the same group, then tests their true shapes. Writes the keys of those that touch,
  * and returns how many. */
-uint32_t carom_keys_of_touching(const object_record *records, candidates *list, carom_pair *keys);
+uint32_t carom_keys_of_touching(const object_table *objects, candidates *list, carom_pair *keys);
 
 /* Which objects come to rest in this step, and how. */
 typedef struct rest_plan {
-    bool rebuilds;     /* all objects rest that can, and the trees are built again */
+    bool rebuilds;     /* all objects rest that can, and the tree is built again */
     uint32_t sleepers; /* else, at most this many are inserted */
     uint32_t spare_nodes;
 } rest_plan;
 
 /* Also reserves all that resting and the next queries need. False if out of memory. */
-bool carom_plan_rest(carom_world *world, object_counts counts, rest_plan *out);
+bool carom_plan_rest(carom_world *world, const object_counts *counts, rest_plan *out);
 
-/* Commits the objects, and takes them out of and into the trees. */
-void carom_commit_rest(carom_world *world, object_counts counts, rest_plan plan);
+/* Commits the objects, and takes them out of and into the tree. */
+void carom_commit_rest(carom_world *world, const object_counts *counts, rest_plan plan);
+
+/* Builds the resting tree from the stepped objects, in memory that is reserved. */
+void carom_rebuild_resting(carom_world *world);
+
+/* Makes room for a resting tree of that many nodes, with objects below index_limit, and for what queries need for that
+ * many awake objects. */
+bool carom_reserve_trees(carom_world *world, uint32_t resting_nodes, uint32_t awake, uint32_t layers,
+                         uint32_t index_limit);
+
+/* What a stepped object adds to the digest. */
+uint64_t carom_hash_stepped(const carom_world *world, uint32_t index);
+
+/* Gives a world the objects, pairs and memory of another that has the same options, and destroys that one. */
+void carom_world_take_over(carom_world *world, carom_world *other);
 
 #endif

@@ -1,22 +1,48 @@
 /* The step, stage by stage. */
 #include "state.h"
 
-/* Also freshens every page. */
-static object_counts count_objects(object_table *table) {
-    object_counts counts = {0, 0, 0};
+/* With at most one still object for this many that changed, searching the still ones too is quicker than telling their
+ * pairs apart. */
+enum { CHANGED_PER_STILL = 8 };
+
+/* Objects that have stopped, but not for long enough to be dormant. */
+CAROM_INLINE uint64_t still_in(const page_flags *flags) { return flags->awake & ~flags->changed & ~flags->dormant; }
+
+/* Decides which objects are searched, and counts them. Also freshens every page. */
+static object_counts count_objects(carom_world *world) {
+    object_table *const table = &world->objects;
+    const bool searches_all = world->edits.is_shifted;
+    object_counts counts = {.pairs.searches_all = searches_all};
+    uint32_t still = 0;
     FOR_EACH_BUSY_PAGE(table, page) {
         freshen_page(table, page);
-        const page_flags *const flags = page_at(table, page);
-        const uint64_t waking = selected_in(flags, WAKING), can_rest = flags->can_rest & ~flags->changed;
-        counts.searched += count_bits_slowly(selected_in(flags, SEARCHED));
-        if (waking) counts.waking += count_bits_slowly(waking);
-        if (can_rest) counts.can_rest += count_bits_slowly(can_rest);
+        page_flags *const flags = page_at(table, page);
+        flags->searched = flags->changed | (searches_all ? flags->live : 0);
+        counts.searched += count_flags(flags->changed & flags->live);
+        counts.waking += count_flags(flags->resting & flags->changed);
+        counts.can_rest += count_flags(flags->awake & flags->dormant & ~flags->changed);
+        counts.pairs.disturbed += count_flags(flags->dormant & flags->changed);
+        counts.pairs.has_searched |= flags->searched != 0;
+        still += count_flags(still_in(flags));
     }
+    counts.awake = counts.searched + still + counts.can_rest;
+    if (searches_all) {
+        counts.searched = table->count;
+        return counts;
+    }
+    if (still > 0 && still <= counts.searched / CHANGED_PER_STILL) {
+        FOR_EACH_BUSY_PAGE(table, page) page_at(table, page)->searched |= still_in(page_at(table, page));
+        counts.searched += still;
+        still = 0;
+    }
+    counts.idle = still + counts.can_rest;
+    const settle_hint hint = world->pairs.hint;
+    counts.pairs.settles = hint == ANY_SETTLES || (hint == SETTLES_IF_AWAKE && counts.can_rest > 0);
+    counts.pairs.has_unsearched = still > 0 || counts.pairs.settles;
     return counts;
 }
 
-/* The ticks since *mark, which becomes now. */
-static uint64_t lap(carom_world *world, uint64_t *mark) {
+uint64_t carom_lap(carom_world *world, uint64_t *mark) {
     if (!world->now) return 0;
     const uint64_t before = *mark;
     leave_library(&world->host);
@@ -26,41 +52,36 @@ static uint64_t lap(carom_world *world, uint64_t *mark) {
 }
 
 static carom_status run_stages_of_step(carom_world *world) {
-    uint64_t mark = 0, tested = 0;
-    lap(world, &mark);
-    const object_counts counts = count_objects(&world->objects);
+    host_link *const host = &world->host;
+    uint64_t start = 0, mark = 0, tested = 0;
+    carom_lap(world, &start);
+    const object_counts counts = count_objects(world);
     rest_plan plan;
-    if (!reserve_bytes(&world->host, &world->scratch, carom_search_bytes(world, counts), 0) ||
-        !carom_plan_rest(world, counts, &plan) || !carom_reactivate_pairs(world, counts))
+    if (!carom_plan_rest(world, &counts, &plan) ||
+        !carom_world_pairs_begin(host, &world->pairs, &world->objects, counts.pairs, counts.searched))
         return CAROM_OUT_OF_MEMORY;
-    search_list searched;
-    carom_list_searched(world, counts, &searched);
-    const uint64_t listing_ticks = lap(world, &mark);
-
-    carom_status status = carom_find_pairs(world, &searched, counts, &tested);
+    carom_status status = carom_find_world_pairs(world, &counts, &tested, &mark);
     if (status != CAROM_OK) return status;
-    const uint64_t find_ticks = lap(world, &mark);
+    const uint64_t listing_ticks = mark - start, find_ticks = carom_lap(world, &mark);
 
-    status = carom_world_pairs_prepare(&world->host, &world->pairs, &world->objects);
+    status = carom_world_pairs_prepare(host, &world->pairs, &world->objects, counts.pairs, &world->scratch);
     if (status != CAROM_OK) return status;
-    carom_world_pairs_commit(&world->pairs, &world->objects, world->scratch);
-    world->events_ticks = lap(world, &mark);
+    carom_world_pairs_commit(host, &world->pairs, &world->objects, world->scratch);
+    world->events_ticks = carom_lap(world, &mark);
 
-    carom_commit_rest(world, counts, plan);
-    world->last.awake_layers = searched.objects.layers;
+    carom_commit_rest(world, &counts, plan);
+    world->last = (step_summary){
+        world->edits.matrix, world->objects.count, world->stepped.awake, world->last.number + 1, tested, 0};
+    world->edits = (world_edits){.matrix = world->last.matrix};
     carom_query_trees_prepare(world);
-    world->last.matrix = world->matrix;
-    world->last.candidates = tested;
-    world->woken_layers = 0;
     world->find_ticks = find_ticks;
-    world->prepare_ticks = listing_ticks + lap(world, &mark);
+    world->prepare_ticks = listing_ticks + carom_lap(world, &mark);
     return CAROM_OK;
 }
 
 carom_status carom_world_step(carom_world *world, carom_events *out) {
     if (!world || !out) return CAROM_INVALID_ARGUMENT;
     carom_query_trees_discard(world->awake);
-    carom_world_pairs_begin(&world->pairs);
     enter_library(&world->host);
     const carom_status status = run_stages_of_step(world);
     leave_library(&world->host);

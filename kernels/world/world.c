@@ -1,24 +1,10 @@
-/* Making, copying and ending a world, and its statistics. */
+/* Making, copying, sizing and ending a world, and its statistics. */
 #include "state.h"
-
-/* The broadphase also finds near misses and pairs within a group. It may find this many for each pair that the world
- * may hold, and a few more; but past the default limit, no more than the world may hold. */
-enum { CANDIDATES_PER_PAIR = 16, FEW_CANDIDATES = 1 << 20, MANY_CANDIDATES = 1 << 26 };
 
 typedef struct world_block {
     carom_world world;
     query_trees awake;
 } world_block;
-
-static carom_status create_parts(carom_world *world) {
-    carom_options options = world->host.options;
-    const uint64_t most = (uint64_t)options.max_pairs * CANDIDATES_PER_PAIR + FEW_CANDIDATES;
-    if (options.max_pairs < MANY_CANDIDATES)
-        options.max_pairs = most < MANY_CANDIDATES ? (size_t)most : MANY_CANDIDATES;
-    world->pairs.set.has_keys = true;
-    if (!carom_pair_set_reserve(&world->host, &world->pairs.set, 0, 0)) return CAROM_OUT_OF_MEMORY;
-    return carom_broadphase_create(&options, &world->broadphase);
-}
 
 carom_status carom_world_create(const carom_options *options, carom_world **out) {
     host_link host;
@@ -32,33 +18,50 @@ carom_status carom_world_create(const carom_options *options, carom_world **out)
     world->awake = &block->awake;
     carom_query_trees_start(world->awake, world);
     world->objects.layers_used = 1;
-    memset(&world->matrix, 0xFF, sizeof world->matrix);
-    world->last.matrix = world->matrix;
-    const carom_status status = create_parts(world);
-    if (status == CAROM_OK)
-        *out = world;
-    else
+    world->pairs.set.has_keys = true;
+    memset(&world->edits.matrix, 0xFF, sizeof world->edits.matrix);
+    world->last.matrix = world->edits.matrix;
+    if (!carom_objects_reserve(&world->host, &world->objects, 0) ||
+        !carom_world_pairs_reserve(&world->host, &world->pairs, 0, 0) ||
+        carom_broadphase_create(&host.options, &world->broadphase) != CAROM_OK) {
         carom_world_destroy(world);
-    return status;
+        return CAROM_OUT_OF_MEMORY;
+    }
+    *out = world;
+    return CAROM_OK;
 }
 
 void carom_world_destroy(carom_world *world) {
     if (!world) return;
     carom_broadphase_destroy(world->broadphase);
     carom_buffer_release(&world->host, &world->scratch);
+    carom_buffer_release(&world->host, &world->hits);
     carom_objects_release(&world->host, &world->objects);
+    carom_masks_release(&world->host, &world->masks);
     carom_dynamic_tree_release(&world->host, &world->resting);
     carom_world_pairs_release(&world->host, &world->pairs);
     carom_host_release(&world->host, world, sizeof(world_block));
 }
 
+/* A world keeps its address and that of its carom_bvh. */
+void carom_world_take_over(carom_world *world, carom_world *other) {
+    const carom_world old = *world;
+    *world = *other;
+    *other = old;
+    world->awake = old.awake;
+    world->now = old.now;
+    world->clock = old.clock;
+    carom_query_trees_discard(world->awake);
+    carom_world_destroy(other);
+}
+
 static bool reserve_copy(carom_world *to, const carom_world *from) {
     host_link *const host = &to->host;
-    const uint32_t nodes = from->resting.node_end + nodes_to_build(from->last.awake, from->objects.layers_used);
-    return reserve_bytes(host, &to->scratch, carom_list_bytes(from->last.awake), 0) &&
-           carom_objects_reserve_copy(host, &to->objects, &from->objects) &&
-           carom_dynamic_tree_reserve(host, &to->resting, nodes, from->resting.index_limit) &&
-           carom_pair_set_reserve_copy(host, &to->pairs.set, &from->pairs.set);
+    return carom_objects_reserve_copy(host, &to->objects, &from->objects) &&
+           carom_masks_reserve_copy(host, &to->masks, &from->masks) &&
+           carom_reserve_trees(to, from->resting.node_end, from->stepped.awake, from->objects.layers_used,
+                               from->resting.index_limit) &&
+           carom_world_pairs_reserve_copy(host, &to->pairs, &from->pairs);
 }
 
 carom_status carom_world_copy(carom_world *to, const carom_world *from) {
@@ -68,13 +71,51 @@ carom_status carom_world_copy(carom_world *to, const carom_world *from) {
     carom_query_trees_discard(to->awake);
     if (!reserve_copy(to, from)) return CAROM_OUT_OF_MEMORY;
     carom_objects_copy(&to->objects, &from->objects);
+    carom_masks_copy(&to->masks, &from->masks);
     carom_dynamic_tree_copy(&to->resting, &from->resting);
+    FOR_EACH_PAGE(&from->objects, occupied, page)
+    carom_dynamic_tree_copy_items(&to->resting, &from->resting, page * PAGE_OBJECTS, PAGE_OBJECTS);
     carom_world_pairs_copy(&to->pairs, &from->pairs);
-    to->matrix = from->matrix;
-    to->woken_layers = from->woken_layers;
+    to->edits = from->edits;
+    to->stepped = from->stepped;
     to->last = from->last;
     to->prepare_ticks = to->find_ticks = to->events_ticks = 0;
     return CAROM_OK;
+}
+
+/* A step also reports the pairs that exit, and a tree that grows by insertion has nodes that are not full. */
+enum { PAIRS_PER_EXIT = 8, NODES_PER_SPARE = 2 };
+
+carom_status carom_world_reserve(carom_world *world, uint32_t objects, size_t pairs) {
+    if (!world) return CAROM_INVALID_ARGUMENT;
+    host_link *const host = &world->host;
+    if (objects > CAROM_MAX_OBJECTS || pairs > host->options.max_pairs) return CAROM_LIMIT_EXCEEDED;
+    const uint32_t touching = (uint32_t)pairs, layers = world->objects.layers_used,
+                   nodes = nodes_to_build(objects, layers);
+    carom_query_trees_drop(world->awake);
+    if (!carom_objects_reserve(host, &world->objects, objects) ||
+        !carom_reserve_trees(world, nodes / NODES_PER_SPARE, objects, layers, words_for(objects) * PAGE_OBJECTS) ||
+        !carom_world_pairs_reserve(host, &world->pairs, touching + touching / PAIRS_PER_EXIT, touching) ||
+        !carom_join_reserve(host, &world->pairs.set.join, touching, &world->scratch))
+        return CAROM_OUT_OF_MEMORY;
+    world->objects.reserved_count = max_u32(world->objects.reserved_count, objects);
+    return CAROM_OK;
+}
+
+/* A loaded world has no gaps between its objects, and no more memory than they need. */
+carom_status carom_world_trim(carom_world *world) {
+    if (!world) return CAROM_INVALID_ARGUMENT;
+    size_t size;
+    carom_world_save(world, NULL, 0, &size);
+    host_link host = world->host; /* a copy, so that the snapshot is not counted among the world's bytes */
+    void *const bytes = carom_host_allocate(&host, size);
+    if (!bytes) return CAROM_OUT_OF_MEMORY;
+    carom_world_save(world, bytes, size, &size);
+    const uint64_t candidates = world->last.candidates;
+    const carom_status status = carom_world_load(world, bytes, size);
+    world->last.candidates = candidates;
+    carom_host_release(&host, bytes, size);
+    return status;
 }
 
 carom_status carom_world_get_statistics(const carom_world *world, carom_world_statistics *out) {
@@ -82,7 +123,7 @@ carom_status carom_world_get_statistics(const carom_world *world, carom_world_st
     carom_broadphase_statistics broadphase = {.size = sizeof broadphase};
     carom_broadphase_get_statistics(world->broadphase, &broadphase);
     const carom_world_statistics statistics = {
-        .objects = world->last.awake + world->last.resting,
+        .objects = world->last.objects,
         .awake = world->last.awake,
         .candidates = world->last.candidates,
         .pairs = touching_count(&world->pairs.set),

@@ -3,7 +3,7 @@
 #ifndef TESTS_WORLD_MODEL_H
 #define TESTS_WORLD_MODEL_H
 
-#include "model_edits.h"
+#include "../support/schedulers.h"
 #include "model_queries.h"
 
 static inline void check_sorted(carom_pairs pairs) {
@@ -37,7 +37,7 @@ static inline void step_once(model *run) {
     REQUIRE(carom_world_slots(run->world, &slots) == CAROM_OK);
     if (run->way.checks) check_step(run, status, &events, &slots);
     if (status != CAROM_OK) return;
-    run->truth->stepped = run->truth->edited;
+    run->truth->visible = run->truth->stepped = run->truth->edited;
     run->digest = fold_events(run->digest, &events, &slots);
 }
 
@@ -53,7 +53,7 @@ static inline void compare_digests(model *run) {
     CALL_OK(run, carom_world_digest(run->world, &digest));
     fold(run, digest);
     if (!run->way.checks) return;
-    const snapshot *now = &run->truth->stepped;
+    const world_state *now = &run->truth->stepped;
     carom_world *fresh;
     REQUIRE(carom_world_create(NULL, &fresh) == CAROM_OK);
     for (uint32_t i = run->scene.objects; i-- > 0;) {
@@ -62,6 +62,7 @@ static inline void compare_digests(model *run) {
         REQUIRE(put_things(fresh, it, 1, false, false) == CAROM_OK);
         REQUIRE(carom_world_set_layer(fresh, &it->id, 1, it->layer) == CAROM_OK);
         REQUIRE(carom_world_set_group(fresh, &it->id, 1, it->group) == CAROM_OK);
+        REQUIRE(carom_world_set_mask(fresh, &it->id, 1, it->category, it->mask) == CAROM_OK);
     }
     for (uint32_t a = 0; a < CAROM_LAYER_COUNT; a++)
         for (uint32_t b = 0; b <= a; b++)
@@ -85,12 +86,44 @@ static inline void move_to_a_copy(model *run) {
     run->spare = original;
 }
 
+/* From malloc, and of the exact size. */
+static inline uint8_t *save_world(const carom_world *world, size_t *size) {
+    REQUIRE(carom_world_save(world, NULL, 0, size) == CAROM_LIMIT_EXCEEDED);
+    uint8_t *const bytes = malloc(*size);
+    REQUIRE(carom_world_save(world, bytes, *size, size) == CAROM_OK);
+    return bytes;
+}
+
+/* The loaded world saves the same bytes. */
+static inline void move_by_a_snapshot(model *run) {
+    carom_world *const original = run->world;
+    size_t size, size_again;
+    uint8_t *const bytes = save_world(original, &size);
+    CALL_OK(run, carom_world_load(run->spare, bytes, size));
+    uint8_t *const again = save_world(run->spare, &size_again);
+    REQUIRE(size == size_again && memcmp(bytes, again, size) == 0);
+    free(bytes);
+    free(again);
+    run->world = run->spare;
+    run->spare = original;
+}
+
+/* It takes no choice, so that the script stays the same. */
+static inline void resize(model *run) {
+    const uint32_t turn = run->choices.calls % 24, pairs = run->options.max_pairs ? 1 : run->choices.calls;
+    if (turn == 0) {
+        CALL_OK(run, carom_world_trim(run->world));
+    } else if (turn == 12) {
+        CALL_OK(run, carom_world_reserve(run->world, 2 * run->choices.calls, pairs));
+    }
+}
+
 static inline oracle *create_oracle(const setting *scene) {
     oracle *truth = calloc(1, sizeof *truth);
     for (uint32_t i = 0; i < scene->objects; i++)
         truth->edited.things[i].id = (i - 1) * scene->id_step;
     memset(truth->edited.rows, 0xFF, sizeof truth->edited.rows);
-    truth->stepped = truth->edited;
+    truth->visible = truth->stepped = truth->edited;
     return truth;
 }
 
@@ -111,6 +144,15 @@ static inline uint64_t run_model(script choices, run_way way, carom_options opti
                                              remove_some,
                                              relayer_some,
                                              regroup_some,
+                                             remask_some,
+                                             remask_some,
+                                             shift_all,
+                                             sync_queries,
+                                             sync_queries,
+                                             list_ids,
+                                             query_by_category,
+                                             put_some,
+                                             step,
                                              edit_matrix,
                                              read_back,
                                              query_shape,
@@ -131,6 +173,8 @@ static inline uint64_t run_model(script choices, run_way way, carom_options opti
     while (goes_on(&run.choices)) {
         calls[choose(&run.choices, sizeof calls / sizeof calls[0])](&run);
         if (way.moves_to_copies) move_to_a_copy(&run);
+        if (way.moves_by_snapshots) move_by_a_snapshot(&run);
+        if (way.resizes) resize(&run);
     }
     carom_world_destroy(run.world);
     carom_world_destroy(run.saved);
@@ -143,15 +187,20 @@ static inline uint64_t run_model(script choices, run_way way, carom_options opti
     return run.digest;
 }
 
-/* The first bytes choose the target, an allocation to refuse and the way; the rest are the script. */
+/* The first bytes choose the target, an allocation to refuse, the workers and the way; the rest are the script. */
 static inline uint64_t run_model_on_bytes(const uint8_t *bytes, size_t size) {
     script choices = {.bytes = bytes, .size = size, .calls = size ? 200 : 0};
     REQUIRE(carom_target_use(carom_target_at(choose(&choices, 4))) == CAROM_OK);
     test_allocator allocator = {.refuse_call = choose(&choices, 256)};
-    const uint32_t bits = choose(&choices, 8);
+    const uint32_t bits = choose(&choices, 128);
+    static const uint32_t workers[] = {1, 2, 3, 8};
+    uint64_t order = bits;
+    carom_options options = {.size = sizeof options};
+    lend_shuffled_scheduler(&options, workers[bits >> 5], &order);
     choices.seed = 0;
-    const run_way way = {bits & 1 ? 320 : 48, true, (bits & 2) != 0, (bits & 4) != 0};
-    return run_model(choices, way, (carom_options){.size = sizeof(carom_options)}, &allocator);
+    const run_way way = {bits & 1 ? 320 : 48, true, (bits & 2) != 0, (bits & 4) != 0, (bits & 8) != 0,
+                         (bits & 16) != 0};
+    return run_model(choices, way, options, &allocator);
 }
 
 #endif

@@ -20,10 +20,13 @@ static inline uint32_t choose_objects(model *run, uint32_t indices[MOST_OBJECTS]
 /* They are all of one kind. The arrays have the exact size, so that ASan sees a read past one. */
 static inline carom_status put_things(carom_world *world, const thing *things, uint32_t count, bool is_strided,
                                       bool omits_z) {
+    const carom_shape kind = count ? things->kind : CAROM_SHAPE_AABB;
+    is_strided = is_strided && kind <= CAROM_SHAPE_SPHERE;
+    omits_z = omits_z && kind != CAROM_SHAPE_SEGMENT && kind != CAROM_SHAPE_OBB;
     uint32_t *ids = malloc(count * sizeof *ids + !count);
-    float *arrays[6];
-    const float *in[6];
-    for (int k = 0; k < 6; k++) {
+    float *arrays[MOST_FIELDS];
+    const float *in[MOST_FIELDS];
+    for (uint32_t k = 0; k < fields_of_kind(kind); k++) {
         arrays[k] = malloc(count * sizeof(float) + !count);
         for (uint32_t i = 0; i < count; i++) {
             memcpy(&arrays[k][i], &things[i].shape[k], sizeof(float));
@@ -31,16 +34,13 @@ static inline carom_status put_things(carom_world *world, const thing *things, u
         }
         in[k] = omits_z && k % 3 == 2 ? NULL : is_strided ? &things->shape[k] : arrays[k];
     }
-    const carom_spheres spheres = {in[0], in[1], in[2], in[3], count};
-    const carom_aabbs boxes = {{in[0], in[1], in[2]}, {in[3], in[4], in[5]}, count};
-    carom_status status;
-    if (count && things->is_sphere)
-        status = is_strided ? carom_world_put_spheres_strided(world, &things->id, &spheres, sizeof *things)
-                            : carom_world_put_spheres(world, ids, &spheres);
-    else
-        status = is_strided ? carom_world_put_aabbs_strided(world, &things->id, &boxes, sizeof *things)
-                            : carom_world_put_aabbs(world, ids, &boxes);
-    for (int k = 0; k < 6; k++)
+    const carom_geometries view = view_of_arrays(kind, in, count);
+    const carom_status status =
+        !is_strided ? carom_world_put(world, ids, &view)
+        : kind == CAROM_SHAPE_SPHERE
+            ? carom_world_put_spheres_strided(world, &things->id, &view.as.spheres, sizeof *things)
+            : carom_world_put_aabbs_strided(world, &things->id, &view.as.aabbs, sizeof *things);
+    for (uint32_t k = 0; k < fields_of_kind(kind); k++)
         free(arrays[k]);
     free(ids);
     return status;
@@ -50,27 +50,47 @@ static inline carom_status put_things(carom_world *world, const thing *things, u
 static inline void put_some(model *run) {
     uint32_t indices[MOST_OBJECTS], kept = 0;
     const uint32_t count = choose_objects(run, indices), one_in = count > 8 && choose(&run->choices, 4) ? 60 : 1;
-    const bool is_sphere = choose(&run->choices, 4) < run->scene.sphere_odds;
+    const carom_shape kind = (carom_shape)(run->scene.first_kind + choose(&run->choices, run->scene.kinds));
     const bool is_strided = choose(&run->choices, 3) == 0, omits_z = run->scene.is_flat && choose(&run->choices, 2);
     thing *given = calloc(count + 1, sizeof *given);
     for (uint32_t i = 0; i < count; i++) {
         thing it = run->truth->edited.things[indices[i]];
         if (!it.life || draw_below(&run->choices.seed, one_in) == 0) {
-            it.is_sphere = is_sphere;
-            draw_shape(&run->choices.seed, &run->scene, is_sphere, 1.2f, it.shape);
+            it.kind = kind;
+            draw_shape(&run->choices.seed, &run->scene, kind, 1.2f, it.shape);
         }
-        if (it.is_sphere != is_sphere) continue;
+        if (it.kind != kind) continue;
         indices[kept] = indices[i];
         given[kept++] = it;
     }
     CALL_OK(run, put_things(run->world, given, kept, is_strided, omits_z));
     for (uint32_t i = 0; i < kept; i++) {
         thing *it = &run->truth->edited.things[indices[i]];
-        if (!it->life) *it = (thing){.id = it->id, .life = ++run->births};
-        it->is_sphere = is_sphere;
+        if (!it->life) *it = (thing){.id = it->id, .life = ++run->births, .category = 1, .mask = UINT64_MAX};
+        it->kind = kind;
         memcpy(it->shape, given[i].shape, sizeof it->shape);
     }
     free(given);
+}
+
+/* There and back again, so that new shapes keep meeting old ones. Far offsets round shapes together and apart. */
+static inline void shift_all(model *run) {
+    static const float lengths[] = {0.1f, 1, 0x1p20f, 0x1p22f, FLT_MAX};
+    static const uint32_t position_fields[] = {6, 3, 4, 6, 3, 9};
+    if (choose(&run->choices, 2)) return;
+    const uint32_t choice = choose(&run->choices, 40);
+    const float length = run->shifted != 0 ? -run->shifted : lengths[choice == 0 ? 4 : choice % 4];
+    const float offset[3] = {length, -length / 2, run->scene.is_flat ? 0 : length / 3};
+    CALL_OK(run, carom_world_shift(run->world, (carom_vector){offset[0], offset[1], offset[2]}));
+    run->shifted = run->shifted != 0 ? 0 : length;
+    for (thing *it = run->truth->edited.things; it < run->truth->edited.things + run->scene.objects; it++)
+        for (uint32_t k = 0; k < position_fields[it->kind]; k++)
+            if (!isnan(it->shape[k])) it->shape[k] += offset[k % (it->kind == CAROM_SHAPE_SEGMENT ? 2 : 3)];
+}
+
+static inline void sync_queries(model *run) {
+    CALL_OK(run, carom_world_sync_queries(run->world));
+    run->truth->visible = run->truth->edited;
 }
 
 typedef struct id_list {
@@ -127,9 +147,27 @@ static inline void regroup_some(model *run) {
         list.things[i]->group = group;
 }
 
+/* The bits lie in both halves of the word. */
+static inline uint64_t choose_mask(model *run) {
+    const uint64_t bits = choose(&run->choices, 1U << run->scene.mask_bits);
+    return (bits & 1) | bits >> 1 << 61;
+}
+
+static inline void remask_some(model *run) {
+    if (run->scene.mask_bits == 0) return;
+    id_list list;
+    choose_ids(run, &list);
+    const uint64_t category = choose_mask(run), mask = choose(&run->choices, 4) ? choose_mask(run) : UINT64_MAX;
+    CALL(run, carom_world_set_mask(run->world, list.ids, list.count, category, mask));
+    for (uint32_t i = count_edited(run, &list, false); i-- > 0;) {
+        list.things[i]->category = category;
+        list.things[i]->mask = mask;
+    }
+}
+
 /* Between the layers of two objects, so that it matters. */
 static inline void edit_matrix(model *run) {
-    snapshot *now = &run->truth->edited;
+    world_state *now = &run->truth->edited;
     const uint32_t a = now->things[choose(&run->choices, run->scene.objects)].layer;
     const uint32_t b = now->things[choose(&run->choices, run->scene.objects)].layer, kind = choose(&run->choices, 4);
     bool collides;

@@ -10,9 +10,11 @@
 /* Only most_objects may change a run's digest. */
 typedef struct run_way {
     uint32_t most_objects;
-    bool checks;          /* against the oracle, which takes most of the time */
-    bool is_hostile;      /* the host's floating-point mode */
-    bool moves_to_copies; /* after each call, the run goes on in a copy of the world */
+    bool checks;             /* against the oracle, which takes most of the time */
+    bool is_hostile;         /* the host's floating-point mode */
+    bool moves_to_copies;    /* after each call, the run goes on in a copy of the world */
+    bool moves_by_snapshots; /* or in one that has loaded its snapshot */
+    bool resizes;            /* now and then, the world is trimmed or reserves */
 } run_way;
 
 typedef struct model {
@@ -23,6 +25,7 @@ typedef struct model {
     carom_world *world, *saved, *spare;
     oracle *truth, *saved_truth;
     uint32_t births;
+    float shifted;
     size_t failures;
     carom_status status; /* of the last call */
     uint64_t digest;

@@ -7,22 +7,23 @@
 
 #include <math.h>
 
-enum { MOST_OBJECTS = 640 };
+enum { MOST_OBJECTS = 640, MOST_FIELDS = 15 };
 
 typedef struct thing {
     uint32_t id, life; /* life is 0 while it is absent, and differs each time that it is added */
     uint32_t layer, group;
-    bool is_sphere;
-    float shape[6];
+    uint64_t category, mask;
+    carom_shape kind;
+    float shape[MOST_FIELDS];
 } thing;
 
-typedef struct snapshot {
+typedef struct world_state {
     thing things[MOST_OBJECTS];
     uint32_t rows[CAROM_LAYER_COUNT];
-} snapshot;
+} world_state;
 
 typedef struct oracle {
-    snapshot edited, stepped;
+    world_state edited, stepped, visible; /* the last is what queries see */
     event_model events;
 } oracle;
 
@@ -34,31 +35,63 @@ static inline carom_aabb box_of(const thing *it) {
     return (carom_aabb){{it->shape[0], it->shape[1], it->shape[2]}, {it->shape[3], it->shape[4], it->shape[5]}};
 }
 
-static inline bool things_touch(const thing *a, const thing *b) {
-    if (a->is_sphere && b->is_sphere) return carom_sphere_overlaps(sphere_of(a), sphere_of(b));
-    if (a->is_sphere) return carom_sphere_overlaps_aabb(sphere_of(a), box_of(b));
-    if (b->is_sphere) return carom_sphere_overlaps_aabb(sphere_of(b), box_of(a));
-    return carom_aabb_overlaps(box_of(a), box_of(b));
+static inline uint32_t fields_of_kind(carom_shape kind) {
+    static const uint32_t fields[] = {6, 4, 4, 7, 15, 9};
+    return fields[kind];
 }
 
-/* Rounding keeps the order of the ends, so this only saves time. */
-static inline float end_in_x(const thing *it, int side) {
-    return it->is_sphere ? it->shape[0] + (side ? it->shape[3] : -it->shape[3]) : it->shape[3 * side];
+static inline carom_geometry geometry_of(const thing *it) {
+    carom_geometry geometry = {.shape = it->kind};
+    memcpy(&geometry.as, it->shape, sizeof it->shape);
+    return geometry;
+}
+
+/* Each public view is its arrays in the order of the fields, and then the count. */
+static inline carom_geometries view_of_arrays(carom_shape kind, const float *const *arrays, uint32_t count) {
+    carom_geometries view = {.shape = kind};
+    memcpy(&view.as, arrays, fields_of_kind(kind) * sizeof *arrays);
+    memcpy((char *)&view.as + fields_of_kind(kind) * sizeof *arrays, &count, sizeof count);
+    return view;
+}
+
+static inline carom_geometries view_of_thing(const thing *it) {
+    const float *arrays[MOST_FIELDS];
+    for (int k = 0; k < MOST_FIELDS; k++)
+        arrays[k] = &it->shape[k];
+    return view_of_arrays(it->kind, arrays, 1);
+}
+
+static inline bool things_touch(const thing *a, const thing *b) {
+    const carom_geometry first = geometry_of(a), second = geometry_of(b);
+    return carom_geometry_overlaps(&first, &second);
+}
+
+static inline carom_aabb bounds_of_thing(const thing *it) {
+    const carom_geometries alone = view_of_thing(it);
+    carom_aabb box;
+    const carom_aabb_arrays out = {{&box.min[0], &box.min[1], &box.min[2]}, {&box.max[0], &box.max[1], &box.max[2]}};
+    REQUIRE(carom_geometries_bounds(&alone, &out) == CAROM_OK);
+    return box;
+}
+
+/* Bounds only save time. */
+static inline bool are_apart(const carom_aabb *a, const carom_aabb *b) {
+    return a->min[0] > b->max[0] || b->min[0] > a->max[0] || a->min[1] > b->max[1] || b->min[1] > a->max[1];
 }
 
 /* From malloc. */
-static inline contact *list_contacts(const snapshot *now, uint32_t objects, size_t *count) {
+static inline contact *list_contacts(const world_state *now, uint32_t objects, size_t *count) {
     contact *contacts = malloc(((size_t)objects * objects / 2 + 1) * sizeof *contacts);
-    float ends[MOST_OBJECTS][2];
+    carom_aabb bounds[MOST_OBJECTS];
     *count = 0;
     for (uint32_t i = 0; i < objects; i++) {
         const thing *a = &now->things[i];
-        const float low = ends[i][0] = a->life ? end_in_x(a, 0) : NAN, high = ends[i][1] = end_in_x(a, 1);
+        if (a->life) bounds[i] = bounds_of_thing(a);
         for (uint32_t j = 0; j < i && a->life; j++) {
-            if (!(ends[j][0] <= high && low <= ends[j][1])) continue;
             const thing *b = &now->things[j];
+            if (!b->life || are_apart(&bounds[i], &bounds[j])) continue;
             if (!(now->rows[a->layer] >> b->layer & 1) || (a->group && a->group == b->group)) continue;
-            if (!things_touch(a, b)) continue;
+            if (!(a->category & b->mask) || !(b->category & a->mask) || !things_touch(a, b)) continue;
             const carom_pair pair = a->id < b->id ? (carom_pair){a->id, b->id} : (carom_pair){b->id, a->id};
             contacts[(*count)++] = (contact){pair, (uint64_t)a->life << 32 | b->life, 0};
         }
@@ -72,13 +105,15 @@ static inline int compare_hits(const void *first, const void *second) {
 }
 
 /* What the ray hits, in order; or with no ray, what touches the probe, by id. Returns how many. */
-static inline uint32_t list_hits(const snapshot *now, uint32_t objects, const carom_ray *ray, const thing *probe,
-                                 uint32_t layers, carom_ray_hit *hits) {
+static inline uint32_t list_hits(const world_state *now, uint32_t objects, const carom_ray *ray, const thing *probe,
+                                 uint32_t layers, uint64_t categories, carom_ray_hit *hits) {
     uint32_t count = 0;
     for (const thing *it = now->things; it < now->things + objects; it++) {
-        if (!it->life || !(layers >> it->layer & 1)) continue;
+        if (!it->life || !(layers >> it->layer & 1) || !(categories == UINT64_MAX || categories & it->category))
+            continue;
         float t = INFINITY;
-        if (ray) t = it->is_sphere ? carom_sphere_raycast(sphere_of(it), *ray) : carom_aabb_raycast(box_of(it), *ray);
+        const carom_geometries alone = view_of_thing(it);
+        if (ray) REQUIRE(carom_geometries_raycast(&alone, *ray, &t) == CAROM_OK);
         if (!ray && things_touch(it, probe)) t = 0;
         if (t < INFINITY) hits[count++] = (carom_ray_hit){it->id, t};
     }

@@ -3,6 +3,7 @@
 #define TESTS_WORLD_SCRIPT_H
 
 #include "../support/random.h"
+#include "oracle.h"
 
 #include <carom/carom.h>
 #include <float.h>
@@ -29,9 +30,10 @@ static inline bool goes_on(script *from) { return from->calls-- > 0 && (!from->b
 /* What kind of scene a run has. */
 typedef struct setting {
     uint32_t objects, layers, id_step;
-    uint32_t cells;       /* coordinates are halves below this, so that many shapes just touch */
-    uint32_t odd_one_in;  /* of the numbers, this share is extreme or invalid */
-    uint32_t sphere_odds; /* in 4 */
+    uint32_t cells;             /* coordinates are halves below this, so that many shapes just touch */
+    uint32_t odd_one_in;        /* of the numbers, this share is extreme or invalid */
+    uint32_t first_kind, kinds; /* of shapes */
+    uint32_t mask_bits;         /* that categories and masks are drawn from; 0 if they are never set */
     bool is_flat;
 } setting;
 
@@ -42,7 +44,10 @@ static inline setting choose_setting(script *from, uint32_t most_objects) {
     chosen.layers = layers[choose(from, 4)];
     chosen.id_step = steps[choose(from, 3)];
     chosen.odd_one_in = odds[choose(from, 3)];
-    chosen.sphere_odds = choose(from, 3) * 2;
+    const uint32_t mixture = choose(from, 5); /* boxes, spheres, both, or all shapes */
+    chosen.first_kind = mixture == 1;
+    chosen.kinds = mixture < 2 ? 1 : mixture == 2 ? 2 : 6;
+    chosen.mask_bits = choose(from, 3) * 2;
     chosen.is_flat = choose(from, 4) == 0;
     const uint32_t room = chosen.objects * (chosen.is_flat ? 1U : 4U) << choose(from, 3);
     for (chosen.cells = 2; chosen.cells * chosen.cells * (chosen.is_flat ? 1 : chosen.cells) < room;)
@@ -58,17 +63,24 @@ static inline float draw_number(uint64_t *seed, const setting *scene, float low,
     return draw_below(seed, 2) ? value : (float)(int)(2 * value) / 2;
 }
 
-/* A box, or a sphere and two zeros. */
-static inline void draw_shape(uint64_t *seed, const setting *scene, bool is_sphere, float size, float shape[6]) {
-    for (int k = 0; k < 6; k++)
-        shape[k] = 0;
-    for (int k = 0; k < (scene->is_flat ? 2 : 3); k++) {
+/* The fields that the kind does not have are 0. */
+static inline void draw_shape(uint64_t *seed, const setting *scene, carom_shape kind, float size,
+                              float shape[MOST_FIELDS]) {
+    const int axes = scene->is_flat || kind == CAROM_SHAPE_SEGMENT ? 2 : 3,
+              second = kind == CAROM_SHAPE_SEGMENT ? 2 : 3;
+    memset(shape, 0, MOST_FIELDS * sizeof *shape);
+    for (int k = 0; k < axes; k++) {
         shape[k] = draw_number(seed, scene, -1, (float)scene->cells);
-        if (is_sphere) continue;
-        const float length = draw_number(seed, scene, 0, 2 * size);
-        shape[3 + k] = isinf(shape[k]) ? length : shape[k] + length;
+        if (kind == CAROM_SHAPE_SPHERE) continue;
+        const float length = draw_number(seed, scene, kind == CAROM_SHAPE_AABB || kind == CAROM_SHAPE_OBB ? 0 : -size,
+                                         kind == CAROM_SHAPE_OBB ? size : 2 * size);
+        shape[second + k] = isinf(shape[k]) || kind == CAROM_SHAPE_OBB ? length : shape[k] + length;
+        if (kind == CAROM_SHAPE_TRIANGLE) shape[6 + k] = shape[k] + draw_between(seed, -size, size);
     }
-    if (is_sphere) shape[3] = draw_number(seed, scene, 0, size);
+    if (kind == CAROM_SHAPE_SPHERE || kind == CAROM_SHAPE_CAPSULE)
+        shape[fields_of_kind(kind) - 1] = draw_number(seed, scene, 0, size);
+    static const float turned[9] = {0.6f, 0.8f, 0, -0.8f, 0.6f, 0, 0, 0, 1};
+    if (kind == CAROM_SHAPE_OBB) memcpy(shape + 6, turned, sizeof turned);
 }
 
 static inline carom_ray draw_ray(uint64_t *seed, const setting *scene) {

@@ -4,6 +4,8 @@
 
 static const carom_options plain = {.size = sizeof plain};
 
+static const uint32_t worker_counts[] = {1, 2, 3, 8};
+
 static uint64_t run_seed(uint64_t seed, uint32_t calls, run_way way, carom_options options) {
     return run_model((script){.seed = seed, .calls = calls}, way, options, &(test_allocator){0});
 }
@@ -20,7 +22,7 @@ TEST(every_call_agrees_with_brute_force_and_is_the_same_on_every_target_and_work
         FOR_EACH_TARGET {
             carom_options options = plain;
             uint64_t order = seed;
-            lend_shuffled_scheduler(&options, 1 + (uint32_t)(seed + target_index) % 4, &order);
+            lend_shuffled_scheduler(&options, worker_counts[(seed + target_index) % COUNT_OF(worker_counts)], &order);
             const run_way way = {MOST_OBJECTS, .is_hostile = (seed + target_index) % 3 == 0};
             assert_int_equal(run_seed(seed, 300, way, options), expected);
         }
@@ -33,14 +35,31 @@ TEST(a_copy_continues_exactly_as_the_original_would) {
                          run_seed(seed, 300, (run_way){.most_objects = MOST_OBJECTS}, plain));
 }
 
+TEST(a_world_that_is_saved_and_loaded_after_every_call_continues_exactly_as_the_original_would) {
+    for (uint64_t seed = 0; seed < seed_count(); seed++)
+        assert_int_equal(run_seed(seed, 300, (run_way){MOST_OBJECTS, .moves_by_snapshots = true}, plain),
+                         run_seed(seed, 300, (run_way){.most_objects = MOST_OBJECTS}, plain));
+}
+
+TEST(reserving_and_trimming_change_no_result) {
+    for (uint64_t seed = 0; seed < seed_count(); seed++)
+        assert_int_equal(run_seed(seed, 300, (run_way){MOST_OBJECTS, .resizes = true}, plain),
+                         run_seed(seed, 300, (run_way){.most_objects = MOST_OBJECTS}, plain));
+}
+
 TEST(each_refused_allocation_is_reported_and_changes_no_later_result) {
     for (uint64_t seed = 0; seed < seed_count() / 8; seed++) {
         const script choices = {.seed = seed, .calls = 90};
         test_allocator counting = {0};
-        const uint64_t expected = run_model(choices, (run_way){300, .checks = true}, plain, &counting);
+        carom_options options = plain;
+        uint64_t order = seed;
+        lend_shuffled_scheduler(&options, worker_counts[(seed + 1) % COUNT_OF(worker_counts)], &order);
+        const bool resizes = seed % 3 == 0;
+        const uint64_t expected =
+            run_model(choices, (run_way){300, .checks = true, .resizes = resizes}, options, &counting);
         for (size_t call = 1; call <= counting.calls; call++) {
             test_allocator refusing = {.refuse_call = call};
-            assert_int_equal(run_model(choices, (run_way){.most_objects = 300}, plain, &refusing), expected);
+            assert_int_equal(run_model(choices, (run_way){300, .resizes = resizes}, options, &refusing), expected);
             assert_int_equal(refusing.refusals, 1);
         }
     }
@@ -63,6 +82,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_call_agrees_with_brute_force_and_is_the_same_on_every_target_and_worker_count),
         cmocka_unit_test(a_copy_continues_exactly_as_the_original_would),
+        cmocka_unit_test(a_world_that_is_saved_and_loaded_after_every_call_continues_exactly_as_the_original_would),
+        cmocka_unit_test(reserving_and_trimming_change_no_result),
         cmocka_unit_test(each_refused_allocation_is_reported_and_changes_no_later_result),
         cmocka_unit_test(a_script_of_bytes_gives_the_same_answers_on_another_target),
     };

@@ -151,4 +151,87 @@ static void world_queries(digest *sum, const carom_options *options) {
     carom_world_destroy(told.world);
 }
 
-const golden_case world_cases[] = {OPTIONS_CASE(world_step), OPTIONS_CASE(world_queries), {NULL, NULL, NULL}};
+/* The value is that of the first release, and must stay. */
+static void world_digest(digest *sum, const carom_options *options) {
+    static story told;
+    begin(&told, options);
+    for (uint32_t step = 0; step < STEPS / 4; step++) {
+        carom_events events;
+        uint64_t state;
+        edit(&told, step);
+        must(carom_world_step(told.world, &events));
+        must(carom_world_digest(told.world, &state));
+        note(sum, state);
+    }
+    carom_world_destroy(told.world);
+}
+
+/* A run becomes capsules or triangles, with masks. */
+static void put_wide_run(story *told, uint32_t run) {
+    float arrays[9][RUN];
+    for (uint32_t k = 0; k < 9; k++)
+        for (uint32_t i = 0; i < RUN; i++)
+            arrays[k][i] = length_of(told, SMOOTH,
+                                     told->places[run * RUN + i][k % 3] + (int32_t)draw_below(&told->seed, 4 * UNIT));
+    float radii[RUN];
+    for (uint32_t i = 0; i < RUN; i++)
+        radii[i] = length_of(told, GRID, told->sizes[run * RUN + i] / 4);
+    carom_geometries shapes = {
+        CAROM_SHAPE_CAPSULE,
+        {.capsules = {{arrays[0], arrays[1], arrays[2]}, {arrays[3], arrays[4], arrays[5]}, radii, RUN}}};
+    if (run % 2) {
+        shapes.shape = CAROM_SHAPE_TRIANGLE;
+        shapes.as.triangles = (carom_triangles){{arrays[0], arrays[1], arrays[2]},
+                                                {arrays[3], arrays[4], arrays[5]},
+                                                {arrays[6], arrays[7], arrays[8]},
+                                                RUN};
+    }
+    must(carom_world_put(told->world, told->ids + run * RUN, &shapes));
+    must(carom_world_set_mask(told->world, told->ids + run * RUN, RUN, UINT64_C(1) << run * 4, ~(uint64_t)(run % 3)));
+}
+
+static void note_objects(digest *sum, const carom_world *world) {
+    enum { LOWEST = 16 };
+    uint32_t ids[LOWEST], found;
+    must(carom_world_list(world, ids, LOWEST, &found));
+    note(sum, found);
+    for (uint32_t i = 0; i < LOWEST; i++) {
+        carom_geometry geometry;
+        uint64_t category, mask;
+        must(carom_world_get_geometry(world, ids[i], &geometry));
+        must(carom_world_get_mask(world, ids[i], &category, &mask));
+        note_words(sum, &geometry, sizeof geometry / sizeof(uint32_t));
+        note(sum, category);
+        note(sum, mask);
+    }
+}
+
+/* Every byte of each snapshot counts, and the story goes on from it. */
+static void world_snapshots(digest *sum, const carom_options *options) {
+    static story told;
+    static uint8_t bytes[1 << 19];
+    begin(&told, options);
+    must(carom_world_reserve(told.world, 2 * OBJECTS, OBJECTS));
+    for (uint32_t step = 0; step < STEPS / 2; step++) {
+        edit(&told, step);
+        if (step % 3 == 0) put_wide_run(&told, 2 + step / 3);
+        if (step % 8 == 6) must(carom_world_shift(told.world, (carom_vector){0.1f, -0.3f, 0.7f}));
+        if (step % 4 == 2) must(carom_world_sync_queries(told.world));
+        if (step % 5 == 4) must(carom_world_trim(told.world));
+        ask(sum, told.world, &sample_at(step % SAMPLES)->a, step % PROBES);
+        note_objects(sum, told.world);
+        size_t size;
+        must(carom_world_save(told.world, bytes, sizeof bytes, &size));
+        for (size_t i = size - sizeof(uint64_t); i < size; i++) /* its checksum */
+            note(sum, bytes[i]);
+        if (step % 2) must(carom_world_load(told.world, bytes, size));
+        step_and_note(sum, told.world);
+    }
+    carom_world_destroy(told.world);
+}
+
+const golden_case world_cases[] = {OPTIONS_CASE(world_step),
+                                   OPTIONS_CASE(world_queries),
+                                   OPTIONS_CASE(world_digest),
+                                   OPTIONS_CASE(world_snapshots),
+                                   {NULL, NULL, NULL}};

@@ -1,0 +1,128 @@
+/* Writing a snapshot. */
+#include "snapshot.h"
+
+CAROM_INLINE uint8_t *write_word(uint8_t *to, uint32_t word) {
+    store_little_endian(to, word, WORD_BYTES);
+    return to + WORD_BYTES;
+}
+
+CAROM_INLINE uint8_t *write_long(uint8_t *to, uint64_t word) {
+    store_little_endian(to, word, 2 * WORD_BYTES);
+    return to + 2 * WORD_BYTES;
+}
+
+static uint64_t with_edited_object(const page_flags *flags) { return flags->live & flags->unsynced; }
+static uint64_t with_entry(const page_flags *flags) { return flags->awake | flags->resting | flags->live; }
+
+static uint64_t words_of_objects(const object_record *page, uint64_t bits) {
+    uint64_t words = 0;
+    for (; bits; bits &= bits - 1) {
+        const uint32_t tag = page[lowest_bit(bits)].tag;
+        words +=
+            OBJECT_HEAD_WORDS + (mask_number_of(tag) ? MASK_WORDS : 0U) + carom_shape_kernels[shape_of(tag)].fields;
+    }
+    return words;
+}
+
+static uint64_t measure_snapshot(const carom_world *world, uint32_t *entries) {
+    const object_table *const table = &world->objects;
+    uint64_t words = HEADER_WORDS + (uint64_t)touching_count(&world->pairs.set) * PAIR_WORDS;
+    *entries = 0;
+    FOR_EACH_PAGE(table, occupied, page) {
+        const page_flags *const flags = page_at(table, page);
+        *entries += count_flags(with_entry(flags));
+        words += words_of_objects(stepped_records(table) + (size_t)page * PAGE_OBJECTS, flags->awake | flags->resting) +
+                 words_of_objects(edited_records(table) + (size_t)page * PAGE_OBJECTS, with_edited_object(flags));
+    }
+    return (words + *entries) * WORD_BYTES + CHECKSUM_BYTES;
+}
+
+static uint8_t *write_header(uint8_t *to, const carom_world *world, uint64_t size, uint32_t entries) {
+    const uint32_t words[AT_DIGEST_OFFSET] = {[AT_FORMAT] = SNAPSHOT_FORMAT,
+                                              [AT_IS_SHIFTED] = world->edits.is_shifted,
+                                              [AT_ENTRIES] = entries,
+                                              [AT_PAIRS] = touching_count(&world->pairs.set),
+                                              [AT_RESTING_PAIRS] = world->pairs.resting,
+                                              [AT_SLOT_LIMIT] = world->pairs.set.last.slot_limit,
+                                              [AT_STEP_NUMBER] = world->last.number,
+                                              [AT_WOKEN_LAYERS] = world->edits.woken_layers,
+                                              [AT_LAST_OBJECTS] = world->last.objects,
+                                              [AT_LAST_AWAKE] = world->last.awake};
+    to = write_long(write_long(to, SNAPSHOT_MAGIC), size);
+    for (uint32_t at = AT_FORMAT; at < AT_DIGEST_OFFSET; at++)
+        to = write_word(to, words[at]);
+    to = write_long(to, world->last.digest_offset);
+    for (uint32_t layer = 0; layer < CAROM_LAYER_COUNT; layer++)
+        to = write_word(to, world->last.matrix.rows[layer]);
+    for (uint32_t layer = 0; layer < CAROM_LAYER_COUNT; layer++)
+        to = write_word(to, world->edits.matrix.rows[layer]);
+    return to;
+}
+
+CAROM_INLINE uint8_t *write_object(uint8_t *to, const carom_world *world, const object_record *record, uint32_t index,
+                                   uint32_t id) {
+    const uint32_t tag = record->tag, has_mask = mask_number_of(tag) ? DESCRIBES_MASK : 0;
+    const float *const fields = fields_in(&world->objects, record, index);
+    to = write_word(to, id);
+    to = write_word(to, (uint32_t)shape_of(tag) | (tag & LAYER_MASK) << DESCRIBES_LAYER_SHIFT | has_mask);
+    to = write_word(to, record->group);
+    if (has_mask)
+        to = write_long(write_long(to, mask_entry_of(&world->masks, tag)->category),
+                        mask_entry_of(&world->masks, tag)->mask);
+    for (uint32_t k = 0, count = carom_shape_kernels[shape_of(tag)].fields; k < count; k++)
+        to = write_word(to, bits_at(fields + k));
+    return to;
+}
+
+CAROM_INLINE uint32_t entry_bit(uint64_t flags, uint32_t at, uint32_t bit) { return (uint32_t)(flags >> at & 1) * bit; }
+
+static uint8_t *write_entries(uint8_t *to, const carom_world *world, uint32_t page) {
+    const object_table *const table = &world->objects;
+    const page_flags flags = *page_at(table, page);
+    for (uint64_t left = with_entry(&flags); left; left &= left - 1) {
+        const uint32_t at = lowest_bit(left), index = page * PAGE_OBJECTS + at;
+        const uint32_t state = entry_bit(flags.awake | flags.resting, at, ENTRY_STEPPED) |
+                               entry_bit(flags.live, at, ENTRY_LIVE) | entry_bit(flags.unsynced, at, ENTRY_UNSYNCED) |
+                               entry_bit(flags.changed, at, ENTRY_CHANGED) | entry_bit(flags.born, at, ENTRY_BORN) |
+                               entry_bit(flags.moved, at, ENTRY_MOVED) | entry_bit(flags.dormant, at, ENTRY_DORMANT) |
+                               entry_bit(flags.resting, at, ENTRY_RESTING);
+        to = write_word(to, state);
+        if (state & ENTRY_STEPPED)
+            to = write_object(to, world, &stepped_records(table)[index], index, stepped_ids(table)[index]);
+        if (with_edited_object(&flags) >> at & 1)
+            to = write_object(to, world, &edited_records(table)[index], index, edited_ids(table)[index]);
+    }
+    return to;
+}
+
+static uint64_t gone_in(const page_flags *flags) { return flags->changed & (~flags->live | flags->born); }
+
+static uint8_t *write_pairs(uint8_t *to, const carom_world *world) {
+    const object_table *const table = &world->objects;
+    const pair_set *const set = &world->pairs.set;
+    const carom_pair *const pairs = set->pairs.data, *const keys = keys_of(set);
+    const uint32_t *const slots = set->slots.data;
+    uint64_t any_gone = 0;
+    FOR_EACH_BUSY_PAGE(table, page) any_gone |= gone_in(page_at(table, page));
+    for (size_t i = 0, count = touching_count(set); i < count; i++) {
+        const bool is_doomed = any_gone && (gone_in(page_of(table, index_of(keys[i].a))) & bit_at(keys[i].a) ||
+                                            gone_in(page_of(table, index_of(keys[i].b))) & bit_at(keys[i].b));
+        to =
+            write_word(write_word(write_word(to, pairs[i].a), pairs[i].b), slots[i] | (is_doomed ? PAIR_IS_DOOMED : 0));
+    }
+    return to;
+}
+
+carom_status carom_world_save(const carom_world *world, void *bytes, size_t capacity, size_t *size) {
+    if (!world || !size || (capacity && !bytes)) return CAROM_INVALID_ARGUMENT;
+    uint32_t entries;
+    const uint64_t needed = measure_snapshot(world, &entries);
+    *size = (size_t)needed; /* the world itself takes more memory than this */
+    if (needed > capacity) return CAROM_LIMIT_EXCEEDED;
+    uint8_t *to = write_header(bytes, world, needed, entries);
+    FOR_EACH_PAGE(&world->objects, occupied, page) to = write_entries(to, world, page);
+    to = write_pairs(to, world);
+    CAROM_ASSERT(to == (uint8_t *)bytes + *size - CHECKSUM_BYTES);
+    write_long(to, XXH3_64bits(bytes, *size - CHECKSUM_BYTES));
+    return CAROM_OK;
+}
