@@ -4,7 +4,7 @@
 
 packages_to_build=(gcc g++ libc6-dev cmake ninja-build pkg-config libxxhash-dev libbenchmark-dev libjson-c-dev zlib1g-dev)
 packages_for_meshes=(libassimp-dev)
-packages_for_peers=(libabsl-dev libbox2d-dev libbullet-dev libcgal-dev libfcl-dev libnanoflann-dev)
+packages_for_peers=(libabsl-dev libbox2d-dev libbullet-dev libcgal-dev libembree-dev libfcl-dev libnanoflann-dev)
 packages_to_build_tests=(libcmocka-dev libgmp-dev)
 packages_to_emulate=(libsimde-dev)
 packages_to_test=("${packages_to_build_tests[@]}" "${packages_to_emulate[@]}" glmark2-data chromium nodejs npm git clang binutils jq)

@@ -161,7 +161,8 @@ static bool open_file(run_settings *settings, failure *why) {
     suites_plan(settings, &rows);
     free(rows.items);
     if (rows.count) return true;
-    settings->file = scene_open(&(scene_request){.name = settings->scene_name, .count = settings->count}, why);
+    settings->file = scene_open(
+        &(scene_request){.name = settings->scene_name, .count = settings->count, .shape = settings->file_shape}, why);
     return settings->file != NULL;
 }
 
@@ -196,6 +197,7 @@ int run_command(int argc, char **argv) {
     bool full = false;
     const option options[] = {
         {"scene", 0, "NAME|FILE", "only this scene, or your own CSV or mesh", .text = &run.settings.scene_name},
+        {"shape", 0, "SHAPE", "boxes or triangles, for a mesh", .text = &run.settings.file_shape},
         {"count", 0, "N", "only this many shapes or pairs", .integer = &run.settings.count, .min = 1,
          .max = SCENE_MAX_COUNT},
         {"target", 0, "NAME,...", "only these targets, baselines or peers", .text = &run.targets},

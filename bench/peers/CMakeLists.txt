@@ -1,4 +1,4 @@
-option(CAROM_BENCH_PEERS "Compare with Abseil, Bullet, Box2D, CGAL, FCL and nanoflann, where they are installed" ON)
+option(CAROM_BENCH_PEERS "Compare with Abseil, Bullet, Box2D, CGAL, Embree, FCL and nanoflann, where they are installed" ON)
 
 target_sources(carom-bench-core PRIVATE hash_maps.cpp peers.c sweep.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT WIN32)
@@ -32,6 +32,14 @@ find_package(Bullet MODULE QUIET)
 if(Bullet_FOUND)
     carom_add_peer(bullet ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
     target_include_directories(carom-peer-bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+    carom_add_peer(bullet_mesh ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
+    target_include_directories(carom-peer-bullet_mesh SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+endif()
+
+# Version 4 has other headers and calls.
+find_package(embree 3 CONFIG QUIET)
+if(embree_FOUND)
+    carom_add_peer(embree embree)
 endif()
 
 # Version 3 has no broadphase that can be used alone.
@@ -66,4 +74,5 @@ endif()
 find_package(nanoflann CONFIG QUIET)
 if(nanoflann_FOUND)
     carom_add_peer(nanoflann nanoflann::nanoflann)
+    carom_add_peer(nanoflann_tree nanoflann::nanoflann)
 endif()

@@ -1,5 +1,6 @@
 #include "peers/peers.h"
 #include "peers/particle_peers.h"
+#include "peers/tree_peers.h"
 #include "peers/triangle_peers.h"
 
 const broadphase_peer *const broadphase_peers[] = {
@@ -35,5 +36,17 @@ const particle_peer *const particle_peers[] = {
 const triangle_peer *const triangle_peers[] = {
 #ifdef BENCH_HAS_CGAL_TRIANGLES
     &cgal_triangle_peer,
+#endif
+    NULL};
+
+const tree_peer *const tree_peers[] = {
+#ifdef BENCH_HAS_EMBREE
+    &embree_peer, &embree_robust_peer,
+#endif
+#ifdef BENCH_HAS_BULLET_MESH
+    &bullet_mesh_peer,
+#endif
+#ifdef BENCH_HAS_NANOFLANN_TREE
+    &nanoflann_tree_peer,
 #endif
     NULL};

@@ -14,6 +14,7 @@ typedef struct run_settings {
     coverage covers;
     bool with_read;               /* kernels also get the baseline that only reads their input */
     const char *scene_name;       /* only this scene; or NULL */
+    const char *file_shape;       /* as in a scene_request; or NULL */
     scene *file;                  /* open, if that is a file */
     uint32_t count;               /* or 0 */
     const carom_options *threads; /* or NULL */
@@ -25,7 +26,7 @@ typedef struct suite {
 } suite;
 
 extern const suite calibration_suite, kernel_suite, pair_cache_suite, broadphase_suite, touching_suite, triangle_suite,
-    world_suite, query_suite;
+    world_suite, query_suite, tree_suite;
 
 void suites_plan(const run_settings *settings, row_list *rows);
 void suites_print(const run_settings *settings, const row_list *rows);
