@@ -163,7 +163,7 @@ CAROM_INLINE uint32_t descend(const tree_view *in, ordered_kind kind, leaf_forma
     pending_child near = {parent->children[lowest_bit(left)], keys[lowest_bit(left)]};
     if (kind != FROM_POINT) prefetch_child(in, format, near.reference);
     if ((left &= left - 1) == 0) return near.reference;
-    if (LANES > 1 && (kind == FROM_POINT || count_bits(left) >= FEW_CHILDREN)) {
+    if (kind == FROM_POINT || count_bits(left) >= FEW_CHILDREN) {
         push_in_order(*top, parent, keys, test);
         *top += count_bits(left);
         prefetch_child(in, format, (*top)[-1].reference);

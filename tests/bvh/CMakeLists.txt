@@ -1,7 +1,16 @@
 find_package(Threads REQUIRED)
 
-foreach(name IN ITEMS bvh_agreement)
+foreach(name IN ITEMS bvh_agreement bvh_cases bvh_threads)
     add_executable(test_${name} test_${name}.c)
     target_link_libraries(test_${name} PRIVATE carom::carom PkgConfig::CMOCKA Threads::Threads m)
     add_test(NAME ${name} COMMAND test_${name})
 endforeach()
+set_tests_properties(bvh_threads PROPERTIES LABELS threads)
+
+# The benchmark's reader gives it the mesh.
+find_package(assimp CONFIG QUIET)
+if(TARGET carom-bench-core AND assimp_FOUND)
+    add_executable(test_bvh_watertight test_bvh_watertight.c)
+    target_link_libraries(test_bvh_watertight PRIVATE carom-bench-core PkgConfig::CMOCKA)
+    add_test(NAME bvh_watertight COMMAND test_bvh_watertight)
+endif()

@@ -45,10 +45,11 @@ endfunction()
 add_fuzz_target(csv fuzz_readers)
 add_fuzz_target(results fuzz_readers)
 add_fuzz_target(broadphase "carom::carom;m")
+add_fuzz_target(bvh "carom::carom;m")
 add_fuzz_target(world "carom::carom;m")
 
 if(fuzzing)
     # Nor does the search need to be steered by its oracles.
-    set_source_files_properties(fuzz_broadphase.c fuzz_world.c PROPERTIES
+    set_source_files_properties(fuzz_broadphase.c fuzz_bvh.c fuzz_world.c PROPERTIES
         COMPILE_OPTIONS "-O1;-fno-sanitize=fuzzer-no-link")
 endif()

@@ -1,0 +1,326 @@
+/* Small cases with known answers, bad arguments, and sets that are hard to build a tree of. */
+#include "../support/allocator.h"
+#include "../support/schedulers.h"
+#include "scenery.h"
+
+static carom_bvh *create_bvh(const carom_options *options, const shape_set *set) {
+    const carom_geometries view = view_of_set(set);
+    carom_bvh *bvh;
+    assert_ok(carom_bvh_create(options, &view, &bvh));
+    return bvh;
+}
+
+static carom_geometry ball(float x, float y, float z, float radius) {
+    return (carom_geometry){CAROM_SHAPE_SPHERE, {.sphere = {x, y, z, radius}}};
+}
+
+/* Spheres of radius 1 at x = 0, 3, 6 and so on. */
+static carom_bvh *create_row(uint32_t count) {
+    const shape_set set = new_shape_set(CAROM_SHAPE_SPHERE, count);
+    for (uint32_t i = 0; i < count; i++)
+        set_shape_at(&set, i, ball(3 * (float)i, 0, 0, 1));
+    carom_bvh *const bvh = create_bvh(NULL, &set);
+    memset(set.fields, 0, (size_t)4 * count * sizeof(float)); /* the tree has a copy */
+    free(set.fields);
+    return bvh;
+}
+
+static const carom_ray along_row = {{0, 0, 0}, {1, 0, 0}, INFINITY};
+static const carom_point origin = {0, 0, 0};
+
+TEST(the_nearest_come_by_distance_and_then_by_id_in_any_order_of_puts) {
+    static const float x[] = {NAN, 3, 0, 0, -5, 0}, y[] = {0, 4, 5, 0, 0, 0}, z[] = {0, 0, 0, 1, 0, 1}, radius[6] = {0};
+    FOR_EACH_TARGET {
+        for (uint32_t first = 0; first < 6; first++) {
+            carom_world *world;
+            carom_events events;
+            uint32_t ids[3], found;
+            float distances[3];
+            assert_ok(carom_world_create(NULL, &world));
+            const carom_bvh *const bvh = carom_world_bvh(world);
+            assert_ok(carom_bvh_nearest(bvh, origin, INFINITY, NULL, ids, distances, 3, &found));
+            assert_int_equal(found, 0);
+            for (uint32_t i = 0, id = first; i < 6; i++, id = (id + 5) % 6)
+                assert_ok(carom_world_put_spheres(world, &id, &(carom_spheres){x + id, y + id, z + id, radius, 1}));
+            assert_ok(carom_world_step(world, &events));
+            assert_ok(carom_bvh_nearest(bvh, origin, 5, NULL, ids, distances, 3, &found));
+            assert_true(found == 3 && ids[0] == 3 && ids[1] == 5 && ids[2] == 1);
+            assert_true(distances[0] == 1 && distances[1] == 1 && distances[2] == 5);
+            assert_ok(carom_bvh_nearest(bvh, origin, nextafterf(5, 0), NULL, ids, NULL, 3, &found));
+            assert_int_equal(found, 2);
+            assert_ok(carom_bvh_nearest(bvh, origin, INFINITY, NULL, NULL, NULL, 0, &found));
+            assert_int_equal(found, 0);
+            carom_world_destroy(world);
+        }
+    }
+}
+
+TEST(thousands_of_neighbours_need_no_room_for_their_distances) {
+    enum { COUNT = 3000 };
+    static uint32_t ids[2 * COUNT];
+    carom_bvh *const row = create_row(COUNT);
+    for (uint32_t k = COUNT / 2; k <= 2 * COUNT; k *= 2) {
+        uint32_t found;
+        assert_ok(carom_bvh_nearest(row, (carom_point){3 * COUNT, 0, 0}, INFINITY, NULL, ids, NULL, k, &found));
+        assert_int_equal(found, k < COUNT ? k : COUNT);
+        for (uint32_t i = 0; i < found; i++)
+            assert_int_equal(ids[i], COUNT - 1 - i);
+    }
+    carom_bvh_destroy(row);
+}
+
+/* It also asks the tree a question of its own. */
+static bool is_not_shooter(void *row, uint32_t id) {
+    carom_ray_hit own;
+    assert_ok(carom_bvh_raycast_closest(row, along_row, NULL, &own));
+    return id != own.id;
+}
+
+TEST(a_ray_from_inside_an_agent_that_the_filter_leaves_out_hits_the_next_thing) {
+    carom_bvh *const row = create_row(100);
+    carom_query_filter filter = CAROM_QUERY_FILTER_ALL;
+    carom_ray_hit hit;
+    assert_ok(carom_bvh_raycast_closest(row, along_row, &filter, &hit));
+    assert_true(hit.id == 0 && hit.t == 0);
+    filter.accept = is_not_shooter;
+    filter.context = row;
+    assert_ok(carom_bvh_raycast_closest(row, along_row, &filter, &hit));
+    assert_true(hit.id == 1 && hit.t == 2);
+    filter.categories = ~UINT64_C(1);
+    assert_ok(carom_bvh_raycast_closest(row, along_row, &filter, &hit));
+    assert_true(hit.id == 0 && hit.t == INFINITY);
+    carom_bvh_destroy(row);
+}
+
+typedef struct cast_plan {
+    float answer, last_max_t;
+    uint32_t visits, highest;
+} cast_plan;
+
+static float answer_visit(void *context, uint32_t id, float max_t) {
+    cast_plan *const plan = context;
+    plan->visits++;
+    plan->highest = id > plan->highest ? id : plan->highest;
+    plan->last_max_t = max_t;
+    return plan->answer;
+}
+
+static cast_plan cast_along_row(const carom_bvh *row, float max_t, float half_size, float answer) {
+    cast_plan plan = {.answer = answer};
+    const carom_ray ray = {{0, 0, 0}, {1, 0, 0}, max_t};
+    assert_ok(carom_bvh_cast(row, ray, (carom_vector){half_size, 0, 0}, NULL, answer_visit, &plan));
+    return plan;
+}
+
+TEST(a_visitor_can_shorten_or_stop_a_cast_but_not_lengthen_it) {
+    carom_bvh *const row = create_row(100);
+    FOR_EACH_TARGET {
+        const cast_plan shortened = cast_along_row(row, INFINITY, 0, 29);
+        assert_true(shortened.visits == 11 && shortened.highest == 10 && shortened.last_max_t == 29);
+        assert_int_equal(cast_along_row(row, INFINITY, 0, nextafterf(29, 0)).visits, 10);
+        assert_int_equal(cast_along_row(row, INFINITY, 0, -1).visits, 1);
+        assert_int_equal(cast_along_row(row, 29, 0, INFINITY).visits, 11);
+        assert_int_equal(cast_along_row(row, 29, 0, NAN).visits, 11);
+        assert_int_equal(cast_along_row(row, 29, -1, INFINITY).visits, 0);
+    }
+    carom_bvh_destroy(row);
+}
+
+TEST(a_cast_is_exact_where_the_faces_of_its_box_are_not_floats) {
+    carom_bvh *const row = create_row(100);
+    const float short_of_29 = nextafterf(29, 0), gap = 29 - short_of_29;
+    assert_int_equal(cast_along_row(row, short_of_29, gap, INFINITY).visits, 11);
+    assert_int_equal(cast_along_row(row, short_of_29, nextafterf(gap, 0), INFINITY).visits, 10);
+    carom_bvh_destroy(row);
+}
+
+TEST(a_mesh_is_read_through_its_stride_and_its_indices) {
+    static const float vertices[4][5] = {{0, 0, 0, 9, 9}, {8, 0, 0, 9, 9}, {0, 8, 0, 9, 9}, {8, 8, NAN, 9, 9}};
+    uint32_t indices[] = {1, 3, 2, 0, 1, 2, 2, 1, 0};
+    carom_bvh *mesh;
+    assert_ok(carom_bvh_create_mesh(NULL, vertices[0], sizeof vertices[0], 4, indices, 3, &mesh));
+    carom_ray_hit hits[3];
+    uint32_t found;
+    assert_ok(carom_bvh_raycast_all(mesh, (carom_ray){{4, 4, 3}, {0, 0, -2}, 9}, NULL, hits, 3, &found));
+    assert_true(found == 2 && hits[0].id == 1 && hits[1].id == 2 && hits[0].t == 1.5f);
+    assert_ok(carom_bvh_sweep_sphere(mesh, (carom_sphere){4, -3, 12, 5}, (carom_vector){0, 0, -16}, NULL, hits));
+    assert_true(hits[0].id == 1 && hits[0].t == 0.5f);
+    carom_bvh_destroy(mesh);
+
+    indices[8] = 4;
+    assert_int_equal(carom_bvh_create_mesh(NULL, vertices[0], 20, 4, indices, 3, &mesh), CAROM_INVALID_ARGUMENT);
+    assert_null(mesh);
+    assert_int_equal(carom_bvh_create_mesh(NULL, vertices[0], 8, 4, indices, 2, &mesh), CAROM_INVALID_ARGUMENT);
+    assert_int_equal(carom_bvh_create_mesh(NULL, NULL, 20, 4, indices, 2, &mesh), CAROM_INVALID_ARGUMENT);
+    assert_int_equal(carom_bvh_create_mesh(NULL, vertices[0], 20, 4, NULL, 2, &mesh), CAROM_INVALID_ARGUMENT);
+    assert_ok(carom_bvh_create_mesh(NULL, NULL, 0, 0, NULL, 0, &mesh));
+    carom_bvh_destroy(mesh);
+}
+
+TEST(too_many_shapes_are_refused_before_any_is_read) {
+    const float one = 1;
+    const uint32_t index = 0, count = CAROM_BVH_MAX_SHAPES + 1;
+    const carom_geometries spheres = {CAROM_SHAPE_SPHERE, {.spheres = {&one, &one, &one, &one, count}}};
+    carom_bvh *bvh;
+    assert_int_equal(carom_bvh_create(NULL, &spheres, &bvh), CAROM_LIMIT_EXCEEDED);
+    assert_int_equal(carom_bvh_create_mesh(NULL, &one, 12, 1, &index, count, &bvh), CAROM_LIMIT_EXCEEDED);
+}
+
+#define assert_invalid(call) assert_int_equal((call), CAROM_INVALID_ARGUMENT)
+
+TEST(a_missing_or_unknown_argument_is_refused) {
+    carom_bvh *const row = create_row(3), *none;
+    const carom_geometry probe = ball(0, 0, 0, 1), unknown = {.shape = (carom_shape)6};
+    const carom_query_filter too_small = {.size = sizeof(size_t)};
+    const carom_vector zero = {0, 0, 0};
+    uint32_t ids[3], found;
+    carom_ray_hit hit;
+    assert_invalid(carom_bvh_create(NULL, NULL, &none));
+    assert_invalid(carom_bvh_create(NULL, &(carom_geometries){.shape = (carom_shape)6}, &none));
+    assert_invalid(carom_bvh_create(NULL, &(carom_geometries){.shape = CAROM_SHAPE_AABB}, NULL));
+    assert_null(carom_world_bvh(NULL));
+    assert_invalid(carom_bvh_query(NULL, &probe, NULL, ids, 3, &found));
+    assert_invalid(carom_bvh_query(row, NULL, NULL, ids, 3, &found));
+    assert_invalid(carom_bvh_query(row, &unknown, NULL, ids, 3, &found));
+    assert_invalid(carom_bvh_query(row, &probe, &too_small, ids, 3, &found));
+    assert_invalid(carom_bvh_query(row, &probe, NULL, NULL, 3, &found));
+    assert_invalid(carom_bvh_query(row, &probe, NULL, ids, 3, NULL));
+    assert_invalid(carom_bvh_query_frustum(row, NULL, 1, NULL, ids, 3, &found));
+    assert_invalid(carom_bvh_raycast_closest(row, along_row, NULL, NULL));
+    assert_invalid(carom_bvh_raycast_any(row, along_row, NULL, NULL));
+    assert_invalid(carom_bvh_raycast_all(row, along_row, NULL, NULL, 1, &found));
+    assert_invalid(carom_bvh_sweep_sphere(NULL, probe.as.sphere, zero, NULL, &hit));
+    assert_invalid(carom_bvh_nearest(row, origin, 1, NULL, NULL, NULL, 1, &found));
+    assert_invalid(carom_bvh_cast(row, along_row, zero, NULL, NULL, NULL));
+    carom_bvh_destroy(row);
+    carom_bvh_destroy(NULL);
+}
+
+TEST(a_refused_allocation_leaks_nothing_and_a_triangle_takes_under_100_bytes) {
+    scenery scene = {1, SMOOTH, 40};
+    const shape_set set = draw_set(&scene, CAROM_SHAPE_TRIANGLE, 6000);
+    const carom_geometries view = view_of_set(&set);
+    for (size_t call = 1;; call++) {
+        test_allocator allocator = {.refuse_call = call};
+        carom_options options = {0};
+        lend_allocator(&options, &allocator);
+        carom_bvh *bvh;
+        const carom_status status = carom_bvh_create(&options, &view, &bvh);
+        assert_int_equal(status, allocator.refusals ? CAROM_OUT_OF_MEMORY : CAROM_OK);
+        assert_true((bvh == NULL) == (allocator.refusals > 0) && allocator.bytes < (size_t)100 * set.count);
+        carom_bvh_destroy(bvh);
+        assert_int_equal(allocator.bytes, 0);
+        if (allocator.refusals) continue;
+        assert_true(call > 2);
+        break;
+    }
+    free(set.fields);
+}
+
+typedef enum hard_set { ALL_EQUAL, EXPONENTIAL, NESTED, ENDLESS, HALF_ENDLESS, HARD_SETS } hard_set;
+
+static carom_geometry hard_box(hard_set kind, uint32_t i) {
+    carom_aabb box = {{0, 0, 0}, {1, 1, 1}};
+    const float power = ldexpf(1 + (float)(i / 810) / 64, (int)(i % 270) - 145);
+    const uint32_t axis = i / 270 % 3;
+    if (kind == EXPONENTIAL) box.min[axis] = box.max[axis] = power;
+    for (int k = 0; k < 3 && (kind == NESTED || kind == ENDLESS); k++) {
+        box.max[k] = kind == NESTED ? power : INFINITY;
+        box.min[k] = -box.max[k];
+    }
+    if (kind == HALF_ENDLESS) {
+        box.min[axis] = i % 2 ? -INFINITY : power;
+        box.max[axis] = i % 2 ? power : INFINITY;
+    }
+    return (carom_geometry){CAROM_SHAPE_AABB, {.aabb = box}};
+}
+
+static float fold_visit(void *digest, uint32_t id, float max_t) {
+    *(uint64_t *)digest = *(uint64_t *)digest * 1000003 + id;
+    return max_t;
+}
+
+/* The order of a cast that meets everything shows the whole tree. */
+static uint64_t digest_of_tree(const carom_bvh *bvh) {
+    uint64_t digest = 0;
+    assert_ok(carom_bvh_cast(bvh, along_row, (carom_vector){FLT_MAX, FLT_MAX, FLT_MAX}, NULL, fold_visit, &digest));
+    return digest;
+}
+
+TEST(equal_exponentially_spaced_and_endless_boxes_get_a_tree_that_works) {
+    for (int kind = 0; kind < HARD_SETS; kind++) {
+        const shape_set set = new_shape_set(CAROM_SHAPE_AABB, 9000);
+        for (uint32_t i = 0; i < set.count; i++)
+            set_shape_at(&set, i, hard_box((hard_set)kind, i));
+        carom_bvh *const bvh = create_bvh(NULL, &set);
+        subject tested = new_subject(bvh, set);
+        const carom_geometry everything = hard_box(ENDLESS, 0);
+        assert_int_equal(check_overlap(&tested, &everything), set.count);
+        assert_true(check_ray(&tested, (carom_ray){{-1, 0.5f, 0.5f}, {1, 0, 0}, INFINITY}) > 0);
+        assert_int_equal(check_nearest(&tested, (carom_point){-1, -2, -3}, INFINITY, true), set.count);
+        free_subject(&tested);
+        carom_bvh_destroy(bvh);
+        free(set.fields);
+    }
+}
+
+TEST(the_tree_is_the_same_on_every_target_and_with_any_workers_in_any_order) {
+    scenery scene = {1, BEAMS, 60};
+    const shape_set set = draw_set(&scene, CAROM_SHAPE_TRIANGLE, 40000);
+    uint64_t first = 0, seed = 1;
+    FOR_EACH_TARGET {
+        carom_options options = {0};
+        lend_shuffled_scheduler(&options, 1 + 3 * target_index, &seed);
+        carom_bvh *const bvh = create_bvh(&options, &set);
+        if (target_index == 0) first = digest_of_tree(bvh);
+        assert_int_equal(digest_of_tree(bvh), first);
+        carom_bvh_destroy(bvh);
+    }
+    free(set.fields);
+}
+
+TEST(a_great_many_ids_come_in_order_however_they_are_spread) {
+    static const uint32_t steps[] = {1, 3, 70, 5000, UINT32_C(0x9E3779B1)};
+    enum { COUNT = 30000 };
+    static uint32_t ids[COUNT];
+    const shape_set set = new_shape_set(CAROM_SHAPE_SPHERE, COUNT);
+    for (uint32_t i = 0; i < COUNT; i++)
+        set_shape_at(&set, i, ball((float)(i * 7919 % COUNT), 0, 0, 0.25f));
+    for (size_t s = 0; s < COUNT_OF(steps); s++) {
+        for (uint32_t i = 0; i < COUNT; i++)
+            ids[i] = UINT32_MAX - i * steps[s];
+        carom_world *world;
+        carom_events events;
+        const carom_geometries view = view_of_set(&set);
+        assert_ok(carom_world_create(NULL, &world));
+        assert_ok(carom_world_put_spheres(world, ids, &view.as.spheres));
+        assert_ok(carom_world_step(world, &events));
+        subject tested = new_subject(carom_world_bvh(world), set);
+        tested.ids = ids;
+        for (uint32_t reach = 30; reach <= COUNT; reach *= 10) {
+            const carom_geometry probe = ball(0, 0, 0, (float)reach - 0.5f);
+            assert_int_equal(check_overlap(&tested, &probe), reach);
+        }
+        free_subject(&tested);
+        carom_world_destroy(world);
+    }
+    free(set.fields);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_nearest_come_by_distance_and_then_by_id_in_any_order_of_puts),
+        cmocka_unit_test(thousands_of_neighbours_need_no_room_for_their_distances),
+        cmocka_unit_test(a_ray_from_inside_an_agent_that_the_filter_leaves_out_hits_the_next_thing),
+        cmocka_unit_test(a_visitor_can_shorten_or_stop_a_cast_but_not_lengthen_it),
+        cmocka_unit_test(a_cast_is_exact_where_the_faces_of_its_box_are_not_floats),
+        cmocka_unit_test(a_mesh_is_read_through_its_stride_and_its_indices),
+        cmocka_unit_test(too_many_shapes_are_refused_before_any_is_read),
+        cmocka_unit_test(a_missing_or_unknown_argument_is_refused),
+        cmocka_unit_test(a_refused_allocation_leaks_nothing_and_a_triangle_takes_under_100_bytes),
+        cmocka_unit_test(equal_exponentially_spaced_and_endless_boxes_get_a_tree_that_works),
+        cmocka_unit_test(the_tree_is_the_same_on_every_target_and_with_any_workers_in_any_order),
+        cmocka_unit_test(a_great_many_ids_come_in_order_however_they_are_spread),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,109 @@
+/* Builds and queries on real threads. Under ThreadSanitizer these find any race. */
+#include "../support/schedulers.h"
+#include "scenery.h"
+
+enum { TASKS = 6, ROOM = 8, COUNT = 20000 };
+
+typedef struct inquiry {
+    const carom_bvh *bvh;
+    uint64_t answers[TASKS];
+} inquiry;
+
+static uint64_t fold_ids(uint64_t digest, const uint32_t *ids, uint32_t found) {
+    for (uint32_t i = 0; i < found && i < ROOM; i++)
+        digest = digest * 31 + ids[i];
+    return digest * 31 + found;
+}
+
+static float add_visit(void *total, uint32_t id, float max_t) {
+    *(uint64_t *)total += id;
+    return max_t;
+}
+
+/* Each task asks about its own layers, so that a world builds several forests. A failure shows as a different answer.
+ */
+static void ask(void *data, uint32_t index) {
+    inquiry *const shared = data;
+    scenery scene = {index, SMOOTH, 50};
+    carom_query_filter filter = CAROM_QUERY_FILTER_ALL;
+    filter.layers = 1 | 1U << index;
+    uint64_t answer = 0;
+    for (int round = 0; round < 10; round++) {
+        const carom_geometry probe = draw_geometry(&scene, (carom_shape)(round % SHAPE_KINDS), 3);
+        const carom_sphere ball = draw_sphere(&scene, 1);
+        const carom_ray ray = draw_ray(&scene);
+        const carom_plane far_corner = {{1, 1, 1}, 60};
+        uint32_t ids[ROOM], found = 0;
+        carom_ray_hit hits[2] = {{0, 0}, {0, 0}};
+        carom_bvh_query(shared->bvh, &probe, &filter, ids, ROOM, &found);
+        answer = fold_ids(answer, ids, found);
+        carom_bvh_query_frustum(shared->bvh, &far_corner, 1, &filter, ids, ROOM, &found);
+        answer = fold_ids(answer, ids, found);
+        carom_bvh_nearest(shared->bvh, (carom_point){ball.x, ball.y, ball.z}, 9, &filter, ids, NULL, ROOM, &found);
+        answer = fold_ids(answer, ids, found);
+        carom_bvh_raycast_closest(shared->bvh, ray, &filter, &hits[0]);
+        carom_bvh_sweep_sphere(shared->bvh, ball, draw_move(&scene), &filter, &hits[1]);
+        answer = (answer * 31 + hits[0].id) * 31 + hits[1].id;
+        carom_bvh_cast(shared->bvh, ray, (carom_vector){1, 0, 0}, &filter, add_visit, &answer);
+    }
+    shared->answers[index] = answer;
+}
+
+static void assert_threads_agree(const carom_bvh *on_threads, const carom_bvh *on_one) {
+    inquiry together = {.bvh = on_threads}, alone = {.bvh = on_one};
+    run_on_threads(NULL, TASKS, ask, &together);
+    for (uint32_t index = 0; index < TASKS; index++) {
+        ask(&alone, index);
+        assert_true(alone.answers[index] != 0);
+    }
+    assert_memory_equal(together.answers, alone.answers, sizeof alone.answers);
+}
+
+TEST(a_mesh_that_threads_build_and_ask_gives_the_answers_of_one_thread) {
+    scenery scene = {1, SMOOTH, 50};
+    const shape_set set = draw_set(&scene, CAROM_SHAPE_TRIANGLE, 2 * COUNT);
+    const carom_geometries view = view_of_set(&set);
+    carom_options options = {0};
+    lend_threads(&options, 3);
+    carom_bvh *threaded, *plain;
+    assert_ok(carom_bvh_create(&options, &view, &threaded));
+    assert_ok(carom_bvh_create(NULL, &view, &plain));
+    assert_threads_agree(threaded, plain);
+    carom_bvh_destroy(threaded);
+    carom_bvh_destroy(plain);
+    free(set.fields);
+}
+
+TEST(threads_that_ask_a_world_about_different_layers_get_the_answers_of_one_thread) {
+    static uint32_t ids[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++)
+        ids[i] = i;
+    scenery scene = {1, SMOOTH, 60};
+    carom_world *worlds[2];
+    for (int w = 0; w < 2; w++)
+        assert_ok(carom_world_create(NULL, &worlds[w]));
+    for (uint32_t frame = 0; frame < 4; frame++) {
+        const shape_set set = draw_set(&scene, CAROM_SHAPE_SPHERE, COUNT);
+        const carom_geometries view = view_of_set(&set);
+        for (int w = 0; w < 2; w++) {
+            carom_events events;
+            assert_ok(carom_world_put_spheres(worlds[w], ids, &view.as.spheres));
+            for (uint32_t layer = 0; layer < TASKS; layer++)
+                assert_ok(
+                    carom_world_set_layer(worlds[w], ids + (size_t)layer * (COUNT / TASKS), COUNT / TASKS, layer));
+            assert_ok(carom_world_step(worlds[w], &events));
+        }
+        assert_threads_agree(carom_world_bvh(worlds[0]), carom_world_bvh(worlds[1]));
+        free(set.fields);
+    }
+    for (int w = 0; w < 2; w++)
+        carom_world_destroy(worlds[w]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mesh_that_threads_build_and_ask_gives_the_answers_of_one_thread),
+        cmocka_unit_test(threads_that_ask_a_world_about_different_layers_get_the_answers_of_one_thread),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
