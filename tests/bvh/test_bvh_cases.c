@@ -157,6 +157,32 @@ TEST(a_mesh_is_read_through_its_stride_and_its_indices) {
     carom_bvh_destroy(mesh);
 }
 
+/* How many of a thousand bullets pass through a wall, where floats are 1/8 apart. */
+static uint32_t count_tunnelling(const carom_bvh *wall, bool casts_between_positions) {
+    uint64_t seed = 1;
+    uint32_t through = 0;
+    for (int bullet = 0; bullet < 1000; bullet++) {
+        const float move = draw_between(&seed, 0.5f, 2);
+        bool is_stopped = false;
+        for (float x = 0x1p20f; x < 0x1p20f + 20 && !is_stopped; x += move) { /* NOLINT(cert-flp30-c) */
+            const carom_ray path = {{x, 1, 1}, {casts_between_positions ? (x + move) - x : move, 0, 0}, 1};
+            assert_ok(carom_bvh_raycast_any(wall, path, NULL, &is_stopped));
+        }
+        through += !is_stopped;
+    }
+    return through;
+}
+
+TEST(far_from_the_origin_only_bullets_that_are_cast_between_their_positions_all_hit_a_wall) {
+    static const float vertices[] = {0x1p20f + 10, 0, 0, 0x1p20f + 10.5f, 5, 0, 0x1p20f + 10, 0, 5};
+    static const uint32_t indices[] = {0, 1, 2};
+    carom_bvh *wall;
+    assert_ok(carom_bvh_create_mesh(NULL, vertices, 3 * sizeof(float), 3, indices, 1, &wall));
+    assert_int_equal(count_tunnelling(wall, true), 0);
+    assert_true(count_tunnelling(wall, false) > 0);
+    carom_bvh_destroy(wall);
+}
+
 TEST(too_many_shapes_are_refused_before_any_is_read) {
     const float one = 1;
     const uint32_t index = 0, count = CAROM_BVH_MAX_SHAPES + 1;
@@ -315,6 +341,7 @@ int main(void) {
         cmocka_unit_test(a_visitor_can_shorten_or_stop_a_cast_but_not_lengthen_it),
         cmocka_unit_test(a_cast_is_exact_where_the_faces_of_its_box_are_not_floats),
         cmocka_unit_test(a_mesh_is_read_through_its_stride_and_its_indices),
+        cmocka_unit_test(far_from_the_origin_only_bullets_that_are_cast_between_their_positions_all_hit_a_wall),
         cmocka_unit_test(too_many_shapes_are_refused_before_any_is_read),
         cmocka_unit_test(a_missing_or_unknown_argument_is_refused),
         cmocka_unit_test(a_refused_allocation_leaks_nothing_and_a_triangle_takes_under_100_bytes),

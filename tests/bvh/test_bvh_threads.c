@@ -1,4 +1,5 @@
 /* Builds and queries on real threads. Under ThreadSanitizer these find any race. */
+#include "../support/painted_stack.h"
 #include "../support/schedulers.h"
 #include "scenery.h"
 
@@ -100,10 +101,38 @@ TEST(threads_that_ask_a_world_about_different_layers_get_the_answers_of_one_thre
         carom_world_destroy(worlds[w]);
 }
 
+#ifdef CAN_MEASURE_STACK
+/* Nested shapes make the deepest tree. */
+TEST(a_task_of_a_build_uses_at_most_16_kib_of_stack) {
+    for (uint32_t shape = 0; shape < SHAPE_KINDS; shape++) {
+        scenery scene = {shape, GRID, 10};
+        const shape_set set = draw_set(&scene, (carom_shape)shape, COUNT);
+        for (size_t i = 0; i < (size_t)COUNT * (shape == CAROM_SHAPE_OBB ? 6 : fields_of_shape(set.shape)); i++)
+            set.fields[i] = ldexpf(set.fields[i], (int)(i % COUNT % 250) - 130);
+        for (size_t i = 0; shape == CAROM_SHAPE_OBB && i < (size_t)3 * COUNT;
+             i += 1000) /* two axes that are all but equal */
+            set.fields[(size_t)12 * COUNT + i] = nextafterf(set.fields[(size_t)6 * COUNT + i], 9);
+        const carom_geometries view = view_of_set(&set);
+        FOR_EACH_TARGET {
+            size_t deepest = 0;
+            const carom_options options = {.scheduler = &deepest, .parallel_for = run_on_painted_stack, .workers = 2};
+            carom_bvh *bvh;
+            assert_ok(carom_bvh_create(&options, &view, &bvh));
+            assert_in_range(deepest, 4096, 16384);
+            carom_bvh_destroy(bvh);
+        }
+        free(set.fields);
+    }
+}
+#endif
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_that_threads_build_and_ask_gives_the_answers_of_one_thread),
         cmocka_unit_test(threads_that_ask_a_world_about_different_layers_get_the_answers_of_one_thread),
+#ifdef CAN_MEASURE_STACK
+        cmocka_unit_test(a_task_of_a_build_uses_at_most_16_kib_of_stack),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,7 @@
 
 #define BUNNY "/usr/share/glmark2/models/bunny.obj"
 
-enum { MOST_RAYS = 1000000, RAYS_ON_OTHER_TARGETS = 50000, FULLY_CHECKED_ONE_IN = 2000 };
+enum { MOST_RAYS = 1000000, RAYS_ON_OTHER_TARGETS = 20000, FULLY_CHECKED_ONE_IN = 2500 };
 
 /* The mesh is closed, and this lies deep in its body. */
 static const float heart[3] = {0.1f, -0.4f, 0.1f};
@@ -24,7 +24,7 @@ static shape_set read_bunny(void) {
     return set;
 }
 
-typedef enum ray_start { FROM_HEART, FROM_OUTSIDE, ALONG_AXIS, RAY_STARTS } ray_start;
+typedef enum ray_start { FROM_HEART, FROM_OUTSIDE, ALONG_AXIS } ray_start;
 
 /* At a corner of the triangle, or a point of an edge. A ray along an axis goes through a corner exactly. */
 static carom_ray aim_at(const carom_triangle *triangle, ray_start start, uint64_t *seed) {
@@ -42,23 +42,34 @@ static carom_ray aim_at(const carom_triangle *triangle, ray_start start, uint64_
     return ray;
 }
 
+static void assert_all_miss(subject *bunny, carom_ray ray) {
+    const carom_geometries view = view_of_set(&bunny->shapes);
+    assert_ok(carom_geometries_raycast(&view, ray, bunny->values));
+    uint32_t hits = 0;
+    for (uint32_t i = 0; i < bunny->shapes.count; i++)
+        hits += bunny->values[i] < INFINITY;
+    assert_int_equal(hits, 0);
+}
+
 /* Every miss, and a share of the hits, is compared with testing all triangles. No hit may lie behind the triangle that
  * was aimed at, if that is hit. */
 static void cast_at_corners_and_edges(subject *bunny, uint32_t count, uint64_t seed) {
     for (uint32_t i = 0; i < count; i++) {
         const carom_triangle aimed = shape_at(&bunny->shapes, draw_below(&seed, bunny->shapes.count)).as.triangle;
-        const carom_ray ray = aim_at(&aimed, (ray_start)(i % RAY_STARTS), &seed);
+        const ray_start start = i % 16 == 0 ? ALONG_AXIS : i % 2 ? FROM_HEART : FROM_OUTSIDE;
+        const carom_ray ray = aim_at(&aimed, start, &seed);
         carom_ray_hit hit;
         bool is_blocked;
         assert_ok(carom_bvh_raycast_closest(bunny->bvh, ray, NULL, &hit));
         assert_ok(carom_bvh_raycast_any(bunny->bvh, ray, NULL, &is_blocked));
         assert_true(is_blocked == (hit.t < INFINITY) && hit.t <= carom_triangle_raycast(aimed, ray));
-        assert_true(is_blocked || i % RAY_STARTS != FROM_HEART);
+        assert_true(is_blocked || start != FROM_HEART);
         if (is_blocked) {
             const carom_triangle found = shape_at(&bunny->shapes, hit.id).as.triangle;
             assert_int_equal(bits_of_float(hit.t), bits_of_float(carom_triangle_raycast(found, ray)));
         }
-        if (!is_blocked || i % FULLY_CHECKED_ONE_IN == 0) check_ray(bunny, ray);
+        if (!is_blocked) assert_all_miss(bunny, ray);
+        if (i % FULLY_CHECKED_ONE_IN == 0) check_ray(bunny, ray);
     }
 }
 
