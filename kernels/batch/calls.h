@@ -97,9 +97,14 @@ CAROM_INLINE kernel_result call_single(single_function *kernel, const void *a, s
 carom_status carom_call_constructor(single_function *kernel, const void *a, size_t a_size, const void *b, size_t b_size,
                                     void *out, size_t out_size);
 
+/* The same for a closest point, which is quick enough to gain from copies of a fixed size. */
 CAROM_INLINE carom_status call_closest(single_function *kernel, const void *shape, size_t size, carom_point point,
                                        carom_point *out) {
-    return carom_call_constructor(kernel, shape, size, &point, sizeof point, out, sizeof *out);
+    if (!out) return CAROM_INVALID_ARGUMENT;
+    const kernel_result result = call_single(kernel, shape, size, &point, sizeof point);
+    if (!result.code) return CAROM_INVALID_SHAPE;
+    *out = (carom_point){result.values[X], result.values[Y], result.values[Z]};
+    return CAROM_OK;
 }
 
 /* Returns the bounds of one shape. */

@@ -72,7 +72,7 @@ typedef struct filter_plan {
     bool is_refined, has_estimate;
 } filter_plan;
 
-/* The answers of one step. Wide vectors collect their bits one by one, and narrow ones pack their masks afterwards. */
+/* The answers of one step, as masks and as bits. The compiler keeps only the form that is used. */
 typedef struct step_answers {
     vmask hit[GROUP_VECTORS], certain[GROUP_VECTORS];
 } step_answers;
@@ -81,7 +81,12 @@ typedef struct step_bits {
     uint64_t hit, certain;
 } step_bits;
 
-#define COLLECTS_BITS (STORES_SINGLY || LANES == 1)
+/* Wide vectors collect their bits as they go, and narrow ones pack their masks afterwards. With one lane, masks let the
+ * compiler vectorise the step, which is worth its size only for the simplest filters. */
+CAROM_INLINE step_bits bits_of_step(filter_plan plan, step_bits collected, const step_answers *masks) {
+    if (STORES_SINGLY || (LANES == 1 && plan.is_refined)) return collected;
+    return (step_bits){bits_of_group(masks->hit), bits_of_group(masks->certain)};
+}
 
 /* Filters vector v of the step that starts at element `first`. */
 CAROM_INLINE void filter_vector(filter_plan plan, filter_function *filter, operands *own, size_t first, size_t v,
@@ -108,7 +113,7 @@ CAROM_INLINE step_bits rolled_step(filter_plan plan, filter_function *filter, op
     CAROM_KEEP_LOOP
     for (size_t v = 0; v < vectors; v++)
         filter_vector(plan, filter, own, first, v, masks, &bits);
-    return COLLECTS_BITS ? bits : (step_bits){bits_of_group(masks->hit), bits_of_group(masks->certain)};
+    return bits_of_step(plan, bits, masks);
 }
 
 CAROM_INLINE step_bits unrolled_step(filter_plan plan, filter_function *filter, operands *own, size_t first,
@@ -117,7 +122,7 @@ CAROM_INLINE step_bits unrolled_step(filter_plan plan, filter_function *filter, 
     CAROM_UNROLL
     for (size_t v = 0; v < GROUP_VECTORS; v++)
         filter_vector(plan, filter, own, first, v, masks, &bits);
-    return COLLECTS_BITS ? bits : (step_bits){bits_of_group(masks->hit), bits_of_group(masks->certain)};
+    return bits_of_step(plan, bits, masks);
 }
 
 typedef step_bits step_function(filter_plan plan, filter_function *filter, operands *own, size_t first,

@@ -31,46 +31,68 @@ CAROM_OUTLINE uint32_t axes_present(const kernel_layout *layout, const kernel_ba
     return 2;
 }
 
-/* Filters the elements of a block from first on, which are fewer than a step, through a padded copy of them. Returns a
- * bit for each that is uncertain. The loop reads a whole step of each row, and so into the rows that follow it. */
+/* Copies a batch that is shorter than a step to rows of whole vectors, and returns the end of the last row. A loop
+ * reads a whole step of each row, and so into the rows and the zeros that follow it. */
+CAROM_INLINE float *copy_short_batch(const kernel_layout *layout, const kernel_batch *batch, float *row,
+                                     kernel_batch *copy) {
+    const uint32_t whole = (batch->count - 1) / LANES * LANES, rest = batch->count - whole;
+    for (uint32_t k = 0; k < layout->arrays; k++) {
+        const float *const array = batch->in[k];
+        copy->in[k] = row;
+        if (!array) continue;
+        CAROM_KEEP_LOOP
+        for (uint32_t at = 0; at < whole; at += LANES)
+            store(row + at, load(array + at));
+        store(row + whole, load_some(array + whole, rest));
+        row += whole + LANES;
+    }
+    for (size_t v = 0; v < GROUP_VECTORS; v++)
+        store(row + v * LANES, zero());
+    return row;
+}
+
+/* The bits of a step, read as they were stored: a wider load would wait for that store. */
+CAROM_INLINE uint64_t load_step_bits(const uint8_t *bits, uint32_t step) {
+    if (step == LANES) return load_lane_bits(bits, 0);
+    uint64_t word = 0;
+    CAROM_UNROLL
+    for (uint32_t byte = 0; byte < GROUP_LANES / 8; byte++)
+        word |= (uint64_t)bits[byte] << 8 * byte;
+    return word;
+}
+
+/* Filters the elements of a block from first on, which are fewer than a step, and returns a bit for each that is
+ * uncertain. It runs one more step, which ends at the block's end and so repeats some elements, or else takes a padded
+ * copy. That step's answers go to scratch. */
 CAROM_OUTLINE uint64_t filter_tail(const kernel_stages *kernel, const kernel_batch *block, uint32_t first,
                                    loop_variant variant) {
     const kernel_layout layout = kernel->layout;
     const uint32_t count = block->count - first, step = vectors_per_step(&layout) * LANES;
-    CAROM_ASSERT(count < step && first % 8 == 0 && (layout.arrays + layout.values + 1) * step <= TAIL_FLOATS);
+    const uint32_t repeated = first ? step - count : 0;
+    CAROM_ASSERT(count < step && first % step == 0 && (layout.arrays + layout.values + 1) * step <= TAIL_FLOATS);
     _Alignas(CACHE_LINE) float rows[TAIL_FLOATS];
-    float *row = rows;
-    kernel_batch copy;
-    for (uint32_t k = 0; k < layout.arrays; k++) {
-        copy.in[k] = row;
-        if (!block->in[k]) continue;
-        CAROM_KEEP_LOOP
-        for (uint32_t at = 0; at < count; at += LANES, row += LANES)
-            store(row, load_some(block->in[k] + first + at, min_u32(count - at, LANES)));
-    }
-    for (uint32_t v = 0; v < GROUP_VECTORS; v++)
-        store(row + (size_t)v * LANES, zero());
+    kernel_batch last;
+    float *row = first ? rows : copy_short_batch(&layout, block, rows, &last);
     CAROM_KEEP_LOOP
-    for (uint32_t k = layout.arrays; k < layout.arrays + layout.constants; k++)
-        copy.in[k] = block->in[k];
+    for (uint32_t k = first ? 0 : layout.arrays; k < layout.arrays + layout.constants; k++)
+        last.in[k] = k < layout.arrays && block->in[k] ? block->in[k] + (first - repeated) : block->in[k];
     CAROM_KEEP_LOOP
     for (uint32_t k = 0; k < layout.values; k++)
-        copy.values[k] = row += step;
-    uint8_t output[64], certain_bits[8];
-    copy.output = output;
-    const filter_outcome outcome = kernel->filter(&copy, step, variant, certain_bits);
+        last.values[k] = row += step;
+    uint8_t output[GROUP_LANES], certain_bits[GROUP_LANES / 8];
+    last.output = output;
+    const filter_outcome outcome = kernel->filter(&last, step, variant, certain_bits);
 
     for (uint32_t k = 0; k < layout.values; k++)
-        if (block->values[k]) memcpy(block->values[k] + first, copy.values[k], count * sizeof(float));
-    if (layout.output == WRITES_BYTE) memcpy(block->output + first, output, count);
-    uint64_t uncertain = 0;
-    CAROM_KEEP_LOOP
-    for (uint32_t at = 0; at < count; at += 8) {
-        const uint64_t live = low_bits(min_u32(count - at, 8));
-        if (layout.output == WRITES_BIT) block->output[(first + at) / 8] = (uint8_t)(output[at / 8] & live);
-        if (outcome != ALL_CERTAIN) uncertain |= (live & ~(uint64_t)certain_bits[at / 8]) << at;
+        if (block->values[k]) memcpy(block->values[k] + first, last.values[k] + repeated, count * sizeof(float));
+    if (layout.output == WRITES_BYTE) memcpy(block->output + first, output + repeated, count);
+    if (layout.output == WRITES_BIT) {
+        const uint64_t hits = load_step_bits(output, step) >> repeated & low_bits(count);
+        CAROM_KEEP_LOOP
+        for (uint32_t at = 0; at < count; at += 8)
+            block->output[(first + at) / 8] = (uint8_t)(hits >> at);
     }
-    return uncertain;
+    return outcome == ALL_CERTAIN ? 0 : ~load_step_bits(certain_bits, step) >> repeated & low_bits(count);
 }
 
 /* The number of 0 bits among the first count. The bits that follow them, up to a whole word, must be 1. */

@@ -36,22 +36,27 @@ carom_status carom_aabbs_all_pairs_between(const carom_aabbs *a, const carom_aab
                                 found);
 }
 
-/* An integer that orders floats as their values do, with -0 equal to 0, and a NaN beyond the infinity of its sign. */
-CAROM_INLINE int32_t rank_of(float value) {
-    const uint32_t bits = float_bits(value);
-    return bits >> 31 ? -(int32_t)(bits & 0x7FFFFFFF) : (int32_t)bits;
+/* The rank of +infinity. That of -infinity is 0, and that of any NaN is above this. */
+#define HIGHEST_RANK UINT32_C(0xFF000000)
+
+/* An integer that orders floats as their values do, with -0 equal to 0. */
+CAROM_INLINE uint32_t rank_of(float value) {
+    const uint32_t bits = float_bits(value), zero_rank = HIGHEST_RANK / 2;
+    return bits >> 31 ? zero_rank + 0x80000000 - bits : zero_rank + bits;
 }
 
-/* Integers do not depend on the floating-point mode, and reading that mode would take longer than this whole test. */
+CAROM_INLINE bool is_ranked_interval(uint32_t min, uint32_t max) {
+    return min <= max && min != HIGHEST_RANK && max - 1 < HIGHEST_RANK;
+}
+
+/* Integers do not depend on the floating-point mode, and reading that mode would take longer than most of this test. */
 bool carom_aabb_overlaps(carom_aabb a, carom_aabb b) {
-    const int32_t infinity = rank_of(INFINITY);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        const int32_t a_min = rank_of(a.min[k]), a_max = rank_of(a.max[k]);
-        const int32_t b_min = rank_of(b.min[k]), b_max = rank_of(b.max[k]);
-        const int32_t min = a_min > b_min ? a_min : b_min, max = a_max < b_max ? a_max : b_max;
-        if (min > max || min == infinity || max == -infinity) return false;
-        if (a_min < -infinity || b_min < -infinity || a_max > infinity || b_max > infinity) return false;
+        const uint32_t a_min = rank_of(a.min[k]), b_max = rank_of(b.max[k]);
+        if (a_min > b_max) return false;
+        const uint32_t b_min = rank_of(b.min[k]), a_max = rank_of(a.max[k]);
+        if (b_min > a_max || !is_ranked_interval(a_min, a_max) || !is_ranked_interval(b_min, b_max)) return false;
     }
     return true;
 }

@@ -8,7 +8,9 @@
 /* A separating-axis test, in the box's own coordinates: the ray's line misses the box if, seen along one of the three
  * axes, it passes the box's outline. With A the largest length of an axis, a coordinate of the centre is off by at most
  * 4u A |offset|, and one of the direction by 3u A |direction|. So each gap is off by at most 20u A^2 |direction|
- * (|offset| + the half sizes). `stretch` is at least A^2. */
+ * (|offset| + the half sizes). `stretch` is at least A^2.
+ *
+ * tests/kernels/error_bounds_test.c has rays on which a tenth of this bound gives a wrong miss. */
 CAROM_INLINE answer filter_obb_ray(const vfloat *in, uint32_t axes) {
     (void)axes;
     const vfloat *const ray = in + OBB_FIELDS, *const half_size = in + OBB_HALF_SIZE;

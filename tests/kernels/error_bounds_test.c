@@ -67,7 +67,7 @@ static void make_touching_spheres(uint64_t *seed, uint64_t shared, float *elemen
     }
     element[3] = draw_below(seed, 4) ? 0 : fabsf(draw_scaled(seed, 40));
     element[7] = reach;
-    if (draw_below(seed, 4) == 0) memcpy(element + 4, (float[]){reach, draw_scaled(seed, 40), 0}, 3 * sizeof(float));
+    if (draw_below(seed, 4) == 0) memcpy(element + 4, (float[]){draw_scaled(seed, 40), reach, 0}, 3 * sizeof(float));
 }
 
 TEST(spheres_that_only_touch_are_told_from_those_that_rounding_makes_touch) {
