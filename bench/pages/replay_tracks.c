@@ -45,7 +45,9 @@ static uint32_t difference(const track *self, const track_values *values, predic
 
 /* The predictor whose differences have the fewest bits. */
 static predictor choose_predictor(const track *self, const track_values *values) {
-    const predictor last = !values->are_floats ? PREDICT_LAST : values->leader ? PREDICT_LEADER : PREDICT_QUADRATIC;
+    const predictor last = !values->are_floats      ? PREDICT_LAST
+                           : values->leader != self ? PREDICT_LEADER
+                                                    : PREDICT_QUADRATIC;
     predictor best = PREDICT_LAST;
     uint32_t fewest = UINT32_MAX;
     for (predictor method = PREDICT_LAST; method <= last; method++) {
@@ -87,7 +89,7 @@ bool track_pack(track *self, packer *out, const object_origins *origins, track_v
         return false;
     }
     if (!origins->in_place) reorder(self, origins);
-    if (values.leader && values.leader->count != self->count) values.leader = NULL;
+    if (!values.leader || values.leader->count != self->count) values.leader = self;
     const predictor method = choose_predictor(self, &values);
     packer_add(out, method);
     for (uint32_t index = 0; index < self->count; index++) {

@@ -4,9 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Rounding to float is worth a note if it moves a shape by more than this share of its size. */
-#define NOTABLE_ROUNDING 0.05
-
 #define UNKNOWN_WORD UINT32_MAX
 
 /* The kinds that a word in the shape column may stand for, or UNKNOWN_WORD. */
@@ -118,7 +115,7 @@ static void check_rounding(shape_reader *shapes, const csv_layout *layout, const
     for (uint32_t column = 0; column < coordinates; column++)
         farthest = larger(farthest, fabs(values[column]));
     /* A coordinate is rounded at most twice, so most rows need no second reading. */
-    if (2 * FLT_EPSILON * farthest <= NOTABLE_ROUNDING * size_of(layout->shape, values)) return;
+    if (2 * FLT_EPSILON * farthest <= SCENE_FILE_NOTABLE_ROUNDING * size_of(layout->shape, values)) return;
 
     double precise[FRAME_COLUMNS] = {0}, moved = 0;
     for (uint32_t column = 0; column < layout->count; column++)
@@ -127,7 +124,7 @@ static void check_rounding(shape_reader *shapes, const csv_layout *layout, const
     for (uint32_t column = 0; column < coordinates; column++)
         moved = larger(moved, fabs(precise[column] - (float)values[column]));
     const double size = size_of(layout->shape, precise);
-    if (!(size > 0 && moved > NOTABLE_ROUNDING * size)) return;
+    if (!(size > 0 && moved > SCENE_FILE_NOTABLE_ROUNDING * size)) return;
     shapes->rounded_line = line;
     shapes->rounded_by = moved;
     shapes->rounded_size = size;

@@ -24,6 +24,7 @@ bool scene_file_is_mesh(const char *path) {
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -32,6 +33,7 @@ typedef struct mesh_reader {
     shape_kind shape;
     const char *path;
     scene_file *out;
+    uint32_t coarse_triangles;
 } mesh_reader;
 
 /* A corner that is NaN makes the box NaN, and so invalid. */
@@ -45,20 +47,32 @@ static void bound_triangle(float values[FRAME_COLUMNS]) {
     memcpy(values, box, sizeof box);
 }
 
-static scene_file_row read_triangle(const struct aiMesh *mesh, const struct aiFace *face,
-                                    const struct aiMatrix4x4 *transform, shape_kind shape) {
-    scene_file_row row = {.shape = shape, .dimensions = 3};
+/* Whether floats are so far apart at the triangle that rounding may have moved it by a good part of its size. Assimp
+ * does not keep the numbers that the file had. */
+static bool is_coarse(const float corners[9]) {
+    float size = 0, farthest = 0;
+    for (int i = 0; i < 9; i++) {
+        size = fmaxf(size, fabsf(corners[i] - corners[(i + 3) % 9]));
+        farthest = fmaxf(farthest, fabsf(corners[i]));
+    }
+    return farthest * (FLT_EPSILON / 2) > SCENE_FILE_NOTABLE_ROUNDING * size;
+}
+
+static scene_file_row read_triangle(mesh_reader *reader, const struct aiMesh *mesh, const struct aiFace *face,
+                                    const struct aiMatrix4x4 *transform) {
+    scene_file_row row = {.shape = reader->shape, .dimensions = 3};
     for (size_t corner = 0; corner < 3; corner++) {
         struct aiVector3D vertex = mesh->mVertices[face->mIndices[corner]];
         aiTransformVecByMatrix4(&vertex, transform);
         memcpy(&row.values[3 * corner], (float[3]){vertex.x, vertex.y, vertex.z}, 3 * sizeof(float));
     }
-    if (shape == SHAPE_BOXES) bound_triangle(row.values);
+    reader->coarse_triangles += is_coarse(row.values);
+    if (row.shape == SHAPE_BOXES) bound_triangle(row.values);
     return row;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): at most MESH_MAX_NODE_DEPTH deep */
-static bool add_node(const mesh_reader *reader, const struct aiNode *node, struct aiMatrix4x4 transform, int depth,
+static bool add_node(mesh_reader *reader, const struct aiNode *node, struct aiMatrix4x4 transform, int depth,
                      failure *why) {
     if (depth > MESH_MAX_NODE_DEPTH)
         return FAIL(why, "%s: nodes are nested more than %d deep", reader->path, MESH_MAX_NODE_DEPTH);
@@ -67,7 +81,7 @@ static bool add_node(const mesh_reader *reader, const struct aiNode *node, struc
         const struct aiMesh *mesh = reader->model->mMeshes[node->mMeshes[i]];
         for (unsigned face = 0; face < mesh->mNumFaces; face++) {
             if (mesh->mFaces[face].mNumIndices != 3) continue;
-            const scene_file_row row = read_triangle(mesh, &mesh->mFaces[face], &transform, reader->shape);
+            const scene_file_row row = read_triangle(reader, mesh, &mesh->mFaces[face], &transform);
             if (!scene_file_add(reader->out, &row, reader->path, why)) return false;
         }
     }
@@ -105,6 +119,10 @@ bool scene_file_read_mesh(scene_file *out, const char *path, shape_kind shape, f
     aiReleaseImport(reader.model);
     if (read && out->rows == 0) return FAIL(why, "%s: the mesh has no triangles", path);
     if (shape == SHAPE_BOXES) scene_file_remark(out, "; each is the box around a triangle");
+    /* Any mesh may have a few triangles of no size. */
+    if (reader.coarse_triangles > out->rows / 2)
+        scene_file_note(out, "rounding to float may move most triangles by a good part of their size; bring the mesh "
+                             "nearer to the origin");
     return read && scene_file_finish(out, path, why);
 }
 

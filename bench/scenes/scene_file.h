@@ -10,6 +10,9 @@
 #define SCENE_FILE_MAX_ROWS (UINT32_C(1) << 26)
 #define SCENE_FILE_MAX_NOTES 4
 
+/* Rounding to float is worth a note if it moves a shape by more than this share of its size. */
+#define SCENE_FILE_NOTABLE_ROUNDING 0.05
+
 typedef struct scene_file_row {
     shape_kind shape;
     uint32_t dimensions;

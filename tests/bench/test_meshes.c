@@ -59,6 +59,12 @@ TEST(no_vertex_of_an_obj_is_skipped_however_it_is_written) {
     assert_refuses("printf 'v 0 0 0\\nv 1 0\\n' >flat.obj; bench pairs flat.obj", "line 2: a vertex has 2 numbers");
 }
 
+TEST(a_mesh_that_is_too_far_from_the_origin_for_floats_gets_a_note) {
+    assert_exits(
+        0, "printf 'v 5000000.1 0 0\\nv 5000000.4 0 0\\nv 5000000.1 0.3 0\\nf 1 2 3' >far.obj; bench pairs far.obj");
+    assert_holds(shell_err, "note: far.obj: rounding to float");
+}
+
 TEST(a_gltf_extension_that_changes_the_geometry_is_refused_by_name) {
     assert_refuses("echo '{\"extensionsRequired\":[\"KHR_texture_transform\",\"KHR_mesh_quantization\"]}' >a.gltf;"
                    "bench pairs a.gltf",
@@ -103,6 +109,7 @@ int main(void) {
         cmocka_unit_test(node_transforms_apply_from_the_leaf_up),
         cmocka_unit_test(a_mesh_is_read_as_triangles_on_request),
         cmocka_unit_test(no_vertex_of_an_obj_is_skipped_however_it_is_written),
+        cmocka_unit_test(a_mesh_that_is_too_far_from_the_origin_for_floats_gets_a_note),
         cmocka_unit_test(a_gltf_extension_that_changes_the_geometry_is_refused_by_name),
         cmocka_unit_test(gltf_nodes_past_the_limits_are_refused),
         cmocka_unit_test(a_mesh_of_another_type_gets_the_list_of_types),
