@@ -61,10 +61,7 @@ replay_data *replay_data_create(const scene_facts *facts, double frame_rate) {
 
     json_object *json = replay->json = json_object_new_object();
     json_add_text(json, "name", facts->name);
-    json_object *shapes = json_add_array(json, "shapes");
-    for (shape_kind shape = 0; shape < SHAPE_KIND_COUNT; shape++)
-        json_object_array_add(shapes,
-                              facts->kind_set & SHAPE_BIT(shape) ? json_object_new_string(shape_keyword(shape)) : NULL);
+    json_add_count(json, "kindSet", facts->kind_set);
     json_add_count(json, "dimensions", facts->dimensions);
     json_add_text(json, "target", carom_target_name());
     json_add_number(json, "frameRate", frame_rate);

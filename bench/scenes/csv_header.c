@@ -219,7 +219,10 @@ static header_match explain_no_fit(const csv_layout layouts[LAYOUT_COUNT], failu
 }
 
 header_match csv_header_read(const csv_cells *cells, csv_header *out, failure *why) {
-    if (cells->count < 2) return HEADER_NONE;
+    uint32_t words = 0;
+    for (uint32_t cell = 0; cell < cells->count; cell++)
+        words += cells->text[cell][strspn(cells->text[cell], "0123456789+-.,")] != '\0';
+    if (words < 2) return HEADER_NONE; /* a row of numbers, which needs no search for names */
     name_index names;
     name_index_build(&names, cells);
     csv_layout layouts[LAYOUT_COUNT];

@@ -7,20 +7,10 @@
 #include <math.h>
 #include <string.h>
 
-/* Reads a number only in the form in which printf writes it, so that its text can be made again from the key. */
-static bool parse_plain(const char *cell, uint32_t *key) {
-    uint64_t value = 0;
-    size_t length = 0;
-    for (; length < 10 && cell[length] >= '0' && cell[length] <= '9'; length++)
-        value = 10 * value + (uint64_t)(cell[length] - '0');
-    *key = (uint32_t)value;
-    return length > 0 && !cell[length] && value <= UINT32_MAX && (cell[0] != '0' || length == 1);
-}
-
 bool key_column_read(key_column *column, const char *cell, uint32_t *earlier, uint32_t count, uint32_t *key,
                      failure *why) {
     if (column->texts.count == 0) {
-        if (parse_plain(cell, key)) return true;
+        if (csv_parse_plain(cell, key)) return true;
         for (uint32_t i = 0; i < count; i++) {
             char digits[sizeof "4294967295"];
             snprintf(digits, sizeof digits, "%" PRIu32, earlier[i]);

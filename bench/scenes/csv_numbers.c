@@ -71,7 +71,17 @@ bool csv_parse_double(const char *cell, double *value) {
     return fills_cell(text, end);
 }
 
+bool csv_parse_plain(const char *cell, uint32_t *value) {
+    uint64_t number = 0;
+    size_t length = 0;
+    for (; length < 10 && cell[length] >= '0' && cell[length] <= '9'; length++)
+        number = 10 * number + (uint64_t)(cell[length] - '0');
+    *value = (uint32_t)number;
+    return length > 0 && !cell[length] && number <= UINT32_MAX && (cell[0] != '0' || length == 1);
+}
+
 bool csv_parse_whole(const char *cell, uint32_t *value) {
+    if (csv_parse_plain(cell, value)) return true;
     double number;
     if (!csv_parse_double(cell, &number) || !(number >= 0 && number <= UINT32_MAX) || number != floor(number))
         return false;

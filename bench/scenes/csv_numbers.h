@@ -20,6 +20,9 @@ bool csv_check_decimal_marks(const decimal_marks *marks, const char *path, failu
 /* Reads a cell as the nearest double, with either decimal mark. False if it is not a number. */
 bool csv_parse_double(const char *cell, double *value);
 
+/* Reads a 32-bit number only in the form in which printf writes it, so that the value gives the text again. */
+bool csv_parse_plain(const char *cell, uint32_t *value);
+
 /* Reads a whole number from 0 to UINT32_MAX, also when it is written as 7.0 or 1e3. False for anything else, and for
  * 1.000, which may mean a thousand. */
 bool csv_parse_whole(const char *cell, uint32_t *value);

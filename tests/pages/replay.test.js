@@ -349,7 +349,11 @@ test("a tap on a partner's id goes to that partner, and stays there", () =>
     }));
 
 test("mixed shapes, groups, masks and named ids are shown as the file gave them", () => {
-    const rows = ["id,group,shape,x,y,radius,hx,hy,category,mask", "<b>floor,,box,0,-1,,9,1", "ball 1,4,sphere,0,1,1,,,,-255"];
+    const rows = [
+        "id,group,shape,x,y,radius,hx,hy,category,mask",
+        "<b>floor,,box,0,-1,,9,1",
+        "ball 1,4,sphere,0,1,1,,,,-255",
+    ];
     return withPage(["replay", save("named.csv", rows.join("\n"))], {}, async (page) => {
         assert.match(await page.textContent("#summary"), /2D rectangles, circles/);
         await page.getByLabel("Object id").pressSequentially("ball 1");

@@ -20,7 +20,7 @@
  * The drawn objects and their pairs. An array that the scene lacks, such as layers or z in 2D, is empty.
  * @typedef {object} FrameArrays
  * @property {Uint32Array} ids
- * @property {Uint32Array} kinds indices into ReplayJson.shapes, if the scene has several
+ * @property {Uint32Array} kinds indices into KINDS, if the scene has several
  * @property {Uint32Array} layers
  * @property {Uint32Array} groups
  * @property {Uint32Array} eventBits
@@ -35,7 +35,7 @@
 /**
  * @typedef {object} ReplayJson
  * @property {string} name
- * @property {(Kind | null)[]} shapes null for each kind that the scene lacks
+ * @property {number} kindSet a bit for each of KINDS that the scene has
  * @property {2 | 3} dimensions
  * @property {string} target
  * @property {number} frameRate
@@ -46,6 +46,9 @@
  * @property {FrameFigures[]} frames
  * @property {string} packed
  */
+
+/** As the enum shape_kind in frame.h. No page has lines. */
+const KINDS = /** @type {Kind[]} */ (["box", "sphere", "segment", "line", "capsule", "oriented_box", "triangle"]);
 
 /** @type {EventKind[]} in the order of an object's event bits */
 const EVENT_KINDS = ["enter", "stay", "exit"];
@@ -70,7 +73,7 @@ class Replay {
     constructor(data, numbers) {
         const unpacker = new Unpacker(numbers);
         this.facts = data;
-        this.kinds = data.shapes.filter((kind) => kind !== null);
+        this.kinds = KINDS.filter((_, kind) => (data.kindSet >> kind) & 1);
         /** @type {Frame[]} */
         this.frames = data.frames.map((figures) => ({ ...figures, ...unpacker.readFrame() }));
         this.idsByName = new Map(Object.entries(data.idNames ?? {}).map(([id, name]) => [name, Number(id)]));
@@ -104,7 +107,7 @@ class Replay {
      * @param {number} index
      */
     kindOf(frame, index) {
-        return (frame.kinds.length > 0 && this.facts.shapes[frame.kinds[index]]) || this.kinds[0];
+        return this.kinds.length === 1 ? this.kinds[0] : KINDS[frame.kinds[index]];
     }
 
     /**
