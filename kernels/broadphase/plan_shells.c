@@ -88,10 +88,11 @@ static uint32_t end_of_shell(const sampled_box *boxes, uint32_t count, uint32_t 
 
 bool carom_plan_shells(const box_sample *sample, const sample_stats *stats, uint32_t boxes, uint32_t depth,
                        cell_grid *out) {
-    sampled_box measured[SAMPLE_LIMIT], sorted[SAMPLE_LIMIT];
+    sampled_box measured[SAMPLE_LIMIT];
     float center[3], cuts[SLAB_LIMIT];
     const uint32_t count = sample->count;
     if (!measure_from_smallest(sample, center, measured) || !has_core(measured, count, stats)) return false;
+    sampled_box sorted[SAMPLE_LIMIT] = {{0, 0}};
     sort_outermost_first(measured, count, sorted);
 
     const uint32_t fewest = max_u32(FEWEST_IN_SLAB * count / boxes, FEWEST_SAMPLED);

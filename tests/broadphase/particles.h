@@ -32,7 +32,7 @@ static inline particle_recipe draw_particle_recipe(uint64_t *seed, uint32_t coun
     recipe.stretch[(axis + 1) % recipe.dimensions] = 1 / recipe.stretch[axis];
     recipe.lattice = lattices[draw_below(seed, 4)];
     recipe.strangers = draw_below(seed, 3) ? draw_below(seed, 120) : 0;
-    recipe.scale = scales[draw_below(seed, count < 1300 ? 8 : 6)]; /* the last two make brute force slow */
+    recipe.scale = scales[draw_below(seed, 8)];
     recipe.offset = draw_below(seed, 4) ? -3 : 30000;
     return recipe;
 }

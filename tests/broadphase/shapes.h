@@ -1,5 +1,5 @@
-/* Sets of any shape in arrays of the exact size, and their touching pairs by brute force. The brute force asks the
- * batch kernels about every pair, and so shares no step with the broadphase. */
+/* Sets of any shape in arrays of the exact size, and their touching pairs by brute force: every two shapes' bounds are
+ * compared, and those that overlap are tested singly. The bounds and the single test have oracles of their own. */
 #ifndef TESTS_BROADPHASE_SHAPES_H
 #define TESTS_BROADPHASE_SHAPES_H
 
@@ -80,7 +80,7 @@ static inline void set_shape_of_box(shape_set set, uint32_t index, carom_aabb bo
 /* Frees the boxes. */
 static inline shape_set shapes_of_boxes(carom_shape shape, box_set boxes) {
     const shape_set set = make_shapes(shape, boxes.count, boxes.dimensions);
-    for (uint32_t i = 0; i < set.count; i++) {
+    for (uint32_t i = 0; i < boxes.count; i++) {
         carom_aabb box = get_box(boxes, i);
         if (boxes.dimensions == 2 && shape != CAROM_SHAPE_AABB) box.max[2] = 1; /* so that circles have a radius */
         set_shape_of_box(set, i, box, i * 0x9E3779B9U >> 29);
@@ -107,24 +107,45 @@ static inline uint32_t count_invalid_shapes(shape_set set) {
     return invalid;
 }
 
-/* Counts the touching pairs. If there is a table with a bit for each (a, b), it flips their bits. */
-static inline size_t touch_by_brute_force(shape_set a, const shape_set *b, uint8_t *table) {
+static inline box_set bounds_of_shapes(shape_set set) {
+    const box_set bounds = make_boxes(set.count, 3);
+    const carom_geometries view = geometries_from(set, 0);
+    const carom_aabb_arrays arrays = {{bounds.min[0], bounds.min[1], bounds.min[2]},
+                                      {bounds.max[0], bounds.max[1], bounds.max[2]}};
+    if (carom_geometries_bounds(&view, &arrays) != CAROM_OK) abort();
+    return bounds;
+}
+
+/* The first box from `from` on that overlaps the given one, or the count. */
+__attribute__((no_sanitize("address", "undefined", "thread"))) static inline uint32_t
+next_overlapping(const box_set *set, uint32_t from, carom_aabb box) {
+    for (; from < set->count; from++)
+        if ((box.min[0] <= set->max[0][from]) & (set->min[0][from] <= box.max[0]) & (box.min[1] <= set->max[1][from]) &
+                (set->min[1][from] <= box.max[1]) &&
+            box.min[2] <= set->max[2][from] && set->min[2][from] <= box.max[2])
+            break;
+    return from;
+}
+
+/* Counts the touching pairs, and may stop once there are more than most. If there is a table with a bit for each (a,
+ * b), it flips their bits. */
+static inline size_t touch_by_brute_force(shape_set a, const shape_set *b, size_t most, uint8_t *table) {
     const shape_set other = b ? *b : a;
-    uint32_t *const indices = malloc((other.count + 1) * sizeof *indices);
+    const box_set a_bounds = bounds_of_shapes(a), b_bounds = bounds_of_shapes(other);
     size_t pairs = 0;
-    for (uint32_t i = 0; i < a.count; i++) {
-        const uint32_t first = b ? 0 : i + 1;
-        const carom_geometries rest = geometries_from(other, first);
-        const carom_geometry probe = get_shape(a, i);
-        uint32_t found;
-        if (carom_geometries_query(&rest, &probe, indices, &found) != CAROM_OK) abort();
-        pairs += found;
-        for (uint32_t k = 0; table && k < found; k++) {
-            const size_t bit = (size_t)i * other.count + first + indices[k];
-            table[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    for (uint32_t i = 0; i < a_bounds.count && pairs <= most; i++) {
+        const carom_geometry first = get_shape(a, i);
+        const carom_aabb box = get_box(a_bounds, i);
+        for (uint32_t j = b ? 0 : i + 1; (j = next_overlapping(&b_bounds, j, box)) < other.count; j++) {
+            const carom_geometry second = get_shape(other, j);
+            if (!carom_geometry_overlaps(&first, &second)) continue;
+            const size_t bit = (size_t)i * other.count + j;
+            if (table) table[bit / 8] ^= (uint8_t)(1 << bit % 8);
+            pairs++;
         }
     }
-    free(indices);
+    free_boxes(a_bounds);
+    free_boxes(b_bounds);
     return pairs;
 }
 
@@ -132,7 +153,7 @@ static inline size_t touch_by_brute_force(shape_set a, const shape_set *b, uint8
 static inline bool touch_as_brute_force_says(shape_set a, const shape_set *b, carom_pairs found) {
     const size_t row = b ? b->count : a.count;
     uint8_t *const table = calloc(a.count * row / 8 + 1, 1);
-    bool agrees = found.count == touch_by_brute_force(a, b, table);
+    bool agrees = found.count == touch_by_brute_force(a, b, found.count, table);
     for (size_t i = 0; agrees && i < found.count; i++) {
         const size_t bit = found.items[i].a * row + found.items[i].b;
         agrees = found.items[i].a < a.count && found.items[i].b < row && table[bit / 8] >> bit % 8 & 1;

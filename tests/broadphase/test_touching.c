@@ -18,7 +18,7 @@ static void expect_scratch_within_limit(carom_broadphase_statistics did) {
 }
 
 /* Every target, each with another number of workers, must give one order and the same statistics, which are returned.
- * Brute force checks the second target, or the only one. */
+ * Brute force checks the first target. */
 static carom_broadphase_statistics check_everywhere(shape_set a, const shape_set *b, uint64_t round) {
     static const uint32_t worker_counts[] = {2, 3, 64};
     carom_broadphase_statistics first = {0};
@@ -37,8 +37,7 @@ static carom_broadphase_statistics check_everywhere(shape_set a, const shape_set
             first = did;
             order = digest;
         }
-        if (digest != order ||
-            (target_index == (carom_target_at(1) ? 1 : 0) && !touch_as_brute_force_says(a, b, found)))
+        if (digest != order || (target_index == 0 && !touch_as_brute_force_says(a, b, found)))
             fail_msg("round %d is wrong on %s", (int)round, carom_target_name());
         carom_broadphase_destroy(broadphase);
     }
@@ -52,8 +51,7 @@ static void check_mixture(uint64_t round, carom_shape a_shape, const carom_shape
     uint64_t seed = round * 1000003 + count;
     const uint32_t dimensions = a_shape == CAROM_SHAPE_SEGMENT || draw_below(&seed, 3) == 0 ? 2 : 3;
     const uint32_t split = b_shape ? draw_below(&seed, count + 1) : 0;
-    mixture mix = draw_mixture(&seed, count, dimensions);
-    if (count > 300) mix.scale = 1; /* at the other scales, brute force needs exact arithmetic for every pair */
+    const mixture mix = draw_mixture(&seed, count, dimensions);
     const shape_set a = shapes_of_boxes(a_shape, draw_boxes(&seed, &mix, count - split, dimensions));
     const shape_set b = shapes_of_boxes(b_shape ? *b_shape : a_shape,
                                         draw_boxes(&seed, &mix, split, round % 5 ? dimensions : 5 - dimensions));

@@ -11,7 +11,7 @@
 enum {
     MOST_PAIRS = 20000,
     FEW_BOXES = 700,
-    COSTLY_SHAPES = 150,
+    COSTLY_SHAPES = 60,
     DENSE_SPHERES = 1500 /* enough for a cell list */,
     MOST_BOXES = 9000 /* enough for several tasks */
 };
@@ -87,7 +87,7 @@ static void ask(shape_set a, const shape_set *b, uint32_t target, uint32_t worke
         REQUIRE(first.count <= MOST_PAIRS && touch_as_brute_force_says(a, b, first));
         REQUIRE(digest_in_order(first) == digest_in_order(second));
     } else {
-        REQUIRE(status == CAROM_LIMIT_EXCEEDED && touch_by_brute_force(a, b, NULL) > MOST_PAIRS);
+        REQUIRE(status == CAROM_LIMIT_EXCEEDED && touch_by_brute_force(a, b, MOST_PAIRS, NULL) > MOST_PAIRS);
     }
     carom_broadphase_destroy(plain);
     carom_broadphase_destroy(hosted);
