@@ -23,7 +23,7 @@ endif()
 # Every file of kernel rows is named *_kernels.c.
 file(GLOB kernel_tables CONFIGURE_DEPENDS suites/kernels/*_kernels.c)
 file(GLOB sources CONFIGURE_DEPENDS
-    commands/*.c common/*.c scenes/*.c shim/*.cpp suites/*.c suites/kernels/*.c)
+    commands/*.c common/*.c profile/*.c scenes/*.c shim/*.cpp suites/*.c suites/kernels/*.c)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 set(build_facts "${CMAKE_CURRENT_BINARY_DIR}/build_facts.c")

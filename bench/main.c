@@ -18,6 +18,7 @@ static const command commands[] = {
     {"generate", "write a scene as CSV", generate_command},
     {"pairs", "write a scene's touching pairs as CSV", pairs_command},
     {"events", "write a scene's enter, stay and exit events as CSV", events_command},
+    {"profile", "say why a scene's slowest frames were slow", profile_command},
     {"compare", "judge one result file, or one target, against another", compare_command},
     {"ab", "run two builds in turn, and judge the second", ab_command},
     {"report", "draw result files as a web page", report_command},

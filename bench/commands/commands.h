@@ -10,6 +10,7 @@ int info_command(int argc, char **argv);
 int generate_command(int argc, char **argv);
 int pairs_command(int argc, char **argv);
 int events_command(int argc, char **argv);
+int profile_command(int argc, char **argv);
 int compare_command(int argc, char **argv);
 int ab_command(int argc, char **argv);
 int report_command(int argc, char **argv);

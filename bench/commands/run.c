@@ -5,9 +5,11 @@
 #include "common/output.h"
 #include "common/platform.h"
 #include "common/progress.h"
+#include "peers/user_peer.h"
 #include "shim/name_filter.h"
 #include "shim/thread_pool.h"
 #include "suites/overview.h"
+#include "suites/peer_trial.h"
 #include "suites/schedule.h"
 
 #include <string.h>
@@ -25,7 +27,7 @@ typedef struct task {
 
 struct session {
     run_settings settings;
-    const char *targets; /* or NULL */
+    const char *targets, *peer_path; /* or NULL */
     uint32_t workers;
     carom_options threads;
     harness_requests requests;
@@ -68,11 +70,22 @@ static bool check_targets(const session *run, failure *why) {
     return true;
 }
 
+static bool check_user_peer(const session *run, failure *why) {
+    const broadphase_peer *const peer = run->settings.user_peer;
+    for (size_t i = 0; i < run->rows.count; i++)
+        if (run->rows.items[i].baseline == peer) return true;
+    return !peer || FAIL(why,
+                         "the peer '%s' has no row in this run; it needs a scene of at most %d valid, finite boxes in "
+                         "its dimensions",
+                         peer->name, MAX_PEER_COUNT);
+}
+
 static bool choose_rows(session *run, failure *why) {
     row_list *rows = &run->rows;
     calibration_suite.plan(&run->settings, rows);
     const size_t calibrations = rows->count;
     suites_plan(&run->settings, rows);
+    if (!check_user_peer(run, why)) return false;
     name_filter *filter =
         check_targets(run, why) ? name_filter_create(run->requests.filter, "--benchmark_filter", why) : NULL;
     if (!filter) return false;
@@ -180,6 +193,10 @@ static bool execute(session *run, failure *why) {
         if (!thread_pool_start(&run->threads, run->workers)) return FAIL(why, "cannot start the threads");
         run->settings.threads = &run->threads;
     }
+    if (run->peer_path) {
+        run->settings.user_peer = user_peer_load(run->peer_path, why);
+        if (!run->settings.user_peer) return false;
+    }
     run->details |= run->settings.covers == COVER_FULL || run->settings.scene_name || run->settings.count ||
                     run->settings.threads || run->targets || run->requests.filter;
     if (!open_file(&run->settings, why) || !choose_rows(run, why)) return false;
@@ -203,6 +220,7 @@ int run_command(int argc, char **argv) {
         {"target", 0, "NAME,...", "only these targets, baselines or peers", .text = &run.targets},
         {"threads", 0, "N", "also run the broadphase and the world on N threads", .integer = &run.workers, .min = 1,
          .max = 256},
+        {"peer", 0, "LIBRARY", "also time your own broadphase; see carom_bench_peer.h", .text = &run.peer_path},
         {"full", 0, NULL, "every size, scene and hit rate", .flag = &full},
         {"details", 0, NULL, "print the full tables, as any option that chooses rows does", .flag = &run.details},
     };

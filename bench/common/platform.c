@@ -43,7 +43,14 @@ bool platform_replace(const char *from, const char *to) {
 
 uint32_t platform_process_id(void) { return GetCurrentProcessId(); }
 
+platform_function platform_load_function(const char *path, const char *name, const char **problem) {
+    const HMODULE library = LoadLibraryA(path);
+    *problem = library ? "it does not export the function" : "it is missing, or no DLL for this CPU";
+    return library ? (platform_function)GetProcAddress(library, name) : NULL;
+}
+
 #else
+#include <dlfcn.h>
 #include <unistd.h>
 
 uint64_t platform_now(void) {
@@ -83,6 +90,18 @@ bool platform_replace(const char *from, const char *to) {
 }
 
 uint32_t platform_process_id(void) { return (uint32_t)getpid(); }
+
+/* The path is made absolute, since dlopen looks for a bare name only in the system's folders. */
+platform_function platform_load_function(const char *path, const char *name, const char **problem) {
+    char *const resolved = platform_resolve(path);
+    void *const library = dlopen(resolved, RTLD_NOW | RTLD_LOCAL), *const symbol =
+                                                                       library ? dlsym(library, name) : NULL;
+    free(resolved);
+    *problem = dlerror();
+    platform_function function;
+    memcpy(&function, &symbol, sizeof function);
+    return function;
+}
 #endif
 
 static const char *volatile unfinished_path;

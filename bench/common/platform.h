@@ -47,4 +47,9 @@ void platform_obey_interrupt(void);
 
 uint32_t platform_process_id(void);
 
+/* Loads the shared library in a file, for good, and finds a function in it. On failure it returns NULL, and says why.
+ */
+typedef void (*platform_function)(void);
+platform_function platform_load_function(const char *path, const char *name, const char **problem);
+
 #endif

@@ -1,6 +1,7 @@
 option(CAROM_BENCH_PEERS "Compare with Abseil, Bullet, Box2D, CGAL, Embree, FCL and nanoflann, where they are installed" ON)
 
-target_sources(carom-bench-core PRIVATE hash_maps.cpp peers.c sweep.cpp)
+target_sources(carom-bench-core PRIVATE hash_maps.cpp peers.c sweep.cpp user_peer.c)
+target_link_libraries(carom-bench-core PRIVATE ${CMAKE_DL_LIBS})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT WIN32)
     target_sources(carom-bench-core PRIVATE cell_list.cpp)
     set_property(SOURCE peers.c TARGET_DIRECTORY carom-bench-core APPEND PROPERTY

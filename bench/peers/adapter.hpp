@@ -12,7 +12,7 @@ using PairList = std::vector<carom_pair>;
 
 inline carom_pairs view_of(const PairList &pairs) { return {pairs.data(), pairs.size()}; }
 
-inline carom_aabb box_at(const carom_aabbs &boxes, uint32_t i) {
+inline carom_aabb box_at(const carom_bench_frame &boxes, uint32_t i) {
     const bool is_3d = boxes.min[2] != nullptr;
     return {{boxes.min[0][i], boxes.min[1][i], is_3d ? boxes.min[2][i] : 0},
             {boxes.max[0][i], boxes.max[1][i], is_3d ? boxes.max[2][i] : 0}};
@@ -31,17 +31,19 @@ void *create_peer([[maybe_unused]] bool single_use) {
         return new Peer;
 }
 
-enum PeerTraits : unsigned { DOES_2D = 1, DOES_3D = 2, KEEPS_STATE = 4 };
+enum PeerTraits : unsigned {
+    DOES_2D = CAROM_BENCH_PEER_2D,
+    DOES_3D = CAROM_BENCH_PEER_3D,
+    KEEPS_STATE = CAROM_BENCH_PEER_KEEPS_STATE
+};
 
 template <typename Peer>
 constexpr broadphase_peer adapt(const char *name, unsigned traits, const peer_queries *queries = nullptr) noexcept {
     return {name,
-            (traits & DOES_2D) != 0,
-            (traits & DOES_3D) != 0,
-            (traits & KEEPS_STATE) != 0,
+            traits,
             create_peer<Peer>,
             [](void *state) { delete static_cast<Peer *>(state); },
-            [](void *state, const carom_aabbs *boxes) { static_cast<Peer *>(state)->update(*boxes); },
+            [](void *state, const carom_bench_frame *boxes) { static_cast<Peer *>(state)->update(*boxes); },
             [](void *state) { return view_of(static_cast<Peer *>(state)->candidates()); },
             queries};
 }

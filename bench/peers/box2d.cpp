@@ -4,18 +4,23 @@
 
 #include <box2d/b2_broad_phase.h>
 
+#include <utility>
+
 namespace {
 
 class Box2d {
   public:
-    void update(const carom_aabbs &boxes) {
-        proxies_.resize(boxes.count);
+    void update(const carom_bench_frame &boxes) {
+        proxies_.resize(boxes.handle_limit);
+        for (uint32_t k = 0; k < boxes.removed_count; k++)
+            tree_.DestroyProxy(std::exchange(proxies_[boxes.removed[k]].id, b2BroadPhase::e_nullProxy));
         for (uint32_t i = 0; i < boxes.count; i++) {
-            Proxy &proxy = proxies_[i];
+            Proxy &proxy = proxies_[boxes.handles[i]];
             const carom_aabb box = box_at(boxes, i);
             const b2AABB bounds{{box.min[0], box.min[1]}, {box.max[0], box.max[1]}};
             if (proxy.id == b2BroadPhase::e_nullProxy)
-                proxy.id = tree_.CreateProxy(bounds, &proxy);
+                proxy.id = tree_.CreateProxy(
+                    bounds, reinterpret_cast<void *>(uintptr_t{boxes.handles[i]})); // NOLINT(performance-no-int-to-ptr)
             else if (!same_box(box, proxy.box))
                 tree_.MoveProxy(proxy.id, bounds, displacement(proxy.box, box));
             proxy.box = box;
@@ -23,7 +28,7 @@ class Box2d {
         tree_.UpdatePairs(this);
     }
 
-    void AddPair(void *a, void *b) { pairs_.push_back({index_of(a), index_of(b)}); }
+    void AddPair(void *a, void *b) { pairs_.push_back({handle_of(a), handle_of(b)}); }
 
     const PairList &candidates() const { return pairs_; }
 
@@ -40,9 +45,7 @@ class Box2d {
         return moved.LengthSquared() > size.LengthSquared() ? b2Vec2(0, 0) : moved;
     }
 
-    uint32_t index_of(void *proxy) const {
-        return static_cast<uint32_t>(static_cast<Proxy *>(proxy) - proxies_.data());
-    }
+    static uint32_t handle_of(void *user_data) { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(user_data)); }
 
     b2BroadPhase tree_;
     std::vector<Proxy> proxies_;

@@ -5,13 +5,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace {
 
 btVector3 vector_of(const float *xyz) { return {xyz[0], xyz[1], xyz[2]}; }
 
-// A proxy's unique id counts from 1, in the order of creation.
-uint32_t index_of(const btBroadphaseProxy *proxy) { return static_cast<uint32_t>(proxy->getUid() - 1); }
+// A proxy's client object is its handle.
+uint32_t handle_of(const btBroadphaseProxy *proxy) {
+    return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(proxy->m_clientObject));
+}
 
 // The tree holds padded boxes, so each callback tests the true one.
 struct BoxCallback final : btBroadphaseAabbCallback {
@@ -20,7 +23,7 @@ struct BoxCallback final : btBroadphaseAabbCallback {
     uint32_t found = 0;
 
     bool process(const btBroadphaseProxy *proxy) override {
-        if (TestAabbAgainstAabb2(min, max, proxy->m_aabbMin, proxy->m_aabbMax)) indices[found++] = index_of(proxy);
+        if (TestAabbAgainstAabb2(min, max, proxy->m_aabbMin, proxy->m_aabbMax)) indices[found++] = handle_of(proxy);
         return true;
     }
 };
@@ -44,8 +47,8 @@ struct RayCallback final : btBroadphaseRayCallback {
             enter = std::max(enter, std::min(low[axis], high[axis]));
             leave = std::min(leave, std::max(low[axis], high[axis]));
         }
-        if (enter <= leave && (enter < closest.t || (enter == closest.t && index_of(proxy) < closest.id)))
-            closest = {index_of(proxy), enter};
+        if (enter <= leave && (enter < closest.t || (enter == closest.t && handle_of(proxy) < closest.id)))
+            closest = {handle_of(proxy), enter};
         return true;
     }
 };
@@ -60,21 +63,26 @@ class Bullet {
 
     // destroyProxy searches all pairs each time. The tree frees its nodes and pairs itself.
     ~Bullet() {
-        for (btBroadphaseProxy *proxy : proxies_)
-            btAlignedFree(proxy);
+        for (const Object &object : objects_)
+            btAlignedFree(object.proxy);
     }
 
     // A box that has not moved is left alone, so that Bullet puts it in its tree of fixed objects.
-    void update(const carom_aabbs &boxes) {
+    void update(const carom_bench_frame &boxes) {
+        objects_.resize(boxes.handle_limit);
+        for (uint32_t k = 0; k < boxes.removed_count; k++)
+            tree_.destroyProxy(std::exchange(objects_[boxes.removed[k]].proxy, nullptr), nullptr);
         for (uint32_t i = 0; i < boxes.count; i++) {
+            Object &object = objects_[boxes.handles[i]];
             const carom_aabb box = box_at(boxes, i);
             const btVector3 min = vector_of(box.min), max = vector_of(box.max);
-            if (i == proxies_.size()) {
-                proxies_.push_back(tree_.createProxy(min, max, BOX_SHAPE_PROXYTYPE, nullptr, 1, 1, nullptr));
-                last_.push_back(box);
-            } else if (!same_box(box, last_[i])) {
-                tree_.setAabb(proxies_[i], min, max, nullptr);
-                last_[i] = box;
+            if (object.proxy == nullptr) {
+                void *const client =
+                    reinterpret_cast<void *>(uintptr_t{boxes.handles[i]}); // NOLINT(performance-no-int-to-ptr)
+                object = {tree_.createProxy(min, max, BOX_SHAPE_PROXYTYPE, client, 1, 1, nullptr), box};
+            } else if (!same_box(box, object.box)) {
+                tree_.setAabb(object.proxy, min, max, nullptr);
+                object.box = box;
             }
         }
         tree_.calculateOverlappingPairs(nullptr);
@@ -84,7 +92,7 @@ class Bullet {
         const btBroadphasePairArray &found = tree_.getOverlappingPairCache()->getOverlappingPairArray();
         pairs_.clear();
         for (int i = 0; i < found.size(); i++)
-            pairs_.push_back({index_of(found[i].m_pProxy0), index_of(found[i].m_pProxy1)});
+            pairs_.push_back({handle_of(found[i].m_pProxy0), handle_of(found[i].m_pProxy1)});
         return pairs_;
     }
 
@@ -107,9 +115,13 @@ class Bullet {
     }
 
   private:
+    struct Object {
+        btBroadphaseProxy *proxy = nullptr;
+        carom_aabb box{};
+    };
+
     btDbvtBroadphase tree_;
-    std::vector<btBroadphaseProxy *> proxies_;
-    std::vector<carom_aabb> last_;
+    std::vector<Object> objects_; // by handle
     PairList pairs_;
 };
 

@@ -5,13 +5,13 @@ namespace {
 
 class Cgal {
   public:
-    void update(const carom_aabbs &boxes) { boxes.min[2] != nullptr ? find(boxes, solid_) : find(boxes, flat_); }
+    void update(const carom_bench_frame &boxes) { boxes.min[2] != nullptr ? find(boxes, solid_) : find(boxes, flat_); }
 
     const PairList &candidates() const { return pairs_; }
 
   private:
     template <typename Item>
-    void find(const carom_aabbs &boxes, std::vector<Item> &items) {
+    void find(const carom_bench_frame &boxes, std::vector<Item> &items) {
         items.resize(boxes.count);
         for (uint32_t i = 0; i < boxes.count; i++) {
             items[i].index = i;

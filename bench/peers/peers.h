@@ -2,6 +2,8 @@
 #ifndef BENCH_PEERS_H
 #define BENCH_PEERS_H
 
+#include "peers/carom_bench_peer.h"
+
 #include <carom/carom.h>
 
 CAROM_BEGIN
@@ -15,18 +17,19 @@ typedef struct peer_queries {
 
 typedef struct broadphase_peer {
     const char *name;
-    bool does_2d, does_3d;
-    bool keeps_state;                 /* it starts from the last frame, so every update must have the same count */
+    uint32_t traits;                  /* carom_bench_peer_trait */
     void *(*create)(bool single_use); /* true if it will probably get just one update */
     void (*destroy)(void *state);
 
-    /* The timed part. The boxes are valid and finite. */
-    void (*update)(void *state, const carom_aabbs *boxes);
-
-    /* Every overlapping pair, either way round; perhaps also near misses and repeats, which cost the peer nothing. */
+    /* As update and pairs in carom_bench_peer.h. */
+    void (*update)(void *state, const carom_bench_frame *frame);
     carom_pairs (*candidates)(void *state);
     const peer_queries *queries; /* or NULL */
 } broadphase_peer;
+
+static inline bool peer_keeps_state(const broadphase_peer *peer) {
+    return (peer->traits & CAROM_BENCH_PEER_KEEPS_STATE) != 0;
+}
 
 typedef struct pair_cache_peer {
     const char *name;

@@ -7,7 +7,7 @@ namespace {
 
 class Sweep {
   public:
-    void update(const carom_aabbs &boxes) {
+    void update(const carom_bench_frame &boxes) {
         entries_.resize(boxes.count);
         for (uint32_t i = 0; i < boxes.count; i++)
             entries_[i] = {box_at(boxes, i), i};

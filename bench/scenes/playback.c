@@ -174,7 +174,7 @@ static carom_status edit_world(carom_world *world, const edits *pending, const f
 
 static bool step_world(playback *player, const frame *shapes, playback_result *out, failure *why) {
     plan_edits(player, shapes);
-    const uint64_t began = platform_now();
+    const uint64_t began = out->started = platform_now();
     if (!library_succeeded(edit_world(player->world, &player->pending, shapes), "editing the world", why)) return false;
     out->put_nanoseconds = platform_now() - began;
     if (!library_succeeded(carom_world_step(player->world, &out->events), "carom_world_step", why)) return false;
@@ -184,7 +184,7 @@ static bool step_world(playback *player, const frame *shapes, playback_result *o
 
 static bool step_pair_cache(playback *player, const frame *shapes, playback_result *out, failure *why) {
     carom_pairs pairs;
-    const uint64_t began = platform_now();
+    const uint64_t began = out->started = platform_now();
     if (!finder_id_pairs(&player->search, shapes, player->facts.collide, &pairs, why)) return false;
     out->statistics.find_ticks = platform_now() - began;
     const carom_status status = carom_pair_cache_update(player->cache, pairs, &out->events);

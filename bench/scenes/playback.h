@@ -8,6 +8,7 @@ typedef struct playback playback;
 
 typedef struct playback_result {
     carom_events events;               /* pairs of ids; valid until the next step */
+    uint64_t started;                  /* by platform_now */
     uint64_t nanoseconds;              /* spent in the library: the edits and the step */
     uint64_t put_nanoseconds;          /* of those, in the edits */
     carom_world_statistics statistics; /* its ticks are nanoseconds */

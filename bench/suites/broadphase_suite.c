@@ -117,16 +117,20 @@ static bool measure(const row *self, uint64_t iterations, measurement *out, fail
 static const row_methods methods = {solve, measure};
 
 /* In a still scene every frame costs a peer the same, so a few frames give its mean. */
+static void add_peer(row_list *rows, const row *model, const broadphase_peer *peer, bool still) {
+    if (!peer_suits(peer, model)) return;
+    row *added = rows_add(rows, model, "%s", peer->name);
+    added->baseline = peer;
+    if (peer_keeps_state(peer) && !still && added->min_iterations < MIN_BURSTY_FRAMES)
+        added->min_iterations = MIN_BURSTY_FRAMES;
+}
+
 static void add_rows(const run_settings *settings, row_list *rows, row model, bool with_peers, bool still) {
     rows_add_targets(rows, &model, settings->threads);
     if (!with_peers || settings->covers == COVER_CHECK) return;
-    for (const broadphase_peer *const *peer = broadphase_peers; *peer; peer++) {
-        if (!peer_suits(*peer, &model)) continue;
-        row *added = rows_add(rows, &model, "%s", (*peer)->name);
-        added->baseline = *peer;
-        if ((*peer)->keeps_state && !still && added->min_iterations < MIN_BURSTY_FRAMES)
-            added->min_iterations = MIN_BURSTY_FRAMES;
-    }
+    for (const broadphase_peer *const *peer = broadphase_peers; *peer; peer++)
+        add_peer(rows, &model, *peer, still);
+    if (settings->user_peer) add_peer(rows, &model, settings->user_peer, still);
     model.baseline = all_pairs_baseline;
     for (uint32_t i = 0; model.count <= MAX_SMALL_COUNT && (model.library_target = carom_target_at(i)) != NULL; i++)
         rows_add(rows, &model, "all-pairs-%s", model.library_target);
@@ -193,8 +197,9 @@ static double per_box(const row_list *rows, const row *self) {
 
 static double over_best_peer(const row_list *rows, const row *self) {
     double speedup = NAN;
-    for (const broadphase_peer *const *peer = broadphase_peers; *peer; peer++)
-        if (*peer != &sweep_peer) speedup = fmin(speedup, summary_speedup(rows, self, (*peer)->name));
+    for (const row *peer = rows->items; peer < rows->items + rows->count; peer++)
+        if (row_same_work(peer, self) && is_peer(peer) && peer->baseline != &sweep_peer)
+            speedup = fmin(speedup, row_time(peer) / row_time(self));
     return speedup;
 }
 

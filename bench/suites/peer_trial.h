@@ -3,6 +3,7 @@
 #define BENCH_PEER_TRIAL_H
 
 #include "peers/peers.h"
+#include "scenes/handles.h"
 #include "suites/frame_loop.h"
 
 /* A generated scene's answer is that of the last of these first frames, for peers and the library alike. */
@@ -17,8 +18,10 @@ typedef struct peer_trial {
     const broadphase_peer *peer;
     void *state;
     frame_loop loop;
-    frame shapes;                      /* of the last update */
-    carom_aabb watched[WATCHED_BOXES]; /* a sample of its boxes */
+    frame shapes; /* of the last update */
+    handle_map objects;
+    uint32_t watched_handles[WATCHED_BOXES]; /* a sample of its objects */
+    carom_aabb watched[WATCHED_BOXES];
 } peer_trial;
 
 /* Runs the checked frames of self, whose baseline is the peer. After success, call peer_trial_finish. */

@@ -12,12 +12,13 @@ typedef enum coverage {
 
 typedef struct run_settings {
     coverage covers;
-    bool with_read;               /* kernels also get the baseline that only reads their input */
-    const char *scene_name;       /* only this scene; or NULL */
-    const char *file_shape;       /* as in a scene_request; or NULL */
-    scene *file;                  /* open, if that is a file */
-    uint32_t count;               /* or 0 */
-    const carom_options *threads; /* or NULL */
+    bool with_read;                          /* kernels also get the baseline that only reads their input */
+    const char *scene_name;                  /* only this scene; or NULL */
+    const char *file_shape;                  /* as in a scene_request; or NULL */
+    scene *file;                             /* open, if that is a file */
+    uint32_t count;                          /* or 0 */
+    const carom_options *threads;            /* or NULL */
+    const struct broadphase_peer *user_peer; /* or NULL */
 } run_settings;
 
 typedef struct suite {

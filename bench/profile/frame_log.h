@@ -1,0 +1,55 @@
+/* What each frame of a scene cost in the world, and how much it had to do. */
+#ifndef BENCH_FRAME_LOG_H
+#define BENCH_FRAME_LOG_H
+
+#include "profile/task_log.h"
+#include "scenes/scene.h"
+
+/* The times are nanoseconds, and come first. */
+typedef enum frame_measure {
+    MEASURE_TIME,
+    MEASURE_EDIT_TIME,
+    MEASURE_PREPARE_TIME,
+    MEASURE_FIND_TIME,
+    MEASURE_EVENTS_TIME,
+    MEASURE_OBJECTS,
+    MEASURE_PUTS, /* that changed a shape, or added one */
+    MEASURE_SPAWNS,
+    MEASURE_REMOVALS,
+    MEASURE_AWAKE,
+    MEASURE_WAKES, /* the net number of resting objects that woke */
+    MEASURE_CANDIDATES,
+    MEASURE_PAIRS,
+    MEASURE_ENTERS,
+    MEASURE_EXITS,
+    MEASURE_HUB_PAIRS, /* the pairs and exits of the hub */
+    MEASURE_BYTES,
+    MEASURE_COUNT
+} frame_measure;
+
+enum { TIME_MEASURES = MEASURE_OBJECTS };
+
+/* Its column in the CSV, such as "find_ns". */
+const char *measure_name(frame_measure measure);
+
+typedef struct frame_record {
+    uint32_t number;
+    uint32_t hub; /* the id of an object that is in over a quarter of the pairs and exits, if there is one */
+    uint64_t values[MEASURE_COUNT];
+    uint64_t started, edited, ended; /* in the last pass, by platform_now */
+} frame_record;
+
+typedef struct frame_log {
+    frame_record *frames;
+    uint32_t count;
+} frame_log;
+
+/* Plays the scene that many times. Each frame keeps the times of its quickest pass, so that a disturbance from outside
+ * does not look like a slow frame. tasks, which may be NULL, ends with those of the last pass. The caller frees
+ * out->frames. */
+bool frame_log_record(scene *source, uint32_t passes, task_log *tasks, frame_log *out, failure *why);
+
+/* For each measure by itself, the value that this share of the frames do not exceed. */
+frame_record frame_log_quantile(const frame_log *log, double share);
+
+#endif

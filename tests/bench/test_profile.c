@@ -1,0 +1,76 @@
+/* The profile command, and a user's own peer. */
+#include "shell.h"
+
+/* 2,000 boxes on a grid, of which 20 move. Frame 20 adds as many again, frame 40 moves them all, and in frame 60 one
+ * box grows to cover the grid. They come to rest in between. */
+#define WRITE_LEVEL                                                                                                    \
+    "awk 'BEGIN { print \"frame,id,min_x,min_y,max_x,max_y\"; for (f = 0; f < 64; f++) for (i = 0; i < (f < 20 ? "     \
+    "2000 : 4000); i++) {"                                                                                             \
+    " x = i % 64 * 3 + (i < 20 ? f % 2 : f >= 40) / 4; y = int(i / 64) * 3; s = i == 0 && f == 60 ? 999 : 1;"          \
+    " print f \",\" i \",\" x \",\" y \",\" x + s \",\" y + s } }' >level.csv"
+
+TEST(profile_names_a_mass_spawn_a_mass_wake_and_a_giant_object) {
+    assert_exits(0, WRITE_LEVEL);
+    assert_exits(0, "bench profile level.csv --worst 20 --passes 5 --csv frames.csv");
+    assert_holds(shell_out, "  frame 0\n    the first frame: it loads 2000 objects\n");
+    assert_holds(shell_out, "  frame 20\n    a mass spawn: 2000 objects were added\n");
+    assert_holds(shell_out, "  frame 40\n    a mass wake: 3980 objects that were at rest moved\n");
+    assert_holds(shell_out, "  frame 60\n    a giant object: 0 touches or has just left 3999 others\n");
+    assert_prints("cut -d, -f1,7-10,14-16 frames.csv | sed -n '1p;22p;42p;63p'",
+                  "frame,objects,puts,spawns,removals,pairs,enters,exits\n20,4000,2020,2000,0,0,0,0\n40,4000,4000,0,0,"
+                  "0,0,0\n61,4000,20,0,0,0,0,3999\n");
+}
+
+TEST(a_trace_has_each_frame_and_the_tasks_that_lie_within_them) {
+    assert_exits(0, "bench profile uniform --count 40000 --frames 3 --passes 1 --threads 2 --trace trace.json");
+    assert_prints("jq -c '.traceEvents | map(select(.name == \"frame\")) as $frames | [($frames | map(.args.frame)), "
+                  "(map(select(.name == \"task\")) | length > 0 and"
+                  " all(. as $task | $frames | any(.ts <= $task.ts and $task.ts <= .ts + .dur)))]' trace.json",
+                  "[[0,1,2],true]\n");
+}
+
+TEST(profile_refuses_a_bad_path_and_a_scene_of_lines) {
+    assert_refuses("bench profile uniform --csv no/such/folder.csv", "no/such/folder.csv");
+    assert_refuses("bench profile \"$data/lines.csv\" --csv left.csv", "lines");
+    assert_exits(1, "ls | grep left");
+}
+
+#define BUILD_PEER(edit)                                                                                               \
+    "sed '" edit "' \"$data/../docs/examples/peer/sort_and_sweep.c\" | cc -shared -fPIC -I\"$data/../bench/peers\" "   \
+                 "-xc - -o mine.so && "
+#define PEER_ROWS " --peer mine.so --benchmark_filter=^broadphase_find/"
+
+TEST(a_users_peer_and_the_stateful_ones_follow_objects_that_come_and_go) {
+    assert_exits(0, BUILD_PEER("") RUN "--scene churn --count 300" PEER_ROWS);
+    assert_holds(shell_out, " mine");
+    assert_exits(0, "bench generate churn-2d --count 300 --frames 9 >flat.csv && " RUN "--scene flat.csv" PEER_ROWS);
+    assert_holds(shell_out, " mine");
+    assert_exits(0, "bench generate churn --count 300 --frames 9 >solid.csv && " RUN "--scene solid.csv" PEER_ROWS);
+    assert_holds(shell_out, " mine");
+}
+
+TEST(a_peer_that_loses_pairs_fails_its_row) {
+    assert_exits(1, BUILD_PEER("s/return self->pair_count;/return self->pair_count - 1;/") RUN
+                 "--scene uniform --count 300" PEER_ROWS);
+    assert_holds(shell_err, "broadphase_find/mine/uniform/300");
+}
+
+TEST(a_library_that_is_no_usable_peer_is_refused_with_the_reason) {
+    assert_refuses(RUN "--peer absent.so", "cannot load the peer absent.so");
+    assert_refuses(BUILD_PEER("s/carom_bench_get_peer/other/") RUN PEER_ROWS, "carom_bench_get_peer");
+    assert_refuses(BUILD_PEER("s/CAROM_BENCH_PEER_VERSION/2/") RUN PEER_ROWS, "version 2");
+    assert_refuses(BUILD_PEER("s/\"mine\"/\"avx2\"/") RUN PEER_ROWS, "its name");
+    assert_refuses(BUILD_PEER("") RUN "--scene \"$data/spheres.csv\"" PEER_ROWS, "has no row in this run");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(profile_names_a_mass_spawn_a_mass_wake_and_a_giant_object),
+        cmocka_unit_test(a_trace_has_each_frame_and_the_tasks_that_lie_within_them),
+        cmocka_unit_test(profile_refuses_a_bad_path_and_a_scene_of_lines),
+        cmocka_unit_test(a_users_peer_and_the_stateful_ones_follow_objects_that_come_and_go),
+        cmocka_unit_test(a_peer_that_loses_pairs_fails_its_row),
+        cmocka_unit_test(a_library_that_is_no_usable_peer_is_refused_with_the_reason),
+    };
+    return RUN_IN_SCRATCH_FOLDER(tests);
+}
