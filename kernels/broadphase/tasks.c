@@ -68,11 +68,25 @@ static carom_status run_tasks(carom_broadphase *broadphase, worker_team workers,
     return CAROM_OK;
 }
 
-static void append_pairs(void *data, uint32_t index) {
-    carom_broadphase *const broadphase = data;
-    const column_task *const task = &broadphase->tasks[index + 1];
-    carom_pair *const result = broadphase->tasks[0].pairs.data;
-    if (task->known_pairs) memcpy(result + task->offset, task->pairs.data, task->known_pairs * sizeof(carom_pair));
+/* Pairs that are worth waking one more thread to copy. */
+enum { PAIRS_PER_COPIER = 1 << 15 };
+
+typedef struct join_job {
+    const column_task *tasks;
+    uint32_t task_count, copiers;
+} join_job;
+
+/* Each copier takes a slice of every later task's pairs. */
+static void append_pairs(void *data, uint32_t copier) {
+    const join_job *const job = data;
+    carom_pair *const result = job->tasks[0].pairs.data;
+    for (uint32_t t = 1; t < job->task_count; t++) {
+        const column_task *const task = &job->tasks[t];
+        const carom_pair *const pairs = task->pairs.data;
+        const size_t begin = (size_t)((uint64_t)task->known_pairs * copier / job->copiers);
+        const size_t end = (size_t)((uint64_t)task->known_pairs * (copier + 1) / job->copiers);
+        if (begin < end) memcpy(result + task->offset + begin, pairs + begin, (end - begin) * sizeof *pairs);
+    }
 }
 
 static bool join_tasks(carom_broadphase *broadphase, worker_team workers, carom_broadphase_statistics *out) {
@@ -92,7 +106,9 @@ static bool join_tasks(carom_broadphase *broadphase, worker_team workers, carom_
     if (!reserve_bytes(workers.host, &first->pairs, out->pairs * sizeof(carom_pair),
                        first->known_pairs * sizeof(carom_pair)))
         return false;
-    carom_host_run(workers.host, workers.tasks - 1, append_pairs, broadphase);
+    const bool many = out->pairs - first->known_pairs >= (uint64_t)PAIRS_PER_COPIER * workers.tasks;
+    join_job job = {broadphase->tasks, workers.tasks, many ? workers.tasks : workers.tasks - 1};
+    carom_host_run(workers.host, job.copiers, append_pairs, &job);
     return true;
 }
 
