@@ -110,7 +110,7 @@ CAROM_INLINE void extend_upward(outward_box *box, const vfloat move[3]) {
     }
 }
 
-/* Subtracting from +0 gives no -0, and the high faces must hold none. */
+/* The answer of a bounds kernel. Subtracting from +0 gives no -0, and the high faces must hold none. */
 CAROM_INLINE answer finish_upward(vmask valid, const outward_box *faces) {
     const vfloat origin = splat(opaque_zero());
     vfloat box[BOX_FIELDS];
@@ -119,7 +119,12 @@ CAROM_INLINE answer finish_upward(vmask valid, const outward_box *faces) {
         box[BOX_MIN + k] = sub(origin, faces->below[k]);
         box[BOX_MAX + k] = faces->above[k];
     }
-    return box_or_nan(valid, box);
+    if (CAROM_RARELY(!all(valid))) return box_or_nan(valid, box);
+    answer result = answer_of(valid, always());
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < BOX_FIELDS; k++)
+        result.values[k] = box[k];
+    return result;
 }
 
 CAROM_INLINE answer bound_moving_box_upward(const vfloat *in, uint32_t axes) {

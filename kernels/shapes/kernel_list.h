@@ -91,7 +91,7 @@ KERNEL(segments_bounds,        construct_segment_bounds,       NULL,            
 KERNEL(triangles_bounds,       construct_triangle_bounds,      NULL,                     EACH(TRIANGLE),                      ONE_LOOP,     WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)
 KERNEL(obbs_bounds,            filter_obb_bounds,              construct_obb_bounds,     EACH(OBB),                           ONE_LOOP,     WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)
 KERNEL(spheres_sweep_bounds,   bound_moving_sphere_upward,     NULL,                     EACH(MOVING_SPHERE),                 UPWARD_LOOP,  WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)
-KERNEL(aabbs_sweep_bounds,     bound_moving_box_upward,        NULL,                     EACH(MOVING_BOX),                    UPWARD_LOOP,  WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)
+KERNEL(aabbs_sweep_bounds,     bound_moving_box_upward,        NULL,                     EACH(MOVING_BOX),                    UPWARD_LOOP,  WRITES_NOTHING, BOX_FIELDS,     UNROLLED_FILTER)
 KERNEL(capsules_validate,      validate_capsule,               NULL,                     EACH(CAPSULE),                       ONE_LOOP,     WRITES_BIT,     0,              LONG_FILTER)
 KERNEL(capsules_bounds,        construct_capsule_bounds,       NULL,                     EACH(CAPSULE),                       ONE_LOOP,     WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)
 KERNEL(aabbs_bounds,           construct_box_bounds,           NULL,                     EACH(BOX),                           ONE_LOOP,     WRITES_NOTHING, BOX_FIELDS,     LONG_FILTER)

@@ -42,7 +42,8 @@ CAROM_INLINE answer estimate_within(const vfloat *a, const vfloat *b, vfloat rea
         exact = both(exact, both(is_exact_difference(a[k], b[k]), equal(sub(add(size, reach), reach), size)));
         spare = f64_sub_product(spare, widen(offset), widen(offset));
     }
-    return answer_of(f64_at_most(f64_splat(0), spare), either(exact, filter_within(a, b, reach, radii, 3).certain));
+    const vmask certain = all(exact) ? exact : either(exact, filter_within(a, b, reach, radii, 3).certain);
+    return answer_of(f64_at_most(f64_splat(0), spare), certain);
 }
 
 /* |a - b| <= a_radius + b_radius, in the valid lanes. */
@@ -165,7 +166,8 @@ CAROM_INLINE answer with_contact(const vfloat *in, answer touch) {
     vdouble offset[3];
     f64_offset(a, b, offset);
     offset[X] = f64_add(offset[X], f64_splat(0x1p-400));
-    const vdouble distance = f64_square_root(f64_dot(offset, offset)), scale = f64_div(f64_splat(1), distance);
+    const vdouble square = f64_dot(offset, offset), distance = f64_square_root(square);
+    const vdouble scale = f64_mul(distance, f64_div(f64_splat(1), square)); /* need not wait for the root to divide */
     const vfloat depth = narrow(f64_sub(f64_add(widen(a[RADIUS]), widen(b[RADIUS])), distance));
     touch.values[CONTACT_DEPTH] = choose(touch.hit, clamp(depth, zero(), splat(FLT_MAX)), splat(-INFINITY));
     CAROM_UNROLL
