@@ -25,7 +25,7 @@ void carom_run_with_zeros(kernel_function *run, const kernel_layout *layout, con
         carom_slice_batch(layout, batch, first, min_u32(batch->count - first, ZERO_BLOCK), &block);
         CAROM_KEEP_LOOP
         for (uint32_t k = 0; k < layout->arrays; k++)
-            if (!block.in[k]) block.in[k] = zeros;
+            if (!batch->in[k]) block.in[k] = zeros;
         run(&block);
     }
 }
