@@ -6,6 +6,7 @@
 #include <carom/pairs.h>
 
 #define XXH_INLINE_ALL
+#define XXH_NO_PREFETCH /* which would include an x86 header on ARM64EC */
 #define XXH_NO_STREAM
 #define XXH_VECTOR 0 /* inputs are a few words long, so its vector code would only cost compile time */
 #include <xxhash.h>

@@ -12,6 +12,8 @@
 #define isnan __builtin_isnan
 #define static_assert _Static_assert
 
+typedef int jmp_buf[16]; /* for <intrin.h> */
+
 float make_nan(void), copysignf(float, float), fabsf(float), sqrtf(float);
 double copysign(double, double), fabs(double), frexp(double, int *), ldexp(double, int), sqrt(double);
 

@@ -6,28 +6,21 @@
 #include <stdlib.h>
 
 #if defined(_WIN32)
-#define WIN32_LEAN_AND_MEAN
-#define NOGDI
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#include <windows.h>
-#undef near /* relics of 16-bit Windows, and common words in geometry */
-#undef far
+/* These are declared here, since <windows.h> takes names that tests of geometry need, such as POINT, near and far. */
+__declspec(dllimport) void *__stdcall VirtualAlloc(void *start, size_t size, unsigned long kind, unsigned long access);
+__declspec(dllimport) int __stdcall VirtualProtect(void *start, size_t size, unsigned long access, unsigned long *old);
+__declspec(dllimport) int __stdcall VirtualFree(void *start, size_t size, unsigned long kind);
+enum { MEM_COMMIT = 0x1000, MEM_RESERVE = 0x2000, MEM_RELEASE = 0x8000, PAGE_NOACCESS = 1, PAGE_READWRITE = 4 };
 
-static inline size_t page_size(void) {
-    SYSTEM_INFO system;
-    GetSystemInfo(&system);
-    return system.dwPageSize;
-}
+static inline size_t page_size(void) { return 4096; }
 
 static inline void *map_pages(size_t size) {
     return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 }
 
 static inline bool forbid_page(void *page) {
-    DWORD before;
-    return VirtualProtect(page, page_size(), PAGE_NOACCESS, &before);
+    unsigned long old;
+    return VirtualProtect(page, page_size(), PAGE_NOACCESS, &old);
 }
 
 static inline void unmap_pages(void *start, size_t size) {
