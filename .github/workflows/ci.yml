@@ -47,7 +47,7 @@ jobs:
         run: .ci/run
       - name: Test (Arm Linux)
         if: matrix.name == 'linux-arm'
-        run: tests/run
+        run: tests/run release sanitize threads
       - name: Install packages (macOS)
         if: runner.os == 'macOS'
         run: brew install abseil cmocka gmp google-benchmark json-c pkgconf simde xxhash
@@ -70,10 +70,34 @@ jobs:
         run: build/release/carom-bench check --require ${{ matrix.require }}
       - name: Profile
         run: build/release/carom-bench run --benchmark_out=${{ matrix.name }}.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: results-${{ matrix.name }}
           path: ${{ matrix.name }}.json
+
+  msvc:
+    name: Library and golden digests with ${{ matrix.name }}
+    runs-on: windows-2025
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { name: MSVC, toolset: host=x64 }
+          - { name: clang-cl, toolset: ClangCL }
+    env:
+      CFLAGS: /sdl # as in a new Visual Studio project
+    steps:
+      - uses: actions/checkout@v5
+      # CMake chooses Visual Studio, and downloads xxHash.
+      - name: Configure
+        run: cmake -S tests/platforms/project -B build -A x64 -T ${{ matrix.toolset }} -DFETCHCONTENT_FULLY_DISCONNECTED=OFF
+      - name: Build
+        run: cmake --build build --config Release --parallel
+      - name: Check the vector operations
+        run: build/Release/vocabulary_test.exe
+      - name: Check the golden digests
+        run: build/Release/golden.exe
 
   compare:
     name: Compare with the base
@@ -106,14 +130,14 @@ jobs:
     timeout-minutes: 20
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: results-*
           path: results
           merge-multiple: true
       - name: Draw the report
         run: bench/run report results/*.json -o report.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: report
           path: report.html

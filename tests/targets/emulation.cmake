@@ -1,5 +1,5 @@
-# Where the CPU lacks AVX-512, the tests of the vocabulary, the kernels and the broadphase get a twin that runs the
-# avx512 target through SIMDe.
+# Where the CPU lacks AVX-512, the golden digests and the tests of the vocabulary, the kernels and the broadphase get a
+# twin that runs the avx512 target through SIMDe.
 set(CAROM_EMULATE_AVX512 AUTO CACHE STRING "Test the avx512 target through SIMDe: ON, OFF, or AUTO if the CPU lacks it")
 
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" OR BUILD_SHARED_LIBS OR NOT CAROM_EMULATE_AVX512)
@@ -59,7 +59,7 @@ get_target_property(sources vocabulary_test_emulated SOURCES)
 list(FILTER sources EXCLUDE REGEX "/avx512[.]c$")
 set_property(TARGET vocabulary_test_emulated PROPERTY SOURCES ${sources} $<TARGET_OBJECTS:emulated_probes>)
 
-foreach(folder broadphase kernels)
+foreach(folder broadphase kernels platforms/golden)
     get_directory_property(programs DIRECTORY "${carom_SOURCE_DIR}/tests/${folder}" BUILDSYSTEM_TARGETS)
     foreach(program IN LISTS programs)
         get_target_property(type ${program} TYPE)
