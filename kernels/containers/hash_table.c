@@ -2,7 +2,7 @@
 #include "hash_table.h"
 
 /* Keys per ten buckets, after a reset and at most. A fuller table is smaller, and has more keys away from home. */
-enum { FRESH_LOAD = 34, HIGHEST_LOAD = 45 };
+enum { FRESH_LOAD = 42, HIGHEST_LOAD = 51 };
 
 bool carom_table_reset(host_link *host, hash_table *table, uint32_t count) {
     const uint64_t bucket_count = (uint64_t)count * 10 / FRESH_LOAD + 4;

@@ -264,11 +264,7 @@ static carom_status read_snapshot(carom_world *world, const uint8_t *bytes, size
     if (status == CAROM_OK) status = read_pairs(world, &reader, header);
     if (status != CAROM_OK) return status;
 
-    const uint32_t layers = world->objects.layers_used, resting = world->stepped.resting;
-    if (!carom_reserve_trees(world, nodes_to_build(resting, layers), world->stepped.awake, layers,
-                             resting ? index_limit_of(&world->objects) : 0) ||
-        !reserve_bytes(&world->host, &world->scratch, carom_list_bytes(resting), 0))
-        return CAROM_OUT_OF_MEMORY;
+    if (!carom_reserve_rebuild(world, world->stepped.resting, world->stepped.awake)) return CAROM_OUT_OF_MEMORY;
     carom_rebuild_resting(world);
     return CAROM_OK;
 }

@@ -22,7 +22,7 @@ CAROM_INLINE uint64_t selected_in(const page_flags *flags, selection which) {
 }
 
 /* The scratch memory for a list of count objects, which is also enough to build a tree of them. */
-uint64_t carom_list_bytes(uint32_t count);
+uint64_t carom_list_bytes(uint32_t count, bool has_tags);
 
 list_columns carom_list_columns(void *scratch, uint32_t count, bool has_tags);
 

@@ -95,11 +95,12 @@ static bool is_one_sweep_quicker(const pair_search *self, uint32_t others) {
 /* False if the resting objects turn out to need a sweep. Nothing has been found then. */
 static bool search_with(pair_search *self, selection which, uint32_t others, bool probes, uint64_t *listed) {
     carom_world *const world = self->world;
-    if (!reserve_bytes(&world->host, &world->scratch, carom_list_bytes(self->searched + others), 0)) {
+    const bool has_tags = !may_all_pair(world);
+if (!reserve_bytes(&world->host, &world->scratch, carom_list_bytes(self->searched + others, has_tags), 0)) {
         self->status = CAROM_OUT_OF_MEMORY;
         return true;
     }
-    self->list = carom_list_columns(world->scratch.data, self->searched + others, !may_all_pair(world));
+    self->list = carom_list_columns(world->scratch.data, self->searched + others, has_tags);
     list_searched(self, !world->hints.were_spheres);
     carom_lap(world, listed);
     if (probes && !carom_probe_resting(self)) return false;

@@ -91,6 +91,7 @@ uint32_t carom_keys_of_touching(const object_table *objects, candidates *list, c
 typedef struct rest_plan {
     bool rebuilds;     /* all objects rest that can, and the tree is built again */
     uint32_t sleepers; /* else, at most this many are inserted */
+bool wakes_all; /* the tree is built again with no objects */
     uint32_t spare_nodes;
 } rest_plan;
 
@@ -107,6 +108,9 @@ void carom_rebuild_resting(carom_world *world);
  * many awake objects. */
 bool carom_reserve_trees(carom_world *world, uint32_t resting_nodes, uint32_t awake, uint32_t layers,
                          uint32_t index_limit);
+
+/* The same, for a tree that is yet to be built of that many resting objects. */
+bool carom_reserve_rebuild(carom_world *world, uint32_t resting, uint32_t awake);
 
 /* What a stepped object adds to the digest. */
 uint64_t carom_hash_stepped(const carom_world *world, uint32_t index);

@@ -83,18 +83,17 @@ carom_status carom_world_copy(carom_world *to, const carom_world *from) {
     return CAROM_OK;
 }
 
-/* A step also reports the pairs that exit, and a tree that grows by insertion has nodes that are not full. */
-enum { PAIRS_PER_EXIT = 8, NODES_PER_SPARE = 2 };
+/* A step also reports the pairs that exit. */
+enum { PAIRS_PER_EXIT = 8 };
 
 carom_status carom_world_reserve(carom_world *world, uint32_t objects, size_t pairs) {
     if (!world) return CAROM_INVALID_ARGUMENT;
     host_link *const host = &world->host;
     if (objects > CAROM_MAX_OBJECTS || pairs > host->options.max_pairs) return CAROM_LIMIT_EXCEEDED;
-    const uint32_t touching = (uint32_t)pairs, layers = world->objects.layers_used,
-                   nodes = nodes_to_build(objects, layers);
+    const uint32_t touching = (uint32_t)pairs;
     carom_query_trees_drop(world->awake);
     if (!carom_objects_reserve(host, &world->objects, objects) ||
-        !carom_reserve_trees(world, nodes / NODES_PER_SPARE, objects, layers, words_for(objects) * PAGE_OBJECTS) ||
+        !carom_reserve_rebuild(world, objects, 0) ||
         !carom_world_pairs_reserve(host, &world->pairs, touching + touching / PAIRS_PER_EXIT, touching) ||
         !carom_join_reserve(host, &world->pairs.set.join, touching, &world->scratch))
         return CAROM_OUT_OF_MEMORY;
