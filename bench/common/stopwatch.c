@@ -9,6 +9,10 @@
 enum { THREAD_CLOCK_PERIOD = 20000 };
 
 static bool counts_waiting;
+static uint64_t discounted;
+
+void stopwatch_discount(uint64_t nanoseconds) { discounted += nanoseconds; }
+uint64_t stopwatch_now(void) { return platform_now() - discounted; }
 
 void stopwatch_count_waiting(bool counts) { counts_waiting = counts; }
 
@@ -33,11 +37,11 @@ stopwatch stopwatch_start(void) {
         last_reading.thread_time = platform_thread_time();
         last_reading.wall_time = platform_now();
     }
-    return (stopwatch){platform_now(), last_reading.thread_time};
+    return (stopwatch){stopwatch_now(), last_reading.thread_time};
 }
 
 uint64_t stopwatch_read(stopwatch watch) {
-    const uint64_t wall_time = platform_now() - watch.wall_time;
+    const uint64_t wall_time = stopwatch_now() - watch.wall_time;
     if (counts_waiting || wall_time < THREAD_CLOCK_PERIOD) return wall_time;
     const uint64_t thread_time = platform_thread_time() - watch.thread_time;
     return thread_time < wall_time && thread_clock_is_fine() ? thread_time : wall_time;

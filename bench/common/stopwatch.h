@@ -18,4 +18,8 @@ uint64_t stopwatch_read(stopwatch watch);
 /* Work that is shared among threads may sleep while it waits for them, so all of its wall-clock time must count. */
 void stopwatch_count_waiting(bool counts);
 
+/* Takes time off every stopwatch that is running, and off stopwatch_now: what simulated workers would have saved. */
+void stopwatch_discount(uint64_t nanoseconds);
+uint64_t stopwatch_now(void);
+
 #endif

@@ -1,7 +1,7 @@
 #include "scenes/playback.h"
 
 #include "common/memory.h"
-#include "common/platform.h"
+#include "common/stopwatch.h"
 #include "scenes/finder.h"
 
 #include <string.h>
@@ -35,7 +35,7 @@ struct playback {
 
 static uint64_t read_clock(void *unused) {
     (void)unused;
-    return platform_now();
+    return stopwatch_now();
 }
 
 static carom_status start_world(playback *player, const carom_options *options) {
@@ -174,21 +174,21 @@ static carom_status edit_world(carom_world *world, const edits *pending, const f
 
 static bool step_world(playback *player, const frame *shapes, playback_result *out, failure *why) {
     plan_edits(player, shapes);
-    const uint64_t began = out->started = platform_now();
+    const uint64_t began = out->started = stopwatch_now();
     if (!library_succeeded(edit_world(player->world, &player->pending, shapes), "editing the world", why)) return false;
-    out->put_nanoseconds = platform_now() - began;
+    out->put_nanoseconds = stopwatch_now() - began;
     if (!library_succeeded(carom_world_step(player->world, &out->events), "carom_world_step", why)) return false;
-    out->nanoseconds = platform_now() - began;
+    out->nanoseconds = stopwatch_now() - began;
     return library_succeeded(carom_world_get_statistics(player->world, &out->statistics), "reading statistics", why);
 }
 
 static bool step_pair_cache(playback *player, const frame *shapes, playback_result *out, failure *why) {
     carom_pairs pairs;
-    const uint64_t began = out->started = platform_now();
+    const uint64_t began = out->started = stopwatch_now();
     if (!finder_id_pairs(&player->search, shapes, player->facts.collide, &pairs, why)) return false;
-    out->statistics.find_ticks = platform_now() - began;
+    out->statistics.find_ticks = stopwatch_now() - began;
     const carom_status status = carom_pair_cache_update(player->cache, pairs, &out->events);
-    out->nanoseconds = platform_now() - began;
+    out->nanoseconds = stopwatch_now() - began;
     out->statistics.events_ticks = out->nanoseconds - out->statistics.find_ticks;
     out->statistics.objects = out->statistics.awake = shapes->count;
     out->statistics.pairs = pairs.count;

@@ -84,8 +84,10 @@ static bool start(trial *run, const row *self, carom_events *events, failure *wh
     run->spare = memory_allocate(run->count, sizeof(carom_pair));
     for (uint32_t i = 0; i < run->count; i++)
         run->pairs[i] = draw_pair(run);
-    const carom_options options = {
-        .size = sizeof options, .allocator = &run->bytes, .allocate = allocate_counted, .release = release_counted};
+    carom_options options = self->threads ? *self->threads : (carom_options){.size = sizeof options};
+options.allocator = &run->bytes;
+options.allocate = allocate_counted;
+options.release = release_counted;
     if (run->peer) run->peer_state = run->peer->create(run->count);
     bool going =
         run->peer || library_succeeded(carom_pair_cache_create(&options, &run->cache), "carom_pair_cache_create", why);
@@ -141,7 +143,7 @@ static void plan(const run_settings *settings, row_list *rows) {
         row_set_scene(&model, scenes[i], 3);
         if (!settings_want_scene(settings, &model, true)) continue;
         for (uint32_t size = 0; (model.count = settings_count(settings, &counts, size)) != 0; size++) {
-            rows_add_targets(rows, &model, NULL);
+            rows_add_targets(rows, &model, settings->threads);
             for (const pair_cache_peer *const *peer = pair_cache_peers; *peer && settings->covers != COVER_CHECK;
                  peer++)
                 rows_add(rows, &model, "%s", (*peer)->name)->baseline = *peer;
@@ -158,7 +160,8 @@ static void print(const run_settings *settings, const row_list *rows) {
     static const figure figures[] = {
         {"x unordered_map", .value = over_unordered},
         {"x flat_hash_map", .value = over_flat},
-        {"bytes/pair", .counter = "bytes_per_pair", .scale = 1},
+        {"x threads", .value = summary_thread_gain},
+{"bytes/pair", .counter = "bytes_per_pair", .scale = 1},
     };
     summary_print_targets(rows, &methods, "Pair cache: nanoseconds per pair", NANOSECONDS_PER_ITEM);
     summary_print_figures(settings, rows, &methods, "Pair cache: speed against hash maps, and memory", figures,

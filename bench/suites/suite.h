@@ -27,7 +27,7 @@ typedef struct suite {
 } suite;
 
 extern const suite calibration_suite, kernel_suite, pair_cache_suite, broadphase_suite, touching_suite, triangle_suite,
-    world_suite, query_suite, tree_suite;
+    world_suite, cliff_suite, query_suite, tree_suite;
 
 void suites_plan(const run_settings *settings, row_list *rows);
 void suites_print(const run_settings *settings, const row_list *rows);

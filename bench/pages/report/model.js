@@ -51,7 +51,7 @@ const TYPICAL_COUNT = 1024;
 const targetIndex = (target) => TARGETS.findIndex((name) => target.split("-").includes(name));
 
 /** @param {string} target */
-const isTarget = (target) => TARGETS.includes(target.replace(/-threads\d+$/, ""));
+const isTarget = (target) => TARGETS.includes(target.replace(/-threads\d+(-simulated)?$/, ""));
 
 /** @param {string} target */
 const isBaseline = (target) => /^(plain$|read$|auto-|all-pairs-)/.test(target);

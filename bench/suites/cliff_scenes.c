@@ -1,0 +1,309 @@
+/* Everyday patterns of use that could cost a world far more than they should. docs/performance.md says what each is
+ * compared with. */
+#include "common/stopwatch.h"
+#include "scenes/generator.h"
+#include "suites/cliff_stage.h"
+
+enum { FEW_MOVERS = 1000, REPEATS = 5 };
+
+static double all_moving(cliff_stage *stage, crowd all) { return stage_steady(stage, stage_world(stage), all); }
+
+static double copy_time(cliff_stage *stage, carom_world *to, const carom_world *from) {
+    time_list times = {.count = 0};
+    for (int k = 0; k < REPEATS; k++) {
+        const stopwatch watch = stopwatch_start();
+        stage_note(stage, carom_world_copy(to, from));
+        times_add(&times, (double)stopwatch_read(watch));
+    }
+    return times_quantile(&times, 0.5);
+}
+
+/* For one frame, a pool of objects lies at one point. */
+static cliff_costs copy_after_spike(cliff_stage *stage, uint32_t unused) {
+    (void)unused;
+    const crowd all = stage_crowd(stage, stage->count, 0);
+    const crowd pool = stage_crowd(stage, stage->count < 10000 ? stage->count / 4 : 2500, 0);
+    for (uint32_t axis = 0; axis < 3; axis++)
+        for (uint32_t i = 0; i < pool.count; i++)
+            crowd_move(pool, i, axis, -pool.min[axis][i]);
+    carom_world *const world = stage_world(stage), *const saved = stage_world(stage);
+    stage_steady(stage, world, all);
+    const double before = copy_time(stage, saved, world);
+    stage_frame(stage, world, pool);
+    stage_steady(stage, world, all);
+    return (cliff_costs){copy_time(stage, saved, world), before};
+}
+
+/* The few objects came after the level, so they lie at the far end of the world's table. */
+static cliff_costs copy_after_unload(cliff_stage *stage, uint32_t unused) {
+    (void)unused;
+    const crowd level = stage_crowd(stage, stage->count, 0), few = stage_crowd(stage, FEW_MOVERS, stage->count);
+    carom_world *const old = stage_level(stage, level), *const fresh = stage_world(stage), *const saved = stage_world(stage);
+    stage_put(stage, old, few);
+    stage_note(stage, carom_world_remove(old, level.ids, level.count));
+    stage_steady(stage, old, few);
+    stage_steady(stage, fresh, few);
+    const double usual = copy_time(stage, saved, fresh);
+    return (cliff_costs){copy_time(stage, saved, old), usual};
+}
+
+static void deal_layers(cliff_stage *stage, carom_world *world, crowd all) {
+    const uint32_t each = all.count / CAROM_LAYER_COUNT;
+    for (uint32_t layer = 0; layer < CAROM_LAYER_COUNT; layer++)
+        stage_note(stage, carom_world_set_layer(world, all.ids + (size_t)layer * each, each, layer));
+}
+
+static cliff_costs resting_layers(cliff_stage *stage, uint32_t unused) {
+    (void)unused;
+    const crowd level = stage_crowd(stage, stage->count, 0), movers = stage_crowd(stage, FEW_MOVERS, stage->count);
+    carom_world *const world = stage_world(stage);
+    stage_put(stage, world, level);
+    deal_layers(stage, world, level);
+    const double cost = stage_steady(stage, world, movers);
+    return (cliff_costs){cost, stage_steady(stage, stage_level(stage, level), movers)};
+}
+
+/* 32 layers, each of which ignores only itself; or 64 categories, each of which ignores a quarter of them all. */
+static cliff_costs moving_filters(cliff_stage *stage, uint32_t by_masks) {
+    const crowd all = stage_crowd(stage, stage->count, 0);
+    carom_world *const world = stage_world(stage);
+    stage_put(stage, world, all);
+    for (uint32_t i = 0; i < all.count && by_masks; i++)
+        stage_note(stage, carom_world_set_mask(world, &all.ids[i], 1, UINT64_C(1) << i % 64, ~(UINT64_C(0x1111111111111111) << i % 4)));
+    if (!by_masks) deal_layers(stage, world, all);
+    for (uint32_t layer = 0; layer < CAROM_LAYER_COUNT && !by_masks; layer++)
+        stage_note(stage, carom_world_set_layers_collide(world, layer, layer, false));
+    const double cost = stage_steady(stage, world, all);
+    return (cliff_costs){cost, all_moving(stage, all)};
+}
+
+/* Each shape fills its box from corner to corner. Segments lie at z = 0, so the scene is flat. */
+static void put_every_shape(cliff_stage *stage, carom_world *world, crowd all, float *const constants[4]) {
+    const uint32_t each = all.count / 6;
+    const float *const zero = constants[0], *const one = constants[1], *const half = constants[2], *const thin = constants[3];
+    for (uint32_t shape = 0; shape < 6; shape++) {
+        const crowd part = crowd_part(all, shape * each, each);
+        const float *const x0 = part.min[0], *const y0 = part.min[1], *const x1 = part.max[0], *const y1 = part.max[1];
+        const carom_geometries views[] = {
+            {CAROM_SHAPE_AABB, {.aabbs = {{x0, y0, NULL}, {x1, y1, NULL}, each}}},
+            {CAROM_SHAPE_SPHERE, {.spheres = {x0, y0, NULL, half, each}}},
+            {CAROM_SHAPE_SEGMENT, {.segments = {x0, y0, x1, y1, each}}},
+            {CAROM_SHAPE_CAPSULE, {.capsules = {{x0, y1, NULL}, {x1, y0, NULL}, thin, each}}},
+            {CAROM_SHAPE_OBB, {.obbs = {{x0, y0, zero}, {thin, half, half}, {{half, half, zero}, {thin, one, zero}, {zero, zero, one}}, each}}},
+            {CAROM_SHAPE_TRIANGLE, {.triangles = {{x0, y0, NULL}, {x1, y0, NULL}, {x1, y1, NULL}, each}}}};
+        stage_note(stage, carom_world_put(world, part.ids, &views[shape]));
+    }
+}
+
+static cliff_costs all_shapes(cliff_stage *stage, uint32_t unused) {
+    (void)unused;
+    const crowd all = stage_crowd(stage, stage->count / 6 * 6, 0), values = stage_crowd(stage, stage->count / 6, 0);
+    float *const constants[4] = {values.min[0], values.min[1], values.min[2], values.max[0]};
+    const float stretch = (float)(generator_side(2, stage->count) / generator_side(3, stage->count));
+    for (uint32_t i = 0; i < values.count; i++)
+        for (uint32_t k = 0; k < 4; k++)
+            constants[k][i] = (const float[]){0, 1, 0.5f, 0.125f}[k];
+    for (uint32_t i = 0; i < all.count; i++)
+        for (uint32_t axis = 0; axis < 3; axis++)
+            crowd_move(all, i, axis, all.min[axis][i] * (axis < 2 ? stretch - 1 : -1));
+    carom_world *const world = stage_world(stage);
+    time_list times = {.count = 0};
+    for (int frame = 0; frame < 2 * REPEATS; frame++) {
+        stage_nudge(stage, all);
+        const stopwatch watch = stopwatch_start();
+        put_every_shape(stage, world, all, constants);
+        stage_step(stage, world);
+        times_add(&times, (double)stopwatch_read(watch));
+    }
+    for (uint32_t i = 0; i < all.count; i++) {
+        carom_object object = {0};
+        stage_note(stage, carom_world_get_object(world, all.ids[i], &object));
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            all.min[axis][i] = axis < 2 ? object.aabb.min[axis] : 0;
+            all.max[axis][i] = axis < 2 ? object.aabb.max[axis] : 1;
+        }
+    }
+    return (cliff_costs){times_quantile(&times, 0.5), all_moving(stage, all)};
+}
+
+static cliff_costs single_puts(cliff_stage *stage, uint32_t unused) {
+    (void)unused;
+    const crowd all = stage_crowd(stage, stage->count, 0);
+    carom_world *const world = stage_world(stage);
+    const double usual = stage_steady(stage, world, all);
+    time_list times = {.count = 0};
+    for (int frame = 0; frame < REPEATS; frame++) {
+        stage_nudge(stage, all);
+        const stopwatch watch = stopwatch_start();
+        for (uint32_t i = 0; i < all.count; i++)
+            stage_put(stage, world, crowd_part(all, i, 1));
+        stage_step(stage, world);
+        times_add(&times, (double)stopwatch_read(watch));
+    }
+    return (cliff_costs){times_quantile(&times, 0.5), usual};
+}
+
+/* Each object moves once in a period of frames, and they take turns. */
+static cliff_costs taking_turns(cliff_stage *stage, uint32_t period) {
+    enum { WARM_FRAMES = 60, TIMED_FRAMES = 40 };
+    const crowd all = stage_crowd(stage, stage->count, 0);
+    carom_world *const world = stage_level(stage, all);
+    time_list times = {.count = 0};
+    for (uint32_t frame = 0; frame < WARM_FRAMES + TIMED_FRAMES; frame++) {
+        const double nanoseconds = stage_frame(stage, world, crowd_part(all, frame % period * (all.count / period), all.count / period));
+        if (frame >= WARM_FRAMES) times_add(&times, nanoseconds);
+    }
+    return (cliff_costs){times_mean(&times), all_moving(stage, all)};
+}
+
+/* A share of a level moves for one frame in every 40, and rests again in between. The first time, memory grows. */
+static cliff_costs waking_and_resting(cliff_stage *stage, uint32_t percent) {
+    enum { PERIOD = 40 };
+    const crowd all = stage_crowd(stage, stage->count, 0);
+    carom_world *const world = stage_level(stage, all);
+    double worst = INFINITY;
+    for (uint32_t round = 0; round < 3; round++) {
+        time_list times = {.count = 0};
+        for (uint32_t frame = 0; frame < PERIOD; frame++)
+            times_add(&times, stage_frame(stage, world, crowd_part(all, 0, frame ? 0 : (uint32_t)((uint64_t)all.count * percent / 100))));
+        worst = fmin(worst, times_quantile(&times, 1));
+    }
+    return (cliff_costs){worst, all_moving(stage, all)};
+}
+
+/* A level is a row of chunks. Every 20 frames, the one at the back makes way for a new one in front. */
+static cliff_costs streaming(cliff_stage *stage, uint32_t unused) {
+    (void)unused;
+    enum { CHUNKS = 100, SWAPS = 20, FRAMES_PER_SWAP = 20 };
+    const crowd all = stage_crowd(stage, stage->count, 0);
+    const uint32_t each = all.count / CHUNKS;
+    const float width = (float)generator_side(3, all.count) / CHUNKS * 4;
+    for (uint32_t i = 0; i < each * CHUNKS; i++) {
+        const uint32_t chunk = i / each;
+        crowd_move(all, i, 0, (float)chunk * width + all.min[0][i] * (4.0f / CHUNKS - 1));
+        crowd_move(all, i, 1, all.min[1][i] * -0.75f);
+    }
+    carom_world *const world = stage_level(stage, crowd_part(all, 0, each * CHUNKS));
+    time_list swaps = {.count = 0}, alone = {.count = 0};
+    for (uint32_t swap = 0; swap < SWAPS; swap++) {
+        const crowd chunk = crowd_part(all, swap * each, each);
+        for (uint32_t i = 0; i < each; i++)
+            crowd_move(chunk, i, 0, width * CHUNKS);
+        stopwatch watch = stopwatch_start();
+        stage_note(stage, carom_world_remove(world, chunk.ids, each));
+        stage_put(stage, world, chunk);
+        for (int frame = 0; frame < FRAMES_PER_SWAP; frame++)
+            stage_step(stage, world);
+        times_add(&swaps, (double)stopwatch_read(watch));
+        watch = stopwatch_start();
+        stage_level(stage, chunk);
+        carom_world_destroy(stage->worlds[--stage->world_count]);
+        times_add(&alone, (double)stopwatch_read(watch));
+    }
+    return (cliff_costs){times_mean(&swaps), times_quantile(&alone, 0.5)};
+}
+
+typedef enum wear { ERODING, CHURNING, GROWING } wear;
+
+/* Each frame, one object in 500 is removed, or jumps nearby, or is added. */
+static cliff_costs wearing(cliff_stage *stage, uint32_t kind) {
+    enum { FRAMES = 400, WARM_FRAMES = 20, ONE_IN = 500 };
+    const uint32_t each = stage->count / ONE_IN;
+    const crowd all = stage_crowd(stage, stage->count, 0), extra = stage_crowd(stage, kind == GROWING ? each * FRAMES : 1, all.count);
+    carom_world *const world = stage_level(stage, all);
+    if (kind == GROWING) stage_note(stage, carom_world_reserve(world, all.count + extra.count, (size_t)all.count * 4));
+    time_list times = {.count = 0};
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        const crowd some = crowd_part(kind == GROWING ? extra : all, frame * each, each);
+        for (uint32_t k = 0; k < 3 * each && kind == CHURNING; k++)
+            crowd_move(some, k / 3, k % 3, random_float(&stage->random, -2, 2));
+        const stopwatch watch = stopwatch_start();
+        if (kind == ERODING)
+            stage_note(stage, carom_world_remove(world, some.ids, each));
+        else
+            stage_put(stage, world, some);
+        stage_step(stage, world);
+        if (frame >= WARM_FRAMES) times_add(&times, (double)stopwatch_read(watch));
+    }
+    return (cliff_costs){times_quantile(&times, 1), times_quantile(&times, 0.5)};
+}
+
+/* Beside the frame in which every object of the resting level is put. */
+static cliff_costs shifting(cliff_stage *stage, uint32_t unused) {
+    (void)unused;
+    const crowd all = stage_crowd(stage, stage->count, 0);
+    carom_world *const world = stage_level(stage, all);
+    time_list times = {.count = 0};
+    for (int k = 0; k < REPEATS; k++) {
+        const stopwatch watch = stopwatch_start();
+        stage_note(stage, carom_world_shift(world, (carom_vector){k % 2 ? -100.0f : 100.0f, 0, 0}));
+        stage_step(stage, world);
+        times_add(&times, (double)stopwatch_read(watch));
+        stage_step(stage, world);
+    }
+    return (cliff_costs){times_quantile(&times, 0.5), all_moving(stage, all)};
+}
+
+/* Beside a step in which all move. */
+static cliff_costs syncing(cliff_stage *stage, uint32_t unused) {
+    (void)unused;
+    const crowd all = stage_crowd(stage, stage->count, 0);
+    carom_world *const world = stage_world(stage);
+    const double usual = stage_steady(stage, world, all);
+    time_list times = {.count = 0};
+    for (uint32_t k = 0; k < MOST_TIMES; k++) {
+        const crowd one = crowd_part(all, random_below(&stage->random, all.count), 1);
+        crowd_move(one, 0, 1, 0.5f);
+        const carom_ray ray = {{one.min[0][0] + 0.5f, one.max[1][0] + 2, one.min[2][0] + 0.5f}, {0, -1, 0}, 4};
+        carom_ray_hit hit;
+        const stopwatch watch = stopwatch_start();
+        stage_put(stage, world, one);
+        stage_note(stage, carom_world_sync_queries(world));
+        stage_note(stage, carom_world_raycast_closest(world, ray, CAROM_ALL_LAYERS, &hit));
+        times_add(&times, (double)stopwatch_read(watch));
+    }
+    return (cliff_costs){times_quantile(&times, 0.5), usual};
+}
+
+/* Saving is compared with a copy, and loading with putting the level into a new world until it rests. */
+static cliff_costs snapshots(cliff_stage *stage, uint32_t loads) {
+    const crowd all = stage_crowd(stage, stage->count, 0);
+    stopwatch watch = stopwatch_start();
+    carom_world *const world = stage_level(stage, all);
+    const double building = (double)stopwatch_read(watch);
+    size_t size = 0;
+    carom_world_save(world, NULL, 0, &size);
+    void *const bytes = stage_allocate(stage, size, 1);
+    stage_note(stage, carom_world_save(world, bytes, size, &size));
+    carom_world *const other = stage_world(stage);
+    time_list times = {.count = 0};
+    for (int k = 0; k < REPEATS; k++) {
+        watch = stopwatch_start();
+        stage_note(stage, loads ? carom_world_load(other, bytes, size) : carom_world_save(world, bytes, size, &size));
+        times_add(&times, (double)stopwatch_read(watch));
+    }
+    return (cliff_costs){times_quantile(&times, 0.5), loads ? building : copy_time(stage, other, world)};
+}
+
+const cliff_scene cliff_scenes[] = {
+    {"copy-after-spike", copy_after_spike, 0, 10000},
+    {"copy-after-unload", copy_after_unload, 0, 1000000},
+    {"resting-layers", resting_layers, 0, 100000},
+    {"moving-layers", moving_filters, false, 100000},
+    {"masks", moving_filters, true, 100000},
+    {"all-shapes", all_shapes, 0, 100000},
+    {"single-puts", single_puts, 0, 100000},
+    {"turns-of-20", taking_turns, 20, 100000},
+    {"turns-of-100", taking_turns, 100, 100000},
+    {"waking-45", waking_and_resting, 45, 100000},
+    {"waking-all", waking_and_resting, 100, 100000},
+    {"streaming", streaming, 0, 1000000},
+    {"eroding", wearing, ERODING, 1000000},
+    {"churning", wearing, CHURNING, 100000},
+    {"growing", wearing, GROWING, 100000},
+    {"shift", shifting, 0, 1000000},
+    {"sync", syncing, 0, 100000},
+    {"save", snapshots, false, 100000},
+    {"load", snapshots, true, 100000},
+    {NULL, NULL, 0, 0},
+};

@@ -1,0 +1,78 @@
+/* What the scenes of the cliff suite are made from: crowds of unit boxes, worlds, and timed frames. */
+#ifndef BENCH_CLIFF_STAGE_H
+#define BENCH_CLIFF_STAGE_H
+
+#include "scenes/random.h"
+#include "suites/row.h"
+
+typedef struct crowd {
+    float *min[3], *max[3];
+    uint32_t *ids, count;
+} crowd;
+
+enum { MOST_STAGE_WORLDS = 3, MOST_STAGE_BLOCKS = 4, MOST_TIMES = 512 };
+
+/* It owns the worlds and the memory of one scene. After a call has failed, the scene runs on in vain. */
+typedef struct cliff_stage {
+    const carom_options *options;
+    uint32_t count;
+    random_state random;
+    carom_world *worlds[MOST_STAGE_WORLDS];
+    void *blocks[MOST_STAGE_BLOCKS];
+    uint32_t world_count, block_count, frame_number;
+    carom_status status; /* the first failure */
+    answer *events;      /* gets every step's events, unless it is NULL */
+} cliff_stage;
+
+/* A scene's cost, and that of what it is compared with. */
+typedef struct cliff_costs {
+    double cost, usual;
+} cliff_costs;
+
+typedef struct cliff_scene {
+    const char *name;
+    cliff_costs (*play)(cliff_stage *stage, uint32_t variant);
+    uint32_t variant, count;
+} cliff_scene;
+
+/* Ends with a NULL name. */
+extern const cliff_scene cliff_scenes[];
+
+void stage_note(cliff_stage *stage, carom_status status);
+void *stage_allocate(cliff_stage *stage, size_t count, size_t size);
+carom_world *stage_world(cliff_stage *stage);
+void stage_release(cliff_stage *stage);
+
+/* Scattered in a cube in which the stage's count of boxes would have about one pair each. */
+crowd stage_crowd(cliff_stage *stage, uint32_t count, uint32_t first_id);
+crowd crowd_part(crowd all, uint32_t first, uint32_t count);
+void crowd_move(crowd movers, uint32_t i, uint32_t axis, float distance);
+
+void stage_put(cliff_stage *stage, carom_world *world, crowd boxes);
+void stage_step(cliff_stage *stage, carom_world *world);
+carom_world_statistics stage_statistics(cliff_stage *stage, const carom_world *world);
+
+/* Puts the boxes, and steps until they rest. */
+carom_world *stage_level(cliff_stage *stage, crowd boxes);
+
+/* Moves each box a little, to and fro. */
+void stage_nudge(cliff_stage *stage, crowd movers);
+
+/* Nudges, and returns the nanoseconds of the put and the step. */
+double stage_frame(cliff_stage *stage, carom_world *world, crowd movers);
+
+/* The median of a few such frames, once they are warm. */
+double stage_steady(cliff_stage *stage, carom_world *world, crowd movers);
+
+typedef struct time_list {
+    double items[MOST_TIMES];
+    uint32_t count;
+} time_list;
+
+void times_add(time_list *times, double nanoseconds);
+
+/* 0.5 gives the median, and 1 the worst. */
+double times_quantile(time_list *times, double share);
+double times_mean(const time_list *times);
+
+#endif
