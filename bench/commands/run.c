@@ -4,8 +4,8 @@
 #include "common/memory.h"
 #include "common/output.h"
 #include "common/platform.h"
-#include "common/simulated_workers.h"
 #include "common/progress.h"
+#include "common/simulated_workers.h"
 #include "peers/user_peer.h"
 #include "shim/name_filter.h"
 #include "shim/thread_pool.h"
@@ -31,7 +31,7 @@ struct session {
     const char *targets, *peer_path; /* or NULL */
     uint32_t workers;
     carom_options threads;
-bool simulates;
+    bool simulates;
     harness_requests requests;
     row_list rows;
     bool details; /* the full tables, in place of the overview */
@@ -192,9 +192,11 @@ static bool start_harness(session *run, int argc, char **argv, failure *why) {
 
 static bool execute(session *run, failure *why) {
     if (run->simulates && run->workers < 2) return FAIL(why, "--simulate needs --threads N, with N at least 2");
-if (run->workers > 1) {
-        if (run->simulates) simulated_workers_lend(&run->threads, run->workers);
-else if (!thread_pool_start(&run->threads, run->workers)) return FAIL(why, "cannot start the threads");
+    if (run->workers > 1) {
+        if (run->simulates)
+            simulated_workers_lend(&run->threads, run->workers);
+        else if (!thread_pool_start(&run->threads, run->workers))
+            return FAIL(why, "cannot start the threads");
         run->settings.threads = &run->threads;
     }
     if (run->peer_path) {
@@ -224,7 +226,8 @@ int run_command(int argc, char **argv) {
         {"target", 0, "NAME,...", "only these targets, baselines or peers", .text = &run.targets},
         {"threads", 0, "N", "also run the broadphase and the world on N threads", .integer = &run.workers, .min = 1,
          .max = MOST_WORKERS},
-{"simulate", 0, NULL, "simulate those threads: run their tasks in turn, and count the busiest", .flag = &run.simulates},
+        {"simulate", 0, NULL, "simulate those threads: run their tasks in turn, and count the busiest",
+         .flag = &run.simulates},
         {"peer", 0, "LIBRARY", "also time your own broadphase; see carom_bench_peer.h", .text = &run.peer_path},
         {"full", 0, NULL, "every size, scene and hit rate", .flag = &full},
         {"details", 0, NULL, "print the full tables, as any option that chooses rows does", .flag = &run.details},

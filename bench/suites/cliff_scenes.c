@@ -38,7 +38,8 @@ static cliff_costs copy_after_spike(cliff_stage *stage, uint32_t unused) {
 static cliff_costs copy_after_unload(cliff_stage *stage, uint32_t unused) {
     (void)unused;
     const crowd level = stage_crowd(stage, stage->count, 0), few = stage_crowd(stage, FEW_MOVERS, stage->count);
-    carom_world *const old = stage_level(stage, level), *const fresh = stage_world(stage), *const saved = stage_world(stage);
+    carom_world *const old = stage_level(stage, level), *const fresh = stage_world(stage),
+                       *const saved = stage_world(stage);
     stage_put(stage, old, few);
     stage_note(stage, carom_world_remove(old, level.ids, level.count));
     stage_steady(stage, old, few);
@@ -69,7 +70,8 @@ static cliff_costs moving_filters(cliff_stage *stage, uint32_t by_masks) {
     carom_world *const world = stage_world(stage);
     stage_put(stage, world, all);
     for (uint32_t i = 0; i < all.count && by_masks; i++)
-        stage_note(stage, carom_world_set_mask(world, &all.ids[i], 1, UINT64_C(1) << i % 64, ~(UINT64_C(0x1111111111111111) << i % 4)));
+        stage_note(stage, carom_world_set_mask(world, &all.ids[i], 1, UINT64_C(1) << i % 64,
+                                               ~(UINT64_C(0x1111111111111111) << i % 4)));
     if (!by_masks) deal_layers(stage, world, all);
     for (uint32_t layer = 0; layer < CAROM_LAYER_COUNT && !by_masks; layer++)
         stage_note(stage, carom_world_set_layers_collide(world, layer, layer, false));
@@ -80,7 +82,8 @@ static cliff_costs moving_filters(cliff_stage *stage, uint32_t by_masks) {
 /* Each shape fills its box from corner to corner. Segments lie at z = 0, so the scene is flat. */
 static void put_every_shape(cliff_stage *stage, carom_world *world, crowd all, float *const constants[4]) {
     const uint32_t each = all.count / 6;
-    const float *const zero = constants[0], *const one = constants[1], *const half = constants[2], *const thin = constants[3];
+    const float *const zero = constants[0], *const one = constants[1], *const half = constants[2],
+                       *const thin = constants[3];
     for (uint32_t shape = 0; shape < 6; shape++) {
         const crowd part = crowd_part(all, shape * each, each);
         const float *const x0 = part.min[0], *const y0 = part.min[1], *const x1 = part.max[0], *const y1 = part.max[1];
@@ -89,7 +92,11 @@ static void put_every_shape(cliff_stage *stage, carom_world *world, crowd all, f
             {CAROM_SHAPE_SPHERE, {.spheres = {x0, y0, NULL, half, each}}},
             {CAROM_SHAPE_SEGMENT, {.segments = {x0, y0, x1, y1, each}}},
             {CAROM_SHAPE_CAPSULE, {.capsules = {{x0, y1, NULL}, {x1, y0, NULL}, thin, each}}},
-            {CAROM_SHAPE_OBB, {.obbs = {{x0, y0, zero}, {thin, half, half}, {{half, half, zero}, {thin, one, zero}, {zero, zero, one}}, each}}},
+            {CAROM_SHAPE_OBB,
+             {.obbs = {{x0, y0, zero},
+                       {thin, half, half},
+                       {{half, half, zero}, {thin, one, zero}, {zero, zero, one}},
+                       each}}},
             {CAROM_SHAPE_TRIANGLE, {.triangles = {{x0, y0, NULL}, {x1, y0, NULL}, {x1, y1, NULL}, each}}}};
         stage_note(stage, carom_world_put(world, part.ids, &views[shape]));
     }
@@ -150,7 +157,8 @@ static cliff_costs taking_turns(cliff_stage *stage, uint32_t period) {
     carom_world *const world = stage_level(stage, all);
     time_list times = {.count = 0};
     for (uint32_t frame = 0; frame < WARM_FRAMES + TIMED_FRAMES; frame++) {
-        const double nanoseconds = stage_frame(stage, world, crowd_part(all, frame % period * (all.count / period), all.count / period));
+        const double nanoseconds =
+            stage_frame(stage, world, crowd_part(all, frame % period * (all.count / period), all.count / period));
         if (frame >= WARM_FRAMES) times_add(&times, nanoseconds);
     }
     return (cliff_costs){times_mean(&times), all_moving(stage, all)};
@@ -165,7 +173,9 @@ static cliff_costs waking_and_resting(cliff_stage *stage, uint32_t percent) {
     for (uint32_t round = 0; round < 3; round++) {
         time_list times = {.count = 0};
         for (uint32_t frame = 0; frame < PERIOD; frame++)
-            times_add(&times, stage_frame(stage, world, crowd_part(all, 0, frame ? 0 : (uint32_t)((uint64_t)all.count * percent / 100))));
+            times_add(&times,
+                      stage_frame(stage, world,
+                                  crowd_part(all, 0, frame ? 0 : (uint32_t)((uint64_t)all.count * percent / 100))));
         worst = fmin(worst, times_quantile(&times, 1));
     }
     return (cliff_costs){worst, all_moving(stage, all)};
@@ -209,7 +219,8 @@ typedef enum wear { ERODING, CHURNING, GROWING } wear;
 static cliff_costs wearing(cliff_stage *stage, uint32_t kind) {
     enum { FRAMES = 400, WARM_FRAMES = 20, ONE_IN = 500 };
     const uint32_t each = stage->count / ONE_IN;
-    const crowd all = stage_crowd(stage, stage->count, 0), extra = stage_crowd(stage, kind == GROWING ? each * FRAMES : 1, all.count);
+    const crowd all = stage_crowd(stage, stage->count, 0),
+                extra = stage_crowd(stage, kind == GROWING ? each * FRAMES : 1, all.count);
     carom_world *const world = stage_level(stage, all);
     if (kind == GROWING) stage_note(stage, carom_world_reserve(world, all.count + extra.count, (size_t)all.count * 4));
     time_list times = {.count = 0};

@@ -43,7 +43,9 @@ crowd stage_crowd(cliff_stage *stage, uint32_t count, uint32_t first_id) {
 
 crowd crowd_part(crowd all, uint32_t first, uint32_t count) {
     return (crowd){{all.min[0] + first, all.min[1] + first, all.min[2] + first},
-                   {all.max[0] + first, all.max[1] + first, all.max[2] + first}, all.ids + first, count};
+                   {all.max[0] + first, all.max[1] + first, all.max[2] + first},
+                   all.ids + first,
+                   count};
 }
 
 void crowd_move(crowd movers, uint32_t i, uint32_t axis, float distance) {
@@ -52,7 +54,8 @@ void crowd_move(crowd movers, uint32_t i, uint32_t axis, float distance) {
 }
 
 void stage_put(cliff_stage *stage, carom_world *world, crowd boxes) {
-    const carom_aabbs view = {{boxes.min[0], boxes.min[1], boxes.min[2]}, {boxes.max[0], boxes.max[1], boxes.max[2]}, boxes.count};
+    const carom_aabbs view = {
+        {boxes.min[0], boxes.min[1], boxes.min[2]}, {boxes.max[0], boxes.max[1], boxes.max[2]}, boxes.count};
     stage_note(stage, carom_world_put_aabbs(world, boxes.ids, &view));
 }
 
@@ -60,7 +63,8 @@ void stage_step(cliff_stage *stage, carom_world *world) {
     carom_events events = {0};
     stage_note(stage, carom_world_step(world, &events));
     if (!stage->events) return;
-    stage->events->digest = digest_add(digest_add(stage->events->digest, carom_pairs_digest(events.enter)), carom_pairs_digest(events.exit));
+    stage->events->digest = digest_add(digest_add(stage->events->digest, carom_pairs_digest(events.enter)),
+                                       carom_pairs_digest(events.exit));
     stage->events->detail = digest_add_events(stage->events->detail, &events);
 }
 
@@ -83,9 +87,9 @@ void stage_nudge(cliff_stage *stage, crowd movers) {
     const float unit = stage->frame_number++ / 8 % 2 ? -0x1p-13f : 0x1p-13f;
     for (uint32_t axis = 0; axis < 3; axis++)
         for (uint32_t i = 0; i < movers.count; i++) {
-const uint32_t speed = movers.ids[i] * 2654435761U >> (8 + 8 * axis) & 255;
-crowd_move(movers, i, axis, unit * ((float)speed - 127.5f));
-}
+            const uint32_t speed = movers.ids[i] * 2654435761U >> (8 + 8 * axis) & 255;
+            crowd_move(movers, i, axis, unit * ((float)speed - 127.5f));
+        }
 }
 
 double stage_frame(cliff_stage *stage, carom_world *world, crowd movers) {

@@ -3,6 +3,8 @@
 #include "suites/cliff_stage.h"
 #include "suites/summary.h"
 
+#include <math.h>
+
 /* Every scene divides its objects into a few hundred parts. */
 enum { FEWEST_OBJECTS = 1000 };
 
@@ -40,7 +42,8 @@ static void plan(const run_settings *settings, row_list *rows) {
         model.subject = chosen;
         model.count = settings_count(settings, &counts, 0);
         row_set_scene(&model, chosen->name, 3);
-        if (settings_want_scene(settings, &model, false) && model.count >= FEWEST_OBJECTS) rows_add(rows, &model, "%s", model.library_target);
+        if (settings_want_scene(settings, &model, false) && model.count >= FEWEST_OBJECTS)
+            rows_add(rows, &model, "%s", model.library_target);
     }
 }
 

@@ -85,9 +85,9 @@ static bool start(trial *run, const row *self, carom_events *events, failure *wh
     for (uint32_t i = 0; i < run->count; i++)
         run->pairs[i] = draw_pair(run);
     carom_options options = self->threads ? *self->threads : (carom_options){.size = sizeof options};
-options.allocator = &run->bytes;
-options.allocate = allocate_counted;
-options.release = release_counted;
+    options.allocator = &run->bytes;
+    options.allocate = allocate_counted;
+    options.release = release_counted;
     if (run->peer) run->peer_state = run->peer->create(run->count);
     bool going =
         run->peer || library_succeeded(carom_pair_cache_create(&options, &run->cache), "carom_pair_cache_create", why);
@@ -161,7 +161,7 @@ static void print(const run_settings *settings, const row_list *rows) {
         {"x unordered_map", .value = over_unordered},
         {"x flat_hash_map", .value = over_flat},
         {"x threads", .value = summary_thread_gain},
-{"bytes/pair", .counter = "bytes_per_pair", .scale = 1},
+        {"bytes/pair", .counter = "bytes_per_pair", .scale = 1},
     };
     summary_print_targets(rows, &methods, "Pair cache: nanoseconds per pair", NANOSECONDS_PER_ITEM);
     summary_print_figures(settings, rows, &methods, "Pair cache: speed against hash maps, and memory", figures,

@@ -52,7 +52,8 @@ void rows_add_targets(row_list *list, const row *model, const carom_options *thr
         rows_add(list, &each, "%s", each.library_target);
     each.threads = threads;
     for (uint32_t i = carom_target_at(1) ? 1 : 0; threads && (each.library_target = carom_target_at(i)) != NULL; i++)
-        rows_add(list, &each, "%s-threads%" PRIu32 "%s", each.library_target, threads->workers, workers_are_simulated(threads) ? "-simulated" : "");
+        rows_add(list, &each, "%s-threads%" PRIu32 "%s", each.library_target, threads->workers,
+                 workers_are_simulated(threads) ? "-simulated" : "");
 }
 
 static bool solve(const row *self, answer *out, failure *why) {

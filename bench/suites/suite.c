@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-static const suite *const suites[] = {&kernel_suite,   &pair_cache_suite, &broadphase_suite, &touching_suite,
-                                      &triangle_suite, &world_suite, &cliff_suite,      &query_suite,      &tree_suite};
+static const suite *const suites[] = {&kernel_suite,   &pair_cache_suite, &broadphase_suite,
+                                      &touching_suite, &triangle_suite,   &world_suite,
+                                      &cliff_suite,    &query_suite,      &tree_suite};
 
 void suites_plan(const run_settings *settings, row_list *rows) {
     for (size_t i = 0; i < COUNT_OF(suites); i++)

@@ -157,7 +157,8 @@ typedef struct world_scene {
 #define FULL_RUN_COUNTS                                                                                                \
     { {0}, {10000, 100000}, 1000 }
 
-static const world_scene world_scenes[] = { {"uniform", 3, USUAL_COUNTS, true},     {"pile", 3, FULL_RUN_COUNTS, true},
+static const world_scene world_scenes[] = {
+    {"uniform", 3, USUAL_COUNTS, true},     {"pile", 3, FULL_RUN_COUNTS, true},
     {"sleepy", 3, USUAL_COUNTS, true},      {"clusters", 3, FULL_RUN_COUNTS, true},
     {"fountain", 3, FULL_RUN_COUNTS, true}, {"teleport", 3, FULL_RUN_COUNTS, false},
     {"churn", 3, USUAL_COUNTS, false},      {"movers", 3, {{0}, {11000, 1001000}, 3000}, false},

@@ -10,7 +10,8 @@ enum {
     SPARSEST = 2 /* with fewer items for each node than this, the trees are built again; splitting leaves 3 */
 };
 
-/* Of two nodes that need not grow to take a box, the smaller should; this is how much its size counts beside growth. With much more, small nodes reach for boxes that others already hold. */
+/* Of two nodes that need not grow to take a box, the smaller should; this is how much its size counts beside growth.
+ * With much more, small nodes reach for boxes that others already hold. */
 static const float size_weight = 1.0f / 4096;
 
 /* A node's side counts for at most this many of the box's, so that an endless one does not swamp the other terms. */

@@ -4,7 +4,7 @@
 enum {
     OBJECTS_PER_TASK = SPLIT_SIZE(4096),
     LIST_BLOCK = 256, /* indices that are gathered at once */
-    
+
     LAYER_SHIFT = 32 - LAYER_BITS
 };
 
@@ -12,7 +12,9 @@ enum {
  * compete for the same sets of the cache. */
 static size_t stride_for(uint32_t count) { return ((size_t)count + PAGE_OBJECTS + 31) / 32 * 32 + 16; }
 
-uint64_t carom_list_bytes(uint32_t count, bool has_tags) { return (uint64_t)stride_for(count) * (1U + BOX_FIELDS + has_tags) * sizeof(float); }
+uint64_t carom_list_bytes(uint32_t count, bool has_tags) {
+    return (uint64_t)stride_for(count) * (1U + BOX_FIELDS + has_tags) * sizeof(float);
+}
 
 list_columns carom_list_columns(void *scratch, uint32_t count, bool has_tags) {
     const size_t stride = stride_for(count);

@@ -3,35 +3,42 @@
 #include "state.h"
 
 enum {
-    REST_PERIOD = 8,       /* steps; an object that is still for a whole period becomes dormant */
-    FIRST_REST_ONE_IN = 2, /* while none rests, this share of the awake must be dormant to pay for a tree */
-    INSERT_ONE_IN = 16,    /* of the awake, this share may be inserted in one step, which keeps frames even */
-    FEW_INSERTS = 32,      /* and this many more */
+    REST_PERIOD = 8,        /* steps; an object that is still for a whole period becomes dormant */
+    FIRST_REST_ONE_IN = 2,  /* while none rests, this share of the awake must be dormant to pay for a tree */
+    INSERT_ONE_IN = 16,     /* of the awake, this share may be inserted in one step, which keeps frames even */
+    FEW_INSERTS = 32,       /* and this many more */
     OBJECTS_PER_SPLIT = 14, /* a tree that is kept up by insertions has one more node for so many objects */
-BUILDS_PER_REMOVAL = 3 /* taking an object out of the tree costs about as much as building it for this many */
+    BUILDS_PER_REMOVAL = 3  /* taking an object out of the tree costs about as much as building it for this many */
 };
 
 /* When many wake, the tree is given up and all its objects become awake. Those that are still dormant at the next step
  * rest again then, so that no one frame pays for both the waking and the building. */
 static rest_plan choose_plan(const carom_world *world, const object_counts *counts) {
     const uint32_t remaining = world->stepped.resting - counts->waking;
-    const uint32_t ready = remaining == 0 && counts->can_rest * FIRST_REST_ONE_IN < counts->awake ? 0 : counts->can_rest;
-    if (counts->waking > remaining / BUILDS_PER_REMOVAL + FEW_INSERTS && !world->edits.is_shifted) return (rest_plan){.rebuilds = true, .wakes_all = true};
+    const uint32_t ready =
+        remaining == 0 && counts->can_rest * FIRST_REST_ONE_IN < counts->awake ? 0 : counts->can_rest;
+    if (counts->waking > remaining / BUILDS_PER_REMOVAL + FEW_INSERTS && !world->edits.is_shifted)
+        return (rest_plan){.rebuilds = true, .wakes_all = true};
     if (ready + counts->waking > remaining || carom_dynamic_tree_needs_rebuild(&world->resting, world->stepped.resting))
         return (rest_plan){.rebuilds = true, .sleepers = ready};
     const uint32_t sleepers = min_u32(ready, FEW_INSERTS + counts->awake / INSERT_ONE_IN);
     return (rest_plan){.sleepers = sleepers, .spare_nodes = sleepers ? sleepers / 4 + 2 * MAX_HEIGHT : 0};
 }
 
-bool carom_reserve_trees(carom_world *world, uint32_t resting_nodes, uint32_t awake, uint32_t layers, uint32_t index_limit) {
-    return carom_dynamic_tree_reserve(&world->host, &world->resting, resting_nodes + nodes_for_queries(awake, layers), index_limit) &&
+bool carom_reserve_trees(carom_world *world, uint32_t resting_nodes, uint32_t awake, uint32_t layers,
+                         uint32_t index_limit) {
+    return carom_dynamic_tree_reserve(&world->host, &world->resting, resting_nodes + nodes_for_queries(awake, layers),
+                                      index_limit) &&
            reserve_bytes(&world->host, &world->scratch, carom_list_bytes(awake, false), 0);
 }
 
-/* Insertions split a built tree's full nodes. With room for that from the start, no later frame has to move the tree. */
+/* Insertions split a built tree's full nodes. With room for that from the start, no later frame has to move the tree.
+ */
 bool carom_reserve_rebuild(carom_world *world, uint32_t resting, uint32_t awake) {
     const uint32_t layers = world->objects.layers_used, nodes = nodes_to_build(resting, layers);
-    return carom_reserve_trees(world, nodes + resting / OBJECTS_PER_SPLIT, awake, layers, resting ? words_for(max_u32(resting, index_limit_of(&world->objects))) * PAGE_OBJECTS : 0) &&
+    return carom_reserve_trees(world, nodes + resting / OBJECTS_PER_SPLIT, awake, layers,
+                               resting ? words_for(max_u32(resting, index_limit_of(&world->objects))) * PAGE_OBJECTS
+                                       : 0) &&
            reserve_bytes(&world->host, &world->scratch, carom_list_bytes(resting, false), 0);
 }
 
@@ -40,7 +47,8 @@ bool carom_plan_rest(carom_world *world, const object_counts *counts, rest_plan 
     const object_table *const table = &world->objects;
     const uint32_t awake = plan.wakes_all ? table->count : counts->awake - plan.sleepers;
     if (plan.rebuilds) return carom_reserve_rebuild(world, table->count - awake, awake);
-    return carom_reserve_trees(world, world->resting.node_end + plan.spare_nodes, counts->awake, table->layers_used, plan.sleepers ? index_limit_of(table) : 0);
+    return carom_reserve_trees(world, world->resting.node_end + plan.spare_nodes, counts->awake, table->layers_used,
+                               plan.sleepers ? index_limit_of(table) : 0);
 }
 
 static void wake_all(object_table *table) {
@@ -115,7 +123,7 @@ void carom_commit_rest(carom_world *world, const object_counts *counts, rest_pla
     if (plan.rebuilds && sleepers > 0)
         FOR_EACH_BUSY_PAGE(table, page) put_to_rest(page_at(table, page), ready_to_rest(page_at(table, page)));
     if (plan.wakes_all) wake_all(table);
-if (!plan.rebuilds && counts->waking > 0) remove_wakers(world);
+    if (!plan.rebuilds && counts->waking > 0) remove_wakers(world);
     if (!plan.rebuilds && sleepers > 0) sleepers = insert_sleepers(world, plan);
     bool has_new_dormant = carom_objects_commit(&world->host, table);
     if ((world->last.number + 1) % REST_PERIOD == 0) has_new_dormant |= end_period(table);

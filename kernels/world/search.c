@@ -96,7 +96,7 @@ static bool is_one_sweep_quicker(const pair_search *self, uint32_t others) {
 static bool search_with(pair_search *self, selection which, uint32_t others, bool probes, uint64_t *listed) {
     carom_world *const world = self->world;
     const bool has_tags = !may_all_pair(world);
-if (!reserve_bytes(&world->host, &world->scratch, carom_list_bytes(self->searched + others, has_tags), 0)) {
+    if (!reserve_bytes(&world->host, &world->scratch, carom_list_bytes(self->searched + others, has_tags), 0)) {
         self->status = CAROM_OUT_OF_MEMORY;
         return true;
     }

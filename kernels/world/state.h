@@ -91,7 +91,7 @@ uint32_t carom_keys_of_touching(const object_table *objects, candidates *list, c
 typedef struct rest_plan {
     bool rebuilds;     /* all objects rest that can, and the tree is built again */
     uint32_t sleepers; /* else, at most this many are inserted */
-bool wakes_all; /* the tree is built again with no objects */
+    bool wakes_all;    /* the tree is built again with no objects */
     uint32_t spare_nodes;
 } rest_plan;
 

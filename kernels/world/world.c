@@ -92,8 +92,7 @@ carom_status carom_world_reserve(carom_world *world, uint32_t objects, size_t pa
     if (objects > CAROM_MAX_OBJECTS || pairs > host->options.max_pairs) return CAROM_LIMIT_EXCEEDED;
     const uint32_t touching = (uint32_t)pairs;
     carom_query_trees_drop(world->awake);
-    if (!carom_objects_reserve(host, &world->objects, objects) ||
-        !carom_reserve_rebuild(world, objects, 0) ||
+    if (!carom_objects_reserve(host, &world->objects, objects) || !carom_reserve_rebuild(world, objects, 0) ||
         !carom_world_pairs_reserve(host, &world->pairs, touching + touching / PAIRS_PER_EXIT, touching) ||
         !carom_join_reserve(host, &world->pairs.set.join, touching, &world->scratch))
         return CAROM_OUT_OF_MEMORY;

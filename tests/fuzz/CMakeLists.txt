@@ -47,6 +47,7 @@ add_fuzz_target(results fuzz_readers)
 add_fuzz_target(broadphase "carom::carom;m")
 add_fuzz_target(bvh "carom::carom;m")
 add_fuzz_target(world "carom::carom;m")
+add_fuzz_target(snapshot "carom::carom;m")
 
 if(fuzzing)
     # Nor does the search need to be steered by its oracles.

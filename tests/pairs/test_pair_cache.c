@@ -126,6 +126,22 @@ TEST(the_limit_counts_distinct_pairs_and_keeps_the_last_frame) {
     carom_pair_cache_destroy(cache);
 }
 
+TEST(a_list_far_longer_than_the_limit_is_taken_if_it_repeats_and_refused_if_it_does_not) {
+    enum { COUNT = 100000 };
+    static carom_pair pairs[COUNT];
+    test_allocator allocator = {0};
+    carom_pair_cache *cache = create_cache(&allocator, 100);
+    carom_events events;
+    for (uint32_t i = 0; i < COUNT; i++)
+        pairs[i] = (carom_pair){1000, i % 100};
+    assert_ok(carom_pair_cache_update(cache, (carom_pairs){pairs, COUNT}, &events));
+    assert_int_equal(events.enter.count, 100);
+    pairs[COUNT - 1].b = 100;
+    assert_int_equal(carom_pair_cache_update(cache, (carom_pairs){pairs, COUNT}, &events), CAROM_LIMIT_EXCEEDED);
+    assert_in_range(allocator.peak_bytes, 1, COUNT);
+    carom_pair_cache_destroy(cache);
+}
+
 TEST(a_steady_list_allocates_nothing_and_takes_at_most_64_bytes_per_pair) {
     enum { COUNT = 50000 };
     test_allocator allocator = {0};
@@ -148,9 +164,12 @@ TEST(a_steady_list_allocates_nothing_and_takes_at_most_64_bytes_per_pair) {
 /* Two keys a bucket, thrown at random, put more than 12 in one with a chance below 1 in 2,000. */
 TEST(neighbouring_ids_and_ids_that_differ_only_in_high_bits_spread_over_the_buckets) {
     for (uint32_t shift = 0; shift < 20; shift++) {
-        uint32_t loads[2048] = {0};
-        for (uint32_t i = 0; i < 4096; i++)
-            assert_in_range(++loads[hash_pair(&(carom_pair){i << shift, (i + 1) << shift}) >> 21], 1, 12);
+        uint32_t loads[2][2048] = {{0}};
+        for (uint32_t i = 0; i < 4096; i++) {
+            const carom_pair pair = {i << shift, (i + 1) << shift};
+            assert_in_range(++loads[0][hash_pair(&pair) >> 21], 1, 12);
+            assert_in_range(++loads[1][mix_pair(pair) >> 21], 1, 12);
+        }
     }
 }
 
@@ -173,6 +192,7 @@ int main(void) {
         cmocka_unit_test(events_and_slots_agree_with_a_set_model),
         cmocka_unit_test(a_refused_allocation_is_reported_and_changes_no_later_result),
         cmocka_unit_test(the_limit_counts_distinct_pairs_and_keeps_the_last_frame),
+        cmocka_unit_test(a_list_far_longer_than_the_limit_is_taken_if_it_repeats_and_refused_if_it_does_not),
         cmocka_unit_test(a_steady_list_allocates_nothing_and_takes_at_most_64_bytes_per_pair),
         cmocka_unit_test(neighbouring_ids_and_ids_that_differ_only_in_high_bits_spread_over_the_buckets),
         cmocka_unit_test(missing_arguments_are_refused),

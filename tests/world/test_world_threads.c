@@ -1,28 +1,133 @@
 #include "../pairs/event_model.h"
+#include "../support/painted_stack.h"
 #include "../support/schedulers.h"
 #include "stage.h"
 
 enum { COUNT = 20000, TASKS = 6, PROBES = 20 };
 
 /* After the first frame, one object in four moves. */
-static uint64_t play_frame(carom_world *world, uint32_t frame) {
+static void play_frame(carom_world *world, uint32_t frame) {
     uint64_t seed = frame;
     for (uint32_t id = 0; id < COUNT; id += frame ? 4 : 1)
         put_box(world, id, draw_box(&seed, 43));
-    const carom_events events = step_world(world);
-    carom_slots slots;
-    assert_ok(carom_world_slots(world, &slots));
-    return fold_events(0, &events, &slots);
+    step_world(world);
 }
 
-TEST(real_threads_give_the_same_events_and_slots) {
-    carom_options options = {0};
-    lend_threads(&options, 3);
-    carom_world *threaded = create_world(&options), *plain = create_world(NULL);
-    for (uint32_t frame = 0; frame < 4; frame++)
-        assert_int_equal(play_frame(threaded, frame), play_frame(plain, frame));
-    carom_world_destroy(threaded);
-    carom_world_destroy(plain);
+enum { CROWD = 40000 };
+
+typedef struct body {
+    uint32_t id;
+    float fields[7];
+} body;
+
+typedef struct counted_scheduler {
+    carom_options lent;
+    uint32_t calls;
+} counted_scheduler;
+
+static void count_and_run(void *scheduler, uint32_t count, void (*task)(void *, uint32_t), void *data) {
+    counted_scheduler *const counted = scheduler;
+    counted->calls++;
+    counted->lent.parallel_for(counted->lent.scheduler, count, task, data);
+}
+
+/* Large enough for every stage to be shared. Each frame puts in another way. */
+static void edit_crowd(carom_world *world, uint32_t frame, bool has_capsules) {
+    static body bodies[CROWD];
+    static float arrays[7][CROWD];
+    static uint32_t ids[CROWD];
+    static const uint32_t counts[] = {CROWD, CROWD, CROWD, CROWD / 2, 0, 0, 1500, CROWD / 2, CROWD};
+    const uint32_t count = counts[frame];
+    uint64_t seed = frame;
+    for (uint32_t i = 0; i < count; i++) {
+        const carom_aabb box = draw_box(&seed, 55);
+        ids[i] = bodies[i].id = frame == 2 ? draw_below(&seed, CROWD) : i + (frame == 7 ? 33 : 0);
+        for (uint32_t k = 0; k < 7; k++)
+            arrays[k][i] = bodies[i].fields[k] = k < 3 ? box.min[k] : k < 6 ? box.max[k - 3] : 0.5f;
+    }
+    const float *const in = bodies->fields;
+    const carom_aabbs boxes = {{arrays[0], arrays[1], arrays[2]}, {arrays[3], arrays[4], arrays[5]}, count};
+    const carom_geometries capsules = {
+        CAROM_SHAPE_CAPSULE,
+        {.capsules = {{arrays[0], arrays[1], arrays[2]}, {arrays[3], arrays[4], arrays[5]}, arrays[6], count}}};
+    if (frame == 3) assert_ok(carom_world_remove(world, ids, count));
+    if (frame == 3 || frame == 8)
+        assert_ok(carom_world_put_spheres_strided(world, &bodies->id,
+                                                  &(carom_spheres){in, in + 1, in + 2, in + 6, count}, sizeof(body)));
+    else
+        assert_ok(frame == 7 && has_capsules ? carom_world_put(world, ids, &capsules)
+                                             : carom_world_put_aabbs(world, ids, &boxes));
+    if (frame == 5) assert_ok(carom_world_shift(world, (carom_vector){0.1f, 0.2f, 0.3f}));
+    if (frame == 7) assert_ok(carom_world_set_mask(world, ids, count / 4, 2, 1));
+    if (frame == 4) { /* a level that comes to rest */
+        for (uint32_t id = CROWD; id < 3 * CROWD; id++)
+            put_box(world, id, draw_box(&seed, 110));
+    }
+}
+
+static uint64_t play_crowd(const carom_options *options, bool has_capsules) {
+    carom_world *world = create_world(options);
+    uint64_t digest = 0;
+    for (uint32_t frame = 0; frame < 9; frame++) {
+        edit_crowd(world, frame, has_capsules);
+        const carom_events events = step_world(world);
+        carom_slots slots;
+        assert_ok(carom_world_slots(world, &slots));
+        digest = fold_events(digest, &events, &slots);
+    }
+    carom_world_destroy(world);
+    return digest;
+}
+
+TEST(any_number_of_workers_in_any_order_gives_the_same_events_and_slots) {
+    static const uint32_t worker_counts[] = {2, 3, 8};
+    const uint64_t expected = play_crowd(NULL, true);
+    for (size_t k = 0; k < COUNT_OF(worker_counts); k++) {
+        counted_scheduler counted = {.calls = 0};
+        uint64_t order = k;
+        if (worker_counts[k] == 3)
+            lend_threads(&counted.lent, 3);
+        else
+            lend_shuffled_scheduler(&counted.lent, worker_counts[k], &order);
+        const carom_options options = {
+            .scheduler = &counted, .parallel_for = count_and_run, .workers = worker_counts[k]};
+        assert_int_equal(play_crowd(&options, true), expected);
+        assert_true(counted.calls > 90);
+    }
+}
+
+TEST(tasks_on_boxes_and_spheres_use_at_most_16_kib_of_stack) {
+#ifdef CAN_MEASURE_STACK
+    size_t deepest = 0;
+    play_crowd(&(carom_options){.scheduler = &deepest, .parallel_for = run_on_painted_stack, .workers = 8}, false);
+    assert_in_range(deepest, 1, 16 << 10);
+#else
+    skip();
+#endif
+}
+
+TEST(threads_give_the_pair_cache_the_same_events_and_slots) {
+    enum { PAIRS = 60000 };
+    static carom_pair pairs[PAIRS];
+    uint64_t digests[2] = {0, 0};
+    for (uint32_t threaded = 0; threaded < 2; threaded++) {
+        carom_options options = {0};
+        if (threaded) lend_threads(&options, 3);
+        carom_pair_cache *cache;
+        assert_ok(carom_pair_cache_create(&options, &cache));
+        uint64_t seed = 1;
+        for (uint32_t frame = 0; frame < 3; frame++) {
+            for (uint32_t i = 0; i < PAIRS; i += frame ? 7 : 1)
+                pairs[i] = (carom_pair){draw_below(&seed, 999), draw_below(&seed, 999)};
+            carom_events events;
+            carom_slots slots;
+            assert_ok(carom_pair_cache_update(cache, (carom_pairs){pairs, PAIRS}, &events));
+            assert_ok(carom_pair_cache_slots(cache, &slots));
+            digests[threaded] = fold_events(digests[threaded], &events, &slots);
+        }
+        carom_pair_cache_destroy(cache);
+    }
+    assert_int_equal(digests[0], digests[1]);
 }
 
 typedef struct inquiry {
@@ -72,7 +177,9 @@ TEST(queries_on_several_threads_allocate_nothing_and_agree_with_those_on_one) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(real_threads_give_the_same_events_and_slots),
+        cmocka_unit_test(any_number_of_workers_in_any_order_gives_the_same_events_and_slots),
+        cmocka_unit_test(tasks_on_boxes_and_spheres_use_at_most_16_kib_of_stack),
+        cmocka_unit_test(threads_give_the_pair_cache_the_same_events_and_slots),
         cmocka_unit_test(queries_on_several_threads_allocate_nothing_and_agree_with_those_on_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
