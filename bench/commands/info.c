@@ -2,8 +2,11 @@
 #include "commands/machine.h"
 #include "common/arguments.h"
 #include "peers/peers.h"
+#include "peers/tree_peers.h"
 #include "scenes/generator.h"
 #include "shim/harness.h"
+
+#include <string.h>
 
 static void print_caches(void) {
     printf("caches   ");
@@ -16,6 +19,8 @@ static void print_peers(void) {
     printf("peers     ");
     for (const broadphase_peer *const *peer = broadphase_peers; *peer; peer++)
         printf("%s,", (*peer)->name);
+    for (const tree_peer *const *peer = tree_peers; *peer; peer++)
+        if (strcmp((*peer)->name, "bullet") != 0) printf("%s,", (*peer)->name); /* that is a broadphase too */
     for (const pair_cache_peer *const *peer = pair_cache_peers; *peer; peer++)
         printf("%s%s", (*peer)->name, peer[1] ? "," : "\n");
 }

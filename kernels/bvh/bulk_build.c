@@ -135,8 +135,10 @@ static void make_leaves(item_source source, const kd_point *points, uint32_t cou
         for (uint32_t i = 0; i < in_block; i++) {
             indices[i] = points[first + i].label & ITEM_INDEX_MASK;
             layers[i] = 1U << (points[first + i].label >> ITEM_INDEX_BITS);
-            prefetch_record(source, points[min_u32(first + i + BUILD_BLOCK, count - 1)].label & ITEM_INDEX_MASK);
         }
+        CAROM_UNROLL_A_LITTLE
+        for (size_t i = first + BUILD_BLOCK; i < min_u32(first + 2 * BUILD_BLOCK, count); i++)
+            prefetch_record(source, points[i].label & ITEM_INDEX_MASK);
         carom_fill_leaves(source, indices, layers, in_block, leaves + first / NODE_WIDTH);
     }
 }
@@ -181,7 +183,8 @@ uint32_t carom_bulk_build(forest *out, node *nodes, uint32_t first, const build_
         const uint32_t member_count = firsts[size_class + 1] - firsts[size_class];
         if (member_count == 0) continue;
         const box_size size = size_class ? typical_of_points(input->source, members, member_count) : out->typical;
-        current_bvh_functions()->kd_order(members, member_count, carom_axis_weights(size, out->typical), scratch);
+        current_bvh_functions()->kd_order(members, member_count, carom_axis_weights(size, out->typical),
+                                          input->is_hurried, scratch);
         out->classes |= 1U << size_class;
     }
     for (uint32_t left = out->classes; left; left &= left - 1) {

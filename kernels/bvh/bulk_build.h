@@ -13,6 +13,7 @@ typedef struct build_input {
     const uint32_t *indices, *firsts, *counts;
     uint32_t layers;
     void *scratch;
+    bool is_hurried; /* for trees that last one frame: the build is quicker, and queries a little slower */
 } build_input;
 
 /* An owner may build the items of different layers into up to this many forests. */

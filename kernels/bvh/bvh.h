@@ -13,7 +13,7 @@ typedef bool tree_visitor(void *query, const tree_view *in);
 /* How queries reach objects that belong to someone else, and that may change between queries. All of these expect the
  * default floating-point mode. */
 typedef struct bvh_source {
-    /* Shows trees that together hold every object on those layers. */
+    /* Shows trees that together hold every object on those layers. Their leaves are nodes. */
     void (*for_each_tree)(const carom_bvh *bvh, uint32_t layers, tree_visitor *visit, void *query);
 
     /* Writes the ids of those items that queries see and whose category meets categories, and returns how many. */
@@ -26,6 +26,7 @@ typedef struct bvh_source {
 
 struct carom_bvh {
     const bvh_source *source; /* NULL if this begins a fixed_set */
+    uint32_t not_box_bits;    /* as in a tree_view */
 };
 
 typedef struct fixed_set {
@@ -100,13 +101,14 @@ CAROM_INLINE carom_shape read_shape(const carom_bvh *bvh, const leaf_view *leaf,
         read_lane(leaf, lane, SPHERE_FIELDS, fields);
         return CAROM_SHAPE_SPHERE;
     }
+    if (!(leaf->items[lane] & bvh->not_box_bits)) {
+        read_lane(leaf, lane, BOX_FIELDS, fields);
+        return CAROM_SHAPE_AABB;
+    }
     if (bvh->source) return bvh->source->read_shape(bvh, leaf->items[lane], fields);
     const fixed_set *const set = as_fixed_set(bvh);
     const size_t count = carom_shape_kernels[set->shape].fields;
-    if (set->shapes)
-        memcpy(fields, set->shapes + (leaf->items[lane] & ITEM_INDEX_MASK) * count, count * sizeof *fields);
-    else
-        read_lane(leaf, lane, BOX_FIELDS, fields);
+    memcpy(fields, set->shapes + (leaf->items[lane] & ITEM_INDEX_MASK) * count, count * sizeof *fields);
     return set->shape;
 }
 

@@ -37,7 +37,7 @@ static void link_lane(dynamic_tree *self, uint32_t index, uint32_t lane, uint32_
     link_at(self, index)->lanes |= 1U << lane;
 }
 
-static void link_subtree(dynamic_tree *self, uint32_t index, uint32_t height) { /* NOLINT(misc-no-recursion) */
+CAROM_OUTLINE void link_subtree(dynamic_tree *self, uint32_t index, uint32_t height) { /* NOLINT(misc-no-recursion) */
     *link_at(self, index) = (node_link){NO_SLOT, 0};
     for (uint32_t lane = 0; lane < NODE_WIDTH && node_at(self, index)->layers[lane]; lane++) {
         if (height > 1) link_subtree(self, position_of(node_at(self, index)->children[lane]), height - 1);
@@ -340,7 +340,7 @@ static bool holds_child(const node *parent, uint32_t lane, const node *child) {
 
 /* Adds the items below a node to the counts of their layers. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static bool is_sound_below(const dynamic_tree *self, uint32_t reference, uint32_t height, uint32_t *counts) {
+CAROM_OUTLINE bool is_sound_below(const dynamic_tree *self, uint32_t reference, uint32_t height, uint32_t *counts) {
     const uint32_t index = position_of(reference);
     if (index >= self->node_end || reference != reference_to(index, height)) return false;
     const node *const in = node_at(self, index);

@@ -35,6 +35,7 @@ typedef struct set_builder {
 /* Field k goes to out[k * stride]. */
 CAROM_INLINE void read_input(const shape_input *input, size_t index, float *out, size_t stride) {
     if (input->view) {
+        CAROM_KEEP_LOOP
         for (size_t k = 0; k < input->fields; k++)
             out[k * stride] = input->view->arrays[k] ? input->view->arrays[k][index] : 0;
         return;
@@ -148,7 +149,8 @@ static carom_status create_set(host_link *host, const shape_input *input, carom_
     float *const leaves = (float *)(void *)(owned + 1);
     set_builder builder = {input, format, NULL, leaves, keeps_shapes ? leaves + leaf_words : NULL};
     const tree_view trees = {.packed = leaves, .format = format, .not_box_bits = is_box ? 0 : PACKED_ITEM};
-    *owned = (owned_set){{{NULL}, trees, input->shape, builder.shapes}, *host, {NULL, 0}, (size_t)size};
+    *owned =
+        (owned_set){{{NULL, trees.not_box_bits}, trees, input->shape, builder.shapes}, *host, {NULL, 0}, (size_t)size};
 
     builder.items = carom_host_allocate(&owned->host, (size_t)item_bytes);
     enter_library(&owned->host);

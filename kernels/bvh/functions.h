@@ -11,9 +11,10 @@ typedef struct bvh_functions {
     bool (*traverse_boxes)(const box_traversal *traversal); /* false if the visitor stopped it */
     void (*traverse_region)(region_traversal *traversal, const tree_view *in);
     ordered_function *next_for_moving_box, *next_for_point;
-    ordered_function *next_among_spheres, *next_among_triangles; /* for a tame ray, in leaves of those formats */
+    ordered_function *next_among_spheres, *next_among_triangles,
+        *next_among_nodes; /* for a tame ray, in leaves of those formats */
 
-    void (*kd_order)(kd_point *points, uint32_t count, axis_weights weights, kd_scratch scratch);
+    void (*kd_order)(kd_point *points, uint32_t count, axis_weights weights, bool is_hurried, kd_scratch scratch);
 
     /* Splits more than leaf_size items in two, and moves the left part to the front. Neither part is empty, and if it
      * is asked to be even, neither has less than a quarter. */

@@ -8,8 +8,8 @@
 #include "traverse_ordered.inl"
 #include "traverse_region.inl"
 
-const bvh_functions TARGET(carom_bvh) = {traverse_boxes, traverse_region,    next_for_moving_box,
-                                         next_for_point, next_among_spheres, next_among_triangles,
-                                         kd_order,       sah_split};
+const bvh_functions TARGET(carom_bvh) = {traverse_boxes,   traverse_region,    next_for_moving_box,
+                                         next_for_point,   next_among_spheres, next_among_triangles,
+                                         next_among_nodes, kd_order,           sah_split};
 
 #endif

@@ -8,7 +8,8 @@
 #include "tree.h"
 
 enum {
-    KD_WAYS = 8,    /* the most parts that one sort makes */
+    KD_LARGE_PART = 512,
+    KD_WAYS = 16,   /* the most parts that one sort makes */
     KD_SAMPLES = 8, /* a part's extent is judged from at least this many points */
     KD_MOST_BINS = 128,
     KD_REFINEMENTS = 4 /* times that a crowded bin with a cut in it is sorted again */
@@ -16,6 +17,7 @@ enum {
 
 typedef struct kd_context {
     axis_weights weights;
+    bool is_hurried;
     uint32_t *before;
     uint8_t *bins;
 } kd_context;
@@ -36,14 +38,18 @@ typedef struct kd_span {
 } kd_span;
 
 /* The extent of every step-th point along the axis on which it is longest, by the weights. */
-CAROM_INLINE kd_extent measure_points(const kd_point *points, uint32_t count, uint32_t step, axis_weights weights) {
-    float low[3], high[3];
-    for (uint32_t k = 0; k < 3; k++)
-        low[k] = high[k] = points[count - 1].at[k];
+CAROM_OUTLINE kd_extent measure_points(const kd_point *points, uint32_t count, uint32_t step, axis_weights weights) {
+    /* The label goes along as a fourth coordinate, so that compilers keep each of these in one vector. */
+    float low[4], high[4];
+    memcpy(low, &points[count - 1], sizeof low);
+    memcpy(high, low, sizeof high);
     for (size_t i = 0; i < count; i += step) {
-        for (uint32_t k = 0; k < 3; k++) {
-            low[k] = min_f32(low[k], points[i].at[k]);
-            high[k] = max_f32(high[k], points[i].at[k]);
+        float point[4];
+        memcpy(point, &points[i], sizeof point);
+        CAROM_KEEP_LOOP
+        for (uint32_t k = 0; k < 4; k++) {
+            low[k] = min_f32(low[k], point[k]);
+            high[k] = max_f32(high[k], point[k]);
         }
     }
     uint32_t longest = 0; /* the bits of a length, which order as it does, with the axis in the lowest two */
@@ -62,6 +68,7 @@ CAROM_INLINE void choose_bins(const kd_point *points, uint32_t count, kd_extent 
         const vfloat offset = sub(gather(values + 4 * i, every_fourth), splat(along.low));
         store_low_bytes(out + i, to_int(clamp(mul(offset, splat(scale)), zero(), splat(last))));
     }
+    CAROM_KEEP_LOOP
     for (; i < count; i++)
         out[i] = (uint8_t)min_f32(max_f32((values[4 * i] - along.low) * scale, 0), last);
 }
@@ -71,8 +78,9 @@ CAROM_OUTLINE uint32_t sort_into_bins(const kd_point *from, kd_point *to, uint32
                                       const kd_context *context, kd_span *crowded) {
     uint8_t *const chosen = context->bins;
     uint32_t *const before = context->before;
-    const uint32_t bins = min_u32(count, KD_MOST_BINS);
+    const uint32_t bins = min_u32(count * 3 / 4 + 1, KD_MOST_BINS);
     uint32_t next[KD_MOST_BINS], crowded_count = 0;
+    CAROM_UNROLL
     for (uint32_t bin = 0; bin < KD_MOST_BINS; bin += LANES)
         int_store(next + bin, int_splat(0));
     choose_bins(from, count, along, bins, chosen);
@@ -81,7 +89,7 @@ CAROM_OUTLINE uint32_t sort_into_bins(const kd_point *from, kd_point *to, uint32
     for (size_t i = 0; i < count; i++)
         before[i] = next[chosen[i]]++;
     CAROM_UNROLL_A_LITTLE
-    for (uint32_t bin = 0, first = 0, crowd = 6 + cuts.part / 8; bin < bins; bin++) {
+    for (uint32_t bin = 0, first = 0, crowd = 6 + cuts.part / 4; bin < bins; bin++) {
         const uint32_t size = next[bin];
         if (CAROM_RARELY(size > crowd) && ((cuts.first + first) ^ (cuts.first + first + size - 1)) >= cuts.part)
             crowded[crowded_count++] = (kd_span){first, size};
@@ -89,15 +97,18 @@ CAROM_OUTLINE uint32_t sort_into_bins(const kd_point *from, kd_point *to, uint32
         first += size;
     }
     CAROM_UNROLL_A_LITTLE
-    for (size_t i = 0; i < count; i++)
-        memcpy(&to[next[chosen[i]] + before[i]], &from[i], sizeof *to);
+    for (size_t i = 0; i < count; i++) {
+        kd_point *const place = &to[next[chosen[i]] + before[i]];
+        memcpy(place, &from[i], sizeof *to);
+        prefetch_ahead(place, CACHE_LINE); /* there are too many bins for the CPU to follow by itself */
+    }
     return crowded_count;
 }
 
 /* Where a bin's points all agree on the axis, as on a grid, it goes on along another. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static void cut_points(const kd_context *context, kd_point *from, kd_point *to, uint32_t count, kd_extent along,
-                       kd_cuts cuts, uint32_t refinements) {
+CAROM_OUTLINE void cut_points(const kd_context *context, kd_point *from, kd_point *to, uint32_t count, kd_extent along,
+                              kd_cuts cuts, uint32_t refinements) {
     if (CAROM_RARELY(along.length == 0)) along = measure_points(from, count, 1, context->weights);
     if (CAROM_RARELY(along.length == 0)) {
         memcpy(to, from, count * sizeof *to);
@@ -117,15 +128,20 @@ static void cut_points(const kd_context *context, kd_point *from, kd_point *to, 
     }
 }
 
-/* More ways make fewer passes, and thinner parts. That matters most for leaves. */
-CAROM_INLINE uint32_t ways_for(uint32_t part) { return part == NODE_WIDTH ? KD_WAYS / 2 : KD_WAYS; }
+/* The number of parts of that size that one sort makes. More make fewer passes, and thinner parts, which matters most
+ * for leaves. */
+CAROM_INLINE uint32_t ways_for(const kd_context *context, uint32_t part) {
+    if (context->is_hurried) return part < KD_LARGE_PART ? KD_WAYS / 2 : KD_WAYS;
+    return part == NODE_WIDTH ? KD_WAYS / 4 : KD_WAYS / 2;
+}
 
 /* The points are in from, and end in home, which is either from or other. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static void order_points(const kd_context *context, kd_point *from, kd_point *other, kd_point *home, uint32_t count) {
+CAROM_OUTLINE void order_points(const kd_context *context, kd_point *from, kd_point *other, kd_point *home,
+                                uint32_t count) {
     uint32_t part = NODE_WIDTH;
-    while (part * ways_for(part) < count)
-        part *= ways_for(part);
+    while (part * ways_for(context, part) < count)
+        part *= ways_for(context, part);
     const uint32_t samples = count > 64 * KD_SAMPLES ? 8 * KD_SAMPLES : KD_SAMPLES;
     const kd_extent along = measure_points(from, count, count / samples | 1, context->weights);
     cut_points(context, from, other, count, along, (kd_cuts){0, part}, KD_REFINEMENTS);
@@ -137,8 +153,8 @@ static void order_points(const kd_context *context, kd_point *from, kd_point *ot
         order_points(context, other + first, from + first, home + first, min_u32(part, count - first));
 }
 
-static void kd_order(kd_point *points, uint32_t count, axis_weights weights, kd_scratch scratch) {
-    const kd_context context = {weights, scratch.words, scratch.bins};
+static void kd_order(kd_point *points, uint32_t count, axis_weights weights, bool is_hurried, kd_scratch scratch) {
+    const kd_context context = {weights, is_hurried, scratch.words, scratch.bins};
     if (count > NODE_WIDTH) order_points(&context, points, scratch.points, points, count);
 }
 

@@ -20,8 +20,7 @@ CAROM_INLINE overlap_query *query_of(region_traversal *traversal) { return (over
 static void take_items(region_traversal *traversal, const uint32_t *items, uint32_t count) {
     overlap_query *const query = query_of(traversal);
     top_k *const list = &query->ids;
-    if (count == 0) return;
-    if (!query->scope.filter->accept && list->found + count <= list->capacity) {
+    if (!query->scope.filter->accept && list->found + count <= list->capacity && list->items) {
         list->found += identify_items(&query->scope, items, count, list->items + list->found);
         return;
     }

@@ -171,14 +171,24 @@ CAROM_OUTLINE void run_along_slabs(ray_query *query, const carom_vector *half_si
     for_each_tree(&query->scope, visit_along_slabs, query);
 }
 
-/* A tame ray has its own traversals of the leaves that hold whole shapes. */
+static bool visit_nodes(void *data, const tree_view *in) {
+    ray_query *const query = data;
+    CAROM_ASSERT(in->format == NODE_LEAVES);
+    return visit_nearest_first(query, in, NODE_LEAVES, current_bvh_functions()->next_among_nodes, query->visit_lane);
+}
+
+/* A tame ray has its own traversal of each format but that of packed bounds. */
 CAROM_INLINE void run_ray(ray_query *query, lane_visitor *visit) {
+    query->visit_lane = visit;
+    const carom_bvh *const bvh = query->scope.bvh;
     const tree_view *const in = fixed_trees(&query->scope);
     const bvh_functions *const functions = current_bvh_functions();
     query->traversal.limit = query->traversal.ray[RAY_LIMIT];
-    query->traversal.layers = 1;
-    if (!in || in->format == PACKED_BOUNDS || !is_tame_ray(query->traversal.ray))
+    query->traversal.layers = query->scope.filter->layers;
+    if (!is_tame_ray(query->traversal.ray) || (!bvh->source && (!in || in->format == PACKED_BOUNDS)))
         run_along_slabs(query, NULL, visit);
+    else if (!in)
+        for_each_tree(&query->scope, visit_nodes, query);
     else if (in->format == PACKED_TRIANGLES)
         visit_nearest_first(query, in, PACKED_TRIANGLES, functions->next_among_triangles, visit);
     else

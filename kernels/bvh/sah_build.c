@@ -34,7 +34,7 @@ static uint32_t most_nodes(uint32_t count, uint32_t leaf_size) {
 }
 
 /* Lists the subtrees of a drafted node's inner children, and returns how many. */
-static uint32_t list_children(const sah_builder *self, subtree parent, subtree *out) {
+CAROM_OUTLINE uint32_t list_children(const sah_builder *self, subtree parent, subtree *out) {
     const node *const draft = &self->drafts[parent.draft];
     uint32_t count = 0;
     for (uint32_t lane = 0, next = parent.draft + 1; lane < NODE_WIDTH; lane++) {
@@ -69,8 +69,10 @@ CAROM_OUTLINE void draft_node(const sah_builder *self, subtree range) {
     draft->children[0] = range.first;
     draft->layers[0] = range.count;
     double needs[NODE_WIDTH] = {0};
+    CAROM_KEEP_LOOP
     for (uint32_t lanes = 1; lanes < NODE_WIDTH; lanes++) {
         uint32_t largest = lanes;
+        CAROM_KEEP_LOOP
         for (uint32_t lane = 0; lane < lanes; lane++)
             if (draft->layers[lane] > input->leaf_size && needs[lane] >= needs[largest]) largest = lane;
         if (largest == lanes) break;
@@ -87,7 +89,7 @@ CAROM_OUTLINE void draft_node(const sah_builder *self, subtree range) {
 }
 
 /* One task's drafts lie together, depth first, and so touch few pages. Returns their end. */
-static uint32_t draft_subtree(const sah_builder *self, subtree range) { /* NOLINT(misc-no-recursion) */
+CAROM_OUTLINE uint32_t draft_subtree(const sah_builder *self, subtree range) { /* NOLINT(misc-no-recursion) */
     draft_node(self, range);
     subtree children[NODE_WIDTH];
     uint32_t end = range.draft + 1;
@@ -127,7 +129,7 @@ static void draft_tree(host_link *host, sah_builder *self, subtree root, subtree
 
 /* Copies a subtree's drafts to the nodes from index on, and returns their end. With no nodes it only counts. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static uint32_t copy_subtree(const sah_builder *self, subtree range, node *nodes, uint32_t index) {
+CAROM_OUTLINE uint32_t copy_subtree(const sah_builder *self, subtree range, node *nodes, uint32_t index) {
     const node *const draft = &self->drafts[range.draft];
     subtree children[NODE_WIDTH];
     list_children(self, range, children);

@@ -56,7 +56,7 @@ CAROM_INLINE sah_vectors unite(sah_vectors a, sah_vectors b) {
 }
 
 /* count is not 0. */
-CAROM_INLINE void bound_items(const sah_box *items, uint32_t count, sah_box *out) {
+CAROM_OUTLINE void bound_items(const sah_box *items, uint32_t count, sah_box *out) {
     sah_vectors even = load_box(&items[count - 1]), odd = even;
     for (size_t i = 0; i + 1 < count; i += 2) {
         even = unite(even, load_box(&items[i]));
@@ -79,6 +79,7 @@ CAROM_INLINE void measure_sample(const sah_box *items, sah_sample *sample, uint3
     CAROM_UNROLL
     for (uint32_t k = 0; k < SAH_WORDS; k++)
         least[k] = splat(INFINITY);
+    CAROM_KEEP_LOOP
     for (uint32_t i = 0; i < sample->count; i += LANES) {
         vfloat box[SAH_WORDS];
         gather_octets(items, sample->indices + i, sizeof *items, box);
@@ -104,6 +105,7 @@ CAROM_INLINE void measure_sample(const sah_box *items, sah_sample *sample, uint3
 CAROM_INLINE void pick_sample(sah_sample *sample, uint32_t count) {
     sample->count = count <= SMALL_RANGE ? count : min_u32(SMALL_RANGE / 2 + count / 4, MOST_SAMPLES);
     const vfloat step = splat((float)count / (float)sample->count);
+    CAROM_KEEP_LOOP
     for (uint32_t i = 0; i < sample->count; i += LANES) {
         const vint place = int_minimum(counting_from(i), int_splat(sample->count - 1));
         int_store(sample->indices + i, to_int(mul(to_float(place), step)));
@@ -126,10 +128,12 @@ CAROM_INLINE void sweep_bins(const sah_box *items, const sah_sample *sample, sah
                              sah_sweep *out) {
     sah_box boxes[MOST_BINS];
     uint32_t chosen[MOST_SAMPLES], counts[MOST_BINS] = {0};
+    CAROM_KEEP_LOOP
     for (uint32_t i = 0; i < sample->count; i += LANES) {
         const vfloat place = mul(sub(load(sample->values[along.criterion] + i), splat(along.low)), splat(along.scale));
         int_store(chosen + i, to_int(clamp(place, zero(), splat((float)(bins - 1)))));
     }
+    CAROM_UNROLL_A_LITTLE
     for (uint32_t bin = 0; bin < bins; bin++)
         store_box(&boxes[bin], empty_box());
     for (size_t i = 0; i < sample->count; i++) {
@@ -137,6 +141,7 @@ CAROM_INLINE void sweep_bins(const sah_box *items, const sah_sample *sample, sah
         counts[chosen[i]]++;
     }
     sah_vectors left = empty_box(), right = left;
+    CAROM_UNROLL_A_LITTLE
     for (uint32_t bin = 0, count = 0; bin < bins; bin++) {
         store_box(&out->boxes[0][bin], left = unite(left, load_box(&boxes[bin])));
         store_box(&out->boxes[1][bins - 1 - bin], right);
@@ -170,6 +175,7 @@ enum { CHOICES = 8 * MOST_BINS };
 
 CAROM_INLINE vint best_choices(const sah_sweep *sweep, uint32_t bins, uint32_t total, uint32_t criterion,
                                sah_measure by, vint best) {
+    CAROM_KEEP_LOOP
     for (uint32_t bin = 0; bin < bins; bin += LANES) {
         const vint left = int_load(sweep->left_counts + bin), right = int_sub(int_splat(total), left);
         const vfloat left_cost = cost_of_side(sweep->boxes[0] + bin, left, by);
@@ -244,8 +250,7 @@ CAROM_INLINE uint32_t partition_boxes(sah_box *items, uint32_t count, sah_plane 
 static void sah_split(sah_box *items, uint32_t count, uint32_t leaf_size, bool evenly, sah_halves *out) {
     const sah_measure by = {0, 0, leaf_size, evenly};
     sah_plane plane;
-    const bool has_plane = count <= SMALL_RANGE ? choose_plane(items, count, by, FEW_BINS, &plane)
-                                                : choose_plane(items, count, by, MOST_BINS, &plane);
+    const bool has_plane = choose_plane(items, count, by, count <= SMALL_RANGE ? FEW_BINS : MOST_BINS, &plane);
     uint32_t left = has_plane ? partition_boxes(items, count, plane) : 0;
     if (min_u32(left, count - left) < (evenly ? (count + 3) / 4 : 1)) left = count / 2;
     out->left_count = left;

@@ -5,9 +5,15 @@
 #include "../shapes/sphere_ray.inl"
 #include "ray_triangles.inl"
 
-typedef enum ordered_kind { RAY_AMONG_TRIANGLES, RAY_AMONG_SPHERES, MOVING_BOX, FROM_POINT } ordered_kind;
+typedef enum ordered_kind {
+    RAY_AMONG_TRIANGLES,
+    RAY_AMONG_SPHERES,
+    RAY_AMONG_NODES,
+    MOVING_BOX,
+    FROM_POINT
+} ordered_kind;
 
-CAROM_INLINE bool is_for_tame_ray(ordered_kind kind) {
+CAROM_INLINE bool is_in_packed_shapes(ordered_kind kind) {
     return kind == RAY_AMONG_TRIANGLES || kind == RAY_AMONG_SPHERES;
 }
 
@@ -40,16 +46,16 @@ typedef struct node_test {
     uint32_t bits;
 } node_test;
 
-/* A tame ray misses an empty lane's bounds, and meets only fixed sets, which have one layer. */
+/* A fixed set has one layer, and a tame ray misses an empty lane's bounds. */
 CAROM_INLINE node_test test_node(const ordered_probe *probe, ordered_kind kind, const node *in,
                                  float keys[NODE_WIDTH]) {
     node_test result;
     result.bits = 0;
-    CAROM_UNROLL
+    CAROM_UNROLL_A_LITTLE
     for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
         vfloat key;
         vmask within = test_boxes(probe, kind, rows_of_node(in), lane, &key);
-        if (!is_for_tame_ray(kind)) within = and_not(within, is_unwanted(in->layers + lane, probe->layers));
+        if (!is_in_packed_shapes(kind)) within = and_not(within, is_unwanted(in->layers + lane, probe->layers));
         store(keys + lane, key);
         result.within[lane / LANES] = within;
         result.bits |= bits_of(within) << lane;
@@ -82,7 +88,7 @@ CAROM_INLINE void push_in_order(pending_child *top, const node *in, const float 
                   as_int(choose(test->within[lane / LANES], as_float(own), as_float(int_splat(UINT32_MAX)))));
         store_interleaved(pairs + (size_t)2 * lane, int_load(in->children + lane), key);
     }
-    CAROM_UNROLL
+    CAROM_KEEP_LOOP
     for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
         vint larger = int_splat(0);
         CAROM_UNROLL
@@ -167,6 +173,7 @@ CAROM_INLINE uint32_t descend(const tree_view *in, ordered_kind kind, leaf_forma
         push_in_order(*top, parent, keys, test);
         *top += count_bits(left);
         prefetch_child(in, format, (*top)[-1].reference);
+        if (kind == FROM_POINT && (left & (left - 1))) prefetch_child(in, format, (*top)[-2].reference);
         return (*top)->reference;
     }
     for (pending_child *const bottom = *top; left; left &= left - 1) {
@@ -215,6 +222,7 @@ CAROM_INLINE uint32_t next_leaf(ordered_traversal *self, const tree_view *in, or
             if (top == self->stack) return self->waiting = 0;
         } while ((--top)->key > self->limit);
         reference = top->reference;
+        if (kind == FROM_POINT && top != self->stack) prefetch_child(in, format, top[-1].reference);
     }
 }
 
@@ -226,11 +234,20 @@ static uint32_t next_among_spheres(ordered_traversal *self, const tree_view *in)
     return next_leaf(self, in, RAY_AMONG_SPHERES, PACKED_SPHERES);
 }
 
+static uint32_t next_among_nodes(ordered_traversal *self, const tree_view *in) {
+    return next_leaf(self, in, RAY_AMONG_NODES, NODE_LEAVES);
+}
+
 static uint32_t next_for_moving_box(ordered_traversal *self, const tree_view *in) {
     return next_leaf(self, in, MOVING_BOX, in->format);
 }
 
+CAROM_OUTLINE uint32_t next_spheres_for_point(ordered_traversal *self, const tree_view *in) {
+    return next_leaf(self, in, FROM_POINT, PACKED_SPHERES);
+}
+
 static uint32_t next_for_point(ordered_traversal *self, const tree_view *in) {
+    if (LANES == NODE_WIDTH && in->format == PACKED_SPHERES) return next_spheres_for_point(self, in);
     return next_leaf(self, in, FROM_POINT, in->format);
 }
 

@@ -1,15 +1,12 @@
-/* One region against some trees. Inner nodes and leaves wait in separate lists, and are taken several at a time. That
- * takes no branch per node, and lets their cache misses overlap. */
+/* One region against some trees. Inner nodes and leaves wait in separate lists. That takes no branch per node, and lets
+ * their cache misses overlap. Inner nodes are taken breadth first until their list is long, and then depth first, so
+ * that it stays bounded. */
 #ifndef CAROM_BVH_TRAVERSE_REGION_INL
 #define CAROM_BVH_TRAVERSE_REGION_INL
 
 #include "lanes.inl"
 
-enum {
-    NODE_BATCH = 4,   /* inner nodes that are taken at once; more take a longer stack */
-    LEAF_BATCH = 128, /* room for leaves that wait */
-    INNER_STACK = NODE_BATCH * (NODE_WIDTH - 1) * MAX_DEPTH + 3 * NODE_WIDTH
-};
+enum { LEAF_ROOM = 128, BREADTH_ROOM = 512, INNER_ROOM = BREADTH_ROOM + (NODE_WIDTH - 1) * MAX_DEPTH + 2 * NODE_WIDTH };
 
 /* A corner is moved by this share of each coordinate, which is four times the error of a dot product with it. */
 #define CORNER_MARGIN 0x1p-20f
@@ -114,9 +111,9 @@ CAROM_OUTLINE uint32_t confirm_lanes(region_traversal *self, leaf_view leaf, box
     return confirmed;
 }
 
-CAROM_INLINE uint32_t append_leaf(region_traversal *self, region_kind kind, const tree_view *in, uint32_t reference,
-                                  uint32_t *items, uint32_t count) {
-    const leaf_view leaf = open_leaf(in, in->format, reference);
+CAROM_INLINE uint32_t append_leaf(region_traversal *self, region_kind kind, const tree_view *in, leaf_format format,
+                                  uint32_t reference, uint32_t *items, uint32_t count) {
+    const leaf_view leaf = open_leaf(in, format, reference);
     leaf_bounds room;
     const box_rows boxes = bounds_in_leaf(&leaf, &room);
     const uint32_t wanted = wanted_in_leaf(&leaf, self->layers);
@@ -132,7 +129,7 @@ CAROM_INLINE uint32_t append_leaf(region_traversal *self, region_kind kind, cons
 }
 
 typedef struct waiting_nodes {
-    uint32_t inner[INNER_STACK], leaves[LEAF_BATCH];
+    uint32_t inner[INNER_ROOM], leaves[LEAF_ROOM];
 } waiting_nodes;
 
 typedef struct waiting_counts {
@@ -141,7 +138,8 @@ typedef struct waiting_counts {
 
 CAROM_INLINE void append_children(const region_traversal *self, region_kind kind, const node *in, waiting_nodes *lists,
                                   waiting_counts *counts) {
-    CAROM_ASSERT(counts->inner + NODE_WIDTH <= INNER_STACK);
+    CAROM_ASSERT(counts->inner + NODE_WIDTH <= INNER_ROOM);
+    CAROM_KEEP_LOOP
     for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
         const vint children = int_load(in->children + lane);
         const uint32_t are_leaves = bits_of(has_sign(as_float(children)));
@@ -152,43 +150,46 @@ CAROM_INLINE void append_children(const region_traversal *self, region_kind kind
     }
 }
 
-CAROM_INLINE void traverse_region_of_kind(region_traversal *self, region_kind kind, const tree_view *in) {
+/* format is a constant where that pays, and else the view's. */
+CAROM_INLINE void traverse_region_of_kind(region_traversal *self, region_kind kind, const tree_view *in,
+                                          leaf_format format) {
     waiting_nodes lists;
     waiting_counts counts = {0, 0};
-    uint32_t items[HIT_BLOCK + LARGEST_LEAF], item_count = 0;
+    uint32_t items[HIT_BLOCK + LARGEST_LEAF], item_count = 0, taken = 0;
+    CAROM_KEEP_LOOP
     for (uint32_t i = 0; i < in->root_count; i++)
         *(in->roots[i] & IS_LEAF ? &lists.leaves[counts.leaves++] : &lists.inner[counts.inner++]) = in->roots[i];
     do {
-        while (counts.inner > 0 && counts.leaves <= LEAF_BATCH - NODE_BATCH * NODE_WIDTH) {
-            const uint32_t taken = min_u32(counts.inner, NODE_BATCH);
-            uint32_t batch[NODE_BATCH];
-            counts.inner -= taken;
-            for (uint32_t i = 0; i < NODE_BATCH; i++)
-                batch[i] = lists.inner[counts.inner + min_u32(i, taken - 1)];
-            CAROM_KEEP_LOOP
-            for (uint32_t i = 0; i < taken; i++)
-                append_children(self, kind, &in->nodes[batch[i]], &lists, &counts);
+        while (taken < counts.inner && counts.leaves <= LEAF_ROOM - NODE_WIDTH) {
+            const uint32_t next =
+                CAROM_RARELY(counts.inner >= BREADTH_ROOM) ? lists.inner[--counts.inner] : lists.inner[taken++];
+            append_children(self, kind, &in->nodes[next], &lists, &counts);
         }
         for (uint32_t i = 0; i < counts.leaves; i++) {
-            item_count = append_leaf(self, kind, in, lists.leaves[i], items, item_count);
+            item_count = append_leaf(self, kind, in, format, lists.leaves[i], items, item_count);
             if (item_count <= HIT_BLOCK - LARGEST_LEAF) continue;
             self->take(self, items, item_count);
             item_count = 0;
         }
         counts.leaves = 0;
-    } while (counts.inner > 0);
+    } while (taken < counts.inner);
     self->take(self, items, item_count);
 }
 
+CAROM_OUTLINE void traverse_box_among_nodes(region_traversal *self, const tree_view *in) {
+    traverse_region_of_kind(self, REGION_BOX, in, NODE_LEAVES);
+}
+
+/* Its branches on the kind are well predicted, and one copy saves much code. */
+CAROM_OUTLINE void traverse_any_region(region_traversal *self, const tree_view *in) {
+    traverse_region_of_kind(self, self->kind, in, in->format);
+}
+
 static void traverse_region(region_traversal *self, const tree_view *in) {
-    if (self->kind == REGION_BOX)
-        traverse_region_of_kind(self, REGION_BOX, in);
-    else if (self->kind == REGION_BALL)
-        traverse_region_of_kind(self, REGION_BALL, in);
-    else if (self->kind == REGION_PATH)
-        traverse_region_of_kind(self, REGION_PATH, in);
+    if (self->kind == REGION_BOX && in->format == NODE_LEAVES)
+        traverse_box_among_nodes(self, in);
     else
-        traverse_region_of_kind(self, REGION_PLANES, in);
+        traverse_any_region(self, in);
 }
 
 #endif

@@ -49,13 +49,15 @@ static void sort_by_heap(top_k_item *items, uint32_t count) {
 
 static void sort_by_counting(top_k_item *items, uint32_t count) {
     top_k_item copy[SHORT_LIST];
-    memcpy(copy, items, count * sizeof *copy);
+    uint32_t places[SHORT_LIST];
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t lower = 0;
+        copy[i] = items[i];
+        places[i] = 0;
         for (uint32_t j = 0; j < count; j++)
-            lower += rank_of(copy[j]) < rank_of(copy[i]);
-        items[lower] = copy[i];
+            places[i] += rank_of(items[j]) < rank_of(copy[i]);
     }
+    for (uint32_t i = 0; i < count; i++)
+        items[places[i]] = copy[i];
 }
 
 /* Moves the items up to the median of three to the front, without a branch, and returns how many those are. */

@@ -142,5 +142,6 @@ build_input carom_list_for_build(layer_runs *runs, const object_table *table, se
     if (table->layers_used != 1)
         layers =
             group_by_layer(runs, stepped_records(table), list.handles, count, (uint32_t *)(void *)list.shapes.first);
-    return (build_input){stepped_items(table), list.handles, runs->firsts, runs->counts, layers, list.shapes.first};
+    return (build_input){stepped_items(table), list.handles, runs->firsts, runs->counts, layers,
+                         list.shapes.first,    false};
 }

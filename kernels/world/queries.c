@@ -11,7 +11,9 @@ static carom_query_filter on_layers(uint32_t layers) {
 carom_status carom_world_query_aabb(const carom_world *world, carom_aabb probe, uint32_t layers, uint32_t *ids,
                                     uint32_t capacity, uint32_t *found) {
     const carom_query_filter filter = on_layers(layers);
-    const carom_geometry shape = {CAROM_SHAPE_AABB, {.aabb = probe}};
+    carom_geometry shape; /* an initializer would clear the rest of the union */
+    shape.shape = CAROM_SHAPE_AABB;
+    shape.as.aabb = probe;
     return carom_bvh_query(carom_world_bvh(world), &shape, &filter, ids, capacity, found);
 }
 

@@ -9,7 +9,7 @@ static void show_trees(const carom_bvh *bvh, uint32_t layers, tree_visitor *visi
     view.nodes = world->resting.nodes.data;
     view.packed = NULL;
     view.format = NODE_LEAVES;
-    view.not_box_bits = SHAPE_BITS;
+    view.not_box_bits = bvh->not_box_bits;
     if (layers & world->resting.trees.used) {
         view_forest(&view, &world->resting.trees);
         if (!visit(query, &view)) return;
@@ -49,7 +49,7 @@ static carom_shape read_object(const carom_bvh *bvh, uint32_t handle, float *fie
 
 void carom_query_trees_start(query_trees *self, const carom_world *world) {
     static const bvh_source source = {show_trees, identify_objects, read_object};
-    self->bvh.source = &source;
+    self->bvh = (carom_bvh){&source, SHAPE_BITS};
     self->world = world;
 }
 

@@ -49,6 +49,7 @@ static void add_forest(const carom_world *world, uint32_t layers) {
     self->layers[next] = next + 1 < MOST_FORESTS ? layers & missing : missing;
     layer_runs runs;
     build_input input = carom_list_for_build(&runs, &world->objects, AWAKE, world->stepped.awake, world->scratch.data);
+    input.is_hurried = true;
     input.layers &= self->layers[next];
     if (next == 0) self->first_node = world->resting.node_end + gap_before_queries(world->stepped.awake);
     const uint32_t first = self->first_node;

@@ -76,8 +76,7 @@ static void edit_objects(scenery *scene, living_world *self, uint32_t first, uin
         set_shape_at(&self->shapes, i, draw_geometry(scene, self->shapes.shape, 1));
         self->layers[i] = draw_below(&scene->seed, 8) * 4 + 3;
         const carom_geometries one = view_of_part(&self->shapes, i, 1);
-        assert_ok(one.shape == CAROM_SHAPE_AABB ? carom_world_put_aabbs(self->world, &self->ids[i], &one.as.aabbs)
-                                                : carom_world_put_spheres(self->world, &self->ids[i], &one.as.spheres));
+        assert_ok(carom_world_put(self->world, &self->ids[i], &one));
         assert_ok(carom_world_set_layer(self->world, &self->ids[i], 1, self->layers[i]));
         if (draw_below(&scene->seed, 8)) continue;
         assert_ok(carom_world_remove(self->world, &self->ids[i], 1));
@@ -115,7 +114,7 @@ TEST(queries_of_a_changing_world_agree_with_the_batch_kernels) {
         uint64_t found[QUERY_KINDS] = {0};
         for (uint32_t kind = 0; kind < MATERIALS; kind++) {
             scenery scene = {100 * target_index + kind, (material)kind, 14};
-            check_world(&scene, (kind + target_index) % 2 ? CAROM_SHAPE_SPHERE : CAROM_SHAPE_AABB, found);
+            check_world(&scene, (carom_shape)((kind + 2 * target_index) % SHAPE_KINDS), found);
         }
         assert_each_found_some(found);
     }
