@@ -107,13 +107,19 @@ static void keep_ranks(nearest_query *self, uint64_t *ranks, uint32_t count) {
     set_limit(self);
 }
 
-/* Plain doubles are within 2^-30 of the gap, unless the point is all but on the sphere or inside it. */
-CAROM_INLINE float distance_to_sphere(const float *sphere, const float *point) {
-    const double x = (double)sphere[X] - (double)point[X], y = (double)sphere[Y] - (double)point[Y];
-    const double z = (double)sphere[Z] - (double)point[Z];
+/* Plain doubles are within 2^-30 of the gap, unless the point is all but on the sphere. Then, and on
+ * overflow, this is infinite. */
+CAROM_INLINE float distance_if_clear(const float *sphere, const double point[3]) {
+    const double x = (double)sphere[X] - point[X], y = (double)sphere[Y] - point[Y], z = (double)sphere[Z] - point[Z];
     const double length = sqrt(x * x + y * y + z * z), gap = length - (double)sphere[RADIUS];
-    if (gap > length * 0x1p-20) return max_f32((float)(gap < FLT_MAX ? gap : FLT_MAX), 0x1p-149f);
-    return gap <= length * -0x1p-20 ? 0 : carom_distance_to_point(CAROM_SHAPE_SPHERE, sphere, point);
+    if (gap > length * 0x1p-20) return max_f32((float)gap, 0x1p-149f);
+    return gap <= length * -0x1p-20 ? 0 : INFINITY;
+}
+
+static float distance_to_sphere(const float *sphere, const float *point) {
+    const float distance = distance_if_clear(sphere, (const double[]){point[X], point[Y], point[Z]});
+    return distance < INFINITY ? distance
+                               : min_f32(carom_distance_to_point(CAROM_SHAPE_SPHERE, sphere, point), FLT_MAX);
 }
 
 /* The error of a distance may grow with the size of the shape. It is raised to what the key of its bounds proves, so
@@ -145,18 +151,30 @@ CAROM_INLINE uint64_t rank_of_neighbor(const nearest_query *self, float distance
     return (uint64_t)float_bits(min_f32(distance, self->max_distance)) << 32 | id;
 }
 
-/* Their distances are so cheap that all are worked out, and then kept together. */
+/* Returns whether the sphere in a lane of the leaf is admitted. */
+CAROM_OUTLINE bool rank_sphere(nearest_query *self, uint32_t lane, uint32_t id, uint64_t *rank) {
+    float sphere[SPHERE_FIELDS];
+    read_lane(&self->traversal.leaf, lane, SPHERE_FIELDS, sphere);
+    *rank = rank_of_neighbor(self, distance_to_sphere(sphere, self->traversal.ray), id);
+    return is_admitted(self, *rank, CAROM_SHAPE_SPHERE, sphere);
+}
+
+/* Their distances are so cheap that all are worked out, and then kept together. Most searches have no conditions. */
 static void visit_spheres(nearest_query *self, uint32_t lanes) {
     const leaf_view leaf = self->traversal.leaf;
+    const double point[3] = {self->traversal.ray[X], self->traversal.ray[Y], self->traversal.ray[Z]};
+    const bool admits_all = self->max_distance == INFINITY && self->least == 0 && !self->scope.filter->accept;
     uint64_t ranks[LARGEST_LEAF];
     uint32_t kept = 0;
     for (; lanes; lanes &= lanes - 1) {
-        const uint32_t lane = lowest_bit(lanes);
+        const uint32_t lane = lowest_bit(lanes), id = leaf.items[lane] & ITEM_INDEX_MASK;
         float sphere[SPHERE_FIELDS];
         read_lane(&leaf, lane, SPHERE_FIELDS, sphere);
-        const float distance = distance_to_sphere(sphere, self->traversal.ray);
-        ranks[kept] = rank_of_neighbor(self, distance, leaf.items[lane] & ITEM_INDEX_MASK);
-        kept += is_admitted(self, ranks[kept], CAROM_SHAPE_SPHERE, sphere);
+        const float distance = distance_if_clear(sphere, point);
+        if (admits_all && distance < INFINITY)
+            ranks[kept++] = (uint64_t)float_bits(distance) << 32 | id;
+        else
+            kept += rank_sphere(self, lane, id, &ranks[kept]);
     }
     keep_ranks(self, ranks, kept);
 }
