@@ -53,9 +53,10 @@ static bool list_picked(host_link *host, world_pairs *self, uint32_t first, uint
 /* A bit for each of up to 64 keys that has a changed object. */
 static uint64_t with_changed_object(const object_table *objects, const carom_pair *keys, uint32_t count) {
     uint64_t bits = 0;
-    for (uint32_t i = count; i-- > 0;)
-        bits =
-            2 * bits + (uint64_t)(is_changed(objects, index_of(keys[i].a)) | is_changed(objects, index_of(keys[i].b)));
+    for (uint32_t i = count; i-- > 0;) {
+        const uint64_t a = is_changed(objects, index_of(keys[i].a)), b = is_changed(objects, index_of(keys[i].b));
+        bits = 2 * bits + (a | b);
+    }
     return bits;
 }
 
