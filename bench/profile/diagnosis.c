@@ -85,6 +85,12 @@ void diagnosis_print(FILE *stream, const scene_facts *facts, const frame_log *lo
         fputs("    nothing: it is close to the median frame\n", stream);
         return;
     }
+    if (slow->is_restored || slow->is_shifted) {
+        fputs(slow->is_restored ? "    a rollback: the world was replaced, which plays back as loading a snapshot\n"
+                                : "    a shift of the origin: every pair had to be found again\n",
+              stream);
+        return;
+    }
     bool is_explained = print_edit_causes(stream, slow->values, median->values);
     is_explained |= print_pair_causes(stream, facts, slow, median->values, is_explained);
     is_explained |= print_upkeep_causes(stream, slow->values, slow[-1].values, median->values);

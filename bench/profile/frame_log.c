@@ -4,6 +4,7 @@
 #include "common/platform.h"
 #include "scenes/handles.h"
 #include "scenes/playback.h"
+#include "scenes/world_edits.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -105,6 +106,8 @@ static void count_work(tracked_objects *last, const frame *shapes, const playbac
                                      [MEASURE_ENTERS] = stepped->events.enter.count,
                                      [MEASURE_EXITS] = stepped->events.exit.count,
                                      [MEASURE_BYTES] = statistics->bytes}};
+    out->is_shifted = shapes->edits && shapes->edits->shift_count > 0;
+    out->is_restored = shapes->edits && shapes->edits->snapshot;
     count_edits(last, shapes, out->values);
     find_hub(&stepped->events, out);
 }
@@ -139,8 +142,8 @@ static bool play(scene *source, task_log *tasks, tracked_objects *last, frame_lo
 bool frame_log_record(scene *source, uint32_t passes, task_log *tasks, frame_log *out, failure *why) {
     const scene_facts *const facts = scene_describe(source);
     out->frames = memory_allocate(facts->frames, sizeof *out->frames);
-    tracked_objects last = {handle_map_make(facts->max_count), memory_allocate(facts->max_count, 2 * sizeof(uint64_t)),
-                            0};
+    tracked_objects last = {handle_map_make(facts->max_count),
+                            memory_allocate(handle_limit_for(facts->max_count), sizeof(uint64_t)), 0};
     bool going = true;
     for (uint32_t pass = 0; pass < passes && going; pass++)
         going = play(source, tasks, pass ? NULL : &last, out, why);

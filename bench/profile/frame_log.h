@@ -35,6 +35,7 @@ const char *measure_name(frame_measure measure);
 typedef struct frame_record {
     uint32_t number;
     uint32_t hub; /* the id of an object that is in over a quarter of the pairs and exits, if there is one */
+    bool is_shifted, is_restored; /* a recording moved the origin, or replaced the world's state */
     uint64_t values[MEASURE_COUNT];
     uint64_t started, edited, ended; /* in the last pass, by platform_now */
 } frame_record;

@@ -19,6 +19,21 @@ static const struct {
     [SHAPE_MIXED] = {"mixed shapes", "", {NULL}},
 };
 
+shape_kind kind_of_shape(carom_shape shape) {
+    static const shape_kind by_shape[] = {
+        [CAROM_SHAPE_AABB] = SHAPE_BOXES,         [CAROM_SHAPE_SPHERE] = SHAPE_SPHERES,
+        [CAROM_SHAPE_SEGMENT] = SHAPE_SEGMENTS,   [CAROM_SHAPE_CAPSULE] = SHAPE_CAPSULES,
+        [CAROM_SHAPE_OBB] = SHAPE_ORIENTED_BOXES, [CAROM_SHAPE_TRIANGLE] = SHAPE_TRIANGLES};
+    return by_shape[shape];
+}
+
+uint32_t shape_field_count(shape_kind shape) {
+    uint32_t count = 0;
+    while (count < FRAME_COLUMNS && kinds[shape].columns[count])
+        count++;
+    return count;
+}
+
 const char *shape_name(shape_kind shape) { return kinds[shape].name; }
 
 const char *shape_keyword(shape_kind shape) { return kinds[shape].keyword; }

@@ -35,7 +35,14 @@ typedef struct frame {
     /* The floats of each object, in the order of the library's struct for its shape; frame_column_name names them.
      * In 2D the z columns are NULL, except for oriented boxes. To read a mixed frame, use frame_split. */
     const float *columns[FRAME_COLUMNS];
+
+    const struct world_edits *edits; /* in a recording, what the game did since the frame before; else NULL */
 } frame;
+
+shape_kind kind_of_shape(carom_shape shape);
+
+/* The floats of one such shape. */
+uint32_t shape_field_count(shape_kind shape);
 
 /* The plural, such as "boxes". */
 const char *shape_name(shape_kind shape);

@@ -4,11 +4,10 @@
 
 #include <string.h>
 
-/* A handle is not given out in the frame that frees it, so two frames' objects may hold handles at once. */
 handle_map handle_map_make(uint32_t max_count) {
     return (handle_map){.handles = memory_allocate(max_count, sizeof(uint32_t)),
-                        .indices = memory_allocate(max_count, 2 * sizeof(uint32_t)),
-                        .unused = memory_allocate(max_count, 2 * sizeof(uint32_t)),
+                        .indices = memory_allocate(handle_limit_for(max_count), sizeof(uint32_t)),
+                        .unused = memory_allocate(handle_limit_for(max_count), sizeof(uint32_t)),
                         .ids = memory_allocate(max_count, sizeof(uint32_t)),
                         .by_id = memory_allocate(max_count, sizeof(carom_pair)),
                         .spare = memory_allocate(max_count, sizeof(carom_pair))};
@@ -35,10 +34,10 @@ static void keep_old_handles(handle_map *map, const carom_pair *now, uint32_t co
     }
 }
 
-void handle_map_follow(handle_map *map, const frame *shapes) {
+bool handle_map_follow(handle_map *map, const frame *shapes) {
     const uint32_t count = shapes->count;
     map->removed_count = 0;
-    if (count == map->count && !memcmp(map->ids, shapes->ids, shapes->changed * sizeof(uint32_t))) return;
+    if (count == map->count && !memcmp(map->ids, shapes->ids, shapes->changed * sizeof(uint32_t))) return false;
 
     carom_pair *const now = map->spare;
     for (uint32_t i = 0; i < count; i++)
@@ -62,4 +61,5 @@ void handle_map_follow(handle_map *map, const frame *shapes) {
     map->spare = map->by_id;
     map->by_id = now;
     map->count = count;
+    return true;
 }

@@ -20,11 +20,15 @@ typedef struct handle_map {
     carom_pair *by_id, *spare; /* (id, handle), sorted */
 } handle_map;
 
+/* A handle is not given out in the frame that frees it, so two frames' objects may hold handles at once. */
+static inline size_t handle_limit_for(uint32_t max_count) { return 2 * (size_t)max_count; }
+
 /* For frames of up to max_count objects. */
 handle_map handle_map_make(uint32_t max_count);
 void handle_map_release(handle_map *map);
 
-void handle_map_follow(handle_map *map, const frame *shapes);
+/* Returns whether the frame has other objects than the last one, or has them in another order. */
+bool handle_map_follow(handle_map *map, const frame *shapes);
 
 static inline const uint32_t *handle_map_removed(const handle_map *map) {
     return map->unused + map->unused_count - map->removed_count;

@@ -1,16 +1,9 @@
 /* Reads a mesh through Assimp, as its triangles or as one box for each. */
+#include "common/paths.h"
 #include "scenes/mesh_formats.h"
 #include "scenes/scene_file.h"
 
-#include <ctype.h>
 #include <string.h>
-
-static bool ends_with(const char *path, const char *ending) {
-    const char *dot = strrchr(path, '.');
-    for (; dot && *ending && tolower((unsigned char)*dot) == *ending; ending++)
-        dot++;
-    return dot && !*dot && !*ending;
-}
 
 bool scene_file_is_mesh(const char *path) {
     static const char *const endings[] = {".obj", ".stl", ".ply", ".gltf", ".glb", ".fbx"};

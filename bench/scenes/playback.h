@@ -1,4 +1,4 @@
-/* Feeds a scene's frames to the library, as an engine would, and returns the events. */
+/* Feeds a scene's frames to a world, as an engine would, and returns the events. */
 #ifndef BENCH_PLAYBACK_H
 #define BENCH_PLAYBACK_H
 
@@ -14,15 +14,15 @@ typedef struct playback_result {
     carom_world_statistics statistics; /* its ticks are nanoseconds */
 } playback_result;
 
-/* Boxes and spheres go through a world. A scene with any other shape, or with masks, goes through the broadphase and
- * a pair cache. Lines are refused. options may be NULL. */
+/* Lines are refused. options may be NULL. */
 playback *playback_create(const scene_facts *facts, const carom_options *options, failure *why);
 void playback_destroy(playback *player); /* NULL is allowed */
 
-/* For queries. NULL if the scene does not go through a world. */
+/* For queries. */
 const carom_world *playback_world(const playback *player);
 
-/* Removes the ids that shapes no longer has, puts the others with their layers and groups, and steps. */
+/* Removes the ids that shapes no longer has, puts the others with their settings, and steps. A frame of a recording
+ * gets the game's own edits instead. */
 bool playback_step(playback *player, const frame *shapes, playback_result *out, failure *why);
 
 #endif

@@ -1,10 +1,13 @@
 #include "scenes/scene.h"
 
 #include "common/memory.h"
+#include "common/paths.h"
 #include "common/platform.h"
 #include "scenes/csv.h"
 #include "scenes/generator.h"
+#include "scenes/recording.h"
 #include "scenes/scene_file.h"
+#include "scenes/world_edits.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -15,7 +18,10 @@ struct scene {
     char *name;
     uint32_t next;
     double frame_seconds;
-    generator *generated; /* NULL for a file */
+
+    /* The frames come from the first of these that is there. */
+    generator *generated;
+    recording *recorded;
     scene_file file;
 };
 
@@ -62,23 +68,18 @@ static bool open_generated(scene *source, const scene_request *request, failure 
     return true;
 }
 
-static const char *without_folders(const char *path) {
-    for (const char *slash; (slash = strpbrk(path, "/\\")) != NULL;)
-        path = slash + 1;
-    return path;
-}
-
 static bool is_stdin(const char *path) { return !strcmp(path, "-"); }
 
 static const char *name_in_messages(const char *path) { return is_stdin(path) ? "standard input" : path; }
 
-/* A file that is refused, and is not named as a table is, may be a mesh of a type that is not read. */
-static void mention_mesh_types(const char *path, failure *why) {
+/* A file that is refused, and is not named as a table is, may be a recording, or a mesh of a type that is not read. */
+static void mention_other_types(const char *path, failure *why) {
     static const char *const table_endings[] = {".csv", ".CSV", ".tsv", ".txt", ".dat"};
     const char *name = without_folders(path);
     for (size_t i = 0; i < COUNT_OF(table_endings); i++)
         if (strstr(name, table_endings[i])) return;
-    if (strchr(name, '.')) failure_set(why, "%s. A mesh must end in " SCENE_FILE_MESH_ENDINGS, why->text);
+    if (strchr(name, '.'))
+        failure_set(why, "%s. A mesh must end in " SCENE_FILE_MESH_ENDINGS ", and a recording in .carom", why->text);
 }
 
 static bool read_csv(scene_file *out, const char *path, bool can_rewind, failure *why) {
@@ -87,40 +88,46 @@ static bool read_csv(scene_file *out, const char *path, bool can_rewind, failure
     const bool read = (!can_rewind || csv_check_length(stream, path, why)) &&
                       scene_file_read_csv(out, stream, name_in_messages(path), why);
     gzclose(stream);
-    if (!read && out->rows == 0) mention_mesh_types(path, why);
+    if (!read && out->rows == 0) mention_other_types(path, why);
     return read;
 }
 
-static bool read_file(scene_file *out, const scene_request *request, failure *why) {
+static bool check_file_request(const scene_request *request, path_kind kind, failure *why) {
     const char *path = request->name;
-    const path_kind kind = is_stdin(path) ? PATH_OTHER : platform_path_kind(path);
     if (kind == PATH_FOLDER) return FAIL(why, "%s is a folder, not a scene file", path);
     if (kind == PATH_MISSING && !strpbrk(path, "./\\"))
         return FAIL(why, "'%s' is neither a file nor a scene; 'carom-bench info' lists the scenes", path);
-    const bool is_mesh = scene_file_is_mesh(path);
-    if (request->count || request->seed || (request->shape && !is_mesh) || request->frame_rate != 0)
+    if (request->count || request->seed || (request->shape && !scene_file_is_mesh(path)) || request->frame_rate != 0)
         return FAIL(why, "--count, --seed, --shape and --frame-rate are for generated scenes, and %s is a file", path);
-    if (!is_mesh) return read_csv(out, path, kind == PATH_FILE, why);
+    return true;
+}
 
+static bool read_mesh(scene_file *out, const scene_request *request, failure *why) {
     const shape_kind shape = request->shape && !strcmp(request->shape, "triangles") ? SHAPE_TRIANGLES : SHAPE_BOXES;
     if (request->shape && strcmp(request->shape, shape_name(shape)) != 0)
         return FAIL(why, "--shape is boxes or triangles for a mesh, not '%s'", request->shape);
-    return scene_file_read_mesh(out, path, shape, why);
+    return scene_file_read_mesh(out, request->name, shape, why);
 }
 
-static void say_what_was_read(const scene_file *file, const char *path) {
+static void say_what_was_read(const char *path, const scene_summary *summary, const char *remarks) {
+    const scene_facts *const facts = &summary->facts;
     failure shapes = {""};
     for (shape_kind shape = 0; shape < SHAPE_KIND_COUNT; shape++) {
-        if (!(file->kind_set & SHAPE_BIT(shape))) continue;
-        const char *joint = !*shapes.text ? "" : file->kind_set >> shape > 1 ? ", " : " and ";
+        if (!(facts->kind_set & SHAPE_BIT(shape))) continue;
+        const char *joint = !*shapes.text ? "" : facts->kind_set >> shape > 1 ? ", " : " and ";
         failure_set(&shapes, "%s%s%s", shapes.text, joint, shape_name(shape));
     }
-    const uint32_t objects = scene_file_facts(file, file->frames).max_count;
-    const bool count_varies = (uint64_t)objects * file->frames != file->rows;
-    complain("read %s: %" PRIu32 "D %s, %" PRIu32 " frame%s, %s%" PRIu32 " object%s%s%s%s%s", path, file->dimensions,
-             shapes.text, file->frames, file->frames == 1 ? "" : "s", count_varies ? "up to " : "", objects,
-             objects == 1 ? "" : "s", file->has_layers ? ", with layers" : "", file->has_groups ? ", with groups" : "",
-             file->has_masks ? ", with masks" : "", file->remarks.text);
+    complain("read %s: %" PRIu32 "D %s, %" PRIu32 " frame%s, %s%" PRIu32 " object%s%s%s%s%s", path, facts->dimensions,
+             shapes.text, facts->frames, facts->frames == 1 ? "" : "s", summary->count_varies ? "up to " : "",
+             facts->max_count, facts->max_count == 1 ? "" : "s", summary->has_layers ? ", with layers" : "",
+             summary->has_groups ? ", with groups" : "", facts->has_masks ? ", with masks" : "", remarks);
+}
+
+static void describe_file(const scene_file *file, const char *path) {
+    const scene_facts facts = scene_file_facts(file, file->frames);
+    const scene_summary summary = {facts, file->has_layers, file->has_groups,
+                                   .count_varies = (uint64_t)facts.max_count * file->frames != file->rows};
+    say_what_was_read(path, &summary, file->remarks.text);
     for (uint32_t note = 0; note < file->note_count; note++)
         complain("note: %s: %s", path, file->notes[note].text);
 }
@@ -138,14 +145,37 @@ static void note_invalid_shape(scene_file *file) {
     }
 }
 
+static bool open_recording(scene *source, const scene_request *request, failure *why) {
+    const char *path = request->name;
+    gzFile stream = gzopen(path, "rb");
+    if (!stream) return FAIL(why, "cannot read %s: %s", path, strerror(errno));
+    scene_summary summary;
+    source->recorded =
+        recording_open(stream, path, request->frames ? request->frames : SCENE_MAX_FRAMES, &summary, why);
+    if (!source->recorded) return false;
+    source->facts = summary.facts;
+    source->facts.name = source->name;
+    say_what_was_read(path, &summary, "");
+    if (summary.is_cut_short)
+        complain("note: %s: it is cut short, and plays its %" PRIu32 " whole steps", path, summary.facts.frames);
+    if (summary.matrix_varies)
+        complain("note: %s: its matrix of layers changes, and a CSV of it keeps only the first", path);
+    return true;
+}
+
 static bool open_file(scene *source, const scene_request *request, failure *why) {
+    const char *path = request->name;
+    const path_kind kind = is_stdin(path) ? PATH_OTHER : platform_path_kind(path);
+    if (!check_file_request(request, kind, why)) return false;
+    if (recording_is_named(path)) return open_recording(source, request, why);
     scene_file *file = &source->file;
-    if (!read_file(file, request, why)) return false;
+    if (!(scene_file_is_mesh(path) ? read_mesh(file, request, why) : read_csv(file, path, kind == PATH_FILE, why)))
+        return false;
     const uint32_t frames = request->frames && request->frames < file->frames ? request->frames : file->frames;
     source->facts = scene_file_facts(file, frames);
     source->facts.name = source->name;
     note_invalid_shape(file);
-    say_what_was_read(file, name_in_messages(request->name));
+    describe_file(file, name_in_messages(path));
     return true;
 }
 
@@ -162,6 +192,7 @@ scene *scene_open(const scene_request *request, failure *why) {
 void scene_close(scene *source) {
     if (!source) return;
     generator_destroy(source->generated);
+    recording_close(source->recorded);
     scene_file_release(&source->file);
     free(source->name);
     free(source);
@@ -169,10 +200,20 @@ void scene_close(scene *source) {
 
 const scene_facts *scene_describe(const scene *source) { return &source->facts; }
 
+/* A recording is read again as it plays. If it has been overwritten meanwhile, no result can be trusted. */
+static frame next_recorded(scene *source) {
+    frame shapes;
+    failure why;
+    if (!recording_next(source->recorded, &shapes, &why)) exit(failure_report(&why));
+    if (shapes.edits->collide) memcpy(source->facts.collide, shapes.edits->collide, sizeof source->facts.collide);
+    return shapes;
+}
+
 bool scene_next(scene *source, frame *out) {
     if (source->next == source->facts.frames) return false;
-    *out = source->generated ? generator_next(source->generated, source->frame_seconds)
-                             : scene_file_frame(&source->file, source->next);
+    *out = source->generated  ? generator_next(source->generated, source->frame_seconds)
+           : source->recorded ? next_recorded(source)
+                              : scene_file_frame(&source->file, source->next);
     source->next++;
     return true;
 }
@@ -180,4 +221,5 @@ bool scene_next(scene *source, frame *out) {
 void scene_rewind(scene *source) {
     source->next = 0;
     if (source->generated) generator_rewind(source->generated);
+    if (source->recorded) recording_rewind(source->recorded);
 }

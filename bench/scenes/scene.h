@@ -41,8 +41,17 @@ typedef struct scene_facts {
     uint32_t dimensions;
     uint32_t frames;
     uint32_t max_count;                  /* of shapes in one frame */
-    uint32_t collide[CAROM_LAYER_COUNT]; /* bit b of collide[a]: layers a and b collide */
+    uint32_t collide[CAROM_LAYER_COUNT]; /* bit b of collide[a]: layers a and b collide; in a recording, as of the last
+                                            frame that was read */
 } scene_facts;
+
+/* What a reader found in a file, for the line that tells the user. */
+typedef struct scene_summary {
+    scene_facts facts; /* without a name */
+    bool has_layers, has_groups;
+    bool count_varies, matrix_varies;
+    bool is_cut_short;
+} scene_summary;
 
 typedef struct scene scene;
 

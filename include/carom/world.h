@@ -128,12 +128,22 @@ typedef struct carom_world_statistics {
     uint64_t prepare_ticks; /* applying the edits, and putting still objects to rest */
     uint64_t find_ticks;    /* finding the pairs */
     uint64_t events_ticks;  /* turning them into events */
+
+    uint64_t is_recording; /* 1 while a recorder is on, and else 0 */
 } carom_world_statistics;
 
 CAROM_API carom_status carom_world_get_statistics(const carom_world *world, carom_world_statistics *out);
 
 /* Lends the world a clock, in any unit, to time the stages of each step. NULL takes it away. */
 CAROM_API carom_status carom_world_set_clock(carom_world *world, uint64_t (*now)(void *clock), void *clock);
+
+/* Records the world for carom-bench. write gets a snapshot at once, and from then on the edits of each step. It is
+ * called on the thread that edits or steps, and must not use the world. No event depends on it.
+ *
+ * A NULL write stops the recorder, and so does a write that returns false. A copy or load into the world records a new
+ * snapshot, and stops the recorder if there is no memory for that. The statistics say whether it is still on. */
+CAROM_API carom_status carom_world_set_recorder(carom_world *world,
+                                                bool (*write)(void *file, const void *bytes, size_t size), void *file);
 
 CAROM_END
 

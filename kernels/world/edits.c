@@ -62,7 +62,9 @@ static void apply_mask(object_table *table, const uint32_t *indices, uint32_t co
 
 carom_status carom_world_remove(carom_world *world, const uint32_t *ids, uint32_t count) {
     if (world) warm_table(&world->objects.indices_by_id, 2 * (size_t)count); /* as many are likely to be added */
-    return edit(world, ids, count, apply_removal, 0);
+    const carom_status status = edit(world, ids, count, apply_removal, 0);
+    if (status == CAROM_OK) carom_record_removal(&world->recorder, ids, count);
+    return status;
 }
 
 carom_status carom_world_set_layer(carom_world *world, const uint32_t *ids, uint32_t count, uint32_t layer) {

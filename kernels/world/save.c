@@ -1,15 +1,5 @@
 /* Writing a snapshot. */
-#include "snapshot.h"
-
-CAROM_INLINE uint8_t *write_word(uint8_t *to, uint32_t word) {
-    store_little_endian(to, word, WORD_BYTES);
-    return to + WORD_BYTES;
-}
-
-CAROM_INLINE uint8_t *write_long(uint8_t *to, uint64_t word) {
-    store_little_endian(to, word, 2 * WORD_BYTES);
-    return to + 2 * WORD_BYTES;
-}
+#include "object_bytes.h"
 
 static uint64_t with_edited_object(const page_flags *flags) { return flags->live & flags->unsynced; }
 static uint64_t with_entry(const page_flags *flags) { return flags->awake | flags->resting | flags->live; }
@@ -56,21 +46,6 @@ static uint8_t *write_header(uint8_t *to, const carom_world *world, uint64_t siz
         to = write_word(to, world->last.matrix.rows[layer]);
     for (uint32_t layer = 0; layer < CAROM_LAYER_COUNT; layer++)
         to = write_word(to, world->edits.matrix.rows[layer]);
-    return to;
-}
-
-CAROM_INLINE uint8_t *write_object(uint8_t *to, const carom_world *world, const object_record *record, uint32_t index,
-                                   uint32_t id) {
-    const uint32_t tag = record->tag, has_mask = mask_number_of(tag) ? DESCRIBES_MASK : 0;
-    const float *const fields = fields_in(&world->objects, record, index);
-    to = write_word(to, id);
-    to = write_word(to, (uint32_t)shape_of(tag) | (tag & LAYER_MASK) << DESCRIBES_LAYER_SHIFT | has_mask);
-    to = write_word(to, record->group);
-    if (has_mask)
-        to = write_long(write_long(to, mask_entry_of(&world->masks, tag)->category),
-                        mask_entry_of(&world->masks, tag)->mask);
-    for (uint32_t k = 0, count = carom_shape_kernels[shape_of(tag)].fields; k < count; k++)
-        to = write_word(to, bits_at(fields + k));
     return to;
 }
 
@@ -125,4 +100,15 @@ carom_status carom_world_save(const carom_world *world, void *bytes, size_t capa
     CAROM_ASSERT(to == (uint8_t *)bytes + *size - CHECKSUM_BYTES);
     write_long(to, XXH3_64bits(bytes, *size - CHECKSUM_BYTES));
     return CAROM_OK;
+}
+
+bool carom_hold_snapshot(const carom_world *world, held_snapshot *out) {
+    out->host = world->host;
+    carom_world_save(world, NULL, 0, &out->size);
+    out->bytes = carom_host_allocate(&out->host, out->size);
+    return out->bytes && carom_world_save(world, out->bytes, out->size, &out->size) == CAROM_OK;
+}
+
+void carom_release_snapshot(held_snapshot *snapshot) {
+    carom_host_release(&snapshot->host, snapshot->bytes, snapshot->size);
 }

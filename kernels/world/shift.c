@@ -81,5 +81,6 @@ carom_status carom_world_shift(carom_world *world, carom_vector offset) {
     carom_host_run(&world->host, job.tasks, shift_pages, &job);
     FOR_EACH_PAGE(table, occupied, page) note_unsynced_page(table, page);
     world->edits.is_shifted = world->edits.needs_refit = true;
+    carom_record_shift(&world->recorder, job.offset);
     return CAROM_OK;
 }

@@ -9,6 +9,7 @@
 #include "object_list.h"
 #include "pairs.h"
 #include "query_trees.h"
+#include "recorder.h"
 
 /* What is left of the last successful step, beside the objects, their trees and their pairs. */
 typedef struct step_summary {
@@ -57,6 +58,7 @@ struct carom_world {
     step_summary last;
     search_hints hints;
 
+    recorder recorder;
     uint64_t (*now)(void *clock);
     void *clock;
     uint64_t prepare_ticks, find_ticks, events_ticks;
@@ -114,6 +116,17 @@ bool carom_reserve_rebuild(carom_world *world, uint32_t resting, uint32_t awake)
 
 /* What a stepped object adds to the digest. */
 uint64_t carom_hash_stepped(const carom_world *world, uint32_t index);
+
+/* A snapshot in the host's memory, which is not counted among the world's bytes. */
+typedef struct held_snapshot {
+    host_link host;
+    uint8_t *bytes;
+    size_t size;
+} held_snapshot;
+
+/* False if out of memory. */
+bool carom_hold_snapshot(const carom_world *world, held_snapshot *out);
+void carom_release_snapshot(held_snapshot *snapshot);
 
 /* Gives a world the objects, pairs and memory of another that has the same options, and destroys that one. */
 void carom_world_take_over(carom_world *world, carom_world *other);

@@ -51,6 +51,15 @@ uint64_t carom_lap(carom_world *world, uint64_t *mark) {
     return *mark - before;
 }
 
+/* Its time counts for no stage. */
+static void record_step(carom_world *world, uint64_t *mark) {
+    if (!world->recorder.write) return;
+    leave_library(&world->host);
+    carom_record_step(world);
+    enter_library(&world->host);
+    carom_lap(world, mark);
+}
+
 static carom_status run_stages_of_step(carom_world *world) {
     host_link *const host = &world->host;
     uint64_t start = 0, mark = 0, tested = 0;
@@ -69,6 +78,7 @@ static carom_status run_stages_of_step(carom_world *world) {
     carom_world_pairs_commit(host, &world->pairs, &world->objects, world->scratch);
     world->events_ticks = carom_lap(world, &mark);
 
+    record_step(world, &mark);
     carom_commit_rest(world, &counts, plan);
     world->last = (step_summary){
         world->edits.matrix, world->objects.count, world->stepped.awake, world->last.number + 1, tested, 0};

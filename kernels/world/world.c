@@ -49,10 +49,12 @@ void carom_world_take_over(carom_world *world, carom_world *other) {
     *world = *other;
     *other = old;
     world->awake = old.awake;
+    world->recorder = old.recorder;
     world->now = old.now;
     world->clock = old.clock;
     carom_query_trees_discard(world->awake);
     carom_world_destroy(other);
+    carom_record_snapshot(world);
 }
 
 static bool reserve_copy(carom_world *to, const carom_world *from) {
@@ -80,6 +82,7 @@ carom_status carom_world_copy(carom_world *to, const carom_world *from) {
     to->stepped = from->stepped;
     to->last = from->last;
     to->prepare_ticks = to->find_ticks = to->events_ticks = 0;
+    carom_record_snapshot(to);
     return CAROM_OK;
 }
 
@@ -103,16 +106,15 @@ carom_status carom_world_reserve(carom_world *world, uint32_t objects, size_t pa
 /* A loaded world has no gaps between its objects, and no more memory than they need. */
 carom_status carom_world_trim(carom_world *world) {
     if (!world) return CAROM_INVALID_ARGUMENT;
-    size_t size;
-    carom_world_save(world, NULL, 0, &size);
-    host_link host = world->host; /* a copy, so that the snapshot is not counted among the world's bytes */
-    void *const bytes = carom_host_allocate(&host, size);
-    if (!bytes) return CAROM_OUT_OF_MEMORY;
-    carom_world_save(world, bytes, size, &size);
+    held_snapshot snapshot;
+    if (!carom_hold_snapshot(world, &snapshot)) return CAROM_OUT_OF_MEMORY;
     const uint64_t candidates = world->last.candidates;
-    const carom_status status = carom_world_load(world, bytes, size);
+    const recorder paused = world->recorder; /* the state stays the same, so a recording needs no new snapshot */
+    world->recorder.write = NULL;
+    const carom_status status = carom_world_load(world, snapshot.bytes, snapshot.size);
+    world->recorder = paused;
     world->last.candidates = candidates;
-    carom_host_release(&host, bytes, size);
+    carom_release_snapshot(&snapshot);
     return status;
 }
 
@@ -129,6 +131,7 @@ carom_status carom_world_get_statistics(const carom_world *world, carom_world_st
         .prepare_ticks = world->prepare_ticks,
         .find_ticks = world->find_ticks,
         .events_ticks = world->events_ticks,
+        .is_recording = world->recorder.write != NULL,
     };
     return carom_copy_sized(out, &statistics, sizeof statistics);
 }

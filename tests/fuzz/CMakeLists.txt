@@ -14,7 +14,8 @@ if(NOT TARGET carom)
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
     set(readers
-        common/failure.c common/memory.c scenes/frame.c scenes/scene_file.c scenes/string_table.c
+        common/failure.c common/memory.c common/paths.c scenes/finder.c scenes/recording.c
+        scenes/recording_reader.c scenes/world_edits.c scenes/frame.c scenes/scene_file.c scenes/string_table.c
         results/comparison.c results/comparison_json.c results/comparison_text.c
         results/drift.c results/json_file.c results/results.c
         results/statistics.c results/text.c)
@@ -43,6 +44,7 @@ function(add_fuzz_target name libraries)
 endfunction()
 
 add_fuzz_target(csv fuzz_readers)
+add_fuzz_target(recording fuzz_readers)
 add_fuzz_target(results fuzz_readers)
 add_fuzz_target(broadphase "carom::carom;m")
 add_fuzz_target(bvh "carom::carom;m")

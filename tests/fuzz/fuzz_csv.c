@@ -1,25 +1,18 @@
 /* Any bytes are either refused in a message that names the file, or give a scene that survives being written and read
  * again. */
 #include "fuzz.h"
+#include "gz_bytes.h"
 
 #include "scenes/csv_writer.h"
 #include "scenes/scene_file.h"
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #define NAME "scene.csv"
 
 static bool read_text(const void *text, size_t size, scene_file *out) {
-    static FILE *scratch;
-    if (!scratch) scratch = tmpfile();
-    REQUIRE(scratch);
-    const int file = dup(fileno(scratch));
-    REQUIRE(file >= 0 && ftruncate(file, 0) == 0 && pwrite(file, text, size, 0) == (ssize_t)size);
-    REQUIRE(lseek(file, 0, SEEK_SET) == 0);
-    gzFile stream = gzdopen(file, "rb");
-    REQUIRE(stream);
+    gzFile stream = gz_stream_of(text, size);
     failure why = {""};
     const bool read = scene_file_read_csv(out, stream, NAME, &why);
     gzclose(stream);

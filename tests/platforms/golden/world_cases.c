@@ -230,8 +230,25 @@ static void world_snapshots(digest *sum, const carom_options *options) {
     carom_world_destroy(told.world);
 }
 
-const golden_case world_cases[] = {OPTIONS_CASE(world_step),
-                                   OPTIONS_CASE(world_queries),
-                                   OPTIONS_CASE(world_digest),
-                                   OPTIONS_CASE(world_snapshots),
-                                   {NULL, NULL, NULL}};
+static bool note_recorded(void *sum, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        note(sum, ((const uint8_t *)bytes)[i]);
+    return true;
+}
+
+static void world_recording(digest *sum, const carom_options *options) {
+    static story told;
+    begin(&told, options);
+    for (uint32_t step = 0; step < 8; step++) {
+        edit(&told, step);
+        if (step == 2) must(carom_world_set_recorder(told.world, note_recorded, sum));
+        if (step == 4) put_wide_run(&told, 2);
+        if (step == 6) must(carom_world_shift(told.world, (carom_vector){0.1f, -0.3f, 0.7f}));
+        step_and_note(sum, told.world);
+    }
+    carom_world_destroy(told.world);
+}
+
+const golden_case world_cases[] = {OPTIONS_CASE(world_step),      OPTIONS_CASE(world_queries),
+                                   OPTIONS_CASE(world_digest),    OPTIONS_CASE(world_snapshots),
+                                   OPTIONS_CASE(world_recording), {NULL, NULL, NULL}};

@@ -1,0 +1,262 @@
+/* A game's recording, played back. */
+#include "shell.h"
+
+#include "scenes/finder.h"
+#include "scenes/playback.h"
+
+enum { IDS = 60, STEPS = 40, SHAPES = CAROM_SHAPE_TRIANGLE + 1 };
+
+typedef struct tape {
+    uint8_t bytes[1 << 20];
+    size_t size, limit;
+} tape;
+
+static bool write_to_tape(void *file, const void *bytes, size_t size) {
+    tape *const self = file;
+    if (self->size + size > self->limit) return false;
+    memcpy(self->bytes + self->size, bytes, size);
+    self->size += size;
+    return true;
+}
+
+static tape recorded;
+
+static void start_recording(carom_world *world, size_t limit) {
+    recorded.size = 0;
+    recorded.limit = limit;
+    assert_ok(carom_world_set_recorder(world, write_to_tape, &recorded));
+}
+
+static void save_tape(const char *path, size_t size) {
+    FILE *stream = fopen(path, "wb");
+    assert_int_equal(fwrite(recorded.bytes, 1, size, stream), size);
+    fclose(stream);
+}
+
+static uint32_t below(uint64_t *seed, uint32_t limit) {
+    *seed = *seed * UINT64_C(6364136223846793005) + 1442695040888963407;
+    return (uint32_t)(*seed >> 33) % limit;
+}
+
+static void put_any_shape(carom_world *world, uint64_t *seed, uint32_t id, shape_kind kind) {
+    float fields[FRAME_COLUMNS] = {0};
+    frame one = {kind, 3, .count = 1};
+    for (uint32_t k = 0; k < FRAME_COLUMNS; k++) {
+        fields[k] = k < 3 ? (float)below(seed, 64) / 8 : fields[k % 3] + (float)below(seed, 16) / 8;
+        one.columns[k] = &fields[k];
+    }
+    if (kind == SHAPE_SPHERES) fields[3] = 1;
+    if (kind == SHAPE_CAPSULES) fields[6] = 0.5f;
+    if (kind == SHAPE_ORIENTED_BOXES) memcpy(fields + 3, (float[]){1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 0, 1}, 48);
+    const carom_geometries shapes = frame_geometries(&one);
+    assert_ok(carom_world_put(world, &id, &shapes));
+}
+
+/* Edits of ids that the world does not have fail, and so are part of the test too. */
+static void edit_at_random(carom_world *world, carom_world *spare, uint64_t *seed) {
+    const uint32_t id = below(seed, IDS) * 1000003, choice = below(seed, 200), a = below(seed, 3), b = below(seed, 3);
+    if (choice < 110)
+        put_any_shape(world, seed, id, kind_of_shape((carom_shape)below(seed, SHAPES)));
+    else if (choice < 140)
+        carom_world_remove(world, &id, 1);
+    else if (choice < 155)
+        carom_world_set_layer(world, &id, 1, a);
+    else if (choice < 170)
+        carom_world_set_group(world, &id, 1, a);
+    else if (choice < 185)
+        carom_world_set_mask(world, &id, 1, UINT64_C(1) << a % 2 * 40, ~(uint64_t)(b % 2));
+    else if (choice < 189)
+        assert_ok(carom_world_toggle_layers_collide(world, a, b));
+    else if (choice < 192)
+        assert_ok(carom_world_shift(world, (carom_vector){0.1f, -0.1f, 0.3f}));
+    else if (choice < 196)
+        assert_ok(carom_world_sync_queries(world));
+    else if (choice < 197)
+        assert_ok(carom_world_trim(world));
+    else if (choice < 199)
+        assert_ok(carom_world_copy(spare, world));
+    else
+        assert_ok(carom_world_copy(world, spare));
+}
+
+typedef struct step_digests {
+    uint64_t enter, stay, exit, world;
+    size_t touching;
+} step_digests;
+
+static step_digests digests_of(const carom_world *world, const carom_events *events) {
+    step_digests digests = {carom_pairs_digest(events->enter), carom_pairs_digest(events->stay),
+                            carom_pairs_digest(events->exit), 0, events->enter.count + events->stay.count};
+    assert_ok(carom_world_digest(world, &digests.world));
+    return digests;
+}
+
+/* Starts to record among the edits of some step. ends gets the size of the recording after each step. */
+static void play_game(uint64_t seed, uint32_t first_step, step_digests *live, size_t *ends) {
+    carom_world *world, *spare;
+    assert_ok(carom_world_create(NULL, &world));
+    assert_ok(carom_world_create(NULL, &spare));
+    for (uint32_t step = 0; step < first_step + STEPS; step++) {
+        for (uint32_t edits = step % 4 * below(&seed, 12), edit = 0; edit <= edits; edit++) {
+            if (step == first_step && edit == edits / 2) start_recording(world, sizeof recorded.bytes);
+            if (edit < edits) edit_at_random(world, spare, &seed);
+        }
+        carom_events events;
+        assert_ok(carom_world_step(world, &events));
+        if (step < first_step) continue;
+        live[step - first_step] = digests_of(world, &events);
+        ends[step - first_step] = recorded.size;
+    }
+    carom_world_destroy(world);
+    carom_world_destroy(spare);
+}
+
+static void assert_replays(const char *path, const step_digests *live, uint32_t steps) {
+    failure why;
+    scene *const source = scene_open(&(scene_request){.name = path}, &why);
+    if (!source) fail_msg("%s", why.text);
+    assert_int_equal(scene_describe(source)->frames, steps);
+    finder search = {0};
+    assert_true(finder_start(&search, NULL, &why));
+    for (int pass = 0; pass < 2; pass++, scene_rewind(source)) {
+        playback *const player = playback_create(scene_describe(source), NULL, &why);
+        frame shapes;
+        for (uint32_t step = 0; step < steps; step++) {
+            playback_result stepped;
+            carom_pairs pairs;
+            assert_true(scene_next(source, &shapes) && playback_step(player, &shapes, &stepped, &why));
+            const step_digests replayed = digests_of(playback_world(player), &stepped.events);
+            assert_memory_equal(&replayed, &live[step], offsetof(step_digests, touching));
+            assert_true(finder_id_pairs(&search, &shapes, scene_describe(source)->collide, &pairs, &why));
+            assert_int_equal(pairs.count, live[step].touching);
+        }
+        assert_false(scene_next(source, &shapes));
+        playback_destroy(player);
+    }
+    finder_release(&search);
+    scene_close(source);
+}
+
+static step_digests live[STEPS];
+static size_t ends[STEPS];
+
+TEST(the_replayed_events_equal_the_live_ones_from_wherever_the_recording_starts) {
+    for (uint32_t seed = 0; seed < 40; seed++) {
+        play_game(seed, seed % 2 * seed, live, ends);
+        save_tape("game.carom", recorded.size);
+        assert_replays("game.carom", live, STEPS);
+    }
+    assert_exits(0, "gzip -c game.carom >GAME.CAROM.GZ");
+    assert_replays("GAME.CAROM.GZ", live, STEPS);
+}
+
+TEST(a_recording_that_is_cut_short_plays_up_to_its_last_whole_step) {
+    play_game(1, 9, live, ends);
+    for (size_t size = ends[2], steps = 3; size < ends[7]; size += 13) {
+        while (ends[steps] <= size)
+            steps++;
+        save_tape("cut.carom", size);
+        assert_replays("cut.carom", live, (uint32_t)steps);
+    }
+    save_tape("cut.carom", ends[4] + 5);
+    assert_exits(0, "bench events cut.carom");
+    assert_holds(shell_err, "note: cut.carom: it is cut short, and plays its 5 whole steps");
+    save_tape("zeros.carom", ends[4]);
+    assert_exits(0, "head -c 4096 /dev/zero >>zeros.carom && bench events zeros.carom");
+    assert_holds(shell_err, "it is cut short, and plays its 5 whole steps");
+}
+
+static void assert_refuses_byte(size_t offset, uint8_t value, const char *cause) {
+    const uint8_t old = recorded.bytes[offset];
+    recorded.bytes[offset] = value;
+    save_tape("bad.carom", recorded.size);
+    recorded.bytes[offset] = old;
+    assert_refuses("bench events bad.carom", cause);
+}
+
+TEST(a_damaged_foreign_or_later_recording_is_refused_with_the_cause) {
+    play_game(1, 9, live, ends);
+    assert_refuses_byte(0, 'X', "bad.carom: this is not a recording");
+    assert_refuses_byte(8, 2, "has format 2, and this version reads format 1");
+    assert_refuses_byte(12, 99, "the chunk at byte 12 is damaged: its kind is unknown");
+    assert_refuses_byte(19, 1, "the chunk at byte 12 is damaged: its size");
+    assert_refuses_byte(60, 0x55, "the snapshot that ends at byte");
+    save_tape("early.carom", ends[0] - 1);
+    assert_refuses("bench events early.carom", "early.carom: there is no whole step in it");
+    assert_refuses("cp early.carom game.bin && bench events game.bin", "a recording in .carom");
+}
+
+static bool is_recording(const carom_world *world) {
+    carom_world_statistics statistics = {.size = sizeof statistics};
+    assert_ok(carom_world_get_statistics(world, &statistics));
+    return statistics.is_recording;
+}
+
+TEST(a_resting_object_costs_no_bytes_and_a_failed_write_stops_the_recorder) {
+    carom_world *world;
+    carom_events events;
+    assert_ok(carom_world_create(NULL, &world));
+    assert_false(is_recording(world));
+    start_recording(world, 1 << 16);
+    for (uint32_t step = 0; is_recording(world); step++) {
+        const size_t before = recorded.size;
+        uint64_t seed = step < 20 ? 0 : step;
+        for (uint32_t id = 0; id < IDS; id++)
+            put_any_shape(world, &seed, id, kind_of_shape((carom_shape)(id % SHAPES)));
+        if (step == 5) assert_ok(carom_world_trim(world));
+        assert_ok(carom_world_step(world, &events));
+        if (step > 0 && step < 20) assert_int_equal(recorded.size - before, 8);
+    }
+    const size_t size = recorded.size;
+    assert_ok(carom_world_step(world, &events));
+    assert_int_equal(recorded.size, size);
+    start_recording(world, 1 << 16);
+    assert_ok(carom_world_set_recorder(world, NULL, NULL));
+    assert_false(is_recording(world));
+    carom_world_destroy(world);
+}
+
+TEST(every_command_takes_a_recording_even_one_that_begins_empty) {
+    carom_world *world;
+    carom_events events;
+    assert_ok(carom_world_create(NULL, &world));
+    start_recording(world, sizeof recorded.bytes);
+    for (uint64_t step = 0, seed = 0; step < 4; step++) {
+        for (uint32_t id = 0; step > 0 && id < IDS; id++)
+            put_any_shape(world, &seed, id, SHAPE_BOXES);
+        assert_ok(carom_world_step(world, &events));
+    }
+    carom_world_destroy(world);
+    save_tape("late.carom", recorded.size);
+    assert_exits(0, "bench pairs late.carom >direct.csv");
+    assert_holds(shell_err, "read late.carom: 3D boxes, 4 frames, up to 60 objects\n");
+    assert_exits(0, "bench generate late.carom >late.csv && bench pairs late.csv | cmp - direct.csv");
+    assert_exits(0, "bench replay late.carom -o late.html && bench profile late.carom");
+    assert_exits(0, RUN "--scene late.carom");
+}
+
+TEST(profile_names_the_slow_frames_of_the_example_game) {
+    assert_exits(0, "'" EXAMPLE_GAME "' game.carom && bench profile game.carom --worst 12");
+    assert_holds(shell_out, "  frame 30\n    a mass spawn: 20000 objects were added\n");
+    assert_holds(shell_out, "  frame 60\n    a mass wake: 39950 objects that were at rest moved\n");
+    assert_holds(shell_out, "  frame 100\n    a giant object: 40000 touches or has just left 40000 others\n");
+}
+
+/* data/game.carom is what the first test recorded for seed 3 in format 1. It must never be made again. */
+TEST(a_stored_recording_of_format_1_gives_the_events_of_its_game) {
+    play_game(3, 3, live, ends);
+    assert_replays(DATA "/game.carom", live, STEPS);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_replayed_events_equal_the_live_ones_from_wherever_the_recording_starts),
+        cmocka_unit_test(a_recording_that_is_cut_short_plays_up_to_its_last_whole_step),
+        cmocka_unit_test(a_damaged_foreign_or_later_recording_is_refused_with_the_cause),
+        cmocka_unit_test(a_resting_object_costs_no_bytes_and_a_failed_write_stops_the_recorder),
+        cmocka_unit_test(every_command_takes_a_recording_even_one_that_begins_empty),
+        cmocka_unit_test(profile_names_the_slow_frames_of_the_example_game),
+        cmocka_unit_test(a_stored_recording_of_format_1_gives_the_events_of_its_game),
+    };
+    return RUN_IN_SCRATCH_FOLDER(tests);
+}

@@ -1,0 +1,42 @@
+/* Any bytes are either refused in a message that names the file, or play to the end. Each step's edits then give a
+ * world the same pairs that the step's frame has. */
+#include "fuzz.h"
+#include "gz_bytes.h"
+
+#include "scenes/finder.h"
+#include "scenes/recording.h"
+#include "scenes/world_edits.h"
+
+#include <string.h>
+
+#define NAME "game.carom"
+
+static void require_same_pairs(const carom_events *events, const frame *shapes, const uint32_t *collide) {
+    finder search = {0};
+    failure why;
+    carom_pairs pairs;
+    REQUIRE(finder_start(&search, NULL, &why) && finder_id_pairs(&search, shapes, collide, &pairs, &why));
+    REQUIRE(pairs.count == events->enter.count + events->stay.count);
+    finder_release(&search);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    failure why = {""};
+    scene_summary summary;
+    recording *const source = recording_open(gz_stream_of(data, size), NAME, SCENE_MAX_FRAMES, &summary, &why);
+    REQUIRE(source || strncmp(why.text, NAME ": ", strlen(NAME ": ")) == 0);
+    if (!source) return 0;
+    carom_world *world;
+    REQUIRE(carom_world_create(NULL, &world) == CAROM_OK);
+    for (uint32_t step = 0; step < summary.facts.frames; step++) {
+        frame shapes;
+        carom_events events;
+        REQUIRE(recording_next(source, &shapes, &why));
+        REQUIRE(world_edits_apply(shapes.edits, world) == CAROM_OK && carom_world_step(world, &events) == CAROM_OK);
+        if (shapes.edits->collide) memcpy(summary.facts.collide, shapes.edits->collide, sizeof summary.facts.collide);
+        require_same_pairs(&events, &shapes, summary.facts.collide);
+    }
+    carom_world_destroy(world);
+    recording_close(source);
+    return 0;
+}
