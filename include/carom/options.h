@@ -17,7 +17,8 @@ typedef struct carom_options {
     void (*release)(void *allocator, void *block, size_t size);
 
     /* parallel_for runs task(data, 0) to task(data, count - 1), in any order or serially, and returns when all are
-     * done. It is never nested. Tasks allocate nothing, never wait for each other, and use at most 16 KiB of stack. */
+     * done. It is never nested. Tasks allocate nothing, never wait for each other, and use at most 16 KiB of stack,
+     * or 64 KiB if they test capsules, oriented boxes or triangles. */
     void *scheduler;
     void (*parallel_for)(void *scheduler, uint32_t count, void (*task)(void *data, uint32_t index), void *data);
     uint32_t workers; /* threads that parallel_for can use at once; default 1, which never calls it */
