@@ -47,7 +47,7 @@ typedef struct trial {
 } trial;
 
 static void finish(trial *run) {
-    if (run->other) run->peer->destroy(run->other);
+    if (run->peer && run->other) run->peer->destroy(run->other);
     if (run->own) carom_tree.destroy(run->own);
     tree_scene_close(&run->scene);
     free(run->probes);

@@ -20,7 +20,7 @@ CAROM_INLINE overlap_query *query_of(region_traversal *traversal) { return (over
 static void take_items(region_traversal *traversal, const uint32_t *items, uint32_t count) {
     overlap_query *const query = query_of(traversal);
     top_k *const list = &query->ids;
-    if (!query->scope.filter->accept && list->found + count <= list->capacity && list->items) {
+    if (!query->scope.filter->accept && list->capacity > 0 && list->found + count <= list->capacity) {
         list->found += identify_items(&query->scope, items, count, list->items + list->found);
         return;
     }

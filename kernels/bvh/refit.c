@@ -28,8 +28,8 @@ static void refit_leaves(node *const *leaves, uint32_t leaf_count, item_source s
     }
 }
 
-static void refit_below(node *nodes, node *parent, uint32_t height,
-                        item_source source) { /* NOLINT(misc-no-recursion) */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void refit_below(node *nodes, node *parent, uint32_t height, item_source source) {
     node *children[NODE_WIDTH] = {parent};
     uint32_t count = height == 1;
     for (uint32_t lane = 0; lane < NODE_WIDTH && height > 1; lane++)

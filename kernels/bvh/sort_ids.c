@@ -47,7 +47,7 @@ CAROM_OUTLINE void sort_by_digits(uint32_t *ids, uint32_t count, uint32_t bits) 
     for (uint32_t shift = 0; shift < bits; shift += width) {
         uint16_t next[1 << DIGIT_BITS] = {0};
         for (size_t i = 0; i < count; i++)
-            next[from[i] >> shift & mask]++;
+            next[from[i] >> shift & mask]++; /* NOLINT(clang-analyzer-core.*): the pass before wrote each place */
         for (uint32_t digit = 0, first = 0; digit <= mask; digit++) {
             const uint32_t size = next[digit];
             next[digit] = (uint16_t)first;

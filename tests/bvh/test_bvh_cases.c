@@ -247,8 +247,8 @@ typedef enum hard_set { ALL_EQUAL, EXPONENTIAL, NESTED, ENDLESS, HALF_ENDLESS, H
 
 static carom_geometry hard_box(hard_set kind, uint32_t i) {
     carom_aabb box = {{0, 0, 0}, {1, 1, 1}};
-    const float power = ldexpf(1 + (float)(i / 810) / 64, (int)(i % 270) - 145);
-    const uint32_t axis = i / 270 % 3;
+    const uint32_t axis = i / 270 % 3, round = i / 810;
+    const float power = ldexpf(1 + (float)round / 64, (int)(i % 270) - 145);
     if (kind == EXPONENTIAL) box.min[axis] = box.max[axis] = power;
     for (int k = 0; k < 3 && (kind == NESTED || kind == ENDLESS); k++) {
         box.max[k] = kind == NESTED ? power : INFINITY;
