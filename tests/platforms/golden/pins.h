@@ -142,5 +142,5 @@
 {"world_step", UINT64_C(0x7c07523021a7b3d8)},
 {"world_queries", UINT64_C(0xc4f164a429e41fbf)},
 {"world_digest", UINT64_C(0x463f9a2de4172016)},
-{"world_snapshots", UINT64_C(0x67e3d1abbf7d87c5)},
+{"world_snapshots", UINT64_C(0x9c98f218cf255b15)},
 {"world_recording", UINT64_C(0x7cd2d7a3b33dd089)},
