@@ -11,10 +11,19 @@ enum { DRAWS_PER_BOX = 4 };
 #define FARTHEST 0x1p+120f
 #define NARROWEST 0x1p-100f
 
-/* Writes the bounds of a box to a place in the sample, and returns whether they are valid. */
+/* A box may be infinite, but a sphere or a segment may not, and its bounds do not always show that it is invalid. The
+ * sample must leave out the same shapes as load_boxes does, or the plan would be made for shapes that never arrive. */
+static bool has_valid_fields(const box_list *list, uint32_t index) {
+    if (list->form == BOX_FORM || list->records) return true;
+    for (uint32_t k = 0; k < BOX_FIELDS; k++)
+        if (list->fields[k] && !(fabsf(list->fields[k][index]) <= FLT_MAX)) return false;
+    return list->form == SEGMENT_FORM || list->fields[BOX_MAX][index] >= 0; /* a sphere's radius */
+}
+
+/* Writes the bounds of a shape to a place in the sample, and returns whether the shape is valid. */
 static bool read_valid_box(const box_list *list, uint32_t index, box_sample *out, uint32_t place) {
     const record box = read_record(list, index);
-    bool valid = true;
+    bool valid = has_valid_fields(list, index);
     for (uint32_t k = 0; k < 3; k++) {
         const float front = box.front[k], back = box.back[k];
         const float min = list->form == SPHERE_FORM ? front - back : front;

@@ -146,17 +146,17 @@ TEST(twenty_billion_pairs_are_refused_and_their_memory_returned) {
     free_boxes(few);
 }
 
-/* Frees the spheres. */
-static carom_broadphase_statistics effort_for(shape_set spheres, size_t max_pairs, carom_status expected) {
+/* Frees the shapes. */
+static carom_broadphase_statistics effort_for(shape_set shapes, size_t max_pairs, carom_status expected) {
     const carom_options options = {.size = sizeof options, .max_pairs = max_pairs};
     carom_broadphase *broadphase;
     carom_pairs found;
     assert_ok(carom_broadphase_create(&options, &broadphase));
-    assert_int_equal(find_touching(broadphase, spheres, NULL, &found), expected);
+    assert_int_equal(find_touching(broadphase, shapes, NULL, &found), expected);
     const carom_broadphase_statistics did = statistics_of(broadphase);
-    assert_in_range(did.bytes - did.pair_bytes, 1, 256 * spheres.count);
+    assert_in_range(did.bytes - did.pair_bytes, 1, 256 * shapes.count);
     carom_broadphase_destroy(broadphase);
-    free_shapes(spheres);
+    free_shapes(shapes);
     return did;
 }
 
@@ -174,6 +174,28 @@ TEST(one_huge_or_far_or_slightly_larger_sphere_makes_no_cliff) {
             if (i == 0) usual = did.candidates + did.copies;
             assert_in_range(did.candidates + did.copies, usual / 2, usual + usual / 8 + 2 * (uint64_t)BOXES);
         }
+    }
+}
+
+/* Every fifth shape gets the value in one field. Among spheres, one of the valid ones is huge. */
+static uint64_t effort_with_invalid_field(carom_shape shape, uint32_t field, float value) {
+    const shape_set set = shapes_of_boxes(shape, draw_uniform(1, BOXES / 5));
+    for (uint32_t i = 0; i < set.count; i += 5)
+        set.fields[field][i] = value;
+    if (shape == CAROM_SHAPE_SPHERE) set_shape(set, 777, (float[MOST_FIELDS]){9, 9, 9, 1e6f});
+    const carom_broadphase_statistics did = effort_for(set, 0, CAROM_OK);
+    assert_int_equal(did.invalid, did.boxes / 5);
+    return did.candidates + did.copies;
+}
+
+TEST(the_work_does_not_depend_on_what_makes_a_shape_invalid) {
+    static const carom_shape shapes[] = {CAROM_SHAPE_SPHERE, CAROM_SHAPE_SEGMENT};
+    for (size_t s = 0; s < COUNT_OF(shapes); s++) {
+        const uint64_t usual = effort_with_invalid_field(shapes[s], 3, NAN);
+        assert_int_equal(effort_with_invalid_field(shapes[s], 3, INFINITY), usual);
+        assert_int_equal(effort_with_invalid_field(shapes[s], 0, -INFINITY), usual);
+        assert_int_equal(effort_with_invalid_field(shapes[s], 1, NAN), usual);
+        if (shapes[s] == CAROM_SHAPE_SPHERE) assert_int_equal(effort_with_invalid_field(shapes[s], 3, -1e-30f), usual);
     }
 }
 
@@ -207,6 +229,7 @@ int main(void) {
         cmocka_unit_test(a_heap_of_one_side_costs_nothing_where_the_other_is_absent),
         cmocka_unit_test(twenty_billion_pairs_are_refused_and_their_memory_returned),
         cmocka_unit_test(one_huge_or_far_or_slightly_larger_sphere_makes_no_cliff),
+        cmocka_unit_test(the_work_does_not_depend_on_what_makes_a_shape_invalid),
         cmocka_unit_test(a_clump_of_tiny_spheres_among_dense_ones_makes_no_cliff),
         cmocka_unit_test(five_billion_pairs_of_spheres_at_one_centre_are_refused),
     };
