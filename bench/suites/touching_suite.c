@@ -8,9 +8,16 @@
 #include "suites/summary.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The value of row.baseline for carom_broadphase_find on bounds that are given. Any other is a particle_peer. */
 static const char bounds_baseline[] = "bounds-only";
+
+/* Of the scenes of equal spheres, this one alone is also timed by its bounds. */
+static const char sparse_scene[] = "particles1";
+
+/* The one scene that the overview shows. */
+static const char overview_scene[] = "particles10";
 
 /* The share of the pairs by which a peer's rounding may change their number. */
 #define PEER_TOLERANCE 1e-4
@@ -102,11 +109,11 @@ static bool measure(const row *self, uint64_t iterations, measurement *out, fail
 
 static const row_methods methods = {solve, measure};
 
-static void add_baselines(row_list *rows, row model, const shape_recipe *chosen) {
+static void add_baselines(row_list *rows, row model, const shape_recipe *recipe) {
     model.inexact = true;
     model.baseline = bounds_baseline;
-    if (!chosen->equal || chosen == shape_recipes) rows_add(rows, &model, "%s", bounds_baseline);
-    for (const particle_peer *const *peer = particle_peers; chosen->equal && *peer; peer++) {
+    if (!recipe->equal || strcmp(recipe->name, sparse_scene) == 0) rows_add(rows, &model, "%s", bounds_baseline);
+    for (const particle_peer *const *peer = particle_peers; recipe->equal && *peer; peer++) {
         model.baseline = *peer;
         if ((*peer)->runs_here()) rows_add(rows, &model, "%s", (*peer)->name);
     }
@@ -115,15 +122,15 @@ static void add_baselines(row_list *rows, row model, const shape_recipe *chosen)
 static void plan(const run_settings *settings, row_list *rows) {
     static const count_choices counts = {{SCENE_DEFAULT_COUNT}, {10000, 100000, 1000000}, 3000};
     row model = {.function = "broadphase_find_touching", .methods = &methods, .min_iterations = 3};
-    for (const shape_recipe *chosen = shape_recipes; chosen->name; chosen++) {
-        const bool in_overview = chosen == &shape_recipes[1];
-        model.subject = chosen;
+    for (const shape_recipe *recipe = shape_recipes; recipe->name; recipe++) {
+        const bool in_overview = strcmp(recipe->name, overview_scene) == 0;
+        model.subject = recipe;
         model.title = in_overview ? "touching spheres" : NULL;
-        row_set_scene(&model, chosen->name, chosen->dimensions);
+        row_set_scene(&model, recipe->name, recipe->dimensions);
         if (!settings_want_scene(settings, &model, in_overview)) continue;
         for (uint32_t size = 0; (model.count = settings_count(settings, &counts, size)) != 0; size++) {
             rows_add_targets(rows, &model, settings->threads);
-            if (settings->covers != COVER_CHECK) add_baselines(rows, model, chosen);
+            if (settings->covers != COVER_CHECK) add_baselines(rows, model, recipe);
         }
     }
 }

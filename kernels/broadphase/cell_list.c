@@ -9,18 +9,25 @@ enum { FEWEST_SPHERES = 1024 };
 /* Radii are alike if none is more than this many times the mean. The work grows with its cube. */
 #define RADIUS_RATIO 2.0f
 
-/* The time of the columns grows with the spheres in a cube of the mean diameter. That of the cell list is longer at
- * first, by as much as this many of those, and grows at this rate with the spheres in a cube of the largest diameter.
- */
+/* The cost model, for each sphere. The columns cost the number of spheres in a cube of the mean diameter. The cell list
+ * costs CELL_LIST_OVERHEAD, plus CELL_LIST_RATE times the number of spheres in a cube of the largest diameter. */
 #define CELL_LIST_OVERHEAD 0.8f
 #define CELL_LIST_RATE 0.17f
+
+/* A sphere is large if its radius is this many times the sample's second largest. A higher ratio leaves fewer large
+ * spheres, and may widen the rows. */
+#define LARGE_RATIO 1.125f
+
+/* The window reaches at least this many radii past the sample, so that a thin scene's outer layers are no outliers. */
+#define WINDOW_RADII 8.0f
 
 /* With fewer spheres in the average row, the bins would outnumber the spheres by too much. */
 #define SHORTEST_ROW 4.0f
 
-/* The columns take over if the sample is more clumped than the first, or if the sorted spheres share their bins with
- * more than the second times as many others as they would if they were spread evenly. */
+/* The columns take over if the sample's clumping is above this. */
 #define SAMPLE_CLUMPING_LIMIT 4.0f
+
+/* They also take over if, after the sort, a sphere shares its bin with this many times as many as in an even scene. */
 #define BIN_CLUMPING_LIMIT 12.0f
 
 /* The rounding of a quantizer moves two centres by less than 2^-22 of the range. With at most MOST_ROWS reaches in the
@@ -35,14 +42,16 @@ enum { FEWEST_SPHERES = 1024 };
 /* The most bins in one reach. More shorten the runs, and take longer to clear and sum. */
 #define MOST_BINS_IN_REACH 8.0f
 
-/* The spheres of a tile, at least. More are sorted further from the cache, and fewer make the partition miss it. */
-enum { TILE_SPHERES = 2048, MOST_TILES = 2048 };
+/* The spheres that a tile is planned to hold, and the most tiles that are planned. A larger tile misses the cache in
+ * its sort, and more tiles miss it in the partition. Rounding to powers of two makes up to four times as many tiles. */
+enum { TILE_SPHERES = 4096, MOST_PLANNED_TILES = 512 };
 
 /* Measuring */
 
+/* One huge sphere in the sample spoils neither figure. */
 typedef struct sampled_radii {
-    float mean;           /* the smaller of two means, so that one huge sphere does not count */
-    float second_largest; /* likewise */
+    float mean; /* of the even or of the odd spheres, whichever is smaller */
+    float second_largest;
 } sampled_radii;
 
 static sampled_radii radii_of_sample(const box_sample *sample) {
@@ -111,14 +120,15 @@ static carom_aabb window_of(const sample_stats *stats, sampled_radii radii) {
     carom_aabb window;
     for (uint32_t k = 0; k < 3; k++) {
         const axis_stats axis = stats->axes[k];
-        const float margin = (axis.range - axis.size) / 2 + 8 * radii.second_largest;
+        const float margin = (axis.range - axis.size) / 2 + WINDOW_RADII * radii.second_largest;
         window.min[k] = axis.origin - margin;
         window.max[k] = axis.origin + (axis.range > axis.size ? axis.range : 0) + margin;
     }
     return window;
 }
 
-/* The radius limit lies just above the sample's radii, or else as high as it may. */
+/* Returns CAROM_UNSUPPORTED if the spheres do not suit a cell list. The first radius limit lies just above the sample's
+ * radii. If that makes too many spheres large, the highest limit that RADIUS_RATIO allows is tried. */
 static carom_status measure_if_suitable(carom_broadphase *broadphase, const pair_request *request,
                                         sphere_measures *out) {
     box_sample sample;
@@ -130,11 +140,12 @@ static carom_status measure_if_suitable(carom_broadphase *broadphase, const pair
     if (!looks_suitable(&stats, radii, (float)request->boxes.sides[0].count * sample.valid_share))
         return CAROM_UNSUPPORTED;
 
+    /* The partition has not begun, so the tasks' measures borrow the memory of its cursors. */
     if (!reserve_bytes(&broadphase->host, &broadphase->cursors, request->workers.tasks * sizeof *out, 0))
         return CAROM_OUT_OF_MEMORY;
     const measure_pass pass = {request, broadphase->cursors.data};
     const carom_aabb window = window_of(&stats, radii);
-    if (!measure(pass, window, 1.125f * radii.second_largest) && !measure(pass, window, RADIUS_RATIO * radii.mean))
+    if (!measure(pass, window, LARGE_RATIO * radii.second_largest) && !measure(pass, window, RADIUS_RATIO * radii.mean))
         return CAROM_UNSUPPORTED;
     *out = pass.shares[0];
     const bool in_range = out->largest >= SMALLEST_RADIUS && out->largest <= LARGEST_RADIUS;
@@ -146,7 +157,7 @@ static carom_status measure_if_suitable(carom_broadphase *broadphase, const pair
 /* Tiles are runs of whole rows: parts of one line of rows along v, or several whole lines. */
 static void plan_tiles(cell_list *cells, uint32_t spheres, cell_grid *grid) {
     const uint32_t rows = cells->rows[0] * cells->rows[1];
-    const uint32_t tile_rows = max_u32(rows / min_u32(max_u32(spheres / (2 * TILE_SPHERES), 1), MOST_TILES / 4), 1);
+    const uint32_t tile_rows = max_u32(rows / min_u32(max_u32(spheres / TILE_SPHERES, 1), MOST_PLANNED_TILES), 1);
     const bool whole_lines = tile_rows >= cells->rows[1];
     cells->tile_shifts[0] = tile_rows == rows ? highest_bit(cells->rows[0]) + 1
                             : whole_lines     ? highest_bit(tile_rows / cells->rows[1])
@@ -215,7 +226,7 @@ typedef struct cell_job {
     const pair_request *request;
     sphere_measures measures;
     cell_list cells;
-    uint64_t squares[MAX_WORKERS]; /* of the counts of each task's bins */
+    uint64_t squares[MAX_WORKERS]; /* for each task, the sum of the squares of its bins' counts */
 } cell_job;
 
 static void sort_share(void *data, uint32_t task) {
@@ -226,11 +237,12 @@ static void sort_share(void *data, uint32_t task) {
     for (uint32_t tile = share->next_cell; tile < share->end_cell; tile++) {
         const column spheres = carom_column_of(top, tile);
         const uint32_t first = (uint32_t)(spheres.records - top->records) + tile * PADDING;
-        squares += job->request->workers.functions->sort_rows(&job->cells, tile, spheres, first);
+        squares += job->request->workers.functions->sort_tile(&job->cells, tile, spheres, first);
     }
     job->squares[task] = squares;
 }
 
+/* The sum of the squares, less the spheres, counts the other spheres in each sphere's bin. */
 static bool is_too_clumped(const cell_job *job) {
     const cell_list *const cells = &job->cells;
     const uint32_t spheres = job->broadphase->top.valid;
@@ -252,15 +264,15 @@ static bool search_large_sphere(const cell_job *job, uint32_t large, pair_output
     kernel_batch batch = {.in = {[SPHERE_FIELDS] = &probe.front[X], &probe.front[Y], &probe.front[Z], probe.back},
                           .output = bits};
     for (uint32_t first = 0; first < set->count; first += LARGE_BLOCK) {
-        for (uint32_t k = 0; k < SPHERE_FIELDS; k++)
-            batch.in[k] = set->arrays[k] ? set->arrays[k] + first : NULL;
+        start_inputs_at(set, first, &batch);
         batch.count = min_u32(set->count - first, LARGE_BLOCK);
         job->request->sphere_query(&batch);
         for (uint32_t at = 0; at < batch.count; at += 8) {
             if (bits[at / 8] && !has_room(out, 8)) return false;
             for (uint32_t hits = bits[at / 8]; hits; hits &= hits - 1) {
                 const uint32_t other = first + at + lowest_bit(hits);
-                if (other <= large && set->arrays[RADIUS][other] > job->measures.largest) continue;
+                const bool other_is_large = set->arrays[RADIUS][other] > job->measures.largest;
+                if (other_is_large && other <= large) continue;
                 out->pairs[out->count++] = (carom_pair){min_u32(large, other), max_u32(large, other)};
             }
         }
@@ -278,7 +290,7 @@ static bool search_item(const void *data, column_search *search, uint32_t item) 
     search->out.narrow_scratch = take_or_null(&search->scratch, narrow_scratch_bytes(search->out.narrow));
     cell_workspace *const work = take_or_null(&search->scratch, sizeof *work);
     search->columns++;
-    return work && search->functions->search_rows(&job->cells, item, work, &search->out);
+    return work && search->functions->search_tile(&job->cells, item, work, &search->out);
 }
 
 carom_status carom_find_by_cell_list(carom_broadphase *broadphase, pair_request *request) {

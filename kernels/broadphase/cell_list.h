@@ -17,11 +17,11 @@ enum { LARGE_LIMIT = 32 };
 
 /* What one pass over the valid spheres finds. */
 typedef struct sphere_measures {
-    carom_aabb window;                        /* given: centres outside it are outliers */
-    float radius_limit;                       /* given: a sphere with more is large */
+    carom_aabb window;                        /* input: centres outside it are outliers */
+    float radius_limit;                       /* input: a sphere with a greater radius is large */
     carom_aabb centers;                       /* the bounds of the centres, without the outliers */
-    float smallest, largest;                  /* radius, without the large spheres */
-    uint32_t large_count, large[LARGE_LIMIT]; /* the pass stops at one more than it can list */
+    float smallest, largest;                  /* of the radii, without the large spheres */
+    uint32_t large_count, large[LARGE_LIMIT]; /* the pass stops once the count passes LARGE_LIMIT */
 } sphere_measures;
 
 typedef struct cell_list {
@@ -31,8 +31,7 @@ typedef struct cell_list {
     uint32_t tile_shifts[2], tiles[2]; /* row (u, v) is in tile (u >> tile_shifts[0], v >> tile_shifts[1]) */
     float reach;                       /* the largest diameter */
 
-    /* Where each bin begins in the arrays. Each row has one more, empty bin, which therefore begins at the row's end.
-     */
+    /* Where each bin begins in the arrays. Each row has one more entry, which is where the row ends. */
     uint32_t *starts;
 
     /* The spheres in order, with PADDING spare items after each tile. radius is NULL if all are equal. */
@@ -51,15 +50,15 @@ CAROM_INLINE uint32_t *starts_of_row(const cell_list *cells, uint32_t row) {
 }
 
 /* Consecutive spheres of a row have nearly the same neighbours, so a cluster of this many is tested against each vector
- * that is loaded. More share the loads and the branches further, but make each run longer. */
+ * that is loaded. A larger cluster needs fewer loads and branches for each member, but makes each run longer. */
 enum { CLUSTER = 4 };
 
 /* The spheres that each member of a cluster is tested against before the hits become pairs. More make that step
  * cheaper, and take more cache. */
 enum { TEST_ROOM = 1024 };
 
-/* The cluster that begins at sphere `cluster` was tested against the vector that begins at sphere `at`. Bits
- * MEMBER_BITS * k and up of hits are the lanes that member k may touch. */
+/* One entry of the log of tests. The cluster that begins at sphere `cluster` was tested against the vector that begins
+ * at sphere `at`. Bits MEMBER_BITS * k and up of hits are the lanes that member k may touch. */
 enum { MEMBER_BITS = 16 };
 typedef struct vector_test {
     uint64_t hits;
@@ -67,7 +66,8 @@ typedef struct vector_test {
 } vector_test;
 
 /* Each member has its own list of hits, so that their order does not depend on the width of a vector. The sphere with
- * the id list[i] may touch the sphere with the id list[OWNERS + i]. */
+ * the id list[i] may touch its owner, the member whose id is list[OWNERS + i]. The padding takes the whole vectors that
+ * are written past the last hit. */
 enum { OWNERS = TEST_ROOM + 5 * PADDING };
 
 /* The search first logs a batch of tests, and then lists their hits. If it did both at once, each load would wait for a

@@ -8,10 +8,10 @@
 /* Measuring */
 
 static void measure_spheres(const box_list *spheres, uint32_t begin, uint32_t end, sphere_measures *measures) {
-    box_list list = *spheres;
+    box_list list = *spheres; /* its form and records become constants, so that load_boxes has no branch on them */
     list.form = SPHERE_FORM;
     list.records = NULL;
-    const vextent empty = {splat(INFINITY), splat(-INFINITY)};
+    const vextent empty = empty_extent();
     const carom_aabb window = measures->window;
     const vfloat radius_limit = splat(measures->radius_limit);
     vextent centers[3] = {empty, empty, empty}, radii = empty;
@@ -58,7 +58,7 @@ CAROM_INLINE void find_bins(const cell_list *cells, uint32_t first_row, column s
 }
 
 /* Sorts a tile's spheres into the arrays from place first on. Returns the sum of the squares of its bins' counts. */
-static uint64_t sort_rows(const cell_list *shared, uint32_t tile, column spheres, uint32_t first) {
+static uint64_t sort_tile(const cell_list *shared, uint32_t tile, column spheres, uint32_t first) {
     const cell_list cells = *shared; /* a copy that the stores cannot alias */
     const uint32_t first_row = first_row_of(&cells, tile), count = spheres.counts[0];
     uint32_t *const starts = starts_of_row(&cells, first_row);
@@ -134,14 +134,15 @@ CAROM_INLINE uint32_t list_later_rows(const cell_list *cells, uint32_t row, cons
     return count;
 }
 
-_Static_assert(CLUSTER *MEMBER_BITS == 64 && LANES <= MEMBER_BITS, "the hits of a cluster fill one word");
+_Static_assert(64 == CLUSTER * MEMBER_BITS && LANES <= MEMBER_BITS, "the hits of a cluster fill one word");
 _Static_assert(TEST_ROOM % LANES == 0, "a long run is split between whole vectors");
 
-/* Multiplied by some lanes, it gives those lanes of every member. */
+/* Lane 0 of every member, in the layout of vector_test.hits. */
 #define EACH_MEMBER UINT64_C(0x0001000100010001)
 
-/* A cluster's own run begins after its first member. These are the spheres there that do not come after each member. */
-#define NOT_LATER UINT64_C(0x0007000300010000)
+/* The run in a cluster's own row begins at its second member. So the first k lanes hold member k itself and earlier
+ * members, and are no hits of member k. */
+#define SELF_AND_EARLIER UINT64_C(0x0007000300010000)
 
 /* A search in progress. */
 typedef struct row_search {
@@ -150,7 +151,7 @@ typedef struct row_search {
     size_t tested;     /* spheres, for each member, since the log was empty */
     uintptr_t ahead;   /* an address in the output, which is fetched while the tests leave memory idle */
     vfloat base;       /* the part of the gap that is the same for all pairs */
-    vint closest;      /* the negative gap nearest to zero; as a signed integer, that is the least */
+    vint closest;      /* the bits of the negative gap nearest to zero, which is the least as a signed integer */
 } row_search;
 
 /* One sphere in every lane. */
@@ -176,8 +177,8 @@ CAROM_INLINE uint64_t test_vector(row_search *search, const cluster_member membe
     uint64_t hits = 0;
     CAROM_UNROLL
     for (uint32_t k = 0; k < CLUSTER; k++) {
-        const vfloat reach = add(radius, members[k].radius);
-        vfloat gap = equal_radii ? search->base : sub_product(search->base, reach, reach);
+        const vfloat radii = add(radius, members[k].radius);
+        vfloat gap = equal_radii ? search->base : sub_product(search->base, radii, radii);
         CAROM_UNROLL
         for (uint32_t axis = 0; axis < 3; axis++) {
             const vfloat offset = sub(center[axis], members[k].center[axis]);
@@ -280,6 +281,7 @@ CAROM_INLINE void start_log(row_search *search, cell_workspace *work, const pair
     search->closest = int_splat(0);
 }
 
+/* Turns the log into pairs, and empties it. False if the output is full. */
 CAROM_INLINE bool flush_log(row_search *search, const cell_list *cells, cell_workspace *work, pair_output *out) {
     const bool uncertain = !all(int_less(as_int(splat(-2 * slack_of(cells))), search->closest));
     out->candidates += search->tested * CLUSTER;
@@ -298,7 +300,7 @@ CAROM_INLINE void test_run(row_search *search, const cluster_member members[CLUS
             (vector_test){test_vector(search, members, at, equal_radii) & live & ~skipped, first, (uint32_t)at};
         prefetch_ahead(NULL, search->ahead);
         search->ahead += LANES * sizeof(carom_pair);
-        skipped = LANES < CLUSTER ? skipped >> LANES & NOT_LATER : 0;
+        skipped = LANES < CLUSTER ? skipped >> LANES & SELF_AND_EARLIER : 0;
     } while ((at += LANES) < end);
 }
 
@@ -306,19 +308,19 @@ CAROM_INLINE void test_run(row_search *search, const cluster_member members[CLUS
 CAROM_INLINE bool search_row(row_search *search, const cell_list *cells, uint32_t row, bool equal_radii,
                              cell_workspace *work, pair_output *out) {
     const float *const along = cells->center[cells->along.axis];
-    const uint32_t *near[1 + LATER_ROWS] = {starts_of_row(cells, row)};
-    const uint32_t near_count = 1 + list_later_rows(cells, row, near + 1);
-    const uint32_t row_end = near[0][cells->bins], reach = cells->bins_in_reach;
-    for (uint32_t first = near[0][0]; first < row_end; first += CLUSTER) {
+    const uint32_t *near_rows[1 + LATER_ROWS] = {starts_of_row(cells, row)};
+    const uint32_t near_count = 1 + list_later_rows(cells, row, near_rows + 1);
+    const uint32_t row_end = near_rows[0][cells->bins], bins_in_reach = cells->bins_in_reach;
+    for (uint32_t first = near_rows[0][0]; first < row_end; first += CLUSTER) {
         const uint32_t size = min_u32(row_end - first, CLUSTER);
         const uint64_t present = EACH_MEMBER >> MEMBER_BITS * (CLUSTER - size);
-        const uint32_t low = max_u32(bin_of(cells, along, first), reach) - reach;
-        const uint32_t high = min_u32(bin_of(cells, along, first + size - 1) + reach + 1, cells->bins);
+        const uint32_t low = max_u32(bin_of(cells, along, first), bins_in_reach) - bins_in_reach;
+        const uint32_t high = min_u32(bin_of(cells, along, first + size - 1) + bins_in_reach + 1, cells->bins);
         cluster_member members[CLUSTER];
         load_cluster(search, first, equal_radii, members);
-        uint64_t skipped = NOT_LATER;
+        uint64_t skipped = SELF_AND_EARLIER;
         for (size_t n = 0, at = first + 1;;) {
-            const size_t end = near[n][high];
+            const size_t end = near_rows[n][high];
             size_t stop = end;
             if (CAROM_RARELY(search->tested + (end - at) >= TEST_ROOM)) {
                 if (!flush_log(search, cells, work, out)) return false;
@@ -331,14 +333,14 @@ CAROM_INLINE bool search_row(row_search *search, const cell_list *cells, uint32_
             at = stop;
             if (CAROM_RARELY(stop < end)) continue;
             if (++n == near_count) break;
-            at = near[n][low];
+            at = near_rows[n][low];
         }
     }
     return true;
 }
 
-CAROM_INLINE bool search_tile(const cell_list *cells, uint32_t tile, bool equal_radii, cell_workspace *work,
-                              pair_output *out) {
+CAROM_INLINE bool search_rows_of_tile(const cell_list *cells, uint32_t tile, bool equal_radii, cell_workspace *work,
+                                      pair_output *out) {
     const float base = -slack_of(cells) - (equal_radii ? cells->reach * cells->reach : 0);
     row_search search = {{cells->center[X], cells->center[Y], cells->center[Z]}, cells->radius, .base = splat(base)};
     start_log(&search, work, out);
@@ -348,8 +350,9 @@ CAROM_INLINE bool search_tile(const cell_list *cells, uint32_t tile, bool equal_
 }
 
 /* Finds the pairs of a tile's spheres with their later neighbours. False if the output is full. */
-static bool search_rows(const cell_list *cells, uint32_t tile, cell_workspace *work, pair_output *out) {
-    return cells->radius ? search_tile(cells, tile, false, work, out) : search_tile(cells, tile, true, work, out);
+static bool search_tile(const cell_list *cells, uint32_t tile, cell_workspace *work, pair_output *out) {
+    return cells->radius ? search_rows_of_tile(cells, tile, false, work, out)
+                         : search_rows_of_tile(cells, tile, true, work, out);
 }
 
 #endif

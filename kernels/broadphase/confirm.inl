@@ -64,8 +64,6 @@ CAROM_INLINE void unpack_segment(const vfloat box[RECORD_FIELDS], vfloat out[SEG
     out[SEGMENT_END + Y] = choose(has_sign(max[Z]), min[Y], max[Y]);
 }
 
-CAROM_INLINE vmask is_same_end(const vfloat *a, const vfloat *b) { return both(equal(a[X], b[X]), equal(a[Y], b[Y])); }
-
 /* The segments of a polyline share their ends. The float filter is uncertain of those, but they are plain hits. */
 CAROM_INLINE answer filter_segment_records(const vfloat a[RECORD_FIELDS], const vfloat b[RECORD_FIELDS],
                                            uint32_t wanted) {
@@ -74,8 +72,7 @@ CAROM_INLINE answer filter_segment_records(const vfloat a[RECORD_FIELDS], const 
     unpack_segment(b, in + SEGMENT_FIELDS);
     const answer crossing = filter_segments(in, 2);
     if (!(wanted & ~bits_of(crossing.certain))) return crossing;
-    const vmask joined = either(either(is_same_end(in + A_START, in + B_START), is_same_end(in + A_START, in + B_END)),
-                                either(is_same_end(in + A_END, in + B_START), is_same_end(in + A_END, in + B_END)));
+    const vmask joined = either(is_shared_end(in, A_START), is_shared_end(in, A_END));
     return answer_of(either(crossing.hit, joined), either(crossing.certain, joined));
 }
 
@@ -83,7 +80,7 @@ CAROM_INLINE answer filter_segment_records(const vfloat a[RECORD_FIELDS], const 
 typedef struct round_result {
     uint16_t pairs[CANDIDATE_ROOM / LANES]; /* for each vector of candidates, the lanes that touch, or may */
     uint32_t overlaps;                      /* segments whose bounds overlap */
-    bool uncertain;                         /* of some of those lanes */
+    bool uncertain;                         /* some of the lanes in pairs need the narrow phase */
 } round_result;
 
 /* Tests the candidates, and replaces the offsets of their records with their ids. */
@@ -129,7 +126,8 @@ CAROM_INLINE uint32_t write_pairs(const sweep_workspace *work, uint32_t count, c
 }
 
 /* Confirms one candidate of each entry of the queue. The output has room for them all. Returns how many have bounds
- * that overlap; for spheres that is about twice the number that touch. */
+ * that overlap. The bounds of spheres are not compared, so for them it returns an estimate: twice the number that
+ * touch. */
 CAROM_INLINE uint32_t confirm_round(const sorted_column *sorted, sweep_workspace *work, pair_output *out) {
     const uint32_t count = take_candidates(&work->queue, work->offsets[0], work->offsets[1]);
     const record_form form = sorted->form;

@@ -5,7 +5,7 @@
 /* A side with fewer boxes is not worth a sample. */
 enum { FEWEST_TO_CULL = 1024 };
 
-/* A side is culled if at most one of its sampled boxes in so many would stay. */
+/* A side is culled if at most one in this many of its sampled boxes would stay. */
 enum { STAYING_ONE_IN = 4 };
 
 static carom_aabb bounds_of_sampled(const box_sample *sample, uint32_t side) {

@@ -9,7 +9,7 @@ static void bound_boxes(cull_job *job) {
     const box_list list = *job->list;
     vextent bounds[3];
     for (uint32_t k = 0; k < 3; k++)
-        bounds[k] = (vextent){splat(INFINITY), splat(-INFINITY)};
+        bounds[k] = empty_extent();
     uint32_t count = 0;
     for (uint32_t first = job->begin, end = job->end; first < end; first += LANES) {
         vfloat box[RECORD_FIELDS];
@@ -24,7 +24,7 @@ static void bound_boxes(cull_job *job) {
     job->valid = count;
 }
 
-/* Appends the indices of those of up to `left` boxes that overlap the bounds. */
+/* Loads up to `left` boxes, and appends the index of each that overlaps the bounds. */
 CAROM_INLINE void select_vector(const box_list *list, const vextent bounds[3], uint32_t first, uint32_t left,
                                 cull_job *job) {
     vfloat box[RECORD_FIELDS];

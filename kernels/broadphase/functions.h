@@ -24,8 +24,8 @@ typedef struct broadphase_functions {
     void (*gather_packed)(const float *packed, uint32_t quads, const carom_pair *pairs, uint32_t count, bool second,
                           float *rows);
     void (*measure_spheres)(const box_list *spheres, uint32_t begin, uint32_t end, struct sphere_measures *measures);
-    uint64_t (*sort_rows)(const struct cell_list *cells, uint32_t tile, column spheres, uint32_t first);
-    bool (*search_rows)(const struct cell_list *cells, uint32_t tile, struct cell_workspace *work, pair_output *out);
+    uint64_t (*sort_tile)(const struct cell_list *cells, uint32_t tile, column spheres, uint32_t first);
+    bool (*search_tile)(const struct cell_list *cells, uint32_t tile, struct cell_workspace *work, pair_output *out);
 } broadphase_functions;
 
 extern const broadphase_functions carom_broadphase_scalar, carom_broadphase_vec128, carom_broadphase_avx2,

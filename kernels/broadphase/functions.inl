@@ -12,6 +12,6 @@
 
 const broadphase_functions TARGET(carom_broadphase) = {aabbs_all_pairs, bound_boxes, select_boxes, count_boxes,
                                                        copy_boxes,      sort_column, sweep_column, gather_packed,
-                                                       measure_spheres, sort_rows,   search_rows};
+                                                       measure_spheres, sort_tile,   search_tile};
 
 #endif

@@ -31,10 +31,11 @@ uint32_t carom_keep_touching(const narrow_phase *narrow, float *scratch, carom_p
     gather_plan plans[SIDES];
     const uint32_t quads[SIDES] = {carom_quads_per_shape(&narrow->sets[0]), carom_quads_per_shape(&narrow->sets[1])};
     for (uint32_t side = 0; side < SIDES; side++) {
-        const size_t first_input = side == narrow->swapped ? 0 : narrow->sets[1 - side].fields;
+        const bool comes_first = side == (narrow->swapped ? 1U : 0U);
+        const size_t first_input = comes_first ? 0 : narrow->sets[1 - side].fields;
         lay_out_rows(&narrow->sets[side], scratch + (size_t)side * quads[0] * 4 * NARROW_BLOCK, batch.in + first_input,
                      &plans[side]);
-        if (narrow->packed[side]) plans[side].arrays[0] = NULL;
+        if (narrow->packed[side]) plans[side].arrays[0] = NULL; /* gather_packed fills its rows instead */
     }
     memset(pairs + count, 0, PADDING * sizeof *pairs);
 

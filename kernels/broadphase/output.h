@@ -1,4 +1,4 @@
-/* Where a task writes its pairs, and the narrow phase that decides those of which a float test is uncertain. */
+/* Where a task writes its pairs, and the narrow phase, which decides the pairs that a float test could not. */
 #ifndef CAROM_BROADPHASE_OUTPUT_H
 #define CAROM_BROADPHASE_OUTPUT_H
 
@@ -12,11 +12,17 @@ typedef struct narrow_phase {
     shape_view sets[SIDES];
 
     /* If not NULL, a copy of the set with the fields of each shape side by side, in whole quads. Missing arrays are
-     * left out. A shape is then one or two cache lines and a few loads away, where the arrays take a line and a load a
-     * field. */
+     * left out. Reading a packed shape takes one or two cache lines, while reading it from the arrays takes a line for
+     * each field. */
     const float *packed[SIDES];
     bool swapped; /* the kernel takes the second set's shape first */
 } narrow_phase;
+
+/* Makes a set's arrays, from shape `first` on, the first inputs of a batch. */
+CAROM_INLINE void start_inputs_at(const shape_view *set, uint32_t first, kernel_batch *batch) {
+    for (uint32_t k = 0; k < set->fields; k++)
+        batch->in[k] = set->arrays[k] ? set->arrays[k] + first : NULL;
+}
 
 /* The groups of four floats that hold one packed shape. */
 uint32_t carom_quads_per_shape(const shape_view *set);

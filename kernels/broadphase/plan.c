@@ -126,10 +126,10 @@ sample_stats carom_stats_of_cell(const sample_stats *whole, const cell_grid *gri
  * So this shortens or lengthens the steps until the edges between them fall into the gaps. */
 static quantizer aligned_to_lattice(quantizer plain, axis_stats axis) {
     if (axis.pitch == 0) return plain;
-    const float steps = plain.scale * axis.pitch, lines = (plain.origin - axis.gap) / axis.pitch;
+    const float steps = plain.scale * axis.pitch, lines = (plain.origin - axis.gap_middle) / axis.pitch;
     if (!(steps > 0x1p-20f && steps < 0x1p+20f && fabsf(lines) < 0x1p+20f)) return plain;
     const float whole_steps = steps >= 1 ? (float)(int32_t)(steps + 0.125f) : 1 / (float)(int32_t)(1 / steps + 0.875f);
-    return make_quantizer(plain.axis, axis.gap + (float)(int32_t)lines * axis.pitch, whole_steps, axis.pitch);
+    return make_quantizer(plain.axis, axis.gap_middle + (float)(int32_t)lines * axis.pitch, whole_steps, axis.pitch);
 }
 
 /* The period need not be longer than the column is wide. It has a lower limit too, since points have no size. */

@@ -3,10 +3,10 @@
  * cubes around that point, and the boxes of one shell are of like size. */
 #include "plan.h"
 
-/* A scene has a core if one box in CORE_ONE_IN lies within 1 / CORE_SIZE of the scene's radius from its smallest box.
+/* A scene has a core if one box in CORE_ONE_IN is CORE_RATIO times nearer to the smallest box than the scene is wide.
  */
 enum { CORE_ONE_IN = 8 };
-#define CORE_SIZE 32.0f
+#define CORE_RATIO 32.0f
 
 /* A shell's outer radius over its inner one. More make fewer copies, and leave sizes less alike. */
 #define SHELL_RATIO 3.0f
@@ -16,6 +16,9 @@ enum { FEWEST_SAMPLED = 3 };
 
 /* The bits of a positive float are about its logarithm. This much more means twice as large. */
 enum { OCTAVE = 1 << 23 };
+
+/* Shells are not tried unless the sampled sizes span this many octaves. */
+enum { FEWEST_OCTAVES = 3 };
 
 typedef struct sampled_box {
     float distance;    /* from the centre to its nearest point, along the axis where that is furthest */
@@ -41,7 +44,7 @@ static bool measure_from_smallest(const box_sample *sample, float center[3], sam
         least = min_u32(least, out[i].log_size);
         most = max_u32(most, out[i].log_size);
     }
-    if (!sample->count || most - least < 3 * OCTAVE) return false;
+    if (!sample->count || most - least < FEWEST_OCTAVES * OCTAVE) return false;
     for (uint32_t i = 0; i < sample->count; i++)
         out[i].distance = 0;
     CAROM_KEEP_LOOP
@@ -54,12 +57,12 @@ static bool measure_from_smallest(const box_sample *sample, float center[3], sam
 }
 
 static bool has_core(const sampled_box *boxes, uint32_t count, const sample_stats *stats) {
-    float radius = 0;
+    float width = 0;
     for (uint32_t k = 0; k < 3; k++)
-        radius = max_f32(stats->axes[k].range - stats->axes[k].size, radius);
+        width = max_f32(stats->axes[k].range - stats->axes[k].size, width);
     uint32_t in_core = 0;
     for (uint32_t i = 0; i < count; i++)
-        in_core += boxes[i].distance * CORE_SIZE < radius;
+        in_core += boxes[i].distance * CORE_RATIO < width;
     return in_core > max_u32(count / CORE_ONE_IN, FEWEST_SAMPLED);
 }
 
@@ -74,13 +77,15 @@ static void sort_outermost_first(const sampled_box *boxes, uint32_t count, sampl
     }
 }
 
-/* Returns the first box within the shell that begins at box `first`, or count if that shell is the innermost. */
+/* Returns the outermost box that lies inside the shell that begins at box `first`, or count if that shell is the
+ * innermost. A shell ends where the boxes are SHELL_RATIO times nearer and an octave smaller, but not at a stray box
+ * that lies far outside the next ones. */
 static uint32_t end_of_shell(const sampled_box *boxes, uint32_t count, uint32_t first, uint32_t fewest) {
     for (uint32_t end = first + fewest; end + fewest <= count; end++) {
-        const bool within = boxes[end].distance * SHELL_RATIO < boxes[first + 1].distance;
-        const bool alone = boxes[end].distance > CORE_SIZE * boxes[end + FEWEST_SAMPLED - 1].distance &&
+        const bool nearer = boxes[end].distance * SHELL_RATIO < boxes[first + 1].distance;
+        const bool stray = boxes[end].distance > CORE_RATIO * boxes[end + FEWEST_SAMPLED - 1].distance &&
                            boxes[end + FEWEST_SAMPLED - 1].distance > 0;
-        if (within && !alone && mean_log_size(boxes, end, count) + OCTAVE < mean_log_size(boxes, first, end))
+        if (nearer && !stray && mean_log_size(boxes, end, count) + OCTAVE < mean_log_size(boxes, first, end))
             return end;
     }
     return count;

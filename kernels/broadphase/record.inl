@@ -33,6 +33,7 @@ CAROM_OUTLINE void load_last_fields(const box_list *list, size_t first, uint32_t
 CAROM_INLINE vmask to_segment_form(vfloat front[3], vfloat back[3]) {
     const vfloat ends[SEGMENT_FIELDS] = {front[X], front[Y], back[X], back[Y]};
     const vfloat slope = mul(sub(back[X], front[X]), sub(back[Y], front[Y]));
+    /* The sign of the product survives underflow and overflow, and does not matter if a factor is 0. */
     back[Z] = as_float(int_and(as_int(slope), as_int(splat(-0.0f))));
     CAROM_UNROLL
     for (uint32_t k = 0; k < 2; k++) {
@@ -81,6 +82,8 @@ typedef struct vextent {
     vfloat min, max;
 } vextent;
 
+CAROM_INLINE vextent empty_extent(void) { return (vextent){splat(INFINITY), splat(-INFINITY)}; }
+
 CAROM_INLINE vextent extent_between(record_form form, vfloat front, vfloat back) {
     if (form == BOX_FORM || form == SEGMENT_FORM) return (vextent){front, back};
     if (form == SPHERE_FORM) return (vextent){sub(front, back), add(front, back)};
@@ -111,7 +114,7 @@ CAROM_INLINE void store_extent(vextent extent, float *min, float *max) { join_la
 
 /* Extends a range over the wanted lanes of an extent. */
 CAROM_INLINE vextent widened(vextent range, vextent extent, vmask wanted) {
-    const vfloat skipped = splat(standard_nan()); /* by minimum and maximum */
+    const vfloat skipped = splat(standard_nan()); /* minimum and maximum ignore a NaN in their first operand */
     return (vextent){minimum(choose(wanted, extent.min, skipped), range.min),
                      maximum(choose(wanted, extent.max, skipped), range.max)};
 }

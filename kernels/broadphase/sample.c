@@ -107,16 +107,23 @@ static float overlap_chance(const float *min, const float *max, uint32_t count) 
     return max_f32((float)overlaps * 0.75f - 1.5f, 0) / (float)(half * half);
 }
 
-/* The least distance between the mins of two boxes that is more than a floor. A small group has few lines, so that
- * a few pairs find two that are adjacent. */
-static float least_step(const float *min, uint32_t count, float floor) {
+/* On a lattice, the boxes begin at evenly spaced lines. Two sizes count as equal within SIZE_TOLERANCE of the mean
+ * size. A gap is thin below THIN_GAP of the pitch, and a box may begin LINE_TOLERANCE of the pitch off its line. Looser
+ * limits find more lattices, and align steps to more that gain nothing. */
+#define SIZE_TOLERANCE 0x1p-10f
+#define THIN_GAP 0.25f
+#define LINE_TOLERANCE 0.125f
+
+/* The least distance above `same_line` between the mins of two boxes, which is the pitch if there is a lattice. A group
+ * with a small sample has few lines, so testing a few pairs is enough to find two adjacent lines. */
+static float least_step(const float *min, uint32_t count, float same_line) {
     float lanes[8] = {FARTHEST, FARTHEST, FARTHEST, FARTHEST, FARTHEST, FARTHEST, FARTHEST, FARTHEST}, least = FARTHEST;
     const uint32_t rows = count == SAMPLE_LIMIT ? count / 2 : 4;
     for (uint32_t first = count / 2; first < count; first += 8) {
         for (uint32_t i = 0; i < rows; i++) {
             for (uint32_t lane = 0; lane < 8; lane++) {
                 const float step = fabsf(min[first + lane] - min[i]);
-                lanes[lane] = min_f32(step > floor ? step : FARTHEST, lanes[lane]);
+                lanes[lane] = min_f32(step > same_line ? step : FARTHEST, lanes[lane]);
             }
         }
     }
@@ -133,7 +140,7 @@ static bool has_equal_sizes(const float *min, const float *max, float size) {
     const float sizes[3] = {max[0] - min[0], max[1] - min[1], max[2] - min[2]};
     const float nearest =
         min_f32(min_f32(fabsf(sizes[0] - sizes[1]), fabsf(sizes[1] - sizes[2])), fabsf(sizes[0] - sizes[2]));
-    return nearest < size / 1024;
+    return nearest < size * SIZE_TOLERANCE;
 }
 
 /* Finds a lattice on which every sampled box begins at a line, and ends just short of one. */
@@ -141,13 +148,13 @@ static void find_lattice(const float *min, const float *max, uint32_t count, axi
     if (!has_equal_sizes(min, max, axis->size)) return;
     const float size = max[0] - min[0];
     float pitch = least_step(min, count, axis->size / 5), gap = nearest_whole(size / pitch) * pitch - size;
-    if (!(gap > 0 && gap < pitch / 4)) return;
+    if (!(gap > 0 && gap < pitch * THIN_GAP)) return;
 
     /* Each box that lies further from the first than the others so far makes the pitch more precise. */
     float furthest = 1;
     for (uint32_t i = 1; i < count; i++) {
         const float offset = min[i] - min[0], lines = nearest_whole(offset / pitch);
-        if (!(fabsf(offset - lines * pitch) < pitch / 8)) return;
+        if (!(fabsf(offset - lines * pitch) < pitch * LINE_TOLERANCE)) return;
         if (fabsf(lines) > furthest) {
             furthest = fabsf(lines);
             pitch = offset / lines;
@@ -158,10 +165,10 @@ static void find_lattice(const float *min, const float *max, uint32_t count, axi
     for (uint32_t i = 0; i < count; i++) {
         const float begin = (min[i] - middle) / pitch, end = (max[i] - middle) / pitch;
         const float after = begin - nearest_whole(begin), before = nearest_whole(end) - end;
-        if (!(after > 0 && before > 0 && after + before < 0.25f)) return;
+        if (!(after > 0 && before > 0 && after + before < THIN_GAP)) return;
     }
     axis->pitch = pitch;
-    axis->gap = middle;
+    axis->gap_middle = middle;
 }
 
 void carom_measure_sample(const box_sample *sample, sample_stats *out) {

@@ -22,7 +22,7 @@ typedef struct axis_stats {
 
     /* If the boxes fill the cells of a lattice but for thin gaps, as tiles, bricks and voxels may: its pitch, and the
      * middle of one gap. Otherwise the pitch is 0. */
-    float pitch, gap;
+    float pitch, gap_middle;
 } axis_stats;
 
 typedef struct sample_stats {

@@ -5,8 +5,8 @@
 enum { DEPTH_LIMIT = 12 };
 _Static_assert(SHELL_AXIS + DEPTH_LIMIT < 32, "each level's shells have a bit of record.continued");
 
-/* A column is partitioned again if its mean scan range is longer than the first, or if its sweep meets more false
- * candidates for each box than the second. */
+/* A column is partitioned again if its mean scan range is longer than CROWDED_SCAN_LENGTH, or if its sweep meets more
+ * than FALSE_CANDIDATE_BUDGET false candidates for each box. */
 enum { CROWDED_SCAN_LENGTH = 256, FALSE_CANDIDATE_BUDGET = 12 };
 
 /* A column this small is not worth a sample of its own, nor a partition. */
@@ -48,7 +48,7 @@ CAROM_OUTLINE attempt try_sweep(column_search *search, column boxes, const sampl
     const sweep_plan plan = carom_plan_sweep(stats, boxes.counts[1] ? column_size(boxes) / 2 : boxes.counts[0]);
     CAROM_ASSERT(plan.buckets > 0 && plan.along.scale > 0);
     sweep_workspace *work = NULL;
-    if (search->out.narrow) { /* it needs the stack */
+    if (search->out.narrow) { /* the exact kernels need the stack, so the workspace goes in scratch */
         work = take_or_null(&search->scratch, sizeof *work);
         search->out.narrow_scratch = take_or_null(&search->scratch, narrow_scratch_bytes(search->out.narrow));
     }

@@ -31,7 +31,7 @@ typedef struct pair_request {
     bool between;
     const narrow_phase *narrow;    /* NULL if the boxes are the true shapes */
     all_pairs_function *all_pairs; /* the test of the true shapes for small sets, or NULL */
-    kernel_function *sphere_query; /* for spheres */
+    kernel_function *sphere_query; /* tests one large sphere against many, for the cell list */
     worker_team workers;
     uint64_t spent; /* bytes of scratch that the call has taken besides its partition */
 

@@ -14,12 +14,12 @@ static box_list list_of_shapes(carom_shape shape, const shape_view *set) {
     return (box_list){.fields = {start[X], start[Y], NULL, end[X], end[Y], NULL}, .form = SEGMENT_FORM};
 }
 
-/* One pass over a set of other shapes. */
+/* One pass over a set whose shapes do not become records. It writes their bounds, and may pack their fields. */
 typedef struct set_job {
     const shape_view *set;
     kernel_function *bounds_kernel; /* NULL for boxes */
-    float *bounds;                  /* one array after the other */
-    float *packed;                  /* or NULL */
+    float *bounds;                  /* the six arrays of the bounds, one after the other */
+    float *packed;                  /* as in narrow_phase, or NULL */
     uint32_t tasks;
 } set_job;
 
@@ -45,8 +45,7 @@ static void prepare_share(void *data, uint32_t task) {
     kernel_batch batch = {0};
     for (uint32_t first = start_of_share(set->count, task, job->tasks); first < end; first += batch.count) {
         batch.count = job->packed ? min_u32(end - first, SET_BLOCK) : end - first;
-        for (uint32_t k = 0; k < set->fields; k++)
-            batch.in[k] = set->arrays[k] ? set->arrays[k] + first : NULL;
+        start_inputs_at(set, first, &batch);
         for (uint32_t k = 0; job->bounds_kernel && k < BOX_FIELDS; k++)
             batch.values[k] = job->bounds + (size_t)k * set->count + first;
         if (job->bounds_kernel) job->bounds_kernel(&batch);
@@ -54,10 +53,11 @@ static void prepare_share(void *data, uint32_t task) {
     }
 }
 
-/* A set is packed unless it is this many times as large as the other, since most of its shapes then meet none. */
+/* A set is packed unless it is over this many times as large as the other, when most of its shapes are in no pair. */
 enum { MOST_PACKED_RATIO = 4 };
 
-/* Any other shapes travel as their bounds. False if memory was refused. */
+/* Makes the bounds of the shapes the request's boxes, and packs the sets where that pays. False if memory was refused.
+ */
 static bool prepare_sets(carom_broadphase *broadphase, pair_request *request, const carom_shape shapes[SIDES],
                          narrow_phase *narrow) {
     box_list *const lists = request->boxes.sides;
@@ -105,8 +105,8 @@ carom_status carom_broadphase_find_touching(carom_broadphase *broadphase, const 
     narrow_phase narrow = {.sets = {carom_view_of_geometries(a), carom_view_of_geometries(b ? b : a)}};
     if (!broadphase || !out || !narrow.sets[0].usable || !narrow.sets[1].usable) return CAROM_INVALID_ARGUMENT;
     const carom_shape shapes[SIDES] = {a->shape, b ? b->shape : a->shape};
-    const bool alike = shapes[0] == shapes[1];
-    if (alike && shapes[0] == CAROM_SHAPE_AABB)
+    const bool same_shape = shapes[0] == shapes[1];
+    if (same_shape && shapes[0] == CAROM_SHAPE_AABB)
         return b ? carom_broadphase_find_between(broadphase, &a->as.aabbs, &b->as.aabbs, out)
                  : carom_broadphase_find(broadphase, &a->as.aabbs, out);
 
@@ -116,7 +116,7 @@ carom_status carom_broadphase_find_touching(carom_broadphase *broadphase, const 
     pair_request request = {.between = b != NULL, .narrow = &narrow};
     for (uint32_t side = 0; side < (b ? 2U : 1U); side++) {
         box_list *const list = &request.boxes.sides[side];
-        if (alike && (shapes[0] == CAROM_SHAPE_SPHERE || shapes[0] == CAROM_SHAPE_SEGMENT))
+        if (same_shape && (shapes[0] == CAROM_SHAPE_SPHERE || shapes[0] == CAROM_SHAPE_SEGMENT))
             *list = list_of_shapes(shapes[0], &narrow.sets[side]);
         list->first_id = side ? narrow.sets[0].count : 0;
         list->count = narrow.sets[side].count;

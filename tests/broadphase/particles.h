@@ -9,11 +9,11 @@
 
 typedef struct particle_recipe {
     uint32_t count, dimensions;
-    float density;      /* spheres in a cube of the largest diameter, which is 1 */
-    float spread;       /* the share by which a radius may be smaller than the largest */
-    float stretch[3];   /* of the region; its product is 1 */
-    float lattice;      /* if not 0, coordinates and radii are multiples of it, so that many spheres just touch */
-    uint32_t strangers; /* invalid, far, large or tiny */
+    float density;     /* spheres in a cube of the largest diameter, which is 1 */
+    float spread;      /* the share by which a radius may be smaller than the largest */
+    float stretch[3];  /* of the region; its product is 1 */
+    float lattice;     /* if not 0, coordinates and radii are multiples of it, so that many spheres just touch */
+    uint32_t outliers; /* invalid, far, large or tiny */
     float scale, offset;
 } particle_recipe;
 
@@ -31,13 +31,13 @@ static inline particle_recipe draw_particle_recipe(uint64_t *seed, uint32_t coun
     recipe.stretch[axis] = draw_between(seed, 1, draw_below(seed, 4) ? 2 : 30);
     recipe.stretch[(axis + 1) % recipe.dimensions] = 1 / recipe.stretch[axis];
     recipe.lattice = lattices[draw_below(seed, 4)];
-    recipe.strangers = draw_below(seed, 3) ? draw_below(seed, 120) : 0;
+    recipe.outliers = draw_below(seed, 3) ? draw_below(seed, 120) : 0;
     recipe.scale = scales[draw_below(seed, 8)];
     recipe.offset = draw_below(seed, 4) ? -3 : 30000;
     return recipe;
 }
 
-static inline void make_stranger(uint64_t *seed, float side, float sphere[4]) {
+static inline void make_outlier(uint64_t *seed, float side, float sphere[4]) {
     static const float radii[] = {NAN, -1, INFINITY, -0.0f, 0x1p-30f, 0.7f, 3, FLT_MAX};
     static const float places[] = {NAN, INFINITY, -INFINITY, FLT_MAX, -1e9f, 1e9f};
     const uint32_t kind = draw_below(seed, 3), axis = draw_below(seed, 3);
@@ -56,7 +56,7 @@ static inline shape_set draw_particles(uint64_t *seed, particle_recipe recipe) {
         sphere[3] = 0.5f - draw_between(seed, 0, recipe.spread / 2);
         for (uint32_t k = 0; k < 4 && recipe.lattice > 0; k++)
             sphere[k] = roundf(sphere[k] / recipe.lattice) * recipe.lattice;
-        if (draw_below(seed, set.count) < recipe.strangers) make_stranger(seed, side, sphere);
+        if (draw_below(seed, set.count) < recipe.outliers) make_outlier(seed, side, sphere);
         for (uint32_t k = 0; k < 4; k++)
             sphere[k] *= recipe.scale;
         set_shape(set, i, sphere);

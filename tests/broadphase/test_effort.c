@@ -161,15 +161,15 @@ static carom_broadphase_statistics effort_for(shape_set shapes, size_t max_pairs
 }
 
 TEST(one_huge_or_far_or_slightly_larger_sphere_makes_no_cliff) {
-    static const float strangers[][MOST_FIELDS] = {
+    static const float outliers[][MOST_FIELDS] = {
         {9, 9, 9, 0.5f}, {9, 9, 9, 1e30f}, {1e30f, 9, -1e9f, 0.5f}, {9, 9, 9, 0.95f}};
     static const float densities[] = {0.5f, 5};
     for (size_t d = 0; d < COUNT_OF(densities); d++) {
         uint64_t usual = 0;
-        for (size_t i = 0; i < COUNT_OF(strangers); i++) {
+        for (size_t i = 0; i < COUNT_OF(outliers); i++) {
             uint64_t seed = 1;
             const shape_set set = draw_particles(&seed, plain_particles(BOXES, densities[d]));
-            set_shape(set, 777, strangers[i]);
+            set_shape(set, 777, outliers[i]);
             const carom_broadphase_statistics did = effort_for(set, 0, CAROM_OK);
             if (i == 0) usual = did.candidates + did.copies;
             assert_in_range(did.candidates + did.copies, usual / 2, usual + usual / 8 + 2 * (uint64_t)BOXES);

@@ -8,9 +8,9 @@
 #include "particles.h"
 
 #ifdef SANITIZED
-enum { SMALL_ROUNDS = 144, LARGE_ROUNDS = 2, PARTICLE_ROUNDS = 12, WAY_SHAPES = 1500 };
+enum { SMALL_ROUNDS = 144, LARGE_ROUNDS = 2, PARTICLE_ROUNDS = 12, PATH_SHAPES = 1500 };
 #else
-enum { SMALL_ROUNDS = 288, LARGE_ROUNDS = 8, PARTICLE_ROUNDS = 120, WAY_SHAPES = 9000 };
+enum { SMALL_ROUNDS = 288, LARGE_ROUNDS = 8, PARTICLE_ROUNDS = 120, PATH_SHAPES = 9000 };
 #endif
 
 static void expect_scratch_within_limit(carom_broadphase_statistics did) {
@@ -89,7 +89,7 @@ static bool used_the_cell_list(carom_broadphase_statistics did) {
     return did.copies <= did.boxes && did.candidates > 8 * did.boxes;
 }
 
-TEST(dense_spheres_with_ties_and_strangers_agree_with_brute_force) {
+TEST(dense_spheres_with_ties_and_outliers_agree_with_brute_force) {
     uint32_t cell_lists = 0;
     for (uint64_t round = 0; round < PARTICLE_ROUNDS; round++) {
         uint64_t seed = round;
@@ -117,6 +117,22 @@ TEST(a_lattice_of_spheres_touches_along_its_edges_and_not_at_one_ulp_less) {
     for (uint32_t i = 0; i < COUNT_OF(radii); i++) {
         const shape_set set = make_lattice(12, radii[i]);
         assert_int_equal(check_everywhere(set, NULL, i).pairs, expected[i]);
+        free_shapes(set);
+    }
+}
+
+/* Scaling by a power of two keeps every tie. The scales lie on both sides of the radii that the cell list takes, and
+ * reach from denormals to squares that overflow. At the larger offset, neighbours are one ulp apart. */
+TEST(a_lattice_of_spheres_has_the_same_pairs_at_any_scale_and_offset) {
+    static const float scales[] = {0x1p-149f, 0x1p-41f, 0x1p-40f, 0x1p+40f, 0x1p+41f, 0x1p+103f};
+    static const float offsets[] = {-5, 0x1p+24f - 12};
+    const size_t within_two = (size_t)3 * 11 * 11 * (10 + 9) + (size_t)6 * 11 * 10 * 10 + (size_t)4 * 10 * 10 * 10;
+    for (uint32_t round = 0; round < COUNT_OF(scales) * COUNT_OF(offsets); round++) {
+        const shape_set set = make_lattice(11, 1);
+        for (uint32_t k = 0; k < 4; k++)
+            for (uint32_t i = 0; i < set.count; i++)
+                set.fields[k][i] = (set.fields[k][i] + (k < 3 ? offsets[round % 2] : 0)) * scales[round / 2];
+        assert_int_equal(check_everywhere(set, NULL, round).pairs, within_two);
         free_shapes(set);
     }
 }
@@ -159,16 +175,17 @@ TEST(the_triangles_of_a_mesh_touch_where_they_share_a_corner) {
     free_shapes(set);
 }
 
-/* One set for each way through the call: few, the columns with spheres, segments and bounds, and the cell list. */
-enum { WAYS = 5 };
-static shape_set set_for_way(uint32_t way) {
+/* One set for each path through the call: the test of all pairs; the columns with spheres, with segments and with the
+ * bounds of capsules; and the cell list. */
+enum { PATHS = 5 };
+static shape_set set_for_path(uint32_t path) {
     static const carom_shape shapes[] = {CAROM_SHAPE_SPHERE, CAROM_SHAPE_SPHERE, CAROM_SHAPE_SEGMENT,
                                          CAROM_SHAPE_CAPSULE};
-    uint64_t seed = way;
-    particle_recipe dense = plain_particles(WAY_SHAPES, 3);
-    dense.strangers = 20;
-    return way < COUNT_OF(shapes) ? shapes_of_boxes(shapes[way], draw_uniform(way, way ? WAY_SHAPES : 60))
-                                  : draw_particles(&seed, dense);
+    uint64_t seed = path;
+    particle_recipe dense = plain_particles(PATH_SHAPES, 3);
+    dense.outliers = 20;
+    return path < COUNT_OF(shapes) ? shapes_of_boxes(shapes[path], draw_uniform(path, path ? PATH_SHAPES : 60))
+                                   : draw_particles(&seed, dense);
 }
 
 static carom_status find_with(carom_options options, shape_set set, uint64_t *order, size_t *count) {
@@ -182,13 +199,13 @@ static carom_status find_with(carom_options options, shape_set set, uint64_t *or
 }
 
 TEST(max_pairs_counts_the_pairs_that_touch_and_not_their_boxes) {
-    for (uint32_t way = 0; way < WAYS; way++) {
-        const shape_set set = set_for_way(way);
+    for (uint32_t path = 0; path < PATHS; path++) {
+        const shape_set set = set_for_path(path);
         uint64_t order, limited_order, seed = 1;
         size_t count, limited_count;
         assert_ok(find_with((carom_options){0}, set, &order, &count));
         carom_options options = {.max_pairs = count};
-        lend_shuffled_scheduler(&options, 1 + way % 2, &seed);
+        lend_shuffled_scheduler(&options, 1 + path % 2, &seed);
         assert_ok(find_with(options, set, &limited_order, &limited_count));
         assert_int_equal(limited_order, order);
         options.max_pairs--;
@@ -197,9 +214,29 @@ TEST(max_pairs_counts_the_pairs_that_touch_and_not_their_boxes) {
     }
 }
 
+TEST(after_too_many_pairs_the_object_still_works) {
+    for (uint32_t path = 0; path < PATHS; path++) {
+        const shape_set set = set_for_path(path);
+        shape_set half = set;
+        half.count /= 2;
+        uint64_t order, seed = 1;
+        size_t count;
+        assert_ok(find_with((carom_options){0}, half, &order, &count));
+        carom_options options = {.max_pairs = count + 1};
+        lend_shuffled_scheduler(&options, 2, &seed);
+        carom_broadphase *const broadphase = create_broadphase(options);
+        carom_pairs found;
+        assert_int_equal(find_touching(broadphase, set, NULL, &found), CAROM_LIMIT_EXCEEDED);
+        assert_ok(find_touching(broadphase, half, NULL, &found));
+        assert_int_equal(digest_in_order(found), order);
+        carom_broadphase_destroy(broadphase);
+        free_shapes(set);
+    }
+}
+
 TEST(after_any_refused_allocation_the_object_still_works_and_once_warm_it_allocates_nothing) {
-    for (uint32_t way = 0; way < WAYS; way++) {
-        const shape_set set = set_for_way(way);
+    for (uint32_t path = 0; path < PATHS; path++) {
+        const shape_set set = set_for_path(path);
         uint64_t order, seed = 1;
         size_t count;
         assert_ok(find_with((carom_options){0}, set, &order, &count));
@@ -227,9 +264,9 @@ TEST(after_any_refused_allocation_the_object_still_works_and_once_warm_it_alloca
 }
 
 TEST(neither_the_hosts_float_mode_nor_what_follows_the_arrays_changes_a_pair) {
-    for (uint32_t way = 0; way < WAYS; way++) {
-        shape_set set = set_for_way(way), guarded = set;
-        guarded.count = set.count -= 1 + way;
+    for (uint32_t path = 0; path < PATHS; path++) {
+        shape_set set = set_for_path(path), guarded = set;
+        guarded.count = set.count -= 1 + path;
         const size_t size = set.count * sizeof(float);
         for (uint32_t k = 0; k < MOST_FIELDS; k++)
             if (set.fields[k]) guarded.fields[k] = memcpy(allocate_guarded(size), set.fields[k], size);
@@ -253,9 +290,9 @@ TEST(neither_the_hosts_float_mode_nor_what_follows_the_arrays_changes_a_pair) {
 TEST(bad_arguments_are_refused) {
     const shape_set set = make_lattice(2, 0.5f);
     const carom_geometries good = geometries_from(set, 0);
-    carom_geometries unknown = good, lame = good, too_many = good;
+    carom_geometries unknown = good, no_radii = good, too_many = good;
     unknown.shape = (carom_shape)SHAPE_KINDS;
-    lame.as.spheres.radius = NULL;
+    no_radii.as.spheres.radius = NULL;
     too_many.as.spheres.count = CAROM_MAX_BOXES;
     carom_broadphase *const broadphase = create_broadphase((carom_options){0});
     carom_pairs found;
@@ -264,7 +301,7 @@ TEST(bad_arguments_are_refused) {
     assert_int_equal(carom_broadphase_find_touching(broadphase, &good, NULL, NULL), CAROM_INVALID_ARGUMENT);
     assert_int_equal(carom_broadphase_find_touching(broadphase, &unknown, NULL, &found), CAROM_INVALID_ARGUMENT);
     assert_int_equal(carom_broadphase_find_touching(broadphase, &good, &unknown, &found), CAROM_INVALID_ARGUMENT);
-    assert_int_equal(carom_broadphase_find_touching(broadphase, &good, &lame, &found), CAROM_INVALID_ARGUMENT);
+    assert_int_equal(carom_broadphase_find_touching(broadphase, &good, &no_radii, &found), CAROM_INVALID_ARGUMENT);
     assert_int_equal(carom_broadphase_find_touching(broadphase, &good, &too_many, &found), CAROM_LIMIT_EXCEEDED);
     assert_ok(carom_broadphase_find_touching(broadphase, &good, NULL, &found));
     assert_int_equal(found.count, 12);
@@ -277,12 +314,14 @@ int main(void) {
         cmocka_unit_test(small_mixtures_of_any_shape_and_any_two_shapes_agree_with_brute_force),
         cmocka_unit_test(mixtures_of_spheres_and_of_segments_agree_with_brute_force),
         cmocka_unit_test(large_sets_of_the_other_shapes_agree_with_brute_force),
-        cmocka_unit_test(dense_spheres_with_ties_and_strangers_agree_with_brute_force),
+        cmocka_unit_test(dense_spheres_with_ties_and_outliers_agree_with_brute_force),
         cmocka_unit_test(a_lattice_of_spheres_touches_along_its_edges_and_not_at_one_ulp_less),
+        cmocka_unit_test(a_lattice_of_spheres_has_the_same_pairs_at_any_scale_and_offset),
         cmocka_unit_test(spheres_at_one_centre_all_pair),
         cmocka_unit_test(the_segments_of_a_zigzag_touch_only_their_neighbours),
         cmocka_unit_test(the_triangles_of_a_mesh_touch_where_they_share_a_corner),
         cmocka_unit_test(max_pairs_counts_the_pairs_that_touch_and_not_their_boxes),
+        cmocka_unit_test(after_too_many_pairs_the_object_still_works),
         cmocka_unit_test(after_any_refused_allocation_the_object_still_works_and_once_warm_it_allocates_nothing),
         cmocka_unit_test(neither_the_hosts_float_mode_nor_what_follows_the_arrays_changes_a_pair),
         cmocka_unit_test(bad_arguments_are_refused),
