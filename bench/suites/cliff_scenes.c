@@ -79,46 +79,54 @@ static cliff_costs moving_filters(cliff_stage *stage, uint32_t by_masks) {
     return (cliff_costs){cost, all_moving(stage, all)};
 }
 
-/* Each shape fills its box from corner to corner. Segments lie at z = 0, so the scene is flat. */
-static void put_every_shape(cliff_stage *stage, carom_world *world, crowd all, float *const constants[4]) {
+/* Values that are the same for every shape, as arrays. */
+enum { ZERO, THIN, HALF, COSINE, SINE, MINUS_SINE, ONE, CONSTANTS };
+
+/* Each shape is made from the corners of its box. A flat scene has no z arrays. */
+static void put_every_shape(cliff_stage *stage, carom_world *world, crowd all, const float *const same[CONSTANTS],
+                            bool is_flat) {
     const uint32_t each = all.count / 6;
-    const float *const zero = constants[0], *const one = constants[1], *const half = constants[2],
-                       *const thin = constants[3];
     for (uint32_t shape = 0; shape < 6; shape++) {
         const crowd part = crowd_part(all, shape * each, each);
-        const float *const x0 = part.min[0], *const y0 = part.min[1], *const x1 = part.max[0], *const y1 = part.max[1];
+        const float *const x0 = part.min[0], *const y0 = part.min[1], *const z0 = is_flat ? NULL : part.min[2];
+        const float *const x1 = part.max[0], *const y1 = part.max[1], *const z1 = is_flat ? NULL : part.max[2];
+        const carom_obbs turned = {{x0, y0, is_flat ? same[ZERO] : z0},
+                                   {same[HALF], same[THIN], same[HALF]},
+                                   {{same[COSINE], same[SINE], same[ZERO]},
+                                    {same[MINUS_SINE], same[COSINE], same[ZERO]},
+                                    {same[ZERO], same[ZERO], same[ONE]}},
+                                   each};
         const carom_geometries views[] = {
-            {CAROM_SHAPE_AABB, {.aabbs = {{x0, y0, NULL}, {x1, y1, NULL}, each}}},
-            {CAROM_SHAPE_SPHERE, {.spheres = {x0, y0, NULL, half, each}}},
+            {CAROM_SHAPE_AABB, {.aabbs = {{x0, y0, z0}, {x1, y1, z1}, each}}},
+            {CAROM_SHAPE_SPHERE, {.spheres = {x0, y0, z0, same[HALF], each}}},
             {CAROM_SHAPE_SEGMENT, {.segments = {x0, y0, x1, y1, each}}},
-            {CAROM_SHAPE_CAPSULE, {.capsules = {{x0, y1, NULL}, {x1, y0, NULL}, thin, each}}},
-            {CAROM_SHAPE_OBB,
-             {.obbs = {{x0, y0, zero},
-                       {thin, half, half},
-                       {{half, half, zero}, {thin, one, zero}, {zero, zero, one}},
-                       each}}},
-            {CAROM_SHAPE_TRIANGLE, {.triangles = {{x0, y0, NULL}, {x1, y0, NULL}, {x1, y1, NULL}, each}}}};
+            {CAROM_SHAPE_CAPSULE, {.capsules = {{x0, y1, z0}, {x1, y0, z1}, same[THIN], each}}},
+            {CAROM_SHAPE_OBB, {.obbs = turned}},
+            {CAROM_SHAPE_TRIANGLE, {.triangles = {{x0, y0, z0}, {x1, y0, z1}, {x1, y1, z0}, each}}}};
         stage_note(stage, carom_world_put(world, part.ids, &views[shape]));
     }
 }
 
-static cliff_costs all_shapes(cliff_stage *stage, uint32_t unused) {
-    (void)unused;
-    const crowd all = stage_crowd(stage, stage->count / 6 * 6, 0), values = stage_crowd(stage, stage->count / 6, 0);
-    float *const constants[4] = {values.min[0], values.min[1], values.min[2], values.max[0]};
+/* Beside a frame of the shapes' bounds. */
+static cliff_costs all_shapes(cliff_stage *stage, uint32_t is_flat) {
+    static const float values[CONSTANTS] = {0, 0.25f, 0.5f, 0.6f, 0.8f, -0.8f, 1};
+    const uint32_t each = stage->count / 6;
+    const crowd all = stage_crowd(stage, 6 * each, 0);
+    float *const arrays = stage_allocate(stage, (size_t)CONSTANTS * each, sizeof(float));
+    const float *same[CONSTANTS];
+    for (uint32_t k = 0; k < CONSTANTS * each; k++)
+        arrays[k] = values[k / each];
+    for (size_t k = 0; k < CONSTANTS; k++)
+        same[k] = arrays + k * each;
     const float stretch = (float)(generator_side(2, stage->count) / generator_side(3, stage->count));
-    for (uint32_t i = 0; i < values.count; i++)
-        for (uint32_t k = 0; k < 4; k++)
-            constants[k][i] = (const float[]){0, 1, 0.5f, 0.125f}[k];
-    for (uint32_t i = 0; i < all.count; i++)
-        for (uint32_t axis = 0; axis < 3; axis++)
-            crowd_move(all, i, axis, all.min[axis][i] * (axis < 2 ? stretch - 1 : -1));
+    for (uint32_t k = 0; k < 2 * all.count && is_flat; k++)
+        crowd_move(all, k / 2, k % 2, all.min[k % 2][k / 2] * (stretch - 1));
     carom_world *const world = stage_world(stage);
     time_list times = {.count = 0};
     for (int frame = 0; frame < 2 * REPEATS; frame++) {
         stage_nudge(stage, all);
         const stopwatch watch = stopwatch_start();
-        put_every_shape(stage, world, all, constants);
+        put_every_shape(stage, world, all, same, is_flat);
         stage_step(stage, world);
         times_add(&times, (double)stopwatch_read(watch));
     }
@@ -126,8 +134,8 @@ static cliff_costs all_shapes(cliff_stage *stage, uint32_t unused) {
         carom_object object = {0};
         stage_note(stage, carom_world_get_object(world, all.ids[i], &object));
         for (uint32_t axis = 0; axis < 3; axis++) {
-            all.min[axis][i] = axis < 2 ? object.aabb.min[axis] : 0;
-            all.max[axis][i] = axis < 2 ? object.aabb.max[axis] : 1;
+            all.min[axis][i] = axis < 2 || !is_flat ? object.aabb.min[axis] : 0;
+            all.max[axis][i] = axis < 2 || !is_flat ? object.aabb.max[axis] : 1;
         }
     }
     return (cliff_costs){times_quantile(&times, 0.5), all_moving(stage, all)};
@@ -239,7 +247,7 @@ static cliff_costs wearing(cliff_stage *stage, uint32_t kind) {
     return (cliff_costs){times_quantile(&times, 1), times_quantile(&times, 0.5)};
 }
 
-/* Beside the frame in which every object of the resting level is put. */
+/* A resting level is shifted, beside a frame in which all its objects move. */
 static cliff_costs shifting(cliff_stage *stage, uint32_t unused) {
     (void)unused;
     const crowd all = stage_crowd(stage, stage->count, 0);
@@ -302,7 +310,8 @@ const cliff_scene cliff_scenes[] = {
     {"resting-layers", resting_layers, 0, 100000},
     {"moving-layers", moving_filters, false, 100000},
     {"masks", moving_filters, true, 100000},
-    {"all-shapes", all_shapes, 0, 100000},
+    {"all-shapes", all_shapes, false, 100000},
+    {"all-shapes-flat", all_shapes, true, 100000},
     {"single-puts", single_puts, 0, 100000},
     {"turns-of-20", taking_turns, 20, 100000},
     {"turns-of-100", taking_turns, 100, 100000},

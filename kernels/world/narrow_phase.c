@@ -18,23 +18,27 @@ static void drop_same_group(const object_record *records, candidates *list) {
     list->count = kept;
 }
 
-static const void *shape_address(const object_table *objects, uint32_t handle) {
-    return is_wide(handle) ? (const void *)cell_at(objects, handle) : &edited_records(objects)[index_of(handle)];
-}
+/* Where the shapes of one side of some pairs lie. All are of one shape. */
+typedef struct shape_rows {
+    const char *first;
+    size_t size;
+    uint32_t fields;
+    uint32_t numbers[LONGEST_BATCH];
+} shape_rows;
 
-/* All the handles are of one shape. Returns how many fields that has. */
-static uint32_t gather_side(const object_table *objects, const carom_pair *pairs, uint32_t count, bool is_b,
-                            box_columns out) {
-    const uint32_t sample = is_b ? pairs[0].b : pairs[0].a, fields = carom_shape_kernels[shape_of(sample)].fields;
-    uint32_t rows[LONGEST_BATCH];
+/* Also starts to fetch them. */
+static void find_rows(const object_table *objects, const carom_pair *pairs, uint32_t count, bool is_b,
+                      shape_rows *out) {
+    const uint32_t sample = is_b ? pairs[0].b : pairs[0].a;
+    const bool in_cells = is_wide(sample);
+    out->first = in_cells ? objects->cells.data : objects->edited.data;
+    out->size = in_cells ? sizeof(shape_cell) : sizeof(object_record);
+    out->fields = carom_shape_kernels[shape_of(sample)].fields;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t handle = is_b ? pairs[i].b : pairs[i].a;
-        rows[i] = is_wide(sample) ? cell_of(handle) : index_of(handle);
+        out->numbers[i] = in_cells ? cell_of(handle) : index_of(handle);
+        prefetch(out->first + out->numbers[i] * out->size);
     }
-    current_world_functions()->gather_shapes(is_wide(sample) ? objects->cells.data : objects->edited.data,
-                                             is_wide(sample) ? sizeof(shape_cell) : sizeof(object_record), rows, count,
-                                             fields, out);
-    return fields;
 }
 
 /* Appends the pairs of handles that touch to kept. All are of the same two shapes. */
@@ -51,10 +55,13 @@ static void keep_touching(const object_table *objects, const carom_pair *pairs, 
         batch.in[k] = columns + k * stride;
     for (uint32_t first = 0; first < count; first += stride) {
         batch.count = min_u32(count - first, stride);
-        const uint32_t taken =
-            gather_side(objects, pairs + first, batch.count, kernel.swapped, (box_columns){columns, stride});
-        gather_side(objects, pairs + first, batch.count, !kernel.swapped,
-                    (box_columns){columns + taken * stride, stride});
+        shape_rows sides[2];
+        for (uint32_t side = 0; side < 2; side++)
+            find_rows(objects, pairs + first, batch.count, side != kernel.swapped, &sides[side]);
+        for (uint32_t side = 0, field = 0; side < 2; field += sides[side++].fields)
+            current_world_functions()->gather_shapes(sides[side].first, sides[side].size, sides[side].numbers,
+                                                     batch.count, sides[side].fields,
+                                                     (box_columns){columns + field * stride, stride});
         batch_form(kernel.forms)(&batch);
         const uint32_t found = current_batch_functions()->list_bits(bits, batch.count, first, hits), end = kept->count;
         for (size_t i = 0; i < found; i++) {
@@ -65,31 +72,35 @@ static void keep_touching(const object_table *objects, const carom_pair *pairs, 
     }
 }
 
-CAROM_INLINE uint32_t shape_pair_of(carom_pair handles) {
-    return shape_of(handles.a) * SHAPE_COUNT + shape_of(handles.b);
+/* A counting sort. The shape is in a handle's highest bits, so ordering a pair of handles orders its shapes. */
+CAROM_OUTLINE void sort_by_shapes(const candidates *list, carom_pair *sorted, uint32_t starts[SHAPE_PAIRS + 1]) {
+    uint8_t kinds[JOIN_BLOCK];
+    uint16_t places[JOIN_BLOCK];
+    const size_t count = list->count;
+    for (size_t i = 0; i < count; i++) {
+        const carom_pair handles = ordered_pair(list->a[i], list->b[i]);
+        kinds[i] = (uint8_t)(shape_of(handles.a) * SHAPE_COUNT + shape_of(handles.b));
+    }
+    for (size_t i = 0; i < count; i++)
+        places[i] = (uint16_t)starts[kinds[i] + 1]++;
+    for (uint32_t k = 1; k <= SHAPE_PAIRS; k++)
+        starts[k] += starts[k - 1];
+    for (size_t i = 0; i < count; i++)
+        places[i] = (uint16_t)(places[i] + starts[kinds[i]]);
+    for (size_t i = 0; i < count; i++)
+        sorted[places[i]] = ordered_pair(list->a[i], list->b[i]);
 }
 
-/* The shape is in a handle's highest bits, so ordering a pair orders its shapes. sorted has room for the list. */
+/* sorted has room for the list. */
 static void drop_near_misses(const object_table *objects, candidates *list, carom_pair *sorted) {
-    uint32_t ends[SHAPE_PAIRS + 1] = {0};
-    const uint32_t count = list->count;
-    for (uint32_t i = 0; i < count; i++) {
-        prefetch(shape_address(objects, list->a[i]));
-        prefetch(shape_address(objects, list->b[i]));
-        ends[shape_pair_of(ordered_pair(list->a[i], list->b[i])) + 1]++;
-    }
-    for (uint32_t k = 1; k < SHAPE_PAIRS; k++)
-        ends[k] += ends[k - 1];
-    for (uint32_t i = 0; i < count; i++) {
-        const carom_pair handles = ordered_pair(list->a[i], list->b[i]);
-        sorted[ends[shape_pair_of(handles)]++] = handles;
-    }
-    for (list->count = 0; list->count < ends[0]; list->count++) { /* two boxes are their own bounds */
+    uint32_t starts[SHAPE_PAIRS + 1] = {0};
+    sort_by_shapes(list, sorted, starts);
+    for (list->count = 0; list->count < starts[1]; list->count++) { /* two boxes are their own bounds */
         list->a[list->count] = sorted[list->count].a;
         list->b[list->count] = sorted[list->count].b;
     }
     for (uint32_t k = 1; k < SHAPE_PAIRS; k++)
-        if (ends[k] > ends[k - 1]) keep_touching(objects, sorted + ends[k - 1], ends[k] - ends[k - 1], list);
+        if (starts[k + 1] > starts[k]) keep_touching(objects, sorted + starts[k], starts[k + 1] - starts[k], list);
 }
 
 uint32_t carom_keys_of_touching(const object_table *objects, candidates *list, carom_pair *keys) {

@@ -187,6 +187,12 @@ static void write_wide(put_piece piece) {
     object_table *const table = piece.job->table;
     uint32_t positions[PAGE_OBJECTS];
     const uint32_t count = pick_own(piece, positions), fields = input->set->fields;
+    for (uint32_t n = 0; n < count; n++) {
+        const uint32_t index = piece.job->indices[positions[n]];
+        prefetch(&stepped_records(table)[index]);
+        prefetch(cell_at(table, index));
+        prefetch(cell_at(table, index | SECOND_CELL));
+    }
     static const float zeros[PAGE_OBJECTS];
     float bounds[BOX_FIELDS][PAGE_OBJECTS];
     kernel_batch batch = {.count = piece.count};
