@@ -9,7 +9,7 @@ enum {
     KEYS_PER_TASK = SPLIT_SIZE(4096),
     PART_KEYS = SPLIT_SIZE(5000),       /* old keys in a part, whose table then fits the L1 and L2 caches */
     UNSPLIT_KEYS = SPLIT_SIZE(1 << 18), /* up to this many, one table is quicker than splitting */
-    MOST_PARTS = 2048,                  /* more would make segments too short to read quickly */
+    MOST_PARTS = SPLIT_SIZE(2048),                  /* more would make segments too short to read quickly */
     CHUNK_KEYS = SPLIT_SIZE(1 << 14),   /* a chunk and its copy fit the L2 cache */
     LEAST_SEGMENT = 32,                 /* keys; with very many parts the chunks grow to keep this */
     BUCKETS_PER_KEY = 2,                /* at least; more take longer to clear, and fewer make longer chains */
