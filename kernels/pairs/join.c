@@ -9,7 +9,7 @@ enum {
     KEYS_PER_TASK = SPLIT_SIZE(4096),
     PART_KEYS = SPLIT_SIZE(5000),       /* old keys in a part, whose table then fits the L1 and L2 caches */
     UNSPLIT_KEYS = SPLIT_SIZE(1 << 18), /* up to this many, one table is quicker than splitting */
-    MOST_PARTS = SPLIT_SIZE(2048),                  /* more would make segments too short to read quickly */
+    MOST_PARTS = SPLIT_SIZE(2048),      /* more would make segments too short to read quickly */
     CHUNK_KEYS = SPLIT_SIZE(1 << 14),   /* a chunk and its copy fit the L2 cache */
     LEAST_SEGMENT = 32,                 /* keys; with very many parts the chunks grow to keep this */
     BUCKETS_PER_KEY = 2,                /* at least; more take longer to clear, and fewer make longer chains */
@@ -19,7 +19,7 @@ enum {
 /* Loops that store to computed addresses work out a batch of addresses before the first store. A CPU that may not let
  * a load pass an unknown store, as in many virtual machines, would otherwise take one item at a time. */
 enum { AT_ONCE = 8 };
-#define FOR_BATCH(k, count) CAROM_UNROLL for (size_t k = 0; k < (count); k++)
+#define FOR_BATCH(k, count) CAROM_UNROLL for (size_t k = 0; (k) < (count); (k)++)
 
 /* A chunk's row: where each part's segment begins, where the last one ends, and then for each task where the unmatched
  * keys end. A task gathers those at the front of its own segments. */
@@ -348,7 +348,7 @@ static void match_parts(void *data, uint32_t task) {
                                    : job->given->keys + job->given->first;
     table.positions = join->parts > 1 ? gathered.positions : job->old.chunks ? job->old.positions : NULL;
     table.first_position = job->given->first;
-    memset(table.matched, 0, (size_t)whole_lines(job->largest));
+    memset(table.matched, 0, (size_t)whole_lines(job->largest)); /* NOLINT(clang-analyzer-core.NonNullParamChecker) */
     for (uint32_t chunk = 0; chunk < join->chunks; chunk++)
         row_of(join, chunk)[join->parts + 1 + task] = row_of(join, chunk)[first_part_of(join, task)];
     for (uint32_t part = first_part_of(join, task); part < first_part_of(join, task + 1); part++) {

@@ -88,7 +88,7 @@ static bool is_possible_state(uint32_t state, bool is_shifted) {
            (state & ENTRY_DORMANT || !(state & ENTRY_RESTING));
 }
 
-CAROM_INLINE void set_flag(uint64_t *flags, uint32_t index, bool is_set) { *flags |= (uint64_t)is_set << index % 64; }
+CAROM_INLINE void set_flag(uint64_t *flags, uint32_t index, bool is_set) { *flags |= is_set ? bit_at(index) : 0; }
 
 /* Each version is flagged once it is read, so that the mask table keeps its entry. */
 static carom_status read_entry(carom_world *world, snapshot_reader *reader, uint32_t index) {
@@ -226,7 +226,7 @@ static carom_status check_slots_differ(carom_world *world, uint32_t count) {
     return CAROM_OK;
 }
 
-static carom_status read_pairs(carom_world *world, snapshot_reader *reader, const uint8_t *header) {
+static carom_status read_pairs(carom_world *world, const snapshot_reader *reader, const uint8_t *header) {
     const uint32_t count = word_of_bytes(header, AT_PAIRS), resting = word_of_bytes(header, AT_RESTING_PAIRS);
     if (reader->words_left != (uint64_t)count * PAIR_WORDS || resting > count) return CAROM_INVALID_ARGUMENT;
     if (count > world->host.options.max_pairs) return CAROM_LIMIT_EXCEEDED;
@@ -236,7 +236,7 @@ static carom_status read_pairs(carom_world *world, snapshot_reader *reader, cons
     world->pairs.hint = ANY_SETTLES;
     for (uint32_t first = 0; first < count; first += KEY_BLOCK) {
         const uint32_t length = block_length(first, count);
-        if (!read_pair_block(world, take_words(reader, length * PAIR_WORDS), first, length,
+        if (!read_pair_block(world, reader->at + (size_t)first * PAIR_WORDS * WORD_BYTES, first, length,
                              word_of_bytes(header, AT_ENTRIES)))
             return CAROM_INVALID_ARGUMENT;
     }
@@ -248,9 +248,8 @@ static carom_status read_pairs(carom_world *world, snapshot_reader *reader, cons
                : CAROM_OUT_OF_MEMORY;
 }
 
-static carom_status read_snapshot(carom_world *world, const uint8_t *bytes, size_t size) {
-    snapshot_reader reader = {bytes, (size - CHECKSUM_BYTES) / WORD_BYTES};
-    const uint8_t *const header = take_words(&reader, HEADER_WORDS);
+static carom_status read_snapshot(carom_world *world, const uint8_t *header, size_t size) {
+    snapshot_reader reader = {header + HEADER_WORDS * WORD_BYTES, (size - CHECKSUM_BYTES) / WORD_BYTES - HEADER_WORDS};
     world->last = (step_summary){.objects = word_of_bytes(header, AT_LAST_OBJECTS),
                                  .awake = word_of_bytes(header, AT_LAST_AWAKE),
                                  .number = word_of_bytes(header, AT_STEP_NUMBER),

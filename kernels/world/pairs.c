@@ -225,9 +225,12 @@ static void settle_picked(world_pairs *self, resting_lists lists) {
     bit_reader others = read_bits(&self->picked, false, self->resting, border);
     bit_reader picked = read_bits(&self->picked, true, border, touching_count(&self->set));
     uint32_t active[KEY_BLOCK], resting[KEY_BLOCK];
-    while (next_bits(&others, active, KEY_BLOCK) > 0)
-        for (uint32_t k = 0, count = next_bits(&picked, resting, KEY_BLOCK); k < count; k++)
+    for (uint32_t count; (count = next_bits(&others, active, KEY_BLOCK)) > 0;) {
+        count = min_u32(count, next_bits(&picked, resting, KEY_BLOCK)); /* there are as many of each */
+        for (uint32_t k = 0; k < count; k++)
+            /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): next_bits fills count of each list */
             swap_with_resting(&self->set, active[k], resting[k]);
+    }
     clear_words(&self->picked, self->resting, touching_count(&self->set));
     link_pairs(lists, self->resting, border);
     self->resting = border;

@@ -56,7 +56,9 @@ CAROM_INLINE bool is_wide(uint32_t handle) { return shape_of(handle) > CAROM_SHA
 
 /* Each index has two cells, so that a put never overwrites the shape that queries see. A page's first cells lie
  * together, and then its second ones. */
-CAROM_INLINE uint32_t cell_of(uint32_t handle) { return 2 * index_of(handle) - handle % PAGE_OBJECTS + (handle & SECOND_CELL ? PAGE_OBJECTS : 0); }
+CAROM_INLINE uint32_t cell_of(uint32_t handle) {
+    return 2 * index_of(handle) - handle % PAGE_OBJECTS + (handle & SECOND_CELL ? PAGE_OBJECTS : 0);
+}
 
 CAROM_INLINE uint32_t handle_of(const object_record *record, uint32_t index) {
     return (record->tag & HANDLE_BITS) | index;
