@@ -10,7 +10,7 @@ endif()
 # The flags that exact answers need. They come after a parent project's, and so overrule them.
 function(carom_shield_arithmetic name)
     # Link-time optimisation (/GL, -flto) could inline our arithmetic into a function that has other rules.
-    if(CMAKE_C_COMPILER_ID STREQUAL MSVC)
+    if(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
         target_compile_options(${name} PRIVATE /fp:precise /GL-)
         return()
     endif()
@@ -48,7 +48,7 @@ function(carom_enable_vectors name)
     # MSVC takes any intrinsic in any file, but without /arch it puts SSE instructions between the AVX ones, which is
     # slow. A Debug build goes without, since it inlines nothing: the linker could then give the whole program an AVX
     # copy of one of the C library's inline functions.
-    if(CMAKE_C_COMPILER_ID STREQUAL MSVC AND CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL x64)
+    if(CMAKE_C_COMPILER_ID STREQUAL "MSVC" AND CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL x64)
         foreach(level AVX2 AVX512)
             string(TOLOWER ${level} suffix)
             get_target_property(sources ${name} SOURCES)
