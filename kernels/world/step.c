@@ -30,14 +30,23 @@ static object_counts count_objects(carom_world *world) {
         counts.searched = table->count;
         return counts;
     }
-    if (still > 0 && still <= counts.searched / CHANGED_PER_STILL) {
-        FOR_EACH_BUSY_PAGE(table, page) page_at(table, page)->searched |= still_in(page_at(table, page));
-        counts.searched += still;
-        still = 0;
-    }
-    counts.idle = still + counts.can_rest;
     const settle_hint hint = world->pairs.hint;
     counts.pairs.settles = hint == ANY_SETTLES || (hint == SETTLES_IF_AWAKE && counts.can_rest > 0);
+    counts.idle = still + counts.can_rest;
+
+    /* A dormant object can be searched too, if that cannot find a pair that rests or is about to. */
+    const bool with_dormant =
+        world->pairs.resting == 0 && !counts.pairs.settles && counts.idle <= counts.searched / CHANGED_PER_STILL;
+    const uint32_t extra = with_dormant ? counts.idle : still;
+    if (extra > 0 && extra <= counts.searched / CHANGED_PER_STILL) {
+        FOR_EACH_BUSY_PAGE(table, page) {
+            page_flags *const flags = page_at(table, page);
+            flags->searched |= with_dormant ? flags->awake : still_in(flags);
+        }
+        counts.searched += extra;
+        counts.idle -= extra;
+        still = 0;
+    }
     counts.pairs.has_unsearched = still > 0 || counts.pairs.settles;
     return counts;
 }

@@ -59,6 +59,13 @@ static uint32_t drop_filtered(const swept_pairs *swept, const carom_pair *pairs,
 }
 
 /* The searched objects come first in the list, and a pair within one range has a < b. */
+static bool has_unsearched(const carom_pair *pairs, uint32_t count, uint32_t searched) {
+    uint32_t signs = 0;
+    for (size_t i = 0; i < count; i++)
+        signs |= searched - 1 - pairs[i].a;
+    return signs >> 31;
+}
+
 static uint32_t drop_unsearched(const carom_pair *pairs, uint32_t count, uint32_t searched, carom_pair *kept) {
     uint32_t kept_count = 0;
     for (uint32_t first = 0; first < count; first += 64) {
@@ -77,7 +84,8 @@ static uint32_t keys_of_swept(const void *data, uint32_t first, uint32_t count, 
     const pair_search *const search = swept->search;
     const carom_pair *pairs = swept->pairs + first;
     candidates list;
-    if (swept->filters || (swept->a.first == 0 && swept->a.count > search->searched)) {
+    if (swept->filters ||
+        (swept->a.first == 0 && swept->a.count > search->searched && has_unsearched(pairs, count, search->searched))) {
         count = swept->filters ? drop_filtered(swept, pairs, count, &list, keys)
                                : drop_unsearched(pairs, count, search->searched, keys);
         pairs = keys;
