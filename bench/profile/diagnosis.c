@@ -1,18 +1,20 @@
 #include "profile/diagnosis.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-/* A frame within this share of the median's time needs no explanation. */
+/* A frame that takes less than this many times the median's time needs no explanation. */
 #define ORDINARY_SLOWNESS 1.5
 
-/* A count stands out if it is this many times the median frame's, and no mere handful. */
 enum { STANDS_OUT = 3, HANDFUL = 32 };
 
-/* It must also be a tenth of the work of its kind that the frame had anyway. */
+/* A count stands out if it is over STANDS_OUT times the median frame's, and no mere handful. It must also be a tenth of
+ * whole, the work of its kind that the frame had anyway. */
 static bool stands_out(uint64_t count, uint64_t usual, uint64_t whole) {
     return count >= HANDFUL && count > STANDS_OUT * usual && 10 * count >= whole;
 }
 
+/* failure_set keeps the control characters of a name off the terminal. */
 static void print_id(FILE *stream, const scene_facts *facts, uint32_t id) {
     failure printable;
     if (facts->id_names)
@@ -22,15 +24,35 @@ static void print_id(FILE *stream, const scene_facts *facts, uint32_t id) {
     fputs(printable.text, stream);
 }
 
-/* The causes that lie in what the frame was given. Returns whether there was one. */
-static bool print_edit_causes(FILE *stream, const uint64_t *own, const uint64_t *usual) {
+/* The edits of the world as a whole. Returns whether there was one, as the functions below do. */
+static bool print_world_causes(FILE *stream, const frame_record *slow) {
+    if (slow->is_restored)
+        fputs("    a rollback: the world was replaced, which plays back as loading a snapshot\n", stream);
+    if (slow->is_shifted) fputs("    a shift of the origin: every pair had to be found again\n", stream);
+    if (slow->has_new_matrix)
+        fputs("    a new matrix of layers: the pairs of those layers had to be found again\n", stream);
+    return slow->is_restored || slow->is_shifted || slow->has_new_matrix;
+}
+
+/* The edits of many objects at once. */
+static bool print_edit_causes(FILE *stream, const frame_record *slow, const uint64_t *usual) {
+    /* These objects wake and count as puts, though they need not have moved. */
+    const bool is_refiltered = stands_out(slow->settings_changes, 0, usual[MEASURE_PUTS]);
+    uint64_t own[MEASURE_COUNT];
+    memcpy(own, slow->values, sizeof own);
+    own[MEASURE_WAKES] = slow->has_new_matrix ? 0 : excess(own[MEASURE_WAKES], slow->settings_changes);
+    own[MEASURE_PUTS] = slow->has_new_matrix ? 0 : excess(own[MEASURE_PUTS], slow->settings_changes);
+    if (is_refiltered)
+        fprintf(stream, "    a mass change of filters: %" PRIu32 " objects got another layer, group or mask\n",
+                slow->settings_changes);
+
     static const struct {
         frame_measure measure;
         const char *cause, *verb;
     } causes[] = {{MEASURE_SPAWNS, "a mass spawn", "were added"},
                   {MEASURE_REMOVALS, "a mass removal", "were removed"},
                   {MEASURE_WAKES, "a mass wake", "that were at rest moved"}};
-    bool found = false;
+    bool found = is_refiltered;
     for (size_t k = 0; k < COUNT_OF(causes); k++) {
         const frame_measure measure = causes[k].measure;
         if (!stands_out(own[measure], usual[measure], usual[MEASURE_PUTS])) continue;
@@ -62,8 +84,7 @@ static bool print_pair_causes(FILE *stream, const scene_facts *facts, const fram
 
 /* The causes that lie in the world's own upkeep. before is the frame before. */
 static bool print_upkeep_causes(FILE *stream, const uint64_t *own, const uint64_t *before, const uint64_t *usual) {
-    const uint64_t left = own[MEASURE_AWAKE] + own[MEASURE_REMOVALS];
-    const uint64_t rested = before[MEASURE_AWAKE] > left ? before[MEASURE_AWAKE] - left : 0;
+    const uint64_t rested = excess(before[MEASURE_AWAKE], own[MEASURE_AWAKE] + own[MEASURE_REMOVALS]);
     const bool came_to_rest = stands_out(rested, 0, usual[MEASURE_PUTS]),
                grew = own[MEASURE_BYTES] > before[MEASURE_BYTES] + before[MEASURE_BYTES] / 8;
     if (came_to_rest)
@@ -85,13 +106,8 @@ void diagnosis_print(FILE *stream, const scene_facts *facts, const frame_log *lo
         fputs("    nothing: it is close to the median frame\n", stream);
         return;
     }
-    if (slow->is_restored || slow->is_shifted) {
-        fputs(slow->is_restored ? "    a rollback: the world was replaced, which plays back as loading a snapshot\n"
-                                : "    a shift of the origin: every pair had to be found again\n",
-              stream);
-        return;
-    }
-    bool is_explained = print_edit_causes(stream, slow->values, median->values);
+    bool is_explained = print_world_causes(stream, slow);
+    is_explained |= print_edit_causes(stream, slow, median->values);
     is_explained |= print_pair_causes(stream, facts, slow, median->values, is_explained);
     is_explained |= print_upkeep_causes(stream, slow->values, slow[-1].values, median->values);
     if (!is_explained)

@@ -72,9 +72,8 @@ static uint32_t thread_number(trace *out, const void *thread) {
 
 static void write_frame(trace *out, const frame_record *record) {
     static const frame_measure plotted[] = {MEASURE_AWAKE, MEASURE_PAIRS};
-    json_object *const whole = new_slice(out, "frame", 0, record->started, record->ended), *const details =
-                                                                                               json_add_object(whole,
-                                                                                                               "args");
+    json_object *const whole = new_slice(out, "frame", 0, record->started, record->ended);
+    json_object *const details = json_add_object(whole, "args");
     json_add_count(details, "frame", record->number);
     for (frame_measure measure = 0; measure < MEASURE_COUNT; measure++)
         json_add_count(details, measure_name(measure), record->values[measure]);

@@ -21,7 +21,7 @@ const char *measure_name(frame_measure measure) {
 typedef struct tracked_objects {
     handle_map objects;
     uint64_t *shape_hashes; /* by handle */
-    uint64_t awake;
+    uint64_t count, awake;
 } tracked_objects;
 
 static uint64_t hash_shape(const frame *shapes, uint32_t index) {
@@ -34,21 +34,36 @@ static uint64_t hash_shape(const frame *shapes, uint32_t index) {
     return hash | 1; /* 0 stands for no object */
 }
 
-static void count_edits(tracked_objects *last, const frame *shapes, uint64_t *values) {
+/* Only a recording says which shapes changed. In any other scene they are found by comparing with the last frame. */
+static uint64_t count_puts(tracked_objects *last, const frame *shapes) {
+    uint64_t puts = 0;
+    for (uint32_t k = 0; shapes->edits && k < shapes->edits->put_count; k++)
+        puts += shapes->edits->puts[k].count;
+    if (shapes->edits) return puts;
+
     handle_map *const objects = &last->objects;
-    const uint32_t before = objects->count;
     handle_map_follow(objects, shapes);
     for (uint32_t k = 0; k < objects->removed_count; k++)
         last->shape_hashes[handle_map_removed(objects)[k]] = 0;
     for (uint32_t i = 0; i < shapes->changed; i++) {
         const uint64_t hash = hash_shape(shapes, i);
-        values[MEASURE_PUTS] += hash != last->shape_hashes[objects->handles[i]];
+        puts += hash != last->shape_hashes[objects->handles[i]];
         last->shape_hashes[objects->handles[i]] = hash;
     }
-    values[MEASURE_REMOVALS] = objects->removed_count;
-    values[MEASURE_SPAWNS] = (uint64_t)shapes->count + objects->removed_count - before;
-    const uint64_t accounted_for = last->awake + values[MEASURE_SPAWNS];
-    values[MEASURE_WAKES] = values[MEASURE_AWAKE] > accounted_for ? values[MEASURE_AWAKE] - accounted_for : 0;
+    return puts;
+}
+
+static void count_edits(tracked_objects *last, const frame *shapes, const playback_result *stepped, frame_record *out) {
+    uint64_t *const values = out->values;
+    values[MEASURE_PUTS] = count_puts(last, shapes);
+    values[MEASURE_REMOVALS] = stepped->removals;
+    values[MEASURE_SPAWNS] = excess(values[MEASURE_OBJECTS] + stepped->removals, last->count);
+    values[MEASURE_WAKES] = excess(values[MEASURE_AWAKE], last->awake + values[MEASURE_SPAWNS]);
+    out->settings_changes = (uint32_t)excess(stepped->settings_changes, values[MEASURE_SPAWNS]);
+    out->is_shifted = shapes->edits && shapes->edits->shift_count > 0;
+    out->is_restored = shapes->edits && shapes->edits->snapshot;
+    out->has_new_matrix = shapes->edits && shapes->edits->collide && !out->is_restored;
+    last->count = values[MEASURE_OBJECTS];
     last->awake = values[MEASURE_AWAKE];
 }
 
@@ -61,6 +76,7 @@ typedef struct hub_search {
     uint64_t counts[HUB_COUNTERS];
 } hub_search;
 
+/* Adds to the id's counter, or else gives it a free one, or else takes one off every counter. */
 static void nominate(hub_search *search, uint32_t id) {
     int chosen = -1;
     for (int k = 0; k < HUB_COUNTERS; k++)
@@ -106,9 +122,7 @@ static void count_work(tracked_objects *last, const frame *shapes, const playbac
                                      [MEASURE_ENTERS] = stepped->events.enter.count,
                                      [MEASURE_EXITS] = stepped->events.exit.count,
                                      [MEASURE_BYTES] = statistics->bytes}};
-    out->is_shifted = shapes->edits && shapes->edits->shift_count > 0;
-    out->is_restored = shapes->edits && shapes->edits->snapshot;
-    count_edits(last, shapes, out->values);
+    count_edits(last, shapes, stepped, out);
     find_hub(&stepped->events, out);
 }
 
@@ -143,7 +157,7 @@ bool frame_log_record(scene *source, uint32_t passes, task_log *tasks, frame_log
     const scene_facts *const facts = scene_describe(source);
     out->frames = memory_allocate(facts->frames, sizeof *out->frames);
     tracked_objects last = {handle_map_make(facts->max_count),
-                            memory_allocate(handle_limit_for(facts->max_count), sizeof(uint64_t)), 0};
+                            memory_allocate(handle_limit_for(facts->max_count), sizeof(uint64_t)), 0, 0};
     bool going = true;
     for (uint32_t pass = 0; pass < passes && going; pass++)
         going = play(source, tasks, pass ? NULL : &last, out, why);

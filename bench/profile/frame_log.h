@@ -13,7 +13,7 @@ typedef enum frame_measure {
     MEASURE_FIND_TIME,
     MEASURE_EVENTS_TIME,
     MEASURE_OBJECTS,
-    MEASURE_PUTS, /* that changed a shape, or added one */
+    MEASURE_PUTS, /* of objects that changed or are new */
     MEASURE_SPAWNS,
     MEASURE_REMOVALS,
     MEASURE_AWAKE,
@@ -22,7 +22,7 @@ typedef enum frame_measure {
     MEASURE_PAIRS,
     MEASURE_ENTERS,
     MEASURE_EXITS,
-    MEASURE_HUB_PAIRS, /* the pairs and exits of the hub */
+    MEASURE_HUB_PAIRS, /* the pairs and exits of frame_record's hub */
     MEASURE_BYTES,
     MEASURE_COUNT
 } frame_measure;
@@ -35,7 +35,9 @@ const char *measure_name(frame_measure measure);
 typedef struct frame_record {
     uint32_t number;
     uint32_t hub; /* the id of an object that is in over a quarter of the pairs and exits, if there is one */
+    uint32_t settings_changes;    /* at least so many old objects got another layer, group or mask */
     bool is_shifted, is_restored; /* a recording moved the origin, or replaced the world's state */
+    bool has_new_matrix;          /* a recording changed which layers collide */
     uint64_t values[MEASURE_COUNT];
     uint64_t started, edited, ended; /* in the last pass, by platform_now */
 } frame_record;
@@ -44,6 +46,9 @@ typedef struct frame_log {
     frame_record *frames;
     uint32_t count;
 } frame_log;
+
+/* By how much a is over b, or 0. */
+static inline uint64_t excess(uint64_t a, uint64_t b) { return a > b ? a - b : 0; }
 
 /* Plays the scene that many times. Each frame keeps the times of its quickest pass, so that a disturbance from outside
  * does not look like a slow frame. tasks, which may be NULL, ends with those of the last pass. The caller frees

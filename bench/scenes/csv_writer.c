@@ -1,6 +1,7 @@
 #include "scenes/csv_writer.h"
 
 #include "scenes/csv.h"
+#include "scenes/world_edits.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -89,8 +90,25 @@ static void write_part(FILE *stream, const scene_facts *facts, const column_name
     }
 }
 
+/* A frame with no rows would not be played, so an empty frame gets one invalid shape, which hits nothing. */
+static void write_empty_frame(FILE *stream, const scene_facts *facts, const column_names *all, const frame *empty) {
+    static const uint32_t zero = 0;
+    static const float invalid = NAN;
+    frame one = {.dimensions = empty->dimensions, .number = empty->number, .count = 1, .ids = &zero};
+    while (!(facts->kind_set & SHAPE_BIT(one.shape)))
+        one.shape++;
+    if (empty->layers) one.layers = &NEW_OBJECT_SETTINGS.layer;
+    if (empty->groups) one.groups = &NEW_OBJECT_SETTINGS.group;
+    if (empty->masks) one.categories = &NEW_OBJECT_SETTINGS.category;
+    if (empty->masks) one.masks = &NEW_OBJECT_SETTINGS.mask;
+    for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
+        one.columns[column] = &invalid;
+    write_part(stream, facts, all, &one);
+}
+
 void csv_write_frame(FILE *stream, const scene_facts *facts, const frame *shapes) {
     const column_names all = names_of(facts);
+    if (shapes->count == 0) write_empty_frame(stream, facts, &all, shapes);
     frame parts[SHAPE_KIND_COUNT];
     const uint32_t count = frame_split(shapes, parts);
     for (uint32_t part = 0; part < count; part++)

@@ -99,7 +99,10 @@ static world_edits plan_edits(playback *player, const frame *shapes) {
 
 bool playback_step(playback *player, const frame *shapes, playback_result *out, failure *why) {
     const world_edits edits = shapes->edits ? *shapes->edits : plan_edits(player, shapes);
-    *out = (playback_result){.started = stopwatch_now(), .statistics.size = sizeof out->statistics};
+    *out = (playback_result){.removals = edits.removed_count,
+                             .settings_changes = edits.change_count,
+                             .statistics.size = sizeof out->statistics};
+    out->started = stopwatch_now();
     if (!library_succeeded(world_edits_apply(&edits, player->world), "editing the world", why)) return false;
     out->put_nanoseconds = stopwatch_now() - out->started;
     if (!library_succeeded(carom_world_step(player->world, &out->events), "carom_world_step", why)) return false;

@@ -4,6 +4,7 @@
 #include "common/paths.h"
 #include "scenes/recording_reader.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 struct recording {
@@ -14,7 +15,8 @@ struct recording {
     uint32_t next;
     world_edits edits;
 
-    /* The arrays of the frame. */
+    /* The frame's objects, by kind of shape, and within a kind by id. */
+    uint32_t count;
     uint32_t *ids, *kinds, *layers, *groups;
     uint64_t *categories, *masks;
     float *columns[FRAME_COLUMNS];
@@ -97,7 +99,11 @@ static bool summarize(recording *source, uint32_t max_frames, failure *why) {
         if (outcome == STEP_READ) add_to_summary(&edits, recording_reader_world(reader), summary);
     }
     recording_reader_destroy(reader);
+    if (summary->facts.frames > SCENE_MAX_FRAMES)
+        return FAIL(why, "%s: it has more than %" PRIu32 " steps; --frames takes the first ones", source->path,
+                    SCENE_MAX_FRAMES);
     summary->is_cut_short = outcome == STEP_CUT_SHORT;
+    if (summary->facts.shape == SHAPE_SEGMENTS) summary->facts.dimensions = 2; /* no shift moves them in z */
     if (outcome == STEP_FAILED) return false;
     if (summary->facts.frames == 0) return FAIL(why, "%s: there is no whole step in it", source->path);
     return summary->facts.max_count > 0 || FAIL(why, "%s: there are no shapes in it", source->path);
@@ -171,8 +177,12 @@ static void copy_object(recording *source, const carom_world *world, uint32_t id
     if (source->masks) source->masks[index] = settings.mask;
 }
 
-/* Fills the frame's arrays by kind of shape, and within a kind by id. */
-static void copy_objects(recording *source, const carom_world *world, const uint32_t *ids, uint32_t count) {
+/* Fails if the frame's arrays have no room for the objects. */
+static bool copy_all_objects(recording *source, const carom_world *world) {
+    uint32_t count;
+    carom_world_list(world, NULL, 0, &count);
+    if (count > source->summary.facts.max_count) return false;
+    uint32_t *const ids = list_objects(world, &count);
     carom_pair *const order = memory_allocate(count, sizeof *order);
     for (uint32_t i = 0; i < count; i++) {
         float fields[FRAME_COLUMNS];
@@ -181,21 +191,60 @@ static void copy_objects(recording *source, const carom_world *world, const uint
     if (source->kinds) carom_pairs_sort(order, count);
     for (uint32_t i = 0; i < count; i++)
         copy_object(source, world, order[i].b, i);
+    source->count = count;
     free(order);
+    free(ids);
+    return true;
+}
+
+/* The index in the frame of the object with that kind and id, or the frame's count if there is none. */
+static uint32_t find_object(const recording *source, shape_kind kind, uint32_t id) {
+    uint32_t low = 0, high = source->count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        const shape_kind found = source->kinds ? (shape_kind)source->kinds[middle] : kind;
+        if (found == kind && source->ids[middle] == id) return middle;
+        if (found != kind ? found < kind : source->ids[middle] < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return source->count;
+}
+
+/* Most steps only move objects. Copying just those lets a resting object cost no time. Fails for any other step. */
+static bool copy_moved_objects(recording *source, const carom_world *world) {
+    const world_edits *const edits = &source->edits;
+    if (source->next == 0 || edits->snapshot || edits->shift_count > 0 || edits->removed_count > 0) return false;
+    for (const frame *part = edits->puts; part < edits->puts + edits->put_count; part++) {
+        for (uint32_t i = 0; i < part->count; i++) {
+            const uint32_t index = find_object(source, part->shape, part->ids[i]);
+            if (index == source->count) return false;
+            copy_object(source, world, part->ids[i], index);
+        }
+    }
+    return true;
 }
 
 bool recording_next(recording *source, frame *out, failure *why) {
     const scene_facts *const facts = &source->summary.facts;
     if (!source->reader) source->reader = recording_reader_create(source->stream, source->path, false, why);
     const bool has_step = source->reader && recording_reader_step(source->reader, &source->edits, why) == STEP_READ;
-    uint32_t count = 0;
-    uint32_t *const ids = has_step ? list_objects(recording_reader_world(source->reader), &count) : NULL;
-    const bool fits = has_step && count <= facts->max_count;
-    if (fits) copy_objects(source, recording_reader_world(source->reader), ids, count);
-    free(ids);
-    *out = (frame){
-        facts->shape,   facts->dimensions, source->next++,     count,         count,         source->ids,
-        source->layers, source->groups,    source->categories, source->masks, source->kinds, .edits = &source->edits};
+    const carom_world *const world = has_step ? recording_reader_world(source->reader) : NULL;
+    if (!has_step || !(copy_moved_objects(source, world) || copy_all_objects(source, world)))
+        return FAIL(why, "%s has changed while it was being read", source->path);
+    *out = (frame){.shape = facts->shape,
+                   .dimensions = facts->dimensions,
+                   .number = source->next++,
+                   .count = source->count,
+                   .changed = source->count,
+                   .ids = source->ids,
+                   .layers = source->layers,
+                   .groups = source->groups,
+                   .categories = source->categories,
+                   .masks = source->masks,
+                   .kinds = source->kinds,
+                   .edits = &source->edits};
     memcpy((void *)out->columns, (const void *)source->columns, sizeof out->columns);
-    return fits || FAIL(why, "%s has changed while it was being read", source->path);
+    return true;
 }

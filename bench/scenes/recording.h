@@ -11,7 +11,8 @@ typedef struct recording recording;
 /* Whether the name ends as a recording's does. */
 bool recording_is_named(const char *path);
 
-/* Checks the first max_frames steps, and sums them up. It takes over the stream, whether it succeeds or not. */
+/* Checks the first max_frames steps, of which there may be SCENE_MAX_FRAMES, and sums them up. It takes over the
+ * stream, whether it succeeds or not. */
 recording *recording_open(gzFile stream, const char *path, uint32_t max_frames, scene_summary *out, failure *why);
 void recording_close(recording *source); /* NULL is allowed */
 

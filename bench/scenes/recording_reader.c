@@ -12,10 +12,8 @@
 enum { FORMAT = 1, WORD_BYTES = 4, MAGIC_BYTES = sizeof MAGIC - 1, MAX_CHUNK_WORDS = 16384, MAX_SHIFTS = 1024 };
 #define MAX_SNAPSHOT_BYTES (UINT32_C(1) << 31)
 
-/* A crash can leave zeros at the end of a file, which read as CHUNK_NONE. */
 typedef enum chunk_kind {
-    CHUNK_NONE,
-    CHUNK_SNAPSHOT_PART,
+    CHUNK_SNAPSHOT_PART = 1,
     CHUNK_SNAPSHOT_END,
     CHUNK_REMOVALS,
     CHUNK_SHIFT,
@@ -71,16 +69,23 @@ static void from_little_endian(uint32_t *words, uint32_t count) {
     }
 }
 
+/* Takes the word as the file has it. */
+static bool is_known_format(const recording_reader *reader, uint32_t format, failure *why) {
+    from_little_endian(&format, 1);
+    return format == FORMAT || FAIL(why, "%s: the recording has format %" PRIu32 ", and this version reads format %d",
+                                    reader->path, format, FORMAT);
+}
+
 static bool read_header(recording_reader *reader, failure *why) {
     char magic[MAGIC_BYTES];
     uint32_t format;
     if (gzrewind(reader->stream) != 0) return FAIL(why, "%s: a recording must be a file, not a pipe", reader->path);
-    if (read_bytes(reader, magic, MAGIC_BYTES) != MAGIC_BYTES || memcmp(magic, MAGIC, MAGIC_BYTES) != 0 ||
+    const int got = read_bytes(reader, magic, MAGIC_BYTES);
+    if (got == 0) return FAIL(why, "%s: it is empty; the game must flush or close the file", reader->path);
+    if (got != MAGIC_BYTES || memcmp(magic, MAGIC, MAGIC_BYTES) != 0 ||
         read_bytes(reader, &format, WORD_BYTES) != WORD_BYTES)
         return FAIL(why, "%s: this is not a recording, which begins with " MAGIC " and its format", reader->path);
-    from_little_endian(&format, 1);
-    return format == FORMAT || FAIL(why, "%s: the recording has format %" PRIu32 ", and this version reads format %d",
-                                    reader->path, format, FORMAT);
+    return is_known_format(reader, format, why);
 }
 
 recording_reader *recording_reader_create(gzFile stream, const char *path, bool only_counts, failure *why) {
@@ -181,7 +186,7 @@ static void remove_object(recording_reader *reader, uint32_t id) {
 
 static bool read_shift(recording_reader *reader, failure *why) {
     if (reader->chunk_words * sizeof(uint32_t) != sizeof(carom_vector))
-        return is_damaged(reader, "a shift has three floats", why);
+        return is_damaged(reader, "a shift must have three floats", why);
     if (reader->edits.shift_count == MAX_SHIFTS)
         return FAIL(why, "%s: a step has more than %d shifts", reader->path, MAX_SHIFTS);
     carom_vector *const shift = memcpy(&reader->shifts[reader->edits.shift_count++], reader->chunk, sizeof *shift);
@@ -244,7 +249,7 @@ static bool read_objects(recording_reader *reader, failure *why) {
 }
 
 static bool read_matrix(recording_reader *reader, failure *why) {
-    if (reader->chunk_words != CAROM_LAYER_COUNT) return is_damaged(reader, "a matrix has 32 rows", why);
+    if (reader->chunk_words != CAROM_LAYER_COUNT) return is_damaged(reader, "a matrix must have 32 rows", why);
     for (uint32_t a = 0; a < CAROM_LAYER_COUNT; a++)
         for (uint32_t b = 0; b < a; b++)
             if ((reader->chunk[a] >> b ^ reader->chunk[b] >> a) & 1)
@@ -255,7 +260,7 @@ static bool read_matrix(recording_reader *reader, failure *why) {
 
 /* The reader's world has had the snapshot, shifts and removals as they came, and now gets the other edits. */
 static bool finish_step(recording_reader *reader, failure *why) {
-    if (reader->chunk_words != 0) return is_damaged(reader, "the end of a step has no content", why);
+    if (reader->chunk_words != 0) return is_damaged(reader, "the end of a step must have no content", why);
     world_edits *const edits = &reader->edits;
     for (carom_shape shape = 0; shape < COUNT_OF(reader->puts); shape++) {
         const put_list *const list = &reader->puts[shape];
@@ -307,6 +312,21 @@ static step_outcome explain_end(const recording_reader *reader, bool is_between_
     return STEP_FAILED;
 }
 
+/* A crash can leave zeros in place of a file's end. What looks like damage is then only the place where they begin. */
+static step_outcome explain_damage(recording_reader *reader) {
+    const uint8_t *const bytes = (const uint8_t *)reader->chunk;
+    int got;
+    while ((got = read_bytes(reader, reader->chunk, sizeof reader->chunk)) > 0)
+        for (int i = 0; i < got; i++)
+            if (bytes[i] != 0) return STEP_FAILED;
+    return got == 0 ? STEP_CUT_SHORT : STEP_FAILED;
+}
+
+static bool has_chunk_size(const recording_reader *reader, uint32_t size, failure *why) {
+    return (size % WORD_BYTES == 0 && size <= sizeof reader->chunk) ||
+           is_damaged(reader, "its size is not a whole number of words, or is over 64 KiB", why);
+}
+
 step_outcome recording_reader_step(recording_reader *reader, world_edits *out, failure *why) {
     forget_edits(reader);
     for (bool is_first = true;; is_first = false) {
@@ -314,17 +334,23 @@ step_outcome recording_reader_step(recording_reader *reader, world_edits *out, f
         reader->chunk_offset = reader->next_offset;
         const int got = read_bytes(reader, head, sizeof head);
         if (got != (int)sizeof head) return explain_end(reader, is_first && got == 0, why);
+
+        /* The game set its recorder again, with the same file. */
+        if (!memcmp(head, MAGIC, MAGIC_BYTES)) {
+            if (read_bytes(reader, head, WORD_BYTES) != WORD_BYTES) return explain_end(reader, false, why);
+            if (!is_known_format(reader, head[0], why)) return explain_damage(reader);
+            reader->snapshot_size = 0;
+            continue;
+        }
+
         from_little_endian(head, 2);
         const uint32_t kind = head[0], size = head[1];
-        if (kind == CHUNK_NONE && size == 0) return STEP_CUT_SHORT;
-        if (size % WORD_BYTES != 0 || size > sizeof reader->chunk) {
-            is_damaged(reader, "its size is not a whole number of words, or is over 64 KiB", why);
-            return STEP_FAILED;
-        }
+        if (!has_chunk_size(reader, size, why)) return explain_damage(reader);
         reader->chunk_words = size / WORD_BYTES;
         if (read_bytes(reader, reader->chunk, size) != (int)size) return explain_end(reader, false, why);
-        if (!read_content(reader, kind, why)) return STEP_FAILED;
+        if (!read_content(reader, kind, why)) return kind == CHUNK_STEP ? STEP_FAILED : explain_damage(reader);
+        if (kind != CHUNK_STEP) continue;
         *out = reader->edits;
-        if (kind == CHUNK_STEP) return STEP_READ;
+        return STEP_READ;
     }
 }

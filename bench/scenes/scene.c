@@ -151,15 +151,16 @@ static bool open_recording(scene *source, const scene_request *request, failure 
     if (!stream) return FAIL(why, "cannot read %s: %s", path, strerror(errno));
     scene_summary summary;
     source->recorded =
-        recording_open(stream, path, request->frames ? request->frames : SCENE_MAX_FRAMES, &summary, why);
+        recording_open(stream, path, request->frames ? request->frames : SCENE_MAX_FRAMES + 1, &summary, why);
     if (!source->recorded) return false;
     source->facts = summary.facts;
     source->facts.name = source->name;
     say_what_was_read(path, &summary, "");
     if (summary.is_cut_short)
-        complain("note: %s: it is cut short, and plays its %" PRIu32 " whole steps", path, summary.facts.frames);
+        complain("note: %s: it is cut short, and plays its %" PRIu32 " whole step%s", path, summary.facts.frames,
+                 summary.facts.frames == 1 ? "" : "s");
     if (summary.matrix_varies)
-        complain("note: %s: its matrix of layers changes, and a CSV of it keeps only the first", path);
+        complain("note: %s: its matrix of layers changes, and 'generate' writes only the first", path);
     return true;
 }
 

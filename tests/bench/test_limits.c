@@ -54,6 +54,58 @@ TEST(a_frame_of_too_many_pairs_is_refused) {
                    "more than 67108864 pairs");
 }
 
+/* The kinds of chunk, as docs/file-formats.md numbers them. */
+enum { REMOVALS = 3, SHIFT = 4, OBJECTS = 5, STEP = 7 };
+
+static void write_word(FILE *stream, uint32_t word) {
+    for (int shift = 0; shift < 32; shift += 8)
+        fputc((int)(word >> shift & 0xFF), stream);
+}
+
+/* Writes so many chunks, whose content is zeros. */
+static void write_chunks(FILE *stream, uint32_t count, uint32_t kind, uint32_t bytes) {
+    for (uint32_t chunk = 0; chunk < count; chunk++) {
+        write_word(stream, kind);
+        write_word(stream, bytes);
+        for (uint32_t i = 0; i < bytes; i++)
+            fputc(0, stream);
+    }
+}
+
+/* Writes limit.carom: so many boxes apart from each other, then those chunks, and then a step. */
+static void write_recording(uint32_t boxes, uint32_t count, uint32_t kind, uint32_t bytes) {
+    FILE *const stream = fopen("limit.carom", "wb");
+    assert_non_null(stream);
+    fputs("CAROMREC", stream);
+    write_word(stream, 1);
+    for (uint32_t id = 0; id < boxes; id++) {
+        const uint32_t x = 0x3F800000 + 16 * id; /* the bits of a float from 1 up */
+        const uint32_t words[] = {OBJECTS, 36, id, CAROM_SHAPE_AABB, 0, x, 0, 0, x, 0, 0};
+        for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+            write_word(stream, words[i]);
+    }
+    write_chunks(stream, count, kind, bytes);
+    write_chunks(stream, 1, STEP, 0);
+    assert_int_equal(fclose(stream), 0);
+}
+
+TEST(a_recording_is_read_up_to_its_limits_and_refused_past_them) {
+    write_recording(1, 1, REMOVALS, 65536);
+    assert_prints(SMALL_CAPS "bench pairs limit.carom", "frame,a,b\n");
+    write_recording(1, 1, REMOVALS, 65540);
+    assert_refuses(SMALL_CAPS "bench pairs limit.carom", "is over 64 KiB");
+    write_recording(1, 1024, SHIFT, 12);
+    assert_prints(SMALL_CAPS "bench pairs limit.carom", "frame,a,b\n");
+    write_recording(1, 1025, SHIFT, 12);
+    assert_refuses(SMALL_CAPS "bench pairs limit.carom", "a step has more than 1024 shifts");
+}
+
+TEST(a_long_recording_costs_no_memory_and_its_resting_objects_no_time) {
+    write_recording(50000, 50000, STEP, 0);
+    assert_prints(SMALL_CAPS "bench events limit.carom", "frame,event,a,b\n");
+    assert_holds(shell_err, "50001 frames, 50000 objects");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ten_million_rows_load_in_a_gigabyte),
@@ -64,6 +116,8 @@ int main(void) {
         cmocka_unit_test(running_out_of_memory_is_a_message),
         cmocka_unit_test(options_past_their_limits_are_refused),
         cmocka_unit_test(a_frame_of_too_many_pairs_is_refused),
+        cmocka_unit_test(a_recording_is_read_up_to_its_limits_and_refused_past_them),
+        cmocka_unit_test(a_long_recording_costs_no_memory_and_its_resting_objects_no_time),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);
 }

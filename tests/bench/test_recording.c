@@ -122,8 +122,8 @@ static void assert_replays(const char *path, const step_digests *live, uint32_t 
         playback *const player = playback_create(scene_describe(source), NULL, &why);
         frame shapes;
         for (uint32_t step = 0; step < steps; step++) {
-            playback_result stepped;
-            carom_pairs pairs;
+            playback_result stepped = {0};
+            carom_pairs pairs = {0};
             assert_true(scene_next(source, &shapes) && playback_step(player, &shapes, &stepped, &why));
             const step_digests replayed = digests_of(playback_world(player), &stepped.events);
             assert_memory_equal(&replayed, &live[step], offsetof(step_digests, touching));
@@ -166,6 +166,29 @@ TEST(a_recording_that_is_cut_short_plays_up_to_its_last_whole_step) {
     assert_holds(shell_err, "it is cut short, and plays its 5 whole steps");
 }
 
+TEST(zeros_may_replace_the_end_of_a_recording_from_any_byte_on) {
+    play_game(1, 9, live, ends);
+    const size_t size = recorded.size;
+    for (size_t cut = ends[5] - 12, steps = 5; cut > ends[0]; cut -= 13) {
+        while (ends[steps] - 7 > cut) /* of a step's eight bytes, only the first is not zero */
+            steps--;
+        memset(recorded.bytes + cut, 0, size - cut);
+        save_tape("zeros.carom", size);
+        assert_replays("zeros.carom", live, (uint32_t)steps + 1);
+    }
+    assert_refuses("printf x >>zeros.carom && bench events zeros.carom", "zeros.carom: the ");
+}
+
+TEST(recordings_that_follow_one_another_in_a_file_play_as_one) {
+    static step_digests both[2 * STEPS];
+    for (uint32_t part = 0; part < 2; part++) {
+        play_game(part, 9, &both[(size_t)part * STEPS], ends);
+        save_tape("part.carom", recorded.size);
+        assert_exits(0, "cat part.carom >>both.carom");
+    }
+    assert_replays("both.carom", both, 2 * STEPS);
+}
+
 static void assert_refuses_byte(size_t offset, uint8_t value, const char *cause) {
     const uint8_t old = recorded.bytes[offset];
     recorded.bytes[offset] = value;
@@ -184,6 +207,7 @@ TEST(a_damaged_foreign_or_later_recording_is_refused_with_the_cause) {
     save_tape("early.carom", ends[0] - 1);
     assert_refuses("bench events early.carom", "early.carom: there is no whole step in it");
     assert_refuses("cp early.carom game.bin && bench events game.bin", "a recording in .carom");
+    assert_refuses(": >empty.carom && bench events empty.carom", "it is empty; the game must flush");
 }
 
 static bool is_recording(const carom_world *world) {
@@ -216,23 +240,81 @@ TEST(a_resting_object_costs_no_bytes_and_a_failed_write_stops_the_recorder) {
     carom_world_destroy(world);
 }
 
-TEST(every_command_takes_a_recording_even_one_that_begins_empty) {
+static carom_world *start_game(void) {
     carom_world *world;
-    carom_events events;
     assert_ok(carom_world_create(NULL, &world));
     start_recording(world, sizeof recorded.bytes);
+    return world;
+}
+
+static void step_game(carom_world *world) {
+    carom_events events;
+    assert_ok(carom_world_step(world, &events));
+}
+
+static void end_game(carom_world *world, const char *path) {
+    carom_world_destroy(world);
+    save_tape(path, recorded.size);
+}
+
+TEST(every_command_takes_a_recording_even_one_that_begins_empty) {
+    carom_world *const world = start_game();
     for (uint64_t step = 0, seed = 0; step < 4; step++) {
         for (uint32_t id = 0; step > 0 && id < IDS; id++)
             put_any_shape(world, &seed, id, SHAPE_BOXES);
-        assert_ok(carom_world_step(world, &events));
+        step_game(world);
     }
-    carom_world_destroy(world);
-    save_tape("late.carom", recorded.size);
+    end_game(world, "late.carom");
     assert_exits(0, "bench pairs late.carom >direct.csv");
     assert_holds(shell_err, "read late.carom: 3D boxes, 4 frames, up to 60 objects\n");
     assert_exits(0, "bench generate late.carom >late.csv && bench pairs late.csv | cmp - direct.csv");
     assert_exits(0, "bench replay late.carom -o late.html && bench profile late.carom");
     assert_exits(0, RUN "--scene late.carom");
+}
+
+TEST(the_csv_of_a_recording_has_its_shapes_and_its_empty_frames) {
+    for (uint32_t shape = 0; shape <= SHAPES; shape++) { /* the last is all of them */
+        carom_world *const world = start_game();
+        for (uint64_t step = 0, seed = 0; step < 8; step++) {
+            for (uint32_t id = 0; id < IDS; id++) {
+                if (step % 4 == 1 || (step % 4 == 2 && id % 3 == 0))
+                    put_any_shape(world, &seed, id, kind_of_shape((carom_shape)(shape < SHAPES ? shape : id % SHAPES)));
+                if (step % 4 == 2 && shape == SHAPES) assert_ok(carom_world_set_group(world, &id, 1, id % 4));
+                if (step % 4 == 3) assert_ok(carom_world_remove(world, &id, 1));
+            }
+            if (step == 5) assert_ok(carom_world_shift(world, (carom_vector){1, 2, 3}));
+            step_game(world);
+        }
+        end_game(world, "gaps.carom");
+        assert_exits(0, "bench events gaps.carom >direct.csv && grep -q ^3,exit direct.csv");
+        assert_holds(shell_err, shape == CAROM_SHAPE_SEGMENT ? "2D segments" : "3D");
+        assert_exits(0, "bench generate gaps.carom | bench events - | cmp - direct.csv");
+    }
+}
+
+/* The game shifts its origin in frame 30, as well as removing and putting again each of its ids. */
+TEST(profile_names_every_cause_of_a_frame_and_takes_no_change_of_filters_for_a_move) {
+    enum { CRATES = 3000 };
+    carom_world *const world = start_game();
+    for (uint32_t step = 0; step <= 90; step++) {
+        for (uint32_t id = 0; id < CRATES; id++) {
+            const float x = 3 * (float)id, radius = 1;
+            if (step == 30) assert_ok(carom_world_remove(world, &id, 1));
+            if (step == 0 || step == 30)
+                assert_ok(carom_world_put_spheres(world, &id, &(carom_spheres){&x, &radius, NULL, &radius, 1}));
+            if (step == 60) assert_ok(carom_world_set_group(world, &id, 1, 5));
+        }
+        if (step == 30) assert_ok(carom_world_shift(world, (carom_vector){1, 0, 0}));
+        if (step == 90) assert_ok(carom_world_toggle_layers_collide(world, 0, 0));
+        step_game(world);
+    }
+    end_game(world, "causes.carom");
+    assert_exits(0, "bench profile causes.carom --worst 20");
+    assert_holds(shell_out, "  frame 30\n    a shift of the origin: every pair had to be found again\n"
+                            "    a mass spawn: 3000 objects were added\n    a mass removal: 3000 objects");
+    assert_holds(shell_out, "  frame 60\n    a mass change of filters: 3000 objects");
+    assert_holds(shell_out, "  frame 90\n    a new matrix of layers");
+    assert_null(strstr(shell_out, " moved\n"));
 }
 
 TEST(profile_names_the_slow_frames_of_the_example_game) {
@@ -252,6 +334,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_replayed_events_equal_the_live_ones_from_wherever_the_recording_starts),
         cmocka_unit_test(a_recording_that_is_cut_short_plays_up_to_its_last_whole_step),
+        cmocka_unit_test(zeros_may_replace_the_end_of_a_recording_from_any_byte_on),
+        cmocka_unit_test(recordings_that_follow_one_another_in_a_file_play_as_one),
+        cmocka_unit_test(the_csv_of_a_recording_has_its_shapes_and_its_empty_frames),
+        cmocka_unit_test(profile_names_every_cause_of_a_frame_and_takes_no_change_of_filters_for_a_move),
         cmocka_unit_test(a_damaged_foreign_or_later_recording_is_refused_with_the_cause),
         cmocka_unit_test(a_resting_object_costs_no_bytes_and_a_failed_write_stops_the_recorder),
         cmocka_unit_test(every_command_takes_a_recording_even_one_that_begins_empty),
