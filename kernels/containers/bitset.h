@@ -15,8 +15,8 @@ CAROM_INLINE void clear_bit(uint64_t *words, uint32_t index) { words[index / 64]
 CAROM_INLINE uint32_t next_bit(const uint64_t *words, uint32_t index, uint32_t end) {
     for (; index < end; index = (index | 63) + 1) {
         const uint64_t bits = words[index / 64] >> index % 64;
-if (bits & 1) return index; /* a branch, so that a loop over a run of bits need not wait for each load */
-if (bits) return min_u32(index + lowest_bit(bits), end);
+        if (bits & 1) return index; /* a branch, so that a loop over a run of bits need not wait for each load */
+        if (bits) return min_u32(index + lowest_bit(bits), end);
     }
     return end;
 }

@@ -49,6 +49,17 @@ TEST(csv_results_have_a_column_for_every_counter) {
     assert_string_equal(shell_out, "2\n");
 }
 
+TEST(simulated_workers_are_labelled_as_such_and_need_a_number) {
+    assert_exits(0, RUN "--scene uniform --count 50 --threads 8 --simulate --benchmark_filter=^world_step/");
+    assert_holds(shell_out, "-threads8-simulated");
+    assert_exits(2, RUN "--scene uniform --count 50 --simulate");
+}
+
+TEST(a_cliff_is_timed_beside_its_usual_cost) {
+    assert_exits(0, RUN "--scene single-puts --count 1000 --benchmark_format=csv");
+    assert_holds(shell_out, "over_usual");
+}
+
 TEST(each_kind_of_file_can_be_profiled) {
     static const char *const cases[][2] = {{"boxes", "aabbs_filter"},
                                            {"spheres", "spheres_query"},
@@ -147,6 +158,8 @@ int main(void) {
         cmocka_unit_test(rows_are_named_by_function_target_scene_and_count),
         cmocka_unit_test(the_result_file_is_json_with_our_context_and_a_digest_for_each_row),
         cmocka_unit_test(csv_results_have_a_column_for_every_counter),
+        cmocka_unit_test(simulated_workers_are_labelled_as_such_and_need_a_number),
+        cmocka_unit_test(a_cliff_is_timed_beside_its_usual_cost),
         cmocka_unit_test(each_kind_of_file_can_be_profiled),
         cmocka_unit_test(a_run_that_would_time_nothing_is_an_error),
         cmocka_unit_test(times_may_be_spelled_as_any_version_of_google_benchmark_spells_them),
