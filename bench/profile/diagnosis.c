@@ -110,6 +110,10 @@ void diagnosis_print(FILE *stream, const scene_facts *facts, const frame_log *lo
     is_explained |= print_edit_causes(stream, slow, median->values);
     is_explained |= print_pair_causes(stream, facts, slow, median->values, is_explained);
     is_explained |= print_upkeep_causes(stream, slow->values, slow[-1].values, median->values);
-    if (!is_explained)
+    if (is_explained) return;
+    if (stands_out(slow->values[MEASURE_AWAKE], median->values[MEASURE_AWAKE], 0))
+        fprintf(stream, "    still awake: %" PRIu64 " objects changed lately, and are not at rest yet\n",
+                slow->values[MEASURE_AWAKE]);
+    else
         fputs("    unknown: no count stands out; if more --passes change it, the machine was busy\n", stream);
 }
