@@ -263,7 +263,7 @@ static cliff_costs shifting(cliff_stage *stage, uint32_t unused) {
     return (cliff_costs){times_quantile(&times, 0.5), all_moving(stage, all)};
 }
 
-/* Beside a step in which all move. */
+/* Moves one object, syncs and casts one ray. It is compared with a frame in which all objects move. */
 static cliff_costs syncing(cliff_stage *stage, uint32_t unused) {
     (void)unused;
     const crowd all = stage_crowd(stage, stage->count, 0);

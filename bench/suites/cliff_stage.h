@@ -12,7 +12,7 @@ typedef struct crowd {
 
 enum { MOST_STAGE_WORLDS = 3, MOST_STAGE_BLOCKS = 4, MOST_TIMES = 512 };
 
-/* It owns the worlds and the memory of one scene. After a call has failed, the scene runs on in vain. */
+/* It owns the worlds and the memory of one scene. After a failure the scene runs on, and status keeps it. */
 typedef struct cliff_stage {
     const carom_options *options;
     uint32_t count;

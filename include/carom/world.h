@@ -13,7 +13,8 @@ CAROM_BEGIN
 /* The most objects in one world, and shapes in one put. More is CAROM_LIMIT_EXCEEDED. */
 #define CAROM_MAX_OBJECTS (UINT32_C(1) << 26)
 
-/* So many different combinations of category and mask can be in use at once. Far more is CAROM_LIMIT_EXCEEDED. */
+/* This many different combinations of category and mask can be in use at once. Beyond that, carom_world_set_mask
+ * may return CAROM_LIMIT_EXCEEDED. */
 #define CAROM_MAX_MASKS (UINT32_C(1) << 20)
 
 typedef struct carom_world carom_world;
@@ -46,7 +47,7 @@ CAROM_API carom_status carom_world_set_layer(carom_world *world, const uint32_t 
 /* Objects that share a non-zero group (the parts of one body) never pair. */
 CAROM_API carom_status carom_world_set_group(carom_world *world, const uint32_t *ids, uint32_t count, uint32_t group);
 
-/* Beside layers and groups: two objects pair only if each one's category has a bit in common with the other's mask. */
+/* Two objects pair only if each one's category shares a bit with the other's mask. Layers and groups apply too. */
 CAROM_API carom_status carom_world_set_mask(carom_world *world, const uint32_t *ids, uint32_t count, uint64_t category,
                                             uint64_t mask);
 
@@ -73,7 +74,7 @@ CAROM_API carom_status carom_world_get_object(const carom_world *world, uint32_t
 CAROM_API carom_status carom_world_get_geometry(const carom_world *world, uint32_t id, carom_geometry *out);
 CAROM_API carom_status carom_world_get_mask(const carom_world *world, uint32_t id, uint64_t *category, uint64_t *mask);
 
-/* ids gets the lowest capacity of the objects' ids, in ascending order. *found is the total. */
+/* Writes the objects' ids in ascending order, and stops after capacity of them. *found is the number of objects. */
 CAROM_API carom_status carom_world_list(const carom_world *world, uint32_t *ids, uint32_t capacity, uint32_t *found);
 
 /* Lets queries see the edits so far, without a step. It costs in proportion to those edits, and changes no event and no
@@ -88,9 +89,9 @@ CAROM_API carom_status carom_world_step(carom_world *world, carom_events *out);
 /* The slots of the last successful step's events. */
 CAROM_API carom_status carom_world_slots(const carom_world *world, carom_slots *out);
 
-/* For rollback: to continues exactly as from would, pending edits and slots included. It keeps its own options, reuses
- * its memory, and is unchanged on failure. Either way the call ends its views. CAROM_LIMIT_EXCEEDED if from has more
- * pairs than to may hold. */
+/* For rollback: `to` continues exactly as `from` would, pending edits and slots included. It keeps its own options,
+ * reuses its memory, and is unchanged on failure. Either way its views of events and slots become invalid.
+ * CAROM_LIMIT_EXCEEDED if `from` has more pairs than `to` may hold. */
 CAROM_API carom_status carom_world_copy(carom_world *to, const carom_world *from);
 
 /* A snapshot is the world's logical state, pending edits included, with the same bytes on every platform. *size is
@@ -108,7 +109,8 @@ CAROM_API carom_status carom_world_load(carom_world *world, const void *bytes, s
 CAROM_API carom_status carom_world_reserve(carom_world *world, uint32_t objects, size_t pairs);
 
 /* Gives back the memory of past peaks and of any reserve, and ends the views. It rebuilds the world beside the old one,
- * so it can run out of memory; the world is then unchanged. Neither call changes a later result. */
+ * so it can run out of memory; the world is then unchanged. Neither reserve nor trim changes a later event, slot,
+ * digest or answer of a query. */
 CAROM_API carom_status carom_world_trim(carom_world *world);
 
 /* A digest of the objects, the matrix and the touching pairs at the last successful step. It does not depend on how

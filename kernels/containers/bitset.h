@@ -38,7 +38,7 @@ CAROM_INLINE bit_reader read_bits(const buffer *set, bool wanted, uint32_t first
     return (bit_reader){words, flip, (words[first / 64] ^ flip) & ~low_bits(first % 64), first / 64, end};
 }
 
-/* Lists the next most, or those that are left, and returns how many. */
+/* Lists the indices of the next bits, up to `most` of them, and returns how many. */
 static inline uint32_t next_bits(bit_reader *reader, uint32_t *indices, uint32_t most) {
     bit_reader own = *reader;
     uint32_t count = 0;

@@ -17,7 +17,7 @@ enum { BUCKET_KEYS = 7 };
 /* One cache line. An empty entry has the value ABSENT. */
 typedef struct bucket {
     uint32_t keys[BUCKET_KEYS + 1];   /* the last is not used */
-    uint32_t values[BUCKET_KEYS + 1]; /* the last is ABSENT, less the number of keys that overflowed past this bucket */
+    uint32_t values[BUCKET_KEYS + 1]; /* the last is ABSENT minus the number of keys that overflowed past here */
 } bucket;
 
 /* All zeros is a table with no room, which must be reset before its first use. functions.h has the operations. */

@@ -31,7 +31,7 @@ typedef struct shared_sort {
 /* How many shares are worthwhile for that many workers. */
 uint32_t carom_sort_shares(uint32_t count, uint32_t workers);
 
-/* Sorts one share. Returns the positions in `to` that it has filled, from a up to b. */
+/* Sorts one share. Returns the range of `to` that it has filled: .a is the first position, and .b is the end. */
 carom_pair carom_sort_share(const shared_sort *sort, uint32_t share);
 
 #endif

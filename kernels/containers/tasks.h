@@ -19,7 +19,7 @@ CAROM_INLINE uint32_t tasks_for(const host_link *host, size_t items, uint32_t le
     return most < host->options.workers ? max_u32((uint32_t)most, 1) : host->options.workers;
 }
 
-/* Where a share begins, of that many equal shares. Share number `shares` begins at the end. */
+/* Divides the items into equal shares, and returns the first item of one. With share == shares it returns items. */
 CAROM_INLINE uint32_t share_start(uint32_t items, uint32_t shares, uint32_t share) {
     return share == 0 ? 0 : share >= shares ? items : (uint32_t)((uint64_t)items * share / shares);
 }

@@ -44,7 +44,7 @@ typedef struct split_job {
     carom_pair *keys;
     uint32_t *positions; /* NULL for new keys */
     uint32_t first_chunk, first_key, chunks, tasks;
-    uint32_t longest; /* chunk */
+    uint32_t longest; /* the most keys in one chunk */
     uint64_t task_bytes;
 } split_job;
 
@@ -190,7 +190,7 @@ typedef struct match_job {
     uint8_t *marks;
     char *tables;
     uint64_t table_bytes;
-    uint32_t largest; /* part */
+    uint32_t largest; /* the most old keys in one part */
     const old_keys *given;
 } match_job;
 
@@ -271,8 +271,8 @@ CAROM_INLINE void mark_batch(uint8_t *matched, const uint32_t *entries, uint32_t
     FOR_BATCH(k, count) matched[batch[k]] = 1;
 }
 
-/* Looks up to KEY_BLOCK keys up, and appends the unmatched ones to out, which may trail keys in the same array. Most
- * keys match the head of their chain, which takes no branch. */
+/* Looks up at most KEY_BLOCK keys, and appends the unmatched ones to out, which may trail keys in the same array.
+ * Most keys match the head of their chain, which takes no branch. */
 static carom_pair *probe_block(part_table table, const carom_pair *keys, uint32_t count, carom_pair *out) {
     uint32_t heads[KEY_BLOCK], hits[KEY_BLOCK + AT_ONCE];
     CAROM_UNROLL_A_LITTLE

@@ -23,8 +23,8 @@ typedef struct key_list {
     uint32_t count;
 } key_list;
 
-/* Last frame's keys, which are distinct: those that picked gives, or if it has no source, the count keys from position
- * first on. */
+/* Last frame's keys, which are distinct. If picked has a source, they are the keys that it gives. Otherwise they are
+ * the count keys from position first on. */
 typedef struct old_keys {
     const carom_pair *keys;
     uint32_t first, count;

@@ -136,7 +136,7 @@ static void list_holes_and_fillers(commit_job *job, uint32_t first) {
     clear_words(&self->exiting, first, touching_count(self));
 }
 
-/* Until the enters get their slots, their tags lie there. */
+/* The sort keeps each enter's tag in the array of slots, until take_slots overwrites it. */
 static void place_events(host_link *host, commit_job *job) {
     pair_set *const self = job->set;
     const uint32_t enters = self->join.count, exits = self->exits;

@@ -38,8 +38,8 @@ CAROM_INLINE carom_pair *keys_of(const pair_set *self) { return self->has_keys ?
 /* Makes room for that many pairs, exits included. A new set, all zeros, needs this once before anything else. */
 bool carom_pair_set_reserve(host_link *host, pair_set *self, uint32_t pairs);
 
-/* The old keys that the join did not get will exit. Those within old's range of positions are counted and get their
- * bit; any before it only get their mark. False if out of memory. */
+/* An old key that is not among the new ones will exit. From position old->first on, it is counted in exits and set in
+ * exiting. At an earlier position it may be left in marks, for the caller to count. False if out of memory. */
 bool carom_pair_set_match(host_link *host, pair_set *self, const old_keys *old, buffer *scratch);
 
 /* Checks the limit on pairs, and reserves all that the commit needs. The keys that enter must be distinct by now. */

@@ -8,7 +8,7 @@
 /* All zeros is an empty one. */
 typedef struct slot_pool {
     buffer used;         /* a bit for each slot, as far as the words reach; higher slots may be in use too */
-    uint32_t words;      /* that are up to date */
+    uint32_t words;      /* how many words of used are up to date */
     uint32_t first_word; /* no word before this one has a free slot */
 } slot_pool;
 

@@ -97,8 +97,8 @@ static bool mark_hits(void *table, const uint32_t *probes, const uint32_t *handl
     return true;
 }
 
-/* Pairs of two unchanged objects are not searched for. Marking the objects of one layer is enough: the one with fewer.
- * The tree finds those that rest, but for invalid ones, which have no pairs. */
+/* A step does not search for pairs of two unchanged objects, so a change of the matrix marks the smaller layer's
+ * objects as changed. The tree finds the resting ones. It misses invalid shapes, but those have no pairs. */
 static void wake_either_layer(carom_world *world, uint32_t layer_a, uint32_t layer_b) {
     object_table *const table = &world->objects;
     const uint32_t layer = table->layer_counts[layer_a] <= table->layer_counts[layer_b] ? layer_a : layer_b;

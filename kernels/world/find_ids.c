@@ -4,6 +4,9 @@
 /* Ids that are checked against the table's order at once. */
 enum { RUN_IDS = 64 };
 
+/* A run whose last ids were all guessed wrong has lost the table's order, and the next run looks its start up. */
+enum { LOST_AFTER = 4 };
+
 /* After this many ids it is clear whether the rest will need the hash table. */
 enum { SAMPLE_IDS = 16 * RUN_IDS };
 
@@ -56,7 +59,8 @@ uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint
         length = min_u32(count - first, RUN_IDS);
         if (expected == ABSENT && length > 1) expected = index_of_id(table, ids[first]);
         uint64_t wrong = guess_run(table, ids + first, length, expected, indices + first);
-        expected = wrong >> (length - min_u32(length, 4)) == 15 || expected == ABSENT ? ABSENT : expected + length;
+        const bool is_lost = wrong >> (length - min_u32(length, LOST_AFTER)) == low_bits(LOST_AFTER);
+        expected = is_lost || expected == ABSENT ? ABSENT : expected + length;
         uint32_t waiting = strays.count;
         for (; wrong; wrong &= wrong - 1, waiting++) {
             strays.positions[waiting] = first + lowest_bit(wrong);

@@ -1,4 +1,4 @@
-/* The world's loops that are compiled once per target. All expect the default floating-point mode, but the puts. */
+/* The world's loops that are compiled once per target. All but put_page need the default float mode. */
 #ifndef CAROM_WORLD_FUNCTIONS_H
 #define CAROM_WORLD_FUNCTIONS_H
 

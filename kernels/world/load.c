@@ -90,7 +90,7 @@ static bool is_possible_state(uint32_t state, bool is_shifted) {
 
 CAROM_INLINE void set_flag(uint64_t *flags, uint32_t index, bool is_set) { *flags |= is_set ? bit_at(index) : 0; }
 
-/* Each version is flagged once it is read, so that the mask table keeps its entry. */
+/* The stepped object is flagged before the edited one is read. Otherwise the mask table might reuse its entry. */
 static carom_status read_entry(carom_world *world, snapshot_reader *reader, uint32_t index) {
     object_table *const table = &world->objects;
     const uint8_t *const word = take_words(reader, 1);
@@ -181,7 +181,7 @@ static carom_status read_entries(carom_world *world, snapshot_reader *reader, ui
     return (!ids_differ || index_ids(table, true)) && index_ids(table, false) ? CAROM_OK : CAROM_INVALID_ARGUMENT;
 }
 
-/* Whether an object can be in a pair that is not doomed. */
+/* Whether an object can be in a pair that is not marked PAIR_MUST_EXIT. */
 CAROM_INLINE bool can_have_pair(const object_table *table, uint32_t index, bool rests) {
     return index != ABSENT && !(page_of(table, index)->born & bit_at(index)) &&
            (!rests || page_of(table, index)->dormant & bit_at(index));
@@ -201,11 +201,11 @@ static bool read_pair_block(carom_world *world, const uint8_t *bytes, uint32_t f
     for (uint32_t side = 0; side < 2; side++)
         current_containers_functions()->find(&world->objects.indices_by_id, ids[side], count, indices[side], absent);
     for (uint32_t i = 0; i < count; i++) {
-        const bool is_doomed = slots[i] & PAIR_IS_DOOMED, rests = first + i < world->pairs.resting;
-        slots[i] &= ~PAIR_IS_DOOMED;
-        keys[i] = is_doomed ? (carom_pair){removed, removed} : ordered_pair(indices[0][i], indices[1][i]);
+        const bool must_exit = slots[i] & PAIR_MUST_EXIT, rests = first + i < world->pairs.resting;
+        slots[i] &= ~PAIR_MUST_EXIT;
+        keys[i] = must_exit ? (carom_pair){removed, removed} : ordered_pair(indices[0][i], indices[1][i]);
         if (pairs[i].a >= pairs[i].b || slots[i] >= set->last.slot_limit) return false;
-        if (!is_doomed &&
+        if (!must_exit &&
             !(can_have_pair(&world->objects, keys[i].a, rests) && can_have_pair(&world->objects, keys[i].b, rests)))
             return false;
     }
@@ -233,7 +233,7 @@ static carom_status read_pairs(carom_world *world, const snapshot_reader *reader
     if (!carom_world_pairs_reserve(&world->host, &world->pairs, count, resting)) return CAROM_OUT_OF_MEMORY;
     world->pairs.set.last = (event_counts){.stays = count, .slot_limit = word_of_bytes(header, AT_SLOT_LIMIT)};
     world->pairs.resting = resting;
-    world->pairs.hint = ANY_SETTLES;
+    world->pairs.hint = CHECK_ALL_PAIRS;
     for (uint32_t first = 0; first < count; first += KEY_BLOCK) {
         const uint32_t length = block_length(first, count);
         if (!read_pair_block(world, reader->at + (size_t)first * PAIR_WORDS * WORD_BYTES, first, length,

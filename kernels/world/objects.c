@@ -78,7 +78,7 @@ void carom_objects_open_page(object_table *table) {
     set_bit(table->has_room.data, table->page_count++);
 }
 
-/* The wanted index if it is vacant, which keeps the table in the order in which objects are put; else the first. */
+/* Takes the wanted index if it is vacant, which keeps the table in the order of the puts; else the lowest vacant. */
 static uint32_t take_index(object_table *table, uint32_t wanted) {
     uint32_t index = wanted;
     if (wanted >= index_limit_of(table) || page_of(table, wanted)->live & bit_at(wanted)) {
@@ -183,7 +183,7 @@ static void commit_page(object_table *table, uint32_t page) {
     clear_bit(table->occupied.data, page);
 }
 
-/* Neither step of this allocates. */
+/* Drops empty pages at the end, and shrinks a sparse hash table. It reuses their memory, so it cannot fail. */
 static void shrink(host_link *host, object_table *table) {
     while (table->page_count > 0 && !has_bit(table->occupied.data, table->page_count - 1))
         clear_bit(table->has_room.data, --table->page_count);

@@ -11,14 +11,14 @@
 typedef struct page_flags {
     uint64_t live;     /* as edited */
     uint64_t changed;  /* edited since the last step, or removed */
-    uint64_t born;     /* of those, the new objects */
+    uint64_t born;     /* added since the last step */
     uint64_t unsynced; /* the edited object may differ from the stepped one */
-    uint64_t searched; /* during a step: all pairs of these must be found again, or else exit */
+    uint64_t searched; /* during a step: a pair of such an object exits unless it is found again */
 
     uint64_t awake;   /* each stepped object is either awake, */
     uint64_t resting; /* or in the tree of the resting objects */
 
-    uint64_t moved;      /* changed in this period of steps */
+    uint64_t moved;      /* changed in the current period of REST_PERIOD steps */
     uint64_t dormant;    /* as of the last step, still for so long that it may rest */
     uint64_t generation; /* as of the last step; see GENERATION_BIT */
 
@@ -39,13 +39,13 @@ typedef struct object_table {
     buffer pages;       /* the flags; all zeros for a page that is not occupied */
 
     /* A bit for each page. */
-    buffer occupied; /* it has an edited or a stepped object, or had at the last step; any other's memory is junk */
+    buffer occupied; /* it has an object, or had one at the last step; other pages' records are not initialised */
     buffer busy;     /* it has an object that is awake, changed or unsynced; a step looks at no other */
-    buffer unsynced;
+    buffer unsynced; /* it has an object that is unsynced */
     buffer has_room; /* it has a vacant index */
 
     uint32_t page_count, count;
-    uint32_t first_with_room;                 /* no page before this one has any */
+    uint32_t first_with_room;                 /* no earlier page has a vacant index */
     uint32_t layer_counts[CAROM_LAYER_COUNT]; /* as edited */
     uint32_t layers_used;                     /* a bit for each layer that has ever had an object, and for layer 0 */
     bool has_cells;
@@ -79,7 +79,7 @@ CAROM_INLINE const float *fields_in(const object_table *table, const object_reco
     return is_wide(record->tag) ? cell_at(table, handle_of(record, index)) : record->shape;
 }
 
-/* Comes before any use of a page's edited records. */
+/* Brings a stale page's edited records up to date. Call it before any use of them. */
 CAROM_INLINE void freshen_page(object_table *table, uint32_t page) {
     if (!page_at(table, page)->is_stale) return;
     const size_t first = (size_t)page * PAGE_OBJECTS;
@@ -91,7 +91,8 @@ CAROM_INLINE bool is_changed(const object_table *table, uint32_t index) {
     return page_of(table, index)->changed & bit_at(index);
 }
 
-/* Tasks flag the objects of their own pages. The pages' bits share words, so only the calling thread notes those. */
+/* A task may call this for its own pages. Only the calling thread may call note_unsynced_page, because the busy and
+ * unsynced sets hold many pages in one word. */
 CAROM_INLINE void flag_edited(page_flags *flags, uint64_t bits) {
     flags->changed |= bits;
     flags->unsynced |= bits;
@@ -141,7 +142,7 @@ void carom_objects_add(object_table *table, const uint32_t *ids, const uint32_t 
 /* Occupies a new page at the end, for which there is room. */
 void carom_objects_open_page(object_table *table);
 
-/* Up to KEY_BLOCK indices, which may repeat or be ABSENT. */
+/* Removes the objects at up to KEY_BLOCK indices, which may repeat or be ABSENT. */
 void carom_objects_remove(object_table *table, const uint32_t *indices, uint32_t count);
 
 /* Makes the edits the state of the last step: what changed is awake, and what was removed is gone. No page is stale

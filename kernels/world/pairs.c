@@ -62,12 +62,12 @@ static uint64_t with_changed_object(const object_table *objects, const carom_pai
 
 bool carom_world_pairs_begin(host_link *host, world_pairs *self, const object_table *objects, pair_plan plan,
                              uint32_t searched) {
-    self->reactivated_count = self->settling_count = 0;
+    self->reactivated_count = self->to_rest_count = 0;
     if (!reserve_zeroed(host, &self->picked, words_for((size_t)touching_count(&self->set) + 1) * sizeof(uint64_t)))
         return false;
-    if (plan.disturbed > 0 && self->resting > 0) {
+    if (plan.changed_dormant > 0 && self->resting > 0) {
         uint32_t first = self->resting, end = 0;
-        if (plan.disturbed > self->resting / SCANS_PER_LINK || !pick_by_lists(self, objects, &first, &end)) {
+        if (plan.changed_dormant > self->resting / SCANS_PER_LINK || !pick_by_lists(self, objects, &first, &end)) {
             for (first = 0, end = 0; end < self->resting; end = min_u32(end + 64, self->resting))
                 ((uint64_t *)self->picked.data)[end / 64] =
                     with_changed_object(objects, keys_of(&self->set) + end, min_u32(self->resting - end, 64));
@@ -79,8 +79,9 @@ bool carom_world_pairs_begin(host_link *host, world_pairs *self, const object_ta
     return true;
 }
 
-/* The old keys of a step, as a list: first the active pairs, from a multiple of 64 up to a whole block, and then the
- * reactivated ones. */
+/* The old keys of a step, as one list. Its first active_items items are the positions from base on, which cover the
+ * active pairs. base is rounded down to a word of bits and active_items up to a JOIN_BLOCK, so that no two tasks write
+ * the same word. The reactivated pairs follow. */
 typedef struct old_list {
     const world_pairs *pairs;
     const object_table *objects;
@@ -99,7 +100,7 @@ static uint64_t with_dormant_objects(const object_table *objects, const carom_pa
     return bits;
 }
 
-/* Gives the pairs that have a searched object. Of the others, it picks those that come to rest. */
+/* A key_source for the pairs that have a searched object. It also sets the picked bits of pairs that come to rest. */
 static uint32_t pick_old_keys(const void *data, uint32_t first, uint32_t count, carom_pair *keys, uint32_t *positions) {
     const old_list *const list = data;
     const world_pairs *const self = list->pairs;
@@ -117,7 +118,7 @@ static uint32_t pick_old_keys(const void *data, uint32_t first, uint32_t count, 
         uint64_t wanted = active;
         if (list->plan.has_unsearched)
             wanted &= with_searched_object(list->objects, stored + at, min_u32(end - at, 64));
-        if (list->plan.settles)
+        if (list->plan.checks_rest)
             ((uint64_t *)self->picked.data)[at / 64] =
                 with_dormant_objects(list->objects, stored + at, active & ~wanted);
         for (; wanted; wanted &= wanted - 1, kept++) {
@@ -133,7 +134,7 @@ static bool match_pairs(host_link *host, world_pairs *self, const object_table *
     const uint32_t touching = touching_count(&self->set), base = self->resting / 64 * 64;
     const old_list list = {self, objects, plan, base, (touching - base + JOIN_BLOCK - 1) / JOIN_BLOCK * JOIN_BLOCK};
     old_keys old = {.keys = keys_of(&self->set), .first = plan.searches_all ? 0 : self->resting};
-    old.count = plan.has_searched || plan.settles ? touching - old.first : 0;
+    old.count = plan.has_searched || plan.checks_rest ? touching - old.first : 0;
     if (!plan.searches_all && (self->reactivated_count > 0 || (plan.has_unsearched && old.count > 0)))
         old.picked = (key_list){pick_old_keys, &list, list.active_items + self->reactivated_count};
     return carom_pair_set_match(host, &self->set, &old, scratch);
@@ -170,9 +171,9 @@ carom_status carom_world_pairs_prepare(host_link *host, world_pairs *self, const
     if (!match_pairs(host, self, objects, plan, scratch)) return CAROM_OUT_OF_MEMORY;
     count_reactivated_exits(self);
     if (plan.searches_all && !reactivate_exits(host, self)) return CAROM_OUT_OF_MEMORY;
-    for (uint32_t word = self->resting / 64; plan.settles && word < words_for(touching_count(&self->set)); word++)
-        self->settling_count += count_flags(((const uint64_t *)self->picked.data)[word]);
-    if (!reserve_links(host, self, self->resting - self->reactivated_count + self->settling_count))
+    for (uint32_t word = self->resting / 64; plan.checks_rest && word < words_for(touching_count(&self->set)); word++)
+        self->to_rest_count += count_flags(((const uint64_t *)self->picked.data)[word]);
+    if (!reserve_links(host, self, self->resting - self->reactivated_count + self->to_rest_count))
         return CAROM_OUT_OF_MEMORY;
     return carom_pair_set_prepare(host, &self->set, scratch);
 }
@@ -200,14 +201,14 @@ static void move_reactivated(world_pairs *self, resting_lists lists) {
                           border = self->resting - count;
     const bool relinks = count > border / RELINKS_PER_MOVE;
     if (relinks) unlink_all(lists, self->resting);
-    uint32_t astray = 0;
+    uint32_t misplaced = 0;
     for (uint32_t k = 0; k < count; k++) {
-        astray += positions[k] < border;
+        misplaced += positions[k] < border;
         prefetch((const carom_pair *)self->set.pairs.data + positions[k]);
         prefetch((const uint32_t *)self->set.slots.data + positions[k]);
         if (!relinks) unlink_pair(lists, positions[k]);
     }
-    for (uint32_t k = 0, filler = border, next_active = astray; k < astray; filler++) {
+    for (uint32_t k = 0, filler = border, next_active = misplaced; k < misplaced; filler++) {
         if (next_active < count && positions[next_active] == filler) {
             next_active++;
             continue;
@@ -220,8 +221,8 @@ static void move_reactivated(world_pairs *self, resting_lists lists) {
 }
 
 /* Moves the picked pairs to the front of the active ones, where they rest. */
-static void settle_picked(world_pairs *self, resting_lists lists) {
-    const uint32_t border = self->resting + self->settling_count;
+static void rest_picked_pairs(world_pairs *self, resting_lists lists) {
+    const uint32_t border = self->resting + self->to_rest_count;
     bit_reader others = read_bits(&self->picked, false, self->resting, border);
     bit_reader picked = read_bits(&self->picked, true, border, touching_count(&self->set));
     uint32_t active[KEY_BLOCK], resting[KEY_BLOCK];
@@ -239,7 +240,7 @@ static void settle_picked(world_pairs *self, resting_lists lists) {
 void carom_world_pairs_commit(host_link *host, world_pairs *self, object_table *objects, buffer scratch) {
     const resting_lists lists = lists_of(self, objects);
     if (self->reactivated_count > 0) move_reactivated(self, lists);
-    if (self->settling_count > 0) settle_picked(self, lists);
+    if (self->to_rest_count > 0) rest_picked_pairs(self, lists);
     CAROM_ASSERT(self->resting > MOST_CHECKED || are_links_sound(lists, self->resting));
     carom_pair_set_commit(host, &self->set, self->resting, (id_map){edited_ids(objects), INDEX_MASK}, scratch);
 }

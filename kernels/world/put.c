@@ -50,8 +50,8 @@ typedef struct put_job {
     put_input input;
     uint32_t tasks;
     uint32_t *indices, *absent, *ids; /* ids is room to unpack them, if they are strided */
-    page_range *touched;              /* by each run of PAGE_OBJECTS shapes, if there are several tasks */
-    page_range pages;                 /* by all */
+    page_range *touched;              /* with several tasks, the pages that each run of 64 shapes writes */
+    page_range pages;                 /* the pages that the whole put writes */
     uint32_t absent_counts[MAX_WORKERS];
 } put_job;
 
@@ -221,7 +221,8 @@ static void write_wide(put_piece piece) {
     }
 }
 
-/* Where the indices come in a row, the first piece ends with its page, so that the next can be a whole one. */
+/* Writes the shapes that fall in this task's pages. Where the indices are consecutive, a piece stops at the end of a
+ * page, so that the pieces after it are whole pages. */
 static void write_shapes(void *data, uint32_t task) {
     const put_job *const job = data;
     const uint32_t *const indices = job->indices, count = job->input.set->count,

@@ -40,7 +40,7 @@ void carom_query_trees_erase(const carom_world *world, uint32_t index) {
             carom_query_trees_drop(self);
 }
 
-/* The caller alone may build. */
+/* Builds a forest for the layers that have none. No other thread may be building. */
 static void add_forest(const carom_world *world, uint32_t layers) {
     query_trees *const self = world->awake;
     const long next = read_atomic(&self->built);

@@ -1,5 +1,5 @@
 /* Trees of the awake objects, which only queries need. The first query after a step builds them for the layers that it
- * asks for, in memory that the step has set aside. So a step that nobody questions pays nothing.
+ * asks for, in memory that the step has set aside. So a step that no query follows pays nothing.
  *
  * Queries may run on several threads. One wins the right to build; the others do not wait for it, but meanwhile test
  * the awake objects one by one. That is wasteful, so once it has happened the step builds the trees itself, for as long
@@ -18,9 +18,9 @@ typedef struct query_trees {
     shared_word is_building, built; /* atomic; the first `built` forests may be read */
     forest forests[MOST_FORESTS];
     uint32_t layers[MOST_FORESTS];   /* that each forest was built for, whether or not they have objects */
-    uint32_t first_node, node_count; /* that those use, behind the nodes of the resting objects */
+    uint32_t first_node, node_count; /* the forests' nodes, which lie after those of the resting tree */
 
-    /* What queries did of late, from which the next are guessed. */
+    /* Recent use by queries, which decides whether to build or to scan. */
     shared_word queries;   /* atomic: since the last step, until there are enough to pay for a build */
     shared_word has_clash; /* atomic: a query has found another one building */
     uint32_t busy_lately;  /* counts down the frames with few queries, since one with many */
@@ -36,10 +36,10 @@ CAROM_INLINE uint32_t nodes_for_queries(uint32_t awake, uint32_t layers) {
 
 void carom_query_trees_start(query_trees *self, const carom_world *world);
 
-/* For calls that change the world: the trees, or the memory that they lie in, are about to change. */
+/* Drops the trees at the end of a frame, and uses its count of queries to plan for the next frame. */
 void carom_query_trees_discard(query_trees *self);
 
-/* The same in the middle of a frame, whose queries go on being counted. */
+/* Drops the trees in the middle of a frame, and keeps its count of queries. */
 void carom_query_trees_drop(query_trees *self);
 
 /* Takes an awake object out of the trees, or else drops them. It expects the default floating-point mode. */

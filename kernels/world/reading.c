@@ -6,7 +6,7 @@ typedef uint32_t top_k_item;
 CAROM_INLINE uint32_t rank_of(uint32_t id) { return id; }
 #include "../containers/top_k.h"
 
-/* The bits that the library writes for a value. */
+/* A value's bits, with -0 as +0 and every NaN as the standard one. */
 static uint32_t standard_bits(const float *value) {
     const uint32_t magnitude = bits_at(value) & 0x7FFFFFFF;
     if (magnitude > float_bits(INFINITY)) return float_bits(standard_nan());

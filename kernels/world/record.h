@@ -49,7 +49,7 @@ CAROM_INLINE uint32_t bits_at(const float *value) {
     return bits;
 }
 
-/* These take a handle; all but the first also take a tag. */
+/* index_of takes a handle. shape_of and is_wide take a handle or a tag. */
 CAROM_INLINE uint32_t index_of(uint32_t handle) { return handle & INDEX_MASK; }
 CAROM_INLINE carom_shape shape_of(uint32_t handle) { return (carom_shape)(handle >> SHAPE_SHIFT); }
 CAROM_INLINE bool is_wide(uint32_t handle) { return shape_of(handle) > CAROM_SHAPE_SPHERE; }

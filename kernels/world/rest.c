@@ -4,8 +4,8 @@
 
 enum {
     REST_PERIOD = 8,        /* steps; an object that is still for a whole period becomes dormant */
-    FIRST_REST_ONE_IN = 2,  /* while none rests, this share of the awake must be dormant to pay for a tree */
-    INSERT_ONE_IN = 16,     /* of the awake, this share may be inserted in one step, which keeps frames even */
+    FIRST_REST_ONE_IN = 2,  /* the first tree is built once one awake object in this many is dormant */
+    INSERT_ONE_IN = 16,     /* one awake object in this many may be inserted in a step, which keeps frames even */
     FEW_INSERTS = 32,       /* and this many more */
     OBJECTS_PER_SPLIT = 14, /* a tree that is kept up by insertions has one more node for so many objects */
     BUILDS_PER_REMOVAL = 3  /* taking an object out of the tree costs about as much as building it for this many */
@@ -127,7 +127,7 @@ void carom_commit_rest(carom_world *world, const object_counts *counts, rest_pla
     if (!plan.rebuilds && sleepers > 0) sleepers = insert_sleepers(world, plan);
     bool has_new_dormant = carom_objects_commit(&world->host, table);
     if ((world->last.number + 1) % REST_PERIOD == 0) has_new_dormant |= end_period(table);
-    world->pairs.hint = world->edits.is_shifted ? ANY_SETTLES : has_new_dormant ? SETTLES_IF_AWAKE : NONE_SETTLES;
+    world->pairs.hint = world->edits.is_shifted ? CHECK_ALL_PAIRS : has_new_dormant ? CHECK_IF_AWAKE : NO_PAIR_CAN_REST;
 
     world->stepped.awake = plan.wakes_all ? table->count : counts->awake - sleepers;
     world->stepped.resting = table->count - world->stepped.awake;

@@ -23,14 +23,14 @@ CAROM_INLINE uint32_t *first_link_of(resting_lists lists, uint32_t link) {
     return &lists.firsts[index_of(link % 2 ? lists.keys[link / 2].b : lists.keys[link / 2].a)];
 }
 
-/* Whatever leads to a link: its predecessor, or else its object. */
-CAROM_INLINE uint32_t *way_to(resting_lists lists, uint32_t link) {
+/* The word that points to a link: the next field of its predecessor, or else the head of its object's list. */
+CAROM_INLINE uint32_t *pointer_to(resting_lists lists, uint32_t link) {
     const uint32_t previous = lists.links[link].previous;
     return previous == NO_LINK ? first_link_of(lists, link) : &lists.links[previous].next;
 }
 
-/* Adds the pairs from position first up to end. A block first gets all its successors, and then tells them, so that
- * the cache misses of each pass overlap. */
+/* Adds the pairs from position first up to end to their objects' lists. For each block, one pass sets the next fields
+ * and another the previous fields, so that the cache misses of each pass overlap. */
 static inline void link_pairs(resting_lists lists, uint32_t first, uint32_t end) {
     for (; first < end; first += KEY_BLOCK) {
         const uint32_t stop = 2 * (first + block_length(first, end));
@@ -51,7 +51,7 @@ static inline void link_pairs(resting_lists lists, uint32_t first, uint32_t end)
 static inline void unlink_pair(resting_lists lists, uint32_t position) {
     for (uint32_t link = 2 * position; link < 2 * position + 2; link++) {
         const pair_link own = lists.links[link];
-        *way_to(lists, link) = own.next;
+        *pointer_to(lists, link) = own.next;
         if (own.next != NO_LINK) lists.links[own.next].previous = own.previous;
     }
 }
@@ -60,7 +60,7 @@ static inline void unlink_pair(resting_lists lists, uint32_t position) {
 static inline void move_links(resting_lists lists, uint32_t from, uint32_t to) {
     for (uint32_t side = 0; side < 2; side++) {
         const pair_link own = lists.links[2 * to + side] = lists.links[2 * from + side];
-        *way_to(lists, 2 * from + side) = 2 * to + side;
+        *pointer_to(lists, 2 * from + side) = 2 * to + side;
         if (own.next != NO_LINK) lists.links[own.next].previous = 2 * to + side;
     }
 }
@@ -77,7 +77,7 @@ static inline void unlink_all(resting_lists lists, uint32_t count) {
 static inline bool are_links_sound(resting_lists lists, uint32_t count) {
     for (uint32_t link = 0; link < 2 * count; link++) {
         const pair_link own = lists.links[link];
-        if (*way_to(lists, link) != link) return false;
+        if (*pointer_to(lists, link) != link) return false;
         if (own.next == NO_LINK) continue;
         if (own.next >= 2 * count || lists.links[own.next].previous != link) return false;
         if (first_link_of(lists, own.next) != first_link_of(lists, link)) return false;

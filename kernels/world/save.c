@@ -80,10 +80,10 @@ static uint8_t *write_pairs(uint8_t *to, const carom_world *world) {
     uint64_t any_gone = 0;
     FOR_EACH_BUSY_PAGE(table, page) any_gone |= gone_in(page_at(table, page));
     for (size_t i = 0, count = touching_count(set); i < count; i++) {
-        const bool is_doomed = any_gone && (gone_in(page_of(table, index_of(keys[i].a))) & bit_at(keys[i].a) ||
+        const bool must_exit = any_gone && (gone_in(page_of(table, index_of(keys[i].a))) & bit_at(keys[i].a) ||
                                             gone_in(page_of(table, index_of(keys[i].b))) & bit_at(keys[i].b));
         to =
-            write_word(write_word(write_word(to, pairs[i].a), pairs[i].b), slots[i] | (is_doomed ? PAIR_IS_DOOMED : 0));
+            write_word(write_word(write_word(to, pairs[i].a), pairs[i].b), slots[i] | (must_exit ? PAIR_MUST_EXIT : 0));
     }
     return to;
 }

@@ -6,7 +6,7 @@
  * may hold, and a few more; but past the default limit, no more than the world may hold. */
 enum { CANDIDATES_PER_PAIR = 16, FEW_CANDIDATES = 1 << 20, MANY_CANDIDATES = 1 << 26 };
 
-/* The budget of a search that may be mostly in vain. */
+/* The candidates that a search may find before it gives up, when filters may reject most of them. */
 enum { BUDGET_PER_OBJECT = 4, BUDGET_PER_LAST_PAIR = 3, BUDGET_BASE = SPLIT_SIZE(4096) };
 
 /* Rough costs, in nanoseconds for each object. */
@@ -43,7 +43,8 @@ static bool may_all_pair(const carom_world *world) {
     return world->masks.count == 0 && (layers & ~common) == 0;
 }
 
-/* Only layers that collide with each other count, on both sides. */
+/* Whether sweeping the resting objects is quicker than probing their tree. The estimate counts only the searched and
+ * resting objects whose layers collide with each other. */
 static bool is_sweep_quicker(const carom_world *world, const object_counts *counts, uint32_t resting) {
     const forest *const in_tree = &world->resting.trees;
     uint32_t probes = 0, seen_layers = 0, seen = 0;
@@ -118,7 +119,7 @@ static bool search_with(pair_search *self, selection which, uint32_t others, boo
     return true;
 }
 
-/* A search that was crowded once may not be any more. */
+/* Forgets after a while which sweeps exceeded their budget, since the scene may have changed. */
 static void age_hints(search_hints *hints) {
     if (hints->steps_to_retry == 0)
         hints->wait = 0;

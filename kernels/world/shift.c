@@ -4,7 +4,7 @@
 
 enum { PAGES_PER_TASK = SPLIT_SIZE(64) };
 
-/* The first fields of a shape are so many points, of so many coordinates each. */
+/* Each shape's fields begin with its positions: how many points, and how many coordinates each has. */
 static const struct {
     uint8_t points, coordinates;
 } positions_in[SHAPE_COUNT] = {

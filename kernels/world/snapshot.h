@@ -49,7 +49,7 @@ enum {
 /* An object is its id, a word that describes it, its group, its category and mask if it has any, and its fields. */
 enum { OBJECT_HEAD_WORDS = 3, DESCRIBES_LAYER_SHIFT = 8, DESCRIBES_SHAPE = 0xFF, DESCRIBES_MASK = 1 << 16 };
 
-/* Beside a pair's slot: one of its objects has been removed, so it exits at the next step. */
-#define PAIR_IS_DOOMED UINT32_C(0x80000000)
+/* Set in the word of a pair's slot if one of its objects has been removed, so that it exits at the next step. */
+#define PAIR_MUST_EXIT UINT32_C(0x80000000)
 
 #endif

@@ -11,7 +11,7 @@
 #include "query_trees.h"
 #include "recorder.h"
 
-/* What is left of the last successful step, beside the objects, their trees and their pairs. */
+/* What the world keeps of the last successful step, apart from the objects, their trees and their pairs. */
 typedef struct step_summary {
     layer_matrix matrix;
     uint32_t objects, awake;
@@ -20,7 +20,7 @@ typedef struct step_summary {
     uint64_t digest_offset; /* what the syncs since then have taken from the sum of the objects' hashes */
 } step_summary;
 
-/* How the stepped objects are held. */
+/* How many stepped objects are awake, and how many are in the resting tree. */
 typedef struct stepped_counts {
     uint32_t awake, resting;
     uint32_t awake_layers; /* a bit for each layer that may have an awake object */
@@ -29,9 +29,9 @@ typedef struct stepped_counts {
 /* The edits since the last step that are not of single objects. */
 typedef struct world_edits {
     layer_matrix matrix;
-    uint32_t woken_layers; /* those whose objects a change of the matrix has marked as changed */
-    bool is_shifted;       /* so every pair must be found again */
-    bool needs_refit;      /* and the resting tree has not followed yet */
+    uint32_t woken_layers; /* a bit for each layer whose objects a change of the matrix has marked as changed */
+    bool is_shifted;       /* the origin has moved, so every pair must be found again */
+    bool needs_refit;      /* the resting tree's boxes have not followed a shift yet */
 } world_edits;
 
 /* What steps learn of the scene. It changes their cost and no result, so no copy or snapshot has it. */
@@ -39,7 +39,7 @@ typedef struct search_hints {
     uint64_t crowded[4];            /* a Bloom filter of the searches that found too many pairs which may not touch */
     uint32_t steps_to_retry, wait;  /* after which the filter is cleared; the wait doubles each time */
     uint32_t hit_room[MAX_WORKERS]; /* for each task that probes the resting tree */
-    bool were_spheres;              /* all searched objects of the last step */
+    bool were_spheres;              /* the last step searched only spheres */
 } search_hints;
 
 struct carom_world {
@@ -64,14 +64,15 @@ struct carom_world {
     uint64_t prepare_ticks, find_ticks, events_ticks;
 };
 
-/* The cell of a wide shape that the stepped record does not use. */
+/* The SECOND_CELL bit that selects the cell which queries do not read, and which an edit may therefore write. */
 CAROM_INLINE uint32_t unseen_cell(const object_table *table, uint32_t index) {
     return ~stepped_records(table)[index].tag & SECOND_CELL;
 }
 
 /* How many objects are in each state as a step begins. */
 typedef struct object_counts {
-    uint32_t searched, idle;
+    uint32_t searched; /* objects whose pairs this step must find again */
+    uint32_t idle;     /* the other awake objects */
     uint32_t awake;    /* after the step, unless some come to rest */
     uint32_t waking;   /* resting objects that changed */
     uint32_t can_rest; /* awake objects that are dormant and unchanged */
@@ -91,8 +92,8 @@ uint32_t carom_keys_of_touching(const object_table *objects, candidates *list, c
 
 /* Which objects come to rest in this step, and how. */
 typedef struct rest_plan {
-    bool rebuilds;     /* all objects rest that can, and the tree is built again */
-    uint32_t sleepers; /* else, at most this many are inserted */
+    bool rebuilds;     /* the tree is built again, from all objects that can rest */
+    uint32_t sleepers; /* the most objects that come to rest */
     bool wakes_all;    /* the tree is built again with no objects */
     uint32_t spare_nodes;
 } rest_plan;

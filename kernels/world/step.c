@@ -21,7 +21,7 @@ static object_counts count_objects(carom_world *world) {
         counts.searched += count_flags(flags->changed & flags->live);
         counts.waking += count_flags(flags->resting & flags->changed);
         counts.can_rest += count_flags(flags->awake & flags->dormant & ~flags->changed);
-        counts.pairs.disturbed += count_flags(flags->dormant & flags->changed);
+        counts.pairs.changed_dormant += count_flags(flags->dormant & flags->changed);
         counts.pairs.has_searched |= flags->searched != 0;
         still += count_flags(still_in(flags));
     }
@@ -30,13 +30,13 @@ static object_counts count_objects(carom_world *world) {
         counts.searched = table->count;
         return counts;
     }
-    const settle_hint hint = world->pairs.hint;
-    counts.pairs.settles = hint == ANY_SETTLES || (hint == SETTLES_IF_AWAKE && counts.can_rest > 0);
+    const pair_rest_hint hint = world->pairs.hint;
+    counts.pairs.checks_rest = hint == CHECK_ALL_PAIRS || (hint == CHECK_IF_AWAKE && counts.can_rest > 0);
     counts.idle = still + counts.can_rest;
 
     /* A dormant object can be searched too, if that cannot find a pair that rests or is about to. */
     const bool with_dormant =
-        world->pairs.resting == 0 && !counts.pairs.settles && counts.idle <= counts.searched / CHANGED_PER_STILL;
+        world->pairs.resting == 0 && !counts.pairs.checks_rest && counts.idle <= counts.searched / CHANGED_PER_STILL;
     const uint32_t extra = with_dormant ? counts.idle : still;
     if (extra > 0 && extra <= counts.searched / CHANGED_PER_STILL) {
         FOR_EACH_BUSY_PAGE(table, page) {
@@ -47,7 +47,7 @@ static object_counts count_objects(carom_world *world) {
         counts.idle -= extra;
         still = 0;
     }
-    counts.pairs.has_unsearched = still > 0 || counts.pairs.settles;
+    counts.pairs.has_unsearched = still > 0 || counts.pairs.checks_rest;
     return counts;
 }
 

@@ -139,7 +139,7 @@ static bool sweep(pair_search *self, list_range a, list_range b, bool filters) {
     return true;
 }
 
-/* What the filters of a range have in common (all), and what any of them has. */
+/* The filters of a range, combined: each `any` field is their bitwise OR, and each `all` field their AND. */
 typedef struct filter_summary {
     uint32_t any_tag, all_tags, layers, any_row, all_rows;
     mask_entry any, all;
@@ -176,9 +176,10 @@ static bool may_pair(const carom_world *world, uint32_t a_tag, uint32_t b_tag) {
            masks_meet(mask_entry_of(&world->masks, a_tag), mask_entry_of(&world->masks, b_tag));
 }
 
-/* Which objects a split moves to the front: those that may pair with a filter, or those with some bits of it. */
+/* Which objects a split moves to the front: those whose tag equals this one in the given bits. If bits is 0, it moves
+ * the objects that may pair with this tag. */
 typedef struct split_rule {
-    uint32_t tag, bits; /* no bits for the first kind */
+    uint32_t tag, bits;
 } split_rule;
 
 CAROM_INLINE bool goes_first(const carom_world *world, split_rule rule, uint32_t tag) {

@@ -86,7 +86,7 @@ carom_status carom_world_copy(carom_world *to, const carom_world *from) {
     return CAROM_OK;
 }
 
-/* A step also reports the pairs that exit. */
+/* A step's exits lie after the touching pairs. A reserve leaves room for one exit in this many pairs. */
 enum { PAIRS_PER_EXIT = 8 };
 
 carom_status carom_world_reserve(carom_world *world, uint32_t objects, size_t pairs) {
