@@ -68,12 +68,6 @@ void stage_step(cliff_stage *stage, carom_world *world) {
     stage->events->detail = digest_add_events(stage->events->detail, &events);
 }
 
-carom_world_statistics stage_statistics(cliff_stage *stage, const carom_world *world) {
-    carom_world_statistics statistics = {.size = sizeof statistics};
-    stage_note(stage, carom_world_get_statistics(world, &statistics));
-    return statistics;
-}
-
 carom_world *stage_level(cliff_stage *stage, crowd boxes) {
     carom_world *const world = stage_world(stage);
     stage_put(stage, world, boxes);

@@ -50,7 +50,6 @@ void crowd_move(crowd movers, uint32_t i, uint32_t axis, float distance);
 
 void stage_put(cliff_stage *stage, carom_world *world, crowd boxes);
 void stage_step(cliff_stage *stage, carom_world *world);
-carom_world_statistics stage_statistics(cliff_stage *stage, const carom_world *world);
 
 /* Puts the boxes, and steps until they rest. */
 carom_world *stage_level(cliff_stage *stage, crowd boxes);

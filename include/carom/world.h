@@ -98,10 +98,10 @@ CAROM_API carom_status carom_world_copy(carom_world *to, const carom_world *from
  * always what it needs; CAROM_LIMIT_EXCEEDED if that is over capacity. bytes may be NULL if capacity is 0. */
 CAROM_API carom_status carom_world_save(const carom_world *world, void *bytes, size_t capacity, size_t *size);
 
-/* The world then continues as a copy of the saved one would. It keeps its own options and clock, and its views end. In
- * a later release it gives the same events, and each pair keeps its slot. Cut, damaged or foreign bytes are
- * CAROM_INVALID_ARGUMENT, a later format is CAROM_UNSUPPORTED, and more pairs than the world may hold are
- * CAROM_LIMIT_EXCEEDED. On any failure the world is unchanged. */
+/* The world then continues as a copy of the saved one would. It keeps its own options, clock and recorder, but its
+ * views and any reserve end. In a later release it gives the same events, and each pair keeps its slot. Cut, damaged or
+ * foreign bytes are CAROM_INVALID_ARGUMENT, a later format is CAROM_UNSUPPORTED, and CAROM_MAX_OBJECTS objects, or more
+ * pairs than the world may hold, are CAROM_LIMIT_EXCEEDED. On any failure the world is unchanged. */
 CAROM_API carom_status carom_world_load(carom_world *world, const void *bytes, size_t size);
 
 /* Makes room for that many objects and touching pairs in all, so that no put or step on the way there has to move the

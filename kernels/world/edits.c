@@ -4,20 +4,35 @@
 
 typedef void edit_function(object_table *table, const uint32_t *indices, uint32_t count, uint32_t value);
 
-/* Checks every id before it edits the first. The indices are looked up twice if they do not fit in the scratch. */
-static carom_status edit(carom_world *world, const uint32_t *ids, uint32_t count, edit_function *apply,
-                         uint32_t value) {
-    if (!world || (count && !ids)) return CAROM_INVALID_ARGUMENT;
-    const bool fits = count <= world->scratch.size / sizeof(uint32_t);
+/* An edit checks every id before it changes the first. The indices are kept in the scratch if they fit there, and else
+ * are looked up twice. */
+static bool indices_fit(const carom_world *world, uint32_t count) {
+    return count <= world->scratch.size / sizeof(uint32_t);
+}
+
+static bool find_all(carom_world *world, const uint32_t *ids, uint32_t count) {
+    if (!world || (count && !ids)) return false;
     uint32_t block[KEY_BLOCK], absent[KEY_BLOCK], *const scratch = world->scratch.data;
     for (size_t first = 0; first < count; first += KEY_BLOCK)
-        if (carom_objects_find(&world->objects, ids + first, block_length(first, count), fits ? scratch + first : block,
-                               absent) > 0)
-            return CAROM_INVALID_ARGUMENT;
+        if (carom_objects_find(&world->objects, ids + first, block_length(first, count),
+                               indices_fit(world, count) ? scratch + first : block, absent) > 0)
+            return false;
+    return true;
+}
+
+static void edit_found(carom_world *world, const uint32_t *ids, uint32_t count, edit_function *apply, uint32_t value) {
+    const bool fits = indices_fit(world, count);
+    uint32_t block[KEY_BLOCK], absent[KEY_BLOCK], *const scratch = world->scratch.data;
     for (size_t first = 0; first < count; first += KEY_BLOCK) {
         if (!fits) carom_objects_find(&world->objects, ids + first, block_length(first, count), block, absent);
         apply(&world->objects, fits ? scratch + first : block, block_length(first, count), value);
     }
+}
+
+static carom_status edit(carom_world *world, const uint32_t *ids, uint32_t count, edit_function *apply,
+                         uint32_t value) {
+    if (!find_all(world, ids, count)) return CAROM_INVALID_ARGUMENT;
+    edit_found(world, ids, count, apply, value);
     return CAROM_OK;
 }
 
@@ -77,11 +92,12 @@ carom_status carom_world_set_group(carom_world *world, const uint32_t *ids, uint
 
 carom_status carom_world_set_mask(carom_world *world, const uint32_t *ids, uint32_t count, uint64_t category,
                                   uint64_t mask) {
-    if (!world || (count && !ids)) return CAROM_INVALID_ARGUMENT;
+    if (!find_all(world, ids, count)) return CAROM_INVALID_ARGUMENT;
     uint32_t number = 0;
     const carom_status status =
         count ? carom_masks_number(&world->host, &world->masks, &world->objects, category, mask, &number) : CAROM_OK;
-    return status == CAROM_OK ? edit(world, ids, count, apply_mask, number) : status;
+    if (status == CAROM_OK) edit_found(world, ids, count, apply_mask, number);
+    return status;
 }
 
 /* The object itself is as it was, so queries need no sync. */

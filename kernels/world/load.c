@@ -212,18 +212,26 @@ static bool read_pair_block(carom_world *world, const uint8_t *bytes, uint32_t f
     return true;
 }
 
-/* By sorting, since the slots may be far higher than their number. */
-static carom_status check_slots_differ(carom_world *world, uint32_t count) {
-    const size_t list_bytes = (size_t)whole_lines((uint64_t)count * sizeof(carom_pair)), room = carom_sort_room(count);
-    if (count == 0) return CAROM_OK;
-    if (!reserve_bytes(&world->host, &world->scratch, (uint64_t)list_bytes + room, 0)) return CAROM_OUT_OF_MEMORY;
-    carom_pair *const sorted = world->scratch.data;
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = (carom_pair){0, ((const uint32_t *)world->pairs.set.slots.data)[i]};
-    carom_sort_tagged_pairs(sorted, NULL, count, (buffer){(char *)sorted + list_bytes, room});
+static bool has_repeat(carom_pair *items, uint32_t count, buffer room) {
+    carom_sort_tagged_pairs(items, NULL, count, room);
     for (size_t i = 1; i < count; i++)
-        if (sorted[i].b == sorted[i - 1].b) return CAROM_INVALID_ARGUMENT;
-    return CAROM_OK;
+        if (items[i].a == items[i - 1].a && items[i].b == items[i - 1].b) return true;
+    return false;
+}
+
+/* No pair and no slot may come twice. Both are sorted to check that, since a slot may be far higher than their number.
+ */
+static carom_status check_distinct(carom_world *world, uint32_t count) {
+    const size_t list_bytes = (size_t)whole_lines((uint64_t)count * sizeof(carom_pair)),
+                 room_bytes = carom_sort_room(count);
+    if (count == 0) return CAROM_OK;
+    if (!reserve_bytes(&world->host, &world->scratch, (uint64_t)list_bytes + room_bytes, 0)) return CAROM_OUT_OF_MEMORY;
+    carom_pair *const list = memcpy(world->scratch.data, world->pairs.set.pairs.data, count * sizeof(carom_pair));
+    const buffer room = {(char *)list + list_bytes, room_bytes};
+    if (has_repeat(list, count, room)) return CAROM_INVALID_ARGUMENT;
+    for (size_t i = 0; i < count; i++)
+        list[i] = (carom_pair){0, ((const uint32_t *)world->pairs.set.slots.data)[i]};
+    return has_repeat(list, count, room) ? CAROM_INVALID_ARGUMENT : CAROM_OK;
 }
 
 static carom_status read_pairs(carom_world *world, const snapshot_reader *reader, const uint8_t *header) {
@@ -241,7 +249,7 @@ static carom_status read_pairs(carom_world *world, const snapshot_reader *reader
             return CAROM_INVALID_ARGUMENT;
     }
     link_pairs(lists_of(&world->pairs, &world->objects), 0, resting);
-    const carom_status status = check_slots_differ(world, count);
+    const carom_status status = check_distinct(world, count);
     if (status != CAROM_OK) return status;
     return cover_slots(&world->host, &world->pairs.set.pool, count, world->pairs.set.slots.data, count)
                ? CAROM_OK
@@ -256,7 +264,9 @@ static carom_status read_snapshot(carom_world *world, const uint8_t *header, siz
                                  .digest_offset = long_of_bytes(header, AT_DIGEST_OFFSET)};
     world->edits.woken_layers = word_of_bytes(header, AT_WOKEN_LAYERS);
     world->edits.is_shifted = word_of_bytes(header, AT_IS_SHIFTED);
-    if (word_of_bytes(header, AT_IS_SHIFTED) > 1 || !read_matrix(header, AT_STEPPED_MATRIX, &world->last.matrix) ||
+    if (world->last.objects > CAROM_MAX_OBJECTS || world->last.awake > world->last.objects ||
+        word_of_bytes(header, AT_SLOT_LIMIT) > PAIR_MUST_EXIT || word_of_bytes(header, AT_IS_SHIFTED) > 1 ||
+        !read_matrix(header, AT_STEPPED_MATRIX, &world->last.matrix) ||
         !read_matrix(header, AT_EDITED_MATRIX, &world->edits.matrix))
         return CAROM_INVALID_ARGUMENT;
     carom_status status = read_entries(world, &reader, word_of_bytes(header, AT_ENTRIES));

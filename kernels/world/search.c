@@ -109,8 +109,7 @@ static bool search_with(pair_search *self, selection which, uint32_t others, boo
     const list_range searched = {0, self->searched}, all = {0, self->searched + others};
     if (is_one_sweep_quicker(self, others)) {
         list_others(self, which, others);
-        carom_sweep_ranges(self, all, all);
-        return true;
+        if (carom_try_one_sweep(self, all)) return true;
     }
     carom_sweep_ranges(self, searched, searched);
     if (others == 0 || self->status != CAROM_OK) return true;

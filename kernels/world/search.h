@@ -28,6 +28,10 @@ void carom_add_candidates(pair_search *self, key_list candidates_found);
 /* Finds the pairs between two ranges of the list, or within one that is given twice. It may reorder each. */
 void carom_sweep_ranges(pair_search *self, list_range a, list_range b);
 
+/* Finds the searched objects' pairs in one sweep of a whole list that has no tags. It gives up, and returns false, if
+ * there are too many candidates, which may all be among the other objects. */
+bool carom_try_one_sweep(pair_search *self, list_range all);
+
 /* Finds the pairs between the searched objects and the resting ones. It gives up, and returns false, if masks reject so
  * many candidates that a sweep would be quicker. */
 bool carom_probe_resting(pair_search *self);

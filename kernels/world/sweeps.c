@@ -115,20 +115,21 @@ static carom_geometries view_of_range(const pair_search *self, list_range range)
                               {.aabbs = {{columns[X], columns[Y], columns[Z]}, {max[X], max[Y], max[Z]}, range.count}}};
 }
 
-/* One call of the broadphase. A sweep that filters has a budget, and returns false if that is exceeded. */
-static bool sweep(pair_search *self, list_range a, list_range b, bool filters) {
+/* One call of the broadphase. A sweep whose candidates may be in vain has a budget, and returns false if that is
+ * exceeded. */
+static bool sweep(pair_search *self, list_range a, list_range b, bool has_budget) {
     carom_world *const world = self->world;
-    const bool is_within = a.first == b.first;
+    const bool is_within = a.first == b.first, filters = has_budget && self->list.tags;
     const carom_geometries a_shapes = view_of_range(self, a), b_shapes = view_of_range(self, b);
     carom_broadphase_set_limit(world->broadphase,
-                               filters ? carom_candidate_budget(world, a.count + (is_within ? 0 : b.count))
-                                       : carom_candidate_limit(&world->host));
+                               has_budget ? carom_candidate_budget(world, a.count + (is_within ? 0 : b.count))
+                                          : carom_candidate_limit(&world->host));
     carom_pairs found;
     leave_library(&world->host);
     const carom_status status =
         carom_broadphase_find_touching(world->broadphase, &a_shapes, is_within ? NULL : &b_shapes, &found);
     enter_library(&world->host);
-    if (filters && status == CAROM_LIMIT_EXCEEDED) return false;
+    if (has_budget && status == CAROM_LIMIT_EXCEEDED) return false;
     self->status = status;
     if (status != CAROM_OK) return true;
     const swept_pairs swept = {self, found.items, a, b, filters};
@@ -229,7 +230,7 @@ static uint32_t dominant_filter(const pair_search *self, list_range range) {
 }
 
 /* Sweeps with a budget, unless the same filters exceeded it not long ago. */
-static bool try_filtered_sweep(pair_search *self, list_range a, list_range b, const filter_summary sums[2]) {
+static bool try_sweep(pair_search *self, list_range a, list_range b, const filter_summary sums[2]) {
     search_hints *const hints = &self->world->hints;
     const uint32_t name[] = {sums[0].any_tag, sums[0].all_tags, sums[1].any_tag, sums[1].all_tags, a.first == b.first};
     const uint32_t bit = (uint32_t)(XXH3_64bits(name, sizeof name) % (8 * sizeof hints->crowded));
@@ -265,7 +266,7 @@ static void sweep_by_filters(pair_search *self, list_range a, list_range b, uint
                        FILTER_MASK};
     const uint32_t opposite = is_within || rule.tag == ABSENT ? rule.tag : dominant_filter(self, sides[!larger]);
     if (opposite == ABSENT || may_pair(self->world, rule.tag, opposite)) {
-        if (try_filtered_sweep(self, a, b, sums)) return;
+        if (try_sweep(self, a, b, sums)) return;
         rule = (split_rule){0, 1U << highest_bit(differing[larger])};
     }
     dominant_splits += rule.bits == FILTER_MASK;
@@ -280,4 +281,8 @@ void carom_sweep_ranges(pair_search *self, list_range a, list_range b) {
         sweep_by_filters(self, a, b, 0);
     else if (self->status == CAROM_OK)
         sweep(self, a, b, false);
+}
+
+bool carom_try_one_sweep(pair_search *self, list_range all) {
+    return self->status != CAROM_OK || try_sweep(self, all, all, (const filter_summary[2]){{0}, {0}});
 }

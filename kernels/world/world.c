@@ -108,12 +108,14 @@ carom_status carom_world_trim(carom_world *world) {
     if (!world) return CAROM_INVALID_ARGUMENT;
     held_snapshot snapshot;
     if (!carom_hold_snapshot(world, &snapshot)) return CAROM_OUT_OF_MEMORY;
-    const uint64_t candidates = world->last.candidates;
-    const recorder paused = world->recorder; /* the state stays the same, so a recording needs no new snapshot */
-    world->recorder.write = NULL;
+    const carom_world before = *world;
+    world->recorder.write = NULL; /* the state stays the same, so a recording needs no new snapshot */
     const carom_status status = carom_world_load(world, snapshot.bytes, snapshot.size);
-    world->recorder = paused;
-    world->last.candidates = candidates;
+    world->recorder = before.recorder;
+    world->last.candidates = before.last.candidates;
+    world->prepare_ticks = before.prepare_ticks;
+    world->find_ticks = before.find_ticks;
+    world->events_ticks = before.events_ticks;
     carom_release_snapshot(&snapshot);
     return status;
 }

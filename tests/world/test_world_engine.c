@@ -44,6 +44,30 @@ TEST(bullets_at_one_point_whose_masks_leave_each_other_out_take_linear_effort) {
     carom_world_destroy(world);
 }
 
+TEST(the_candidates_within_a_resting_group_do_not_count_against_a_step_of_other_objects) {
+    enum { PARTS = 1600 };
+    carom_world *world = create_world(&(carom_options){.size = sizeof(carom_options), .max_pairs = 1000});
+    for (uint32_t id = 0; id < PARTS; id++) {
+        put_cube(world, id, 0, 1);
+        assert_ok(carom_world_set_group(world, &id, 1, 7));
+        if (id % 100 == 99) assert_step(world, 0, 0, 0);
+    }
+    for (uint32_t frame = 0; frame < 23; frame++) {
+        for (uint32_t k = 0; frame >= 20 && k < PARTS; k++)
+            put_cube(world, PARTS + k, (float)(100 + 3 * k + frame), (float)(101 + 3 * k + frame));
+        assert_step(world, 0, 0, 0);
+    }
+    carom_world_destroy(world);
+}
+
+TEST(a_mask_for_an_unknown_id_leaves_no_trace) {
+    carom_world *world = create_world(NULL);
+    const uint64_t bytes = statistics_of(world).bytes;
+    assert_int_equal(carom_world_set_mask(world, &(uint32_t){1}, 1, 2, 3), CAROM_INVALID_ARGUMENT);
+    assert_int_equal(statistics_of(world).bytes, bytes);
+    carom_world_destroy(world);
+}
+
 TEST(masks_that_no_object_has_any_more_take_no_memory) {
     carom_world *world = create_world(NULL);
     put_cube(world, 1, 0, 1);
@@ -196,6 +220,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_objects_pair_only_if_each_ones_category_meets_the_others_mask),
         cmocka_unit_test(bullets_at_one_point_whose_masks_leave_each_other_out_take_linear_effort),
+        cmocka_unit_test(the_candidates_within_a_resting_group_do_not_count_against_a_step_of_other_objects),
+        cmocka_unit_test(a_mask_for_an_unknown_id_leaves_no_trace),
         cmocka_unit_test(masks_that_no_object_has_any_more_take_no_memory),
         cmocka_unit_test(a_ray_sees_a_sphere_from_one_sync_to_the_next_and_no_event_does),
         cmocka_unit_test(queries_follow_each_of_many_single_moves_among_awake_objects),

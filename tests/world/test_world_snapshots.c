@@ -93,6 +93,20 @@ TEST(a_buffer_that_is_too_small_gets_the_size_and_no_bytes) {
     carom_world_destroy(world);
 }
 
+static carom_status load_with_byte(uint32_t word, uint32_t byte, uint8_t value) {
+    const uint32_t at = 4 * word + byte;
+    return load_edited_snapshot((const uint8_t[]){(uint8_t)(at >> 8), (uint8_t)at, value}, 3);
+}
+
+TEST(a_repeated_pair_and_impossible_counts_are_refused_behind_the_checksum) {
+    enum { SLOT_LIMIT = 9, OBJECTS = 12, AWAKE = 13, B_OF_LAST_PAIR = STORED_SIZE / 4 - 4 };
+    assert_ok(load_with_byte(B_OF_LAST_PAIR, 0, 7));
+    assert_int_equal(load_with_byte(B_OF_LAST_PAIR, 0, 8), CAROM_INVALID_ARGUMENT);
+    assert_int_equal(load_with_byte(SLOT_LIMIT, 3, 0xFF), CAROM_INVALID_ARGUMENT);
+    assert_int_equal(load_with_byte(OBJECTS, 3, 0xFF), CAROM_INVALID_ARGUMENT);
+    assert_int_equal(load_with_byte(AWAKE, 0, 9), CAROM_INVALID_ARGUMENT);
+}
+
 TEST(bytes_that_are_changed_behind_the_checksum_are_refused_or_give_a_world_that_works) {
     uint64_t seed = 1;
     uint32_t loaded = 0, refused = 0;
@@ -113,6 +127,7 @@ int main(void) {
         cmocka_unit_test(every_cut_and_every_changed_byte_is_refused_and_leaves_the_world_as_it_was),
         cmocka_unit_test(a_later_format_and_too_many_pairs_get_their_own_status),
         cmocka_unit_test(a_buffer_that_is_too_small_gets_the_size_and_no_bytes),
+        cmocka_unit_test(a_repeated_pair_and_impossible_counts_are_refused_behind_the_checksum),
         cmocka_unit_test(bytes_that_are_changed_behind_the_checksum_are_refused_or_give_a_world_that_works),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -88,13 +88,13 @@ class CaromBroadphase final : public btBroadphaseInterface {
 
     void aabbTest(const btVector3 &min, const btVector3 &max, btBroadphaseAabbCallback &callback) override {
         const carom_geometry box = {CAROM_SHAPE_AABB, {{{min.x(), min.y(), min.z()}, {max.x(), max.y(), max.z()}}}};
-        std::vector<uint32_t> ids(proxies_.size());
+        found_ids_.resize(proxies_.size());
         uint32_t found = 0;
         check(carom_world_sync_queries(world_));
-        check(carom_bvh_query(carom_world_bvh(world_), &box, nullptr, ids.data(), static_cast<uint32_t>(ids.size()),
-                              &found));
+        check(carom_bvh_query(carom_world_bvh(world_), &box, nullptr, found_ids_.data(),
+                              static_cast<uint32_t>(found_ids_.size()), &found));
         for (uint32_t k = 0; k < found; k++)
-            callback.process(&proxies_[ids[k]]);
+            callback.process(&proxies_[found_ids_[k]]);
     }
 
     void getAabb(btBroadphaseProxy *proxy, btVector3 &min, btVector3 &max) const override {
@@ -134,7 +134,7 @@ class CaromBroadphase final : public btBroadphaseInterface {
 
     carom_world *world_ = nullptr;
     std::deque<btBroadphaseProxy> proxies_; // a deque, so that growing moves none of them
-    std::vector<uint32_t> free_ids_;
+    std::vector<uint32_t> free_ids_, found_ids_;
     btHashedOverlappingPairCache pairs_;
 };
 
