@@ -9,7 +9,7 @@
 typedef struct tree_scene {
     tree_input input;
     carom_aabb bounds;
-    float size; /* the longest side of those */
+    float size; /* the longest side of the bounds */
 } tree_scene;
 
 /* The triangles of the row's file, with equal vertices joined, or else a lumpy ball of about count. Other contents lie

@@ -46,7 +46,7 @@ static void destroy(void *tree) {
     free(self);
 }
 
-/* Steps until all rest. */
+/* Puts the boxes in a new world, and steps until all rest. */
 static carom_status fill_world(own_tree *self, const carom_options *options) {
     const carom_aabbs boxes = boxes_of(self);
     carom_status status = carom_world_create(options, &self->world);

@@ -17,14 +17,15 @@
 
 CAROM_BEGIN
 
-/* A bounding volume hierarchy: something to ask questions of. */
+/* A bounding volume hierarchy over a fixed set of shapes, a mesh or a world. */
 typedef struct carom_bvh carom_bvh;
 
 /* More shapes than this are CAROM_LIMIT_EXCEEDED. */
 #define CAROM_BVH_MAX_SHAPES (UINT32_C(1) << 26)
 
-/* These copy their input. A shape's id is its index, and it has layer 0 and category 1. The build uses the threads of
- * the options, and makes the same tree with any number. On failure *out is NULL. */
+/* carom_bvh_create and carom_bvh_create_mesh copy their input. A shape's id is its index, and it has layer 0 and
+ * category 1. The build uses the threads of the options, and makes the same tree with any number. On failure *out is
+ * NULL. */
 CAROM_API carom_status carom_bvh_create(const carom_options *options, const carom_geometries *shapes, carom_bvh **out);
 
 /* A vertex is three floats, and the next begins stride bytes later: at least 12. indices has three for each triangle;
@@ -33,17 +34,18 @@ CAROM_API carom_status carom_bvh_create_mesh(const carom_options *options, const
                                              uint32_t vertex_count, const uint32_t *indices, uint32_t triangle_count,
                                              carom_bvh **out);
 
-/* For those two. NULL does nothing. */
+/* Frees what carom_bvh_create or carom_bvh_create_mesh made. NULL does nothing. */
 CAROM_API void carom_bvh_destroy(carom_bvh *bvh);
 
-/* The objects of a world, as of its last successful step. It lives as long as the world, and follows it; a query counts
- * as a call that takes the world const. NULL for a NULL world. */
+/* The objects of a world, as of its last successful step or carom_world_sync_queries. It lives as long as the world,
+ * and follows it; a query counts as a call that takes the world const. NULL for a NULL world. */
 CAROM_API const carom_bvh *carom_world_bvh(const carom_world *world);
 
 /* A query sees an object if its layer has its bit set in layers, its category has a bit in common with categories, and
- * accept, if there is one, returns true. A NULL filter sees all, and categories of UINT64_MAX see category 0 too.
- * accept may be asked about any object, in any order and more than once. It runs in the host's floating-point mode, and
- * may make queries of its own. */
+ * accept, if there is one, returns true. A NULL filter sees all, and categories of UINT64_MAX see category 0 too. Start
+ * from CAROM_QUERY_FILTER_ALL: a zeroed filter has no layers, and so sees nothing. accept may be asked about any
+ * object, in any order and more than once. It runs in the host's floating-point mode, and may make queries of its
+ * own. */
 typedef struct carom_query_filter {
     size_t size; /* sizeof(carom_query_filter), so that the struct can grow */
     uint32_t layers;
@@ -56,7 +58,8 @@ typedef struct carom_query_filter {
     { sizeof(carom_query_filter), CAROM_ALL_LAYERS, UINT64_MAX, NULL, NULL }
 
 /* The objects that touch the probe. ids gets the lowest capacity of them, in ascending order. *found is the total, even
- * when it exceeds capacity. A probe of an unknown shape is CAROM_INVALID_ARGUMENT. */
+ * when it exceeds capacity. The ids past *found may be overwritten. A probe of an unknown shape is
+ * CAROM_INVALID_ARGUMENT. */
 CAROM_API carom_status carom_bvh_query(const carom_bvh *bvh, const carom_geometry *probe,
                                        const carom_query_filter *filter, uint32_t *ids, uint32_t capacity,
                                        uint32_t *found);
@@ -81,7 +84,7 @@ CAROM_API carom_status carom_bvh_raycast_closest(const carom_bvh *bvh, carom_ray
 CAROM_API carom_status carom_bvh_raycast_any(const carom_bvh *bvh, carom_ray ray, const carom_query_filter *filter,
                                              bool *hit);
 
-/* hits gets the first capacity of them, in order. *found is the total. */
+/* Every hit, in order. hits gets the first capacity of them, and *found is the total. */
 CAROM_API carom_status carom_bvh_raycast_all(const carom_bvh *bvh, carom_ray ray, const carom_query_filter *filter,
                                              carom_ray_hit *hits, uint32_t capacity, uint32_t *found);
 
@@ -94,7 +97,7 @@ CAROM_API carom_status carom_bvh_sweep_sphere(const carom_bvh *bvh, carom_sphere
  * NULL; those past *found may be overwritten.
  *
  * A distance is 0 exactly if the shape holds the point, and at most max_distance and FLT_MAX. It is within 1 ulp, plus
- * 2^-40 of the shape's size; for a triangle or an oriented box that is all but flat, 2^-23 of its size and distance. */
+ * 2^-40 of the shape's size; for a triangle or an oriented box that is nearly flat, 2^-23 of its size and distance. */
 CAROM_API carom_status carom_bvh_nearest(const carom_bvh *bvh, carom_point point, float max_distance,
                                          const carom_query_filter *filter, uint32_t *ids, float *distances, uint32_t k,
                                          uint32_t *found);
@@ -102,7 +105,7 @@ CAROM_API carom_status carom_bvh_nearest(const carom_bvh *bvh, carom_point point
 /* For an engine's own narrow phase. A box of half_size (zero for a ray) moves along the ray, and visit gets each object
  * whose bounds it meets by max_t, exactly. visit returns max_t to go on, less to shorten the ray, or -1 to stop. It
  * runs in the host's floating-point mode. Nearer objects tend to come first, but the order is not fixed. A half size
- * must be finite and not negative to be valid. */
+ * that is negative or not finite meets nothing. */
 CAROM_API carom_status carom_bvh_cast(const carom_bvh *bvh, carom_ray ray, carom_vector half_size,
                                       const carom_query_filter *filter,
                                       float (*visit)(void *context, uint32_t id, float max_t), void *context);

@@ -59,7 +59,7 @@ static box_size typical_of_points(item_source source, const kd_point *points, ui
 }
 
 /* Writes the centre and the class of each item of a block. A point's label is its index, with its layer above. Returns
- * the bits that any class has. The loop is written so that compilers vectorise it. */
+ * the bitwise OR of the classes. The loop is written so that compilers vectorise it. */
 static uint32_t describe_block(const gathered_block *restrict block, uint32_t count, uint32_t layer, box_size typical,
                                kd_point *restrict points, uint8_t *restrict classes) {
     uint32_t in_any = 0, wide[BUILD_BLOCK];
@@ -169,7 +169,7 @@ uint32_t carom_bulk_build(forest *out, node *nodes, uint32_t first, const build_
         count += out->counts[lowest_bit(left)] = input->counts[lowest_bit(left)];
     if (count == 0) return first;
 
-    /* The nodes to come take more room than the scratch of the sorts, and lend it. */
+    /* The sorts use the memory of the nodes that are not yet built, which is always large enough. */
     kd_point *const points = input->scratch, *const spare = (kd_point *)(void *)&nodes[first];
     uint32_t *const words = (uint32_t *)(void *)(spare + count);
     const kd_scratch scratch = {spare, words, (uint8_t *)(words + count)};

@@ -25,7 +25,7 @@ typedef struct bvh_source {
 } bvh_source;
 
 struct carom_bvh {
-    const bvh_source *source; /* NULL if this begins a fixed_set */
+    const bvh_source *source; /* NULL if this is the first member of a fixed_set */
     uint32_t not_box_bits;    /* as in a tree_view */
 };
 
@@ -45,7 +45,8 @@ typedef struct query_scope {
     float_mode host;
 } query_scope;
 
-/* False if there is no bvh, or the filter is too small to be one. As in carom_options, a size of 0 is the first. */
+/* False if there is no bvh, or the filter is too small to be one. As in carom_options, a size of 0 means the struct's
+ * first version. */
 CAROM_INLINE bool set_scope(query_scope *scope, const carom_bvh *bvh, const carom_query_filter *filter) {
     static const carom_query_filter all = CAROM_QUERY_FILTER_ALL;
     if (!bvh || (filter && filter->size != 0 && filter->size < sizeof *filter)) return false;
@@ -54,7 +55,7 @@ CAROM_INLINE bool set_scope(query_scope *scope, const carom_bvh *bvh, const caro
     return true;
 }
 
-/* The trees of a fixed set; NULL if it is none, or if the filter leaves nothing of it. */
+/* The trees of a fixed set. NULL for a world, for an empty set, or if the filter leaves out layer 0 or category 1. */
 CAROM_INLINE const tree_view *fixed_trees(const query_scope *scope) {
     if (scope->bvh->source || !(scope->filter->layers & scope->filter->categories & 1)) return NULL;
     const tree_view *const trees = &as_fixed_set(scope->bvh)->trees;
@@ -112,7 +113,7 @@ CAROM_INLINE carom_shape read_shape(const carom_bvh *bvh, const leaf_view *leaf,
     return set->shape;
 }
 
-/* The same in any floating-point mode. */
+/* Tests the bits, so the answer is the same in any floating-point mode. */
 CAROM_INLINE bool are_all_finite(const float *values, uint32_t count) {
     uint32_t largest = 0;
     CAROM_UNROLL

@@ -120,7 +120,7 @@ static void move_children(dynamic_tree *self, uint32_t from, uint32_t lanes, uin
     }
 }
 
-/* A box that looks for a node, and how it judges them. */
+/* A box to be inserted, and the terms of its cost of insertion. */
 typedef struct placement {
     carom_aabb box;
     axis_weights weights;

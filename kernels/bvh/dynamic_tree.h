@@ -37,8 +37,8 @@ bool carom_dynamic_tree_insert(dynamic_tree *self, uint32_t layer, item_source s
 
 void carom_dynamic_tree_remove(dynamic_tree *self, uint32_t layer, uint32_t record);
 
-/* Gives every item its bounds and its owner's bits anew, and keeps the shape of the trees. For when all have moved
- * alike. */
+/* Gives every item its bounds and its owner's bits anew, and keeps the shape of the trees. It suits items that have all
+ * moved by the same offset. */
 void carom_dynamic_tree_refit(dynamic_tree *self, item_source source);
 
 /* Empties an item's lane in any forest, which it finds by the item's bounds. False if it gave up, because very many

@@ -7,7 +7,7 @@ enum {
     TASK_SHAPES = 1 << 14 /* shapes that one task bounds */
 };
 
-/* One block holds this, then the leaves, and then any shapes. The nodes are another. */
+/* One allocation holds this struct, then the leaves, and then any shapes. The nodes have their own. */
 typedef struct owned_set {
     fixed_set set;
     host_link host;
@@ -82,7 +82,7 @@ static void run_bounds_task(void *data, uint32_t index) {
         bound_block(self, first, min_u32(end - first, SHAPE_BLOCK));
 }
 
-/* Returns how many are left. */
+/* Moves the valid items to the front, and returns how many there are. */
 static uint32_t drop_invalid(sah_box *items, uint32_t count) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -8,9 +8,9 @@
 #include "tree.h"
 
 enum {
-    KD_LARGE_PART = 512,
-    KD_WAYS = 16,   /* the most parts that one sort makes */
-    KD_SAMPLES = 8, /* a part's extent is judged from at least this many points */
+    KD_LARGE_PART = 512, /* from this size on, a hurried sort makes KD_WAYS parts at once */
+    KD_WAYS = 16,        /* the most parts that one sort makes */
+    KD_SAMPLES = 8,      /* a part's extent is judged from at least this many points */
     KD_MOST_BINS = 128,
     KD_REFINEMENTS = 4 /* times that a crowded bin with a cut in it is sorted again */
 };
@@ -105,7 +105,8 @@ CAROM_OUTLINE uint32_t sort_into_bins(const kd_point *from, kd_point *to, uint32
     return crowded_count;
 }
 
-/* Where a bin's points all agree on the axis, as on a grid, it goes on along another. */
+/* Sorts the points into bins, and then sorts again each crowded bin that holds a cut. Where a bin's points all agree on
+ * the axis, as on a grid, it goes on along another. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
 CAROM_OUTLINE void cut_points(const kd_context *context, kd_point *from, kd_point *to, uint32_t count, kd_extent along,
                               kd_cuts cuts, uint32_t refinements) {

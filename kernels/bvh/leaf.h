@@ -1,4 +1,4 @@
-/* The trees that a query is shown, and how their leaves are stored. */
+/* The trees that a query traverses, and how their leaves are stored. */
 #ifndef CAROM_BVH_LEAF_H
 #define CAROM_BVH_LEAF_H
 
@@ -15,7 +15,8 @@ CAROM_INLINE uint32_t fields_in_leaf(leaf_format format) {
     return format == PACKED_TRIANGLES ? TRIANGLE_FIELDS : format == PACKED_SPHERES ? SPHERE_FIELDS : BOX_FIELDS;
 }
 
-/* The position of a packed leaf is the number of items before it, and below that its own count less one. */
+/* A packed leaf's position has the number of items before it in its high bits, and its own count less one in the low
+ * LEAF_COUNT_BITS. */
 enum { LEAF_COUNT_BITS = 4, LARGEST_LEAF = 1 << LEAF_COUNT_BITS };
 
 /* Spheres are so cheap to test that larger leaves pay. */

@@ -4,18 +4,19 @@
 
 enum {
     FEW_NEIGHBORS = 32,   /* up to this many are kept sorted, which takes no branch; more are kept in a heap */
-    SORTED_BLOCK = 8,     /* of those that are held in registers at once */
+    SORTED_BLOCK = 8,     /* sorted ranks that are held in registers at once */
     STACK_NEIGHBORS = 256 /* distances for which there is room on the stack */
 };
 
-/* A neighbour's rank is the bits of its distance, and below those its id. */
+/* A neighbour's rank has the bits of its distance in the high half, and its id in the low half. NO_RANK is above every
+ * rank, and is +infinity as a double. */
 #define NO_RANK UINT64_C(0x7FF0000000000000)
 
 typedef struct nearest_query {
     ordered_traversal traversal;
     query_scope scope;
     float max_distance;
-    uint64_t least, worst; /* a neighbour is kept if its rank is at least the one, and below the other */
+    uint64_t least, worst; /* a neighbour is kept if least <= rank < worst */
     uint32_t k, found;
     double sorted[FEW_NEIGHBORS]; /* ranks: as doubles they order the same, and have a minimum with no branch */
     uint32_t *heap_ids;
@@ -69,7 +70,7 @@ CAROM_INLINE uint64_t sorted_rank(const nearest_query *self, size_t at) {
     return rank;
 }
 
-/* Each rank passes along the sorted ones, and at each place the higher of the two goes on. */
+/* An insertion sort with no branch: at each place the lower rank stays, and the higher moves on to the next. */
 CAROM_INLINE void keep_sorted(nearest_query *self, uint64_t *ranks, uint32_t count) {
     for (uint32_t first = 0; first < self->k; first += SORTED_BLOCK) {
         double kept[SORTED_BLOCK];
@@ -107,9 +108,9 @@ static void keep_ranks(nearest_query *self, uint64_t *ranks, uint32_t count) {
     set_limit(self);
 }
 
-/* Plain doubles are within 2^-30 of the gap, unless the point is all but on the sphere. Then, and on
- * overflow, this is infinite. */
-CAROM_INLINE float distance_if_clear(const float *sphere, const double point[3]) {
+/* The distance to a sphere in plain doubles, within 2^-30 of itself. Returns infinity if the point is too near the
+ * surface for that, or on overflow. */
+CAROM_INLINE float estimate_sphere_gap(const float *sphere, const double point[3]) {
     const double x = (double)sphere[X] - point[X], y = (double)sphere[Y] - point[Y], z = (double)sphere[Z] - point[Z];
     const double length = sqrt(x * x + y * y + z * z), gap = length - (double)sphere[RADIUS];
     if (gap > length * 0x1p-20) return max_f32((float)gap, 0x1p-149f);
@@ -117,13 +118,13 @@ CAROM_INLINE float distance_if_clear(const float *sphere, const double point[3])
 }
 
 static float distance_to_sphere(const float *sphere, const float *point) {
-    const float distance = distance_if_clear(sphere, (const double[]){point[X], point[Y], point[Z]});
+    const float distance = estimate_sphere_gap(sphere, (const double[]){point[X], point[Y], point[Z]});
     return distance < INFINITY ? distance
                                : min_f32(carom_distance_to_point(CAROM_SHAPE_SPHERE, sphere, point), FLT_MAX);
 }
 
-/* The error of a distance may grow with the size of the shape. It is raised to what the key of its bounds proves, so
- * that leaving a node out never changes the result. */
+/* The error of a distance may grow with the size of the shape. So a distance is raised to the lower bound that the key
+ * of the shape's box gives, and then leaving a node out never changes the result. */
 CAROM_INLINE float distance_to_shape(carom_shape shape, const float *fields, const float *point, float key) {
     if (shape == CAROM_SHAPE_SPHERE) return distance_to_sphere(fields, point);
     const float proven = sqrtf(max_f32(min_f32(key, FLT_MAX) - FLT_MIN, 0)) * (1 - 0x1p-21f);
@@ -159,7 +160,8 @@ CAROM_OUTLINE bool rank_sphere(nearest_query *self, uint32_t lane, uint32_t id, 
     return is_admitted(self, *rank, CAROM_SHAPE_SPHERE, sphere);
 }
 
-/* Their distances are so cheap that all are worked out, and then kept together. Most searches have no conditions. */
+/* Distances to spheres are so cheap that all in a leaf are computed, and then inserted together. Most searches have no
+ * max_distance and no accept. */
 static void visit_spheres(nearest_query *self, uint32_t lanes) {
     const leaf_view leaf = self->traversal.leaf;
     const double point[3] = {self->traversal.ray[X], self->traversal.ray[Y], self->traversal.ray[Z]};
@@ -170,7 +172,7 @@ static void visit_spheres(nearest_query *self, uint32_t lanes) {
         const uint32_t lane = lowest_bit(lanes), id = leaf.items[lane] & ITEM_INDEX_MASK;
         float sphere[SPHERE_FIELDS];
         read_lane(&leaf, lane, SPHERE_FIELDS, sphere);
-        const float distance = distance_if_clear(sphere, point);
+        const float distance = estimate_sphere_gap(sphere, point);
         if (admits_all && distance < INFINITY)
             ranks[kept++] = (uint64_t)float_bits(distance) << 32 | id;
         else
@@ -179,7 +181,7 @@ static void visit_spheres(nearest_query *self, uint32_t lanes) {
     keep_ranks(self, ranks, kept);
 }
 
-/* Each may lower the limit, and spare the next its distance. */
+/* Visits the nearest box first. Each shape may lower the limit, so that later distances need not be computed. */
 static void visit_shapes(nearest_query *self, uint32_t lanes) {
     ordered_traversal *const traversal = &self->traversal;
     while (lanes) {
@@ -197,9 +199,9 @@ static void visit_shapes(nearest_query *self, uint32_t lanes) {
 
 static bool traverse_around_point(void *data, const tree_view *in) {
     nearest_query *const self = data;
-    ordered_function *const go_on = current_bvh_functions()->next_for_point;
+    ordered_function *const resume = current_bvh_functions()->next_for_point;
     start_in_order(&self->traversal, in);
-    for (uint32_t lanes; (lanes = next_in_order(&self->traversal, in, go_on)) != 0;)
+    for (uint32_t lanes; (lanes = next_in_order(&self->traversal, in, resume)) != 0;)
         (in->format == PACKED_SPHERES ? visit_spheres : visit_shapes)(self, lanes);
     return true;
 }
@@ -229,8 +231,9 @@ static uint32_t find_neighbors(nearest_query *self, uint32_t k, uint32_t *ids, v
     return self->found;
 }
 
-/* If the caller has no room for distances, they go on the stack. If they do not fit there either, half of the ids that
- * are still to be found lend their room, and the search is repeated for those. */
+/* If the caller has no room for distances, they go on the stack. If they do not fit there either, a search finds half
+ * of the remaining neighbours, with their distances in the other half of ids, and the next search goes on from its last
+ * rank. */
 CAROM_OUTLINE uint32_t find_nearest(nearest_query *self, uint32_t k, uint32_t *ids, float *distances) {
     if (k == 0 || !are_all_finite(self->traversal.ray, 3) || !(self->max_distance >= 0)) return 0;
     self->max_distance = fabsf(self->max_distance);

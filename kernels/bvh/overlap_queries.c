@@ -53,8 +53,9 @@ static bool aim_at_sphere(region_traversal *traversal, const float *sphere) {
     return are_all_finite(sphere, SPHERE_FIELDS) && sphere[RADIUS] >= 0;
 }
 
-/* A box around one end moves to the other. That holds far less than the bounds do, if the capsule is long and lies
- * askew. The box is widened by the rounding of the move. False if the move overflows. */
+/* Makes the region the path of a box that moves from a to b. For a long diagonal capsule or segment, that is far
+ * smaller than its bounds. The box is widened by the rounding of the move. If the move overflows, it returns false and
+ * leaves the region as it was. */
 static bool aim_along(region_traversal *traversal, const float a[3], const float b[3], float radius) {
     float ray[RAY_FIELDS] = {0}, half_size[4] = {0};
     for (uint32_t k = 0; k < 3; k++) {
@@ -102,7 +103,8 @@ static bool is_in_frustum(region_traversal *traversal, const leaf_view *leaf, ui
 
 /* The distance is moved by its share of the error of a height, and by what underflow can lose. */
 static culling_plane culling_plane_of(const float *plane) {
-    const float distance = plane[PLANE_DISTANCE], margin = fabsf(distance) * 0x1p-20f + 4 * FLT_MIN;
+    const float longest = max_f32(max_f32(fabsf(plane[X]), fabsf(plane[Y])), fabsf(plane[Z]));
+    const float distance = plane[PLANE_DISTANCE], margin = fabsf(distance) * 0x1p-20f + (4 + longest) * FLT_MIN;
     culling_plane result = {{plane[X], plane[Y], plane[Z]}, distance - margin, distance + margin, {0, 0, 0}};
     for (uint32_t k = 0; k < 3; k++)
         result.corner[k] = plane[k] == 0 ? BOX_FIELDS : plane[k] < 0 ? BOX_MIN + k : BOX_MAX + k;

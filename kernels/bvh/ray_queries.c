@@ -8,7 +8,7 @@ CAROM_INLINE uint64_t rank_of(carom_ray_hit hit) { return (uint64_t)float_bits(h
 
 typedef struct ray_query ray_query;
 
-/* What is done with one lane of a leaf, whose object is seen but for the filter's accept. */
+/* Handles one lane of a leaf. Its object has passed the filter's layers and categories, but not yet its accept. */
 typedef void lane_visitor(ray_query *query, const leaf_view *leaf, uint32_t lane, uint32_t id);
 
 struct ray_query {
@@ -25,10 +25,10 @@ struct ray_query {
 
 /* Returns false if the query has its answer. format is a constant where that pays, and else the view's. */
 CAROM_INLINE bool visit_nearest_first(ray_query *query, const tree_view *in, leaf_format format,
-                                      ordered_function *go_on, lane_visitor *visit) {
+                                      ordered_function *resume, lane_visitor *visit) {
     ordered_traversal *const traversal = &query->traversal;
     start_in_order(traversal, in);
-    for (uint32_t lanes; (lanes = next_in_order(traversal, in, go_on)) != 0;) {
+    for (uint32_t lanes; (lanes = next_in_order(traversal, in, resume)) != 0;) {
         const leaf_view leaf = {traversal->leaf.fields, traversal->leaf.items, traversal->leaf.count, format};
         while (lanes) {
             const uint32_t lane = take_nearest(traversal, &lanes);
@@ -52,10 +52,10 @@ CAROM_OUTLINE float time_by_kernel(const ray_query *query, uint32_t lane) {
 }
 
 CAROM_INLINE double dot_of(const double a[3], const double b[3]) { return a[X] * b[X] + a[Y] * b[Y] + a[Z] * b[Z]; }
-CAROM_INLINE double size_of_vector(const double a[3]) { return fabs(a[X]) + fabs(a[Y]) + fabs(a[Z]); }
+CAROM_INLINE double sum_of_magnitudes(const double a[3]) { return fabs(a[X]) + fabs(a[Y]) + fabs(a[Z]); }
 
-/* What is left of estimate_triangle_time for a certain hit, with its operations in the same order: a third of the work.
- * NaN if that estimate would not be accurate. */
+/* The part of estimate_triangle_time that a certain hit still needs, which is a third of the work. Its operations must
+ * stay in the same order, so that t has the same bits. NaN if that estimate would not be accurate. */
 CAROM_INLINE float time_of_certain_hit(const float *ray, const leaf_view *leaf, uint32_t lane) {
     float corners[TRIANGLE_FIELDS];
     read_lane(leaf, lane, TRIANGLE_FIELDS, corners);
@@ -71,9 +71,9 @@ CAROM_INLINE float time_of_certain_hit(const float *ray, const leaf_view *leaf, 
     for (uint32_t k = 0; k < 3; k++)
         normal[k] = ca[(k + 1) % 3] * ab[(k + 2) % 3] - ca[(k + 2) % 3] * ab[(k + 1) % 3];
     const double height = dot_of(normal, offset), rate = dot_of(normal, direction);
-    const double edges = size_of_vector(ab) + size_of_vector(ca), least = edges * edges * 0x1p-19;
+    const double edges = sum_of_magnitudes(ab) + sum_of_magnitudes(ca), least = edges * edges * 0x1p-19;
     const bool is_accurate =
-        fabs(height) > least * size_of_vector(offset) && fabs(rate) > least * size_of_vector(direction);
+        fabs(height) > least * sum_of_magnitudes(offset) && fabs(rate) > least * sum_of_magnitudes(direction);
     return is_accurate ? max_f32((float)(-height / rate), 0x1p-149f) : standard_nan();
 }
 
@@ -177,7 +177,7 @@ static bool visit_nodes(void *data, const tree_view *in) {
     return visit_nearest_first(query, in, NODE_LEAVES, current_bvh_functions()->next_among_nodes, query->visit_lane);
 }
 
-/* A tame ray has its own traversal of each format but that of packed bounds. */
+/* A tame ray has a traversal of its own for each leaf format except PACKED_BOUNDS. */
 CAROM_INLINE void run_ray(ray_query *query, lane_visitor *visit) {
     query->visit_lane = visit;
     const carom_bvh *const bvh = query->scope.bvh;

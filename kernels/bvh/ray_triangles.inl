@@ -1,7 +1,8 @@
 /* A tame ray against a vector of triangles: a float filter that finds most misses, and most hits too.
  *
  * Space is sheared so that the ray runs along an axis through the origin, as in Woop, Benthin and Wald, "Watertight
- * ray/triangle intersection" (2013). The ray's line then meets a triangle if the origin is inside its shadow. */
+ * ray/triangle intersection" (2013). The ray's line then meets a triangle if the origin is inside its shadow: its
+ * projection along that axis. */
 #ifndef CAROM_BVH_RAY_TRIANGLES_INL
 #define CAROM_BVH_RAY_TRIANGLES_INL
 
@@ -16,9 +17,9 @@ typedef struct sheared_ray {
 CAROM_INLINE void shear_ray(sheared_ray *out, const float *ray) {
     static const uint8_t in_turn[] = {X, Y, Z, X, Y};
     const float *const direction = ray + RAY_DIRECTION;
-    const uint32_t of_two = fabsf(direction[Y]) > fabsf(direction[X]);
+    const uint32_t x_or_y = fabsf(direction[Y]) > fabsf(direction[X]);
     const uint32_t is_z = fabsf(direction[Z]) > max_f32(fabsf(direction[X]), fabsf(direction[Y]));
-    const uint32_t fastest = max_u32(of_two, Z * is_z);
+    const uint32_t fastest = max_u32(x_or_y, Z * is_z);
     out->axes[Z] = fastest;
     out->origin[Z] = ray[RAY_ORIGIN + fastest];
     out->time_scale = (1 - SLAB_MARGIN) / direction[fastest];

@@ -8,7 +8,7 @@
 #include "functions.h"
 
 enum {
-    TASK_ITEMS = 4096, /* a task builds the whole subtree of at most this many items, or one node above those */
+    TASK_ITEMS = 4096, /* a task builds the whole subtree of at most this many items, or else just one node */
 
     /* From this depth on, splits are even. The largest of eight parts then has at most 4 / 11 of the items, so 16 more
      * levels bring 2^26 items down to a leaf, whatever their places. */
@@ -45,7 +45,8 @@ CAROM_OUTLINE uint32_t list_children(const sah_builder *self, subtree parent, su
     return count;
 }
 
-/* Returns how much the lane needs to be split: by its area, or by its count where splits are even. */
+/* Writes one lane of a draft, and returns its priority for the next split: its area, or its count where splits are even
+ * or it has no area. */
 static double set_part(node *draft, uint32_t lane, const sah_box *box, uint32_t first, uint32_t count, bool evenly) {
     double sides[3];
     for (uint32_t k = 0; k < 3; k++) {
@@ -68,20 +69,20 @@ CAROM_OUTLINE void draft_node(const sah_builder *self, subtree range) {
     clear_lanes(draft, 0, NODE_WIDTH);
     draft->children[0] = range.first;
     draft->layers[0] = range.count;
-    double needs[NODE_WIDTH] = {0};
+    double priorities[NODE_WIDTH] = {0};
     CAROM_KEEP_LOOP
     for (uint32_t lanes = 1; lanes < NODE_WIDTH; lanes++) {
         uint32_t largest = lanes;
         CAROM_KEEP_LOOP
         for (uint32_t lane = 0; lane < lanes; lane++)
-            if (draft->layers[lane] > input->leaf_size && needs[lane] >= needs[largest]) largest = lane;
+            if (draft->layers[lane] > input->leaf_size && priorities[lane] >= priorities[largest]) largest = lane;
         if (largest == lanes) break;
         const uint32_t first = draft->children[largest], count = draft->layers[largest];
         sah_halves halves;
         self->functions->sah_split(input->items + first, count, input->leaf_size, evenly, &halves);
         const uint32_t left = halves.left_count;
-        needs[largest] = set_part(draft, largest, &halves.left, first, left, evenly);
-        needs[lanes] = set_part(draft, lanes, &halves.right, first + left, count - left, evenly);
+        priorities[largest] = set_part(draft, largest, &halves.left, first, left, evenly);
+        priorities[lanes] = set_part(draft, lanes, &halves.right, first + left, count - left, evenly);
     }
     for (uint32_t lane = 0; lane < NODE_WIDTH; lane++)
         if (draft->layers[lane] > 0 && draft->layers[lane] <= input->leaf_size)

@@ -14,9 +14,9 @@ enum {
     SAH_WORDS = sizeof(sah_box) / sizeof(float),
     SAH_MINUS_MAX = offsetof(sah_box, minus_max) / sizeof(float),
     SAH_VECTORS = SAH_WORDS / LANES,
-    MOST_SAMPLES = 256,
-    SMALL_RANGE = 64, /* up to this many items are all looked at, and split by their centres only */
-    FEW_BINS = 8,     /* for a small range */
+    MOST_SAMPLES = 256, /* more find better planes, but take longer and more stack */
+    SMALL_RANGE = 64,   /* up to this many items are all looked at, and split by their centres only */
+    FEW_BINS = 8,       /* for a small range */
     MOST_BINS = 16,
     CRITERIA = 6 /* three centres, and then three lengths */
 };
@@ -73,7 +73,7 @@ typedef struct sah_sample {
     float low[CRITERIA], high[CRITERIA];
 } sah_sample;
 
-/* Fills in the three criteria from first on. */
+/* Fills in the centres if first is 0, and the lengths if it is 3. */
 CAROM_INLINE void measure_sample(const sah_box *items, sah_sample *sample, uint32_t first) {
     vfloat least[SAH_WORDS];
     CAROM_UNROLL
@@ -169,9 +169,10 @@ CAROM_INLINE vfloat cost_of_side(const sah_box *boxes, vint counts, sah_measure 
     return by.evenly ? to_float(counts) : mul(area, to_float(int_add(rounded, counts)));
 }
 
-/* A choice is the bits of a cost, which order as it does, with the criterion and the bin in place of the lowest. */
+/* A choice is the bits of a cost, with the criterion and the bin in the lowest seven. So the least choice is the
+ * cheapest plane. */
 #define NO_CHOICE UINT32_C(0x7FFFFFFF)
-enum { CHOICES = 8 * MOST_BINS };
+enum { CHOICES = 8 * MOST_BINS }; /* CRITERIA, rounded up to a power of two, times the bins */
 
 CAROM_INLINE vint best_choices(const sah_sweep *sweep, uint32_t bins, uint32_t total, uint32_t criterion,
                                sah_measure by, vint best) {

@@ -1,9 +1,9 @@
 /* A ray, or a box that moves along one, made ready for the slab test (Kay and Kajiya, 1986).
  *
  * The test computes the time at a face as (face - origin) * scale. The difference and the scale are each rounded by at
- * most 2^-21 of themselves, also where the scale is subnormal, so the margin below puts an entry before the true time
+ * most 2^-21 of themselves, also where the scale is subnormal, so SLAB_MARGIN puts an entry before the true time
  * and an exit after it. Rounding the product keeps that order, even through overflow. The difference cannot overflow
- * while the origin is within the reach below; an axis on which it is not gets a NaN scale, and so rules nothing out. */
+ * while the origin is within SLAB_REACH; an axis on which it is not gets a NaN scale, and so rules nothing out. */
 #ifndef CAROM_BVH_SLABS_H
 #define CAROM_BVH_SLABS_H
 
@@ -45,8 +45,9 @@ CAROM_INLINE void aim_slabs(slab_ray *restrict out, const float *restrict ray, c
     }
 }
 
-/* A tame ray needs none of those precautions: it moves, and its origin, its direction and the reciprocals of that are
- * within the reach. The tests are on bits, which order as sizes do, with NaN above infinity. */
+/* A tame ray needs none of the precautions of aim_slabs: its direction is not zero, its limit is valid, and its origin,
+ * its direction and the reciprocal of each non-zero component are within SLAB_REACH. The tests are on bits, which order
+ * as sizes do, with NaN above infinity. */
 CAROM_INLINE bool is_tame_ray(const float *ray) {
     uint32_t largest = 0, least = UINT32_MAX; /* of the coordinates that are not 0 */
     CAROM_UNROLL

@@ -8,7 +8,7 @@ enum {
     SORT_WORDS = 2048,            /* of stack: a bitmap, or room for ids */
     BITMAP_IDS = 32 * SORT_WORDS, /* the span of the bitmap */
     BITS_PER_ID = 64,             /* a sparser bitmap takes longer to read than a radix sort takes */
-    FEW_IDS = 8,
+    FEW_IDS = 8,                  /* are sorted by insertion */
     DIGIT_BITS = 8
 };
 

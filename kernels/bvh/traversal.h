@@ -5,7 +5,7 @@
 #include "leaf.h"
 #include "slabs.h"
 
-/* The most hits that a traversal reports at once. That of many boxes keeps two lists of this length for each level. */
+/* The most hits that a traversal reports at once. A box_traversal keeps two lists of this length for each level. */
 enum { HIT_BLOCK = 128 };
 
 /* Probe probes[i] touches the bounds of items[i]. Returns false to stop the traversal. */
@@ -91,8 +91,8 @@ typedef struct ordered_traversal {
     pending_child stack[(NODE_WIDTH - 1) * MAX_DEPTH + 2 * NODE_WIDTH];
 } ordered_traversal;
 
-/* Takes up the nearest child that waits. Returns a bit for each lane of the next leaf that may be within the limit, or
- * 0 at the end. */
+/* Resumes the traversal at the top of its stack. Returns a bit for each lane of the next leaf that may be within the
+ * limit, or 0 at the end. */
 typedef uint32_t ordered_function(ordered_traversal *traversal, const tree_view *in);
 
 /* A view has at least one root. */
@@ -104,13 +104,14 @@ CAROM_INLINE void start_in_order(ordered_traversal *self, const tree_view *in) {
         self->stack[in->root_count - 1 - i] = (pending_child){in->roots[i], 0};
 }
 
-CAROM_INLINE uint32_t next_in_order(ordered_traversal *self, const tree_view *in, ordered_function *go_on) {
+CAROM_INLINE uint32_t next_in_order(ordered_traversal *self, const tree_view *in, ordered_function *resume) {
     for (; self->waiting > 0; self->waiting--)
-        if (self->stack[self->waiting - 1].key <= self->limit) return go_on(self, in);
+        if (self->stack[self->waiting - 1].key <= self->limit) return resume(self, in);
     return 0;
 }
 
-/* Takes the lane with the least key out of some. A key is never negative, so its bits order as it does. */
+/* Returns the lane in *lanes that has the least key, and clears its bit. A key is never negative, so its bits order as
+ * it does. */
 CAROM_INLINE uint32_t take_nearest(const ordered_traversal *self, uint32_t *lanes) {
     uint32_t nearest = lowest_bit(*lanes);
     for (uint32_t left = *lanes & (*lanes - 1); left; left &= left - 1)

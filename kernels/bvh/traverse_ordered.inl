@@ -76,9 +76,8 @@ CAROM_INLINE void prefetch_child(const tree_view *in, leaf_format format, uint32
         prefetch_ahead(NULL, (as_node ^ ((as_node ^ as_packed) & is_packed)) + at);
 }
 
-/* Puts all children on the stack by falling key, with no branch: a child's place is the number of larger keys. The
- * lanes that were left out count as the least, and so come to lie above the others, where the caller does not count
- * them. */
+/* Puts all children on the stack by falling key, with no branch: a child's place is the number of larger keys. Lanes
+ * that failed the test get the least keys, so they land past the new top of the stack. */
 CAROM_INLINE void push_in_order(pending_child *top, const node *in, const float keys[NODE_WIDTH],
                                 const node_test *test) {
     uint32_t distinct[NODE_WIDTH], places[NODE_WIDTH], pairs[2 * NODE_WIDTH];
@@ -118,7 +117,7 @@ CAROM_INLINE vmask may_hit_spheres(const float *ray, vfloat limit, const leaf_vi
     return not(filter_sphere_ray(in, 3).certain);
 }
 
-/* A sphere is within a distance d if its centre is within d + radius. The margin covers 9u. */
+/* A sphere is within a distance d if its centre is within d + radius. The margin covers 9 x 2^-24. */
 CAROM_INLINE vmask may_reach_spheres(const ordered_probe *probe, vfloat reach, const leaf_view *leaf, uint32_t lane) {
     vfloat sphere[SPHERE_FIELDS], offset[3];
     load_rows(rows_of_leaf(leaf), SPHERE_FIELDS, lane, sphere);
@@ -164,7 +163,7 @@ CAROM_INLINE uint32_t test_leaf(ordered_traversal *self, const ordered_probe *pr
 /* Up to this many children are put in order by comparing. Those branches are well predicted for rays that are alike. */
 enum { FEW_CHILDREN = 4 };
 
-/* Pushes all children that a test let through but the nearest, which it returns. There is at least one. */
+/* Returns the nearest child that passed the test, and pushes the others. At least one passed. */
 CAROM_INLINE uint32_t descend(const tree_view *in, ordered_kind kind, leaf_format format, const node *parent,
                               const float keys[NODE_WIDTH], const node_test *test, pending_child **top) {
     uint32_t left = test->bits;
@@ -194,6 +193,7 @@ CAROM_INLINE uint32_t descend(const tree_view *in, ordered_kind kind, leaf_forma
     return near.reference;
 }
 
+/* The loop of every ordered_function. kind is a constant. */
 CAROM_INLINE uint32_t next_leaf(ordered_traversal *self, const tree_view *in, ordered_kind kind, leaf_format format) {
     const ordered_probe probe = probe_of(self, kind);
     sheared_ray sheared;

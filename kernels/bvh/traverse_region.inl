@@ -6,13 +6,14 @@
 
 #include "lanes.inl"
 
+/* Inner nodes go breadth first up to BREADTH_ROOM. The rest of their list is the depth-first stack. */
 enum { LEAF_ROOM = 128, BREADTH_ROOM = 512, INNER_ROOM = BREADTH_ROOM + (NODE_WIDTH - 1) * MAX_DEPTH + 2 * NODE_WIDTH };
 
 /* A corner is moved by this share of each coordinate, which is four times the error of a dot product with it. */
 #define CORNER_MARGIN 0x1p-20f
 
-/* The lanes in which a front corner is in front of every plane: possibly if outward, and else certainly. The error is
- * made up for by moving the corner, so an infinite face needs no care. */
+/* The lanes in which a front corner is in front of every plane: with outward, the lanes where it may be, and without,
+ * the lanes where it certainly is. The error is made up for by moving the corner, so an infinite face needs no care. */
 CAROM_INLINE vmask passes_planes(const region_traversal *self, box_rows boxes, uint32_t lane, bool outward) {
     vfloat corners[BOX_FIELDS + 1];
     CAROM_UNROLL
@@ -65,7 +66,7 @@ CAROM_INLINE vmask may_touch(const region_traversal *self, region_kind kind, box
     return valid_boxes_touch(probe, box, 3);
 }
 
-/* Of those, the ones that certainly do. */
+/* Of the lanes that may_touch returns, the ones whose boxes certainly touch the region. */
 CAROM_INLINE vmask must_touch(const region_traversal *self, region_kind kind, box_rows boxes, uint32_t lane) {
     if (kind == REGION_PLANES) return passes_planes(self, boxes, lane, false);
     if (kind != REGION_BALL) return always();
@@ -111,6 +112,7 @@ CAROM_OUTLINE uint32_t confirm_lanes(region_traversal *self, leaf_view leaf, box
     return confirmed;
 }
 
+/* Appends the leaf's hits to the count items, and returns the new count. */
 CAROM_INLINE uint32_t append_leaf(region_traversal *self, region_kind kind, const tree_view *in, leaf_format format,
                                   uint32_t reference, uint32_t *items, uint32_t count) {
     const leaf_view leaf = open_leaf(in, format, reference);

@@ -4,8 +4,8 @@
 
 #include "size_class.h"
 
-/* A leaf holds items. An item's low bits are an index that no other item of the forest has; the rest are the owner's.
- */
+/* A leaf holds items. An item's low bits are an index that no other item of the forest has; the high bits are the
+ * owner's to use. */
 enum { ITEM_INDEX_BITS = 26 };
 #define ITEM_INDEX_MASK ((UINT32_C(1) << ITEM_INDEX_BITS) - 1)
 
@@ -44,7 +44,7 @@ typedef struct node {
 
 CAROM_INLINE uint32_t position_of(uint32_t reference) { return reference & ~IS_LEAF; }
 
-/* Built in bulk, the most items need 9 levels. A tree that insertions have brought to this height is built again. */
+/* A bulk build of 2^26 items has 9 levels. A tree that insertions have brought to this height is built again. */
 enum { MAX_HEIGHT = 11 };
 
 /* A tree whose leaves are nodes too, and are all equally deep, as in a B-tree. */
@@ -91,7 +91,7 @@ CAROM_INLINE void clear_lanes(node *in, uint32_t first, uint32_t end) {
     }
 }
 
-/* Builds bring infinity this near, so that sums and differences of a few coordinates are finite. */
+/* Builds clamp coordinates to this size, so that sums and differences of a few coordinates are finite. */
 #define FAR_AWAY 0x1p124f
 
 CAROM_INLINE float made_finite(float value) { return max_f32(min_f32(value, FAR_AWAY), -FAR_AWAY); }

@@ -3,7 +3,7 @@
 
 enum {
     QUERIES_PER_BUILD = 5, /* a build costs about as much as this many scans */
-    BUSY_MEMORY = 16       /* after this many frames in a row with fewer queries, the next are scanned too */
+    BUSY_FRAMES = 16       /* after this many frames in a row with fewer queries, the next are scanned too */
 };
 
 /* The layers that the first count forests were built for. */
@@ -17,11 +17,11 @@ static uint32_t layers_built(const query_trees *self, long count) {
 void carom_query_trees_discard(query_trees *self) {
     const bool was_busy = self->queries >= QUERIES_PER_BUILD;
     if (was_busy)
-        self->busy_lately = BUSY_MEMORY;
-    else if (self->queries > 0 && self->busy_lately > 0)
-        self->busy_lately--;
-    if (self->busy_lately == 0) self->has_clash = false;
-    self->layers_to_prepare = was_busy && self->has_clash ? layers_built(self, self->built) : 0;
+        self->busy_frames_left = BUSY_FRAMES;
+    else if (self->queries > 0 && self->busy_frames_left > 0)
+        self->busy_frames_left--;
+    if (self->busy_frames_left == 0) self->was_contended = false;
+    self->layers_to_prepare = was_busy && self->was_contended ? layers_built(self, self->built) : 0;
     self->queries = 0;
     carom_query_trees_drop(self);
 }
@@ -69,9 +69,9 @@ static long build_for_query(const carom_world *world, uint32_t layers) {
     const long queries = peek_atomic(&self->queries), built = read_atomic(&self->built);
     if (queries < QUERIES_PER_BUILD) change_atomic(&self->queries, queries, queries + 1);
     if (!(layers & ~layers_built(self, built))) return built;
-    if (self->busy_lately == 0 && queries < QUERIES_PER_BUILD) return built;
+    if (self->busy_frames_left == 0 && queries < QUERIES_PER_BUILD) return built;
     if (!change_atomic(&self->is_building, false, true)) {
-        write_atomic(&self->has_clash, true);
+        write_atomic(&self->was_contended, true);
         return built;
     }
     add_forest(world, layers);

@@ -21,9 +21,9 @@ typedef struct query_trees {
     uint32_t first_node, node_count; /* the forests' nodes, which lie after those of the resting tree */
 
     /* Recent use by queries, which decides whether to build or to scan. */
-    shared_word queries;   /* atomic: since the last step, until there are enough to pay for a build */
-    shared_word has_clash; /* atomic: a query has found another one building */
-    uint32_t busy_lately;  /* counts down the frames with few queries, since one with many */
+    shared_word queries;       /* atomic: since the last step, until there are enough to pay for a build */
+    shared_word was_contended; /* atomic: a query has found another one building */
+    uint32_t busy_frames_left; /* counts down the frames with few queries, since one with many */
     uint32_t layers_to_prepare;
 } query_trees;
 

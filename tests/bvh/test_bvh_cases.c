@@ -134,6 +134,25 @@ TEST(a_cast_is_exact_where_the_faces_of_its_box_are_not_floats) {
     carom_bvh_destroy(row);
 }
 
+TEST(a_long_normal_culls_subnormal_points_as_the_batch_kernel_does) {
+    FOR_EACH_TARGET {
+        for (uint32_t k = 0; k < 19 * 19 * 7; k++) {
+            const uint32_t a = 1 + k % 19, b = 1 + k / 19 % 19, c = 1 + k / (19 * 19);
+            const float x = ldexpf((float)a, -149), y = ldexpf((float)b, -149), z = ldexpf((float)c, -149);
+            carom_plane plane = {{0x1.99999ap60f, 0x1.333334p60f, 0}, 0};
+            plane.normal.z = (float)(-((double)plane.normal.x * a + (double)plane.normal.y * b) / c);
+            const carom_geometries point = {CAROM_SHAPE_AABB, {.aabbs = {{&x, &y, &z}, {&x, &y, &z}, 1}}};
+            carom_bvh *bvh;
+            uint32_t id, expected, found;
+            assert_ok(carom_bvh_create(NULL, &point, &bvh));
+            assert_ok(carom_aabbs_query_frustum(&point.as.aabbs, &plane, 1, &id, &expected));
+            assert_ok(carom_bvh_query_frustum(bvh, &plane, 1, NULL, &id, 1, &found));
+            assert_int_equal(found, expected);
+            carom_bvh_destroy(bvh);
+        }
+    }
+}
+
 TEST(a_mesh_is_read_through_its_stride_and_its_indices) {
     static const float vertices[4][5] = {{0, 0, 0, 9, 9}, {8, 0, 0, 9, 9}, {0, 8, 0, 9, 9}, {8, 8, NAN, 9, 9}};
     uint32_t indices[] = {1, 3, 2, 0, 1, 2, 2, 1, 0};
@@ -340,6 +359,7 @@ int main(void) {
         cmocka_unit_test(a_ray_from_inside_an_agent_that_the_filter_leaves_out_hits_the_next_thing),
         cmocka_unit_test(a_visitor_can_shorten_or_stop_a_cast_but_not_lengthen_it),
         cmocka_unit_test(a_cast_is_exact_where_the_faces_of_its_box_are_not_floats),
+        cmocka_unit_test(a_long_normal_culls_subnormal_points_as_the_batch_kernel_does),
         cmocka_unit_test(a_mesh_is_read_through_its_stride_and_its_indices),
         cmocka_unit_test(far_from_the_origin_only_bullets_that_are_cast_between_their_positions_all_hit_a_wall),
         cmocka_unit_test(too_many_shapes_are_refused_before_any_is_read),
