@@ -82,8 +82,6 @@ function(carom_add_library name)
     if(NOT MSVC)
         # A program that is linked with --gc-sections then keeps only the functions that it can reach.
         target_compile_options(${name} PRIVATE -ffunction-sections -fdata-sections)
-        # A function that starts on a cache line keeps its speed wherever the linker puts it.
-        target_compile_options(${name} PRIVATE -falign-functions=64)
     endif()
     # Sanitizers multiply the size of inlined code, and with it the compile time. Those builds check the invariants too.
     if(CMAKE_C_FLAGS MATCHES "-fsanitize")
@@ -93,6 +91,25 @@ endfunction()
 
 carom_add_library(carom ${CAROM_SOURCES})
 add_library(carom::carom ALIAS carom)
+
+# Adds flags for the sources whose path under kernels/ matches.
+function(carom_tune_sources pattern)
+    foreach(source IN LISTS CAROM_SOURCES)
+        file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+        if(name MATCHES "${pattern}")
+            set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_OPTIONS ${ARGN})
+        endif()
+    endforeach()
+endfunction()
+
+if(NOT MSVC)
+    # A vector loop that starts on a cache line keeps its speed wherever the linker puts it.
+    carom_tune_sources("_(vec128|avx2|avx512)[.]c$" -falign-functions=64)
+endif()
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_FLAGS_RELEASE MATCHES "-O3")
+    # This code is unrolled by hand where that pays. gcc's -O3 would make it larger and no faster.
+    carom_tune_sources("shapes|proximity|broadphase|bvh|world/(load|reading)" $<$<CONFIG:Release>:-O2>)
+endif()
 
 if(BUILD_SHARED_LIBS)
     target_compile_definitions(carom PUBLIC CAROM_SHARED)
