@@ -4,6 +4,8 @@
 #include "scenes/generator.h"
 #include "suites/cliff_stage.h"
 
+#include <string.h>
+
 enum { FEW_MOVERS = 1000, REPEATS = 5 };
 
 static double all_moving(cliff_stage *stage, crowd all) { return stage_steady(stage, stage_world(stage), all); }
@@ -304,6 +306,31 @@ static cliff_costs snapshots(cliff_stage *stage, uint32_t loads) {
     return (cliff_costs){times_quantile(&times, 0.5), loads ? building : copy_time(stage, other, world)};
 }
 
+typedef struct write_buffer {
+    uint8_t bytes[1 << 16];
+    size_t used;
+} write_buffer;
+
+/* Copies as fwrite does, but the disk's part is left out. */
+static bool write_and_forget(void *file, const void *bytes, size_t size) {
+    write_buffer *const buffer = file;
+    if (buffer->used + size > sizeof buffer->bytes) buffer->used = 0;
+    if (size > sizeof buffer->bytes) return false;
+    memcpy(buffer->bytes + buffer->used, bytes, size);
+    buffer->used += size;
+    return true;
+}
+
+static cliff_costs recording(cliff_stage *stage, uint32_t unused) {
+    (void)unused;
+    const crowd all = stage_crowd(stage, stage->count, 0);
+    carom_world *const world = stage_world(stage);
+    const double usual = stage_steady(stage, world, all);
+    stage_note(stage,
+               carom_world_set_recorder(world, write_and_forget, stage_allocate(stage, 1, sizeof(write_buffer))));
+    return (cliff_costs){stage_steady(stage, world, all), usual};
+}
+
 const cliff_scene cliff_scenes[] = {
     {"copy-after-spike", copy_after_spike, 0, 10000},
     {"copy-after-unload", copy_after_unload, 0, 1000000},
@@ -312,6 +339,7 @@ const cliff_scene cliff_scenes[] = {
     {"masks", moving_filters, true, 100000},
     {"all-shapes", all_shapes, false, 100000},
     {"all-shapes-flat", all_shapes, true, 100000},
+    {"recording", recording, 0, 100000},
     {"single-puts", single_puts, 0, 100000},
     {"turns-of-20", taking_turns, 20, 100000},
     {"turns-of-100", taking_turns, 100, 100000},
