@@ -36,23 +36,25 @@ CAROM_INLINE answer with_point(answer plain, vfloat x, vfloat y) {
     return plain;
 }
 
-/* The byte that WRITES_BYTE stores: 0 for a miss and 1 for a hit. With `many`, a hit becomes 2 (many shared points, or
- * on the plane) and a miss becomes 3 (invalid, and so on no side). */
-CAROM_INLINE uint8_t code_of(bool hit, bool many) { return (uint8_t)(many ? 3 - hit : hit); }
+/* The byte that WRITES_BYTE stores. With `many`, a hit has many shared points or lies on the plane, and a miss is
+ * invalid and so on no side. */
+enum { CODE_MISS, CODE_HIT, CODE_MANY_HIT, CODE_MANY_MISS };
+
+CAROM_INLINE uint8_t code_of(bool hit, bool many) { return (uint8_t)(many ? CODE_MANY_MISS - hit : hit); }
 
 /* code_of, for each lane. */
 CAROM_INLINE void store_codes(uint8_t *to, const answer *found) {
-    const vfloat one = as_float(int_splat(1)), two = as_float(int_splat(2)), three = as_float(int_splat(3));
-    const vfloat of_hit = choose(found->many, two, one), of_miss = choose(found->many, three, zero());
+    const vfloat of_hit = choose(found->many, as_float(int_splat(CODE_MANY_HIT)), as_float(int_splat(CODE_HIT)));
+    const vfloat of_miss = choose(found->many, as_float(int_splat(CODE_MANY_MISS)), zero());
     store_low_bytes(to, as_int(choose(found->hit, of_hit, of_miss)));
 }
 
 /* Whether a vector's bits fill whole bytes. */
-#define STORES_SINGLY (LANES >= 8)
+#define VECTOR_FILLS_BYTES (LANES >= 8)
 
 /* Stores the bits of the vector that starts at element `at`, after those of the vectors before it. */
 CAROM_INLINE void store_lane_bits(uint8_t *bits, size_t at, vmask mask) {
-    if (STORES_SINGLY)
+    if (VECTOR_FILLS_BYTES)
         store_little_endian(bits + at / 8, bits_of(mask), LANES / 8);
     else
         bits[at / 8] = (uint8_t)((at % 8 ? bits[at / 8] : 0U) | bits_of(mask) << at % 8);

@@ -3,7 +3,7 @@
 
 /* The most candidates that are gathered at once, and the floats of stack that they may take. More of either spread the
  * cost of a call further, but push more of the shapes out of the cache. Shapes with many fields get shorter blocks. */
-enum { CANDIDATE_BLOCK = 128, SCRATCH_FLOATS = 18 * CANDIDATE_BLOCK };
+enum { CANDIDATE_BLOCK = 128, SCRATCH_FLOATS = MAX_GROUPED_ARRAYS * CANDIDATE_BLOCK };
 _Static_assert(SCRATCH_FLOATS >= MAX_INPUTS * MAX_GROUP_LANES, "the scratch holds a group of each input of any kernel");
 
 typedef struct candidate_job {

@@ -41,7 +41,7 @@ typedef struct batch_functions {
 extern const batch_functions carom_batch_scalar, carom_batch_vec128, carom_batch_avx2, carom_batch_avx512;
 
 CAROM_INLINE const batch_functions *current_batch_functions(void) {
-    static const batch_functions *const tables[] = {FOR_EACH_TARGET(carom_batch)};
+    static const batch_functions *const tables[] = {TABLES_OF_ALL_TARGETS(carom_batch)};
     return tables[current_target()];
 }
 

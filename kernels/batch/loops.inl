@@ -19,7 +19,8 @@ enum { MANY_ARRAYS = 7, LARGE_BATCH = 1 << 17, PREFETCH_DISTANCE = 128 };
 /* An estimate of a gathered element costs about this many times one that is made in place. */
 enum { GATHERING_COST = 3 };
 
-/* A filter's loop gives way to the estimate's if it is uncertain of too many of this many first elements. */
+/* The estimate takes over a block if the filter is uncertain of more than one in GATHERING_COST of its first
+ * FILTER_SAMPLE elements. */
 enum { FILTER_SAMPLE = GROUP_LANES < 32 ? 32 : GROUP_LANES };
 
 CAROM_INLINE bool is_z_field(const kernel_layout *layout, uint32_t input) {
@@ -32,7 +33,7 @@ CAROM_INLINE bool is_z_field(const kernel_layout *layout, uint32_t input) {
 CAROM_INLINE uint32_t vectors_per_step(const kernel_layout *layout) {
     const bool is_short =
         layout->size != LONG_FILTER && layout->output == WRITES_BIT && layout->arrays <= MAX_GROUPED_ARRAYS;
-    return is_short || layout->size == UNROLLED_FILTER || !STORES_SINGLY || layout->output == WRITES_BYTE
+    return is_short || layout->size == UNROLLED_FILTER || !VECTOR_FILLS_BYTES || layout->output == WRITES_BYTE
                ? GROUP_VECTORS
                : 1;
 }
@@ -72,7 +73,7 @@ typedef struct filter_plan {
     bool is_refined, has_estimate;
 } filter_plan;
 
-/* The answers of one step, as masks and as bits. The compiler keeps only the form that is used. */
+/* The answers of one step, as masks. */
 typedef struct step_answers {
     vmask hit[GROUP_VECTORS], certain[GROUP_VECTORS];
 } step_answers;
@@ -84,7 +85,7 @@ typedef struct step_bits {
 /* Wide vectors collect their bits as they go, and narrow ones pack their masks afterwards. With one lane, masks let the
  * compiler vectorise the step, which is worth its size only for the simplest filters. */
 CAROM_INLINE step_bits bits_of_step(filter_plan plan, step_bits collected, const step_answers *masks) {
-    if (STORES_SINGLY || (LANES == 1 && plan.is_refined)) return collected;
+    if (VECTOR_FILLS_BYTES || (LANES == 1 && plan.is_refined)) return collected;
     return (step_bits){bits_of_group(masks->hit), bits_of_group(masks->certain)};
 }
 

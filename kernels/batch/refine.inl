@@ -45,7 +45,7 @@ CAROM_OUTLINE void refine_exactly(const kernel_stages *kernel, const vfloat *in,
         for (uint32_t k = 0; k < kernel->layout.arrays + kernel->layout.constants; k++)
             memcpy(&element[k], (const float *)&in[k] + lane, sizeof(float));
         const kernel_result result = kernel->exact(element);
-        out->hit = (out->hit & ~bit) | (result.code == 1 || result.code == 2 ? bit : 0);
+        out->hit = (out->hit & ~bit) | (result.code == CODE_HIT || result.code == CODE_MANY_HIT ? bit : 0);
         out->codes[lane] = result.code;
         for (uint32_t k = 0; k < MAX_VALUES; k++)
             out->values[k][lane] = result.values[k];
@@ -98,7 +98,7 @@ CAROM_OUTLINE void scatter_answers(const kernel_batch *batch, const kernel_layou
     uint8_t *const output = batch->output;
     const uint32_t hit = answers->hit >> at;
     const bool consecutive = is_consecutive(listed);
-    if (layout->output == WRITES_BIT && STORES_SINGLY && consecutive && indices[0] % 8 == 0) {
+    if (layout->output == WRITES_BIT && VECTOR_FILLS_BYTES && consecutive && indices[0] % 8 == 0) {
         store_little_endian(output + indices[0] / 8, hit, LANES / 8);
     } else if (layout->output == WRITES_BIT) {
         CAROM_KEEP_LOOP
@@ -164,8 +164,8 @@ CAROM_OUTLINE uint32_t estimate_listed(const kernel_stages *kernel, const kernel
     return left;
 }
 
-CAROM_OUTLINE void solve_listed(const kernel_stages *kernel, const kernel_batch *batch, uint32_t *indices,
-                                uint32_t count) {
+CAROM_OUTLINE void run_predicate_on_listed(const kernel_stages *kernel, const kernel_batch *batch, uint32_t *indices,
+                                           uint32_t count) {
     CAROM_ASSERT(kernel->predicate);
     const kernel_layout *const layout = &kernel->layout;
     vfloat in[MAX_INPUTS];
@@ -188,7 +188,7 @@ CAROM_INLINE void refine(const kernel_stages *kernel, const kernel_batch *batch,
                          bool needs_estimate) {
     CAROM_ASSERT(count == 0 || indices[count - 1] < batch->count);
     if (count && needs_estimate && has_estimate(kernel)) count = estimate_listed(kernel, batch, indices, count);
-    if (count) solve_listed(kernel, batch, indices, count);
+    if (count) run_predicate_on_listed(kernel, batch, indices, count);
 }
 
 #endif

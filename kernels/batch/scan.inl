@@ -129,10 +129,10 @@ CAROM_OUTLINE void scan_tail(const kernel_stages *kernel, const kernel_batch *bl
 CAROM_OUTLINE void finish_block(const kernel_stages *kernel, const kernel_batch *block, uint32_t count,
                                 filter_outcome outcome, uint8_t *certain_bits) {
     store_little_endian(certain_bits + count / 8, UINT64_MAX, 8);
-    const bool is_dense = has_estimate(kernel) &&
-                          (outcome == FILTER_GAVE_UP || count_uncertain(certain_bits, count) * GATHERING_COST > count);
-    if (is_dense) kernel->estimate->loop(block, count, certain_bits);
-    refine_block(kernel, block, count, certain_bits, !is_dense);
+    const bool many_uncertain = has_estimate(kernel) && (outcome == FILTER_GAVE_UP ||
+                                                         count_uncertain(certain_bits, count) * GATHERING_COST > count);
+    if (many_uncertain) kernel->estimate->loop(block, count, certain_bits);
+    refine_block(kernel, block, count, certain_bits, !many_uncertain);
 }
 
 CAROM_INLINE void scan_block(const kernel_stages *kernel, const kernel_batch *block, loop_variant variant) {
@@ -143,8 +143,8 @@ CAROM_INLINE void scan_block(const kernel_stages *kernel, const kernel_batch *bl
     if (count < block->count) scan_tail(kernel, block, count, variant);
 }
 
-/* The body of a kernel_function, which passes itself as `self`. has_every_array is false if the caller has not looked.
- */
+/* The body of a kernel_function, which passes itself as `self`. Unless has_every_array is true, this checks for missing
+ * arrays itself. */
 CAROM_OUTLINE void run_stages(const kernel_stages *kernel, kernel_function *self, const kernel_batch *batch,
                               bool has_every_array) {
     const uint32_t axes = has_every_array ? 3 : axes_present(&kernel->layout, batch);

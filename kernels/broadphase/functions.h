@@ -32,7 +32,7 @@ extern const broadphase_functions carom_broadphase_scalar, carom_broadphase_vec1
     carom_broadphase_avx512;
 
 CAROM_INLINE const broadphase_functions *current_broadphase_functions(void) {
-    static const broadphase_functions *const tables[] = {FOR_EACH_TARGET(carom_broadphase)};
+    static const broadphase_functions *const tables[] = {TABLES_OF_ALL_TARGETS(carom_broadphase)};
     return tables[current_target()];
 }
 

@@ -27,7 +27,7 @@ extern const bvh_functions carom_bvh_scalar, carom_bvh_vec128, carom_bvh_avx2;
 #define carom_bvh_avx512 carom_bvh_avx2
 
 CAROM_INLINE const bvh_functions *current_bvh_functions(void) {
-    static const bvh_functions *const tables[] = {FOR_EACH_TARGET(carom_bvh)};
+    static const bvh_functions *const tables[] = {TABLES_OF_ALL_TARGETS(carom_bvh)};
     return tables[current_target()];
 }
 

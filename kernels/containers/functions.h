@@ -42,7 +42,7 @@ extern const containers_functions carom_containers_scalar, carom_containers_vec1
     carom_containers_avx512;
 
 CAROM_INLINE const containers_functions *current_containers_functions(void) {
-    static const containers_functions *const tables[] = {FOR_EACH_TARGET(carom_containers)};
+    static const containers_functions *const tables[] = {TABLES_OF_ALL_TARGETS(carom_containers)};
     return tables[current_target()];
 }
 

@@ -4,7 +4,7 @@
 #define CAROM_CONTAINERS_HASH_TABLE_H
 
 #include "buffer.h"
-#include "prefetch.h"
+#include "cache_warming.h"
 
 /* The value of a key that is not there. Stored values are below 2^31. */
 #define ABSENT UINT32_MAX

@@ -13,11 +13,11 @@ typedef enum target_id { TARGET_SCALAR, TARGET_VEC128, TARGET_AVX2, TARGET_AVX51
 
 /* The copies of a table that this build has, in the order of target_id. */
 #if defined(CAROM_X86)
-#define FOR_EACH_TARGET(table) &table##_scalar, &table##_vec128, &table##_avx2, &table##_avx512
+#define TABLES_OF_ALL_TARGETS(table) &table##_scalar, &table##_vec128, &table##_avx2, &table##_avx512
 #elif defined(CAROM_NEON) || defined(CAROM_SIMD128)
-#define FOR_EACH_TARGET(table) &table##_scalar, &table##_vec128
+#define TABLES_OF_ALL_TARGETS(table) &table##_scalar, &table##_vec128
 #else
-#define FOR_EACH_TARGET(table) &table##_scalar
+#define TABLES_OF_ALL_TARGETS(table) &table##_scalar
 #endif
 
 /* The library's only global state: 1 + the target_id, or 0 until the first use. */

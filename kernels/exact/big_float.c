@@ -24,12 +24,15 @@ static void trim_zeros(big_float_digits *a) {
 big_float carom_big_float_of(float value, int32_t scale) {
     const uint32_t bits = float_bits(value), biased = bits >> 23 & 255;
     const uint32_t significand = biased == 255 ? 0 : (bits & 0x7FFFFF) | (biased ? 0x800000 : 0);
-    const uint32_t above_bottom = max_u32(biased, 1) + 10; /* value = significand * 2^(above_bottom - 160) */
+    /* value = significand * 2^(biased - SIGNIFICAND_BIAS). The power is counted from the bottom of the lowest digit
+     * that a float can reach. */
+    enum { SIGNIFICAND_BIAS = 127 + 23, FRACTION_DIGITS = (SIGNIFICAND_BIAS + 31) / 32 };
+    const uint32_t above_bottom = max_u32(biased, 1) + (32 * FRACTION_DIGITS - SIGNIFICAND_BIAS);
     const uint64_t shifted = (uint64_t)significand << above_bottom % 32;
     big_float made;
     big_float_digits *const result = made.at;
     result->length = 2;
-    result->exponent = (int32_t)(above_bottom / 32) - 5 + scale;
+    result->exponent = (int32_t)(above_bottom / 32) - FRACTION_DIGITS + scale;
     result->negative = bits >> 31;
     result->digits[0] = (uint32_t)shifted;
     result->digits[1] = (uint32_t)(shifted >> 32);

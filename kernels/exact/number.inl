@@ -33,7 +33,8 @@ CAROM_INLINE vmask on_one_side(sign a, sign b) {
     return either(both(a.positive, b.positive), both(a.negative, b.negative));
 }
 
-/* Within 2^-28 of itself. The quotient of two such is off by 1/8 ulp of a float, and by 5/8 once it is rounded. */
+/* Whether the relative error is at most 2^-28. The quotient of two such numbers is off by 1/8 ulp of a float, and by
+ * 5/8 once it is rounded. */
 CAROM_INLINE vmask is_accurate(number a) {
     return f64_at_most(f64_mul(error_of(a), f64_splat(0x1p28)), f64_absolute(value_of(a)));
 }
@@ -47,7 +48,7 @@ CAROM_OUTLINE number minor_of(const number *a, const number *b, const number *c,
     return minus(times(*a, *b), times(*c, *d));
 }
 
-/* The same for floats, whose products are exact. */
+/* The dot product of floats, whose products are exact. */
 CAROM_OUTLINE number dot_of_floats(const vfloat a[3], const vfloat b[3]) {
     return plus(plus(product(a[X], b[X]), product(a[Y], b[Y])), product(a[Z], b[Z]));
 }

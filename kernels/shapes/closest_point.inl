@@ -110,9 +110,10 @@ CAROM_INLINE answer estimate_on_edge(const float start[3], const double edge[3],
  *
  * Let L = |ab|_1 + |ac|_1, D = L + |ap|_1 and e = 2^-53. A dot product of two differences is off by 5e of the sizes of
  * its terms. A distance along an edge, such as b_to_c, is a sum of up to four, whose terms add up to at most L D, and
- * so is off by less than 8e L D = `error`. The three weights are the barycentric coordinates times `area`. Their terms
- * add up to at most L^3 D / 2, and carry 14 roundings, so each is off by less than L^2 `error`. A quotient in [0, 1] is
- * off by at most twice that error over its divisor, and a third share covers the roundings that follow. */
+ * so is off by less than 8e L D = `error`. The three weights are the barycentric coordinates times `normal_squared`.
+ * Their terms add up to at most L^3 D / 2, and carry 14 roundings, so each is off by less than L^2 `error`. A quotient
+ * in [0, 1] is off by at most twice that error over its divisor, and the code uses 3 in place of 2 to cover the later
+ * roundings. */
 CAROM_INLINE answer estimate_triangle_closest(const float *in) {
     const float *const a = in + TRIANGLE_A, *const b = in + TRIANGLE_B, *const c = in + TRIANGLE_C;
     double ab[3], ac[3], ap[3];
@@ -128,21 +129,22 @@ CAROM_INLINE answer estimate_triangle_closest(const float *in) {
     const double c_to_a = ac_ac - a_to_c, c_to_b = (a_to_b - ab_ac) + c_to_a;
     if (c_to_a < -error && c_to_b < -error) return found_point(c, true);
 
-    const double area = ab_ab * ac_ac - ab_ac * ab_ac, area_error = size * size * error;
+    const double normal_squared = ab_ab * ac_ac - ab_ac * ab_ac, normal_error = size * size * error;
     const double b_weight = ac_ac * a_to_b - ab_ac * a_to_c, c_weight = ab_ab * a_to_c - ab_ac * a_to_b;
-    const double a_weight = area - b_weight - c_weight;
-    if (c_weight < -area_error && a_to_b > error && b_to_a > error)
+    const double a_weight = normal_squared - b_weight - c_weight;
+    if (c_weight < -normal_error && a_to_b > error && b_to_a > error)
         return estimate_on_edge(a, ab, a_to_b, ab_ab, error);
-    if (b_weight < -area_error && a_to_c > error && c_to_a > error)
+    if (b_weight < -normal_error && a_to_c > error && c_to_a > error)
         return estimate_on_edge(a, ac, a_to_c, ac_ac, error);
-    if (a_weight < -area_error && b_to_c > error && c_to_b > error) {
+    if (a_weight < -normal_error && b_to_c > error && c_to_b > error) {
         double bc[3];
         f64_offset(b, c, bc);
         return estimate_on_edge(b, bc, b_to_c, f64_dot(bc, bc), error);
     }
-    if (!(a_weight > area_error && b_weight > area_error && c_weight > area_error)) return answer_of(false, false);
-    const double scale = 1 / area;
-    return estimate_point(a, b_weight * scale, ab, c_weight * scale, ac, 3 * area_error * scale);
+    if (!(a_weight > normal_error && b_weight > normal_error && c_weight > normal_error))
+        return answer_of(false, false);
+    const double scale = 1 / normal_squared;
+    return estimate_point(a, b_weight * scale, ab, c_weight * scale, ac, 3 * normal_error * scale);
 }
 
 /* Finds the point's Voronoi region, as in section 5.1.5 of Ericson, "Real-Time Collision Detection". A corner is

@@ -41,7 +41,7 @@ typedef struct shapes_functions {
 extern const shapes_functions carom_shapes_scalar, carom_shapes_vec128, carom_shapes_avx2, carom_shapes_avx512;
 
 CAROM_INLINE const shapes_functions *current_shapes_functions(void) {
-    static const shapes_functions *const tables[] = {FOR_EACH_TARGET(carom_shapes)};
+    static const shapes_functions *const tables[] = {TABLES_OF_ALL_TARGETS(carom_shapes)};
     return tables[current_target()];
 }
 
@@ -74,5 +74,13 @@ carom_flaw carom_explain_obb(const float *box, uint32_t fields);
 
 /* Runs a call whose six values are a box. */
 carom_status carom_call_into_boxes(kernel_function *kernel, kernel_call *call, const carom_aabb_arrays *out);
+
+/* Where two lines or segments meet. point may be NULL. */
+CAROM_INLINE carom_meet meet_single(single_function *relation_kernel, single_function *point_kernel, const void *a,
+                                    const void *b, size_t size, float point[2]) {
+    const kernel_result result = call_single(point ? point_kernel : relation_kernel, a, size, b, size);
+    if (point) memcpy(point, result.values, 2 * sizeof(float));
+    return (carom_meet)result.code;
+}
 
 #endif

@@ -9,10 +9,6 @@ carom_status carom_lines_through_validate(const carom_segments *set, carom_inval
     return carom_call_validate(BATCH(lines_through_validate), view_of_segments(set), carom_explain_shape, first);
 }
 
-carom_status carom_segments_validate(const carom_segments *set, carom_invalid *first) {
-    return carom_call_validate(BATCH(segments_validate), view_of_segments(set), carom_explain_shape, first);
-}
-
 carom_status carom_lines_intersect(const carom_lines *a, const carom_lines *b, uint8_t *relation, float *x, float *y) {
     return call_intersect(BATCH(lines_relation), BATCH(lines_point), view_of_lines(a), view_of_lines(b), relation, x,
                           y);
@@ -24,38 +20,12 @@ carom_status carom_lines_through_intersect(const carom_segments *a, const carom_
                           view_of_segments(b), relation, x, y);
 }
 
-carom_status carom_segments_intersect(const carom_segments *a, const carom_segments *b, uint8_t *relation, float *x,
-                                      float *y) {
-    return call_intersect(BATCH(segments_relation), BATCH(segments_point), view_of_segments(a), view_of_segments(b),
-                          relation, x, y);
-}
-
-carom_status carom_segments_query(const carom_segments *set, carom_segment probe, uint32_t *indices, uint32_t *found) {
-    return call_query(BATCH(segments_query), view_of_segments(set), &probe, sizeof probe, indices, found);
-}
-
-carom_status carom_segments_filter(const carom_segments *a, const carom_segments *b, carom_pairs candidates,
-                                   carom_pair *kept, size_t *found) {
-    return call_candidates(BATCH(segments_overlap), view_of_segments(a), view_of_segments(b), candidates, kept, found);
-}
-
-CAROM_INLINE carom_meet meet_single(single_function *relation_kernel, single_function *point_kernel, const void *a,
-                                    const void *b, size_t size, float point[2]) {
-    const kernel_result result = call_single(point ? point_kernel : relation_kernel, a, size, b, size);
-    if (point) memcpy(point, result.values, 2 * sizeof(float));
-    return (carom_meet)result.code;
-}
-
 carom_meet carom_line_intersect(carom_line a, carom_line b, float point[2]) {
     return meet_single(SINGLE(lines_relation), SINGLE(lines_point), &a, &b, sizeof a, point);
 }
 
 carom_meet carom_line_through_intersect(carom_segment a, carom_segment b, float point[2]) {
     return meet_single(SINGLE(lines_through_relation), SINGLE(lines_through_point), &a, &b, sizeof a, point);
-}
-
-carom_meet carom_segment_intersect(carom_segment a, carom_segment b, float point[2]) {
-    return meet_single(SINGLE(segments_relation), SINGLE(segments_point), &a, &b, sizeof a, point);
 }
 
 /* The line through a point with the normal (a, b). Scaling that to about 1 keeps c in range wherever the point is. */

@@ -37,7 +37,8 @@ typedef struct crossing {
  *
  * `condition` is 2K in float, where r x s is off by at most 4u M. If it is below 2^21, K is at most 2/3 of it. The test
  * of each coordinate then keeps the error below 2^-27 |p|. M is doubled so that it overflows first, and has a floor
- * that covers underflow. No operation here is loose, since the test chooses the stage that gives the point. */
+ * that covers underflow. Every target rounds these operations alike, since the test chooses which stage gives the
+ * point. */
 CAROM_INLINE crossing estimate_crossing(const vfloat *in) {
     vfloat near_r[2], near_s[2], near_q[2];
     f32_offset_over(in + A_START, in + A_END, 2, near_r);
@@ -117,7 +118,8 @@ CAROM_ESTIMATE answer estimate_through(const vfloat *in) {
     return with_many(answer_of(either(cross, same), both(turn_known, either(cross, side_known))), same);
 }
 
-/* For parallel lines. The point must come from the same stage on every target, so the filter's is taken first. */
+/* Decides the parallel lines that the filter left. Where the filter is certain its point is kept, so that every target
+ * gives the same bits. */
 CAROM_ESTIMATE answer estimate_through_point(const vfloat *in) {
     answer meeting = estimate_through(in);
     const vmask parallel = and_not(meeting.certain, and_not(meeting.hit, meeting.many));

@@ -27,8 +27,8 @@ CAROM_INLINE void obb_edge(const vfloat *box, size_t k, vdouble edge[3]) {
     }
 }
 
-/* Computes the determinant of the axes in plain double, and returns where it is within 2^-28 of itself. Each term
- * carries two roundings and the sums two more, so the error is at most 2^-51 of the sum of the terms' sizes. */
+/* Computes the determinant of the axes in plain double, and returns where its relative error is at most 2^-28. Each
+ * term carries two roundings and the sums two more, so the error is at most 2^-51 of the sum of the terms' sizes. */
 CAROM_INLINE vmask estimate_obb_volume(const vfloat *box, vdouble *volume) {
     vdouble edge[3], magnitude = f64_splat(0);
     obb_edge(box, 0, edge);

@@ -12,7 +12,7 @@ static inline int decide_sign(answer *result, number a) {
     return found.positive - found.negative;
 }
 
-/* The value of a. Unless that is within 2^-28 of itself, the result is marked uncertain. */
+/* The value of a. Unless its relative error is at most 2^-28, the result is marked uncertain. */
 static inline double evaluate(answer *result, number a) {
     result->certain = result->certain && is_accurate(a);
     return value_of(a);

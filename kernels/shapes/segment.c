@@ -1,6 +1,29 @@
 /* The public functions of segments. */
 #include "kernels.h"
 
+carom_status carom_segments_validate(const carom_segments *set, carom_invalid *first) {
+    return carom_call_validate(BATCH(segments_validate), view_of_segments(set), carom_explain_shape, first);
+}
+
+carom_status carom_segments_intersect(const carom_segments *a, const carom_segments *b, uint8_t *relation, float *x,
+                                      float *y) {
+    return call_intersect(BATCH(segments_relation), BATCH(segments_point), view_of_segments(a), view_of_segments(b),
+                          relation, x, y);
+}
+
+carom_status carom_segments_query(const carom_segments *set, carom_segment probe, uint32_t *indices, uint32_t *found) {
+    return call_query(BATCH(segments_query), view_of_segments(set), &probe, sizeof probe, indices, found);
+}
+
+carom_status carom_segments_filter(const carom_segments *a, const carom_segments *b, carom_pairs candidates,
+                                   carom_pair *kept, size_t *found) {
+    return call_candidates(BATCH(segments_overlap), view_of_segments(a), view_of_segments(b), candidates, kept, found);
+}
+
+carom_meet carom_segment_intersect(carom_segment a, carom_segment b, float point[2]) {
+    return meet_single(SINGLE(segments_relation), SINGLE(segments_point), &a, &b, sizeof a, point);
+}
+
 carom_status carom_spheres_overlap_segments(const carom_spheres *a, const carom_segments *b, uint8_t *hits) {
     return call_overlap(BATCH(spheres_overlap_segments), view_of_spheres(a), view_of_segments(b), hits);
 }

@@ -110,8 +110,8 @@ CAROM_OUTLINE answer estimate_segment_sides(const vfloat *in) {
         certain = both(certain, both(a_known, b_known));
     }
     const shared_box box = shared_box_of(in);
-    const vdouble one_side = f64_maximum(f64_mul(a_sides[0], a_sides[1]), f64_mul(b_sides[0], b_sides[1]));
-    const vmask hit = both(box.exists, f64_at_most(one_side, f64_splat(0)));
+    const vdouble side_product = f64_maximum(f64_mul(a_sides[0], a_sides[1]), f64_mul(b_sides[0], b_sides[1]));
+    const vmask hit = both(box.exists, f64_at_most(side_product, f64_splat(0)));
     const vmask off_line = is_nonzero(f64_add(f64_absolute(a_sides[0]), f64_absolute(a_sides[1])));
     return with_many(answer_of(hit, certain), and_not(hit, either(off_line, both(box.is_flat[X], box.is_flat[Y]))));
 }
@@ -138,8 +138,8 @@ CAROM_ESTIMATE answer estimate_segments(const vfloat *in) {
                      and_not(sides.many, clear));
 }
 
-/* A single shared point that is an end of both segments needs no arithmetic. Every other way to it also gives it
- * exactly, since they err by less than half an ulp before they round. */
+/* A single shared point that is an end of both segments needs no arithmetic. The other stages give the same point,
+ * since their error is below half an ulp before they round. */
 CAROM_ESTIMATE answer estimate_segments_point(const vfloat *in) {
     answer meeting = estimate_segments(in);
     const vmask at_start = is_shared_end(in, A_START), at_end = is_shared_end(in, A_END);

@@ -29,9 +29,10 @@ CAROM_INLINE answer filter_within(const vfloat *a, const vfloat *b, vfloat reach
 /* filter_within, and also the ties whose arithmetic is exact in double. In the lanes of `reach_is_exact`, the reach
  * must be the true one and not negative.
  *
- * Let q be an ulp of the reach. A size that survives adding the reach and taking it off again is a multiple of q. If
+ * Let q be an ulp of the reach. If (x + reach) - reach equals x in float, then x is a multiple of q. If
  * every coordinate of the offset is exact and such a multiple, every square is a multiple of q^2. With no coordinate
- * above twice the reach, no partial sum reaches 2^53 q^2, so nothing is rounded. With one, the miss is clear. */
+ * above twice the reach, no partial sum reaches 2^53 q^2, so nothing is rounded. If one is above that, rounding cannot
+ * hide the miss. */
 CAROM_INLINE answer estimate_within(const vfloat *a, const vfloat *b, vfloat reach, vfloat radii,
                                     vmask reach_is_exact) {
     vmask exact = reach_is_exact;

@@ -60,7 +60,7 @@ typedef struct world_functions {
 extern const world_functions carom_world_scalar, carom_world_vec128, carom_world_avx2, carom_world_avx512;
 
 CAROM_INLINE const world_functions *current_world_functions(void) {
-    static const world_functions *const tables[] = {FOR_EACH_TARGET(carom_world)};
+    static const world_functions *const tables[] = {TABLES_OF_ALL_TARGETS(carom_world)};
     return tables[current_target()];
 }
 

@@ -1,7 +1,6 @@
 /* No scene that we know of reaches the budget for scratch, so this test lowers it from the inside. */
 #include "../../kernels/broadphase/state.h"
 
-#undef FOR_EACH_TARGET /* the tests have a macro of that name */
 #include "../support/aligned_memory.h"
 #include "../support/testing.h"
 #include "mixtures.h"

@@ -2,8 +2,8 @@
  *
  * Between two frames a game's other work pushes the tables out of the cache. Memory gives lines about six times as fast
  * in order as at random, even with prefetching, so reading all of a table first can be cheaper than missing in it. */
-#ifndef CAROM_CONTAINERS_PREFETCH_H
-#define CAROM_CONTAINERS_PREFETCH_H
+#ifndef CAROM_CONTAINERS_CACHE_WARMING_H
+#define CAROM_CONTAINERS_CACHE_WARMING_H
 
 #include "../base/compiler.h"
 
