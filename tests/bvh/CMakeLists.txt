@@ -7,9 +7,6 @@ foreach(name IN ITEMS bvh_agreement bvh_cases bvh_threads)
     add_test(NAME ${name} COMMAND test_${name})
 endforeach()
 set_tests_properties(bvh_threads PROPERTIES LABELS threads)
-if(CMAKE_C_FLAGS MATCHES "-fsanitize")
-    target_compile_definitions(test_bvh_threads PRIVATE SANITIZED)
-endif()
 
 # The benchmark's reader gives it the mesh.
 find_package(assimp CONFIG QUIET)
