@@ -113,7 +113,7 @@ static bool write_events(scene *source, FILE *stream, failure *why) {
 int generate_command(int argc, char **argv) {
     static const csv_command command = {"SCENE|FILE",
                                         "Writes a scene as CSV: by default one frame of 10000 shapes. 'carom-bench "
-                                        "info' lists the scenes.\nGiven a CSV or mesh file, it writes what it read.\n",
+                                        "info' lists the scenes.\nGiven a file, it writes what it read.\n",
                                         1, write_scene};
     return run_csv_command(&command, argc, argv);
 }
@@ -122,7 +122,7 @@ int pairs_command(int argc, char **argv) {
     static const csv_command command = {
         "SCENE|FILE",
         "Writes the touching pairs of each frame as CSV: frame,a,b. They are ids with a "
-        "< b, and sorted.\nFILE is CSV (which may be gzipped), a mesh, or - for CSV on stdin.\n",
+        "< b, and sorted.\nFILE is CSV (which may be gzipped), a mesh, a recording, or - for CSV on stdin.\n",
         1, write_touching};
     return run_csv_command(&command, argc, argv);
 }

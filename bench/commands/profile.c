@@ -4,6 +4,7 @@
 #include "common/output.h"
 #include "profile/diagnosis.h"
 #include "profile/exports.h"
+#include "results/inputs.h"
 #include "shim/thread_pool.h"
 #include "suites/grid.h"
 
@@ -98,7 +99,9 @@ static bool play_and_report(profile_job *job, failure *why) {
     return true;
 }
 
-static bool execute(profile_job *job, failure *why) {
+static bool execute(profile_job *job, char *const *operand, failure *why) {
+    if (!inputs_are_spared(operand, 1, job->csv_path, why) || !inputs_are_spared(operand, 1, job->trace_path, why))
+        return false;
     if (job->workers > 1) {
         if (!thread_pool_start(&job->pool, job->workers)) return FAIL(why, "cannot start the threads");
         job->tasks.pool = &job->pool;
@@ -135,7 +138,7 @@ int profile_command(int argc, char **argv) {
     job.request.name = argv[1];
 
     failure why;
-    const bool executed = execute(&job, &why);
+    const bool executed = execute(&job, argv + 1, &why);
     thread_pool_stop(&job.pool);
     scene_close(job.source);
     free(job.log.frames);

@@ -2,6 +2,9 @@
 
 #include "common/memory.h"
 #include "common/stopwatch.h"
+#include "scenes/finder.h"
+
+#include <inttypes.h>
 
 /* Whether most of a sample of the boxes have left their last places altogether. */
 static bool boxes_jumped(peer_trial *run, const carom_bench_frame *boxes) {
@@ -84,15 +87,14 @@ static uint32_t index_of(const peer_trial *run, uint32_t handle) {
     return handle < run->objects.limit ? run->objects.indices[handle] : NO_INDEX;
 }
 
-bool peer_solve(const row *self, answer *out, failure *why) {
-    peer_trial run;
-    if (!peer_trial_start(&run, self, why)) return false;
-    const carom_aabbs boxes = frame_aabbs(&run.shapes);
-    const carom_pairs candidates = run.peer->candidates(run.state);
+/* Of the overlapping pairs among the candidates of the last update. */
+static uint64_t digest_found(const peer_trial *run) {
+    const carom_aabbs boxes = frame_aabbs(&run->shapes);
+    const carom_pairs candidates = run->peer->candidates(run->state);
     carom_pair *pairs = memory_allocate(candidates.count, sizeof *pairs);
     size_t live = 0, count = 0;
     for (size_t i = 0; i < candidates.count; i++) {
-        const uint32_t a = index_of(&run, candidates.items[i].a), b = index_of(&run, candidates.items[i].b);
+        const uint32_t a = index_of(run, candidates.items[i].a), b = index_of(run, candidates.items[i].b);
         if (a != b && a < boxes.count && b < boxes.count)
             pairs[live++] = a < b ? (carom_pair){a, b} : (carom_pair){b, a};
     }
@@ -101,10 +103,33 @@ bool peer_solve(const row *self, answer *out, failure *why) {
         const bool repeats = count && pairs[count - 1].a == pairs[i].a && pairs[count - 1].b == pairs[i].b;
         if (!repeats && boxes_overlap(&boxes, pairs[i])) pairs[count++] = pairs[i];
     }
-    out->digest = carom_pairs_digest((carom_pairs){pairs, count});
+    const uint64_t digest = carom_pairs_digest((carom_pairs){pairs, count});
     free(pairs);
+    return digest;
+}
+
+/* A row's answer is that of one early frame, but a peer may go wrong only when objects come or go. */
+static bool agrees_in_every_frame(peer_trial *run, failure *why) {
+    finder search;
+    bool going = finder_start(&search, NULL, why);
+    for (uint32_t left = scene_describe(run->loop.source)->frames; left > 0 && going; left--) {
+        carom_pairs pairs;
+        step(run);
+        going = finder_pairs(&search, &run->shapes, &pairs, why) &&
+                (digest_found(run) == carom_pairs_digest(pairs) ||
+                 FAIL(why, "in frame %" PRIu32 " it finds other pairs than the library", run->shapes.number));
+    }
+    finder_release(&search);
+    return going;
+}
+
+bool peer_solve(const row *self, answer *out, failure *why) {
+    peer_trial run;
+    if (!peer_trial_start(&run, self, why)) return false;
+    out->digest = digest_found(&run);
+    const bool agrees = !self->file || agrees_in_every_frame(&run, why);
     peer_trial_finish(&run);
-    return true;
+    return agrees;
 }
 
 bool peer_measure(const row *self, uint64_t iterations, measurement *out, failure *why) {

@@ -70,10 +70,12 @@ static tree_input make_ball(uint32_t count) {
     return mesh;
 }
 
+/* Those of the file's fullest frame, whose count is the row's. */
 static tree_input read_triangles(scene *file) {
     frame shapes = {0};
     scene_rewind(file);
-    scene_next(file, &shapes);
+    for (bool has_more = true; has_more && shapes.count < scene_describe(file)->max_count;)
+        has_more = scene_next(file, &shapes);
     float *const positions = memory_allocate((size_t)9 * shapes.count, sizeof *positions);
     for (size_t i = 0; i < shapes.count; i++)
         for (size_t k = 0; k < 9; k++)

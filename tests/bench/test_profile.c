@@ -33,11 +33,13 @@ TEST(profile_refuses_a_bad_path_and_a_scene_of_lines) {
     assert_refuses("bench profile uniform --csv no/such/folder.csv", "no/such/folder.csv");
     assert_refuses("bench profile \"$data/lines.csv\" --csv left.csv", "lines");
     assert_exits(1, "ls | grep left");
+    assert_refuses("cp \"$data/game.carom\" . && bench profile game.carom --csv game.carom", "is an input");
+    assert_refuses("bench profile game.carom --trace ./game.carom", "is an input");
 }
 
 #define BUILD_PEER(edit)                                                                                               \
     "sed '" edit "' \"$data/../docs/examples/peer/sort_and_sweep.c\" | cc -shared -fPIC -I\"$data/../bench/peers\" "   \
-                 "-xc - -o mine.so && "
+    "-xc - -o mine.so && "
 #define PEER_ROWS " --peer mine.so --benchmark_filter=^broadphase_find/"
 
 TEST(a_users_peer_and_the_stateful_ones_follow_objects_that_come_and_go) {
@@ -53,6 +55,10 @@ TEST(a_peer_that_loses_pairs_fails_its_row) {
     assert_exits(1, BUILD_PEER("s/return self->pair_count;/return self->pair_count - 1;/") RUN
                  "--scene uniform --count 300" PEER_ROWS);
     assert_holds(shell_err, "broadphase_find/mine/uniform/300");
+    assert_exits(0, "(echo frame,min_x,min_y,max_x,max_y; seq -f %g,0,0,1,1 0 9; echo 7,0,0,1,1) >spawn.csv");
+    assert_exits(1, BUILD_PEER("s/return self->pair_count;/return self->pair_count * 0;/") RUN
+                 "--scene spawn.csv" PEER_ROWS);
+    assert_holds(shell_err, "in frame 7 it finds other pairs");
 }
 
 TEST(a_library_that_is_no_usable_peer_is_refused_with_the_reason) {

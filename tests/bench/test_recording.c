@@ -289,6 +289,7 @@ TEST(the_csv_of_a_recording_has_its_shapes_and_its_empty_frames) {
         assert_exits(0, "bench events gaps.carom >direct.csv && grep -q ^3,exit direct.csv");
         assert_holds(shell_err, shape == CAROM_SHAPE_SEGMENT ? "2D segments" : "3D");
         assert_exits(0, "bench generate gaps.carom | bench events - | cmp - direct.csv");
+        assert_exits(0, RUN "--scene gaps.carom --target scalar");
     }
 }
 
