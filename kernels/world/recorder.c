@@ -72,8 +72,10 @@ static void write_changed_objects(carom_world *world) {
 void carom_record_step(carom_world *world) {
     recorder *const self = &world->recorder;
     write_changed_objects(world);
-    if (memcmp(&world->edits.matrix, &world->last.matrix, sizeof(layer_matrix)) != 0)
-        write_words(self, CHUNK_MATRIX, world->edits.matrix.rows, CAROM_LAYER_COUNT);
+    if (memcmp(&world->edits.matrix, &self->matrix, sizeof self->matrix) != 0) {
+        self->matrix = world->edits.matrix;
+        write_words(self, CHUNK_MATRIX, self->matrix.rows, CAROM_LAYER_COUNT);
+    }
     write_words(self, CHUNK_STEP, NULL, 0);
 }
 
@@ -89,6 +91,7 @@ static void write_snapshot(recorder *self, const uint8_t *snapshot, size_t size)
 
 void carom_record_snapshot(carom_world *world) {
     if (!world->recorder.write) return;
+    world->recorder.matrix = world->edits.matrix;
     held_snapshot snapshot;
     if (!carom_hold_snapshot(world, &snapshot)) {
         world->recorder.write = NULL;
@@ -103,7 +106,7 @@ carom_status carom_world_set_recorder(carom_world *world, bool (*write)(void *fi
     if (!world) return CAROM_INVALID_ARGUMENT;
     held_snapshot snapshot;
     if (write && !carom_hold_snapshot(world, &snapshot)) return CAROM_OUT_OF_MEMORY;
-    world->recorder = (recorder){write, file};
+    world->recorder = (recorder){write, file, world->edits.matrix};
     if (!write) return CAROM_OK;
     uint8_t header[3 * WORD_BYTES];
     write_bytes(&world->recorder, header, write_word(write_long(header, RECORDING_MAGIC), RECORDING_FORMAT));

@@ -5,11 +5,12 @@
 #ifndef CAROM_WORLD_RECORDER_H
 #define CAROM_WORLD_RECORDER_H
 
-#include <carom/world.h>
+#include "filters.h"
 
 typedef struct recorder {
     bool (*write)(void *file, const void *bytes, size_t size); /* NULL while it is off */
     void *file;
+    layer_matrix matrix; /* as last written */
 } recorder;
 
 /* These do nothing while the recorder is off. They expect the host's floating-point mode. */

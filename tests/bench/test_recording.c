@@ -210,6 +210,24 @@ TEST(a_damaged_foreign_or_later_recording_is_refused_with_the_cause) {
     assert_refuses(": >empty.carom && bench events empty.carom", "it is empty; the game must flush");
 }
 
+TEST(a_change_of_the_matrix_that_is_undone_after_the_snapshot_is_undone_in_the_replay) {
+    carom_world *world;
+    carom_events events;
+    assert_ok(carom_world_create(NULL, &world));
+    for (uint32_t id = 0; id < 2; id++)
+        put_any_shape(world, &(uint64_t){0}, id, SHAPE_SPHERES);
+    assert_ok(carom_world_step(world, &events));
+    assert_ok(carom_world_toggle_layers_collide(world, 0, 0));
+    start_recording(world, sizeof recorded.bytes);
+    assert_ok(carom_world_toggle_layers_collide(world, 0, 0));
+    assert_ok(carom_world_step(world, &events));
+    assert_int_equal(events.stay.count, 1);
+    live[0] = digests_of(world, &events);
+    carom_world_destroy(world);
+    save_tape("undone.carom", recorded.size);
+    assert_replays("undone.carom", live, 1);
+}
+
 static bool is_recording(const carom_world *world) {
     carom_world_statistics statistics = {.size = sizeof statistics};
     assert_ok(carom_world_get_statistics(world, &statistics));
@@ -341,6 +359,7 @@ int main(void) {
         cmocka_unit_test(the_csv_of_a_recording_has_its_shapes_and_its_empty_frames),
         cmocka_unit_test(profile_names_every_cause_of_a_frame_and_takes_no_change_of_filters_for_a_move),
         cmocka_unit_test(a_damaged_foreign_or_later_recording_is_refused_with_the_cause),
+        cmocka_unit_test(a_change_of_the_matrix_that_is_undone_after_the_snapshot_is_undone_in_the_replay),
         cmocka_unit_test(a_resting_object_costs_no_bytes_and_a_failed_write_stops_the_recorder),
         cmocka_unit_test(every_command_takes_a_recording_even_one_that_begins_empty),
         cmocka_unit_test(profile_names_the_slow_frames_of_the_example_game),
