@@ -106,4 +106,14 @@ CAROM_INLINE void prefetch_ahead(const void *address, size_t bytes) {
     prefetch((const void *)((uintptr_t)address + bytes)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* MinGW's C library takes square roots on the x87 unit, which rounds twice and has a rounding mode of its own. Those
+ * calls, which a build without optimisation makes, would change the last bit of some values. */
+#if defined(__MINGW32__) && defined(__SSE2__)
+#include <emmintrin.h>
+CAROM_INLINE double sse_sqrt(double a) { return _mm_cvtsd_f64(_mm_sqrt_sd(_mm_setzero_pd(), _mm_set_sd(a))); }
+CAROM_INLINE float sse_sqrtf(float a) { return _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(a))); }
+#define sqrt sse_sqrt
+#define sqrtf sse_sqrtf
+#endif
+
 #endif
