@@ -197,8 +197,9 @@ static void plan(const run_settings *settings, row_list *rows) {
         model.min_iterations = 2;
         shape_kind shape;
         if (settings->file) {
+            /* Rays would lie in the plane of 2D triangles, where the peers find no hits. */
             if (job->content == OF_TRIANGLES && settings_given_scene(settings, &model, &shape) &&
-                shape == SHAPE_TRIANGLES && model.count > 0)
+                shape == SHAPE_TRIANGLES && model.count > 0 && scene_describe(settings->file)->dimensions == 3)
                 add_rows(settings, rows, &model);
             continue;
         }
