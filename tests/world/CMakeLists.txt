@@ -7,3 +7,4 @@ foreach(name IN ITEMS world_cases world_engine world_model world_scale world_sna
 endforeach()
 target_include_directories(test_world_snapshots SYSTEM PRIVATE "${CAROM_XXHASH_DIR}")
 set_tests_properties(world_threads PROPERTIES LABELS threads)
+target_include_directories(test_world_snapshots SYSTEM PRIVATE "${carom_xxhash_copy}")
