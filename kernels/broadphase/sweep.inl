@@ -94,7 +94,9 @@ CAROM_INLINE void test_bundles(const sorted_column *sorted, sweep_batch *batch) 
 CAROM_INLINE vint keep_low_bits(vint bits, vint count) {
     const vint exponent = int_minimum(int_maximum(count, int_splat(0)), int_splat(31));
     const vint high = to_int(as_float(shift_left(int_add(exponent, int_splat(256 + 127)), 23)));
-    return as_int(choose(int_less(int_splat(31), count), as_float(bits), as_float(int_sub(bits, int_and(bits, high)))));
+    /* The bits never pass as a float: they might form a signalling NaN, which a 32-bit x86 changes. */
+    const vint dropped = as_int(choose(int_less(int_splat(31), count), zero(), as_float(high)));
+    return int_sub(bits, int_and(bits, dropped));
 }
 
 /* Queues the candidates that lie within their scan ranges. */
