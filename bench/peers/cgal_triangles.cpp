@@ -69,10 +69,10 @@ class CgalTriangles {
     PairList pairs_;
 };
 
+void *create(const carom_triangles *a, const carom_triangles *b) { return new CgalTriangles(*a, b); }
+void destroy(void *state) { delete static_cast<CgalTriangles *>(state); }
+carom_pairs find(void *state) { return static_cast<CgalTriangles *>(state)->find(); }
+
 } // namespace
 
-const triangle_peer cgal_triangle_peer = {
-    "cgal", accepts,
-    [](const carom_triangles *a, const carom_triangles *b) -> void * { return new CgalTriangles(*a, b); },
-    [](void *state) { delete static_cast<CgalTriangles *>(state); },
-    [](void *state) { return static_cast<CgalTriangles *>(state)->find(); }};
+const triangle_peer cgal_triangle_peer = {"cgal", accepts, create, destroy, find};

@@ -14,9 +14,9 @@ typedef enum box_kind { ALIGNED_BOX, ORIENTED_BOX } box_kind;
 
 typedef struct box_frame {
     vfloat anchor[3], half_size[3];
-    const vfloat *axes; /* nine floats, or NULL for an axis-aligned box */
     vfloat size;        /* of the pair, guarded */
     vfloat skew;        /* a length in these coordinates differs from the true one by less than this share */
+    const vfloat *axes; /* nine floats, or NULL for an axis-aligned box */
     vmask invalid;
 } box_frame;
 

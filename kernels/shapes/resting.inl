@@ -12,18 +12,16 @@
 #include "triangle.inl"
 
 typedef struct footholds {
-    const vfloat *points; /* count of them, three floats each */
-    uint32_t count;
     vfloat reach[3];
     vmask valid;
+    const vfloat *points; /* count of them, three floats each */
+    uint32_t count;
 } footholds;
 
 /* The ends of a core. */
 CAROM_INLINE footholds footholds_at(const vfloat *points, uint32_t count, vfloat radius) {
-    return (footholds){points,
-                       count,
-                       {radius, radius, radius},
-                       both(are_finite(points, 3 * count), both(at_most(zero(), radius), is_finite(radius)))};
+    const vmask valid = both(are_finite(points, 3 * count), both(at_most(zero(), radius), is_finite(radius)));
+    return (footholds){{radius, radius, radius}, valid, points, count};
 }
 
 /* Where one of the box's axes is exactly coordinate axis k, and the other two are level. Then it reaches *half_size
@@ -48,7 +46,7 @@ CAROM_OUTLINE vmask is_plainly_valid_obb(const vfloat *box) {
 }
 
 CAROM_OUTLINE footholds foothold_of_obb(const vfloat *box) {
-    footholds center = {box, 1, {zero(), zero(), zero()}, is_plainly_valid_obb(box)};
+    footholds center = {{zero(), zero(), zero()}, is_plainly_valid_obb(box), box, 1};
     for (uint32_t k = 0; k < 3; k++)
         (void)is_upright(box, k, &center.reach[k]);
     return center;
@@ -176,7 +174,7 @@ CAROM_OUTLINE bool capsule_stands_on(const prism_methods *kind, const vfloat *in
 
 CAROM_OUTLINE bool corners_stand_on(const vfloat *corners, uint32_t count, const prism_methods *kind,
                                     const vfloat *shape) {
-    footholds all = {corners, count, {zero(), zero(), zero()}, always()};
+    footholds all = {{zero(), zero(), zero()}, always(), corners, count};
     for (size_t k = 0; k < count; k++)
         all.valid = both(all.valid, are_finite(corners + 3 * k, 3));
     return all_stand_on(&all, kind, shape);

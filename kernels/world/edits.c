@@ -11,7 +11,7 @@ static bool indices_fit(const carom_world *world, uint32_t count) {
 }
 
 static bool find_all(carom_world *world, const uint32_t *ids, uint32_t count) {
-    if (!world || (count && !ids)) return false;
+    if (count && !ids) return false;
     uint32_t block[KEY_BLOCK], absent[KEY_BLOCK], *const scratch = world->scratch.data;
     for (size_t first = 0; first < count; first += KEY_BLOCK)
         if (carom_objects_find(&world->objects, ids + first, block_length(first, count),
@@ -31,7 +31,7 @@ static void edit_found(carom_world *world, const uint32_t *ids, uint32_t count, 
 
 static carom_status edit(carom_world *world, const uint32_t *ids, uint32_t count, edit_function *apply,
                          uint32_t value) {
-    if (!find_all(world, ids, count)) return CAROM_INVALID_ARGUMENT;
+    if (!world || !find_all(world, ids, count)) return CAROM_INVALID_ARGUMENT;
     edit_found(world, ids, count, apply, value);
     return CAROM_OK;
 }
@@ -92,7 +92,7 @@ carom_status carom_world_set_group(carom_world *world, const uint32_t *ids, uint
 
 carom_status carom_world_set_mask(carom_world *world, const uint32_t *ids, uint32_t count, uint64_t category,
                                   uint64_t mask) {
-    if (!find_all(world, ids, count)) return CAROM_INVALID_ARGUMENT;
+    if (!world || !find_all(world, ids, count)) return CAROM_INVALID_ARGUMENT;
     uint32_t number = 0;
     const carom_status status =
         count ? carom_masks_number(&world->host, &world->masks, &world->objects, category, mask, &number) : CAROM_OK;

@@ -93,7 +93,7 @@ carom_status carom_world_save(const carom_world *world, void *bytes, size_t capa
     uint32_t entries;
     const uint64_t needed = measure_snapshot(world, &entries);
     *size = (size_t)needed; /* the world itself takes more memory than this */
-    if (needed > capacity) return CAROM_LIMIT_EXCEEDED;
+    if (!bytes || needed > capacity) return CAROM_LIMIT_EXCEEDED;
     uint8_t *to = write_header(bytes, world, needed, entries);
     FOR_EACH_PAGE(&world->objects, occupied, page) to = write_entries(to, world, page);
     to = write_pairs(to, world);
