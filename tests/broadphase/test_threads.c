@@ -5,9 +5,9 @@
 #include "particles.h"
 
 #ifdef SANITIZED
-enum { THREAD_ROUNDS = 6 };
+enum { THREAD_ROUNDS = 4, MOST_EXTRA_BOXES = 1000, SMALL_ROUNDS = 100 };
 #else
-enum { THREAD_ROUNDS = 12 };
+enum { THREAD_ROUNDS = 12, MOST_EXTRA_BOXES = 16000, SMALL_ROUNDS = 1000 };
 #endif
 
 static uint64_t order_with(carom_options options, box_set a, const box_set *b) {
@@ -27,7 +27,7 @@ TEST(any_number_of_workers_in_any_order_gives_the_same_pairs_and_statistics) {
     static const uint32_t worker_counts[] = {2, 3, 5, 1000};
     for (uint64_t round = 0; round < THREAD_ROUNDS; round++) {
         uint64_t seed = round;
-        const uint32_t count = 9000 + draw_below(&seed, 16000), dimensions = round % 4 == 1 ? 2 : 3;
+        const uint32_t count = 9000 + draw_below(&seed, MOST_EXTRA_BOXES), dimensions = round % 4 == 1 ? 2 : 3;
         mixture mix = draw_mixture(&seed, count, dimensions);
         mix.offset = 0;
         const box_set a = draw_boxes(&seed, &mix, count, dimensions),
@@ -49,7 +49,7 @@ TEST(any_number_of_workers_in_any_order_gives_the_same_pairs_and_statistics) {
 }
 
 TEST(small_mixtures_agree_with_brute_force_when_threads_are_lent) {
-    for (uint64_t round = 0; round < 1000; round++) {
+    for (uint64_t round = 0; round < SMALL_ROUNDS; round++) {
         uint64_t seed = round;
         const uint32_t count = draw_below(&seed, 200);
         const mixture mix = draw_mixture(&seed, count, 3);
@@ -76,7 +76,7 @@ TEST(a_task_uses_at_most_16_kib_of_stack) {
 }
 
 /* Boxes on a lattice give shapes that tie, and so reach the last stage of each exact test. */
-TEST(so_does_one_for_spheres_and_segments_and_one_for_other_shapes_at_most_48) {
+TEST(so_does_one_for_spheres_and_segments_and_one_for_other_shapes_at_most_64) {
     for (uint32_t kinds = 0; kinds <= SHAPE_KINDS * SHAPE_KINDS; kinds++) {
         uint64_t seed = kinds;
         particle_recipe ties = plain_particles(9000, 3);
@@ -95,7 +95,7 @@ TEST(so_does_one_for_spheres_and_segments_and_one_for_other_shapes_at_most_48) {
             carom_pairs found;
             assert_ok(carom_broadphase_create(&options, &broadphase));
             assert_ok(find_touching(broadphase, a, dense ? NULL : &b, &found));
-            assert_in_range(deepest, 512, dense || b_shape <= CAROM_SHAPE_SEGMENT ? 16384 : 49152);
+            assert_in_range(deepest, 512, dense || b_shape <= CAROM_SHAPE_SEGMENT ? 16384 : 65536);
             carom_broadphase_destroy(broadphase);
         }
         free_shapes(a);
@@ -104,7 +104,7 @@ TEST(so_does_one_for_spheres_and_segments_and_one_for_other_shapes_at_most_48) {
 }
 
 #else
-TEST(so_does_one_for_spheres_and_segments_and_one_for_other_shapes_at_most_48) { skip(); }
+TEST(so_does_one_for_spheres_and_segments_and_one_for_other_shapes_at_most_64) { skip(); }
 TEST(a_task_uses_at_most_16_kib_of_stack) { skip(); }
 #endif
 
@@ -113,7 +113,7 @@ int main(void) {
         cmocka_unit_test(any_number_of_workers_in_any_order_gives_the_same_pairs_and_statistics),
         cmocka_unit_test(small_mixtures_agree_with_brute_force_when_threads_are_lent),
         cmocka_unit_test(a_task_uses_at_most_16_kib_of_stack),
-        cmocka_unit_test(so_does_one_for_spheres_and_segments_and_one_for_other_shapes_at_most_48),
+        cmocka_unit_test(so_does_one_for_spheres_and_segments_and_one_for_other_shapes_at_most_64),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

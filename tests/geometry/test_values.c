@@ -72,7 +72,7 @@ static void check_capsule_normal(const shape_pair *pair, carom_ray ray, float t)
         expect(normal.x == 0 && normal.y == 0 && normal.z == 0, *pair);
         return;
     }
-    expect(fabs(hypot(hypot(normal.x, normal.y), normal.z) - 1) < 0x1p-22, *pair);
+    expect(fabs(hypot(hypot((double)normal.x, normal.y), normal.z) - 1) < 0x1p-22, *pair);
     if (t == FLT_MAX) return;
     const carom_vector move = {ray.direction[0], ray.direction[1], ray.direction[2]};
     double before = fmax(t - ulp_at(t), 0), after = t + ulp_at(t);
