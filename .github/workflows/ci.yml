@@ -164,4 +164,9 @@ jobs:
           name: report
           path: report.html
       - name: Check that every runner gave the same answers
-        run: .github/same-answers build/release/carom-bench results/*.json
+        run: |
+          files=(results/*.json) status=0
+          for other in "${files[@]:1}"; do
+            build/release/carom-bench compare --digests-only "${files[0]}" "$other" || status=1
+          done
+          exit "$status"

@@ -42,10 +42,10 @@ static bool is_suspect(const compared_row *row, comparison_rules rules) {
 }
 
 /* A character that is special in a regular expression becomes '.', which matches it in every dialect. */
-static bool write_filter(const comparison *compared, char filter[FILTER_SIZE]) {
+static bool write_filter(const comparison *compared, comparison_rules rules, char filter[FILTER_SIZE]) {
     size_t end = (size_t)snprintf(filter, FILTER_SIZE, "--benchmark_filter=^(");
     for (const compared_row *row = compared->rows; row < compared->rows + compared->row_count; row++) {
-        if (!is_suspect(row, compared->rules)) continue;
+        if (!is_suspect(row, rules)) continue;
         if (end + strlen(row->new_row->name) + sizeof ")$" > FILTER_SIZE) return false;
         for (const char *name = row->new_row->name; *name; name++)
             filter[end++] = (char)(strchr("\\^$|?*+()[]{}", *name) ? '.' : *name);
@@ -56,10 +56,10 @@ static bool write_filter(const comparison *compared, char filter[FILTER_SIZE]) {
 }
 
 /* A later measurement stands alone: pooling it with an earlier would keep the bad luck that made a row suspect. */
-static void take_later_verdicts(comparison *first, const comparison *later) {
+static void take_later_verdicts(comparison *first, comparison_rules rules, const comparison *later) {
     const compared_row *again = later->rows, *end = later->rows + later->row_count;
     for (compared_row *row = first->rows; row < first->rows + first->row_count; row++) {
-        if (!is_suspect(row, first->rules)) continue;
+        if (!is_suspect(row, rules)) continue;
         while (again < end && result_row_order(compared_row_either(again), row->new_row) < 0)
             again++;
         if (again == end || result_row_order(compared_row_either(again), row->new_row) != 0) continue;
@@ -69,28 +69,31 @@ static void take_later_verdicts(comparison *first, const comparison *later) {
 }
 
 static bool measure_suspects(alternation plan, uint32_t factor, comparison *first, measurement *later, failure *why) {
+    /* A comparison that has judged no row cannot pass, so until one is judged every unproved row is a suspect. */
+    comparison_rules rules = first->rules;
+    rules.strict |= comparison_measure_power(first).judged_rows == 0;
     size_t suspects = 0;
     for (size_t index = 0; index < first->row_count; index++)
-        suspects += is_suspect(&first->rows[index], first->rules);
+        suspects += is_suspect(&first->rows[index], rules);
     if (suspects == 0) return true;
 
     complain("measuring %zu suspect %s again", suspects, suspects == 1 ? "row" : "rows");
     char filter[FILTER_SIZE];
-    plan.filter_argument = write_filter(first, filter) ? filter : NULL;
+    plan.filter_argument = write_filter(first, rules, filter) ? filter : NULL;
     plan.rounds *= factor;
     if (!measure(&plan, first->rules, later, why)) return false;
-    take_later_verdicts(first, &later->compared);
+    take_later_verdicts(first, rules, &later->compared);
     return true;
 }
 
 int ab_command(int argc, char **argv) {
     gate settings;
-    alternation plan = {.rounds = DEFAULT_ROUNDS};
+    alternation plan = {0};
     option options[GATE_OPTION_COUNT + 1];
     gate_options(&settings, options);
     options[GATE_OPTION_COUNT] = (option){.name = "rounds",
                                           .value = "N",
-                                          .help = "times to run each build (default 12)",
+                                          .help = "times to run each build (default 12; with --digests-only, 1)",
                                           .integer = &plan.rounds,
                                           .min = 1,
                                           .max = 100};
@@ -98,7 +101,8 @@ int ab_command(int argc, char **argv) {
         .operands = "OLD_BINARY NEW_BINARY [-- RUN_OPTION...]",
         .description = "Runs two builds of carom-bench in turn and compares them, as compare does. A row that looks\n"
                        "slower is measured again, for longer, and only that measurement can fail it.\n"
-                       "A row that stays in doubt is inconclusive, and the exit code is then 3.\n"
+                       "A row that stays in doubt is inconclusive, and the exit code is then 3, as it is if\n"
+                       "no row's speed could be judged.\n"
                        "Whatever follows -- is given to the run command of both, as in\n"
                        "  carom-bench ab old/carom-bench new/carom-bench -- --benchmark_filter=spheres\n",
         .options = options,
@@ -114,6 +118,7 @@ int ab_command(int argc, char **argv) {
         plan.argument_count = (size_t)(argc - own - 1);
     }
     if (!arguments_parse(&syntax, &own, argv, &code)) return code;
+    if (plan.rounds == 0) plan.rounds = settings.rules.digests_only ? 1 : DEFAULT_ROUNDS;
     plan.programs[SIDE_OLD] = argv[1];
     plan.programs[SIDE_NEW] = argv[2];
 

@@ -44,7 +44,7 @@ static int judge(const gate *settings, const results *old_run, const results *ne
     int code = EXIT_BAD_INPUT;
     if (compared.row_count == 0)
         complain("there is no row to compare; does --filter match none?");
-    else if (rules.new_target && comparison_measure_power(&compared).timed_rows == 0 &&
+    else if (rules.new_target && !rules.digests_only && comparison_measure_power(&compared).timed_rows == 0 &&
              !comparison_count(&compared, VERDICT_ERROR))
         complain("no work was timed on both '%s' and '%s'", rules.old_target, rules.new_target);
     else
@@ -103,7 +103,8 @@ int compare_command(int argc, char **argv) {
         .description =
             "Compares two result files row by row. Write each with: carom-bench run --benchmark_out=FILE\n"
             "Exits with 1 on a regression, on a row that errored or went missing, and on a different digest.\n"
-            "Exits with 3 if a row seems past the limit without proof. Speed is judged only on the same CPU model.\n"
+            "Exits with 3 if a row seems past the limit without proof, or if no row's speed could be judged.\n"
+            "Speed is judged only on the same CPU model; across models, use --digests-only.\n"
             "One file is enough to judge one target against another:\n"
             "  carom-bench compare FILE --baseline sse2 --target avx2 --min-speedup 1.5 --filter _overlap/\n",
         .options = options,

@@ -45,7 +45,7 @@ static void expect_digests(comparison *compared) {
 static verdict judge_absence(const comparison *compared, const char *target) {
     const bool target_gone =
         results_has_target(compared->old_run, target) && !results_has_target(compared->new_run, target);
-    return target_gone && !compared->same_cpu ? VERDICT_SKIPPED : VERDICT_MISSING;
+    return compared->rules.digests_only || (target_gone && !compared->same_cpu) ? VERDICT_SKIPPED : VERDICT_MISSING;
 }
 
 double comparison_limit(comparison_rules rules) {
@@ -67,6 +67,7 @@ static verdict judge_speed(const comparison *compared, ratio_estimate change) {
 
 /* A baseline is judged only when the user has named it. */
 static bool is_gated(const compared_row *row, comparison_rules rules) {
+    if (rules.digests_only) return false;
     return row->timed && (rules.new_target || !(row->old_row->is_baseline || row->new_row->is_baseline));
 }
 
@@ -76,6 +77,7 @@ static verdict judge(const comparison *compared, const compared_row *row) {
     if (row->new_row->digest_varies ||
         (row->expected_digest && strcmp(row->expected_digest, row->new_row->digest) != 0))
         return VERDICT_DIFFERENT_DIGEST;
+    if (compared->rules.digests_only) return row->expected_digest ? VERDICT_SAME_DIGEST : VERDICT_SKIPPED;
     if (!row->timed) return VERDICT_NEW;
     if (!is_gated(row, compared->rules)) return VERDICT_BASELINE;
     return compared->same_cpu ? judge_speed(compared, row->change) : VERDICT_OTHER_CPU;
@@ -166,9 +168,10 @@ static double detectable_slowdown(const comparison *compared, const compared_row
 }
 
 comparison_power comparison_measure_power(const comparison *compared) {
-    comparison_power power = {0, 0, HUGE_VAL, HUGE_VAL};
+    comparison_power power = {.typical_slowdown = HUGE_VAL, .worst_slowdown = HUGE_VAL};
     double *slowdowns = memory_allocate(compared->row_count, sizeof *slowdowns);
     for (const compared_row *row = compared->rows; row < compared->rows + compared->row_count; row++) {
+        power.checked_digests += row->expected_digest != NULL;
         if (!is_gated(row, compared->rules)) continue;
         slowdowns[power.timed_rows++] = detectable_slowdown(compared, row);
         power.judged_rows += compared_row_is_judged(row, compared->rules);
@@ -186,8 +189,8 @@ exit_code comparison_outcome(const comparison *compared) {
     for (size_t index = 0; index < compared->row_count; index++)
         if (verdict_fails(compared->rows[index].verdict)) return EXIT_CHECK_FAILED;
     const comparison_power power = comparison_measure_power(compared);
-    const bool judged_all = power.judged_rows == power.timed_rows && power.judged_rows > 0;
-    const bool in_doubt =
-        comparison_count(compared, VERDICT_INCONCLUSIVE) > 0 || (compared->rules.strict && !judged_all);
+    if (compared->rules.digests_only) return power.checked_digests > 0 ? EXIT_OK : EXIT_INCONCLUSIVE;
+    const bool in_doubt = power.judged_rows == 0 || comparison_count(compared, VERDICT_INCONCLUSIVE) > 0 ||
+                          (compared->rules.strict && power.judged_rows < power.timed_rows);
     return in_doubt ? EXIT_INCONCLUSIVE : EXIT_OK;
 }

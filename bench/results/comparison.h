@@ -8,7 +8,8 @@
 #define COMPARISON_RISK 0.05
 
 typedef enum verdict {
-    VERDICT_BASELINE, /* not carom's code, so its time is shown but not judged */
+    VERDICT_BASELINE,    /* not carom's code, so its time is shown but not judged */
+    VERDICT_SAME_DIGEST, /* with digests_only */
     VERDICT_NO_CLEAR_CHANGE,
     VERDICT_FAST_ENOUGH, /* it has the least speed-up that was asked for */
     VERDICT_FASTER,
@@ -19,7 +20,7 @@ typedef enum verdict {
     VERDICT_TOO_FEW_REPETITIONS,
     VERDICT_OTHER_CPU,
     VERDICT_NEW,
-    VERDICT_SKIPPED, /* absent because the other CPU lacks its target */
+    VERDICT_SKIPPED, /* absent because the other CPU lacks its target; with digests_only, without two digests */
     VERDICT_MISSING,
     VERDICT_ERROR,
     VERDICT_DIFFERENT_DIGEST,
@@ -40,6 +41,7 @@ typedef struct comparison_rules {
     double fail_above;  /* 0.1 for 10 % */
     double min_speedup; /* or 0. It takes the place of fail_above. */
     bool strict;        /* every row must be judged */
+    bool digests_only;  /* no speed is judged, and a row may be missing */
     bool cancel_drift;  /* by the calibration rows; runs that alternated have none to cancel */
 
     /* Or NULL. Each run then holds one target, and rows are paired by their work, not by their name. */
@@ -85,6 +87,7 @@ bool compared_row_is_too_wide(const compared_row *row, comparison_rules rules);
 typedef struct comparison_power {
     size_t timed_rows;  /* carom's own, with times on both sides */
     size_t judged_rows; /* of those */
+    size_t checked_digests;
 
     /* The smallest slowdown that would have failed, as a fraction: in the median row, and in the noisiest. With a least
      * speed-up it is the shortfall from that. Infinite where no slowdown would have failed. */
@@ -93,7 +96,7 @@ typedef struct comparison_power {
 
 comparison_power comparison_measure_power(const comparison *compared);
 
-/* EXIT_OK, EXIT_CHECK_FAILED or EXIT_INCONCLUSIVE. */
+/* EXIT_OK, EXIT_CHECK_FAILED or EXIT_INCONCLUSIVE. A comparison that could judge nothing never passes. */
 exit_code comparison_outcome(const comparison *compared);
 
 #endif

@@ -8,6 +8,7 @@
 
 static const char *const verdict_keys[VERDICT_COUNT] = {
     [VERDICT_BASELINE] = "baseline",
+    [VERDICT_SAME_DIGEST] = "same_digest",
     [VERDICT_NO_CLEAR_CHANGE] = "no_clear_change",
     [VERDICT_FAST_ENOUGH] = "fast_enough",
     [VERDICT_FASTER] = "faster",
@@ -73,6 +74,8 @@ void comparison_print_json(FILE *stream, const comparison *compared) {
     json_add_number(json, "fail_above", compared->rules.fail_above);
     json_add_number(json, "min_speedup", compared->rules.min_speedup > 0 ? compared->rules.min_speedup : NAN);
     add_truth(json, "strict", compared->rules.strict);
+    add_truth(json, "digests_only", compared->rules.digests_only);
+    json_add_count(json, "checked_digests", power.checked_digests);
     json_add_number(json, "confidence", 1 - COMPARISON_RISK);
     json_add_number(json, "drift_low", compared->drift.calibrated ? fmin(clock, with_sharing) - 1 : NAN);
     json_add_number(json, "drift_high", compared->drift.calibrated ? fmax(clock, with_sharing) - 1 : NAN);

@@ -11,6 +11,7 @@
 
 static const char *const verdict_words[VERDICT_COUNT] = {
     [VERDICT_BASELINE] = "baseline",
+    [VERDICT_SAME_DIGEST] = "same digest",
     [VERDICT_NO_CLEAR_CHANGE] = "no clear change",
     [VERDICT_FAST_ENOUGH] = "fast enough",
     [VERDICT_FASTER] = "faster",
@@ -87,13 +88,6 @@ static row_words describe_row(const comparison *compared, const compared_row *ro
     return words;
 }
 
-static size_t count_checked_digests(const comparison *compared) {
-    size_t count = 0;
-    for (size_t index = 0; index < compared->row_count; index++)
-        count += compared->rows[index].expected_digest != NULL;
-    return count;
-}
-
 /* Text that came from a file or from the command line. */
 static void print_quoted(FILE *stream, const char *text, text_style style) {
     style == STYLE_MARKDOWN ? text_write_code_span(stream, text, false) : (void)fputs(text, stream);
@@ -125,7 +119,10 @@ static void print_machine_notes(FILE *stream, const comparison *compared, text_s
     print_difference(stream, "compilers", compared->old_run->compiler, compared->new_run->compiler, style);
     print_difference(stream, "flags", compared->old_run->flags, compared->new_run->flags, style);
     if (!compared->same_cpu)
-        fprintf(stream, "%sThe CPU models differ, so there is no speed verdict.\n", bullet);
+        fprintf(
+            stream,
+            "%sThe CPU models differ, so there is no speed verdict. To compare only the answers, use --digests-only.\n",
+            bullet);
     else if (compared->drift.calibrated)
         fprintf(stream, "%sThe calibration loop changed by %+.1f%%; that drift is taken out of every row.\n", bullet,
                 percent(compared->drift.clock.ratio));
@@ -144,6 +141,10 @@ static bool lacks_an_interval(const compared_row *row) {
 /* What the reader must know to trust the table, one sentence a line. */
 static void print_notes(FILE *stream, const comparison *compared, text_style style) {
     const char *bullet = bullet_of(style);
+    if (compared->rules.digests_only) {
+        fprintf(stream, "%sOnly digests are compared. A row is skipped unless both runs have one for it.\n", bullet);
+        return;
+    }
     if (compared->rules.min_speedup > 0)
         fprintf(stream, "%sA row fails if its speed-up is clearly below %gx.\n", bullet, compared->rules.min_speedup);
     else
@@ -153,7 +154,7 @@ static void print_notes(FILE *stream, const comparison *compared, text_style sty
             "%sTimes are those of the fastest repetitions. The intervals hold for all rows together with %g%% "
             "confidence.\n",
             bullet, 100 - COMPARISON_RISK * 100);
-    fprintf(stream, "%sDigests checked: %zu.\n", bullet, count_checked_digests(compared));
+    fprintf(stream, "%sDigests checked: %zu.\n", bullet, comparison_measure_power(compared).checked_digests);
     print_machine_notes(stream, compared, style);
     if (comparison_count(compared, VERDICT_BASELINE) > 0)
         fprintf(stream, "%sBaselines and peers are not carom's code, so their speed is not judged.\n", bullet);
@@ -172,8 +173,9 @@ static void print_notes(FILE *stream, const comparison *compared, text_style sty
 
 static const char *outcome_words(const comparison *compared) {
     const exit_code outcome = comparison_outcome(compared);
-    if (outcome != EXIT_OK) return outcome == EXIT_CHECK_FAILED ? "Failed" : "Inconclusive";
-    return comparison_measure_power(compared).judged_rows > 0 ? "Passed" : "Speed not judged";
+    if (outcome != EXIT_INCONCLUSIVE) return outcome == EXIT_OK ? "Passed" : "Failed";
+    if (compared->rules.digests_only) return "No digest checked";
+    return comparison_count(compared, VERDICT_INCONCLUSIVE) > 0 ? "Inconclusive" : "Speed not judged";
 }
 
 /* Such as "Failed: 1 missing, 11 no clear change", the gravest first. */
@@ -194,6 +196,10 @@ static double percent_rounded_up(double fraction) { return ceil(fraction * 1000 
 
 static void print_power(FILE *stream, const comparison *compared) {
     const comparison_power power = comparison_measure_power(compared);
+    if (compared->rules.digests_only) {
+        fprintf(stream, "Digests checked: %zu.\n", power.checked_digests);
+        return;
+    }
     const char *kind = compared->rules.min_speedup > 0 ? "shortfall" : "slowdown";
     const double typical = percent_rounded_up(power.typical_slowdown), worst = percent_rounded_up(power.worst_slowdown);
     fprintf(stream, "Judged the speed of %zu of %zu %s; ", power.judged_rows, power.timed_rows,

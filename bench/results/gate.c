@@ -9,7 +9,7 @@
 #include <string.h>
 
 void gate_options(gate *settings, option options[GATE_OPTION_COUNT]) {
-    *settings = (gate){.fail_above_text = "10%", .format = "text"};
+    *settings = (gate){.format = "text", .rules.fail_above = 0.1};
     options[0] = (option){.name = "fail-above",
                           .value = "PERCENT",
                           .help = "fail a row whose time clearly grew by more than this (default 10%)",
@@ -17,9 +17,12 @@ void gate_options(gate *settings, option options[GATE_OPTION_COUNT]) {
     options[1] = (option){.name = "strict",
                           .help = "also exit with 3 if any row's speed could not be judged",
                           .flag = &settings->rules.strict};
-    options[2] = (option){
-        .name = "format", .value = "NAME", .help = "text (default), markdown or json", .text = &settings->format};
+    options[2] = (option){.name = "digests-only",
+                          .help = "compare only the answers, as across CPUs; a row may be missing",
+                          .flag = &settings->rules.digests_only};
     options[3] = (option){
+        .name = "format", .value = "NAME", .help = "text (default), markdown or json", .text = &settings->format};
+    options[4] = (option){
         .name = "output", .letter = 'o', .value = "FILE", .help = "write here, not to stdout", .text = &settings->path};
 }
 
@@ -54,7 +57,10 @@ bool gate_prepare(gate *settings, char *const *inputs, int input_count, failure 
     for (size_t index = 0; index < COUNT_OF(formats); index++)
         if (strcmp(settings->format, formats[index].name) == 0) settings->print = formats[index].print;
     if (!settings->print) return FAIL(why, "--format takes text, markdown or json, not \"%s\"", settings->format);
-    return parse_percent(settings->fail_above_text, &settings->rules.fail_above, why) &&
+    comparison_rules *rules = &settings->rules;
+    if (rules->digests_only && (settings->fail_above_text || rules->strict || rules->min_speedup > 0))
+        return FAIL(why, "--digests-only judges no speed, so it takes no --fail-above, --strict or --min-speedup");
+    return (!settings->fail_above_text || parse_percent(settings->fail_above_text, &rules->fail_above, why)) &&
            inputs_are_spared(inputs, input_count, settings->path, why) && can_write(settings->path, why);
 }
 

@@ -11,8 +11,8 @@ typedef struct gate {
     comparison_printer *print;
 } gate;
 
-/* Sets the defaults, and lists the options --fail-above, --strict, --format and --output. */
-#define GATE_OPTION_COUNT 4
+/* Sets the defaults, and lists the options --fail-above, --strict, --digests-only, --format and --output. */
+#define GATE_OPTION_COUNT 5
 void gate_options(gate *settings, option options[GATE_OPTION_COUNT]);
 
 /* Makes sense of the parsed options and tries the output, so that a mistake shows before a long measurement. */

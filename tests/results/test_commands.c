@@ -66,7 +66,7 @@ static int play_benchmark(char **argv) {
     /* These two are mostly disturbed: one until the first two stages are over, and the other for good. */
     const bool disturbed = strcmp(role, "murky") == 0 || (strcmp(role, "erratic") == 0 && turn <= 90);
     const double time = disturbed && !starts_stage ? 180 : slow ? 125 : 100;
-    save(flag(argv, "--benchmark_out="), (made_row){KERNEL, time, 1, .error = error},
+    save(flag(argv, "--benchmark_out="), (made_row){KERNEL, time, 1, .digest = "aa", .error = error},
          (made_row){again ? NULL : STEADY, 100, .repetitions = 1});
     return error ? EXIT_CHECK_FAILED : EXIT_OK;
 }
@@ -118,11 +118,51 @@ TEST(compare_writes_json_for_other_programs) {
 
 TEST(compare_says_how_many_repetitions_it_needs) {
     save("once.json", (made_row){KERNEL, 100, .repetitions = 1}, (made_row){0});
-    assert_int_equal(COMMAND(compare_command, "once.json", "once.json", "-o", "out"), EXIT_OK);
+    assert_int_equal(COMMAND(compare_command, "once.json", "once.json", "-o", "out"), EXIT_INCONCLUSIVE);
     assert_contains(content("out"), "Too few repetitions for a speed verdict: this many rows need at least 4 a side");
     assert_contains(content("out"),
                     "\nSpeed not judged: 1 too few repetitions. Judged the speed of 0 of 1 row; no slowdown");
-    assert_int_equal(COMMAND(compare_command, "once.json", "once.json", "--strict", "-o", "out"), EXIT_INCONCLUSIVE);
+}
+
+/* Compares once.json with a run on another CPU that has only this row. */
+static int against_arm(made_row row, const char *option) {
+    json_object *root = made_results("Arm", "scalar,neon");
+    made_add(root, row);
+    json_object_to_file("targets.json", root);
+    json_object_put(root);
+    return COMMAND(compare_command, "once.json", "targets.json", option, "-o", "out");
+}
+
+TEST(a_tenfold_slowdown_on_another_cpu_exits_with_3) {
+    save("once.json", (made_row){"g/scalar/uniform/64", .time = 100}, (made_row){0});
+    assert_int_equal(against_arm((made_row){"g/scalar/uniform/64", .time = 1000}, "--format=text"), EXIT_INCONCLUSIVE);
+    assert_contains(content("out"), "use --digests-only.\nSpeed not judged: 1 not judged. ");
+}
+
+TEST(digests_only_passes_equal_answers_whatever_the_speed_and_the_missing_rows) {
+    save("once.json", (made_row){STEADY, 100, .digest = "aa"}, (made_row){"g/fcl/uniform/64", 100, .digest = "aa"});
+    assert_int_equal(against_arm((made_row){"g/neon/uniform/64", 1000, .digest = "aa"}, "--digests-only"), EXIT_OK);
+    assert_contains(content("out"), "\nPassed: 2 skipped, 1 same digest. Digests checked: 1.\n");
+    assert_int_equal(COMMAND(compare_command, "once.json", "once.json", "--digests-only", "--baseline=fcl",
+                             "--target=avx2", "--format=json", "-o", "out"),
+                     EXIT_OK);
+    assert_contains(content("out"), "\"same_digest\"");
+}
+
+TEST(digests_only_passes_no_other_answer_no_error_and_no_run_without_a_shared_digest) {
+    const char *name = "g/neon/uniform/64", *only = "--digests-only";
+    save("once.json", (made_row){STEADY, 100, .digest = "aa"}, (made_row){0});
+    assert_int_equal(against_arm((made_row){name, 100, .digest = "bb"}, only), EXIT_CHECK_FAILED);
+    assert_int_equal(against_arm((made_row){name, 100, .error = "mismatch"}, only), EXIT_CHECK_FAILED);
+    assert_int_equal(against_arm((made_row){"h/neon/uniform/64", 100, .digest = "aa"}, only), EXIT_INCONCLUSIVE);
+    assert_contains(content("out"), "\nNo digest checked: 2 skipped. ");
+}
+
+TEST(digests_only_refuses_the_options_that_judge_speed) {
+    static const char *const options[] = {"--strict", "--fail-above=5%", "--min-speedup=2"};
+    for (size_t index = 0; index < COUNT_OF(options); index++)
+        assert_int_equal(COMMAND(compare_command, "old.json", "new.json", "--digests-only", options[index]),
+                         EXIT_BAD_INPUT);
 }
 
 TEST(bad_input_exits_with_2_and_leaves_every_file_as_it_was) {
@@ -189,6 +229,20 @@ TEST(a_strict_ab_measures_a_row_again_until_it_can_be_judged) {
     assert_int_equal(ab_of("./old", "./same", "--strict"), EXIT_OK);
     assert_int_equal(ab_of("./old", "./murky", "--strict"), EXIT_INCONCLUSIVE);
     assert_int_equal(strlen(content("turns")), 2 * 5 * (1 + 8 + 24));
+}
+
+TEST(ab_measures_again_when_it_has_judged_no_row) {
+    remove("turns");
+    assert_int_equal(COMMAND(ab_command, "./old", "./same", "--rounds=1", "-o", "out", "--", "--count=64"), EXIT_OK);
+    assert_int_equal(strlen(content("turns")), 2 * (1 + 8));
+    assert_contains(content("out"), "Judged the speed of 2 of 2 rows");
+}
+
+TEST(ab_runs_each_build_once_for_digests_only) {
+    remove("turns");
+    assert_int_equal(COMMAND(ab_command, "./old", "./slow", "--digests-only", "-o", "out", "--", "--count=64"),
+                     EXIT_OK);
+    assert_string_equal(content("turns"), "on");
 }
 
 TEST(compare_judges_only_the_rows_that_the_filter_matches) {
@@ -259,6 +313,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(compare_prints_the_change_the_interval_and_the_verdict),
         cmocka_unit_test(compare_writes_json_for_other_programs),
         cmocka_unit_test(compare_says_how_many_repetitions_it_needs),
+        cmocka_unit_test(a_tenfold_slowdown_on_another_cpu_exits_with_3),
+        cmocka_unit_test(digests_only_passes_equal_answers_whatever_the_speed_and_the_missing_rows),
+        cmocka_unit_test(digests_only_passes_no_other_answer_no_error_and_no_run_without_a_shared_digest),
+        cmocka_unit_test(digests_only_refuses_the_options_that_judge_speed),
         cmocka_unit_test(bad_input_exits_with_2_and_leaves_every_file_as_it_was),
         cmocka_unit_test(ab_alternates_the_builds_and_passes_equal_ones),
         cmocka_unit_test(ab_fails_a_row_only_after_measuring_it_again),
@@ -268,6 +326,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(ab_exits_with_2_when_a_program_gives_no_result),
         cmocka_unit_test(ab_exits_with_3_for_a_row_that_stays_in_doubt),
         cmocka_unit_test(a_strict_ab_measures_a_row_again_until_it_can_be_judged),
+        cmocka_unit_test(ab_measures_again_when_it_has_judged_no_row),
+        cmocka_unit_test(ab_runs_each_build_once_for_digests_only),
         cmocka_unit_test(compare_judges_only_the_rows_that_the_filter_matches),
         cmocka_unit_test(a_filtered_row_is_still_held_to_the_digest_of_another_target),
         cmocka_unit_test(compare_judges_one_target_against_another_in_one_file),

@@ -51,6 +51,8 @@ static exit_code strict_outcome(void) {
     return comparison_outcome(&strict);
 }
 
+static bool is_in_doubt(void) { return comparison_outcome(&compared) == EXIT_INCONCLUSIVE; }
+
 static verdict judged(const made_row *old_rows, const made_row *new_rows) {
     return across(intel, old_rows, intel, new_rows);
 }
@@ -123,7 +125,7 @@ TEST(a_missing_row_and_an_error_fail_but_a_new_or_mended_row_does_not) {
     assert_int_equal(judged(ROWS(kernel), ROWS(kernel, broken)), VERDICT_ERROR);
     assert_false(passes());
     assert_int_equal(judged(ROWS(other), ROWS(kernel, other)), VERDICT_NEW);
-    assert_int_equal(judged(ROWS(broken), ROWS(kernel)), VERDICT_NEW);
+    assert_int_equal(judged(ROWS(broken, other), ROWS(kernel, other)), VERDICT_NEW);
     assert_true(passes());
 }
 
@@ -140,14 +142,14 @@ TEST(another_cpu_model_gets_a_change_but_no_speed_verdict) {
     const char *name = "f/scalar/uniform/64";
     assert_int_equal(across(intel, ROWS({name, .time = 100}), arm, ROWS({name, .time = 300})), VERDICT_OTHER_CPU);
     assert_near(compared.rows[0].change.ratio, 3);
-    assert_true(passes());
+    assert_true(is_in_doubt());
 }
 
 TEST(a_target_that_the_other_cpu_lacks_is_skipped_and_its_digest_still_binds) {
     const made_row *before = ROWS({KERNEL, 100, .digest = "1111111111111111"}, {"f/auto-avx2/uniform/64", .time = 90});
     across(intel, before, arm, ROWS({"f/neon/uniform/64", 100, .digest = "1111111111111111"}));
     assert_int_equal(comparison_count(&compared, VERDICT_SKIPPED), 2);
-    assert_true(passes());
+    assert_true(is_in_doubt());
     across(intel, before, arm, ROWS({"f/neon/uniform/64", 100, .digest = "2222222222222222"}));
     assert_int_equal(comparison_count(&compared, VERDICT_DIFFERENT_DIGEST), 1);
 }
@@ -166,18 +168,27 @@ TEST(a_slowdown_without_proof_is_inconclusive_and_a_failure_comes_first) {
     assert_int_equal(strict_outcome(), EXIT_CHECK_FAILED);
 }
 
+TEST(a_comparison_that_judged_no_speed_does_not_pass) {
+    const made_row kernel = {KERNEL, .time = 100}, once = {KERNEL, 100, .repetitions = 1};
+    const made_row noisy = {KERNEL, 200, .repetitions = 9}, peer = {"f/bullet/uniform/64", 100, .is_baseline = true};
+    judged(ROWS(once), ROWS(once));
+    assert_true(is_in_doubt());
+    judged(ROWS(kernel), ROWS(once, noisy));
+    assert_true(is_in_doubt());
+    judged(ROWS(peer), ROWS(peer, kernel));
+    assert_true(is_in_doubt());
+    across(intel, ROWS(kernel), (machine){"AMD", "scalar,avx2"}, ROWS({KERNEL, .time = 1000}));
+    assert_true(is_in_doubt());
+}
+
 TEST(strict_rules_pass_only_if_every_row_was_judged) {
     const made_row kernel = {KERNEL, .time = 100}, once = {KERNEL, 100, .repetitions = 1};
-    const made_row noisy = {KERNEL, 200, .repetitions = 9};
-    judged(ROWS(kernel), ROWS(kernel));
+    const made_row noisy = {KERNEL, 200, .repetitions = 9}, other = {"g/avx2/uniform/64", .time = 100};
+    judged(ROWS(kernel, other), ROWS(kernel, other));
     assert_int_equal(strict_outcome(), EXIT_OK);
-    judged(ROWS(once), ROWS(once));
+    judged(ROWS(once, other), ROWS(once, other));
     assert_true(passes() && strict_outcome() == EXIT_INCONCLUSIVE);
-    judged(ROWS(kernel), ROWS(once, noisy));
-    assert_true(passes() && strict_outcome() == EXIT_INCONCLUSIVE);
-    across(intel, ROWS(kernel), (machine){"AMD", "scalar,avx2"}, ROWS(kernel));
-    assert_true(passes() && strict_outcome() == EXIT_INCONCLUSIVE);
-    across(intel, ROWS(kernel), arm, ROWS({"f/neon/uniform/64", .time = 100}));
+    judged(ROWS(kernel, other), ROWS(once, noisy, other));
     assert_true(passes() && strict_outcome() == EXIT_INCONCLUSIVE);
 }
 
@@ -228,6 +239,7 @@ int main(void) {
         cmocka_unit_test(a_target_that_the_other_cpu_lacks_is_skipped_and_its_digest_still_binds),
         cmocka_unit_test(a_target_that_a_build_lost_on_the_same_cpu_is_missing),
         cmocka_unit_test(a_slowdown_without_proof_is_inconclusive_and_a_failure_comes_first),
+        cmocka_unit_test(a_comparison_that_judged_no_speed_does_not_pass),
         cmocka_unit_test(strict_rules_pass_only_if_every_row_was_judged),
         cmocka_unit_test(the_smallest_slowdown_that_it_claims_to_catch_is_caught_and_a_smaller_one_is_not),
         cmocka_unit_test(a_slowdown_never_passes_however_the_wide_loop_changed),
