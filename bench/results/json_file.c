@@ -125,11 +125,17 @@ void json_add_text(json_object *object, const char *key, const char *text) {
     json_object_object_add(object, key, text ? json_object_new_string(text) : NULL);
 }
 
-void json_add_number(json_object *object, const char *key, double number) {
+static json_object *new_number(double number) {
     char digits[32];
     snprintf(digits, sizeof digits, "%.7g", number);
-    json_object_object_add(object, key, isfinite(number) ? json_object_new_double_s(number, digits) : NULL);
+    return isfinite(number) ? json_object_new_double_s(number, digits) : NULL;
 }
+
+void json_add_number(json_object *object, const char *key, double number) {
+    json_object_object_add(object, key, new_number(number));
+}
+
+void json_append_number(json_object *array, double number) { json_object_array_add(array, new_number(number)); }
 
 void json_add_count(json_object *object, const char *key, uint64_t count) {
     json_object_object_add(object, key, json_object_new_uint64(count));
@@ -150,6 +156,13 @@ json_object *json_append_object(json_object *array) {
     json_object *item = json_object_new_object();
     json_object_array_add(array, item);
     return item;
+}
+
+void json_append_as_text(json_object *array, json_object *item) {
+    const char *text = json_object_to_json_string_ext(item, JSON_C_TO_STRING_PLAIN);
+    json_object_set_serializer(json_append_object(array), json_object_userdata_to_json_string, memory_copy_text(text),
+                               json_object_free_userdata);
+    json_object_put(item);
 }
 
 void json_print(FILE *stream, json_object *value) {

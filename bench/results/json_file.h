@@ -29,11 +29,15 @@ const char *json_text(json_object *object, const char *key, const char *fallback
 void json_add_text(json_object *object, const char *key, const char *text);
 void json_add_number(json_object *object, const char *key, double number);
 void json_add_count(json_object *object, const char *key, uint64_t count);
+void json_append_number(json_object *array, double number);
 
 /* Add an empty member or item, and return it. */
 json_object *json_add_object(json_object *object, const char *key);
 json_object *json_add_array(json_object *object, const char *key);
 json_object *json_append_object(json_object *array);
+
+/* Releases item, and appends a stand-in that can only be written out, but takes a small part of the memory. */
+void json_append_as_text(json_object *array, json_object *item);
 
 /* Indented, with a final newline. */
 void json_print(FILE *stream, json_object *value);

@@ -12,7 +12,7 @@ endif()
 
 add_test(NAME pages_install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install")
 set_tests_properties(pages_install PROPERTIES FIXTURES_SETUP npm_packages LABELS "pages;release-only")
-foreach(name markdown report replay)
+foreach(name markdown losses report replay)
     add_test(NAME pages_${name} COMMAND "${CAROM_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js")
     set_tests_properties(pages_${name} PROPERTIES FIXTURES_REQUIRED npm_packages LABELS "pages;release-only"
         ENVIRONMENT "CAROM_BENCH=$<TARGET_FILE:carom-bench>;CAROM_CHROMIUM=${CAROM_CHROMIUM}")

@@ -15,15 +15,12 @@ async function open(name, options) {
     return page;
 }
 
-// A picture has no use for menus, so a line of text says what they had chosen, and on which CPU.
+// A picture has no use for menus, so a line of text says what they had chosen.
 const report = await open("report.html", { viewport: { width: 1000, height: 900 }, deviceScaleFactor: 1.5 });
 await report.evaluate(() => {
-    const cpu = document.querySelector(".run h2").textContent;
     for (const controls of document.querySelectorAll("#peers > .controls, #sizes > .controls")) {
-        const [first, second] = [...controls.querySelectorAll("select")].map((menu) => menu.value);
-        controls.replaceChildren(
-            `${first} · ${second}${/^[\d,]+$/.test(second) ? " objects" : ""} · one thread · ${cpu}`,
-        );
+        const [first, second] = [...controls.querySelectorAll("select")].map((menu) => menu.selectedOptions[0].text);
+        controls.replaceChildren(`${first} · ${second}${/^[\d,]+$/.test(second) ? " objects" : ""} · one thread`);
     }
 });
 for (const name of ["peers", "sizes"])

@@ -6,10 +6,13 @@ import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { PHONE, assertFitsWidth, browser, texts, withPage } from "./browser.js";
 import { attempt, folder, run, save, saveResults } from "./program.js";
+import { kernel, row, tableLine, tooltips } from "./report.js";
 
 after(() => browser.close());
 
 const fixture = fileURLToPath(new URL("../results/format-1.json", import.meta.url));
+// Under another CPU's name, so that it is a second machine wherever the test runs.
+const stored = save("stored.json", readFileSync(fixture, "utf8").replace('"cpu_model": "', "$&Stored "));
 const fewRows =
     "^spheres_overlap/(scalar|read)/uniform/[0-9]{3,4}$|^broadphase_find/(scalar|sweep)/pile/1000$|^world_step/scalar/sleepy/10000$";
 run(
@@ -20,14 +23,6 @@ run(
     "--benchmark_repetitions=3",
     "--benchmark_out=fresh.json",
 );
-/** A row whose iteration handles that many items: its count, unless given. */
-const row = (name, rate, fields = {}, items = Number(name.split("/")[3])) => [
-    name,
-    rate,
-    { real_time: (1e9 * items) / rate, ...fields },
-];
-const kernel = (target, count, rate) =>
-    row(`spheres_overlap/${target}/uniform/${count}`, rate, { bytes_per_second: 32 * rate });
 const known = saveResults("known.json", [
     ...[256, 8192, 1048576].flatMap((count) => [kernel("scalar", count, 1e8), kernel("read", count, 1e9)]),
     kernel("avx2", 256, 8e8),
@@ -42,33 +37,13 @@ const known = saveResults("known.json", [
     row("world_step/avx2/pile/10000", 2.5e7, { stage_find_ns: 3e5, stage_put_ns: 1e5, worst_frame_ns: 9e5 }),
 ]);
 
-/** The cells of the table's line for a row, by heading. */
-async function tableLine(page, name) {
-    await page.getByLabel("Filter").fill(name);
-    const headings = await texts(page, "#table th");
-    const cells = await texts(page, "#table tbody tr >> nth=0 >> td");
-    return Object.fromEntries(headings.map((heading, index) => [heading, cells[index]]));
-}
-
-/** What the tooltip of each element says: [title, {name: value}]. */
-const tooltips = (page, selector) =>
-    page.$$eval(selector, (elements) =>
-        elements.map((element) => {
-            element.dispatchEvent(new MouseEvent("mousemove", { bubbles: true }));
-            const facts = [...document.querySelectorAll("#tooltip dt")].map((name) => [
-                name.textContent,
-                name.nextSibling.textContent,
-            ]);
-            return [document.querySelector("#tooltip strong").textContent, Object.fromEntries(facts)];
-        }),
-    );
-
 for (const [size, options] of [
     ["a desktop", {}],
     ["a phone", PHONE],
 ]) {
     test(`a stored and a fresh result file agree, and draw every chart on ${size}`, () =>
-        withPage(["report", fixture, "fresh.json"], options, async (page) => {
+        withPage(["report", stored, "fresh.json"], options, async (page) => {
+            await page.getByLabel("Machine", { exact: true }).selectOption({ index: 0 });
             for (const part of [
                 "#speedup .marker",
                 "#sizes polyline",
@@ -82,7 +57,7 @@ for (const [size, options] of [
             assert.doesNotMatch(await page.locator("main").innerHTML(), /NaN|undefined|Infinity/);
             assert.deepEqual(await texts(page, ".notice"), []);
             await assertFitsWidth(page);
-            await page.getByRole("radio").last().check();
+            await page.getByLabel("Machine", { exact: true }).selectOption({ index: 1 });
             for (const part of ["#sizes .band", "#peers .bar", "#stages .stage"])
                 assert.ok(await page.locator(part).count(), part);
         }));
@@ -97,14 +72,14 @@ test("the charts show the file's figures, and follow their menus", () =>
     withPage(["report", known], {}, async (page) => {
         assert.deepEqual(await texts(page, "#speedup .strong"), ["4×"]);
         await page.hover("#speedup .marker >> nth=-1");
-        assert.deepEqual(await texts(page, "#tooltip dd"), ["0.5×, 100 M/s", "4×, 800 M/s"]);
+        assert.deepEqual(await texts(page, "#tooltip dd"), ["4×, 800 M/s", "0.5×, 100 M/s"]);
         await page.getByLabel("Over", { exact: true }).selectOption("the scalar target");
         assert.deepEqual(await texts(page, "#speedup .strong"), ["2.5×", "8×"]);
 
         await page.locator("#sizes").getByLabel("Function").selectOption("spheres_overlap");
         assert.deepEqual(await texts(page, "#sizes .caches text"), ["L1, 32 KiB", "L2, 1 MiB", "memory"]);
         assert.ok((await texts(page, "#sizes .legend span")).includes("read (memory limit)"));
-        await page.getByLabel("Beside").selectOption("inexact loops too");
+        await page.getByLabel("Beside").selectOption("every baseline");
         assert.ok((await texts(page, "#sizes .legend span")).includes("plain"));
 
         assert.deepEqual(await texts(page, "#peers .bars span"), [
@@ -118,11 +93,7 @@ test("the charts show the file's figures, and follow their menus", () =>
         await page.locator("#peers").getByLabel("Objects").selectOption("100");
         assert.deepEqual(await texts(page, "#peers .bars span"), ["carom avx2", "10 µs", "1×", "cgal", "50 µs", "5×"]);
         await page.getByLabel("carom", { exact: true }).selectOption("every target");
-        assert.deepEqual(await texts(page, "#peers .bars span:nth-child(4n + 1)"), [
-            "carom avx2",
-            "carom scalar",
-            "cgal",
-        ]);
+        assert.deepEqual(await texts(page, "#peers .name"), ["carom avx2", "carom scalar", "cgal"]);
 
         const [put, find] = await page.$$eval("#stages .stage", (stages) =>
             stages.map((stage) => stage.width.baseVal.value),
@@ -136,13 +107,16 @@ test("every chart's figures are those of the table", () => {
     const brief = ["--benchmark_repetitions=3", "--benchmark_min_time=0.0001", `--benchmark_filter=${rows}`];
     run("run", "--count=300", ...brief, "--benchmark_out=real.json");
     return withPage(["report", "real.json", known], {}, async (page) => {
+        await page.getByLabel("Machine", { exact: true }).selectOption({ index: 0 });
         let checked = 0;
         const expect = async (name, heading, shown) => {
-            assert.equal(shown, (await tableLine(page, name))[heading], `${heading} of ${name}`);
+            assert.equal(shown, (await tableLine(page, name))[heading].replace("▼ ", ""), `${heading} of ${name}`);
             checked++;
         };
         for (const [title, facts] of await tooltips(page, "#speedup .row")) {
-            const [, name, scene, count] = /^(\S+) (\S+), (\d+)$/.exec(title);
+            const [, name, scene, count] = /^(\S+) (\S+), (\d+)$/.exec(
+                title.replace("sphere-sphere", "spheres_overlap"),
+            );
             for (const [target, fact] of Object.entries(facts)) {
                 await expect(`${name}/${target}/${scene}/${count}`, "× plain", fact.split(", ")[0]);
                 await expect(`${name}/${target}/${scene}/${count}`, "Items", fact.split(", ")[1]);
@@ -152,7 +126,7 @@ test("every chart's figures are those of the table", () => {
             const menu = page.locator("#peers").getByLabel("Function");
             for (const name of await menu.locator("option").allTextContents()) {
                 await menu.selectOption(name);
-                const times = "#peers .bars span:nth-child(4n + 3)";
+                const times = "#peers .time";
                 const [shown, tips] = [await texts(page, times), await tooltips(page, times)];
                 for (const [index, [title]] of tips.entries()) await expect(title, "Time", shown[index]);
             }
@@ -163,7 +137,7 @@ test("every chart's figures are those of the table", () => {
         for (const [index, [scene]] of (await tooltips(page, "#stages .row")).entries())
             await expect(`world_step/${target}/${scene.trim()}/300`, "Time", means[index]);
 
-        await page.getByRole("radio").last().check();
+        await page.getByLabel("Machine", { exact: true }).selectOption("Test CPU");
         await checkPeers();
         await page.locator("#sizes").getByLabel("Function").selectOption("spheres_overlap");
         for (const [title, facts] of await tooltips(page, "#sizes .row"))
@@ -173,11 +147,11 @@ test("every chart's figures are those of the table", () => {
     });
 });
 
-test("stage times are on the page, and no worst frame is below the mean", () => {
+test("stage times are on the page, with the worst frame if the row has one", () => {
     const stages = { stage_find_ns: 3e5, stage_put_ns: 1e5 };
     const file = saveResults("frames.json", [
         row("world_step/avx2/long/10000", 2e7, { ...stages, worst_frame_ns: 9e5 }),
-        row("world_step/avx2/short/10000", 2e7, { ...stages, worst_frame_ns: 4e5 }),
+        row("world_step/avx2/short/10000", 2e7, stages),
     ]);
     return withPage(["report", file], {}, async (page) => {
         assert.equal(
@@ -187,7 +161,7 @@ test("stage times are on the page, and no worst frame is below the mean", () => 
     });
 });
 
-test("the filter finds a count as the page writes it, and a pair of shapes", () => {
+test("the filter finds a whole count, a title, and a pair of shapes", () => {
     const names = [
         "spheres_overlap",
         "spheres_overlap_aabbs",
@@ -197,11 +171,18 @@ test("the filter finds a count as the page writes it, and a pair of shapes", () 
         "geometries_overlap_capsule_obb",
         "geometry_contact_capsule_triangle",
     ];
-    const rows = [...names.map((name) => row(`${name}/avx2/uniform/64`, 1e6)), row("world_step/avx2/pile/10000", 1e6)];
+    const rows = [
+        ...names.map((name) => row(`${name}/avx2/uniform/64`, 1e6)),
+        row("world_step/avx2/pile/10000", 1e6),
+        ...[100000, 110000, 10000000].map((count) => row(`broadphase_find/avx2/pile/${count}`, 1e6)),
+    ];
     return withPage(["report", saveResults("search.json", rows)], {}, async (page) => {
         for (const [search, found] of [
             ["10,000", "world_step"],
             ["10000", "world_step"],
+            ["pile/10000", "world_step"],
+            ["100,000", "broadphase_find"],
+            ["world step", "world_step"],
             ["sphere-sphere", "spheres_overlap"],
             ["AABB-sphere", "spheres_overlap_aabbs"],
             ["ray-box", "aabbs_raycast"],
@@ -215,39 +196,54 @@ test("the filter finds a count as the page writes it, and a pair of shapes", () 
     });
 });
 
+test("charts use the names of the terminal's overview", () => {
+    const brief = ["--benchmark_repetitions=1", "--benchmark_min_time=0.0001"];
+    const overview = run("run", ...brief, "--benchmark_out=overview.json");
+    const printed = [...overview.matchAll(/^  (\w+(?:[ -]\w+)*)  .*\d/gm)].map((match) => match[1]);
+    return withPage(["report", "overview.json", "overview.json"], {}, async (page) => {
+        while (await page.locator("#history button").count()) await page.locator("#history button").click();
+        const shown = await page.$$eval("#history h3", (headings) =>
+            headings.map((h3) => h3.textContent.replace(h3.lastChild.textContent, "").trim()),
+        );
+        assert.ok(printed.length > 9);
+        assert.deepEqual(
+            printed.filter((name) => !["test", "job", ...shown].includes(name)),
+            [],
+        );
+        assert.ok((await texts(page, "#speedup .chart text")).some((text) => text.startsWith("sphere-sphere")));
+        assert.ok((await texts(page, "#peers option, #stages option")).includes("world step"));
+    });
+});
+
+test("on a phone, no word of a name is broken", () => {
+    const stages = { stage_put_ns: 1e5, stage_prepare_ns: 1e5, stage_find_ns: 1e5, stage_events_ns: 1e5 };
+    const rows = ["avx2", "avx2-threads16-simulated", "unordered_map"].flatMap((target) => [
+        row(`world_step/${target}/teleporting/1000000`, 1e7, stages),
+        row(`geometries_overlap_triangle_triangle/${target}/particles10/1000000`, target === "avx2" ? 1e6 : 1e7),
+    ]);
+    return withPage(["report", saveResults("phone.json", rows)], PHONE, async (page) => {
+        const broken = await page.evaluate(() => {
+            const words = [];
+            const nodes = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+            for (let node; (node = nodes.nextNode());)
+                for (const { 0: word, index } of node.data.matchAll(/\w+/g)) {
+                    const range = new Range();
+                    range.setStart(node, index);
+                    range.setEnd(node, index + word.length);
+                    if (range.getClientRects().length > 1) words.push(word);
+                }
+            return words;
+        });
+        assert.deepEqual(broken, []);
+        await assertFitsWidth(page);
+    });
+});
+
 test("a result with one target says why it has no charts", () =>
     withPage(["report", saveResults("one.json", [kernel("avx2", 256, 8e8)])], {}, async (page) => {
         assert.deepEqual(await texts(page, "#contents a"), ["All rows"]);
         assert.match(await page.locator("#absent").innerText(), /Speed-up needs the same work on a second target/);
     }));
-
-test("the runs of one CPU give each row's history, in the order of their dates", () => {
-    const commit = (name, day, rate, cpu_model = "Test CPU") =>
-        saveResults(`${name}.json`, [kernel("avx2", 1000, rate), kernel("plain", 1000, 1e8)], {
-            carom_commit: name,
-            date: `2030-01-0${day}T12:00:00+00:00`,
-            cpu_model,
-        });
-    const files = [
-        commit("third", 3, 4e8),
-        commit("first", 1, 1e9),
-        commit("arm", 4, 1e7, "Arm"),
-        commit("second", 2, 5e8),
-    ];
-    return withPage(["report", ...files], PHONE, async (page) => {
-        assert.deepEqual(await tooltips(page, "#history .row"), [
-            ["first (first.json)", { avx2: "1 µs", plain: "10 µs" }],
-            ["second (second.json)", { avx2: "2 µs", plain: "10 µs" }],
-            ["third (third.json)", { avx2: "2.5 µs", plain: "10 µs" }],
-        ]);
-        assert.deepEqual(await texts(page, "#history .strong"), ["0 %", "+150 %"]);
-        await assertFitsWidth(page);
-        await page.getByLabel("Rows", { exact: true }).fill("avx2");
-        assert.equal(await page.locator("#history .chart polyline").count(), 1);
-        await page.getByRole("heading", { name: "3. Arm" }).click();
-        assert.match(await page.locator("#absent").innerText(), /History needs/);
-    });
-});
 
 test("the table sorts by value in both directions, and filters", () =>
     withPage(["report", known], {}, async (page) => {
@@ -285,7 +281,7 @@ test("each machine can be chosen, and different digests and errors are pointed o
             "Rows that failed: g/neon/uniform/8 in arm.json",
         ]);
         assert.deepEqual(await texts(page, "#machines .strong"), ["3 M"]);
-        await page.getByRole("heading", { name: "2. Arm" }).click();
+        await page.getByLabel("Machine", { exact: true }).selectOption("Arm");
         assert.deepEqual(await texts(page, "#table td:nth-child(2)"), ["neon", "neon"]);
     });
 });
@@ -293,24 +289,29 @@ test("each machine can be chosen, and different digests and errors are pointed o
 test("simulated threads are shown as estimates, and never stand for carom's best", async () => {
     const rates = { scalar: 1e6, avx2: 4e6, "avx2-threads8-simulated": 2e7, bullet: 2e6 };
     const rows = Object.entries(rates).map(([target, rate]) => row(`broadphase_find/${target}/pile/10000`, rate));
-    await withPage(["report", saveResults("simulated.json", rows), known], {}, async (page) => {
-        assert.match((await texts(page, ".run"))[0], /-simulated are estimates/);
-        assert.doesNotMatch((await texts(page, ".run"))[1], /simulated/);
-        assert.deepEqual(await texts(page, "#speedup .strong"), ["≈20×"]);
-        assert.equal(await page.$eval("#speedup .marker >> nth=-1", (dot) => dot.style.fill), "var(--card)");
+    await withPage(["report", saveResults("simulated.json", rows, { cpu_model: "Many" }), known], {}, async (page) => {
+        assert.match(await page.locator("#run").innerText(), /-simulated are estimates/);
+        assert.deepEqual(await texts(page, "#speedup .strong"), ["4×"]);
+        assert.equal(await page.$eval("#speedup .chart .marker >> nth=0", (dot) => dot.style.fill), "var(--card)");
         await page.getByLabel("carom", { exact: true }).selectOption("every target");
         assert.deepEqual(await texts(page, "#peers .bars .muted"), ["0.2×", "1×", "2×", "4×"]);
         const [[, facts]] = await tooltips(page, "#machines .row");
-        assert.equal(facts["1. simulated.json"], "4 M/s on avx2");
+        assert.equal(facts.Many, "4 M/s on avx2");
+        await page.getByLabel("Machine", { exact: true }).selectOption("Test CPU");
+        assert.doesNotMatch(await page.locator("#run").innerText(), /simulated/);
     });
 });
 
 test("names from files stay text", () => {
     const cpu = '</script><img src="x"><!--<script>';
     const scene = "<b>a|b &amp; 'c\"";
-    const rows = ["scalar", "avx2", "__proto__"].map((target) => [`constructor/${target}/${scene}/8`, 1e6]);
+    const rows = ["scalar", "avx2", "__proto__"].map((target) => [
+        `constructor/${target}/${scene}/8`,
+        1e6,
+        { label: `setting=${cpu}` },
+    ]);
     return withPage(["report", saveResults("names.json", rows, { cpu_model: cpu })], {}, async (page) => {
-        assert.deepEqual(await texts(page, ".run h2"), [cpu]);
+        assert.deepEqual(await texts(page, "#peers .source, #peers small"), [`Commit unknown on ${cpu}`, cpu, cpu]);
         assert.deepEqual(await texts(page, "#peers h3"), [scene]);
         assert.equal(await page.locator("img, b").count(), 0);
     });

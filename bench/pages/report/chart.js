@@ -25,6 +25,9 @@ const STYLES = [
     { colour: "var(--orange)", marker: MARKERS.cross },
 ];
 
+/** A ring about the marker of a row that loses to a rival. */
+const LOSS_RING = { name: "a loss", colour: "var(--bad)", marker: "M-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0", hollow: true };
+
 /** Below this width a row's label goes above it, not beside it. */
 const NARROW_WIDTH = 640;
 
@@ -67,9 +70,12 @@ function marker(series, x, y) {
     return svg("path", { class: "marker", d: series.marker, transform: `translate(${x} ${y})`, style: paint });
 }
 
+/** @type {(x: number, y: number) => SVGElement} */
+const lossRing = (x, y) => fill(marker(LOSS_RING, x, y), { class: "ring" }, []);
+
 /**
  * @param {Series} series
- * @param {[number, number][]} points
+ * @param {(number[] | string)[]} points each as [x, y] or "x,y"
  */
 function line(series, points) {
     const dashes = series.hollow ? "stroke-dasharray:5 4;stroke-width:1.5" : "stroke-width:2.5";
@@ -77,24 +83,20 @@ function line(series, points) {
 }
 
 /**
- * @param {Series[]} allSeries
- * @param {boolean} withLines
+ * @param {Series[]} lines the series that are drawn with a line
+ * @param {Series[]} marks the others
  */
-function legend(allSeries, withLines = false) {
-    const width = withLines ? 30 : 14;
+function legend(lines, marks) {
     /** @param {Series} series */
-    const key = (series) =>
-        svg(
-            "svg",
-            { width, height: 14 },
-            withLines &&
-                line(series, [
-                    [0, 7],
-                    [width, 7],
-                ]),
-            marker(series, width / 2, 7),
-        );
-    return html("div", { class: "legend" }, ...allSeries.map((series) => html("span", {}, key(series), series.name)));
+    const key = (series) => {
+        const stroke = lines.includes(series) && line(series, ["0,7", "30,7"]);
+        return svg("svg", { width: stroke ? 30 : 20, height: 14 }, stroke, marker(series, stroke ? 15 : 10, 7));
+    };
+    return html(
+        "div",
+        { class: "legend" },
+        ...[...lines, ...marks].map((series) => html("span", {}, key(series), series.name)),
+    );
 }
 
 /**
@@ -107,6 +109,10 @@ function legend(allSeries, withLines = false) {
 function label(content, x, y, anchor, style = "") {
     return svg("text", { x, y, dy: "0.35em", "text-anchor": anchor, class: style }, content);
 }
+
+/** @type {(figure: string, x: number, y: number, loses: boolean) => SVGElement} */
+const figureLabel = (figure, x, y, loses) =>
+    label(marked(figure, loses), x, y, "start", loses ? "strong loss" : "strong");
 
 /**
  * @param {number} width
@@ -139,6 +145,24 @@ function horizontalAxis({ ticks, place, format, title }, top, bottom, centre) {
         label(format(tick), place(tick), bottom + 12, "middle", "muted"),
     ]);
     return svg("g", { class: "axis" }, ...marks, label(title, centre, bottom + 33, "middle", "muted"));
+}
+
+/**
+ * A logarithmic axis with level grid lines, which reaches past the values by the factor margin.
+ * @param {number[]} values
+ * @param {number} margin
+ * @param {(value: number) => string} format
+ * @param {{left: number, right: number, top: number, bottom: number}} plot
+ */
+function verticalAxis(values, margin, format, { left, right, top, bottom }) {
+    const [low, high] = values.length > 0 ? [smallest(values) / margin, largest(values) * margin] : [1, 10];
+    const place = logScale(low, high, bottom, top);
+    const roundTicks = logTicks(low, high, (bottom - top) / 30, 10);
+    const marks = (roundTicks.length > 1 ? roundTicks : [low, high]).flatMap((tick) => [
+        svg("line", { class: "grid", x1: left, x2: right, y1: place(tick), y2: place(tick) }),
+        label(format(tick), left - 6, place(tick), "end", "muted"),
+    ]);
+    return { place, element: svg("g", { class: "axis" }, ...marks) };
 }
 
 /**
@@ -187,23 +211,29 @@ class RowLayout {
 }
 
 /**
+ * @param {MouseEvent} event
+ * @param {string} title
+ * @param {[string, string][]} facts
+ */
+function showTooltip(event, title, facts) {
+    const tooltip = byId("tooltip", HTMLElement);
+    tooltip.replaceChildren(html("strong", {}, title), factList(facts));
+    tooltip.hidden = false;
+    const x = Math.max(4, Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 20));
+    const fitsBelow = event.clientY + tooltip.offsetHeight + 24 < innerHeight;
+    tooltip.style.translate = `${x}px ${event.clientY + (fitsBelow ? 18 : -tooltip.offsetHeight - 12)}px`;
+    event.currentTarget?.addEventListener("mouseleave", hideTooltip, { once: true });
+}
+
+const hideTooltip = () => (byId("tooltip", HTMLElement).hidden = true);
+
+/**
  * @template {HTMLElement | SVGElement} T
  * @param {T} element
  * @param {string} title
  * @param {[string, string][]} facts
  */
 function withTooltip(element, title, facts) {
-    const tooltip = byId("tooltip", HTMLElement);
-    /** @param {Event} event */
-    const show = (event) => {
-        if (!(event instanceof MouseEvent)) return;
-        tooltip.replaceChildren(html("strong", {}, title), factList(facts));
-        tooltip.hidden = false;
-        const x = Math.max(4, Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 20));
-        const fitsBelow = event.clientY + tooltip.offsetHeight + 24 < innerHeight;
-        tooltip.style.translate = `${x}px ${event.clientY + (fitsBelow ? 18 : -tooltip.offsetHeight - 12)}px`;
-    };
-    element.addEventListener("mousemove", show);
-    element.addEventListener("mouseleave", () => (tooltip.hidden = true));
+    element.onmousemove = (event) => showTooltip(event, title, facts);
     return element;
 }

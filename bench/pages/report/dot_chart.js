@@ -1,7 +1,10 @@
 // A row for each item and a marker for each series, on one logarithmic axis.
 "use strict";
 
-/** @typedef {LabelledRow & {dots: {series: Series, value: number, isEstimate?: boolean}[]}} DotRow */
+/**
+ * The row's figure is that of its first dot.
+ * @typedef {LabelledRow & {dots: {series: Series, value: number, loses: boolean}[]}} DotRow
+ */
 
 /**
  * @param {DotRow[]} rows at least one, each with a dot
@@ -9,10 +12,10 @@
  * @param {{title: string, format: (value: number) => string, origin?: number}} axis each row's stem starts at origin
  */
 function dotChart(rows, width, { title, format, origin }) {
-    const layout = new RowLayout(rows, width, 66);
+    const layout = new RowLayout(rows, width, 76);
     const anchors = origin ? [origin] : [];
     const values = rows.flatMap((row) => row.dots.map((dot) => dot.value)).concat(anchors);
-    const low = smallest(values) / 1.1;
+    const low = smallest(values) / 1.15;
     const high = Math.max(largest(values), low * 2.5);
     const place = logScale(low, high, layout.left, layout.right);
     const ticks = logTicks(low, high, Math.max(3, (layout.right - layout.left) / 60), 10);
@@ -24,12 +27,14 @@ function dotChart(rows, width, { title, format, origin }) {
         const own = row.dots.map((dot) => dot.value);
         const x1 = place(smallest(own.concat(anchors)));
         const x2 = place(largest(own.concat(anchors)));
-        const isEstimate = row.dots.some((dot) => dot.isEstimate && dot.value === largest(own));
+        const [{ series, value, loses }] = row.dots;
+        const figure = (isSimulated(series.name) ? "≈" : "") + format(value);
         chart.append(
             layout.row(row, index, (y) => [
                 svg("line", { class: "grid", x1, x2, y1: y, y2: y, "stroke-width": 3 }),
-                ...row.dots.map((dot) => marker(dot.series, place(dot.value), y)),
-                label((isEstimate ? "≈" : "") + format(largest(own)), x2 + 11, y, "start", "strong"),
+                ...row.dots.map((dot) => dot.loses && lossRing(place(dot.value), y)),
+                ...row.dots.map((dot) => marker(dot.series, place(dot.value), y)).reverse(),
+                figureLabel(figure, layout.right + 14, y, loses),
             ]),
         );
     });

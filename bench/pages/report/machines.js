@@ -1,47 +1,50 @@
-// Several runs side by side.
+// Several machines side by side.
 "use strict";
 
-/** @param {Run[]} runs */
+/** @param {Run[]} runs one of each machine */
 function machinesSection(runs) {
-    const machines = runs.map((run, index) => ({
-        series: numberedSeries(`${index + 1}. ${run.cpu} (${run.file})`, index),
-        works: new Map(
-            worksOf(run)
-                .filter(bestRow)
-                .map((work) => [workName(work), work]),
-        ),
-    }));
-    const everyWork = machines.flatMap((machine) => [...machine.works.values()]);
-    const shared = [...groupBy(everyWork, workName).values()].filter((same) => same.length > 1).map((same) => same[0]);
+    const entries = runs.flatMap((run, index) => {
+        const series = numberedSeries(`${run.cpu}, commit ${run.commit}`, index);
+        return worksOf(run).flatMap((work) => (work.lead ? [{ run, series, work, lead: work.lead }] : []));
+    });
+    const ofWork = groupBy(entries, ({ work }) => workName(work));
+    const shared = [...ofWork.values()].filter((same) => same.length > 1).map((same) => same[0].work);
     if (shared.length === 0) return null;
 
     /**
-     * @param {Work} work
+     * @param {Work} shown
      * @returns {DotRow}
      */
-    const machineRow = (work) => {
-        const bests = machines.flatMap(({ series, works }, index) => {
-            const own = works.get(workName(work));
-            const row = own && bestRow(own);
-            return row ? [{ series, row, file: `${index + 1}. ${runs[index].file}` }] : [];
-        });
+    const machineRow = (shown) => {
+        const same = (ofWork.get(workName(shown)) ?? []).sort((a, b) => fastestFirst(a.lead, b.lead));
         return {
-            name: work.function,
-            detail: workDetail(work),
-            dots: bests.map(({ series, row }) => ({ series, value: row.itemsPerSecond })),
-            facts: bests.map(({ file, row }) => [file, `${formatRate(row.itemsPerSecond)} on ${row.target}`]),
+            name: workTitle(shown),
+            detail: workDetail(shown),
+            dots: same.map(({ series, work, lead }) => ({
+                series,
+                value: lead.itemsPerSecond,
+                loses: describeLosses(work) !== "",
+            })),
+            facts: same.map(({ run, work, lead }) => [
+                run.cpu,
+                [`${formatRate(lead.itemsPerSecond)} on ${lead.target}`, describeLosses(work)]
+                    .filter(Boolean)
+                    .join(", "),
+            ]),
         };
     };
     const section = new Section(
         "machines",
         "Machines",
         "Across machines",
-        "Each run's fastest target, on work that at least two of them did. Further right is faster.",
+        "Each CPU's widest target, on work that at least two of them did. Further right is faster, and the number is the fastest CPU's.",
     );
+    section.source.textContent = `Commit ${distinct(runs.map((run) => run.commit)).join(", ")}`;
     section.draw = (width) => {
         const [drawn, more] = section.firstOf(typicalWorks(shared));
         const axis = { title: "items per second", format: formatShort };
-        return [legend(machines.map((machine) => machine.series)), dotChart(drawn.map(machineRow), width, axis), more];
+        const key = legend([], [...distinct(entries.map(({ series }) => series)), LOSS_RING]);
+        return [key, dotChart(drawn.map(machineRow), width, axis), more];
     };
     return section;
 }

@@ -1,44 +1,17 @@
 // Lays out the report, for one run at a time.
 "use strict";
 
-const SIMULATED_CAVEAT =
-    "Targets that end in -simulated are estimates: their tasks ran in turn on one thread, and only the busiest worker was counted. Real threads gain less. In the speed-up chart, ≈ marks such an estimate.";
-
 /**
- * @param {Run} run
- * @param {number} index
- * @param {(() => void) | null} choose null if it is the only run
+ * @param {string} id
+ * @param {Child[]} children
  */
-function runCard(run, index, choose) {
-    const facts = factList([
-        ["Targets", run.targets.replaceAll(",", ", ")],
-        ["Caches", run.caches.map((cache) => `L${cache.level} ${formatBytes(cache.bytes)}`).join(", ")],
-        ["Build", `carom ${run.version}, commit ${run.commit}`],
-        ["Compiler", `${run.compiler} ${run.flags}`],
-        ["Results", [run.file, plural(run.rows.length, "row"), run.date.slice(0, 10)].filter(Boolean).join(", ")],
-    ]);
-    const caveat =
-        run.rows.some((row) => isSimulated(row.target)) && html("p", { class: "muted caveat" }, SIMULATED_CAVEAT);
-    if (!choose) return html("div", { class: "run" }, html("h2", {}, run.cpu), facts, caveat);
-    const radio = html("input", { type: "radio", name: "run", autocomplete: "off" });
-    radio.checked = index === 0;
-    radio.addEventListener("change", choose);
-    return html("label", { class: "run" }, html("h2", {}, radio, `${index + 1}. ${run.cpu}`), facts, caveat);
-}
-
-/**
- * @param {string} problem
- * @param {string[]} names
- */
-function notice(problem, names) {
-    const listed = names.slice(0, 5).join(", ") + (names.length > 5 ? `, and ${names.length - 5} more` : "");
-    return names.length > 0 && html("p", { class: "notice" }, html("strong", {}, `${problem}: `), listed);
-}
+const refill = (id, children) => byId(id, HTMLElement).replaceChildren(...children.map((child) => child || ""));
 
 function startReport() {
-    const runs = /** @type {Run[]} */ (pageData());
+    const runs = unpackRuns(pageData());
+    const machines = [...groupBy(runs, (run) => run.cpu).values()].map(oldestFirst);
+    const conflicts = digestConflicts(runs);
     const container = byId("sections", HTMLElement);
-    const machines = machinesSection(runs);
     /** @type {Section[]} */
     let sections = [];
     let width = container.clientWidth;
@@ -46,37 +19,52 @@ function startReport() {
     /** @param {Run} run */
     const show = (run) => {
         const works = worksOf(run);
+        const own = machines.find((machine) => machine.includes(run)) ?? [];
+        const sideBySide = machines.map((machine) => (machine === own ? run : runOfCommit(machine, run.commit)));
+        const history = own.slice(0, own.indexOf(run) + 1);
+        const trends = trendsOf(history);
         // In place of a section that has no data, its function gives the reason.
-        const offered = [
+        const rankings = [lossesSection(works), slowdownsSection(trends, history)];
+        const charts = [
+            runs.length > 1 ? historySection(trends, history, works) : null,
             speedupSection(works),
             sizesSection(works, run.caches),
             peersSection(works),
             stagesSection(works),
-            machines,
-            runs.length > 1 ? historySection(runs, run.cpu) : null,
-            tableSection(run),
+            machinesSection(sideBySide),
+            tableSection(run, works),
         ];
-        sections = offered.filter((section) => section instanceof Section);
-        const reasons = offered.filter((section) => typeof section === "string");
-        byId("absent", HTMLElement).textContent =
-            reasons.length > 0 ? `Some charts are left out. ${reasons.join(" ")}` : "";
-        byId("contents", HTMLElement).replaceChildren(...sections.map((section) => section.link));
-        container.replaceChildren(...sections.map((section) => section.element));
+        const reasons = [...rankings, ...charts].filter((section) => typeof section === "string");
+        sections = [...rankings, ...charts].filter((section) => section instanceof Section);
+        for (const section of sections) section.source.textContent ||= `Commit ${run.commit} on ${run.cpu}`;
+
+        refill(
+            "contents",
+            sections.map((section) => section.link),
+        );
+        refill("menus", runMenus(sideBySide, own, run, show));
+        refill("notices", [
+            notice("Digests differ for the same work", conflicts),
+            notice("Rows that failed", sideBySide.flatMap(failuresOf)),
+        ]);
+        refill(
+            "rankings",
+            rankings.map((section) => section instanceof Section && section.element),
+        );
+        refill("run", runFacts(run));
+        refill("absent", [reasons.length > 0 && `Some charts are left out. ${reasons.join(" ")}`]);
+        refill(
+            "sections",
+            charts.map((section) => section instanceof Section && section.element),
+        );
         for (const section of sections) section.redraw();
     };
 
-    const cards = runs.map((run, index) => runCard(run, index, runs.length > 1 ? () => show(run) : null));
-    const failed = runs.flatMap((run) =>
-        run.rows.filter((row) => row.error !== null).map((row) => `${row.name} in ${run.file}`),
-    );
-    fill(byId("runs", HTMLElement), {}, cards);
-    fill(byId("notices", HTMLElement), {}, [
-        notice("Digests differ for the same work", digestConflicts(runs)),
-        notice("Rows that failed", failed),
-    ]);
-    show(runs[0]);
+    // It opens on the newest commit, as the first machine that ran it has it.
+    const { commit } = oldestFirst(runs)[runs.length - 1];
+    show(machines.map((machine) => runOfCommit(machine, commit)).filter((run) => run.commit === commit)[0]);
 
-    addEventListener("scroll", () => (byId("tooltip", HTMLElement).hidden = true));
+    addEventListener("scroll", hideTooltip);
     const fitWidth = () => {
         if (container.clientWidth === width) return;
         width = container.clientWidth;

@@ -11,8 +11,10 @@
  * @property {number} count
  * @property {string | null} error
  * @property {string} digest empty if the row has none
+ * @property {string} setting the best of those that a peer tried; empty if it has none
  * @property {number} repetitions
  * @property {number | null} nanoseconds per iteration
+ * @property {number | null} fastestNanoseconds of any repetition
  * @property {number | null} itemsPerSecond
  * @property {number | null} bytesPerSecond
  * @property {Record<string, number>} counters
@@ -28,6 +30,7 @@
  * @property {string} compiler
  * @property {string} flags
  * @property {string} date
+ * @property {string} missingPeers
  * @property {{level: number, bytes: number}[]} caches
  * @property {Row[]} rows
  */
@@ -35,9 +38,40 @@
 /** @typedef {Row & {itemsPerSecond: number, nanoseconds: number}} TimedRow */
 
 /**
- * The rows that do the same work, each on its own target.
- * @typedef {{function: string, scene: string, count: number, rows: TimedRow[]}} Work
+ * The rows that do the same work, each on its own target. The lead row stands for carom: see leadOrder.
+ * @typedef {{function: string, scene: string, count: number, rows: TimedRow[], lead: TimedRow | undefined}} Work
  */
+
+/** @typedef {[number, number, number | null, number | null, number | null, number | null, Row["counters"]]} PackedRow */
+
+/**
+ * @param {unknown} data
+ * @returns {Run[]}
+ */
+function unpackRuns(data) {
+    const { runs, texts } = /** @type {{runs: (Omit<Run, "rows"> & {rows: PackedRow[]})[], texts: Row[]}} */ (data);
+    /** @type {(packed: PackedRow) => Row} */
+    const unpack = ([
+        index,
+        repetitions,
+        nanoseconds,
+        fastestNanoseconds,
+        itemsPerSecond,
+        bytesPerSecond,
+        counters,
+    ]) => {
+        return {
+            ...texts[index],
+            repetitions,
+            nanoseconds,
+            fastestNanoseconds,
+            itemsPerSecond,
+            bytesPerSecond,
+            counters,
+        };
+    };
+    return runs.map((run) => ({ ...run, rows: run.rows.map(unpack) }));
+}
 
 const TARGETS = ["scalar", "sse2", "avx2", "avx512", "neon", "simd128"];
 
@@ -59,8 +93,11 @@ const isTarget = (target) => TARGETS.includes(target.replace(/-threads\d+(-simul
  */
 const isSimulated = (target) => isTarget(target) && target.endsWith("-simulated");
 
-/** @param {string} target */
-const isBaseline = (target) => /^(plain$|read$|auto-|all-pairs-)/.test(target);
+/**
+ * An inexact loop, the memory limit, or another way to use carom itself.
+ * @param {string} target
+ */
+const isBaseline = (target) => /^(plain$|auto-|read$|all-pairs-|bounds-only$|scan$)/.test(target);
 
 /** @param {string} target */
 const isPeer = (target) => !isTarget(target) && !isBaseline(target);
@@ -102,6 +139,26 @@ function groupBy(items, keyOf) {
 /** @param {Row | Work} work */
 const workName = (work) => `${work.function}/${work.scene}/${work.count}`;
 
+/** The names that the terminal's overview gives to a function, or to a function on one scene. */
+const TITLES = new Map([
+    ["spheres_overlap", "sphere-sphere"],
+    ["aabbs_overlap", "AABB-AABB"],
+    ["lines_intersect", "line-line"],
+    ["pair_cache_update", "pair cache"],
+    ["broadphase_find", "broadphase"],
+    ["broadphase_find_touching/particles10", "touching spheres"],
+    ["world_step", "world step"],
+    ["world_query_aabb", "4096 box queries"],
+    ["world_raycast_closest", "4096 rays"],
+    ["bvh_raycast_closest/ball", "16384 rays at a mesh"],
+]);
+
+/** @param {Row | Work} work */
+const workTitle = (work) => TITLES.get(`${work.function}/${work.scene}`) ?? TITLES.get(work.function) ?? work.function;
+
+/** @param {Row} row */
+const targetAndSetting = (row) => (row.setting ? `${row.target} (${row.setting})` : row.target);
+
 /** @param {Row | Work} work */
 const workDetail = (work) => `${work.scene}, ${formatCount(work.count)}`;
 
@@ -110,6 +167,18 @@ const workDetail = (work) => `${work.scene}, ${formatCount(work.count)}`;
  * @returns {row is TimedRow}
  */
 const isTimed = (row) => row.function !== "calibration" && (row.itemsPerSecond ?? 0) > 0 && row.nanoseconds !== null;
+
+/**
+ * Puts first the row of carom's that a program gets by default, even if another turned out faster: the widest target on
+ * one thread.
+ * @param {Row} a
+ * @param {Row} b
+ */
+function leadOrder(a, b) {
+    /** @param {Row} row */
+    const rank = ({ target }) => (TARGETS.includes(target) ? 0 : isSimulated(target) ? 2 : 1);
+    return rank(a) - rank(b) || targetIndex(b.target) - targetIndex(a.target);
+}
 
 /**
  * @param {Run} run
@@ -121,6 +190,7 @@ function worksOf(run) {
         scene: rows[0].scene,
         count: rows[0].count,
         rows: rows.sort((a, b) => targetOrder(a.target, b.target)),
+        lead: rows.filter((row) => isTarget(row.target) && !isSimulated(row.target)).sort(leadOrder)[0],
     }));
 }
 
@@ -139,15 +209,6 @@ const ownRows = (work) => work.rows.filter((row) => isTarget(row.target));
  */
 const fastestFirst = (a, b) => a.nanoseconds - b.nanoseconds;
 
-/**
- * @param {Work} work
- * @returns {TimedRow | undefined} carom's fastest that is not simulated
- */
-const bestRow = (work) =>
-    ownRows(work)
-        .filter((row) => !isSimulated(row.target))
-        .sort(fastestFirst)[0];
-
 /** @param {string} scene the plainest is 0 */
 const sceneRank = (scene) => (scene === "uniform" ? 0 : scene === "uniform-2d" ? 1 : 2);
 
@@ -161,15 +222,4 @@ function typicalWorks(works) {
     return [...groupBy(works, (work) => work.function).values()].map(
         (group) => group.sort((a, b) => oddness(a) - oddness(b))[0],
     );
-}
-
-/**
- * The names of the works whose digest is not the same on every target of every run.
- * @param {Run[]} runs
- */
-function digestConflicts(runs) {
-    const exact = runs.flatMap((run) => run.rows.filter((row) => row.digest));
-    return [...groupBy(exact, workName)]
-        .filter(([, rows]) => rows.some((row) => row.digest !== rows[0].digest))
-        .map(([name]) => name);
 }

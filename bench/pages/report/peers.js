@@ -20,18 +20,28 @@ function rowFacts(row) {
  */
 function peerPanel(work, own) {
     const rows = [...own, ...work.rows.filter((row) => isPeer(row.target))].sort(fastestFirst);
-    const times = rows.map((row) => row.nanoseconds);
-    const reference = (rows.find((row) => own.includes(row) && !isSimulated(row.target)) ?? rows[0]).nanoseconds;
-    const cells = rows.flatMap((row, index) => {
-        const bar = `width:${(100 * times[index]) / largest(times)}%;background:var(${own.includes(row) ? "--blue" : "--orange"})`;
-        return [
-            html("span", {}, own.includes(row) ? `carom ${row.target}` : row.target),
-            html("div", {}, html("div", { class: "bar", style: bar })),
-            html("span", { class: "number" }, formatTime(times[index])),
-            html("span", { class: "number muted" }, formatRatio(times[index] / reference)),
-        ].map((cell) => withTooltip(cell, row.name, rowFacts(row)));
+    const slowest = largest(rows.map((row) => row.nanoseconds));
+    const lines = rows.map((row) => {
+        const ratio = work.lead && row.nanoseconds / work.lead.nanoseconds;
+        const loses = isPeer(row.target) && isLoss(ratio ?? 1);
+        const colour = own.includes(row) ? "--blue" : loses ? "--bad" : "--orange";
+        const cells = [
+            html("span", { class: "name" }, own.includes(row) ? `carom ${row.target}` : row.target),
+            html("div", {
+                class: "bar",
+                style: `width:${(100 * row.nanoseconds) / slowest}%;background:var(${colour})`,
+            }),
+            html("span", { class: "number time" }, formatTime(row.nanoseconds)),
+            html(
+                "span",
+                { class: `number ratio ${loses ? "loss" : "muted"}` },
+                ratio ? marked(formatRatio(ratio), loses) : null,
+            ),
+            row.setting && html("small", { class: "muted" }, row.setting),
+        ];
+        return withTooltip(html("div", {}, ...cells), row.name, rowFacts(row));
     });
-    return html("div", {}, html("h3", {}, work.scene), html("div", { class: "bars" }, ...cells));
+    return html("div", {}, html("h3", {}, work.scene), html("div", { class: "bars" }, ...lines));
 }
 
 /** @param {Work[]} works */
@@ -43,27 +53,29 @@ function peersSection(works) {
         "peers",
         "Peers",
         "Beside other libraries",
-        "Time for one frame or one batch of queries, and that time as a multiple of carom's best measured time. Shorter is faster; each panel has its own scale.",
+        "Time for one frame or one batch of queries, and that time as a multiple of carom's on its widest target. Shorter is faster; each panel has its own scale. A peer's -exact row also removes its false pairs.",
     );
     const functions = section.menu("Function", distinct(contested.map((work) => work.function)), "broadphase_find");
     const counts = section.menu("Objects");
-    const targets = section.menu("carom", ["fastest on one thread", "every target"]);
+    const targets = section.menu("carom", ["widest target", "every target"]);
     /** @param {Work} work */
-    const shownRows = (work) => {
-        const rows = ownRows(work).sort(fastestFirst);
-        return targets.selectedIndex === 0 ? rows.filter((row) => TARGETS.includes(row.target)).slice(0, 1) : rows;
-    };
+    const shownRows = (work) => ownRows(work).filter((row) => targets.selectedIndex > 0 || row === work.lead);
+    /** @param {Work} work */
+    const worstRatio = (work) => racesOf(work)[0]?.ratio ?? 1;
     const key = [
         { name: "carom", colour: "var(--blue)", marker: MARKERS.square, hollow: false },
         { name: "others", colour: "var(--orange)", marker: MARKERS.square, hollow: false },
+        { name: "faster than carom", colour: "var(--bad)", marker: MARKERS.down, hollow: false },
     ];
     section.draw = () => {
         const ofFunction = contested.filter((work) => work.function === functions.value);
         const [drawn, more] = section.firstOf(
-            chooseCount(counts, ofFunction).sort((a, b) => sceneRank(a.scene) - sceneRank(b.scene)),
+            chooseCount(counts, ofFunction).sort(
+                (a, b) => lossOrder(worstRatio(a), worstRatio(b)) || sceneRank(a.scene) - sceneRank(b.scene),
+            ),
         );
         return [
-            legend(key),
+            legend([], key),
             html("div", { class: "panels" }, ...drawn.map((work) => peerPanel(work, shownRows(work)))),
             more,
         ];

@@ -19,12 +19,20 @@ function shapePairs(name) {
 }
 
 /**
- * Whether the row has every word of the search: in its name, in its count as the page shows it, or in its shapes.
+ * Whether the row has every word of the search: in its name, its title or its shapes. A number, alone or at the end of a
+ * row's name, must be the whole count.
  * @param {Row} row
  * @param {string} search
  */
 function matchesSearch(row, search) {
-    const text = [row.name, formatCount(row.count), ...shapePairs(row.function)].join(" ").toLowerCase();
+    const name = `${row.name}/`.toLowerCase();
+    const text = [name, workTitle(row), ...shapePairs(row.function)].join(" ").toLowerCase();
+    if (search.trim().toLowerCase() === workTitle(row).toLowerCase()) return true; // a title may hold a number
     const words = search.toLowerCase().split(/\s+/);
-    return words.every((word) => text.includes(word) || text.includes(word.replaceAll("–", "-")));
+    return words.every((word) => {
+        const [, before = "/", count] = /^(.*\/)?(\d[\d,]*)$/.exec(word) ?? [];
+        return count
+            ? name.includes(`${before}${count.replaceAll(",", "")}/`)
+            : text.includes(word) || text.includes(word.replaceAll("–", "-"));
+    });
 }

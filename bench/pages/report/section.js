@@ -18,8 +18,9 @@ class Section {
         this.link = html("a", { href: `#${id}` }, name);
         this.controls = html("div", { class: "controls" });
         this.body = html("div");
+        this.source = html("p", { class: "source muted" });
         const heading = [html("h2", {}, title), html("p", { class: "muted" }, explanation)];
-        this.element = html("section", { id }, ...heading, this.controls, this.body);
+        this.element = html("section", { id }, ...heading, this.source, this.controls, this.body);
         /** @type {(width: number) => Child[]} */
         this.draw = () => [];
         this.shown = FIRST_SHOWN;
@@ -74,8 +75,45 @@ class Section {
     }
 }
 
+/** @param {Row | Work} work */
+function workHeading(work) {
+    const words = workTitle(work)
+        .split(/(?<=_)/)
+        .flatMap((word) => [word, html("wbr")]); // a long name breaks after a _
+    return html("h3", { title: workName(work) }, ...words, " ", html("span", { class: "muted" }, workDetail(work)));
+}
+
 /**
- * Sets a menu's choices, keeping the current one if it is still there, and returns the one that is chosen.
+ * A list of bad news, worst first. It starts short, so that two fit the first screen: side by side as report.css puts
+ * them in a wide window, or else one below the other.
+ * @param {string} name
+ * @param {string} explanation
+ * @param {{work: Row | Work, figure: string, note: string}[]} entries
+ * @param {number} total of the works that were judged
+ */
+function rankingSection(name, explanation, entries, total) {
+    const title = `${name}: ${formatCount(entries.length)} of ${formatCount(total)}`;
+    const section = new Section(name.toLowerCase(), name, title, explanation);
+    section.shown = matchMedia("(min-width: 820px)").matches ? 8 : 2;
+    section.draw = () => {
+        const [drawn, more] = section.firstOf(entries);
+        const items = drawn.map(({ work, figure, note }) =>
+            html(
+                "li",
+                {},
+                html("strong", { class: "loss number" }, figure),
+                workHeading(work),
+                html("p", { class: "muted" }, note),
+            ),
+        );
+        return [html("ol", {}, ...items), more];
+    };
+    return section;
+}
+
+/**
+ * Sets a menu's choices, keeping the current one if it is still there, and returns the one that is chosen. A function
+ * is shown by its title.
  * @param {HTMLSelectElement} select
  * @param {string[]} choices
  * @param {string} [preferred]
@@ -83,7 +121,9 @@ class Section {
 function offer(select, choices, preferred) {
     const chosen = [select.value, preferred].find((choice) => choice !== undefined && choices.includes(choice));
     if (choices.length !== select.length || choices.some((choice, index) => select.options[index].value !== choice))
-        select.replaceChildren(...choices.map((choice) => html("option", { value: choice }, choice)));
+        select.replaceChildren(
+            ...choices.map((choice) => html("option", { value: choice }, TITLES.get(choice) ?? choice)),
+        );
     select.value = chosen ?? choices[0];
     return select.value;
 }

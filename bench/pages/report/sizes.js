@@ -34,23 +34,6 @@ function cacheBands(caches, place, { left, right, bottom }) {
 }
 
 /**
- * @param {number[]} rates
- * @param {{left: number, right: number, top: number, bottom: number}} plot
- */
-function throughputAxis(rates, { left, right, top, bottom }) {
-    const low = smallest(rates) / 1.6;
-    const high = largest(rates) * 1.6;
-    const place = logScale(low, high, bottom, top);
-    const marks = logTicks(low, high, 9, 10).flatMap((tick) => [
-        svg("line", { class: "grid", x1: left, x2: right, y1: place(tick), y2: place(tick) }),
-        label(formatShort(tick), left - 6, place(tick), "end", "muted"),
-    ]);
-    const title = label("items per second", 0, 0, "middle", "muted");
-    title.setAttribute("transform", `translate(8 ${bottom / 2}) rotate(-90)`);
-    return { place, element: svg("g", { class: "axis" }, ...marks, title) };
-}
-
-/**
  * @param {Work[]} works of one function and scene, by ascending count
  * @param {string[]} targets
  * @param {Run["caches"]} caches
@@ -63,10 +46,10 @@ function sizeChart(works, targets, caches, width) {
     const low = smallest(sizes) / 1.6;
     const high = largest(sizes) * 1.6;
     const x = logScale(low, high, plot.left, plot.right);
-    const y = throughputAxis(
-        works.flatMap((work) => work.rows.map((row) => row.itemsPerSecond)),
-        plot,
-    );
+    /** @param {Work} work */
+    const drawnRows = (work) => work.rows.filter((row) => targets.includes(row.target));
+    const rates = works.flatMap(drawnRows).map((row) => row.itemsPerSecond);
+    const y = verticalAxis(rates, 1.6, formatShort, plot);
     const axis = {
         ticks: logTicks(low, high, Math.max(3, (plot.right - plot.left) / 70), inBytes ? 2 : 10),
         place: x,
@@ -76,7 +59,13 @@ function sizeChart(works, targets, caches, width) {
 
     const chart = chartArea(width, plot.bottom + 44, `items per second against ${axis.title}`);
     if (inBytes && caches.length > 0) chart.append(cacheBands(caches, x, plot));
-    chart.append(y.element, horizontalAxis(axis, plot.top, plot.bottom, (plot.left + plot.right) / 2));
+    const unit = label("items per second", 0, 0, "middle", "muted");
+    unit.setAttribute("transform", `translate(8 ${plot.bottom / 2}) rotate(-90)`);
+    chart.append(y.element, unit, horizontalAxis(axis, plot.top, plot.bottom, (plot.left + plot.right) / 2));
+    works.forEach((work, index) => {
+        if (work.lead && describeLosses(work))
+            chart.append(lossRing(x(sizes[index]), y.place(work.lead.itemsPerSecond)));
+    });
     for (const target of [...targets].reverse()) {
         const series = targetSeries(target);
         const points = works.flatMap((work, index) => {
@@ -89,8 +78,8 @@ function sizeChart(works, targets, caches, width) {
         const strip = svg("rect", { class: "row", x: x(sizes[index]) - 14, width: 28, height: plot.bottom });
         const title = plural(work.count, "object") + (inBytes ? `, ${formatBytes(sizes[index])}` : "");
         /** @type {[string, string][]} */
-        const facts = work.rows.map((row) => [row.target, formatRate(row.itemsPerSecond)]);
-        chart.append(withTooltip(svg("g", {}, strip), title, facts));
+        const facts = drawnRows(work).map((row) => [row.target, formatRate(row.itemsPerSecond)]);
+        chart.append(withTooltip(svg("g", {}, strip), title, [...facts, ["loss", describeLosses(work)]]));
     });
     return chart;
 }
@@ -100,10 +89,8 @@ function sizeChart(works, targets, caches, width) {
  * @param {Run["caches"]} caches
  */
 function sizesSection(works, caches) {
-    const withoutPeers = works
-        .map((work) => ({ ...work, rows: work.rows.filter((row) => !isPeer(row.target)) }))
-        .filter((work) => work.rows.length > 0 && work.count > 0);
-    const sweeps = [...groupBy(withoutPeers, (work) => `${work.function}/${work.scene}`).values()].filter(
+    const sized = works.filter((work) => work.count > 0 && work.rows.some((row) => !isPeer(row.target)));
+    const sweeps = [...groupBy(sized, (work) => `${work.function}/${work.scene}`).values()].filter(
         (sweep) => sweep.length > 1,
     );
     if (sweeps.length === 0) return "Size needs one function at two counts; --full measures those.";
@@ -116,9 +103,9 @@ function sizesSection(works, caches) {
     );
     const functions = section.menu("Function", distinct(sweeps.map((sweep) => sweep[0].function)), "spheres_overlap");
     const scenes = section.menu("Scene");
-    const baselines = section.menu("Beside", ["the memory limit", "inexact loops too"]);
-    /** @param {Row} row */
-    const isShown = (row) => baselines.selectedIndex > 0 || isTarget(row.target) || row.target === "read";
+    const baselines = section.menu("Beside", ["the memory limit", "every baseline"]);
+    /** @param {string} target */
+    const isShown = (target) => baselines.selectedIndex > 0 || isTarget(target) || target === "read";
     section.draw = (width) => {
         const ofFunction = sweeps.filter((sweep) => sweep[0].function === functions.value);
         offer(
@@ -126,13 +113,12 @@ function sizesSection(works, caches) {
             ofFunction.map((sweep) => sweep[0].scene),
             ofFunction.some((sweep) => sweep[0].scene === "uniform") ? "uniform" : "uniform-2d",
         );
-        const whole = ofFunction[scenes.selectedIndex];
-        const sweep = whole.map((work) => ({
-            ...work,
-            rows: work.rows.some(isShown) ? work.rows.filter(isShown) : work.rows,
-        }));
-        const targets = distinct(sweep.flatMap((work) => work.rows.map((row) => row.target))).sort(targetOrder);
-        return [legend(targets.map(targetSeries), true), sizeChart(sweep, targets, caches, width)];
+        const sweep = ofFunction[scenes.selectedIndex];
+        const measured = distinct(sweep.flatMap((work) => work.rows.map((row) => row.target))).filter(
+            (target) => !isPeer(target),
+        );
+        const targets = (measured.some(isShown) ? measured.filter(isShown) : measured).sort(targetOrder);
+        return [legend(targets.map(targetSeries), [LOSS_RING]), sizeChart(sweep, targets, caches, width)];
     };
     return section;
 }

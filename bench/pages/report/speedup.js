@@ -16,17 +16,19 @@ const SCALAR_CAVEAT = "The scalar target is carom itself, one shape at a time. I
  * @returns {DotRow}
  */
 function speedupRow(work, referenceFor) {
-    const compared = ownRows(work).flatMap((row) => {
-        const reference = rowOn(work, referenceFor(row.target));
-        return reference && reference !== row ? [{ row, value: reference.nanoseconds / row.nanoseconds }] : [];
-    });
+    const compared = ownRows(work)
+        .sort(leadOrder)
+        .flatMap((row) => {
+            const reference = rowOn(work, referenceFor(row.target));
+            return reference && reference !== row ? [{ row, value: reference.nanoseconds / row.nanoseconds }] : [];
+        });
     return {
-        name: work.function,
+        name: workTitle(work),
         detail: workDetail(work),
         dots: compared.map(({ row, value }) => ({
             series: targetSeries(row.target),
             value,
-            isEstimate: isSimulated(row.target),
+            loses: isLoss(value),
         })),
         facts: compared.map(({ row, value }) => [
             row.target,
@@ -51,7 +53,7 @@ function speedupSection(works) {
         "speedup",
         "Speed-up",
         "Speed-up by target",
-        "The same work on each instruction set. Further right is faster, and the number is the best target's.",
+        "The same work on each instruction set. Further right is faster, and the number is the widest target's, which a program gets by default. Its losses come first.",
     );
     const everyFunction = "one size of every function";
     const over = section.menu(
@@ -62,14 +64,14 @@ function speedupSection(works) {
     section.draw = (width) => {
         const { name, referenceFor, works: usable } = references[over.selectedIndex];
         const chosen = offer(show, [everyFunction, ...distinct(usable.map((work) => work.function))]);
-        const [drawn, more] = section.firstOf(
-            show.selectedIndex === 0 ? typicalWorks(usable) : usable.filter((work) => work.function === chosen),
-        );
-        const rows = drawn.map((work) => speedupRow(work, referenceFor));
+        const picked =
+            show.selectedIndex === 0 ? typicalWorks(usable) : usable.filter((work) => work.function === chosen);
+        const all = picked.map((work) => speedupRow(work, referenceFor));
+        const [rows, more] = section.firstOf(all.sort((a, b) => lossOrder(a.dots[0].value, b.dots[0].value)));
         const targets = distinct(rows.flatMap((row) => row.dots.map((dot) => dot.series.name))).sort(targetOrder);
         const axis = { title: `times as fast as ${name}`, format: formatRatio, origin: 1 };
         const caveat = name === "the scalar target" && html("p", { class: "muted caveat" }, SCALAR_CAVEAT);
-        return [caveat, legend(targets.map(targetSeries)), dotChart(rows, width, axis), more];
+        return [caveat, legend([], [...targets.map(targetSeries), LOSS_RING]), dotChart(rows, width, axis), more];
     };
     return section;
 }

@@ -15,26 +15,27 @@ function stagesOf(row) {
     return new Map(stages.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b)));
 }
 
-/** @typedef {LabelledRow & {stages: Map<string, number>, mean: number, worst: number | null}} Frame */
+/** @typedef {LabelledRow & {stages: Map<string, number>, mean: number, worst: number | undefined, loses: boolean}} Frame */
 
 /**
+ * @param {Work} work
  * @param {TimedRow} row
  * @returns {Frame}
  */
-function frameOf(row) {
+function frameOf(work, row) {
     const stages = stagesOf(row);
     const staged = sum([...stages.values()]);
     const mean = Math.max(row.nanoseconds, staged);
     if (mean > 1.02 * staged) stages.set("other", mean - staged);
-    // For a short recording, version 0.1.0 wrote the quickest pass of the worst frame, which can be below the mean.
-    const worst = row.counters.worst_frame_ns >= mean ? row.counters.worst_frame_ns : null;
+    const worst = row.counters.worst_frame_ns;
+    const losses = describeLosses(work, row);
     /** @type {[string, string][]} */
     const facts = [...stages].map(([name, time]) => [
         name,
         `${formatTime(time)}, ${Math.round((100 * time) / mean)} %`,
     ]);
-    facts.push(["mean frame", formatTime(mean)], ["worst frame", worst ? formatTime(worst) : ""]);
-    return { name: row.scene, detail: "", facts, stages, mean, worst };
+    facts.push(["mean frame", formatTime(mean)], ["worst frame", worst ? formatTime(worst) : ""], ["loss", losses]);
+    return { name: row.scene, detail: "", facts, stages, mean, worst, loses: losses !== "" };
 }
 
 /**
@@ -42,7 +43,7 @@ function frameOf(row) {
  * @param {string[]} names of the stages
  */
 function stageTable(frames, names) {
-    /** @param {number | null | undefined} time */
+    /** @param {number | undefined} time */
     const cell = (time) => html("span", { class: "number" }, typeof time === "number" && formatTime(time));
     const headings = [...names, "mean", "worst"].map((name) => html("span", { class: "number muted" }, name));
     const lines = frames.flatMap((frame) => [
@@ -58,11 +59,10 @@ function stageTable(frames, names) {
 }
 
 /**
- * @param {TimedRow[]} rows
+ * @param {Frame[]} frames
  * @param {number} width
  */
-function stageChart(rows, width) {
-    const frames = rows.map(frameOf);
+function stageChart(frames, width) {
     const names = distinct(frames.flatMap((frame) => [...frame.stages.keys()]));
     const series = names.map((name, index) => ({ ...numberedSeries(name, index), marker: MARKERS.square }));
 
@@ -85,36 +85,42 @@ function stageChart(rows, width) {
         chart.append(
             layout.row(frame, index, (y) => [
                 ...series.map((stage) => segment(stage, y)),
-                label(formatTime(frame.mean), place(frame.mean) + 8, y, "start", "strong"),
+                figureLabel(formatTime(frame.mean), place(frame.mean) + 8, y, frame.loses),
             ]),
         );
     });
-    return [legend(series), chart, stageTable(frames, names)];
+    return [legend([], series), chart, stageTable(frames, names)];
 }
 
 /** @param {Work[]} works */
 function stagesSection(works) {
-    const staged = works
-        .map((work) => ({ ...work, rows: work.rows.filter((row) => stagesOf(row).size > 0) }))
-        .filter((work) => work.rows.length > 0);
+    /** @param {Work} work */
+    const stagedRows = (work) => work.rows.filter((row) => stagesOf(row).size > 0);
+    const staged = works.filter((work) => stagedRows(work).length > 0);
     if (staged.length === 0) return "Frame needs world_step rows.";
 
     const section = new Section(
         "stages",
         "Frame",
         "The stages of a frame",
-        "The mean frame of a world, in the order in which its stages run. The number is its whole time.",
+        "The mean frame of a world, in the order in which its stages run. The number is its whole time, and ▼ marks a loss to a peer.",
     );
     const functions = section.menu("Function", distinct(staged.map((work) => work.function)), "world_step");
     const counts = section.menu("Objects");
     const targets = section.menu("Target");
     section.draw = (width) => {
         const ofFunction = staged.filter((work) => work.function === functions.value);
-        const rows = chooseCount(counts, ofFunction).flatMap((work) => work.rows);
-        const choices = distinct(rows.map((row) => row.target)).sort(targetOrder);
+        const rows = chooseCount(counts, ofFunction).flatMap((work) => stagedRows(work).map((row) => ({ work, row })));
+        const choices = distinct(rows.map(({ row }) => row.target)).sort(targetOrder);
         const target = offer(targets, choices, choices.filter((choice) => TARGETS.includes(choice)).at(-1));
-        const [drawn, more] = section.firstOf(rows.filter((row) => row.target === target));
-        return [...stageChart(drawn, width), more];
+        const [drawn, more] = section.firstOf(rows.filter(({ row }) => row.target === target));
+        return [
+            ...stageChart(
+                drawn.map(({ work, row }) => frameOf(work, row)),
+                width,
+            ),
+            more,
+        ];
     };
     return section;
 }

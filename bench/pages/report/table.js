@@ -13,33 +13,48 @@ const FIRST_TABLE_ROWS = 25;
  */
 
 /**
- * @param {Run} run
+ * A column of carom's speed-ups over each kind of rival that the run has.
+ * @param {Work[]} works
  * @returns {Column[]}
  */
-function tableColumns(run) {
-    const reference = run.rows.some((row) => row.target === "plain") ? "plain" : "scalar";
-    const referenceTimes = new Map(
-        run.rows.filter((row) => row.target === reference).map((row) => [workName(row), row.nanoseconds]),
-    );
-    /** @param {Row} row */
-    const speedup = (row) => {
-        const time = referenceTimes.get(workName(row));
-        return time && row.nanoseconds ? time / row.nanoseconds : null;
-    };
+function ratioColumns(works) {
+    /** @type {[string, (target: string) => boolean][]} */
+    const kinds = [
+        ["× plain", (target) => target === "plain"],
+        ["× auto", (target) => target.startsWith("auto-")],
+        ["× peer", isPeer],
+    ];
+    /** @type {Map<Row, Race[]>} */
+    const races = new Map(works.flatMap((work) => ownRows(work).map((row) => [row, racesOf(work, row)])));
+    return kinds
+        .filter(([, isKind]) => [...races.values()].flat().some(({ rival }) => isKind(rival.target)))
+        .map(([title, isKind]) => ({
+            title,
+            value: (row) => races.get(row)?.find(({ rival }) => isKind(rival.target))?.ratio ?? null,
+            format: (ratio) => marked(formatRatio(ratio), isLoss(ratio)),
+            style: "ratio",
+        }));
+}
+
+/**
+ * @param {Work[]} works
+ * @returns {Column[]}
+ */
+function tableColumns(works) {
     return [
         { title: "Function", value: (row) => row.function },
-        { title: "Target", value: (row) => row.target },
+        { title: "Target", value: targetAndSetting },
         { title: "Scene", value: (row) => row.scene },
         { title: "Count", value: (row) => row.count, format: formatCount },
         { title: "Time", value: (row) => row.nanoseconds, format: formatTime },
-        { title: "Items", value: (row) => row.itemsPerSecond, format: formatRate },
+        { title: "Items", value: (row) => row.itemsPerSecond, format: formatRate, style: "minor" },
         {
             title: "Bytes",
             value: (row) => row.bytesPerSecond,
             format: (rate) => `${formatBytes(rate)}/s`,
             style: "minor",
         },
-        { title: `× ${reference}`, value: speedup, format: formatRatio },
+        ...ratioColumns(works),
         { title: "Runs", value: (row) => row.repetitions, format: formatCount, style: "minor" },
         {
             title: "Digest",
@@ -73,22 +88,26 @@ function tableRow(row, columns) {
     const cells = columns.map((column) => {
         const value = column.value(row);
         const text = typeof value === "number" ? (column.format ?? String)(value) : value;
-        return html("td", { class: cellStyle(column) }, text);
+        const loses = column.style === "ratio" && typeof value === "number" && isLoss(value);
+        return html("td", { class: cellStyle(column) + (loses ? " loss" : "") }, text);
     });
     return html("tr", row.error === null ? {} : { class: "failed" }, ...cells);
 }
 
-/** @param {Run} run */
-function tableSection(run) {
+/**
+ * @param {Run} run
+ * @param {Work[]} works
+ */
+function tableSection(run, works) {
     const section = new Section(
         "table",
         "All rows",
         "All rows",
-        "Each row's median run; the time is that of one iteration. Click a heading to sort by it.",
+        "Each row's median run; the time is that of one iteration. A ratio says how many times as fast carom is as that loop or as the fastest peer, and ▼ marks a loss. Click a heading to sort by it.",
     );
     section.shown = FIRST_TABLE_ROWS;
     const search = section.searchBox("Filter");
-    const columns = tableColumns(run);
+    const columns = tableColumns(works);
     const rows = [...groupBy(run.rows, workName).values()].flatMap((same) =>
         same.sort((a, b) => targetOrder(a.target, b.target)),
     );
