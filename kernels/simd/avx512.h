@@ -25,10 +25,21 @@ CAROM_INLINE vmask never(void) { return 0; }
 CAROM_INLINE vmask both(vmask a, vmask b) { return a & b; }
 CAROM_INLINE vmask either(vmask a, vmask b) { return a | b; }
 CAROM_INLINE vmask and_not(vmask a, vmask b) { return (vmask)(a & ~b); }
-CAROM_INLINE uint32_t bits_of(vmask mask) { return mask; }
+
+/* The only way from a mask to a wider integer. gcc 12 merges a comparison with the widening of its mask. If it then
+ * spills the result, it stores 16 bits and loads 32, of which the high ones are whatever the stack held. The empty asm
+ * hides where the mask came from, and leaves it in whichever kind of register it is in. */
+CAROM_INLINE uint32_t bits_of(vmask mask) {
+#if defined(__GNUC__) && !defined(__clang__) && !defined(CAROM_EMULATED_INTRINSICS)
+    if (!__builtin_constant_p(mask)) __asm__("" : "+rk"(mask));
+#endif
+    return mask;
+}
 
 CAROM_INLINE uint64_t bits_of_group(const vmask masks[GROUP_VECTORS]) {
-    return (uint64_t)masks[0] | (uint64_t)masks[1] << 16 | (uint64_t)masks[2] << 32 | (uint64_t)masks[3] << 48;
+    const uint32_t low = bits_of(masks[0]) | bits_of(masks[1]) << 16, high = bits_of(masks[2]) | bits_of(masks[3])
+                                                                                                     << 16;
+    return (uint64_t)high << 32 | low;
 }
 
 CAROM_INLINE void store_group_bytes(uint8_t *to, const vmask masks[GROUP_VECTORS]) {
