@@ -21,7 +21,7 @@ typedef struct carom_options {
      * or 64 KiB if they test capsules, oriented boxes or triangles. */
     void *scheduler;
     void (*parallel_for)(void *scheduler, uint32_t count, void (*task)(void *data, uint32_t index), void *data);
-    uint32_t workers; /* threads that parallel_for can use at once; default 1, which never calls it; above 64 is 64 */
+    uint32_t workers; /* threads that parallel_for can use at once; default 8; 1 never calls it; above 64 is 64 */
 } carom_options;
 
 CAROM_END

@@ -6,6 +6,10 @@
 #define DEFAULT_MAX_PAIRS ((size_t)1 << 26)
 #define HIGHEST_MAX_PAIRS ((size_t)1 << 30)
 
+/* The library cannot ask how many threads a job system has. More tasks keep more of them busy, and cost more to share
+ * out. */
+enum { DEFAULT_WORKERS = 8 };
+
 /* Windows has no aligned_alloc. The byte before the aligned block holds its offset from what malloc returned. */
 static void *allocate_by_malloc(void *allocator, size_t size, size_t alignment) {
     (void)allocator;
@@ -26,7 +30,7 @@ static void release_by_free(void *allocator, void *block, size_t size) {
 carom_status carom_host_link(host_link *host, const carom_options *options) {
     carom_options chosen = {0};
     if (options) {
-        const size_t size = options->size ? options->size : sizeof chosen;
+        const size_t size = size_of_callers(options, SIZE_UP_TO(carom_options, workers));
         if (size < sizeof options->size) return CAROM_INVALID_ARGUMENT;
         memcpy(&chosen, options, size < sizeof chosen ? size : sizeof chosen);
     }
@@ -38,7 +42,8 @@ carom_status carom_host_link(host_link *host, const carom_options *options) {
         chosen.allocate = allocate_by_malloc;
         chosen.release = release_by_free;
     }
-    if (chosen.workers == 0 || !chosen.parallel_for) chosen.workers = 1;
+    if (chosen.workers == 0) chosen.workers = DEFAULT_WORKERS;
+    if (!chosen.parallel_for) chosen.workers = 1;
     if (chosen.workers > MAX_WORKERS) chosen.workers = MAX_WORKERS;
     *host = (host_link){.options = chosen};
     return CAROM_OK;
@@ -92,9 +97,8 @@ void carom_host_run(host_link *host, uint32_t count, task_function *task, void *
     if (entered) enter_library(host);
 }
 
-carom_status carom_copy_sized(void *to, const void *from, size_t size) {
-    size_t room = 0;
-    if (to) memcpy(&room, to, sizeof room);
+carom_status carom_copy_sized(void *to, size_t first_version, const void *from, size_t size) {
+    const size_t room = to ? size_of_callers(to, first_version) : 0;
     if (room < sizeof room) return CAROM_INVALID_ARGUMENT;
     memset((char *)to + sizeof room, 0, room - sizeof room);
     memcpy((char *)to + sizeof room, (const char *)from + sizeof room, (room < size ? room : size) - sizeof room);

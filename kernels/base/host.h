@@ -39,7 +39,18 @@ void carom_host_release(host_link *host, void *block, size_t size);
 typedef void task_function(void *data, uint32_t index);
 void carom_host_run(host_link *host, uint32_t count, task_function *task, void *data);
 
-/* Copies a struct that begins with its size to a caller's, which may be older or newer. */
-carom_status carom_copy_sized(void *to, const void *from, size_t size);
+/* The bytes of a struct up to the end of one of its fields. */
+#define SIZE_UP_TO(type, field) (offsetof(type, field) + sizeof(((type *)0)->field))
+
+/* The bytes of a caller's struct that begins with its size. A size of 0 means the struct's first version, which is the
+ * only one that every caller has. */
+CAROM_INLINE size_t size_of_callers(const void *sized, size_t first_version) {
+    size_t size;
+    memcpy(&size, sized, sizeof size);
+    return size ? size : first_version;
+}
+
+/* Copies such a struct to a caller's, which may be older or newer. */
+carom_status carom_copy_sized(void *to, size_t first_version, const void *from, size_t size);
 
 #endif

@@ -204,5 +204,5 @@ carom_status carom_broadphase_get_statistics(const carom_broadphase *broadphase,
     statistics.bytes = broadphase->host.bytes;
     for (uint32_t t = 0; t < broadphase->host.options.workers; t++)
         statistics.pair_bytes += broadphase->tasks[t].pairs.size;
-    return carom_copy_sized(out, &statistics, sizeof statistics);
+    return carom_copy_sized(out, SIZE_UP_TO(carom_broadphase_statistics, pair_bytes), &statistics, sizeof statistics);
 }

@@ -2,7 +2,7 @@
 #ifndef CAROM_BVH_BVH_H
 #define CAROM_BVH_BVH_H
 
-#include "../base/float_mode.h"
+#include "../base/host.h"
 #include "../shapes/geometry.h"
 #include "functions.h"
 #include <carom/bvh.h>
@@ -45,11 +45,11 @@ typedef struct query_scope {
     float_mode host;
 } query_scope;
 
-/* False if there is no bvh, or the filter is too small to be one. As in carom_options, a size of 0 means the struct's
- * first version. */
+/* False if there is no bvh, or the filter is too small to be one. */
 CAROM_INLINE bool set_scope(query_scope *scope, const carom_bvh *bvh, const carom_query_filter *filter) {
     static const carom_query_filter all = CAROM_QUERY_FILTER_ALL;
-    if (!bvh || (filter && filter->size != 0 && filter->size < sizeof *filter)) return false;
+    const size_t first_version = SIZE_UP_TO(carom_query_filter, context);
+    if (!bvh || (filter && size_of_callers(filter, first_version) < first_version)) return false;
     scope->bvh = bvh;
     scope->filter = filter ? filter : &all;
     return true;

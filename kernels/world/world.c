@@ -135,7 +135,7 @@ carom_status carom_world_get_statistics(const carom_world *world, carom_world_st
         .events_ticks = world->events_ticks,
         .is_recording = world->recorder.write != NULL,
     };
-    return carom_copy_sized(out, &statistics, sizeof statistics);
+    return carom_copy_sized(out, SIZE_UP_TO(carom_world_statistics, events_ticks), &statistics, sizeof statistics);
 }
 
 carom_status carom_world_set_clock(carom_world *world, uint64_t (*now)(void *clock), void *clock) {

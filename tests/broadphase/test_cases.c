@@ -134,7 +134,7 @@ TEST(bad_arguments_are_refused) {
     too_many.count = CAROM_MAX_BOXES + 1;
     carom_broadphase *broadphase;
     carom_pairs found;
-    carom_broadphase_statistics unsized = {0};
+    carom_broadphase_statistics too_short = {.size = 1};
     assert_int_equal(carom_broadphase_create(NULL, NULL), CAROM_INVALID_ARGUMENT);
     assert_ok(carom_broadphase_create(NULL, &broadphase));
     assert_int_equal(carom_broadphase_find(NULL, &good, &found), CAROM_INVALID_ARGUMENT);
@@ -143,8 +143,8 @@ TEST(bad_arguments_are_refused) {
     assert_int_equal(carom_broadphase_find(broadphase, &lame, &found), CAROM_INVALID_ARGUMENT);
     assert_int_equal(carom_broadphase_find_between(broadphase, &good, NULL, &found), CAROM_INVALID_ARGUMENT);
     assert_int_equal(carom_broadphase_find_between(broadphase, &lame, &good, &found), CAROM_INVALID_ARGUMENT);
-    assert_int_equal(carom_broadphase_get_statistics(broadphase, &unsized), CAROM_INVALID_ARGUMENT);
-    assert_int_equal(carom_broadphase_get_statistics(NULL, &unsized), CAROM_INVALID_ARGUMENT);
+    assert_int_equal(carom_broadphase_get_statistics(broadphase, &too_short), CAROM_INVALID_ARGUMENT);
+    assert_int_equal(carom_broadphase_get_statistics(NULL, &too_short), CAROM_INVALID_ARGUMENT);
     assert_int_equal(carom_broadphase_find(broadphase, &too_many, &found), CAROM_LIMIT_EXCEEDED);
     too_many.count = UINT32_MAX;
     assert_int_equal(carom_broadphase_find_between(broadphase, &too_many, &good, &found), CAROM_LIMIT_EXCEEDED);

@@ -136,6 +136,29 @@ TEST(the_hosts_float_mode_changes_no_pair_and_is_in_force_in_its_callbacks) {
     free_boxes(set);
 }
 
+TEST(a_size_of_0_means_the_first_version_of_any_struct) {
+    test_allocator allocator = {0};
+    carom_options options = {0};
+    lend_allocator(&options, &allocator);
+    options.size = 0;
+    carom_world *world;
+    carom_broadphase *broadphase;
+    assert_ok(carom_world_create(&options, &world));
+    assert_ok(carom_broadphase_create(&options, &broadphase));
+    assert_true(allocator.calls > 0);
+
+    carom_world_statistics of_world = {.events_ticks = 7, .is_recording = 7};
+    carom_broadphase_statistics of_broadphase = {.pair_bytes = 7};
+    assert_ok(carom_world_get_statistics(world, &of_world));
+    assert_ok(carom_broadphase_get_statistics(broadphase, &of_broadphase));
+    assert_true(of_world.events_ticks == 0 && of_world.is_recording == 7 && of_broadphase.pair_bytes == 0);
+
+    bool hit;
+    assert_ok(carom_bvh_raycast_any(carom_world_bvh(world), (carom_ray){.max_t = 1}, &(carom_query_filter){0}, &hit));
+    carom_broadphase_destroy(broadphase);
+    carom_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(after_any_refused_allocation_the_object_still_works),
@@ -143,6 +166,7 @@ int main(void) {
         cmocka_unit_test(max_pairs_is_allowed_and_one_more_is_not),
         cmocka_unit_test(options_are_read_as_far_as_their_size_and_must_make_sense),
         cmocka_unit_test(the_hosts_float_mode_changes_no_pair_and_is_in_force_in_its_callbacks),
+        cmocka_unit_test(a_size_of_0_means_the_first_version_of_any_struct),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,7 +142,7 @@ static void make_bad_calls(carom_world *world) {
         carom_world_slots(world, NULL),
         carom_world_copy(world, NULL),
         carom_world_digest(world, NULL),
-        carom_world_get_statistics(world, &(carom_world_statistics){0}),
+        carom_world_get_statistics(world, &(carom_world_statistics){.size = 1}),
         carom_world_query_point(world, (carom_point){0}, 1, NULL, 1, &found),
         carom_world_raycast_closest(world, ray, 1, NULL),
         carom_world_raycast_any(world, ray, 1, NULL),

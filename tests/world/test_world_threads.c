@@ -80,7 +80,7 @@ static uint64_t play_crowd(const carom_options *options, bool has_capsules) {
 }
 
 TEST(any_number_of_workers_in_any_order_gives_the_same_events_and_slots) {
-    static const uint32_t worker_counts[] = {2, 3, 8};
+    static const uint32_t worker_counts[] = {2, 3, 8, 0}; /* the last is the default */
     const uint64_t expected = play_crowd(NULL, true);
     for (size_t k = 0; k < COUNT_OF(worker_counts); k++) {
         counted_scheduler counted = {.calls = 0};
@@ -98,9 +98,11 @@ TEST(any_number_of_workers_in_any_order_gives_the_same_events_and_slots) {
 
 TEST(tasks_on_boxes_and_spheres_use_at_most_16_kib_of_stack) {
 #ifdef CAN_MEASURE_STACK
-    size_t deepest = 0;
-    play_crowd(&(carom_options){.scheduler = &deepest, .parallel_for = run_on_painted_stack, .workers = 8}, false);
-    assert_in_range(deepest, 1, 16 << 10);
+    FOR_EACH_TARGET {
+        size_t deepest = 0;
+        play_crowd(&(carom_options){.scheduler = &deepest, .parallel_for = run_on_painted_stack, .workers = 8}, false);
+        assert_in_range(deepest, 1, 16 << 10);
+    }
 #else
     skip();
 #endif
