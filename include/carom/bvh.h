@@ -96,8 +96,9 @@ CAROM_API carom_status carom_bvh_sweep_sphere(const carom_bvh *bvh, carom_sphere
  * exact, and max_distance may be infinite. *found is at most k. ids has room for k, and so has distances unless it is
  * NULL; those past *found may be overwritten.
  *
- * A distance is 0 exactly if the shape holds the point, and at most max_distance and FLT_MAX. It is within 1 ulp, plus
- * 2^-40 of the shape's size; for a triangle or an oriented box that is nearly flat, 2^-23 of its size and distance. */
+ * A distance is 0 exactly if the shape holds the point, and at most max_distance and FLT_MAX. It is rounded up, so as a
+ * max_distance or a sphere's radius it reaches its object. It is within 1 ulp, plus 2^-40 of the shape's size; for a
+ * triangle or an oriented box that is nearly flat, 2^-23 of its size and distance. */
 CAROM_API carom_status carom_bvh_nearest(const carom_bvh *bvh, carom_point point, float max_distance,
                                          const carom_query_filter *filter, uint32_t *ids, float *distances, uint32_t k,
                                          uint32_t *found);

@@ -96,7 +96,9 @@ CAROM_API float carom_geometry_sweep_sphere(const carom_geometry *target, carom_
  * two shapes together; with an axis-aligned box, that of the round shape plus the depth. Then the depth is within 1
  * ulp + 2^-22 size of the length of the shortest move, and at most FLT_MAX. The normal is within 2^-24, in each
  * coordinate, of a unit vector along which the shapes overlap by that depth. Where several moves are equally short
- * it is one of them, and the same one on every CPU. Two spheres get the contact of carom_sphere_contact. */
+ * it is one of them, and the same one on every CPU. Two spheres get the contact of carom_sphere_contact.
+ *
+ * If both shapes lie in the plane z = 0 (of a sphere or capsule, its centre or axis), the move stays in that plane. */
 CAROM_API carom_status carom_geometry_contact(const carom_geometry *a, const carom_geometry *b, carom_contact *out);
 
 CAROM_END

@@ -33,8 +33,12 @@ CAROM_API carom_status carom_planes_validate(const carom_planes *set, carom_inva
 CAROM_API carom_status carom_points_side(const carom_points *set, carom_plane plane, uint8_t *sides);
 
 /* Frustum culling: finds the shapes that lie wholly behind none of the planes, whose normals point inward. As with any
- * such test, that includes a few just outside an edge of the frustum. There may be any number of planes; an invalid one
- * lets nothing pass. indices has room for set->count, and its first *found are the hits, in ascending order. */
+ * such test, that includes a few just outside an edge of the frustum. indices has room for set->count, and its
+ * first *found are the hits, in ascending order.
+ *
+ * There may be any number of planes, and one that is not finite lets nothing pass. Here a normal may be zero, as that
+ * of an infinite projection's far plane is: such a plane hides everything if its distance is above 0, and else nothing.
+ */
 CAROM_API carom_status carom_spheres_query_frustum(const carom_spheres *set, const carom_plane *planes,
                                                    uint32_t plane_count, uint32_t *indices, uint32_t *found);
 CAROM_API carom_status carom_aabbs_query_frustum(const carom_aabbs *set, const carom_plane *planes,

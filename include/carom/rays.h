@@ -34,7 +34,8 @@ CAROM_API float carom_triangle_raycast(carom_triangle triangle, carom_ray ray);
 /* The unit normal where the ray enters the shape, on the ray's side, each coordinate within 2^-23. It is zero for a
  * miss, and if the ray starts in the shape. At an edge of a box it is that of the lowest axis that the ray enters by.
  * A ray in a triangle's plane gets the normal, in that plane, of the first of ab, bc and ca that it enters by. A sphere
- * or triangle with no area faces straight back along the ray. */
+ * or triangle with no area faces straight back along the ray. A ray whose max_t is the t of its hit has the normal of
+ * that hit, even where t was rounded down and the ray so ends just short of the shape. */
 CAROM_API carom_vector carom_sphere_raycast_normal(carom_sphere sphere, carom_ray ray);
 CAROM_API carom_vector carom_aabb_raycast_normal(carom_aabb box, carom_ray ray);
 CAROM_API carom_vector carom_obb_raycast_normal(carom_obb box, carom_ray ray);

@@ -52,7 +52,8 @@ CAROM_API carom_status carom_world_set_mask(carom_world *world, const uint32_t *
                                             uint64_t mask);
 
 /* Moves the origin: as if every object were put with offset added to each of its positions, rounded to nearest. But
- * resting objects stay at rest. Segments stay at z = 0. An offset that is not finite is CAROM_INVALID_ARGUMENT. */
+ * resting objects stay at rest. A segment that leaves the plane z = 0 becomes a capsule with no radius. An offset that
+ * is not finite is CAROM_INVALID_ARGUMENT. */
 CAROM_API carom_status carom_world_shift(carom_world *world, carom_vector offset);
 
 /* The matrix is symmetric, and all layers collide until told otherwise. */
@@ -100,8 +101,8 @@ CAROM_API carom_status carom_world_save(const carom_world *world, void *bytes, s
 
 /* The world then continues as a copy of the saved one would. It keeps its own options, clock and recorder, but its
  * views and any reserve end. In a later release it gives the same events, and each pair keeps its slot. Cut, damaged or
- * foreign bytes are CAROM_INVALID_ARGUMENT, a later format is CAROM_UNSUPPORTED, and CAROM_MAX_OBJECTS objects, or more
- * pairs than the world may hold, are CAROM_LIMIT_EXCEEDED. On any failure the world is unchanged. */
+ * foreign bytes are CAROM_INVALID_ARGUMENT, a later format is CAROM_UNSUPPORTED, and more pairs than the world may hold
+ * are CAROM_LIMIT_EXCEEDED. On any failure the world is unchanged. */
 CAROM_API carom_status carom_world_load(carom_world *world, const void *bytes, size_t size);
 
 /* Makes room for that many objects and touching pairs in all, so that no put or step on the way there has to move the

@@ -50,9 +50,17 @@ CAROM_OUTLINE uint32_t refine_in_tile(const kernel_stages *kernel, const float *
         in[k] = load(others->fields[k] + at);
         in[fields + k] = splat(probe[k]);
     }
-    refined answers;
-    refine_vector(kernel, in, lanes, &answers);
-    return answers.hit;
+    const answer bounded = kernel->predicate(in);
+    uint32_t hits = bits_of(both(bounded.hit, bounded.certain));
+    for (lanes &= ~bits_of(bounded.certain); CAROM_RARELY(lanes); lanes &= lanes - 1) {
+        float element[2 * ALL_PAIRS_FIELDS];
+        for (uint32_t k = 0; k < fields; k++) {
+            element[k] = others->fields[k][at + lowest_bit(lanes)];
+            element[fields + k] = probe[k];
+        }
+        hits |= (uint32_t)is_hit_code(kernel->exact(element).code) << lowest_bit(lanes);
+    }
+    return hits;
 }
 
 /* Past the capacity, pairs are only counted. */

@@ -41,6 +41,7 @@ CAROM_INLINE answer with_point(answer plain, vfloat x, vfloat y) {
 enum { CODE_MISS, CODE_HIT, CODE_MANY_HIT, CODE_MANY_MISS };
 
 CAROM_INLINE uint8_t code_of(bool hit, bool many) { return (uint8_t)(many ? CODE_MANY_MISS - hit : hit); }
+CAROM_INLINE bool is_hit_code(uint8_t code) { return code == CODE_HIT || code == CODE_MANY_HIT; }
 
 /* code_of, for each lane. */
 CAROM_INLINE void store_codes(uint8_t *to, const answer *found) {

@@ -1,8 +1,14 @@
 /* The parts of calls.h that are not worth inlining. */
 #include "calls.h"
 
-/* The length of the zeros that stand in for a missing array. More spread the cost of a call, and take more room. */
-enum { ZERO_BLOCK = 512 };
+/* The length of the arrays that stand in for missing ones. More spread the cost of a call, and take more room. */
+enum { FILLER_BLOCK = 512 };
+
+#define EIGHT_TIMES(...)                                                                                               \
+    __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+static const _Alignas(CACHE_LINE) float zeros[FILLER_BLOCK] = {0};
+static const _Alignas(CACHE_LINE) float ones[] = {EIGHT_TIMES(EIGHT_TIMES(EIGHT_TIMES(1)))};
+_Static_assert(sizeof ones == sizeof zeros, "there is a block of ones");
 
 void carom_slice_batch(const kernel_layout *layout, const kernel_batch *batch, uint32_t first, uint32_t count,
                        kernel_batch *slice) {
@@ -18,14 +24,13 @@ void carom_slice_batch(const kernel_layout *layout, const kernel_batch *batch, u
     slice->count = count;
 }
 
-void carom_run_with_zeros(kernel_function *run, const kernel_layout *layout, const kernel_batch *batch) {
-    static const _Alignas(CACHE_LINE) float zeros[ZERO_BLOCK] = {0};
+void carom_run_filled_in(kernel_function *run, const kernel_layout *layout, const kernel_batch *batch) {
     kernel_batch block;
     for (uint32_t first = 0; first < batch->count; first += block.count) {
-        carom_slice_batch(layout, batch, first, min_u32(batch->count - first, ZERO_BLOCK), &block);
+        carom_slice_batch(layout, batch, first, min_u32(batch->count - first, FILLER_BLOCK), &block);
         CAROM_KEEP_LOOP
         for (uint32_t k = 0; k < layout->arrays; k++)
-            if (!batch->in[k]) block.in[k] = zeros;
+            if (!batch->in[k]) block.in[k] = layout->ones >> k & 1 ? ones : zeros;
         run(&block);
     }
 }
@@ -97,7 +102,7 @@ carom_status carom_call_validate(kernel_function *kernel, shape_view set,
         float shape[MAX_SHAPE_FIELDS];
         bool has_nan = false;
         for (uint32_t k = 0; k < set.fields; k++) {
-            shape[k] = set.arrays[k] ? set.arrays[k][invalid.index] : 0;
+            shape[k] = field_at(&set, k, invalid.index);
             has_nan = has_nan || isnan(shape[k]);
         }
         invalid.flaw = has_nan ? CAROM_FLAW_NAN : explain(shape, set.fields);

@@ -17,7 +17,7 @@ typedef enum kernel_output { WRITES_NOTHING, WRITES_BIT, WRITES_BYTE } kernel_ou
 typedef enum filter_size { UNROLLED_FILTER, SHORT_FILTER, LONG_FILTER } filter_size;
 enum { MAX_GROUPED_ARRAYS = 18 };
 
-/* A kernel with a 2D loop is quicker when every z is missing. Any other kernel is given zeros for those arrays. An
+/* A kernel with a 2D loop is quicker when every z is missing. Any other kernel has those arrays filled in. An
  * upward loop is one loop, which runs with the rounding of rounding.h on the targets that have it. */
 typedef enum kernel_loops { ONE_LOOP, WITH_2D_LOOP, UPWARD_LOOP } kernel_loops;
 
@@ -25,6 +25,7 @@ typedef struct kernel_layout {
     uint32_t arrays;    /* inputs that differ from element to element; they come first */
     uint32_t constants; /* inputs that do not: a probe */
     uint32_t z_fields;  /* a bit for each input that is a z coordinate */
+    uint32_t ones;      /* a bit for each input that is 1, and not 0, if its array is missing */
     kernel_loops loops;
     kernel_output output;
     uint32_t values;
@@ -33,7 +34,7 @@ typedef struct kernel_layout {
 
 /* The arguments of one call. */
 typedef struct kernel_batch {
-    const float *in[MAX_INPUTS]; /* count floats for an array, and one for a constant; a NULL array is all zeros */
+    const float *in[MAX_INPUTS]; /* count floats for an array, and one for a constant; a NULL array is all 0 or 1 */
     float *values[MAX_VALUES];   /* count floats each; any but the first may be NULL if not wanted */
     uint8_t *output;
     uint32_t count;
@@ -69,7 +70,7 @@ typedef void estimate_loop(const kernel_batch *batch, uint32_t count, uint8_t *c
 void carom_slice_batch(const kernel_layout *layout, const kernel_batch *batch, uint32_t first, uint32_t count,
                        kernel_batch *slice);
 
-/* Runs a kernel with zeros in place of its missing arrays. */
-void carom_run_with_zeros(kernel_function *run, const kernel_layout *layout, const kernel_batch *batch);
+/* Runs a kernel with arrays of constants in place of its missing ones. */
+void carom_run_filled_in(kernel_function *run, const kernel_layout *layout, const kernel_batch *batch);
 
 #endif

@@ -160,7 +160,7 @@ CAROM_INLINE filter_outcome run_filter(filter_plan plan, step_function *take_ste
 }
 
 /* The body of a kernel's filter_loop. The arguments after the filter are the kernel's layout. */
-#define RUN_FILTER(stages, filter, arrays, constants, z_fields, loops, output, values, size)                           \
+#define RUN_FILTER(stages, filter, arrays, constants, z_fields, ones, loops, output, values, size)                     \
     if (HAS_2D_LOOP(loops) && variant == LOOP_2D) return RUN_VARIANT(stages, filter, LOOP_2D, size);                   \
     if (HAS_PREFETCHING_LOOP(arrays, loops, size) && variant == LOOP_PREFETCHING)                                      \
         return RUN_VARIANT(stages, filter, LOOP_PREFETCHING, SHORT_FILTER);                                            \

@@ -36,33 +36,6 @@ typedef struct refined {
     float values[MAX_VALUES][GATHERED_ELEMENTS];
 } refined;
 
-/* Overwrites the answers of the given lanes with those of the big floats, one lane at a time. */
-CAROM_OUTLINE void refine_exactly(const kernel_stages *kernel, const vfloat *in, uint32_t lanes, refined *out) {
-    for (; lanes; lanes &= lanes - 1) {
-        const uint32_t lane = lowest_bit(lanes), bit = 1U << lane;
-        float element[MAX_INPUTS];
-        CAROM_KEEP_LOOP
-        for (uint32_t k = 0; k < kernel->layout.arrays + kernel->layout.constants; k++)
-            memcpy(&element[k], (const float *)&in[k] + lane, sizeof(float));
-        const kernel_result result = kernel->exact(element);
-        out->hit = (out->hit & ~bit) | (result.code == CODE_HIT || result.code == CODE_MANY_HIT ? bit : 0);
-        out->codes[lane] = result.code;
-        for (uint32_t k = 0; k < MAX_VALUES; k++)
-            out->values[k][lane] = result.values[k];
-    }
-}
-
-/* The lanes whose bit is set get their exact answers from the predicate. */
-CAROM_INLINE void refine_vector(const kernel_stages *kernel, const vfloat *in, uint32_t lanes, refined *out) {
-    const answer bounded = kernel->predicate(in);
-    out->hit = bits_of(bounded.hit);
-    if (kernel->layout.output == WRITES_BYTE) store_codes(out->codes, &bounded);
-    for (uint32_t k = 0; k < MAX_VALUES; k++)
-        store(out->values[k], bounded.values[k]);
-    const uint32_t uncertain = lanes & ~bits_of(bounded.certain);
-    if (CAROM_RARELY(uncertain)) refine_exactly(kernel, in, uncertain, out);
-}
-
 /* One vector of the list. Its indices ascend, and those past count repeat the last. */
 typedef struct listed_vector {
     const uint32_t *indices;
@@ -90,6 +63,10 @@ CAROM_OUTLINE void gather_inputs(const kernel_batch *batch, uint32_t arrays, lis
         store(out + k * stride, batch->in[k] ? gather(batch->in[k], lanes) : zero());
 }
 
+CAROM_INLINE void write_bit(uint8_t *bits, uint32_t index, bool value) {
+    bits[index / 8] = (uint8_t)((bits[index / 8] & ~(1U << index % 8)) | (uint32_t)value << index % 8);
+}
+
 /* Writes the vector of answers that starts at `at` to the batch's outputs. The lanes past count share the index of the
  * last live lane and may be wrong, so the lanes are written from last to first. */
 CAROM_OUTLINE void scatter_answers(const kernel_batch *batch, const kernel_layout *layout, listed_vector listed,
@@ -102,10 +79,8 @@ CAROM_OUTLINE void scatter_answers(const kernel_batch *batch, const kernel_layou
         store_little_endian(output + indices[0] / 8, hit, LANES / 8);
     } else if (layout->output == WRITES_BIT) {
         CAROM_KEEP_LOOP
-        for (uint32_t lane = 0; lane < listed.count; lane++) {
-            const uint32_t byte = indices[lane] / 8, bit = indices[lane] % 8;
-            output[byte] = (uint8_t)((output[byte] & ~(1U << bit)) | (hit >> lane & 1) << bit);
-        }
+        for (uint32_t lane = 0; lane < listed.count; lane++)
+            write_bit(output, indices[lane], hit >> lane & 1);
     } else if (layout->output == WRITES_BYTE) {
         CAROM_UNROLL
         for (uint32_t lane = LANES; lane-- > 0;)
@@ -124,6 +99,13 @@ CAROM_OUTLINE void scatter_answers(const kernel_batch *batch, const kernel_layou
 /* Fills the last vector of a list with its last index. */
 CAROM_INLINE void pad_list(uint32_t *indices, uint32_t count) {
     int_store(indices + count, int_splat(indices[count - 1]));
+}
+
+/* Appends the indices of the lanes that are not certain to a list of count, and returns the new count. */
+CAROM_INLINE uint32_t list_uncertain(listed_vector listed, uint32_t certain, uint32_t *list, uint32_t count) {
+    for (uint32_t lanes = live_lanes(listed.count) & ~certain; lanes; lanes &= lanes - 1)
+        list[count++] = listed.indices[lowest_bit(lanes)];
+    return count;
 }
 
 /* Runs the estimate on a gathered copy of the listed elements. Moves those that it leaves uncertain to the front of the
@@ -156,16 +138,15 @@ CAROM_OUTLINE uint32_t estimate_listed(const kernel_stages *kernel, const kernel
             const listed_vector listed = {part + at, min_u32(some - at, LANES)};
             answers.hit = load_lane_bits(hit_bits, at) << at;
             scatter_answers(batch, layout, listed, &answers, at);
-            uint32_t uncertain = live_lanes(listed.count) & ~load_lane_bits(certain_bits, at);
-            for (; uncertain; uncertain &= uncertain - 1)
-                indices[left++] = listed.indices[lowest_bit(uncertain)];
+            left = list_uncertain(listed, load_lane_bits(certain_bits, at), indices, left);
         }
     }
     return left;
 }
 
-CAROM_OUTLINE void run_predicate_on_listed(const kernel_stages *kernel, const kernel_batch *batch, uint32_t *indices,
-                                           uint32_t count) {
+/* Likewise for the predicate on bounded doubles. */
+CAROM_OUTLINE uint32_t run_predicate_on_listed(const kernel_stages *kernel, const kernel_batch *batch,
+                                               uint32_t *indices, uint32_t count) {
     CAROM_ASSERT(kernel->predicate);
     const kernel_layout *const layout = &kernel->layout;
     vfloat in[MAX_INPUTS];
@@ -173,13 +154,34 @@ CAROM_OUTLINE void run_predicate_on_listed(const kernel_stages *kernel, const ke
     for (uint32_t k = layout->arrays; k < layout->arrays + layout->constants; k++)
         in[k] = splat(*batch->in[k]);
     pad_list(indices, count);
+    uint32_t left = 0;
     for (uint32_t at = 0; at < count; at += LANES) {
         const listed_vector listed = {indices + at, min_u32(count - at, LANES)};
-        refined answers;
         gather_inputs(batch, layout->arrays, listed, (float *)in, LANES);
-        refine_vector(kernel, in, live_lanes(listed.count), &answers);
+        const answer bounded = kernel->predicate(in);
+        refined answers;
+        answers.hit = bits_of(bounded.hit);
+        if (layout->output == WRITES_BYTE) store_codes(answers.codes, &bounded);
+        for (uint32_t k = 0; k < MAX_VALUES; k++)
+            store(answers.values[k], bounded.values[k]);
         scatter_answers(batch, layout, listed, &answers, 0);
+        left = list_uncertain(listed, bits_of(bounded.certain), indices, left);
     }
+    return left;
+}
+
+/* The last stage. It starts only when the one before has returned, so that their large frames do not add up. */
+CAROM_OUTLINE void run_exactly(const kernel_stages *kernel, const kernel_batch *batch, uint32_t index) {
+    const kernel_layout *const layout = &kernel->layout;
+    float element[MAX_INPUTS];
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < layout->arrays + layout->constants; k++)
+        element[k] = batch->in[k] ? batch->in[k][k < layout->arrays ? index : 0] : 0;
+    const kernel_result result = kernel->exact(element);
+    if (layout->output == WRITES_BIT) write_bit(batch->output, index, is_hit_code(result.code));
+    if (layout->output == WRITES_BYTE) batch->output[index] = result.code;
+    for (uint32_t k = 0; k < layout->values; k++)
+        if (batch->values[k]) batch->values[k][index] = result.values[k];
 }
 
 /* Overwrites the answers of the listed elements with the exact ones. The indices ascend, and have room for LANES more.
@@ -188,7 +190,10 @@ CAROM_INLINE void refine(const kernel_stages *kernel, const kernel_batch *batch,
                          bool needs_estimate) {
     CAROM_ASSERT(count == 0 || indices[count - 1] < batch->count);
     if (count && needs_estimate && has_estimate(kernel)) count = estimate_listed(kernel, batch, indices, count);
-    if (count) run_predicate_on_listed(kernel, batch, indices, count);
+    if (count) count = run_predicate_on_listed(kernel, batch, indices, count);
+    CAROM_KEEP_LOOP
+    for (uint32_t i = 0; i < count; i++)
+        run_exactly(kernel, batch, indices[i]);
 }
 
 #endif

@@ -149,7 +149,7 @@ CAROM_OUTLINE void run_stages(const kernel_stages *kernel, kernel_function *self
                               bool has_every_array) {
     const uint32_t axes = has_every_array ? 3 : axes_present(&kernel->layout, batch);
     if (axes == 0) {
-        carom_run_with_zeros(self, &kernel->layout, batch);
+        carom_run_filled_in(self, &kernel->layout, batch);
         return;
     }
     const loop_variant variant = axes == 2 ? LOOP_2D : batch->count >= LARGE_BATCH ? LOOP_PREFETCHING : LOOP_3D;

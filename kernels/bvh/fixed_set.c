@@ -37,7 +37,7 @@ CAROM_INLINE void read_input(const shape_input *input, size_t index, float *out,
     if (input->view) {
         CAROM_KEEP_LOOP
         for (size_t k = 0; k < input->fields; k++)
-            out[k * stride] = input->view->arrays[k] ? input->view->arrays[k][index] : 0;
+            out[k * stride] = field_at(input->view, k, index);
         return;
     }
     CAROM_UNROLL

@@ -95,7 +95,7 @@ CAROM_INLINE void keep_sorted(nearest_query *self, uint64_t *ranks, uint32_t cou
     self->worst = sorted_rank(self, self->k - 1);
 }
 
-/* The margin covers the traversal's error, and that of a rounded distance: see distance_to_shape. */
+/* The margin covers the traversal's error. No distance is below the true one, so no node beyond the limit matters. */
 CAROM_INLINE void set_limit(nearest_query *self) {
     const float reach = min_f32(distance_of_rank(self->worst), self->max_distance); /* NO_RANK has a NaN */
     self->traversal.limit = reach * reach * (1 + 0x1p-18f) + 4 * FLT_MIN;
@@ -108,27 +108,22 @@ static void keep_ranks(nearest_query *self, uint64_t *ranks, uint32_t count) {
     set_limit(self);
 }
 
-/* The distance to a sphere in plain doubles, within 2^-30 of itself. Returns infinity if the point is too near the
- * surface for that, or on overflow. */
+/* The distance to a sphere, rounded up. The gap in doubles is off by at most five roundings of the length. Returns
+ * infinity if a float lies that near to the gap, and on overflow. */
 CAROM_INLINE float estimate_sphere_gap(const float *sphere, const double point[3]) {
     const double x = (double)sphere[X] - point[X], y = (double)sphere[Y] - point[Y], z = (double)sphere[Z] - point[Z];
-    const double length = sqrt(x * x + y * y + z * z), gap = length - (double)sphere[RADIUS];
-    if (gap > length * 0x1p-20) return max_f32((float)gap, 0x1p-149f);
-    return gap <= length * -0x1p-20 ? 0 : INFINITY;
+    const double length = sqrt(x * x + y * y + z * z), gap = length - (double)sphere[RADIUS], error = length * 0x1p-50;
+    if (gap <= -error) return 0;
+    const float nearest = (float)gap;
+    const double left_over = gap - (double)nearest;
+    return fabs(left_over) > error ? float_of_bits(float_bits(nearest) + (left_over > 0)) : INFINITY;
 }
 
-static float distance_to_sphere(const float *sphere, const float *point) {
-    const float distance = estimate_sphere_gap(sphere, (const double[]){point[X], point[Y], point[Z]});
-    return distance < INFINITY ? distance
-                               : min_f32(carom_distance_to_point(CAROM_SHAPE_SPHERE, sphere, point), FLT_MAX);
-}
-
-/* The error of a distance may grow with the size of the shape. So a distance is raised to the lower bound that the key
- * of the shape's box gives, and then leaving a node out never changes the result. */
-CAROM_INLINE float distance_to_shape(carom_shape shape, const float *fields, const float *point, float key) {
-    if (shape == CAROM_SHAPE_SPHERE) return distance_to_sphere(fields, point);
-    const float proven = sqrtf(max_f32(min_f32(key, FLT_MAX) - FLT_MIN, 0)) * (1 - 0x1p-21f);
-    return min_f32(max_f32(carom_distance_to_point(shape, fields, point), proven), FLT_MAX);
+static float distance_to_shape(carom_shape shape, const float *fields, const float *point) {
+    const float estimate = shape == CAROM_SHAPE_SPHERE
+                               ? estimate_sphere_gap(fields, (const double[]){point[X], point[Y], point[Z]})
+                               : INFINITY;
+    return estimate < INFINITY ? estimate : min_f32(carom_distance_to_point(shape, fields, point), FLT_MAX);
 }
 
 /* Decides exactly whether a shape is within max_distance, which is finite. */
@@ -138,12 +133,10 @@ CAROM_OUTLINE bool is_within_reach(const nearest_query *self, carom_shape shape,
     return carom_fields_overlap(shape, fields, CAROM_SHAPE_SPHERE, ball);
 }
 
-/* Whether a neighbour passes all conditions but that of being among the best. A point that is clearly nearer than
- * max_distance needs no exact test. */
+/* Whether a neighbour passes all conditions but that of being among the best. Distances are rounded up, so one that is
+ * below max_distance needs no exact test. */
 CAROM_INLINE bool is_admitted(nearest_query *self, uint64_t rank, carom_shape shape, const float *fields) {
-    const bool is_clear =
-        self->max_distance == INFINITY || (shape == CAROM_SHAPE_SPHERE && fields[RADIUS] == 0 &&
-                                           distance_of_rank(rank) < self->max_distance * (1 - 0x1p-20f) - FLT_MIN);
+    const bool is_clear = distance_of_rank(rank) < self->max_distance;
     return rank >= self->least && (is_clear || is_within_reach(self, shape, fields)) &&
            is_accepted(&self->scope, (uint32_t)rank);
 }
@@ -156,7 +149,7 @@ CAROM_INLINE uint64_t rank_of_neighbor(const nearest_query *self, float distance
 CAROM_OUTLINE bool rank_sphere(nearest_query *self, uint32_t lane, uint32_t id, uint64_t *rank) {
     float sphere[SPHERE_FIELDS];
     read_lane(&self->traversal.leaf, lane, SPHERE_FIELDS, sphere);
-    *rank = rank_of_neighbor(self, distance_to_sphere(sphere, self->traversal.ray), id);
+    *rank = rank_of_neighbor(self, distance_to_shape(CAROM_SHAPE_SPHERE, sphere, self->traversal.ray), id);
     return is_admitted(self, *rank, CAROM_SHAPE_SPHERE, sphere);
 }
 
@@ -191,8 +184,7 @@ static void visit_shapes(nearest_query *self, uint32_t lanes) {
         if (!identify_items(&self->scope, traversal->leaf.items + lane, 1, &id)) continue;
         float fields[MAX_SHAPE_FIELDS];
         const carom_shape shape = read_shape(self->scope.bvh, &traversal->leaf, lane, fields);
-        uint64_t rank =
-            rank_of_neighbor(self, distance_to_shape(shape, fields, traversal->ray, traversal->keys[lane]), id);
+        uint64_t rank = rank_of_neighbor(self, distance_to_shape(shape, fields, traversal->ray), id);
         if (rank < self->worst && is_admitted(self, rank, shape, fields)) keep_ranks(self, &rank, 1);
     }
 }

@@ -110,7 +110,7 @@ static culling_plane culling_plane_of(const float *plane) {
     return result;
 }
 
-/* False if a plane is invalid. */
+/* False if a plane is not finite. */
 CAROM_OUTLINE bool aim_at_frustum(overlap_query *query) {
     region_traversal *const traversal = &query->traversal;
     traversal->confirm = is_in_frustum;
@@ -120,7 +120,7 @@ CAROM_OUTLINE bool aim_at_frustum(overlap_query *query) {
     for (uint32_t p = 0; p < query->plane_count; p++) {
         float plane[PLANE_FIELDS];
         memcpy(plane, &query->planes[p], sizeof plane);
-        if (!are_all_finite(plane, PLANE_FIELDS) || (plane[X] == 0 && plane[Y] == 0 && plane[Z] == 0)) return false;
+        if (!are_all_finite(plane, PLANE_FIELDS)) return false;
         if (p < MOST_CULLING_PLANES) traversal->region.planes.each[p] = culling_plane_of(plane);
     }
     return true;

@@ -186,11 +186,11 @@ typedef struct key_range {
 
 /* All shares draw the same sample, so their ranges fit together. */
 CAROM_OUTLINE key_range range_of_share(const shared_sort *sort, uint32_t share) {
-    carom_pair samples[MOST_SHARES * SAMPLES_PER_SHARE];
+    carom_pair samples[MOST_SHARES * SAMPLES_PER_SHARE], copy[MOST_SHARES * SAMPLES_PER_SHARE];
     const uint32_t count = sort->shares * SAMPLES_PER_SHARE;
     for (uint32_t i = 0; i < count; i++)
         samples[i] = sort->from.items[share_start(sort->count, count, i)];
-    carom_sort_tagged_pairs(samples, NULL, count, (buffer){NULL, 0});
+    sort_run((pair_run){samples, NULL, count}, (pair_run){copy, NULL, count});
     const uint64_t first = share == 0 ? 0 : key_of(samples[share * SAMPLES_PER_SHARE]);
     if (share + 1 == sort->shares) return (key_range){first, UINT64_MAX, false};
     const uint64_t end = key_of(samples[(share + 1) * SAMPLES_PER_SHARE]);

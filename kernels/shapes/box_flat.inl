@@ -191,14 +191,12 @@ CAROM_OUTLINE answer corners_touch_box(const vfloat *corners, uint32_t count, co
     return answer_for_box(valid, &box, hull_meets_box(&hull, &box, and_not(valid, box.valid.no)));
 }
 
-CAROM_OUTLINE answer segment_touches_box(const vfloat *in, const box_methods *kind) {
+CAROM_OUTLINE answer predicate_segment_obb(const vfloat *in) {
     vfloat ends[CAPSULE_FIELDS];
     capsule_of_segment(in, ends);
-    return corners_touch_box(ends, 2, kind, in + SEGMENT_FIELDS);
+    return corners_touch_box(ends, 2, &obb_methods, in + SEGMENT_FIELDS);
 }
 
-CAROM_OUTLINE answer predicate_segment_box(const vfloat *in) { return segment_touches_box(in, &aabb_methods); }
-CAROM_OUTLINE answer predicate_segment_obb(const vfloat *in) { return segment_touches_box(in, &obb_methods); }
 CAROM_OUTLINE answer predicate_triangle_box(const vfloat *in) {
     return corners_touch_box(in, 3, &aabb_methods, in + TRIANGLE_FIELDS);
 }

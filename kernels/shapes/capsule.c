@@ -10,7 +10,7 @@ float carom_capsule_raycast(carom_capsule capsule, carom_ray ray) {
 }
 
 carom_vector carom_capsule_raycast_normal(carom_capsule capsule, carom_ray ray) {
-    return call_normal(SINGLE(capsule_normal), &capsule, sizeof capsule, &ray);
+    return carom_call_normal(SINGLE(capsule_normal), SINGLE(capsules_raycast), &capsule, sizeof capsule, &ray);
 }
 
 carom_status carom_capsule_closest_point(carom_capsule capsule, carom_point point, carom_point *out) {

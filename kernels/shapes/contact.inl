@@ -2,7 +2,7 @@
  *
  * While the cores are apart, the shortest move runs along the line between their closest points. Once they meet, it
  * runs along one of the separating axes. Either way the depth is the overlap along the normal that is returned, so
- * the move always parts the shapes. */
+ * the move always parts the shapes. If both cores lie in the plane z = 0, only the axes in that plane count. */
 #ifndef CAROM_SHAPES_CONTACT_INL
 #define CAROM_SHAPES_CONTACT_INL
 
@@ -46,27 +46,53 @@ static bool try_axis(contact_search *search, const double a[3], const double b[3
     return !is_sliver(a, b, length_squared);
 }
 
+static bool lies_in_plane(const contact_search *search) {
+    if (search->origin[Z] != 0 || search->along[Z] != 0) return false;
+    if (search->aabb) return search->aabb[BOX_MIN + Z] == 0 && search->aabb[BOX_MAX + Z] == 0;
+    bool is_level = search->other.corner[Z] == 0;
+    for (uint32_t k = 0; k < (uint32_t)search->other.kind; k++)
+        is_level &= search->other.edges[k][Z] == 0;
+    return is_level;
+}
+
+static const double coordinate_axes[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
+/* The axes are the normals, within the plane, of the edges and of the round core. Two points have none, and part along
+ * x. */
+static void try_axes_in_plane(contact_search *search, double edges[][3], uint32_t edge_count) {
+    for (uint32_t k = 0; k < edge_count; k++)
+        try_axis(search, edges[k], coordinate_axes[Z]);
+    try_axis(search, search->along, coordinate_axes[Z]);
+    try_axis(search, coordinate_axes[Y], coordinate_axes[Z]);
+}
+
 /* The axes are the normals of the other's faces, and of the round core with each of the other's edges. If none of those
  * is sound, all lie on one line, and any way at right angles to that line will do. */
-static void try_separating_axes(contact_search *search) {
-    static const double coordinate_axes[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    const hull *const other = &search->other;
-    const uint32_t edge_count = other->kind == TRIANGLE_HULL ? 3 : (uint32_t)other->kind;
-    const uint32_t face_count = other->kind == BOX_HULL ? 3 : other->kind == TRIANGLE_HULL;
-    double edges[4][3];
-    memcpy(edges, search->aabb ? coordinate_axes : other->edges, sizeof other->edges);
-    if (other->kind == TRIANGLE_HULL) f64_step(edges[1], -1, edges[0], edges[2]);
-    memcpy(edges[edge_count], search->along, sizeof search->along);
+static void try_axes_in_space(contact_search *search, double edges[][3], uint32_t edge_count) {
+    const uint32_t face_count = search->other.kind == BOX_HULL ? 3 : search->other.kind == TRIANGLE_HULL;
     bool has_sound_axis = false;
     for (uint32_t k = 0; k < face_count; k++)
         has_sound_axis |= try_axis(search, edges[k], edges[(k + 1) % 3]);
     for (uint32_t k = 0; k < edge_count; k++)
         has_sound_axis |= try_axis(search, edges[k], search->along);
     for (uint32_t k = 0; k < 3 && !has_sound_axis; k++) {
-        for (uint32_t edge = 0; edge <= edge_count; edge++)
+        for (uint32_t edge = 0; edge < edge_count; edge++)
             try_axis(search, edges[edge], coordinate_axes[k]);
+        try_axis(search, search->along, coordinate_axes[k]);
         try_axis(search, coordinate_axes[(k + 1) % 3], coordinate_axes[(k + 2) % 3]);
     }
+}
+
+static void try_separating_axes(contact_search *search) {
+    const hull *const other = &search->other;
+    const uint32_t edge_count = other->kind == TRIANGLE_HULL ? 3 : (uint32_t)other->kind;
+    double edges[3][3];
+    memcpy(edges, search->aabb ? coordinate_axes : other->edges, sizeof edges);
+    if (other->kind == TRIANGLE_HULL) f64_step(edges[1], -1, edges[0], edges[2]);
+    if (lies_in_plane(search))
+        try_axes_in_plane(search, edges, edge_count);
+    else
+        try_axes_in_space(search, edges, edge_count);
 }
 
 /* Doubles decide all but the shapes that just touch or just miss. */
@@ -142,18 +168,33 @@ static bool measure_from_point(carom_shape shape, const float *fields, const flo
     return !is_within_reach(near, target.radius, CAROM_SHAPE_SPHERE, sphere, shape, fields);
 }
 
+/* The distance is within the error of the estimate, or below that. Returns the float nearest to the estimate if a
+ * sphere of that radius reaches the shape, and else goes up in growing strides. Only a float within the error needs a
+ * test. */
+static float round_distance_up(carom_shape shape, const float *fields, const float point[3], double estimate,
+                               double error) {
+    float sphere[SPHERE_FIELDS] = {point[X], point[Y], point[Z], max_f32((float)estimate, 0x1p-149f)};
+    for (uint32_t stride = 1; sphere[RADIUS] < estimate + error; stride *= 2) {
+        if (sphere[RADIUS] >= estimate - error && carom_fields_overlap(CAROM_SHAPE_SPHERE, sphere, shape, fields))
+            break;
+        sphere[RADIUS] = float_of_bits(min_u32(float_bits(sphere[RADIUS]) + stride, float_bits(INFINITY)));
+    }
+    return sphere[RADIUS];
+}
+
 float carom_distance_to_point(carom_shape shape, const float *fields, const float point[3]) {
     if (!are_finite_floats(point, POINT_FIELDS) || !is_valid_shape(shape, fields)) return INFINITY;
     if (shape == CAROM_SHAPE_AABB) {
         double excess[3];
         for (uint32_t k = 0; k < 3; k++)
             excess[k] = f64_difference(point[k], clamp(point[k], fields[BOX_MIN + k], fields[BOX_MAX + k]));
-        return (float)f64_length(excess);
+        const double length = f64_length(excess); /* within four roundings */
+        return length == 0 ? 0 : round_distance_up(shape, fields, point, length, length * 0x1p-50);
     }
     nearness near;
     double radius;
     if (!measure_from_point(shape, fields, point, &near, &radius)) return 0;
-    return max_f32((float)(near.upper_bound - radius), 0x1p-149f);
+    return round_distance_up(shape, fields, point, near.upper_bound - radius, near.error);
 }
 
 kernel_result carom_single_capsule_closest(const float *in) {

@@ -11,7 +11,7 @@
 CAROM_OUTLINE void run_upward(const kernel_stages *kernel, kernel_function *self, kernel_id id,
                               const kernel_batch *batch) {
     if (axes_present(&kernel->layout, batch) == 0) {
-        carom_run_with_zeros(self, &kernel->layout, batch);
+        carom_run_filled_in(self, &kernel->layout, batch);
         return;
     }
     const bool rounds_upward = start_rounding_upward();
@@ -54,7 +54,7 @@ static const estimate_stage estimates[KERNEL_COUNT] = {
 /* With one lane, a long filter of two large shapes has one copy, for its loop and for single elements. A filter with a
  * probe stays in its loop, where the work on the probe is done once. */
 #if LANES == 1
-#define IS_SHARED(arrays, constants, z_fields, loops, output, values, size)                                            \
+#define IS_SHARED(arrays, constants, z_fields, ones, loops, output, values, size)                                      \
     ((size) == LONG_FILTER && (constants) == 0 && (arrays) >= 10)
 #define FILTER_OF(name, filter, ...) (EXPANDED(IS_SHARED(__VA_ARGS__)) ? shared_filter_##name : (filter))
 #define KERNEL(name, filter, ...)                                                                                      \

@@ -190,8 +190,10 @@ static bool search_face(nearest_search *search, const double corner[3], const do
     return !is_poor;
 }
 
-/* The nearest point can lie on an edge only if an end of the core is outside that edge. */
-static void search_triangle(nearest_search *search, const double corner[3], const double edges[3][3]) {
+/* The nearest point can lie on an edge only if an end of the core is outside that edge. Rounding moves an edge by a
+ * share of the size, not of its own coordinates, so an edge is left out only if the core is further inside than that.
+ * If that would leave out all three, none is: a search never ends with nothing. */
+static void search_triangle(nearest_search *search, const double corner[3], const double edges[3][3], double size) {
     if (search_face(search, corner, edges[0], edges[1], true)) return;
     double normal[3], starts[3][3], sides[3][3];
     f64_cross(edges[0], edges[1], normal);
@@ -204,13 +206,17 @@ static void search_triangle(nearest_search *search, const double corner[3], cons
         starts[2][k] = corner[k] + edges[1][k];
         sides[2][k] = -edges[1][k];
     }
+    const double doubt = HULL_TOLERANCE * size * size * f64_l1_norm(normal, 3);
+    bool is_inside[3];
     for (uint32_t k = 0; k < 3; k++) {
         double outward[3];
         f64_cross(sides[k], normal, outward);
         const double furthest = search->along ? f64_maximum(f64_dot(outward, search->along), 0) : 0;
-        if (is_poor || furthest >= f64_dot(outward, starts[k]) - HULL_TOLERANCE * f64_absolute_dot(outward, starts[k]))
-            search_edge(search, starts[k], sides[k]);
+        is_inside[k] = furthest < f64_dot(outward, starts[k]) - doubt;
     }
+    const bool searches_all = is_poor || (is_inside[0] && is_inside[1] && is_inside[2]);
+    for (uint32_t k = 0; k < 3; k++)
+        if (searches_all || !is_inside[k]) search_edge(search, starts[k], sides[k]);
 }
 
 /* Marks the faces that some of the core may be outside of, since the nearest point lies on one of those. It also
@@ -274,7 +280,7 @@ static nearness measure_nearness(const hull *shape, const double start[3], const
     if (shape->kind == BOX_HULL)
         search_box(&search, corner, shape->edges, size);
     else if (shape->kind == TRIANGLE_HULL)
-        search_triangle(&search, corner, shape->edges);
+        search_triangle(&search, corner, shape->edges, size);
     else
         search_edge(&search, corner, shape->kind == SEGMENT_HULL ? shape->edges[0] : no_edge);
 

@@ -13,12 +13,15 @@
 #include "sphere.h"
 #include "triangle.h"
 
-/* The inputs of a row of kernel_list.h, from its shapes' layouts: the arrays, the constants, and the z fields. */
-#define EACH(a) a##_FIELDS, 0, a##_Z_FIELDS
-#define PAIRS(a, b) a##_FIELDS + b##_FIELDS, 0, a##_Z_FIELDS | (uint32_t)b##_Z_FIELDS << a##_FIELDS
-#define PROBE(a, b) a##_FIELDS, b##_FIELDS, a##_Z_FIELDS | (uint32_t)b##_Z_FIELDS << a##_FIELDS
+/* The inputs of a row of kernel_list.h, from its shapes' layouts: the arrays, the constants, the z fields and the
+ * fields that are 1 when missing. */
+#define ONES_OF(a) ((uint32_t)((int)a##_FIELDS > (int)UNIT_FIELD) << UNIT_FIELD)
+#define Z_FIELDS_OF(a, b) (a##_Z_FIELDS | (uint32_t)b##_Z_FIELDS << a##_FIELDS)
+#define EACH(a) a##_FIELDS, 0, a##_Z_FIELDS, ONES_OF(a)
+#define PAIRS(a, b) a##_FIELDS + b##_FIELDS, 0, Z_FIELDS_OF(a, b), ONES_OF(a) | ONES_OF(b) << a##_FIELDS
+#define PROBE(a, b) a##_FIELDS, b##_FIELDS, Z_FIELDS_OF(a, b), ONES_OF(a)
 
-#define FITS(arrays, constants, z_fields, loops, output, values, size)                                                 \
+#define FITS(arrays, constants, z_fields, ones, loops, output, values, size)                                           \
     ((arrays) + (constants) <= MAX_INPUTS && (values) <= (int)MAX_VALUES &&                                            \
      ((size) != UNROLLED_FILTER || (arrays) <= (int)MAX_GROUPED_ARRAYS))
 #define KERNEL(name, filter, predicate, ...) _Static_assert(FITS(__VA_ARGS__), "a kernel_batch has room for " #name);
@@ -62,10 +65,9 @@ CAROM_INLINE carom_status call_raycast(kernel_function *kernel, shape_view set, 
     return run_call(kernel, &call);
 }
 
-CAROM_INLINE carom_vector call_normal(single_function *kernel, const void *shape, size_t size, const carom_ray *ray) {
-    const kernel_result result = call_single(kernel, shape, size, ray, sizeof *ray);
-    return (carom_vector){result.values[X], result.values[Y], result.values[Z]};
-}
+/* The normal where a ray enters a shape, whose floats take size bytes. time_kernel gives the ray's t. */
+carom_vector carom_call_normal(single_function *kernel, single_function *time_kernel, const void *shape, size_t size,
+                               const carom_ray *ray);
 
 /* For carom_call_validate: why a box, a sphere or capsule, or an oriented box that holds no NaN is invalid. */
 carom_flaw carom_explain_box(const float *box, uint32_t fields);

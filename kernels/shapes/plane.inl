@@ -37,13 +37,18 @@ CAROM_OUTLINE answer predicate_point_side(const vfloat *in) {
                      either(is_zero(side), not(valid)));
 }
 
-/* Scales a plane to a unit normal, with at most 5u of error in each field. Returns whether that went well. */
+/* Scales a frustum's plane to a unit normal, with at most 5u of error in each field. Returns whether that went well. A
+ * plane with no normal has all of space on one side, and so is infinitely far away. */
 CAROM_INLINE vmask normalize_plane(const vfloat *plane, vfloat unit[PLANE_FIELDS]) {
-    const vfloat length = f32_dot(plane, plane), scale = divide(splat(1), square_root(length));
+    const vmask is_at_infinity = is_zero_vector(plane);
+    const vfloat length = choose(is_at_infinity, splat(1), f32_dot(plane, plane));
+    const vfloat scale = divide(splat(1), square_root(length)), distance = plane[PLANE_DISTANCE];
     CAROM_UNROLL
-    for (uint32_t k = 0; k < PLANE_FIELDS; k++)
+    for (uint32_t k = 0; k < 3; k++)
         unit[k] = mul(plane[k], scale);
-    return both(less(splat(UNDERFLOW_FLOOR), length), both(is_finite(length), is_finite(plane[PLANE_DISTANCE])));
+    unit[PLANE_DISTANCE] =
+        choose(is_at_infinity, choose(less(zero(), distance), splat(INFINITY), splat(-INFINITY)), mul(distance, scale));
+    return both(less(splat(UNDERFLOW_FLOOR), length), both(is_finite(length), is_finite(distance)));
 }
 
 /* How far a point is behind a unit plane. The error is at most 9u (|point|_1 + |distance|). As |distance| is at most
@@ -78,7 +83,7 @@ CAROM_OUTLINE answer predicate_sphere_frustum(const vfloat *in) {
         const vfloat *const plane = in + SPHERE_FIELDS + p * PLANE_FIELDS;
         const number height = height_above(plane, in);
         const sign side = sign_of(height);
-        passes = both(passes, is_valid_plane(plane));
+        passes = both(passes, are_finite(plane, PLANE_FIELDS));
         if (all(side.positive)) continue;
         const number length = dot_of_floats(plane, plane);
         const sign reach = sign_of(minor_of(&radius_squared, &length, &height, &height));
@@ -127,7 +132,7 @@ CAROM_OUTLINE answer predicate_box_frustum(const vfloat *in) {
             corner[k] = choose(equal(plane[k], zero()), zero(), front_corner(in, plane, k));
         const vmask bounded = are_finite(corner, 3);
         const sign side = sign_of(height_above(plane, corner));
-        passes = and_not(both(passes, is_valid_plane(plane)), both(bounded, side.negative));
+        passes = and_not(both(passes, are_finite(plane, PLANE_FIELDS)), both(bounded, side.negative));
         known = and_not(known, and_not(bounded, side.known));
     }
     return answer_of(passes, either(known, not(passes)));

@@ -36,24 +36,41 @@ float carom_triangle_raycast(carom_triangle triangle, carom_ray ray) {
     return SINGLE_TIME(SINGLE(triangles_raycast), triangle, ray);
 }
 
+/* t is rounded to nearest, so a ray that is cut at its own t may end just short of the shape. It keeps its normal. */
+carom_vector carom_call_normal(single_function *kernel, single_function *time_kernel, const void *shape, size_t size,
+                               const carom_ray *ray) {
+    float in[MAX_INPUTS], *const max_t = in + size / sizeof(float) + RAY_LIMIT;
+    memcpy(in, shape, size);
+    memcpy(in + size / sizeof(float), ray, sizeof *ray);
+    const float_mode host = enter_float_mode();
+    kernel_result normal = kernel(in);
+    if (!normal.code && *max_t < INFINITY) {
+        const float limit = *max_t;
+        *max_t = INFINITY;
+        if (time_kernel(in).values[0] <= limit) normal = kernel(in);
+    }
+    leave_float_mode(host);
+    return (carom_vector){normal.values[X], normal.values[Y], normal.values[Z]};
+}
+
 carom_vector carom_sphere_raycast_normal(carom_sphere sphere, carom_ray ray) {
-    return call_normal(SINGLE(sphere_normal), &sphere, sizeof sphere, &ray);
+    return carom_call_normal(SINGLE(sphere_normal), SINGLE(sphere_raycast), &sphere, sizeof sphere, &ray);
 }
 
 carom_vector carom_aabb_raycast_normal(carom_aabb box, carom_ray ray) {
-    return call_normal(SINGLE(aabb_normal), &box, sizeof box, &ray);
+    return carom_call_normal(SINGLE(aabb_normal), SINGLE(aabb_raycast), &box, sizeof box, &ray);
 }
 
 carom_vector carom_obb_raycast_normal(carom_obb box, carom_ray ray) {
-    return call_normal(SINGLE(obb_normal), &box, sizeof box, &ray);
+    return carom_call_normal(SINGLE(obb_normal), SINGLE(obbs_raycast), &box, sizeof box, &ray);
 }
 
 carom_vector carom_plane_raycast_normal(carom_plane plane, carom_ray ray) {
-    return call_normal(SINGLE(plane_normal), &plane, sizeof plane, &ray);
+    return carom_call_normal(SINGLE(plane_normal), SINGLE(planes_raycast), &plane, sizeof plane, &ray);
 }
 
 carom_vector carom_triangle_raycast_normal(carom_triangle triangle, carom_ray ray) {
-    return call_normal(SINGLE(triangle_normal), &triangle, sizeof triangle, &ray);
+    return carom_call_normal(SINGLE(triangle_normal), SINGLE(triangles_raycast), &triangle, sizeof triangle, &ray);
 }
 
 static bool join_points(const float *points, float *ray) {

@@ -1,4 +1,5 @@
-/* 2D segments against segments and spheres, and their bounds. The names r, s and q are those of line_through.inl. */
+/* 2D segments against segments, spheres and boxes, and their bounds. The names r, s and q are those of
+ * line_through.inl. */
 #ifndef CAROM_SHAPES_SEGMENT_INL
 #define CAROM_SHAPES_SEGMENT_INL
 
@@ -68,32 +69,36 @@ CAROM_INLINE shared_box shared_box_of(const vfloat *in) {
 
 /* Segments meet if their bounding boxes do, and neither lies wholly on one side of the other. If all four ends are in
  * line, which includes segments that are points, the segments share a diagonal of their boxes' intersection. */
-CAROM_OUTLINE answer segments_meet(const vfloat *in, bool wants_point) {
+CAROM_OUTLINE answer predicate_segments(const vfloat *in) {
     const shared_box box = shared_box_of(in);
-    const vmask possible = both(box.exists, are_finite(in, 2 * SEGMENT_FIELDS)), *const is_flat = box.is_flat;
-    if (!any(possible)) return with_single_point(answer_of(never(), always()));
+    const vmask possible = both(box.exists, are_finite(in, 2 * SEGMENT_FIELDS));
+    if (!any(possible)) return answer_of(never(), always());
 
-    const number start_side = side_of(in + A_START, in + B_START), end_side = side_of(in + A_END, in + B_START);
-    const sign a0 = sign_of(start_side), a1 = sign_of(end_side);
+    const sign a0 = sign_of(side_of(in + A_START, in + B_START)), a1 = sign_of(side_of(in + A_END, in + B_START));
     const sign b0 = sign_of(side_of(in + B_START, in + A_START)), b1 = sign_of(side_of(in + B_END, in + A_START));
     answer meeting = answer_of(and_not(possible, either(on_one_side(a0, a1), on_one_side(b0, b1))), never());
-    meeting.many = and_not(both(meeting.hit, both(is_zero(a0), is_zero(a1))), both(is_flat[X], is_flat[Y]));
+    meeting.many = and_not(both(meeting.hit, both(is_zero(a0), is_zero(a1))), both(box.is_flat[X], box.is_flat[Y]));
     meeting.certain = either(not(meeting.hit), both(both(a0.known, a1.known), both(b0.known, b1.known)));
-    if (!wants_point) return meeting;
+    return meeting;
+}
 
+/* The same, with the point at which they meet. */
+CAROM_INLINE answer segments_meet_at(const vfloat *in) {
+    answer meeting = predicate_segments(in);
+    if (!any(meeting.hit)) return with_single_point(meeting);
+    const shared_box box = shared_box_of(in);
+    const number start_side = side_of(in + A_START, in + B_START), end_side = side_of(in + A_END, in + B_START);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 2; k++) {
         vfloat weighed;
-        const vmask accurate = either(weigh_ends(in, k, &start_side, &end_side, &weighed), is_flat[k]);
-        meeting.values[k] = choose(is_flat[k], plus_zero(box.min[k]), weighed);
+        const vmask accurate = either(weigh_ends(in, k, &start_side, &end_side, &weighed), box.is_flat[k]);
+        meeting.values[k] = choose(box.is_flat[k], plus_zero(box.min[k]), weighed);
         meeting.certain = and_not(meeting.certain, and_not(meeting.hit, either(accurate, meeting.many)));
     }
     return with_single_point(meeting);
 }
 
-CAROM_OUTLINE answer predicate_segments(const vfloat *in) { return segments_meet(in, false); }
-
-/* segments_meet, from offsets in float. It decides the ties of level geometry: ends on a segment, and segments in
+/* predicate_segments, from offsets in float. It decides the ties of level geometry: ends on a segment, and segments in
  * line, on a grid or along an axis. The product of two sides neither overflows nor underflows. */
 CAROM_OUTLINE answer estimate_segment_sides(const vfloat *in) {
     rounded_offset offsets[2][2]; /* from each end of a to each end of b */
@@ -158,7 +163,7 @@ CAROM_ESTIMATE answer estimate_segments_point(const vfloat *in) {
 
 /* Which lanes the estimate decides differs between targets, so this takes the estimate's point where it can. */
 CAROM_OUTLINE answer predicate_segments_point(const vfloat *in) {
-    const answer meeting = segments_meet(in, true);
+    const answer meeting = segments_meet_at(in);
     const crossing estimate = estimate_crossing(in);
     const vmask usable = both(meeting.hit, estimate.accurate);
     return with_point(meeting, choose(usable, estimate.point[X], meeting.values[X]),
@@ -179,31 +184,69 @@ CAROM_INLINE answer filter_sphere_segment(const vfloat *in, uint32_t axes) {
     return answer_of(has_sign(nearest.gap), is_clear_and_unsigned(nearest.gap, nearest.bound, in[RADIUS]));
 }
 
+/* These two are functions of their own so that their big floats do not share a frame: a task that tests segments has
+ * little stack. This is the sign of (point - end) . (segment's end - its start). */
+CAROM_OUTLINE sign place_along_segment(const vfloat point[2], const vfloat *segment, const vfloat end[2]) {
+    number total = number_of(zero());
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < 2; k++)
+        total = plus(total, times(difference(point[k], end[k]),
+                                  difference(segment[SEGMENT_END + k], segment[SEGMENT_START + k])));
+    return sign_of(total);
+}
+
+/* Not negative if the sphere reaches the segment's line, whose side_of the centre is given. */
+CAROM_OUTLINE sign reach_past_line(const vfloat *sphere, const vfloat *segment, const number *side) {
+    const number reach = minus(product(sphere[RADIUS], sphere[RADIUS]), product(sphere[Z], sphere[Z]));
+    number length = number_of(zero());
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < 2; k++) {
+        const number along = difference(segment[SEGMENT_END + k], segment[SEGMENT_START + k]);
+        length = plus(length, times(along, along));
+    }
+    return sign_of(minor_of(&reach, &length, side, side));
+}
+
 /* A sphere touches a segment if it holds an end, or if its centre is between the ends and near enough to the line. */
 CAROM_OUTLINE answer predicate_sphere_segment(const vfloat *in) {
-    const vfloat *const segment = in + SPHERE_FIELDS;
-    const vfloat start[3] = {segment[SEGMENT_START + X], segment[SEGMENT_START + Y], zero()};
-    const vfloat end[3] = {segment[SEGMENT_END + X], segment[SEGMENT_END + Y], zero()};
+    const vfloat *const segment = in + SPHERE_FIELDS, *const start = segment + SEGMENT_START,
+                        *const end = segment + SEGMENT_END;
     const vmask valid = both(is_valid_sphere(in), are_finite(segment, SEGMENT_FIELDS));
-    number along[3], from_start[3], from_end[3];
-    number_offset(start, end, along);
-    number_offset(start, in, from_start);
-    number_offset(end, in, from_end);
-    const sign past_start = sign_of(number_dot(from_start, along)), past_end = sign_of(number_dot(from_end, along));
+    const sign past_start = place_along_segment(in, segment, start), past_end = place_along_segment(in, segment, end);
     const vmask between = both(past_start.positive, past_end.negative);
 
     const vfloat nearer_end[3] = {choose(past_start.positive, end[X], start[X]),
                                   choose(past_start.positive, end[Y], start[Y]), zero()};
     answer touch = are_within(in, nearer_end, in[RADIUS], zero(), and_not(valid, between));
     if (any(between)) {
-        const number reach = minus(product(in[RADIUS], in[RADIUS]), product(in[Z], in[Z]));
-        const number length = number_dot(along, along), side = number_cross_2d(along, from_start);
-        const sign room = sign_of(minor_of(&reach, &length, &side, &side));
+        const number side = side_of(in, segment);
+        const sign room = reach_past_line(in, segment, &side);
         touch.hit = either(touch.hit, and_not(both(valid, between), room.negative));
         touch.certain = and_not(touch.certain, and_not(between, room.known));
     }
     touch.certain = either(both(touch.certain, both(past_start.known, past_end.known)), not(valid));
     return touch;
+}
+
+/* Only the part of a box within the segment's bounds matters. The segment touches that part unless the two corners
+ * that are furthest from its line lie on one side of it. */
+CAROM_OUTLINE answer predicate_segment_box(const vfloat *in) {
+    const vfloat *const start = in + SEGMENT_START, *const end = in + SEGMENT_END, *const box = in + SEGMENT_FIELDS;
+    vmask possible = both(both(are_finite(in, SEGMENT_FIELDS), is_valid_box(box, 3)),
+                          both(at_most(box[BOX_MIN + Z], zero()), at_most(zero(), box[BOX_MAX + Z])));
+    vfloat min[2], max[2];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 2; k++) {
+        min[k] = maximum(box[BOX_MIN + k], minimum(start[k], end[k]));
+        max[k] = minimum(box[BOX_MAX + k], maximum(start[k], end[k]));
+        possible = both(possible, at_most(min[k], max[k]));
+    }
+    const vmask rises = either(both(less(start[X], end[X]), less(start[Y], end[Y])),
+                               both(less(end[X], start[X]), less(end[Y], start[Y])));
+    const vfloat left[2] = {min[X], choose(rises, max[Y], min[Y])}, right[2] = {max[X], choose(rises, min[Y], max[Y])};
+    const sign of_left = sign_of(side_of(left, in)), of_right = sign_of(side_of(right, in));
+    return answer_of(and_not(possible, on_one_side(of_left, of_right)),
+                     either(both(of_left.known, of_right.known), not(possible)));
 }
 
 CAROM_INLINE answer construct_segment_bounds(const vfloat *in, uint32_t axes) {

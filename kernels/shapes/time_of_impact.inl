@@ -142,7 +142,7 @@ kernel_result carom_single_capsule_normal(const float *in) {
     float path[PATH_FIELDS];
     path_of_ray(in + CAPSULE_FIELDS, path);
     const float t = carom_time_of_impact(CAROM_SHAPE_CAPSULE, in, path);
-    kernel_result normal = {0};
+    kernel_result normal = {.code = t < INFINITY};
     if (t == 0 || t == INFINITY) return normal;
     impact_search search;
     start_impact_search(CAROM_SHAPE_CAPSULE, in, path, &search);

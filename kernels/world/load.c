@@ -162,20 +162,32 @@ static bool summarize_pages(carom_world *world) {
     return unsynced != 0;
 }
 
-/* There is one more index than there are entries, for the pairs of removed objects to refer to. */
-static carom_status read_entries(carom_world *world, snapshot_reader *reader, uint32_t count) {
+/* The pairs of removed objects refer to an index that has no object of the last step, and exit when the next step does
+ * not find them there. That is the index after the entries. A full world has no such index, but then it has such pairs
+ * only if it has an entry for an object that was removed or replaced. ABSENT if it has none. */
+static uint32_t pick_index_for_removed(object_table *table, uint32_t entries) {
+    uint32_t index = entries < CAROM_MAX_OBJECTS ? entries : ABSENT;
+    for (uint32_t page = 0; index == ABSENT && page < table->page_count; page++)
+        if (gone_in(page_at(table, page))) index = page * PAGE_OBJECTS + lowest_bit(gone_in(page_at(table, page)));
+    if (index == ABSENT) return ABSENT;
+    page_of(table, index)->changed |= bit_at(index);
+    page_of(table, index)->dormant |= bit_at(index);
+    return index;
+}
+
+static carom_status read_entries(carom_world *world, snapshot_reader *reader, uint32_t count, uint32_t *removed) {
     object_table *const table = &world->objects;
-    if (count > reader->words_left / (1 + OBJECT_HEAD_WORDS + SPHERE_FIELDS)) return CAROM_INVALID_ARGUMENT;
-    if (count >= CAROM_MAX_OBJECTS) return CAROM_LIMIT_EXCEEDED;
-    if (!carom_objects_reserve(&world->host, table, count + 1)) return CAROM_OUT_OF_MEMORY;
-    while (index_limit_of(table) <= count)
+    if (count > reader->words_left / (1 + OBJECT_HEAD_WORDS + SPHERE_FIELDS) || count > CAROM_MAX_OBJECTS)
+        return CAROM_INVALID_ARGUMENT;
+    const uint32_t indices = min_u32(count + 1, CAROM_MAX_OBJECTS);
+    if (!carom_objects_reserve(&world->host, table, indices)) return CAROM_OUT_OF_MEMORY;
+    while (index_limit_of(table) < indices)
         carom_objects_open_page(table);
     for (uint32_t index = 0; index < count; index++) {
         const carom_status status = read_entry(world, reader, index);
         if (status != CAROM_OK) return status;
     }
-    page_of(table, count)->changed |= bit_at(count);
-    page_of(table, count)->dormant |= bit_at(count);
+    *removed = pick_index_for_removed(table, count);
     world->edits.needs_refit = world->edits.is_shifted;
     const bool ids_differ = summarize_pages(world);
     return (!ids_differ || index_ids(table, true)) && index_ids(table, false) ? CAROM_OK : CAROM_INVALID_ARGUMENT;
@@ -204,7 +216,7 @@ static bool read_pair_block(carom_world *world, const uint8_t *bytes, uint32_t f
         const bool must_exit = slots[i] & PAIR_MUST_EXIT, rests = first + i < world->pairs.resting;
         slots[i] &= ~PAIR_MUST_EXIT;
         keys[i] = must_exit ? (carom_pair){removed, removed} : ordered_pair(indices[0][i], indices[1][i]);
-        if (pairs[i].a >= pairs[i].b || slots[i] >= set->last.slot_limit) return false;
+        if (pairs[i].a >= pairs[i].b || slots[i] >= set->last.slot_limit || keys[i].a == ABSENT) return false;
         if (!must_exit &&
             !(can_have_pair(&world->objects, keys[i].a, rests) && can_have_pair(&world->objects, keys[i].b, rests)))
             return false;
@@ -234,7 +246,8 @@ static carom_status check_distinct(carom_world *world, uint32_t count) {
     return has_repeat(list, count, room) ? CAROM_INVALID_ARGUMENT : CAROM_OK;
 }
 
-static carom_status read_pairs(carom_world *world, const snapshot_reader *reader, const uint8_t *header) {
+static carom_status read_pairs(carom_world *world, const snapshot_reader *reader, const uint8_t *header,
+                               uint32_t removed) {
     const uint32_t count = word_of_bytes(header, AT_PAIRS), resting = word_of_bytes(header, AT_RESTING_PAIRS);
     if (reader->words_left != (uint64_t)count * PAIR_WORDS || resting > count) return CAROM_INVALID_ARGUMENT;
     if (count > world->host.options.max_pairs) return CAROM_LIMIT_EXCEEDED;
@@ -244,8 +257,7 @@ static carom_status read_pairs(carom_world *world, const snapshot_reader *reader
     world->pairs.hint = CHECK_ALL_PAIRS;
     for (uint32_t first = 0; first < count; first += KEY_BLOCK) {
         const uint32_t length = block_length(first, count);
-        if (!read_pair_block(world, reader->at + (size_t)first * PAIR_WORDS * WORD_BYTES, first, length,
-                             word_of_bytes(header, AT_ENTRIES)))
+        if (!read_pair_block(world, reader->at + (size_t)first * PAIR_WORDS * WORD_BYTES, first, length, removed))
             return CAROM_INVALID_ARGUMENT;
     }
     link_pairs(lists_of(&world->pairs, &world->objects), 0, resting);
@@ -269,8 +281,9 @@ static carom_status read_snapshot(carom_world *world, const uint8_t *header, siz
         !read_matrix(header, AT_STEPPED_MATRIX, &world->last.matrix) ||
         !read_matrix(header, AT_EDITED_MATRIX, &world->edits.matrix))
         return CAROM_INVALID_ARGUMENT;
-    carom_status status = read_entries(world, &reader, word_of_bytes(header, AT_ENTRIES));
-    if (status == CAROM_OK) status = read_pairs(world, &reader, header);
+    uint32_t removed = ABSENT;
+    carom_status status = read_entries(world, &reader, word_of_bytes(header, AT_ENTRIES), &removed);
+    if (status == CAROM_OK) status = read_pairs(world, &reader, header, removed);
     if (status != CAROM_OK) return status;
 
     if (!carom_reserve_rebuild(world, world->stepped.resting, world->stepped.awake)) return CAROM_OUT_OF_MEMORY;

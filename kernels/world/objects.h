@@ -95,6 +95,9 @@ CAROM_INLINE bool is_searched(const object_table *table, uint32_t index) {
     return page_of(table, index)->searched & bit_at(index);
 }
 
+/* The indices of a page whose object of the last step, if there was one, has been removed or replaced. */
+CAROM_INLINE uint64_t gone_in(const page_flags *flags) { return flags->changed & (~flags->live | flags->born); }
+
 /* The objects of a page that may go into the resting tree. */
 CAROM_INLINE uint64_t ready_to_rest(const page_flags *flags) { return flags->awake & flags->dormant & ~flags->changed; }
 

@@ -193,11 +193,10 @@ static void write_wide(put_piece piece) {
         prefetch(cell_at(table, index));
         prefetch(cell_at(table, index | SECOND_CELL));
     }
-    static const float zeros[PAGE_OBJECTS];
     float bounds[BOX_FIELDS][PAGE_OBJECTS];
     kernel_batch batch = {.count = piece.count};
     for (uint32_t k = 0; k < fields; k++)
-        batch.in[k] = input->set->arrays[k] ? input->set->arrays[k] + piece.first : zeros;
+        batch.in[k] = input->set->arrays[k] ? input->set->arrays[k] + piece.first : NULL;
     for (uint32_t k = 0; k < BOX_FIELDS; k++)
         batch.values[k] = bounds[k];
     batch_form(carom_shape_kernels[shape_of(input->shape_bits)].bounds)(&batch);
@@ -206,15 +205,13 @@ static void write_wide(put_piece piece) {
         const uint32_t index = piece.job->indices[positions[n]], i = positions[n] - piece.first;
         object_record *const record = &edited_records(table)[index];
         const float *const old = cell_at(table, handle_of(record, index));
-        uint32_t same = 0;
-        while ((record->tag & SHAPE_BITS) == input->shape_bits && same < fields &&
-               bits_at(old + same) == bits_at(batch.in[same] + i))
-            same++;
-        if (same == fields) continue;
-        record->tag = (record->tag & ~(SHAPE_BITS | SECOND_CELL)) | input->shape_bits | unseen_cell(table, index);
-        float *const cell = cell_at(table, handle_of(record, index));
+        float shape[MAX_SHAPE_FIELDS];
         for (uint32_t k = 0; k < fields; k++)
-            memcpy(&cell[k], &batch.in[k][i], sizeof(float));
+            shape[k] = field_at(input->set, k, positions[n]);
+        if ((record->tag & SHAPE_BITS) == input->shape_bits && memcmp(old, shape, fields * sizeof(float)) == 0)
+            continue;
+        record->tag = (record->tag & ~(SHAPE_BITS | SECOND_CELL)) | input->shape_bits | unseen_cell(table, index);
+        memcpy(cell_at(table, handle_of(record, index)), shape, fields * sizeof(float));
         for (uint32_t k = 0; k < BOX_FIELDS; k++)
             record->shape[k] = bounds[k][i];
         flag_written(piece.job, index / PAGE_OBJECTS, bit_at(index));

@@ -80,7 +80,6 @@ static uint64_t hash_words(const uint32_t *words, uint32_t count) {
     return XXH3_64bits(bytes, count * sizeof(uint32_t));
 }
 
-/* A sphere counts as six fields, and a category and mask only where they are not those of a new object. */
 uint64_t carom_hash_stepped(const carom_world *world, uint32_t index) {
     enum { HEAD = 4, MASK = 4 };
     const object_record *const object = &stepped_records(&world->objects)[index];
@@ -91,9 +90,9 @@ uint64_t carom_hash_stepped(const carom_world *world, uint32_t index) {
     words[count++] = (uint32_t)shape;
     words[count++] = object->tag & LAYER_MASK;
     words[count++] = object->group;
-    for (uint32_t k = 0; k < (is_wide(object->tag) ? carom_shape_kernels[shape].fields : BOX_FIELDS); k++)
+    for (uint32_t k = 0; k < carom_shape_kernels[shape].fields; k++)
         words[count++] = standard_bits(fields + k);
-    for (uint32_t shift = 0; shift < 64 && mask_number_of(object->tag); shift += 32) {
+    for (uint32_t shift = 0; shift < 64; shift += 32) {
         words[count++] = (uint32_t)(mask_entry_of(&world->masks, object->tag)->category >> shift);
         words[count++] = (uint32_t)(mask_entry_of(&world->masks, object->tag)->mask >> shift);
     }

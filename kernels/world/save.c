@@ -70,8 +70,6 @@ static uint8_t *write_entries(uint8_t *to, const carom_world *world, uint32_t pa
     return to;
 }
 
-static uint64_t gone_in(const page_flags *flags) { return flags->changed & (~flags->live | flags->born); }
-
 static uint8_t *write_pairs(uint8_t *to, const carom_world *world) {
     const object_table *const table = &world->objects;
     const pair_set *const set = &world->pairs.set;

@@ -39,7 +39,7 @@ CAROM_INLINE bool is_inverted(const float box[BOX_FIELDS]) {
 /* Returns whether the shape may have become valid or invalid. */
 static bool shift_object(object_table *table, uint32_t index, const float offset[3]) {
     object_record *const record = &edited_records(table)[index];
-    const carom_shape shape = shape_of(record->tag);
+    carom_shape shape = shape_of(record->tag);
     if (shape == CAROM_SHAPE_AABB) {
         const bool was_inverted = is_inverted(record->shape),
                    min_overflows = shift_point(record->shape + BOX_MIN, 3, offset);
@@ -51,6 +51,12 @@ static bool shift_object(object_table *table, uint32_t index, const float offset
     record->tag = (record->tag & ~SECOND_CELL) | unseen_cell(table, index);
     float *const cell =
         memmove(cell_at(table, handle_of(record, index)), old, carom_shape_kernels[shape].fields * sizeof *old);
+    if (shape == CAROM_SHAPE_SEGMENT && offset[Z] != 0) {
+        const float capsule[CAPSULE_FIELDS] = {cell[0], cell[1], 0, cell[2], cell[3], 0, 0};
+        memcpy(cell, capsule, sizeof capsule);
+        shape = CAROM_SHAPE_CAPSULE;
+        record->tag = (record->tag & ~SHAPE_BITS) | (uint32_t)shape << SHAPE_SHIFT;
+    }
     bool overflows = false;
     for (size_t point = 0; point < positions_in[shape].points; point++)
         overflows |=

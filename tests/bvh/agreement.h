@@ -172,7 +172,7 @@ static inline bool is_within(const carom_geometry *shape, carom_point point, dou
     return carom_geometry_overlaps(shape, &ball);
 }
 
-/* A distance comes from a tree of that shape alone. Spheres a little larger and smaller then confirm it. */
+/* A distance comes from a tree of that shape alone. A sphere of that radius and a smaller one then confirm it. */
 static inline float distance_to_shape_at(subject *self, uint32_t i, carom_point point) {
     const carom_geometries one = view_of_part(&self->shapes, i, 1);
     if (!self->singles[i]) REQUIRE(carom_bvh_create(NULL, &one, &self->singles[i]) == CAROM_OK);
@@ -188,7 +188,7 @@ static inline float distance_to_shape_at(subject *self, uint32_t i, carom_point 
         size += (double)box.max[k] - (double)box.min[k];
     const double error = ((double)distance * 4 + size) * 0x1p-23 + 0x1p-148;
     REQUIRE((distance == 0) == is_within(&shape, point, 0));
-    REQUIRE(!((double)distance + error <= FLT_MAX) || is_within(&shape, point, (double)distance + error));
+    REQUIRE(distance == FLT_MAX ? !is_within(&shape, point, FLT_MAX / 2) : is_within(&shape, point, distance));
     REQUIRE(!((double)distance - error >= 0) || !is_within(&shape, point, (double)distance - error));
     return distance;
 }

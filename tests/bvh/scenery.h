@@ -21,6 +21,7 @@ typedef enum material {
     SMOOTH,
     GRID,   /* halves: many ties */
     NEAR,   /* within an ulp of the grid */
+    TURNED, /* GRID, with what right-angle turns leave in place of zeros */
     FLAT,   /* GRID in the plane z = 0 */
     FAR,    /* SMOOTH, where floats are coarse */
     VAST,   /* GRID, so large that differences overflow */
@@ -45,6 +46,7 @@ static inline float draw_value(scenery *self, float low, float high) {
 static inline float finish_value(scenery *self, float value) {
     static const float broken[] = {NAN, INFINITY, -INFINITY, -1, -0.0f, FLT_MAX};
     if (self->kind == BROKEN && draw_below(&self->seed, 40) == 0) return broken[draw_below(&self->seed, 6)];
+    if (self->kind == TURNED && value == 0) return draw_residue(&self->seed);
     if (self->kind == NEAR && value != 0 && draw_below(&self->seed, 3) == 0)
         return nextafterf(value, draw_below(&self->seed, 2) ? INFINITY : -INFINITY);
     return value * (self->kind == VAST ? 0x1p124f : self->kind == TINY ? 0x1p-146f : 1);
@@ -113,7 +115,8 @@ static inline carom_ray draw_ray(scenery *self) {
 
 /* Most have the middle of the scene in front of them. */
 static inline carom_plane draw_plane(scenery *self) {
-    const carom_vector normal = {draw_value(self, -1, 1), draw_value(self, -1, 1), draw_value(self, 0.3f, 1)};
+    carom_vector normal = {draw_value(self, -1, 1), draw_value(self, -1, 1), draw_value(self, 0.3f, 1)};
+    if (draw_below(&self->seed, 16) == 0) normal = (carom_vector){0, 0, 0};
     const float middle = self->kind == FAR ? 0x1p20f * (normal.x + normal.y + normal.z) : 0;
     return (carom_plane){normal, finish_value(self, middle + draw_value(self, -self->side / 2, 1))};
 }

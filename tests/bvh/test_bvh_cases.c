@@ -352,6 +352,37 @@ TEST(a_great_many_ids_come_in_order_however_they_are_spread) {
     free(set.fields);
 }
 
+TEST(a_triangle_with_the_residues_of_a_right_angle_has_its_true_distance) {
+    static const float vertices[] = {
+        -8, 0, -1.31134158e-7f, 4.37113883e-8f, 0, 4, 0, 0, -4.37113883e-8f, 50, 0, 0, 51, 0, 0, 50, 0, 1};
+    static const uint32_t orders[][3] = {{0, 1, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}, {1, 0, 2}, {0, 2, 1}};
+    FOR_EACH_TARGET for (size_t k = 0; k < COUNT_OF(orders); k++) {
+        carom_bvh *mesh;
+        uint32_t id, found;
+        float distance;
+        const uint32_t indices[] = {orders[k][0], orders[k][1], orders[k][2], 3, 4, 5};
+        assert_ok(carom_bvh_create_mesh(NULL, vertices, 3 * sizeof(float), 6, indices, 2, &mesh));
+        assert_ok(carom_bvh_nearest(mesh, (carom_point){0, 1, 0}, INFINITY, NULL, &id, &distance, 1, &found));
+        assert_true(found == 1 && id == 0 && distance == 1);
+        carom_bvh_destroy(mesh);
+    }
+}
+
+TEST(a_distance_that_is_given_back_as_the_limit_finds_its_object) {
+    const float one = 1, none = 0;
+    const carom_geometries point = {CAROM_SHAPE_SPHERE, {.spheres = {&one, &one, &none, &none, 1}}};
+    carom_bvh *bvh;
+    uint32_t id, found;
+    float distance;
+    assert_ok(carom_bvh_create(NULL, &point, &bvh));
+    assert_ok(carom_bvh_nearest(bvh, (carom_point){0, 0, 0}, INFINITY, NULL, &id, &distance, 1, &found));
+    assert_ok(carom_bvh_nearest(bvh, (carom_point){0, 0, 0}, distance, NULL, &id, NULL, 1, &found));
+    assert_int_equal(found, 1);
+    assert_ok(carom_bvh_nearest(bvh, (carom_point){0, 0, 0}, nextafterf(distance, 0), NULL, &id, NULL, 1, &found));
+    assert_int_equal(found, 0);
+    carom_bvh_destroy(bvh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_nearest_come_by_distance_and_then_by_id_in_any_order_of_puts),
@@ -368,6 +399,8 @@ int main(void) {
         cmocka_unit_test(equal_exponentially_spaced_and_endless_boxes_get_a_tree_that_works),
         cmocka_unit_test(the_tree_is_the_same_on_every_target_and_with_any_workers_in_any_order),
         cmocka_unit_test(a_great_many_ids_come_in_order_however_they_are_spread),
+        cmocka_unit_test(a_triangle_with_the_residues_of_a_right_angle_has_its_true_distance),
+        cmocka_unit_test(a_distance_that_is_given_back_as_the_limit_finds_its_object),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

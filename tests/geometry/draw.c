@@ -127,6 +127,7 @@ static void flatten(carom_geometry *shape, uint64_t *seed) {
     turn(shape, (carom_quaternion){0, 0, draw_whole(seed, -2, 2), 1});
     for (int k = 0; k < field_count(shape->shape); k++)
         if (roles[shape->shape][k] == 'z') fields(shape)[k] = 0;
+    if (shape->shape == CAROM_SHAPE_OBB && draw_below(seed, 4)) shape->as.obb.half_size.z = 0;
 }
 
 static void spoil(carom_geometry *shape, flavour kind, uint64_t *seed) {
@@ -135,10 +136,11 @@ static void spoil(carom_geometry *shape, flavour kind, uint64_t *seed) {
     float *const f = fields(shape);
     const int count = field_count(shape->shape);
     for (int k = 0; k < count; k++) {
+        if (kind == RESIDUES && f[k] == 0 && roles[shape->shape][k] != 'r') f[k] = draw_residue(seed);
         if (kind == WILD && draw_below(seed, 2)) f[k] = ldexpf(f[k], (int)draw_below(seed, 270) - 145);
         if (kind == INVALID && draw_below(seed, 2 * count) == 0) f[k] = odd[draw_below(seed, COUNT_OF(odd))];
     }
-    if (kind == WILD) order_corners(shape);
+    if (kind == WILD || kind == RESIDUES) order_corners(shape);
 }
 
 static void draw_extras(shape_pair *pair, flavour kind, uint64_t *seed) {
@@ -159,8 +161,8 @@ static void draw_extras(shape_pair *pair, flavour kind, uint64_t *seed) {
 }
 
 shape_pair draw_pair(carom_shape a, carom_shape b, flavour kind, uint64_t *seed) {
-    const bool on_lattice =
-        kind == LATTICE || kind == NUDGED || kind == PARALLEL || (kind >= FLAT && draw_below(seed, 2));
+    const bool on_lattice = kind == LATTICE || kind == NUDGED || kind == RESIDUES || kind == PARALLEL ||
+                            (kind >= FLAT && draw_below(seed, 2));
     shape_pair pair;
     pair.a = draw_shape(a, on_lattice, seed);
     pair.b = draw_shape(b, on_lattice, seed);

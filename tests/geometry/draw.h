@@ -11,6 +11,7 @@ typedef enum flavour {
     RANDOM,
     LATTICE,  /* small whole numbers, at any scale: ties, and parallel, coplanar and degenerate shapes */
     NUDGED,   /* those, with one field moved by the least that a float can */
+    RESIDUES, /* those, with what right-angle turns leave in place of zeros */
     GRAZING,  /* one float from where the answer changes */
     PARALLEL, /* likewise, with edges and faces that are all but parallel */
     LOPSIDED, /* likewise, with one shape far larger than the other */

@@ -8,6 +8,7 @@
 #define BOX(...) ((carom_geometry){CAROM_SHAPE_AABB, {.aabb = {__VA_ARGS__}}})
 #define CAPSULE(...) ((carom_geometry){CAROM_SHAPE_CAPSULE, {.capsule = {__VA_ARGS__}}})
 #define OBB(...) ((carom_geometry){CAROM_SHAPE_OBB, {.obb = {__VA_ARGS__}}})
+#define SEGMENT(...) ((carom_geometry){CAROM_SHAPE_SEGMENT, {.segment = {__VA_ARGS__}}})
 #define TRIANGLE(...) ((carom_geometry){CAROM_SHAPE_TRIANGLE, {.triangle = {__VA_ARGS__}}})
 
 /* clang-format off */
@@ -41,7 +42,7 @@ static void expect_contact(carom_geometry a, carom_geometry b, carom_contact wan
 }
 
 TEST(capsules_whose_axes_cross_part_along_the_normal_of_both) {
-    const carom_geometry a = CAPSULE({-3, 0, 0}, {3, 0, 0}, 0.25f), b = CAPSULE({1, -2, 0}, {1, 5, 0}, 0.25f);
+    const carom_geometry a = CAPSULE({-3, 0, 1}, {3, 0, 1}, 0.25f), b = CAPSULE({1, -2, 1}, {1, 5, 1}, 0.25f);
     expect_hit(true, a, b);
     carom_contact contact;
     assert_ok(carom_geometry_contact(&a, &b, &contact));
@@ -135,6 +136,73 @@ TEST(a_moving_sphere_meets_an_edge_grazes_a_corner_and_clears_a_face) {
     assert_true(sweep(LARGE_CORNER, (carom_sphere){2, 2, 1 + E, 1}, (carom_vector){3, 0, 0}) == INFINITY);
 }
 
+TEST(shapes_in_the_plane_part_within_it_however_deep_they_are) {
+    const carom_geometry circle = SPHERE(5, 3, 0, 0.5f);
+    expect_contact(BOX({0, 0, 0}, {10, 4, 0}), circle, (carom_contact){1.5f, {0, 1, 0}});
+    expect_contact(circle, BOX({0, 0, 0}, {10, 4, 0}), (carom_contact){1.5f, {0, -1, 0}});
+    expect_contact(OBB({5, 2, 0}, {2, 5, 0}, {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}}), circle,
+                   (carom_contact){1.5f, {0, 1, 0}});
+    expect_contact(TRIANGLE({-20, 4, 0}, {30, 4, 0}, {5, -20, 0}), circle, (carom_contact){1.5f, {0, 1, 0}});
+    expect_contact(CAPSULE({-3, 0, 0}, {3, 0, 0}, 0.25f), CAPSULE({1, -1, 0}, {1, 5, 0}, 0.25f),
+                   (carom_contact){1.5f, {0, 1, 0}});
+    carom_contact contact;
+    assert_ok(carom_geometry_contact(&SEGMENT(0, 3, 10, 3), &circle, &contact));
+    assert_true(contact.depth == 0.5f && fabsf(contact.normal.y) == 1);
+    expect_contact(BOX({0, 0, -0.25f}, {10, 4, 0}), circle, (carom_contact){0.5f, {0, 0, 1}});
+}
+
+TEST(a_rectangle_needs_no_z_arrays_but_must_leave_out_all_seven) {
+    const float x = 1, y = 2, half_x = 3, half_y = 1, cosine = 0, sine = 1, minus_sine = -1;
+    carom_geometries set = {CAROM_SHAPE_OBB,
+                            {.obbs = {{&x, &y}, {&half_x, &half_y}, {{&cosine, &sine}, {&minus_sine, &cosine}}, 1}}};
+    const carom_geometry whole = OBB({1, 2, 0}, {3, 1, 0}, {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}});
+    const uint32_t id = 7;
+    carom_world *world;
+    carom_geometry stored;
+    assert_ok(carom_world_create(NULL, &world));
+    assert_ok(carom_world_put(world, &id, &set));
+    assert_ok(carom_world_get_geometry(world, id, &stored));
+    assert_memory_equal(&stored, &whole, sizeof whole);
+    carom_world_destroy(world);
+
+    carom_bvh *bvh;
+    carom_ray_hit hit;
+    assert_ok(carom_bvh_create(NULL, &set, &bvh));
+    assert_ok(carom_bvh_raycast_closest(bvh, (carom_ray){{1, 9, 0}, {0, -1, 0}, 9}, NULL, &hit));
+    assert_true(hit.t == 4);
+    carom_bvh_destroy(bvh);
+
+    carom_broadphase *broadphase;
+    carom_pairs pairs;
+    assert_ok(carom_broadphase_create(NULL, &broadphase));
+    assert_ok(carom_broadphase_find_touching(broadphase, &set, &set, &pairs));
+    assert_int_equal(pairs.count, 1);
+    carom_broadphase_destroy(broadphase);
+
+    assert_ok(carom_obbs_validate(&set.as.obbs, NULL));
+    set.as.obbs.center[2] = &x;
+    assert_int_equal(carom_obbs_validate(&set.as.obbs, NULL), CAROM_INVALID_ARGUMENT);
+}
+
+TEST(the_far_plane_of_an_infinite_projection_hides_nothing) {
+    shape_set boxes = make_set(&BOX({1, 2, 3}, {4, 5, 6}), 0, 40), spheres = make_set(&SPHERE(1, 2, 3, 4), 0, 40);
+    carom_bvh *bvh;
+    assert_ok(carom_bvh_create(NULL, &boxes.view, &bvh));
+    FOR_EACH_TARGET for (int sign = -1; sign <= 1; sign++) {
+        const carom_plane planes[2] = {{{0, 0, 1}, 0.1f}, {{0, 0, 0}, 0.2f * (float)sign}};
+        uint32_t indices[40], found[3];
+        assert_ok(carom_aabbs_query_frustum(&boxes.view.as.aabbs, planes, 2, indices, &found[0]));
+        assert_ok(carom_spheres_query_frustum(&spheres.view.as.spheres, planes, 2, indices, &found[1]));
+        assert_ok(carom_bvh_query_frustum(bvh, planes, 2, NULL, indices, 40, &found[2]));
+        for (int k = 0; k < 3; k++)
+            assert_int_equal(found[k], sign > 0 ? 0 : 40);
+        assert_int_equal(carom_sphere_in_frustum((carom_sphere){1, 2, 3, 4}, planes, 2), sign <= 0);
+    }
+    carom_bvh_destroy(bvh);
+    release_set(&boxes);
+    release_set(&spheres);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(capsules_whose_axes_cross_part_along_the_normal_of_both),
@@ -149,6 +217,9 @@ int main(void) {
         cmocka_unit_test(a_moving_sphere_meets_a_sliver_and_not_just_its_plane),
         cmocka_unit_test(a_sphere_lands_on_a_huge_floor_when_it_lands_on_a_small_one),
         cmocka_unit_test(a_moving_sphere_meets_an_edge_grazes_a_corner_and_clears_a_face),
+        cmocka_unit_test(shapes_in_the_plane_part_within_it_however_deep_they_are),
+        cmocka_unit_test(a_rectangle_needs_no_z_arrays_but_must_leave_out_all_seven),
+        cmocka_unit_test(the_far_plane_of_an_infinite_projection_hides_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,6 +88,26 @@ static void check_capsule_normal(const shape_pair *pair, carom_ray ray, float t)
         expect(fabs((&normal.x)[k] - mpq_get_d(outward.at[k])) <= bound, *pair);
 }
 
+static carom_vector normal_of(const carom_geometry *shape, carom_ray ray) {
+    if (shape->shape == CAROM_SHAPE_AABB) return carom_aabb_raycast_normal(shape->as.aabb, ray);
+    if (shape->shape == CAROM_SHAPE_SPHERE) return carom_sphere_raycast_normal(shape->as.sphere, ray);
+    if (shape->shape == CAROM_SHAPE_CAPSULE) return carom_capsule_raycast_normal(shape->as.capsule, ray);
+    if (shape->shape == CAROM_SHAPE_OBB) return carom_obb_raycast_normal(shape->as.obb, ray);
+    return carom_triangle_raycast_normal(shape->as.triangle, ray);
+}
+
+/* The ray keeps its normal if it is cut at its own t, and loses it well before. */
+static void check_normal_at_limit(const shape_pair *pair, carom_ray ray, float t) {
+    if (pair->a.shape == CAROM_SHAPE_SEGMENT) return;
+    const carom_vector whole = normal_of(&pair->a, ray);
+    ray.max_t = t;
+    const carom_vector cut = normal_of(&pair->a, ray);
+    expect(fabsf(whole.x - cut.x) + fabsf(whole.y - cut.y) + fabsf(whole.z - cut.z) < 0x1p-10f, *pair);
+    ray.max_t = fmaxf(t - 3 * (float)ulp_at(t), 0);
+    const carom_vector missed = normal_of(&pair->a, ray);
+    expect(missed.x == 0 && missed.y == 0 && missed.z == 0, *pair);
+}
+
 TEST(a_ray_enters_each_shape_within_an_ulp_of_its_time) {
     static const float limits[] = {1, 1, INFINITY, 0.75f, 0};
     uint64_t seed = 2;
@@ -110,6 +130,7 @@ TEST(a_ray_enters_each_shape_within_an_ulp_of_its_time) {
         }
         check_time(&pair, move, ray.max_t, first);
         if (pair.a.shape == CAROM_SHAPE_CAPSULE) check_capsule_normal(&pair, ray, first);
+        if (first > 0 && first < INFINITY) check_normal_at_limit(&pair, ray, first);
         release_set(&set);
     }
 }
@@ -118,10 +139,13 @@ TEST(a_ray_enters_each_shape_within_an_ulp_of_its_time) {
 typedef struct cloud {
     long double points[10][3];
     int split, count;
+    bool is_flat; /* all lie in the plane z = 0 */
 } cloud;
 
 static cloud cloud_of(const convex *a, const convex *b) {
-    cloud all = {.split = a->count, .count = a->count + b->count};
+    cloud all = {.split = a->count, .count = a->count + b->count, .is_flat = true};
+    for (int i = 0; i < all.count; i++)
+        all.is_flat &= !sgn((i < a->count ? a->points[i] : b->points[i - a->count]).at[2]);
     const V origin = a->count <= 2 ? a->points[0] : b->points[0];
     for (int i = 0; i < all.count; i++)
         for (int k = 0; k < 3; k++)
@@ -142,8 +166,10 @@ static long double overlap_along(const cloud *all, const long double direction[3
     return (a_end - b_start) / hypotl(hypotl(direction[0], direction[1]), direction[2]);
 }
 
-/* Of cores that meet: the least overlap along any normal of two chords. If there is none, the cores lie on one line. */
+/* Of cores that meet: the least overlap along any normal of two chords, or in 2D of a chord and the z axis. If there is
+ * none, the cores lie on one line. */
 static long double least_overlap(const cloud *all) {
+    static const long double z_axis[3] = {0, 0, 1};
     long double chords[29][3], least = INFINITY;
     int count = 0;
     for (int j = 0; j < all->count; j++)
@@ -152,10 +178,11 @@ static long double least_overlap(const cloud *all) {
                 chords[count][k] = all->points[j][k] - all->points[i][k];
     for (int j = 0; j < count; j++) {
         for (int i = 0; i < count; i++) {
-            const long double *const p = chords[i], *const q = chords[j];
+            const long double *const p = chords[i], *const q = all->is_flat ? z_axis : chords[j];
             const long double normal[3] = {p[1] * q[2] - p[2] * q[1], p[2] * q[0] - p[0] * q[2],
                                            p[0] * q[1] - p[1] * q[0]};
-            least = fminl(least, overlap_along(all, normal));
+            const long double back[3] = {-normal[0], -normal[1], -normal[2]};
+            least = fminl(least, fminl(overlap_along(all, normal), overlap_along(all, back)));
         }
     }
     return isinf(least) ? 0 : least;
@@ -182,6 +209,7 @@ static void check_contact(const shape_pair *pair, carom_contact contact) {
     const long double bound = ulp_at(contact.depth) + 0x1p-22 * size,
                       normal[3] = {contact.normal.x, contact.normal.y, contact.normal.z};
     expect(fabsl(contact.depth - fminl(depth, FLT_MAX)) <= bound, *pair);
+    expect(!all.is_flat || normal[2] == 0, *pair);
     expect(fabsl(hypotl(hypotl(normal[0], normal[1]), normal[2]) - 1) <= 0x1p-23, *pair);
     const long double rounding = 0x1p-22 * diameter_of(&all, 0, all.count); /* of the normal, across both shapes */
     expect(fabsl(fminl(reach + overlap_along(&all, normal), FLT_MAX) - contact.depth) <= bound + rounding, *pair);

@@ -53,7 +53,7 @@ static bool is_degenerate(char letter, const float *f) {
     if (letter == 'L') return f[0] == f[2] && f[1] == f[3];
     if (letter == 'q') return f[0] == 0 && f[1] == 0 && f[2] == 0 && f[3] == 0;
     if (letter == 'o') return sgn(dot(cross(vec(f + 6), vec(f + 9)), vec(f + 12))) == 0;
-    return strchr("PFn", letter) && f[0] == 0 && f[1] == 0 && f[2] == 0;
+    return strchr("Pn", letter) && f[0] == 0 && f[1] == 0 && f[2] == 0;
 }
 
 carom_flaw flaw_of(char letter, const float *fields) {

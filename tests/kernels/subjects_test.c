@@ -50,9 +50,24 @@ static bool is_allowed(const verdict *right, int k, float value) {
     return bits != 0x80000000 && right->low[k] <= value && value <= right->high[k];
 }
 
+/* A ray that is cut at the t of its hit keeps the normal of that hit. The subject's other tests hold t to its bound. */
+static void uncut_ray(const trial *elements, float *in) {
+    const char *const name = elements->tested->name, *const suffix = strstr(name, "_raycast_normal");
+    if (!suffix) return;
+    char timer[40];
+    snprintf(timer, sizeof timer, "%.*ss_raycast", (int)(suffix - name), name);
+    const int fields = (int)strlen(elements->shapes.roles);
+    const float max_t = in[fields - 1];
+    result uncut = {0};
+    in[fields - 1] = INFINITY;
+    subject_named(timer)->single(in, fields, &uncut);
+    if (!(uncut.values[0] <= max_t)) in[fields - 1] = max_t;
+}
+
 static void check_with_oracle(const trial *elements, uint32_t i, const result *got) {
     const subject *tested = elements->tested;
-    const float *in = elements->elements[i];
+    float in[MAX_FIELDS];
+    uncut_ray(elements, memcpy(in, elements->elements[i], sizeof in));
     const result missed = miss_of(tested);
     verdict right = {.code = missed.code, .claimed = got->values, .fields = (int)strlen(elements->shapes.roles)};
     for (int k = 0; k < MAX_RESULTS; k++)

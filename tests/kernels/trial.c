@@ -45,8 +45,9 @@ static float draw_field(drawer *d, int role) {
     if (role == 't' && chance(d, 2)) return INFINITY;
     const int reach = role == 'd' || (d->kind == LATTICE && chance(d, 2)) ? 1 : 3;
     double value = draw_between(&d->seed, -2, 2);
-    if (d->kind == LATTICE || d->kind == TIES || d->kind == NUDGED)
+    if (d->kind == LATTICE || d->kind == TIES || d->kind == NUDGED || d->kind == RESIDUES)
         value = whole_between(d, -reach, reach) * (role == 't' ? 1.0 : d->stretch);
+    if (d->kind == RESIDUES && value == 0) value = draw_residue(&d->seed);
     if (d->kind == LOPSIDED) value = ldexp(value, whole_between(d, -9, 9));
     if (role == 'r' || role == 't' || role == 'k') value = role == 'k' ? -fabs(value) : fabs(value);
     const int exponent = d->kind == WILD && chance(d, 2) ? whole_between(d, -150, 127) : exponent_of(d, role);

@@ -11,6 +11,7 @@ typedef enum flavour {
     LATTICE,  /* small whole numbers: parallel, in line, equal, flat */
     TIES,     /* those of them whose answer hangs on the last bit, times a factor that makes products inexact */
     NUDGED,   /* ties, moved by the least that a float can */
+    RESIDUES, /* small whole numbers, with what right-angle turns leave in place of zeros */
     GRAZING,  /* a few ulps from where the answer changes */
     LOPSIDED, /* likewise, with fields of very different sizes */
     WILD,     /* each field with any exponent */

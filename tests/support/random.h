@@ -20,4 +20,7 @@ static inline float draw_between(uint64_t *seed, float low, float high) {
     return (float)((double)low + part);
 }
 
+/* What a turn by a right angle leaves where a 0 belongs: a small multiple of cosf(pi / 2). */
+static inline float draw_residue(uint64_t *seed) { return -4.37113883e-8f * (float)((int)draw_below(seed, 9) - 4); }
+
 #endif

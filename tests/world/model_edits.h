@@ -83,9 +83,15 @@ static inline void shift_all(model *run) {
     const float offset[3] = {length, -length / 2, run->scene.is_flat ? 0 : length / 3};
     CALL_OK(run, carom_world_shift(run->world, (carom_vector){offset[0], offset[1], offset[2]}));
     run->shifted = run->shifted != 0 ? 0 : length;
-    for (thing *it = run->truth->edited.things; it < run->truth->edited.things + run->scene.objects; it++)
+    for (thing *it = run->truth->edited.things; it < run->truth->edited.things + run->scene.objects; it++) {
+        if (it->kind == CAROM_SHAPE_SEGMENT && offset[2] != 0) {
+            const float *const ends = it->shape;
+            memcpy(it->shape, (float[]){ends[0], ends[1], 0, ends[2], ends[3], 0, 0}, 7 * sizeof(float));
+            it->kind = CAROM_SHAPE_CAPSULE;
+        }
         for (uint32_t k = 0; k < position_fields[it->kind]; k++)
             if (!isnan(it->shape[k])) it->shape[k] += offset[k % (it->kind == CAROM_SHAPE_SEGMENT ? 2 : 3)];
+    }
 }
 
 static inline void sync_queries(model *run) {

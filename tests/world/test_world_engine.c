@@ -216,6 +216,22 @@ TEST(missing_arguments_and_unknown_ids_and_shapes_are_refused) {
     carom_world_destroy(world);
 }
 
+TEST(a_segment_follows_a_shift_along_z) {
+    const float zero = 0, one = 1, two = 2;
+    const carom_geometries segment = {CAROM_SHAPE_SEGMENT, {.segments = {&zero, &zero, &two, &zero, 1}}};
+    carom_world *world = create_world(NULL);
+    assert_ok(carom_world_put(world, &(uint32_t){1}, &segment));
+    assert_ok(carom_world_put_spheres(world, &(uint32_t){2}, &(carom_spheres){&one, &one, &zero, &one, 1}));
+    assert_int_equal(step_world(world).enter.count, 1);
+    assert_ok(carom_world_shift(world, (carom_vector){0, 0, 8}));
+    assert_int_equal(step_world(world).stay.count, 1);
+    carom_geometry moved;
+    assert_ok(carom_world_get_geometry(world, 1, &moved));
+    assert_int_equal(moved.shape, CAROM_SHAPE_CAPSULE);
+    assert_memory_equal(&moved.as.capsule, (&(carom_capsule){{0, 0, 8}, {2, 0, 8}, 0}), sizeof(carom_capsule));
+    carom_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_objects_pair_only_if_each_ones_category_meets_the_others_mask),
@@ -229,6 +245,7 @@ int main(void) {
         cmocka_unit_test(after_a_reserve_no_put_allocates),
         cmocka_unit_test(neither_a_copy_nor_a_trimmed_world_keeps_the_memory_of_a_peak_of_pairs),
         cmocka_unit_test(missing_arguments_and_unknown_ids_and_shapes_are_refused),
+        cmocka_unit_test(a_segment_follows_a_shift_along_z),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

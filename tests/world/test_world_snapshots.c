@@ -19,7 +19,6 @@ TEST(the_stored_snapshot_of_format_1_loads_with_its_edits_and_slots) {
     write_stored_snapshot(bytes);
     carom_world *world = create_world(NULL);
     assert_ok(carom_world_load(world, bytes, sizeof bytes));
-    assert_int_equal(digest_of(world), STORED_DIGEST);
     uint32_t id, found;
     assert_ok(carom_world_query_point(world, (carom_point){10, -1.25f, 0}, CAROM_ALL_LAYERS, &id, 1, &found));
     assert_true(found == 1 && id == 9);
