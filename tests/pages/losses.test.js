@@ -202,6 +202,17 @@ test("the report opens on the newest commit, names it in each chart, and draws o
     });
 });
 
+test("a slowdown on a machine that is not on show is pointed out", () => {
+    const arm = [10, 20].map((time, number) =>
+        commit(number, work("f/uniform/8", { neon: time }), { cpu_model: "Arm" }),
+    );
+    return withPage(["report", ...history({ f: [10, 10] }), ...arm], {}, async (page) => {
+        assert.deepEqual(await texts(page, ".notice"), ["Other machines with slowdowns: Arm"]);
+        await page.getByLabel("Machine", { exact: true }).selectOption("Arm");
+        assert.deepEqual(await texts(page, ".notice, #slowdowns li strong"), ["+100 %"]);
+    });
+});
+
 test("a thousand files open, and one more is refused with the limit", async () => {
     const files = history({ f: Array.from({ length: 1000 }, (_, number) => (number < 900 ? 10 : 20)) });
     await withPage(["report", ...files], {}, async (page) => {

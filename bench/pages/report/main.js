@@ -16,13 +16,21 @@ function startReport() {
     let sections = [];
     let width = container.clientWidth;
 
+    /** @type {(run: Run) => Run[]} */
+    const machineOf = (run) => machines.find((machine) => machine.includes(run)) ?? [];
+    /** @type {(run: Run) => Run[]} */
+    const upTo = (run) => machineOf(run).slice(0, machineOf(run).indexOf(run) + 1);
+
     /** @param {Run} run */
     const show = (run) => {
         const works = worksOf(run);
-        const own = machines.find((machine) => machine.includes(run)) ?? [];
+        const own = machineOf(run);
         const sideBySide = machines.map((machine) => (machine === own ? run : runOfCommit(machine, run.commit)));
-        const history = own.slice(0, own.indexOf(run) + 1);
+        const history = upTo(run);
         const trends = trendsOf(history);
+        const slowedElsewhere = sideBySide
+            .filter((other) => other !== run && trendsOf(upTo(other)).some((trend) => trend.slowSince > 0))
+            .map((other) => other.cpu);
         // In place of a section that has no data, its function gives the reason.
         const rankings = [lossesSection(works), slowdownsSection(trends, history)];
         const charts = [
@@ -46,6 +54,7 @@ function startReport() {
         refill("notices", [
             notice("Digests differ for the same work", conflicts),
             notice("Rows that failed", sideBySide.flatMap(failuresOf)),
+            notice("Other machines with slowdowns", slowedElsewhere),
         ]);
         refill(
             "rankings",
