@@ -117,7 +117,7 @@ test("every chart marks a loss, and the table has the ratios", () => {
         assert.deepEqual(await ratios("auto/avx2/uniform/64"), ["4×", "▼ 0.8×", ""]);
         assert.deepEqual(await ratios("auto/sse2/uniform/64"), ["2×", "2×", ""]);
         assert.deepEqual(await ratios("world_step/avx2/pile/100"), ["", "", "▼ 0.7×"]);
-        assert.equal((await tableLine(page, "world_step/bullet/pile/100")).Target, "bullet (margin 0.1, prediction 1)");
+        assert.equal((await tableLine(page, "world_step/bullet/pile/100")).Setting, "margin 0.1, prediction 1");
     });
 });
 
@@ -188,9 +188,9 @@ test("the report opens on the newest commit, names it in each chart, and draws o
     await withPage(["report", ...files], {}, async (page) => {
         assert.equal(await page.locator("#machines").count(), 0);
         const sources = (last) => [`Commits c1 to ${last} on Test CPU`, ...Array(5).fill(`Commit ${last} on Test CPU`)];
-        assert.deepEqual(await texts(page, "#sections .source"), sources("c3"));
+        assert.deepEqual(await texts(page, "section:not(.ranking) .source"), sources("c3"));
         await page.getByLabel("Commit", { exact: true }).selectOption("c2, 2030-01-01, c2.json");
-        assert.deepEqual(await texts(page, "#sections .source"), sources("c2"));
+        assert.deepEqual(await texts(page, "section:not(.ranking) .source"), sources("c2"));
     });
     await withPage(["report", commit(0, mixed, { cpu_model: "Arm" }), ...files], {}, async (page) => {
         assert.deepEqual(await texts(page, "#machines .legend span"), [

@@ -11,16 +11,11 @@ const PANEL_GAP = 40;
 const MARKER_ROOM = 12;
 
 const RIVAL_SERIES = { name: "fastest rival", colour: "var(--muted)", marker: "", hollow: true };
-const COMPILER_SERIES = {
-    name: "new compiler or flags",
-    colour: "var(--orange)",
-    marker: "M-1-7h2v14h-2z",
-    hollow: true,
-};
+const COMPILER_SERIES = { name: "new compiler", colour: "var(--orange)", marker: "M-1-7h2v14h-2z", hollow: true };
 const FAILURE_SERIES = { name: "failed", colour: "var(--bad)", marker: "M-5-5l10 10m0-10l-10 10", hollow: true };
 
-/** @param {Trend} trend */
-const trendSeries = ({ row }) => (isTarget(row.target) ? targetSeries(row.target) : RIVAL_SERIES);
+/** @param {Row} row */
+const timeOrFailure = (row) => (row.nanoseconds ? formatTime(row.nanoseconds) : `failed: ${row.error}`);
 
 /**
  * @param {Trend[]} trends of one work
@@ -47,27 +42,16 @@ function historyChart(trends, runs, width) {
             chart.append(svg("line", { class: "compiler", x1: between, x2: between, y2: plot.bottom }));
     });
     let lastLabel = -Infinity;
-    for (const trend of [...trends].sort((a, b) => (b.row.nanoseconds ?? 0) - (a.row.nanoseconds ?? 0))) {
-        const series = trendSeries(trend);
-        /** @type {[number, number][]} */
-        const points = trend.samples.flatMap(({ step, row }) =>
-            row.nanoseconds ? [[x(step), y(row.nanoseconds)]] : [],
-        );
-        chart.append(
-            line(series, points),
-            ...points.slice(stride < MARKER_ROOM ? -1 : 0).map((point) => marker(series, ...point)),
-        );
-        if (!trend.change || series === RIVAL_SERIES) continue;
+    const slowestFirst = [...trends].sort((a, b) => (b.row.nanoseconds ?? 0) - (a.row.nanoseconds ?? 0));
+    for (const { row, samples: own, change, slowSince } of slowestFirst) {
+        const series = isTarget(row.target) ? targetSeries(row.target) : RIVAL_SERIES;
+        const points = own.flatMap(({ step, row }) => (row.nanoseconds ? [[x(step), y(row.nanoseconds)]] : []));
+        const dotted = stride < MARKER_ROOM ? points.slice(-1) : points;
+        chart.append(line(series, points), ...dotted.map((point) => marker(series, point[0], point[1])));
+        if (!change || series === RIVAL_SERIES) continue;
         lastLabel = Math.max(points[points.length - 1][1], lastLabel + 12);
-        chart.append(
-            label(
-                formatChange(trend.change),
-                plot.right + 8,
-                lastLabel,
-                "start",
-                trend.slowSince ? "strong loss" : "strong",
-            ),
-        );
+        const style = slowSince ? "strong loss" : "strong";
+        chart.append(label(formatChange(change), plot.right + 8, lastLabel, "start", style));
     }
     for (const step of distinct(samples.filter(({ row }) => row.error !== null).map(({ step }) => step)))
         chart.append(fill(marker(FAILURE_SERIES, x(step), 7), { class: "failure" }, []));
@@ -75,17 +59,11 @@ function historyChart(trends, runs, width) {
     chart.onmousemove = (event) => {
         const pointed = Math.floor((event.clientX - chart.getBoundingClientRect().left - plot.left) / stride);
         const step = Math.max(0, Math.min(pointed, runs.length - 1));
+        const rows = samples.filter((sample) => sample.step === step).map(({ row }) => row);
         /** @type {[string, string][]} */
-        const facts = samples
-            .filter((sample) => sample.step === step)
-            .map(({ row }) => [
-                targetAndSetting(row),
-                row.nanoseconds ? formatTime(row.nanoseconds) : `failed: ${row.error}`,
-            ]);
-        showTooltip(event, `${runs[step].commit} (${runs[step].file})`, [
-            ...facts,
-            ["new compiler", newCompiler(runs, step)],
-        ]);
+        const facts = rows.map((row) => [targetAndSetting(row), timeOrFailure(row)]);
+        facts.push(["new compiler", newCompiler(runs, step)]);
+        showTooltip(event, `${runs[step].commit} (${runs[step].file})`, facts);
     };
     return chart;
 }
@@ -129,15 +107,12 @@ function historySection(allTrends, runs, newest) {
         const drawn = shown.map(worthDrawing);
         const panels = drawn.map((trends) => {
             const work = workOf(trends);
-            const losses = work ? describeLosses(work) : "";
-            const note = losses && html("p", { class: "loss" }, marked(losses, true));
+            const note = work && isLost(work) ? html("p", { class: "loss" }, marked(describeLosses(work), true)) : null;
             return html("div", {}, workHeading(trends[0].row), historyChart(trends, runs, panelWidth), note);
         });
-        const targets = distinct(drawn.flat().map(({ row }) => row.target))
-            .filter(isTarget)
-            .sort(targetOrder);
-        const key = legend([...targets.map(targetSeries), RIVAL_SERIES], [COMPILER_SERIES, FAILURE_SERIES]);
-        return [key, html("div", { class: "panels" }, ...panels), more];
+        const targets = distinct(drawn.flat().map(({ row }) => row.target)).filter(isTarget);
+        const lines = [...targets.sort(targetOrder).map(targetSeries), RIVAL_SERIES];
+        return [legend(lines, [COMPILER_SERIES, FAILURE_SERIES]), html("div", { class: "panels" }, ...panels), more];
     };
     return section;
 }

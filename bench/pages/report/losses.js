@@ -24,6 +24,12 @@ function racesOf(work, row = work.lead) {
     return rivals.sort(fastestFirst).map((rival) => ({ rival, ratio: rival.nanoseconds / row.nanoseconds }));
 }
 
+/** @param {Work} work */
+const worstRatio = (work) => racesOf(work)[0]?.ratio ?? 1;
+
+/** @param {Work} work */
+const isLost = (work) => isLoss(worstRatio(work));
+
 /**
  * Such as "0.5× plain, 0.8× embree"; empty if the row loses to none.
  * @param {Work} work
@@ -44,15 +50,11 @@ const marked = (text, loses) => (loses ? `▼ ${text}` : text);
 
 /** @param {Work[]} works */
 function lossesSection(works) {
-    const contests = works.flatMap((work) =>
-        racesOf(work)
-            .slice(0, 1)
-            .map(({ ratio }) => ({ work, ratio })),
-    );
-    if (contests.length === 0) return "Losses needs carom's rows beside those of plain, auto or a peer.";
-    const losses = contests.filter(({ ratio }) => isLoss(ratio)).sort((a, b) => a.ratio - b.ratio);
-    const entries = losses.map(({ work, ratio }) => {
-        return { work, figure: formatRatio(ratio), note: `${work.lead?.target} is ${describeLosses(work)}` };
+    const contested = works.filter((work) => racesOf(work).length > 0);
+    if (contested.length === 0) return "Losses needs carom's rows beside those of plain, auto or a peer.";
+    const losses = contested.filter(isLost).sort((a, b) => worstRatio(a) - worstRatio(b));
+    const entries = losses.map((work) => {
+        return { work, figure: formatRatio(worstRatio(work)), note: `${work.lead?.target} is ${describeLosses(work)}` };
     });
-    return rankingSection("Losses", "carom's widest target beside plain, auto and peers.", entries, contests.length);
+    return rankingSection("Losses", "carom's widest target beside plain, auto and peers.", entries, contested.length);
 }

@@ -20,17 +20,11 @@ function machinesSection(runs) {
         return {
             name: workTitle(shown),
             detail: workDetail(shown),
-            dots: same.map(({ series, work, lead }) => ({
-                series,
-                value: lead.itemsPerSecond,
-                loses: describeLosses(work) !== "",
-            })),
-            facts: same.map(({ run, work, lead }) => [
-                run.cpu,
-                [`${formatRate(lead.itemsPerSecond)} on ${lead.target}`, describeLosses(work)]
-                    .filter(Boolean)
-                    .join(", "),
-            ]),
+            dots: same.map(({ series, work, lead }) => ({ series, value: lead.itemsPerSecond, loses: isLost(work) })),
+            facts: same.map(({ run, work, lead }) => {
+                const losses = isLost(work) ? `, ${describeLosses(work)}` : "";
+                return [run.cpu, `${formatRate(lead.itemsPerSecond)} on ${lead.target}${losses}`];
+            }),
         };
     };
     const section = new Section(

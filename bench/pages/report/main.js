@@ -1,10 +1,7 @@
 // Lays out the report, for one run at a time.
 "use strict";
 
-/**
- * @param {string} id
- * @param {Child[]} children
- */
+/** @type {(id: string, children: Child[]) => void} */
 const refill = (id, children) => byId(id, HTMLElement).replaceChildren(...children.map((child) => child || ""));
 
 function startReport() {
@@ -24,16 +21,16 @@ function startReport() {
     /** @param {Run} run */
     const show = (run) => {
         const works = worksOf(run);
-        const own = machineOf(run);
-        const sideBySide = machines.map((machine) => (machine === own ? run : runOfCommit(machine, run.commit)));
+        const sideBySide = machines.map((machine) => (machine.includes(run) ? run : runOfCommit(machine, run.commit)));
         const history = upTo(run);
         const trends = trendsOf(history);
         const slowedElsewhere = sideBySide
             .filter((other) => other !== run && trendsOf(upTo(other)).some((trend) => trend.slowSince > 0))
             .map((other) => other.cpu);
         // In place of a section that has no data, its function gives the reason.
-        const rankings = [lossesSection(works), slowdownsSection(trends, history)];
-        const charts = [
+        const offered = [
+            lossesSection(works),
+            slowdownsSection(trends, history),
             runs.length > 1 ? historySection(trends, history, works) : null,
             speedupSection(works),
             sizesSection(works, run.caches),
@@ -42,30 +39,20 @@ function startReport() {
             machinesSection(sideBySide),
             tableSection(run, works),
         ];
-        const reasons = [...rankings, ...charts].filter((section) => typeof section === "string");
-        sections = [...rankings, ...charts].filter((section) => section instanceof Section);
+        const reasons = offered.filter((section) => typeof section === "string");
+        sections = offered.filter((section) => section instanceof Section);
         for (const section of sections) section.source.textContent ||= `Commit ${run.commit} on ${run.cpu}`;
 
-        refill(
-            "contents",
-            sections.map((section) => section.link),
-        );
-        refill("menus", runMenus(sideBySide, own, run, show));
+        refill("menus", runMenus(sideBySide, machineOf(run), run, show));
         refill("notices", [
             notice("Digests differ for the same work", conflicts),
             notice("Rows that failed", sideBySide.flatMap(failuresOf)),
             notice("Other machines with slowdowns", slowedElsewhere),
         ]);
-        refill(
-            "rankings",
-            rankings.map((section) => section instanceof Section && section.element),
-        );
         refill("run", runFacts(run));
         refill("absent", [reasons.length > 0 && `Some charts are left out. ${reasons.join(" ")}`]);
-        refill(
-            "sections",
-            charts.map((section) => section instanceof Section && section.element),
-        );
+        byId("contents", HTMLElement).replaceChildren(...sections.map((section) => section.link));
+        container.replaceChildren(...sections.map((section) => section.element));
         for (const section of sections) section.redraw();
     };
 

@@ -14,7 +14,7 @@
  * @property {string} setting the best of those that a peer tried; empty if it has none
  * @property {number} repetitions
  * @property {number | null} nanoseconds per iteration
- * @property {number | null} fastestNanoseconds of any repetition
+ * @property {number | null} fastest the nanoseconds of the fastest repetition
  * @property {number | null} itemsPerSecond
  * @property {number | null} bytesPerSecond
  * @property {Record<string, number>} counters
@@ -51,24 +51,8 @@
 function unpackRuns(data) {
     const { runs, texts } = /** @type {{runs: (Omit<Run, "rows"> & {rows: PackedRow[]})[], texts: Row[]}} */ (data);
     /** @type {(packed: PackedRow) => Row} */
-    const unpack = ([
-        index,
-        repetitions,
-        nanoseconds,
-        fastestNanoseconds,
-        itemsPerSecond,
-        bytesPerSecond,
-        counters,
-    ]) => {
-        return {
-            ...texts[index],
-            repetitions,
-            nanoseconds,
-            fastestNanoseconds,
-            itemsPerSecond,
-            bytesPerSecond,
-            counters,
-        };
+    const unpack = ([index, repetitions, nanoseconds, fastest, itemsPerSecond, bytesPerSecond, counters]) => {
+        return { ...texts[index], repetitions, nanoseconds, fastest, itemsPerSecond, bytesPerSecond, counters };
     };
     return runs.map((run) => ({ ...run, rows: run.rows.map(unpack) }));
 }

@@ -25,18 +25,13 @@ function peerPanel(work, own) {
         const ratio = work.lead && row.nanoseconds / work.lead.nanoseconds;
         const loses = isPeer(row.target) && isLoss(ratio ?? 1);
         const colour = own.includes(row) ? "--blue" : loses ? "--bad" : "--orange";
+        const bar = `width:${(100 * row.nanoseconds) / slowest}%;background:var(${colour})`;
+        const figure = ratio ? marked(formatRatio(ratio), loses) : null;
         const cells = [
             html("span", { class: "name" }, own.includes(row) ? `carom ${row.target}` : row.target),
-            html("div", {
-                class: "bar",
-                style: `width:${(100 * row.nanoseconds) / slowest}%;background:var(${colour})`,
-            }),
+            html("div", { class: "bar", style: bar }),
             html("span", { class: "number time" }, formatTime(row.nanoseconds)),
-            html(
-                "span",
-                { class: `number ratio ${loses ? "loss" : "muted"}` },
-                ratio ? marked(formatRatio(ratio), loses) : null,
-            ),
+            html("span", { class: `number ratio ${loses ? "loss" : "muted"}` }, figure),
             row.setting && html("small", { class: "muted" }, row.setting),
         ];
         return withTooltip(html("div", {}, ...cells), row.name, rowFacts(row));
@@ -60,8 +55,6 @@ function peersSection(works) {
     const targets = section.menu("carom", ["widest target", "every target"]);
     /** @param {Work} work */
     const shownRows = (work) => ownRows(work).filter((row) => targets.selectedIndex > 0 || row === work.lead);
-    /** @param {Work} work */
-    const worstRatio = (work) => racesOf(work)[0]?.ratio ?? 1;
     const key = [
         { name: "carom", colour: "var(--blue)", marker: MARKERS.square, hollow: false },
         { name: "others", colour: "var(--orange)", marker: MARKERS.square, hollow: false },
@@ -69,16 +62,10 @@ function peersSection(works) {
     ];
     section.draw = () => {
         const ofFunction = contested.filter((work) => work.function === functions.value);
-        const [drawn, more] = section.firstOf(
-            chooseCount(counts, ofFunction).sort(
-                (a, b) => lossOrder(worstRatio(a), worstRatio(b)) || sceneRank(a.scene) - sceneRank(b.scene),
-            ),
-        );
-        return [
-            legend([], key),
-            html("div", { class: "panels" }, ...drawn.map((work) => peerPanel(work, shownRows(work)))),
-            more,
-        ];
+        const chosen = chooseCount(counts, ofFunction).sort((a, b) => sceneRank(a.scene) - sceneRank(b.scene));
+        const [drawn, more] = section.firstOf(chosen.sort((a, b) => lossOrder(worstRatio(a), worstRatio(b))));
+        const panels = drawn.map((work) => peerPanel(work, shownRows(work)));
+        return [legend([], key), html("div", { class: "panels" }, ...panels), more];
     };
     return section;
 }

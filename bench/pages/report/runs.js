@@ -30,11 +30,8 @@ const runOfCommit = (runs, commit) => runs.filter((run) => run.commit === commit
 function runMenus(machines, own, chosen, choose) {
     /** @type {(name: string, runs: Run[], describe: (run: Run) => string) => Child} */
     const menu = (name, runs, describe) => {
-        const select = html(
-            "select",
-            { id: name, "aria-label": name },
-            ...runs.map((run) => html("option", {}, describe(run))),
-        );
+        const options = runs.map((run) => html("option", {}, describe(run)));
+        const select = html("select", { id: name, "aria-label": name }, ...options);
         select.selectedIndex = runs.indexOf(chosen);
         select.addEventListener("change", () => {
             choose(runs[select.selectedIndex]);
@@ -42,12 +39,9 @@ function runMenus(machines, own, chosen, choose) {
         });
         return html("label", {}, html("span", {}, name), runs.length > 1 ? select : describe(chosen));
     };
-    return [
-        menu("Machine", machines, (run) => run.cpu),
-        menu("Commit", [...own].reverse(), (run) =>
-            [run.commit, run.date.slice(0, 10), run.file].filter(Boolean).join(", "),
-        ),
-    ];
+    /** @param {Run} run */
+    const describeCommit = (run) => [run.commit, run.date.slice(0, 10), run.file].filter(Boolean).join(", ");
+    return [menu("Machine", machines, (run) => run.cpu), menu("Commit", [...own].reverse(), describeCommit)];
 }
 
 /** @param {Run} run */
@@ -58,10 +52,8 @@ function runFacts(run) {
         ["Build", `carom ${run.version}, ${run.compiler} ${run.flags}`],
         ["Missing peers", run.missingPeers.replaceAll(",", ", ")],
     ]);
-    return [
-        facts,
-        run.rows.some((row) => isSimulated(row.target)) && html("p", { class: "muted caveat" }, SIMULATED_CAVEAT),
-    ];
+    const hasEstimates = run.rows.some((row) => isSimulated(row.target));
+    return [facts, hasEstimates && html("p", { class: "muted caveat" }, SIMULATED_CAVEAT)];
 }
 
 /**

@@ -94,18 +94,14 @@ function workHeading(work) {
 function rankingSection(name, explanation, entries, total) {
     const title = `${name}: ${formatCount(entries.length)} of ${formatCount(total)}`;
     const section = new Section(name.toLowerCase(), name, title, explanation);
+    section.element.className = "ranking";
     section.shown = matchMedia("(min-width: 820px)").matches ? 8 : 2;
     section.draw = () => {
         const [drawn, more] = section.firstOf(entries);
-        const items = drawn.map(({ work, figure, note }) =>
-            html(
-                "li",
-                {},
-                html("strong", { class: "loss number" }, figure),
-                workHeading(work),
-                html("p", { class: "muted" }, note),
-            ),
-        );
+        const items = drawn.map(({ work, figure, note }) => {
+            const shownFigure = html("strong", { class: "loss number" }, figure);
+            return html("li", {}, shownFigure, workHeading(work), html("p", { class: "muted" }, note));
+        });
         return [html("ol", {}, ...items), more];
     };
     return section;

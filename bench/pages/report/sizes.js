@@ -63,16 +63,15 @@ function sizeChart(works, targets, caches, width) {
     unit.setAttribute("transform", `translate(8 ${plot.bottom / 2}) rotate(-90)`);
     chart.append(y.element, unit, horizontalAxis(axis, plot.top, plot.bottom, (plot.left + plot.right) / 2));
     works.forEach((work, index) => {
-        if (work.lead && describeLosses(work))
-            chart.append(lossRing(x(sizes[index]), y.place(work.lead.itemsPerSecond)));
+        if (work.lead && isLost(work)) chart.append(lossRing(x(sizes[index]), y.place(work.lead.itemsPerSecond)));
     });
     for (const target of [...targets].reverse()) {
         const series = targetSeries(target);
         const points = works.flatMap((work, index) => {
             const row = rowOn(work, target);
-            return row ? [/** @type {[number, number]} */ ([x(sizes[index]), y.place(row.itemsPerSecond)])] : [];
+            return row ? [[x(sizes[index]), y.place(row.itemsPerSecond)]] : [];
         });
-        chart.append(line(series, points), ...points.map((point) => marker(series, ...point)));
+        chart.append(line(series, points), ...points.map((point) => marker(series, point[0], point[1])));
     }
     works.forEach((work, index) => {
         const strip = svg("rect", { class: "row", x: x(sizes[index]) - 14, width: 28, height: plot.bottom });

@@ -43,7 +43,7 @@ function ratioColumns(works) {
 function tableColumns(works) {
     return [
         { title: "Function", value: (row) => row.function },
-        { title: "Target", value: targetAndSetting },
+        { title: "Target", value: (row) => row.target },
         { title: "Scene", value: (row) => row.scene },
         { title: "Count", value: (row) => row.count, format: formatCount },
         { title: "Time", value: (row) => row.nanoseconds, format: formatTime },
@@ -61,6 +61,7 @@ function tableColumns(works) {
             value: (row) => (row.error === null ? row.digest || null : `error: ${row.error}`),
             style: "digest minor",
         },
+        { title: "Setting", value: (row) => row.setting || null, style: "minor" },
     ];
 }
 

@@ -28,7 +28,7 @@ function trendOf(samples, newest) {
     // Among hundreds of runs one is always lucky, so a time that beats both its neighbours does not count as the best.
     const best = smallest(times.filter((time, index) => !(time < times[index - 1] && time < times[index + 1])));
     const change = step === newest ? (row.nanoseconds ?? 0) / best : 0;
-    const hasSlowed = isTarget(row.target) && change > SLOWDOWN_LIMIT && (row.fastestNanoseconds ?? 0) > best;
+    const hasSlowed = isTarget(row.target) && change > SLOWDOWN_LIMIT && (row.fastest ?? 0) > best;
 
     // The slowdown began where the time last rose past the geometric mean of the best time and the newest.
     let first = times.length;
