@@ -24,7 +24,7 @@ endif()
 # Every file of kernel rows is named *_kernels.c.
 file(GLOB kernel_tables CONFIGURE_DEPENDS suites/kernels/*_kernels.c)
 file(GLOB sources CONFIGURE_DEPENDS
-    commands/*.c common/*.c profile/*.c scenes/*.c shim/*.cpp suites/*.c suites/kernels/*.c)
+    commands/*.c common/*.c files/*.c profile/*.c scenes/*.c shim/*.cpp suites/*.c suites/kernels/*.c)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 set(build_facts "${CMAKE_CURRENT_BINARY_DIR}/build_facts.c")
@@ -55,7 +55,7 @@ target_link_libraries(carom-bench-core PUBLIC ZLIB::ZLIB)
 find_package(assimp CONFIG QUIET)
 if(assimp_FOUND)
     target_link_libraries(carom-bench-core PRIVATE assimp::assimp)
-    set_source_files_properties(scenes/mesh.c PROPERTIES COMPILE_DEFINITIONS BENCH_HAS_ASSIMP)
+    set_source_files_properties(files/mesh.c PROPERTIES COMPILE_DEFINITIONS BENCH_HAS_ASSIMP)
 endif()
 
 add_subdirectory(peers)

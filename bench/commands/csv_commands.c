@@ -2,12 +2,10 @@
 #include "commands/commands.h"
 #include "common/memory.h"
 #include "common/output.h"
-#include "scenes/csv_writer.h"
-#include "scenes/finder.h"
+#include "files/csv_writer.h"
 #include "scenes/playback.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { DEFAULT_EVENT_FRAMES = 60 };
 
@@ -53,62 +51,53 @@ static bool write_scene(scene *source, FILE *stream, failure *why) {
     return true;
 }
 
-static void write_pairs(FILE *stream, const scene *source, uint32_t number, const char *event, carom_pairs pairs) {
-    const scene_facts *facts = scene_describe(source);
+/* Writes the pairs of both lists together, sorted. */
+static void write_pairs(FILE *stream, const scene_facts *facts, uint32_t number, const char *event, carom_pairs first,
+                        carom_pairs second) {
+    const size_t count = first.count + second.count;
+    carom_pair *const sorted = memory_allocate(count, sizeof *sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = i < first.count ? first.items[i] : second.items[i - first.count];
+    carom_pairs_sort(sorted, count);
     char start[32];
     snprintf(start, sizeof start, "%" PRIu32 ",%s", number, event);
-    for (size_t i = 0; i < pairs.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         fputs(start, stream);
-        csv_write_id(stream, facts, pairs.items[i].a);
+        csv_write_id(stream, facts, sorted[i].a);
         fputc(',', stream);
-        csv_write_id(stream, facts, pairs.items[i].b);
+        csv_write_id(stream, facts, sorted[i].b);
         fputc('\n', stream);
     }
-}
-
-static bool fail_in_frame(const scene *source, const frame *shapes, failure *why) {
-    return FAIL(why, "%s, frame %" PRIu32 ": %s", scene_describe(source)->name, shapes->number, why->text);
-}
-
-static bool write_touching(scene *source, FILE *stream, failure *why) {
-    finder search;
-    bool going = finder_start(&search, NULL, why);
-    const char *header = "frame,a,b\n";
-    for (frame shapes; going && !ferror(stream) && scene_next(source, &shapes); header = "") {
-        carom_pairs pairs;
-        going = finder_id_pairs(&search, &shapes, scene_describe(source)->collide, &pairs, why) ||
-                fail_in_frame(source, &shapes, why);
-        if (!going) break;
-        fputs(header, stream);
-        write_pairs(stream, source, shapes.number, "", pairs);
-    }
-    finder_release(&search);
-    return going;
-}
-
-static void write_sorted(FILE *stream, const scene *source, uint32_t number, const char *event, carom_pairs pairs) {
-    if (pairs.count == 0) return;
-    carom_pair *sorted = memory_allocate(pairs.count, sizeof *sorted);
-    carom_pairs_sort(memcpy(sorted, pairs.items, pairs.count * sizeof *sorted), pairs.count);
-    write_pairs(stream, source, number, event, (carom_pairs){sorted, pairs.count});
     free(sorted);
 }
 
-static bool write_events(scene *source, FILE *stream, failure *why) {
-    playback *player = playback_create(scene_describe(source), NULL, why);
+/* Plays the scene through a world, and writes each frame's events, or else the pairs that touch. */
+static bool play(scene *source, bool as_events, FILE *stream, failure *why) {
+    const scene_facts *const facts = scene_describe(source);
+    const char *header = as_events ? "frame,event,a,b\n" : "frame,a,b\n";
+    const carom_pairs none = {0};
+    playback *const player = playback_create(facts, NULL, why);
     bool going = player != NULL;
-    if (going) fputs("frame,event,a,b\n", stream);
-    for (frame shapes; going && !ferror(stream) && scene_next(source, &shapes);) {
+    for (frame shapes; going && !ferror(stream) && scene_next(source, &shapes); header = "") {
         playback_result stepped;
-        going = playback_step(player, &shapes, &stepped, why) || fail_in_frame(source, &shapes, why);
+        going = playback_step(player, &shapes, &stepped, why) ||
+                FAIL(why, "%s, frame %" PRIu32 ": %s", facts->name, shapes.number, why->text);
         if (!going) break;
-        write_sorted(stream, source, shapes.number, "exit,", stepped.events.exit);
-        write_sorted(stream, source, shapes.number, "enter,", stepped.events.enter);
-        write_sorted(stream, source, shapes.number, "stay,", stepped.events.stay);
+        fputs(header, stream);
+        if (as_events) {
+            write_pairs(stream, facts, shapes.number, "exit,", stepped.events.exit, none);
+            write_pairs(stream, facts, shapes.number, "enter,", stepped.events.enter, none);
+            write_pairs(stream, facts, shapes.number, "stay,", stepped.events.stay, none);
+        } else {
+            write_pairs(stream, facts, shapes.number, "", stepped.events.enter, stepped.events.stay);
+        }
     }
     playback_destroy(player);
     return going;
 }
+
+static bool write_touching(scene *source, FILE *stream, failure *why) { return play(source, false, stream, why); }
+static bool write_events(scene *source, FILE *stream, failure *why) { return play(source, true, stream, why); }
 
 int generate_command(int argc, char **argv) {
     static const csv_command command = {"SCENE|FILE",

@@ -19,6 +19,12 @@ void failure_set(failure *why, const char *format, ...) {
     va_end(arguments);
 }
 
+bool library_succeeded(carom_status status, const char *call, failure *why) {
+    if (status == CAROM_LIMIT_EXCEEDED)
+        return FAIL(why, "%s: more than %d pairs in one frame, which is the limit", call, MOST_PAIRS);
+    return status == CAROM_OK || FAIL(why, "%s: %s", call, carom_status_text(status));
+}
+
 int failure_report(const failure *why) {
     fprintf(stderr, "carom-bench: %s\n", why->text);
     return EXIT_BAD_INPUT;

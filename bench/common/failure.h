@@ -2,6 +2,8 @@
 #ifndef BENCH_FAILURE_H
 #define BENCH_FAILURE_H
 
+#include <carom/base.h>
+
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -26,6 +28,11 @@ void failure_set(failure *why, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* failure_set as an expression that is false, for `return FAIL(why, "...")`. A macro, so that analysers see that. */
 #define FAIL(...) (failure_set(__VA_ARGS__), false)
+
+enum { MOST_PAIRS = 1 << 26 }; /* in one frame: the library's default */
+
+/* True for CAROM_OK; else says which call failed and why. */
+bool library_succeeded(carom_status status, const char *call, failure *why);
 
 /* Prints "carom-bench: <message>" on stderr, and returns EXIT_BAD_INPUT. */
 int failure_report(const failure *why);

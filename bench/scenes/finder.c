@@ -2,14 +2,6 @@
 
 #include "common/memory.h"
 
-enum { MAX_PAIRS = 1 << 26 }; /* the library's default */
-
-bool library_succeeded(carom_status status, const char *call, failure *why) {
-    if (status == CAROM_LIMIT_EXCEEDED)
-        return FAIL(why, "%s: more than %d pairs in one frame, which is the limit", call, MAX_PAIRS);
-    return status == CAROM_OK || FAIL(why, "%s: %s", call, carom_status_text(status));
-}
-
 bool finder_start(finder *search, const carom_options *options, failure *why) {
     *search = (finder){0};
     return library_succeeded(carom_broadphase_create(options, &search->broadphase), "carom_broadphase_create", why);
@@ -60,7 +52,7 @@ static bool add_pairs_of_parts(finder *search, const frame *shapes, const frame 
     const carom_geometries a = frame_geometries(first), b = frame_geometries(second);
     carom_pairs found;
     carom_status status = carom_broadphase_find_touching(search->broadphase, &a, first == second ? NULL : &b, &found);
-    if (status == CAROM_OK && *count + found.count > MAX_PAIRS) status = CAROM_LIMIT_EXCEEDED;
+    if (status == CAROM_OK && *count + found.count > MOST_PAIRS) status = CAROM_LIMIT_EXCEEDED;
     if (!library_succeeded(status, "carom_broadphase_find_touching", why)) return false;
     make_room(search, *count + found.count);
     const uint32_t a_start = (uint32_t)(first->ids - shapes->ids), b_start = (uint32_t)(second->ids - shapes->ids);
@@ -86,29 +78,4 @@ bool finder_pairs(finder *search, const frame *shapes, carom_pairs *out, failure
     return view_as_geometries(shapes, &set, why) &&
            library_succeeded(carom_broadphase_find_touching(search->broadphase, &set, NULL, out),
                              "carom_broadphase_find_touching", why);
-}
-
-/* Whether the layers, groups and masks of the objects at two indices let them pair, by the world's rules. */
-static bool may_pair(const frame *shapes, const uint32_t collide[CAROM_LAYER_COUNT], uint32_t a, uint32_t b) {
-    const uint32_t *layers = shapes->layers, *groups = shapes->groups;
-    const uint64_t *categories = shapes->categories, *masks = shapes->masks;
-    return collide[layers ? layers[a] : 0] >> (layers ? layers[b] : 0) & 1 &&
-           !(groups && groups[a] != 0 && groups[a] == groups[b]) &&
-           (!masks || (categories[a] & masks[b] && categories[b] & masks[a]));
-}
-
-bool finder_id_pairs(finder *search, const frame *shapes, const uint32_t collide[CAROM_LAYER_COUNT], carom_pairs *out,
-                     failure *why) {
-    carom_pairs touching;
-    if (!finder_pairs(search, shapes, &touching, why)) return false;
-    make_room(search, touching.count); /* does nothing if touching is already in kept */
-    size_t count = 0;
-    for (size_t i = 0; i < touching.count; i++) {
-        const carom_pair pair = touching.items[i];
-        const uint32_t a = shapes->ids[pair.a], b = shapes->ids[pair.b];
-        if (may_pair(shapes, collide, pair.a, pair.b))
-            search->kept[count++] = a < b ? (carom_pair){a, b} : (carom_pair){b, a};
-    }
-    *out = (carom_pairs){search->kept, count};
-    return library_succeeded(carom_pairs_sort(search->kept, count), "carom_pairs_sort", why);
 }

@@ -25,11 +25,4 @@ bool finder_candidates(finder *search, const frame *shapes, carom_pairs *out, fa
 /* Pairs of indices whose shapes touch. */
 bool finder_pairs(finder *search, const frame *shapes, carom_pairs *out, failure *why);
 
-/* Pairs of ids, with a < b and sorted, whose shapes touch and whose layers, groups and masks allow it. */
-bool finder_id_pairs(finder *search, const frame *shapes, const uint32_t collide[CAROM_LAYER_COUNT], carom_pairs *out,
-                     failure *why);
-
-/* True for CAROM_OK; else says which call failed and why. */
-bool library_succeeded(carom_status status, const char *call, failure *why);
-
 #endif

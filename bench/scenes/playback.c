@@ -2,7 +2,6 @@
 
 #include "common/memory.h"
 #include "common/stopwatch.h"
-#include "scenes/finder.h"
 #include "scenes/handles.h"
 #include "scenes/world_edits.h"
 

@@ -3,10 +3,10 @@
 #include "common/memory.h"
 #include "common/paths.h"
 #include "common/platform.h"
-#include "scenes/csv.h"
+#include "files/csv.h"
+#include "files/recording.h"
+#include "files/scene_file.h"
 #include "scenes/generator.h"
-#include "scenes/recording.h"
-#include "scenes/scene_file.h"
 #include "scenes/world_edits.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* All touching triangles of the user's mesh, and those between it and a shifted copy, beside exact peers. An iteration
  * finds all pairs from the triangles alone. */
 #include "common/memory.h"
-#include "scenes/scene_file.h"
+#include "files/scene_file.h"
 #include "suites/summary.h"
 #include "suites/touching_trial.h"
 

@@ -43,7 +43,7 @@ TEST(bad_usage_exits_with_2_and_names_the_cause) {
     assert_refuses("bench pairs heap.csv", "cannot read heap.csv: No such file");
     assert_refuses("bench pairs .", "is a folder");
     assert_refuses("bench pairs \"$data/boxes.csv\" --count 3", "for generated scenes");
-    assert_refuses("bench pairs \"$data/lines.csv\"", "lines have no bounds");
+    assert_refuses("bench pairs \"$data/lines.csv\"", "lines, which have no bounds");
     assert_refuses("bench events \"$data/lines.csv\"", "no bounds");
 }
 
@@ -145,9 +145,17 @@ TEST(segments_have_events_too) {
                   "frame,event,a,b\n7,enter,0,1\n9,exit,0,1\n");
 }
 
+/* Tests each box of a 2D scene file against the earlier boxes of its frame. */
+#define TOUCHING_BY_AWK                                                                                                \
+    "awk -F, 'NR > 1 { for (i = NR - 1; i > 1 && f[i] == $1; i--)"                                                     \
+    "if (x0[i] <= $5 && $3 <= x1[i] && y0[i] <= $6 && $4 <= y1[i])"                                                    \
+    "print $1 \",\" (id[i] < $2 ? id[i] \",\" $2 : $2 \",\" id[i]);"                                                   \
+    "f[NR] = $1; id[NR] = $2; x0[NR] = $3; y0[NR] = $4; x1[NR] = $5; y1[NR] = $6 }' "
+
 TEST(what_enters_or_stays_is_what_touches) {
-    assert_prints("bench generate churn-2d --count 300 --frames 20 --shape spheres -o churn.csv &&"
-                  "bench pairs churn.csv | sed 1d | sort >touching && test -s touching &&"
+    assert_prints("bench generate churn-2d --count 300 --frames 20 -o churn.csv &&" TOUCHING_BY_AWK
+                  "churn.csv | sort >touching && test -s touching &&"
+                  "bench pairs churn.csv | sed 1d | sort | cmp - touching &&"
                   "bench events churn.csv | sed -nE 's/enter,|stay,//p' | sort | cmp - touching",
                   "");
 }

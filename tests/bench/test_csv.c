@@ -1,6 +1,6 @@
 /* The scene file reader and writer. */
-#include "scenes/csv.h"
-#include "scenes/scene_file.h"
+#include "files/csv.h"
+#include "files/scene_file.h"
 #include "support/random.h"
 #include "support/testing.h"
 #include "write_csv.h"

@@ -1,7 +1,7 @@
 /* A game's recording, played back. */
+#include "fresh_world.h"
 #include "shell.h"
 
-#include "scenes/finder.h"
 #include "scenes/playback.h"
 
 enum { IDS = 60, STEPS = 40, SHAPES = CAROM_SHAPE_TRIANGLE + 1 };
@@ -116,24 +116,19 @@ static void assert_replays(const char *path, const step_digests *live, uint32_t 
     scene *const source = scene_open(&(scene_request){.name = path}, &why);
     if (!source) fail_msg("%s", why.text);
     assert_int_equal(scene_describe(source)->frames, steps);
-    finder search = {0};
-    assert_true(finder_start(&search, NULL, &why));
     for (int pass = 0; pass < 2; pass++, scene_rewind(source)) {
         playback *const player = playback_create(scene_describe(source), NULL, &why);
         frame shapes;
         for (uint32_t step = 0; step < steps; step++) {
             playback_result stepped = {0};
-            carom_pairs pairs = {0};
             assert_true(scene_next(source, &shapes) && playback_step(player, &shapes, &stepped, &why));
             const step_digests replayed = digests_of(playback_world(player), &stepped.events);
             assert_memory_equal(&replayed, &live[step], offsetof(step_digests, touching));
-            assert_true(finder_id_pairs(&search, &shapes, scene_describe(source)->collide, &pairs, &why));
-            assert_int_equal(pairs.count, live[step].touching);
+            assert_int_equal(count_pairs_afresh(scene_describe(source), shapes), live[step].touching);
         }
         assert_false(scene_next(source, &shapes));
         playback_destroy(player);
     }
-    finder_release(&search);
     scene_close(source);
 }
 

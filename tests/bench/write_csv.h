@@ -2,8 +2,8 @@
 #ifndef TESTS_BENCH_WRITE_CSV_H
 #define TESTS_BENCH_WRITE_CSV_H
 
-#include "scenes/csv_writer.h"
-#include "scenes/scene_file.h"
+#include "files/csv_writer.h"
+#include "files/scene_file.h"
 
 static inline void write_csv(FILE *stream, const scene_file *content) {
     const scene_facts facts = scene_file_facts(content, content->frames);

@@ -14,17 +14,19 @@ if(NOT TARGET carom)
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
     set(readers
-        common/failure.c common/memory.c common/paths.c scenes/finder.c scenes/recording.c
-        scenes/recording_reader.c scenes/world_edits.c scenes/frame.c scenes/scene_file.c scenes/string_table.c
+        common/failure.c common/memory.c common/paths.c common/platform.c common/stopwatch.c
+        files/recording.c files/recording_reader.c files/scene_file.c files/string_table.c
+        scenes/frame.c scenes/handles.c scenes/playback.c scenes/world_edits.c
         results/comparison.c results/comparison_json.c results/comparison_text.c
         results/drift.c results/json_file.c results/results.c
         results/statistics.c results/text.c)
     list(TRANSFORM readers PREPEND "${carom_SOURCE_DIR}/bench/")
-    file(GLOB csv_readers CONFIGURE_DEPENDS "${carom_SOURCE_DIR}/bench/scenes/csv*.c")
+    file(GLOB csv_readers CONFIGURE_DEPENDS "${carom_SOURCE_DIR}/bench/files/csv*.c")
     find_package(ZLIB REQUIRED)
     add_library(fuzz_readers STATIC ${readers} ${csv_readers})
     target_include_directories(fuzz_readers PUBLIC "${carom_SOURCE_DIR}/bench")
-    target_link_libraries(fuzz_readers PUBLIC carom::carom PkgConfig::JSON_C ZLIB::ZLIB m)
+    target_compile_definitions(fuzz_readers PRIVATE _DEFAULT_SOURCE)
+    target_link_libraries(fuzz_readers PUBLIC carom::carom PkgConfig::JSON_C ZLIB::ZLIB m ${CMAKE_DL_LIBS})
 elseif(TARGET carom-bench-core AND UNIX)
     add_library(fuzz_readers ALIAS carom-bench-core)
 else()

@@ -4,7 +4,7 @@
 #include "gz_bytes.h"
 
 #include "bench/write_csv.h"
-#include "scenes/scene_file.h"
+#include "files/scene_file.h"
 
 #include <math.h>
 #include <string.h>

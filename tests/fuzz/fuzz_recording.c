@@ -3,22 +3,13 @@
 #include "fuzz.h"
 #include "gz_bytes.h"
 
-#include "scenes/finder.h"
-#include "scenes/recording.h"
+#include "bench/fresh_world.h"
+#include "files/recording.h"
 #include "scenes/world_edits.h"
 
 #include <string.h>
 
 #define NAME "game.carom"
-
-static void require_same_pairs(const carom_events *events, const frame *shapes, const uint32_t *collide) {
-    finder search = {0};
-    failure why;
-    carom_pairs pairs;
-    REQUIRE(finder_start(&search, NULL, &why) && finder_id_pairs(&search, shapes, collide, &pairs, &why));
-    REQUIRE(pairs.count == events->enter.count + events->stay.count);
-    finder_release(&search);
-}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     failure why = {""};
@@ -34,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         REQUIRE(recording_next(source, &shapes, &why));
         REQUIRE(world_edits_apply(shapes.edits, world) == CAROM_OK && carom_world_step(world, &events) == CAROM_OK);
         if (shapes.edits->collide) memcpy(summary.facts.collide, shapes.edits->collide, sizeof summary.facts.collide);
-        require_same_pairs(&events, &shapes, summary.facts.collide);
+        REQUIRE(count_pairs_afresh(&summary.facts, shapes) == events.enter.count + events.stay.count);
     }
     carom_world_destroy(world);
     recording_close(source);

@@ -1,7 +1,7 @@
-#include "scenes/csv_keys.h"
+#include "files/csv_keys.h"
 
 #include "common/memory.h"
-#include "scenes/csv_numbers.h"
+#include "files/csv_numbers.h"
 
 #include <inttypes.h>
 #include <math.h>

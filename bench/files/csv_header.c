@@ -1,4 +1,4 @@
-#include "scenes/csv_header.h"
+#include "files/csv_header.h"
 
 #include <string.h>
 

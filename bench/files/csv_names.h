@@ -7,8 +7,8 @@
 #ifndef BENCH_CSV_NAMES_H
 #define BENCH_CSV_NAMES_H
 
-#include "scenes/csv.h"
-#include "scenes/string_table.h"
+#include "files/csv.h"
+#include "files/string_table.h"
 
 #define NO_CELL UINT32_MAX
 #define NAME_SIZE 32           /* with the NUL; every name in a spelling fits */

@@ -1,4 +1,4 @@
-#include "scenes/scene_file.h"
+#include "files/scene_file.h"
 
 #include "common/memory.h"
 

@@ -2,7 +2,7 @@
 #ifndef BENCH_CSV_NUMBERS_H
 #define BENCH_CSV_NUMBERS_H
 
-#include "scenes/csv.h"
+#include "files/csv.h"
 
 /* Which decimal marks a file's floats have used so far. Starts as all zero. */
 typedef struct decimal_marks {

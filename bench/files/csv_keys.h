@@ -4,7 +4,7 @@
 #define BENCH_CSV_KEYS_H
 
 #include "common/failure.h"
-#include "scenes/string_table.h"
+#include "files/string_table.h"
 
 #define KEY_MAX_LENGTH 1024             /* bytes in one cell */
 #define KEY_MAX_BYTES ((size_t)1 << 30) /* in all the distinct cells of a column */

@@ -1,6 +1,6 @@
-#include "scenes/csv_writer.h"
+#include "files/csv_writer.h"
 
-#include "scenes/csv.h"
+#include "files/csv.h"
 #include "scenes/world_edits.h"
 
 #include <inttypes.h>

@@ -2,9 +2,9 @@
 #ifndef BENCH_CSV_SHAPES_H
 #define BENCH_CSV_SHAPES_H
 
-#include "scenes/csv_header.h"
-#include "scenes/csv_numbers.h"
-#include "scenes/scene_file.h"
+#include "files/csv_header.h"
+#include "files/csv_numbers.h"
+#include "files/scene_file.h"
 
 /* Starts as all zero. */
 typedef struct shape_reader {

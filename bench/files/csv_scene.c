@@ -1,6 +1,6 @@
 /* Reads a scene from CSV: finds the header, and tells comments from rows. csv_rows.c reads the rows. */
 #include "common/memory.h"
-#include "scenes/csv_rows.h"
+#include "files/csv_rows.h"
 
 #include <ctype.h>
 #include <inttypes.h>

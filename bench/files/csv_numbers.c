@@ -1,4 +1,4 @@
-#include "scenes/csv_numbers.h"
+#include "files/csv_numbers.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "common/memory.h"
+#include "files/mesh_formats.h"
 #include "results/json_file.h"
-#include "scenes/mesh_formats.h"
 
 #include <inttypes.h>
 #include <string.h>

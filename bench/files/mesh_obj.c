@@ -1,5 +1,5 @@
 #include "common/memory.h"
-#include "scenes/mesh_formats.h"
+#include "files/mesh_formats.h"
 
 #include <string.h>
 

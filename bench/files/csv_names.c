@@ -1,4 +1,4 @@
-#include "scenes/csv_names.h"
+#include "files/csv_names.h"
 
 #include "common/memory.h"
 

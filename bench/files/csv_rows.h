@@ -2,8 +2,8 @@
 #ifndef BENCH_CSV_ROWS_H
 #define BENCH_CSV_ROWS_H
 
-#include "scenes/csv_frames.h"
-#include "scenes/csv_shapes.h"
+#include "files/csv_frames.h"
+#include "files/csv_shapes.h"
 
 /* Zero it, and set the members up to content before the first row. */
 typedef struct row_reader {

@@ -1,4 +1,4 @@
-#include "scenes/csv_shapes.h"
+#include "files/csv_shapes.h"
 
 #include <float.h>
 #include <math.h>

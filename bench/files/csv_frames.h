@@ -3,8 +3,8 @@
 #ifndef BENCH_CSV_FRAMES_H
 #define BENCH_CSV_FRAMES_H
 
-#include "scenes/csv_keys.h"
-#include "scenes/scene_file.h"
+#include "files/csv_keys.h"
+#include "files/scene_file.h"
 
 /* Runs of rows, each up to the start of the next. */
 typedef struct row_runs {

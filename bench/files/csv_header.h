@@ -2,7 +2,7 @@
 #ifndef BENCH_CSV_HEADER_H
 #define BENCH_CSV_HEADER_H
 
-#include "scenes/csv_layouts.h"
+#include "files/csv_layouts.h"
 
 /* The columns that are not part of a shape. */
 typedef enum csv_field {

@@ -1,4 +1,4 @@
-#include "scenes/string_table.h"
+#include "files/string_table.h"
 
 #include "common/memory.h"
 

@@ -1,7 +1,7 @@
-#include "scenes/csv_frames.h"
+#include "files/csv_frames.h"
 
 #include "common/memory.h"
-#include "scenes/csv_header.h"
+#include "files/csv_header.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef BENCH_CSV_LAYOUTS_H
 #define BENCH_CSV_LAYOUTS_H
 
-#include "scenes/csv_names.h"
+#include "files/csv_names.h"
 #include "scenes/frame.h"
 
 /* A number, a vector or a few vectors, whose columns are named alike. */

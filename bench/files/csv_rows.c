@@ -1,4 +1,4 @@
-#include "scenes/csv_rows.h"
+#include "files/csv_rows.h"
 
 #include "common/memory.h"
 

@@ -1,7 +1,7 @@
 /* Reads a mesh through Assimp, as its triangles or as one box for each. */
 #include "common/paths.h"
-#include "scenes/mesh_formats.h"
-#include "scenes/scene_file.h"
+#include "files/mesh_formats.h"
+#include "files/scene_file.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "scenes/csv.h"
+#include "files/csv.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
-#include "scenes/recording.h"
+#include "files/recording.h"
 
 #include "common/memory.h"
 #include "common/paths.h"
-#include "scenes/recording_reader.h"
+#include "files/recording_reader.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef BENCH_SCENE_FILE_H
 #define BENCH_SCENE_FILE_H
 
+#include "files/string_table.h"
 #include "scenes/scene.h"
-#include "scenes/string_table.h"
 
 #include <zlib.h>
 

@@ -1,7 +1,6 @@
-#include "scenes/recording_reader.h"
+#include "files/recording_reader.h"
 
 #include "common/memory.h"
-#include "scenes/finder.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "scenes/csv_layouts.h"
+#include "files/csv_layouts.h"
 
 #include <math.h>
 #include <string.h>
