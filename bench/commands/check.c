@@ -61,7 +61,7 @@ static double measure_speedup(const row *scalar, const row *baseline) {
 
 static bool check_speed(const char *targets, double least) {
     row_list rows = {0};
-    kernel_suite.plan(&(run_settings){.covers = COVER_OVERVIEW}, &rows);
+    suite_plan(&kernel_suite, &(run_settings){.covers = COVER_OVERVIEW}, &rows);
     bool passed = true;
     const row *scalar = rows.items;
     putchar('\n');

@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "common/output.h"
 #include "files/csv_writer.h"
+#include "scenes/answer.h"
 #include "scenes/playback.h"
 
 #include <inttypes.h>
@@ -55,9 +56,7 @@ static bool write_scene(scene *source, FILE *stream, failure *why) {
 static void write_pairs(FILE *stream, const scene_facts *facts, uint32_t number, const char *event, carom_pairs first,
                         carom_pairs second) {
     const size_t count = first.count + second.count;
-    carom_pair *const sorted = memory_allocate(count, sizeof *sorted);
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = i < first.count ? first.items[i] : second.items[i - first.count];
+    carom_pair *const sorted = pairs_join(first, second);
     carom_pairs_sort(sorted, count);
     char start[32];
     snprintf(start, sizeof start, "%" PRIu32 ",%s", number, event);

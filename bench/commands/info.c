@@ -1,11 +1,8 @@
 #include "commands/commands.h"
 #include "commands/machine.h"
 #include "common/arguments.h"
-#include "peers/particle_peers.h"
 #include "peers/peers.h"
-#include "peers/tree_peers.h"
-#include "scenes/generator.h"
-#include "scenes/true_shapes.h"
+#include "scenes/registry.h"
 #include "shim/harness.h"
 
 #include <string.h>
@@ -17,28 +14,36 @@ static void print_caches(void) {
     puts(harness_cache_bytes(1) ? "" : " unknown");
 }
 
-enum { PEER_LIST_BYTES = 512 };
-
-/* Adds a name and a comma to a list that begins with a comma. A library that is a peer of two kinds stands once. */
-static void list_peer(char list[PEER_LIST_BYTES], const char *name) {
-    char entry[PEER_LIST_BYTES];
-    snprintf(entry, sizeof entry, ",%s,", name);
-    const size_t length = strlen(list);
-    if (!strstr(list, entry)) snprintf(list + length, PEER_LIST_BYTES - length, "%s,", name);
+/* A library that is a peer of two kinds stands once. */
+static void print_peers(void) {
+    char list[512] = "";
+    for (uint32_t i = 0; peer_at(i); i++) {
+        const size_t used = strlen(list);
+        if (!list_has(list, peer_at(i)->name))
+            snprintf(list + used, sizeof list - used, "%s%s", used ? "," : "", peer_at(i)->name);
+    }
+    printf("peers     %s\n", list);
+    machine_print_missing_peers();
 }
 
-static void print_peers(void) {
-    char list[PEER_LIST_BYTES] = ",";
-    for (const broadphase_peer *const *peer = broadphase_peers; *peer; peer++)
-        list_peer(list, (*peer)->name);
-    for (const particle_peer *const *peer = particle_peers; *peer; peer++)
-        if ((*peer)->runs_here()) list_peer(list, (*peer)->name);
-    for (const tree_peer *const *peer = tree_peers; *peer; peer++)
-        list_peer(list, (*peer)->name);
-    for (const pair_cache_peer *const *peer = pair_cache_peers; *peer; peer++)
-        list_peer(list, (*peer)->name);
-    list[strlen(list) - 1] = '\0';
-    printf("peers     %s\n", list + 1);
+static void print_scenes(void) {
+    static const char *const uses[FAMILY_COUNT] = {[FAMILY_SHAPES] = "true shapes",
+                                                   [FAMILY_TREES] = "trees",
+                                                   [FAMILY_BATCHES] = "kernels",
+                                                   [FAMILY_PAIRS] = "pair cache",
+                                                   [FAMILY_PATTERNS] = "world cliffs"};
+    const recipe *entry;
+    puts("\nScenes (add -2d for the flat form):");
+    for (uint32_t i = 0; (entry = recipe_at(FAMILY_BODIES, i)) != NULL; i++)
+        printf("  %-14s %s%s\n", entry->name, entry->summary, entry->forms == ONLY_3D ? " (3D only)" : "");
+    puts("\nScenes that only the run command takes, as spelled here:");
+    for (scene_family family = FAMILY_SHAPES; family < FAMILY_COUNT; family++) {
+        printf("  %-13s", uses[family]);
+        for (uint32_t i = 0; (entry = recipe_at(family, i)) != NULL; i++)
+            printf("%s %s%s", i && i % 7 == 0 ? "\n               " : "", entry->name,
+                   entry->forms == ONLY_2D ? "-2d" : "");
+        putchar('\n');
+    }
 }
 
 int info_command(int argc, char **argv) {
@@ -49,12 +54,6 @@ int info_command(int argc, char **argv) {
     printf("in use    %s\n", carom_target_name());
     print_caches();
     print_peers();
-    puts("\nScenes (add -2d for the flat form):");
-    for (uint32_t i = 0; recipe_at(i); i++)
-        printf("  %-14s %s%s\n", recipe_at(i)->name, recipe_at(i)->summary, recipe_at(i)->only_3d ? " (3D only)" : "");
-    printf("\nScenes of other shapes, which only the run command takes, and only as spelled here:\n ");
-    for (const shape_recipe *recipe = shape_recipes; recipe->name; recipe++)
-        printf(" %s%s", recipe->name, recipe->dimensions == 2 ? "-2d" : "");
-    puts("");
+    print_scenes();
     return EXIT_OK;
 }

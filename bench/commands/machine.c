@@ -1,6 +1,7 @@
 #include "commands/machine.h"
 
 #include "common/platform.h"
+#include "peers/peers.h"
 
 #include <carom/carom.h>
 #include <string.h>
@@ -21,16 +22,6 @@ void machine_print(void) {
     printf("cpu       %s\ntargets   %s\n", facts.cpu_model, facts.targets);
 }
 
-bool list_next(const char **list, char name[LIST_NAME_SIZE]) {
-    *list += strspn(*list, ", ");
-    const size_t length = strcspn(*list, ", ");
-    snprintf(name, LIST_NAME_SIZE, "%.*s", (int)length, *list);
-    *list += length;
-    return length > 0;
-}
-
-bool list_has(const char *list, const char *name) {
-    for (char listed[LIST_NAME_SIZE]; list_next(&list, listed);)
-        if (!strcmp(listed, name)) return true;
-    return false;
+void machine_print_missing_peers(void) {
+    if (*missing_peers) printf("missing   %s (peers that this build lacks; see docs/benchmark.md)\n", missing_peers);
 }

@@ -17,11 +17,7 @@ machine machine_describe(void);
 /* Three lines on stdout: the version, the CPU and the build. */
 void machine_print(void);
 
-/* Whether name is one of the names in a list that has commas between them. */
-bool list_has(const char *list, const char *name);
-
-/* Copies the next name of such a list, and moves *list past it. False at the end. */
-#define LIST_NAME_SIZE 64
-bool list_next(const char **list, char name[LIST_NAME_SIZE]);
+/* One more, if this build lacks any peer. */
+void machine_print_missing_peers(void);
 
 #endif

@@ -12,6 +12,7 @@
 #include "suites/overview.h"
 #include "suites/peer_trial.h"
 #include "suites/schedule.h"
+#include "suites/summary.h"
 
 #include <string.h>
 
@@ -75,16 +76,16 @@ static bool check_targets(const session *run, failure *why) {
 static bool check_user_peer(const session *run, failure *why) {
     const broadphase_peer *const peer = run->settings.user_peer;
     for (size_t i = 0; i < run->rows.count; i++)
-        if (run->rows.items[i].baseline == peer) return true;
+        if (run->rows.items[i].baseline == (const baseline *)peer) return true;
     return !peer || FAIL(why,
                          "the peer '%s' has no row in this run; it needs a scene of at most %d valid, finite boxes in "
                          "its dimensions",
-                         peer->name, MAX_PEER_COUNT);
+                         peer->about.name, MAX_PEER_COUNT);
 }
 
 static bool choose_rows(session *run, failure *why) {
     row_list *rows = &run->rows;
-    calibration_suite.plan(&run->settings, rows);
+    suite_plan(&calibration_suite, &run->settings, rows);
     const size_t calibrations = rows->count;
     suites_plan(&run->settings, rows);
     if (!check_user_peer(run, why)) return false;
@@ -115,6 +116,7 @@ static void add_context(void) {
     harness_add_context("compiler", build_compiler);
     harness_add_context("flags", build_flags);
     harness_add_context("targets", facts.targets);
+    harness_add_context("missing_peers", missing_peers);
 }
 
 /* The caller frees the tasks, after the harness has run. */
@@ -137,7 +139,7 @@ static task *add_tasks(session *run) {
 
 static void print_tables(const session *run) {
     const bool details = run->details || platform_interrupted();
-    details ? suites_print(&run->settings, &run->rows) : overview_print(&run->rows);
+    details ? summary_print(&run->settings, &run->rows) : overview_print(&run->rows);
     printf("\nA ~ marks a noisy figure: the middle half of its repetitions spans more than %d%%.\n", NOISY_PERCENT);
     if (!details) puts("carom is exact; plain and auto, its vectorised form, are not. --details shows every row.");
 }
@@ -155,6 +157,7 @@ static bool time_rows(session *run, failure *why) {
     const bool shows_tables = !run->requests.own_display && out.stream != stdout;
     platform_defer_interrupts();
     if (shows_tables) machine_print();
+    if (shows_tables) machine_print_missing_peers();
     fflush(stdout);
 
     task *tasks = add_tasks(run);
@@ -169,7 +172,7 @@ static bool time_rows(session *run, failure *why) {
     return written;
 }
 
-/* Scenes that only the kernels or the pair cache know have rows, but cannot be opened. */
+/* A name for which no suite has a row is taken for a file. */
 static bool open_file(run_settings *settings, failure *why) {
     if (!settings->scene_name) return true;
     row_list rows = {0};

@@ -111,3 +111,17 @@ bool arguments_parse(const command_syntax *syntax, int *argc, char **argv, int *
     *code = EXIT_BAD_INPUT;
     return false;
 }
+
+bool list_next(const char **list, char name[LIST_NAME_SIZE]) {
+    *list += strspn(*list, ", ");
+    const size_t length = strcspn(*list, ", ");
+    snprintf(name, LIST_NAME_SIZE, "%.*s", (int)length, *list);
+    *list += length;
+    return length > 0;
+}
+
+bool list_has(const char *list, const char *name) {
+    for (char listed[LIST_NAME_SIZE]; list_next(&list, listed);)
+        if (!strcmp(listed, name)) return true;
+    return false;
+}

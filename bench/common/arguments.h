@@ -32,4 +32,11 @@ typedef struct command_syntax {
  * error has been printed, and the command should return *code. */
 bool arguments_parse(const command_syntax *syntax, int *argc, char **argv, int *code);
 
+/* Whether name is one of the names in a list that has commas between them. */
+bool list_has(const char *list, const char *name);
+
+/* Copies the next name of such a list, and moves *list past it. False at the end. */
+#define LIST_NAME_SIZE 64
+bool list_next(const char **list, char name[LIST_NAME_SIZE]);
+
 #endif

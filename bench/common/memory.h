@@ -2,6 +2,8 @@
 #ifndef BENCH_MEMORY_H
 #define BENCH_MEMORY_H
 
+#include <carom/options.h>
+
 #include <stdlib.h>
 
 /* count items of size bytes, all zero. */
@@ -11,5 +13,17 @@ void *memory_allocate(size_t count, size_t size);
 void *memory_resize(void *block, size_t count, size_t size);
 
 char *memory_copy_text(const char *text);
+
+/* Blocks that are freed together. It starts zeroed. */
+typedef struct memory_pool {
+    void **blocks;
+    size_t count;
+} memory_pool;
+
+void *pool_allocate(memory_pool *pool, size_t count, size_t size); /* all zero */
+void pool_release(memory_pool *pool);
+
+/* The options, or the defaults for NULL, with an allocator that keeps in *bytes how much the library holds. */
+carom_options memory_counting(const carom_options *options, size_t *bytes);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "common/platform.h"
 
+#include <math.h>
+
 /* In nanoseconds. The CPU clock is read no more often than this, so that system calls do not disturb very short work.
  * The time of work that was preempted can be too long by as much. */
 enum { THREAD_CLOCK_PERIOD = 20000 };
@@ -45,4 +47,18 @@ uint64_t stopwatch_read(stopwatch watch) {
     if (counts_waiting || wall_time < THREAD_CLOCK_PERIOD) return wall_time;
     const uint64_t thread_time = platform_thread_time() - watch.thread_time;
     return thread_time < wall_time && thread_clock_is_fine() ? thread_time : wall_time;
+}
+
+/* A clock may tick more slowly than it can be read, so this takes means, and of those the least disturbed. */
+double stopwatch_overhead(void) {
+    enum { ROUNDS = 16, READINGS = 256 };
+    static double least = INFINITY;
+    if (least < INFINITY) return least;
+    for (int round = 0; round < ROUNDS; round++) {
+        uint64_t total = 0;
+        for (int reading = 0; reading < READINGS; reading++)
+            total += stopwatch_read(stopwatch_start());
+        least = fmin(least, (double)total / READINGS);
+    }
+    return least;
 }

@@ -15,6 +15,9 @@ stopwatch stopwatch_start(void);
 /* The nanoseconds since the start. */
 uint64_t stopwatch_read(stopwatch watch);
 
+/* What a stopwatch reads around no work at all, in nanoseconds. */
+double stopwatch_overhead(void);
+
 /* Work that is shared among threads may sleep while it waits for them, so all of its wall-clock time must count. */
 void stopwatch_count_waiting(bool counts);
 

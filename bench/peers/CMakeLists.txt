@@ -1,79 +1,82 @@
-option(CAROM_BENCH_PEERS "Compare with Abseil, Bullet, Box2D, CGAL, Embree, FCL and nanoflann, where they are installed" ON)
+option(CAROM_BENCH_PEERS "Compare with Abseil, Bullet, Box2D, CGAL, Embree, FCL, Jolt and nanoflann, where they are installed" ON)
 
-target_sources(carom-bench-core PRIVATE hash_maps.cpp peers.c sweep.cpp user_peer.c)
+target_sources(carom-bench-core PRIVATE peers.c user_peer.c)
 target_link_libraries(carom-bench-core PRIVATE ${CMAKE_DL_LIBS})
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT WIN32)
-    target_sources(carom-bench-core PRIVATE cell_list.cpp)
-    set_property(SOURCE peers.c TARGET_DIRECTORY carom-bench-core APPEND PROPERTY
-        COMPILE_DEFINITIONS BENCH_HAS_CELL_LIST)
-endif()
-if(NOT CAROM_BENCH_PEERS)
-    return()
-endif()
+set(peers)
+set(missing abseil box2d bullet cgal embree fcl jolt nanoflann)
 
-# Each peer is a target of its own, so that its flags and include folders reach no other code.
-function(carom_add_peer name)
-    string(TOUPPER ${name} upper_name)
-    message(STATUS "carom-bench: comparing with ${name}")
-    add_library(carom-peer-${name} STATIC ${name}.cpp)
-    target_link_libraries(carom-peer-${name} PRIVATE carom-bench-settings ${ARGN})
-    target_link_libraries(carom-bench-core PRIVATE carom-peer-${name})
-    set_property(SOURCE peers.c TARGET_DIRECTORY carom-bench-core APPEND PROPERTY
-        COMPILE_DEFINITIONS BENCH_HAS_${upper_name})
+# Builds the SOURCES, which define NAME_peer for each of the PEERS. Each library is a target of its own, so that its
+# flags and include folders reach no other code.
+function(carom_add_peers library)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PEERS;LINK;INCLUDE")
+    add_library(carom-peer-${library} STATIC ${arg_SOURCES})
+    target_link_libraries(carom-peer-${library} PRIVATE carom-bench-settings ${arg_LINK})
+    target_include_directories(carom-peer-${library} SYSTEM PRIVATE ${arg_INCLUDE})
+    target_link_libraries(carom-bench-core PRIVATE carom-peer-${library})
+    list(REMOVE_ITEM missing ${library})
+    set(missing ${missing} PARENT_SCOPE)
+    set(peers ${peers} ${arg_PEERS} PARENT_SCOPE)
 endfunction()
 
-find_package(absl CONFIG QUIET)
-if(absl_FOUND)
-    target_link_libraries(carom-bench-core PRIVATE absl::flat_hash_map)
-    set_property(SOURCE hash_maps.cpp peers.c TARGET_DIRECTORY carom-bench-core APPEND PROPERTY
-        COMPILE_DEFINITIONS BENCH_HAS_ABSL)
-endif()
-
-find_package(Bullet MODULE QUIET)
-if(Bullet_FOUND)
-    carom_add_peer(bullet ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
-    target_include_directories(carom-peer-bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
-    carom_add_peer(bullet_mesh ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
-    target_include_directories(carom-peer-bullet_mesh SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
-endif()
-
-# Version 4 has other headers and calls.
-find_package(embree 3 CONFIG QUIET)
-if(embree_FOUND)
-    carom_add_peer(embree embree)
-endif()
-
-# Version 3 has no broadphase that can be used alone.
-find_package(box2d CONFIG QUIET)
-if(box2d_FOUND AND box2d_VERSION VERSION_LESS 3)
-    carom_add_peer(box2d box2d::box2d)
-endif()
-
-# CGAL's box intersection needs only headers. Its CMake package would add -frounding-math, which slows it.
-find_path(CAROM_CGAL_INCLUDE_DIR CGAL/box_intersection_d.h)
-find_path(CAROM_BOOST_INCLUDE_DIR boost/version.hpp)
-if(CAROM_CGAL_INCLUDE_DIR AND CAROM_BOOST_INCLUDE_DIR)
-    carom_add_peer(cgal)
-    target_include_directories(carom-peer-cgal SYSTEM PRIVATE ${CAROM_CGAL_INCLUDE_DIR} ${CAROM_BOOST_INCLUDE_DIR})
-
-    # Its exact predicates do need that flag, and GMP.
+if(CAROM_BENCH_PEERS)
+    find_package(absl CONFIG QUIET)
+    find_package(box2d CONFIG QUIET)
+    find_package(Bullet MODULE QUIET)
+    find_package(embree CONFIG QUIET)
+    find_package(fcl CONFIG QUIET)
+    find_package(Jolt CONFIG QUIET)
+    find_package(nanoflann CONFIG QUIET)
+    # CGAL's box intersection needs only headers. Its CMake package would add -frounding-math, which slows it.
+    find_path(CAROM_CGAL_INCLUDE_DIR CGAL/box_intersection_d.h)
+    find_path(CAROM_BOOST_INCLUDE_DIR boost/version.hpp)
     find_library(CAROM_GMP_LIBRARY gmp)
     find_library(CAROM_MPFR_LIBRARY mpfr)
-    if(CAROM_GMP_LIBRARY AND CAROM_MPFR_LIBRARY AND NOT MSVC)
-        carom_add_peer(cgal_triangles ${CAROM_MPFR_LIBRARY} ${CAROM_GMP_LIBRARY})
-        target_include_directories(carom-peer-cgal_triangles SYSTEM PRIVATE
-            ${CAROM_CGAL_INCLUDE_DIR} ${CAROM_BOOST_INCLUDE_DIR})
+endif()
+
+if(Bullet_FOUND)
+    carom_add_peers(bullet SOURCES bullet.cpp bullet_mesh.cpp PEERS bullet bullet_mesh
+        LINK ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY} INCLUDE ${BULLET_INCLUDE_DIRS})
+endif()
+if(CAROM_BENCH_PEERS AND CAROM_CGAL_INCLUDE_DIR AND CAROM_BOOST_INCLUDE_DIR)
+    set(cgal_folders ${CAROM_CGAL_INCLUDE_DIR} ${CAROM_BOOST_INCLUDE_DIR})
+    carom_add_peers(cgal SOURCES cgal.cpp PEERS cgal INCLUDE ${cgal_folders})
+    if(CAROM_GMP_LIBRARY AND CAROM_MPFR_LIBRARY AND NOT MSVC) # its exact predicates do need that flag, and GMP
+        carom_add_peers(cgal_triangles SOURCES cgal_triangles.cpp PEERS cgal_triangle
+            LINK ${CAROM_MPFR_LIBRARY} ${CAROM_GMP_LIBRARY} INCLUDE ${cgal_folders})
         target_compile_options(carom-peer-cgal_triangles PRIVATE -frounding-math)
     endif()
 endif()
-
-find_package(fcl CONFIG QUIET)
 if(fcl_FOUND)
-    carom_add_peer(fcl fcl)
+    carom_add_peers(fcl SOURCES fcl.cpp PEERS fcl LINK fcl)
+endif()
+if(box2d_FOUND AND box2d_VERSION VERSION_LESS 3) # version 3 has no broadphase that can be used alone
+    carom_add_peers(box2d SOURCES box2d.cpp PEERS box2d LINK box2d::box2d)
+endif()
+if(embree_FOUND AND embree_VERSION MATCHES "^([34])[.]")
+    set_property(SOURCE embree.cpp PROPERTY COMPILE_DEFINITIONS BENCH_EMBREE=${CMAKE_MATCH_1})
+    carom_add_peers(embree SOURCES embree.cpp PEERS embree embree_robust embree_low LINK embree)
+endif()
+if(Jolt_FOUND)
+    carom_add_peers(jolt SOURCES jolt.cpp PEERS jolt LINK Jolt::Jolt)
+endif()
+if(nanoflann_FOUND)
+    carom_add_peers(nanoflann SOURCES nanoflann.cpp PEERS nanoflann nanoflann_tree LINK nanoflann::nanoflann)
 endif()
 
-find_package(nanoflann CONFIG QUIET)
-if(nanoflann_FOUND)
-    carom_add_peer(nanoflann nanoflann::nanoflann)
-    carom_add_peer(nanoflann_tree nanoflann::nanoflann)
+carom_add_peers(textbook SOURCES hash_maps.cpp sweep.cpp PEERS sweep unordered_map)
+if(absl_FOUND)
+    carom_add_peers(abseil SOURCES hash_maps.cpp PEERS flat_hash_map LINK absl::flat_hash_map)
+    target_compile_definitions(carom-peer-abseil PRIVATE BENCH_WITH_ABSEIL)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT WIN32)
+    carom_add_peers(cell_list SOURCES cell_list.cpp PEERS cell_list)
+endif()
+
+list(TRANSFORM peers REPLACE ".+" "&\\0_peer.about")
+list(JOIN peers "," peers)
+list(JOIN missing "," missing)
+set_property(SOURCE peers.c TARGET_DIRECTORY carom-bench-core PROPERTY
+    COMPILE_DEFINITIONS "BENCH_PEERS=${peers}" "BENCH_MISSING_PEERS=\"${missing}\"")
+if(missing)
+    message(STATUS "carom-bench: these peers are missing: ${missing}")
 endif()

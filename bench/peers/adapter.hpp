@@ -1,22 +1,14 @@
-// Presents a class with update() and candidates() as a broadphase_peer, and one with find() as a particle_peer.
+// Presents a class with update() and candidates() as a broadphase_peer, and one with find() as a touching_peer.
 #ifndef BENCH_PEERS_ADAPTER_HPP
 #define BENCH_PEERS_ADAPTER_HPP
 
-#include "peers/particle_peers.h"
 #include "peers/peers.h"
 
-#include <type_traits>
 #include <vector>
 
 using PairList = std::vector<carom_pair>;
 
 inline carom_pairs view_of(const PairList &pairs) { return {pairs.data(), pairs.size()}; }
-
-inline carom_aabb box_at(const carom_bench_frame &boxes, uint32_t i) {
-    const bool is_3d = boxes.min[2] != nullptr;
-    return {{boxes.min[0][i], boxes.min[1][i], is_3d ? boxes.min[2][i] : 0},
-            {boxes.max[0][i], boxes.max[1][i], is_3d ? boxes.max[2][i] : 0}};
-}
 
 inline bool same_box(const carom_aabb &a, const carom_aabb &b) {
     return a.min[0] == b.min[0] && a.min[1] == b.min[1] && a.min[2] == b.min[2] && a.max[0] == b.max[0] &&
@@ -24,35 +16,40 @@ inline bool same_box(const carom_aabb &a, const carom_aabb &b) {
 }
 
 template <typename Peer>
-void *create_peer([[maybe_unused]] bool single_use) {
-    if constexpr (std::is_constructible_v<Peer, bool>)
-        return new Peer(single_use);
-    else
-        return new Peer;
+void destroy_peer(void *state) {
+    delete static_cast<Peer *>(state);
 }
 
 enum PeerTraits : unsigned {
     DOES_2D = CAROM_BENCH_PEER_2D,
     DOES_3D = CAROM_BENCH_PEER_3D,
-    KEEPS_STATE = CAROM_BENCH_PEER_KEEPS_STATE
+    KEEPS_STATE = CAROM_BENCH_PEER_KEEPS_STATE,
+    KEEPS_FAT_PAIRS = PEER_KEEPS_FAT_PAIRS
 };
 
 template <typename Peer>
-constexpr broadphase_peer adapt(const char *name, unsigned traits, const peer_queries *queries = nullptr) noexcept {
-    return {name,
+constexpr broadphase_peer adapt(const char *name, unsigned traits, const peer_setting *settings = nullptr,
+                                const peer_queries *queries = nullptr) noexcept {
+    return {{name, BROADPHASE_PEER, settings, nullptr},
             traits,
-            create_peer<Peer>,
-            [](void *state) { delete static_cast<Peer *>(state); },
+            [](const peer_setting *setting, bool single_use) -> void * { return new Peer(setting, single_use); },
+            destroy_peer<Peer>,
             [](void *state, const carom_bench_frame *boxes) { static_cast<Peer *>(state)->update(*boxes); },
             [](void *state) { return view_of(static_cast<Peer *>(state)->candidates()); },
             queries};
 }
 
 template <typename Peer>
-constexpr particle_peer adapt_particles(const char *name, bool (*runs_here)()) noexcept {
-    return {name, runs_here, []() -> void * { return new Peer; },
-            [](void *state) { delete static_cast<Peer *>(state); },
-            [](void *state, const carom_spheres *spheres) { return static_cast<Peer *>(state)->find(*spheres); }};
+constexpr touching_peer adapt_touching(baseline about, carom_shape shape,
+                                       bool (*accepts)(const carom_geometries *) = nullptr) noexcept {
+    return {about,
+            shape,
+            [](const carom_geometries *a, const carom_geometries *b, const peer_setting *setting) -> void * {
+                return new Peer(*a, b, *setting);
+            },
+            destroy_peer<Peer>,
+            [](void *state) { return static_cast<Peer *>(state)->find(); },
+            accepts};
 }
 
 #endif

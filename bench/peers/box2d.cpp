@@ -1,22 +1,27 @@
 // Box2D 2.4's broadphase. It reports only the pairs of boxes that left their padding. In a game its contact manager
-// then drops the repeats and looks for pairs that have parted, which is not charged to it here.
+// then drops the repeats and the pairs that have parted, which candidates() does here. The padding is fixed when Box2D
+// is built, so it has no settings.
 #include "peers/adapter.hpp"
 
 #include <box2d/b2_broad_phase.h>
 
+#include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 namespace {
 
 class Box2d {
   public:
+    Box2d(const peer_setting * /*setting*/, bool /*single_use*/) {}
+
     void update(const carom_bench_frame &boxes) {
         proxies_.resize(boxes.handle_limit);
         for (uint32_t k = 0; k < boxes.removed_count; k++)
             tree_.DestroyProxy(std::exchange(proxies_[boxes.removed[k]].id, b2BroadPhase::e_nullProxy));
         for (uint32_t i = 0; i < boxes.count; i++) {
             Proxy &proxy = proxies_[boxes.handles[i]];
-            const carom_aabb box = box_at(boxes, i);
+            const carom_aabb box = box_at(&boxes, i);
             const b2AABB bounds{{box.min[0], box.min[1]}, {box.max[0], box.max[1]}};
             if (proxy.id == b2BroadPhase::e_nullProxy)
                 proxy.id = tree_.CreateProxy(
@@ -28,9 +33,20 @@ class Box2d {
         tree_.UpdatePairs(this);
     }
 
-    void AddPair(void *a, void *b) { pairs_.push_back({handle_of(a), handle_of(b)}); }
+    void AddPair(void *a, void *b) { reported_.push_back({handle_of(a), handle_of(b)}); }
 
-    const PairList &candidates() const { return pairs_; }
+    const PairList &candidates() {
+        for (const carom_pair pair : reported_)
+            if (known_.insert(key_of(pair)).second) pairs_.push_back(pair);
+        reported_.clear();
+        const auto parted = std::partition(pairs_.begin(), pairs_.end(), [this](carom_pair pair) {
+            const int32 a = proxies_[pair.a].id, b = proxies_[pair.b].id;
+            return a != b2BroadPhase::e_nullProxy && b != b2BroadPhase::e_nullProxy && tree_.TestOverlap(a, b);
+        });
+        std::for_each(parted, pairs_.end(), [this](carom_pair pair) { known_.erase(key_of(pair)); });
+        pairs_.erase(parted, pairs_.end());
+        return pairs_;
+    }
 
   private:
     struct Proxy {
@@ -47,11 +63,16 @@ class Box2d {
 
     static uint32_t handle_of(void *user_data) { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(user_data)); }
 
+    static uint64_t key_of(carom_pair pair) {
+        return uint64_t{std::min(pair.a, pair.b)} << 32 | std::max(pair.a, pair.b);
+    }
+
     b2BroadPhase tree_;
     std::vector<Proxy> proxies_;
-    PairList pairs_; // all that were ever reported
+    PairList reported_, pairs_;
+    std::unordered_set<uint64_t> known_; // the keys of pairs_
 };
 
 } // namespace
 
-const broadphase_peer box2d_peer = adapt<Box2d>("box2d", DOES_2D | KEEPS_STATE);
+const broadphase_peer box2d_peer = adapt<Box2d>("box2d", DOES_2D | KEEPS_STATE | KEEPS_FAT_PAIRS);

@@ -53,11 +53,32 @@ struct RayCallback final : btBroadphaseRayCallback {
     }
 };
 
+// A box that leaves its leaf gets a new one, which is wider by the margin on every side, and longer in the direction of
+// its motion by the prediction times its half size. More padding means fewer such moves, but more pairs and slower
+// queries. The second is Bullet's default.
+constexpr peer_setting paddings[] = {{"margin 0, prediction 0", {0, 0}},
+                                     {"margin 0.05, prediction 0", {0.05F, 0}},
+                                     {"margin 0.05, prediction 0.5", {0.05F, 0.5F}},
+                                     {"margin 0.05, prediction 1", {0.05F, 1}},
+                                     {"margin 0.05, prediction 2", {0.05F, 2}},
+                                     {"margin 0.05, prediction 4", {0.05F, 4}},
+                                     {"margin 0, prediction 1", {0, 1}},
+                                     {"margin 0, prediction 2", {0, 2}},
+                                     {"margin 0.1, prediction 0", {0.1F, 0}},
+                                     {"margin 0.1, prediction 0.25", {0.1F, 0.25F}},
+                                     {"margin 0.1, prediction 1", {0.1F, 1}},
+                                     {"margin 0.1, prediction 2", {0.1F, 2}},
+                                     {"margin 0.2, prediction 0", {0.2F, 0}},
+                                     {"margin 0.2, prediction 1", {0.2F, 1}},
+                                     {"margin 0.4, prediction 1", {0.4F, 1}},
+                                     {}};
+
 class Bullet {
   public:
     // One pass of the tree against itself is quicker than a query for each box, but only if all boxes are new.
-    explicit Bullet(bool single_use) {
-        tree_.setVelocityPrediction(0.5F);
+    Bullet(const peer_setting *padding, bool single_use) {
+        gDbvtMargin = padding->values[0]; // a global, but one tree lives at a time
+        tree_.setVelocityPrediction(padding->values[1]);
         tree_.m_deferedcollide = single_use;
     }
 
@@ -74,7 +95,7 @@ class Bullet {
             tree_.destroyProxy(std::exchange(objects_[boxes.removed[k]].proxy, nullptr), nullptr);
         for (uint32_t i = 0; i < boxes.count; i++) {
             Object &object = objects_[boxes.handles[i]];
-            const carom_aabb box = box_at(boxes, i);
+            const carom_aabb box = box_at(&boxes, i);
             const btVector3 min = vector_of(box.min), max = vector_of(box.max);
             if (object.proxy == nullptr) {
                 void *const client =
@@ -129,4 +150,5 @@ constexpr peer_queries queries = {Bullet::prepare, Bullet::query_aabb, Bullet::r
 
 } // namespace
 
-const broadphase_peer bullet_peer = adapt<Bullet>("bullet", DOES_3D | KEEPS_STATE, &queries);
+const broadphase_peer bullet_peer =
+    adapt<Bullet>("bullet", DOES_3D | KEEPS_STATE | KEEPS_FAT_PAIRS, paddings, &queries);

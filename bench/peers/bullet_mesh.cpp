@@ -1,5 +1,5 @@
-// Bullet's btBvhTriangleMeshShape, with its quantised tree and no margin around the triangles.
-#include "peers/tree_peers.h"
+// Bullet's btBvhTriangleMeshShape, with no margin around the triangles.
+#include "peers/adapter.hpp"
 
 #include <BulletCollision/CollisionDispatch/btCollisionWorld.h>
 #include <BulletCollision/CollisionShapes/btBvhTriangleMeshShape.h>
@@ -29,13 +29,16 @@ btStridingMeshInterface *add_mesh(btTriangleIndexVertexArray &arrays, const tree
     return &arrays;
 }
 
+constexpr peer_setting nodes[] = {{"quantised nodes", {1}}, {"float nodes", {0}}, {}};
+
 // A quantised node has 21 bits for its triangle.
 struct Mesh {
     btTriangleIndexVertexArray arrays;
     btBvhTriangleMeshShape shape;
     btCollisionObject object;
 
-    explicit Mesh(const tree_input &input) : shape(add_mesh(arrays, input), input.count < 1U << 21) {
+    Mesh(const tree_input &input, bool quantised)
+        : shape(add_mesh(arrays, input), quantised && input.count < 1U << 21) {
         shape.setMargin(0);
         object.setCollisionShape(&shape);
     }
@@ -85,9 +88,12 @@ float sweep(void *tree, const tree_probe *probe) {
     return result.hasHit() ? result.m_closestHitFraction : INFINITY;
 }
 
-void *create(const tree_input *input) { return new Mesh(*input); }
-void destroy(void *mesh) { delete static_cast<Mesh *>(mesh); }
+void *create(const tree_input *input, const peer_setting *setting) { return new Mesh(*input, setting->values[0] != 0); }
 
 } // namespace
 
-const tree_peer bullet_mesh_peer = {"bullet", 1U << OF_TRIANGLES, create, destroy, {nullptr, nullptr, capsule, sweep}};
+const tree_peer bullet_mesh_peer = {{"bullet", TREE_PEER, nodes, nullptr},
+                                    1U << OF_TRIANGLES,
+                                    create,
+                                    destroy_peer<Mesh>,
+                                    {nullptr, nullptr, capsule, sweep}};

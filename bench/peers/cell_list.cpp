@@ -39,7 +39,7 @@ AVX2 std::pair<float, float> range_of(const float *values, uint32_t count) {
     return {*ends.first, *ends.second};
 }
 
-Grid plan_grid(const carom_spheres &spheres, float diameter) {
+Grid plan_grid(const carom_spheres &spheres, float diameter, int slices) {
     const std::array<const float *, 3> axes{spheres.x, spheres.y, spheres.z};
     Grid grid{};
     std::array<int, 3> widths{};
@@ -49,8 +49,7 @@ Grid plan_grid(const carom_spheres &spheres, float diameter) {
         grid.scale[k] = 0.999f / diameter;
         widths[k] = static_cast<int>((high - low) * grid.scale[k]) + 1;
     }
-    const double density = spheres.count / (static_cast<double>(widths[0]) * widths[1] * widths[2]);
-    grid.slices = density < 1.5 ? 1 : density < 7 ? 4 : 8;
+    grid.slices = slices;
     grid.scale[0] *= static_cast<float>(grid.slices);
     grid.row = (widths[0] + 2) * grid.slices;
     grid.layer = grid.row * (widths[1] + 2);
@@ -70,19 +69,19 @@ AVX2 void find_cells(Grid grid, const float *x, const float *y, const float *z, 
 
 class CellList {
   public:
-    CellList() {
+    CellList(const carom_geometries &set, const carom_geometries * /*other*/, const peer_setting &setting)
+        : spheres_(set.as.spheres), slices_(static_cast<int>(setting.values[0])) {
         for (uint32_t mask = 0; mask < packing_.size(); mask++)
             for (uint32_t bits = mask, at = 0; bits != 0; bits &= bits - 1)
                 packing_[mask][at++] = static_cast<uint32_t>(__builtin_ctz(bits));
     }
 
-    carom_pairs find(const carom_spheres &spheres) {
+    carom_pairs find() {
         found_ = 0;
-        if (spheres.count == 0) return {};
-        const float diameter = 2 * spheres.radius[0];
-        const Grid grid = plan_grid(spheres, diameter);
-        sort(grid, spheres);
-        search(grid, spheres.count, diameter);
+        const float diameter = 2 * spheres_.radius[0];
+        const Grid grid = plan_grid(spheres_, diameter, slices_);
+        sort(grid, spheres_);
+        search(grid, spheres_.count, diameter);
         return {pairs_.data(), found_};
     }
 
@@ -188,6 +187,8 @@ class CellList {
     }
 
     alignas(32) std::array<std::array<uint32_t, LANES>, 256> packing_{}; // the set lanes of each mask
+    carom_spheres spheres_;
+    int slices_;
     std::vector<uint32_t> starts_, cells_, ids_, hits_, owners_;
     std::vector<float> x_, y_, z_;
     std::vector<Point> points_;
@@ -199,6 +200,9 @@ bool has_avx2() {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
 }
 
+constexpr peer_setting slicings[] = {{"4 slices", {4}}, {"1 slice", {1}}, {"2 slices", {2}}, {"8 slices", {8}}, {}};
+
 } // namespace
 
-const particle_peer cell_list_peer = adapt_particles<CellList>("cell-list", has_avx2);
+const touching_peer cell_list_peer =
+    adapt_touching<CellList>({"cell-list", TOUCHING_PEER, slicings, has_avx2}, CAROM_SHAPE_SPHERE);

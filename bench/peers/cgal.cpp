@@ -5,6 +5,8 @@ namespace {
 
 class Cgal {
   public:
+    Cgal(const peer_setting *setting, bool /*single_use*/) : cutoff_(cutoff_of(*setting)) {}
+
     void update(const carom_bench_frame &boxes) { boxes.min[2] != nullptr ? find(boxes, solid_) : find(boxes, flat_); }
 
     const PairList &candidates() const { return pairs_; }
@@ -22,9 +24,10 @@ class Cgal {
         }
         pairs_.clear();
         const auto report = [this](const Item &a, const Item &b) { pairs_.push_back({a.index, b.index}); };
-        CGAL::box_self_intersection_d(items.begin(), items.end(), report, cutoff);
+        CGAL::box_self_intersection_d(items.begin(), items.end(), report, cutoff_);
     }
 
+    std::ptrdiff_t cutoff_;
     std::vector<Box<2>> flat_;
     std::vector<Box<3>> solid_;
     PairList pairs_;
@@ -32,4 +35,4 @@ class Cgal {
 
 } // namespace
 
-const broadphase_peer cgal_peer = adapt<Cgal>("cgal", DOES_2D | DOES_3D);
+const broadphase_peer cgal_peer = adapt<Cgal>("cgal", DOES_2D | DOES_3D, cutoffs);

@@ -7,7 +7,9 @@
 #include <CGAL/box_intersection_d.h>
 
 // Below this many boxes it scans instead of dividing. Its default, 10, is several times slower.
-constexpr std::ptrdiff_t cutoff = 300;
+constexpr peer_setting cutoffs[] = {{"cutoff 300", {300}}, {"cutoff 100", {100}}, {"cutoff 1000", {1000}}, {}};
+
+inline std::ptrdiff_t cutoff_of(const peer_setting &setting) { return static_cast<std::ptrdiff_t>(setting.values[0]); }
 
 // The interface that CGAL's Box_traits_d asks for, with the index as the id.
 template <int Dimensions>

@@ -1,8 +1,11 @@
-// CGAL's way to all touching triangles: box_intersection_d, and then do_intersect with exact predicates.
+// CGAL's way to all touching triangles: box_intersection_d, and then do_intersect with exact predicates. As in CGAL's
+// own mesh code, triangles that share a vertex are known by its number, and need no test.
 #include "peers/cgal_box.hpp"
-#include "peers/triangle_peers.h"
 
 #include <CGAL/Exact_predicates_inexact_constructions_kernel.h>
+
+#include <array>
+#include <map>
 
 namespace {
 
@@ -21,17 +24,25 @@ std::vector<Triangle> convert(const carom_triangles &set) {
 }
 
 // do_intersect is not defined for a triangle with no area.
-bool accepts(const carom_triangles *set) {
-    const std::vector<Triangle> triangles = convert(*set);
+bool accepts(const carom_geometries *set) {
+    const std::vector<Triangle> triangles = convert(set->as.triangles);
     return std::none_of(triangles.begin(), triangles.end(), [](const Triangle &one) { return one.is_degenerate(); });
 }
 
 class CgalTriangles {
   public:
-    CgalTriangles(const carom_triangles &a, const carom_triangles *b) : triangles_(convert(a)), first_of_b_(a.count) {
-        if (b == nullptr) return;
-        const std::vector<Triangle> more = convert(*b);
-        triangles_.insert(triangles_.end(), more.begin(), more.end());
+    CgalTriangles(const carom_geometries &a, const carom_geometries *b, const peer_setting &setting)
+        : triangles_(convert(a.as.triangles)), first_of_b_(a.as.triangles.count), cutoff_(cutoff_of(setting)) {
+        if (b != nullptr) {
+            const std::vector<Triangle> more = convert(b->as.triangles);
+            triangles_.insert(triangles_.end(), more.begin(), more.end());
+        }
+        std::map<CGAL::Epick::Point_3, uint32_t> numbers;
+        const auto number_of = [&numbers](const CGAL::Epick::Point_3 &vertex) {
+            return numbers.try_emplace(vertex, static_cast<uint32_t>(numbers.size())).first->second;
+        };
+        for (const Triangle &one : triangles_)
+            vertices_.push_back({number_of(one[0]), number_of(one[1]), number_of(one[2])});
     }
 
     carom_pairs find() {
@@ -40,17 +51,24 @@ class CgalTriangles {
         const bool between = first_of_b_ < triangles_.size();
         const auto test = [this, between](const Box<3> &p, const Box<3> &q) {
             const uint32_t a = std::min(p.index, q.index), b = std::max(p.index, q.index);
-            if (CGAL::do_intersect(triangles_[a], triangles_[b])) pairs_.push_back({a, between ? b - first_of_b_ : b});
+            if (share_a_vertex(vertices_[a], vertices_[b]) || CGAL::do_intersect(triangles_[a], triangles_[b]))
+                pairs_.push_back({a, between ? b - first_of_b_ : b});
         };
         const auto middle = boxes_.begin() + first_of_b_;
         if (between)
-            CGAL::box_intersection_d(boxes_.begin(), middle, middle, boxes_.end(), test, cutoff);
+            CGAL::box_intersection_d(boxes_.begin(), middle, middle, boxes_.end(), test, cutoff_);
         else
-            CGAL::box_self_intersection_d(boxes_.begin(), boxes_.end(), test, cutoff);
+            CGAL::box_self_intersection_d(boxes_.begin(), boxes_.end(), test, cutoff_);
         return view_of(pairs_);
     }
 
   private:
+    using Vertices = std::array<uint32_t, 3>;
+
+    static bool share_a_vertex(const Vertices &a, const Vertices &b) {
+        return std::find_first_of(a.begin(), a.end(), b.begin(), b.end()) != a.end();
+    }
+
     void bound_triangles() {
         boxes_.resize(triangles_.size());
         for (uint32_t i = 0; i < triangles_.size(); i++) {
@@ -64,15 +82,14 @@ class CgalTriangles {
     }
 
     std::vector<Triangle> triangles_;
+    std::vector<Vertices> vertices_;
     uint32_t first_of_b_;
+    std::ptrdiff_t cutoff_;
     std::vector<Box<3>> boxes_;
     PairList pairs_;
 };
 
-void *create(const carom_triangles *a, const carom_triangles *b) { return new CgalTriangles(*a, b); }
-void destroy(void *state) { delete static_cast<CgalTriangles *>(state); }
-carom_pairs find(void *state) { return static_cast<CgalTriangles *>(state)->find(); }
-
 } // namespace
 
-const triangle_peer cgal_triangle_peer = {"cgal", accepts, create, destroy, find};
+const touching_peer cgal_triangle_peer =
+    adapt_touching<CgalTriangles>({"cgal", TOUCHING_PEER, cutoffs, nullptr}, CAROM_SHAPE_TRIANGLE, accepts);

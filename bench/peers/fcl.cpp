@@ -24,7 +24,7 @@ struct Object final : fcl::CollisionObjectd {
 class Fcl {
   public:
     // Level 2 builds by Morton code, which is quicker. The default makes a better tree, which pays over many frames.
-    explicit Fcl(bool single_use) { tree_.tree_init_level = single_use ? 2 : 0; }
+    Fcl(const peer_setting * /*setting*/, bool single_use) { tree_.tree_init_level = single_use ? 2 : 0; }
 
     void update(const carom_bench_frame &boxes) {
         std::vector<fcl::CollisionObjectd *> added;
@@ -34,7 +34,7 @@ class Fcl {
         for (uint32_t i = 0; i < boxes.count; i++) {
             std::unique_ptr<Object> &object = objects_[boxes.handles[i]];
             if (!object) added.push_back((object = std::make_unique<Object>(shape_, boxes.handles[i])).get());
-            object->set(box_at(boxes, i));
+            object->set(box_at(&boxes, i));
         }
         if (added.size() < boxes.count) tree_.update();
         tree_.registerObjects(added);

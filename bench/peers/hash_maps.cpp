@@ -1,11 +1,13 @@
-// The pair cache that an engine would write: a hash map from each pair to the last frame that had it.
+// The pair cache that an engine would write: a hash map from each pair to the last frame that had it. This file is
+// built once for each map.
 #include "peers/adapter.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
-#ifdef BENCH_HAS_ABSL
+#ifdef BENCH_WITH_ABSEIL
 #include <absl/container/flat_hash_map.h>
+#else
+#include <unordered_map>
 #endif
 
 namespace {
@@ -48,15 +50,16 @@ class StampedPairs {
 template <typename Map>
 constexpr pair_cache_peer adapt_map(const char *name) noexcept {
     using Cache = StampedPairs<Map>;
-    return {name, [](size_t expected) -> void * { return new Cache(expected); },
-            [](void *state) { delete static_cast<Cache *>(state); },
+    return {{name, PAIR_CACHE_PEER, nullptr, nullptr},
+            [](size_t expected) -> void * { return new Cache(expected); },
+            destroy_peer<Cache>,
             [](void *state, carom_pairs now) { return static_cast<Cache *>(state)->update(now); }};
 }
 
 } // namespace
 
-const pair_cache_peer unordered_map_peer = adapt_map<std::unordered_map<uint64_t, uint32_t>>("unordered_map");
-
-#ifdef BENCH_HAS_ABSL
+#ifdef BENCH_WITH_ABSEIL
 const pair_cache_peer flat_hash_map_peer = adapt_map<absl::flat_hash_map<uint64_t, uint32_t>>("flat_hash_map");
+#else
+const pair_cache_peer unordered_map_peer = adapt_map<std::unordered_map<uint64_t, uint32_t>>("unordered_map");
 #endif

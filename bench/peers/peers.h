@@ -8,6 +8,41 @@
 
 CAROM_BEGIN
 
+typedef enum baseline_kind {
+    OWN_VARIANT,  /* carom used in another way, or a limit of the machine. Being slower than one is no loss */
+    INEXACT_LOOP, /* plain and auto */
+    BROADPHASE_PEER,
+    PAIR_CACHE_PEER,
+    TOUCHING_PEER,
+    TREE_PEER
+} baseline_kind;
+
+/* One way to set a peer up. Each row tries all that its peer has, and is timed with the quickest. */
+typedef struct peer_setting {
+    const char *name; /* as results show it; NULL ends a list */
+    float values[2];  /* for the peer to read */
+} peer_setting;
+
+/* Whatever runs in place of the library. It is the first member of each peer's struct, which kind names. */
+typedef struct baseline {
+    const char *name;
+    baseline_kind kind;
+    const peer_setting *settings; /* or NULL, which create then gets too */
+    bool (*runs_here)(void);      /* NULL if it runs on every CPU */
+} baseline;
+
+/* The peers of this build that this CPU runs, from index 0; then NULL. */
+const baseline *peer_at(uint32_t index);
+
+/* The libraries that this build lacks, with commas between. */
+extern const char missing_peers[];
+
+static inline carom_aabb box_at(const carom_bench_frame *boxes, uint32_t i) {
+    const carom_aabb box = {{boxes->min[0][i], boxes->min[1][i], boxes->min[2] ? boxes->min[2][i] : 0},
+                            {boxes->max[0][i], boxes->max[1][i], boxes->max[2] ? boxes->max[2][i] : 0}};
+    return box;
+}
+
 /* Questions to a peer's tree, after its last update. */
 typedef struct peer_queries {
     void (*prepare)(void *state);
@@ -16,9 +51,9 @@ typedef struct peer_queries {
 } peer_queries;
 
 typedef struct broadphase_peer {
-    const char *name;
-    uint32_t traits;                  /* carom_bench_peer_trait */
-    void *(*create)(bool single_use); /* true if it will probably get just one update */
+    baseline about;
+    uint32_t traits;                                               /* carom_bench_peer_trait */
+    void *(*create)(const peer_setting *setting, bool single_use); /* single_use: it will probably get one update */
     void (*destroy)(void *state);
 
     /* As update and pairs in carom_bench_peer.h. */
@@ -27,23 +62,76 @@ typedef struct broadphase_peer {
     const peer_queries *queries; /* or NULL */
 } broadphase_peer;
 
-static inline bool peer_keeps_state(const broadphase_peer *peer) {
-    return (peer->traits & CAROM_BENCH_PEER_KEEPS_STATE) != 0;
-}
+/* A trait beside those of carom_bench_peer_trait: it pads the boxes, and so lists pairs that do not overlap. */
+enum { PEER_KEEPS_FAT_PAIRS = 1 << 16 };
+
+/* Ends the target of the row in which a peer is also charged for making its answer exact. */
+#define EXACT_SUFFIX "-exact"
 
 typedef struct pair_cache_peer {
-    const char *name;
+    baseline about;
     void *(*create)(size_t expected_pairs);
     void (*destroy)(void *state);
     carom_events (*update)(void *state, carom_pairs now);
 } pair_cache_peer;
 
-/* Each list ends with NULL. */
-extern const broadphase_peer *const broadphase_peers[];
-extern const pair_cache_peer *const pair_cache_peers[];
+/* Finds the pairs of carom_broadphase_find_touching, in any order. The shapes are valid and 3D. Spheres have one radius
+ * and fill a compact region; their peers round, and so may differ from the library where spheres just touch. */
+typedef struct touching_peer {
+    baseline about;
+    carom_shape shape;
+
+    /* Not timed. b is NULL for the pairs within a, as it always is for spheres. Both outlive the state. */
+    void *(*create)(const carom_geometries *a, const carom_geometries *b, const peer_setting *setting);
+    void (*destroy)(void *state);
+    carom_pairs (*find)(void *state);
+    bool (*accepts)(const carom_geometries *shapes); /* NULL if it takes all */
+} touching_peer;
+
+typedef enum tree_content { OF_TRIANGLES, OF_SPHERES, OF_POINTS, OF_WORLD } tree_content;
+
+/* The arrays outlive the tree, and have a spare float at the end. */
+typedef struct tree_input {
+    tree_content content;
+    uint32_t count, vertex_count;
+    const float *vertices;   /* three floats each; for spheres and points four, of which the last is the radius */
+    const uint32_t *indices; /* three for each triangle */
+} tree_input;
+
+/* A ray; or a sphere of that radius, which moves or stretches from the origin by the direction; or only the origin. */
+typedef struct tree_probe {
+    carom_ray ray;
+    float radius;
+} tree_probe;
+
+enum { NEIGHBORS = 8 };
+
+/* The answer to each question is one number, which is infinite for a miss. */
+typedef enum tree_question {
+    ASK_CLOSEST, /* t */
+    ASK_ANY,     /* 0 */
+    ASK_CAPSULE, /* how many shapes touch it */
+    ASK_SWEEP,   /* t */
+    ASK_NEAREST, /* the distance of the last of the neighbours */
+    ASK_FRUSTUM, /* how many boxes are in view */
+    TREE_QUESTIONS
+} tree_question;
+
+typedef float tree_asker(void *tree, const tree_probe *probe);
+
+typedef struct tree_peer {
+    baseline about;
+    uint32_t contents; /* a bit for each tree_content that it takes */
+    void *(*create)(const tree_input *input, const peer_setting *setting); /* NULL if it fails */
+    void (*destroy)(void *tree);
+    tree_asker *ask[TREE_QUESTIONS]; /* NULL for those that it cannot answer */
+} tree_peer;
 
 extern const broadphase_peer sweep_peer, bullet_peer, cgal_peer, fcl_peer, box2d_peer;
 extern const pair_cache_peer unordered_map_peer, flat_hash_map_peer;
+extern const touching_peer cell_list_peer, nanoflann_peer, cgal_triangle_peer;
+extern const tree_peer embree_peer, embree_robust_peer, embree_low_peer, bullet_mesh_peer, nanoflann_tree_peer,
+    jolt_peer;
 
 CAROM_END
 

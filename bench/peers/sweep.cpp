@@ -7,10 +7,12 @@ namespace {
 
 class Sweep {
   public:
+    Sweep(const peer_setting * /*setting*/, bool /*single_use*/) {}
+
     void update(const carom_bench_frame &boxes) {
         entries_.resize(boxes.count);
         for (uint32_t i = 0; i < boxes.count; i++)
-            entries_[i] = {box_at(boxes, i), i};
+            entries_[i] = {box_at(&boxes, i), i};
         std::sort(entries_.begin(), entries_.end(), [](auto &a, auto &b) { return a.box.min[0] < b.box.min[0]; });
         pairs_.clear();
         for (auto first = entries_.begin(), end = entries_.end(); first != end; ++first) {

@@ -9,8 +9,8 @@ enum { MAX_NAME_LENGTH = 24 };
 
 static const carom_bench_peer *loaded;
 
-static void *create(bool single_use) {
-    (void)single_use;
+static void *create(const peer_setting *setting, bool single_use) {
+    (void)setting, (void)single_use;
     return loaded->create();
 }
 
@@ -28,8 +28,11 @@ static bool is_usable_name(const char *name) {
     if (!name || !*name || strlen(name) > MAX_NAME_LENGTH || name[strspn(name, letters)]) return false;
     for (size_t k = 0; k < COUNT_OF(reserved); k++)
         if (!strncmp(name, reserved[k], strlen(reserved[k]))) return false;
-    for (const broadphase_peer *const *peer = broadphase_peers; *peer; peer++)
-        if (!strcmp(name, (*peer)->name)) return false;
+    for (uint32_t i = 0; peer_at(i); i++) {
+        const size_t length = strlen(peer_at(i)->name);
+        if (peer_at(i)->kind != BROADPHASE_PEER || strncmp(name, peer_at(i)->name, length) != 0) continue;
+        if (!name[length] || !strcmp(name + length, EXACT_SUFFIX)) return false;
+    }
     return true;
 }
 
@@ -58,8 +61,10 @@ const broadphase_peer *user_peer_load(const char *path, failure *why) {
     }
     loaded = ((const carom_bench_peer *(*)(void))entry)();
     if (!check_peer(loaded, path, why)) return NULL;
-    adapted = (broadphase_peer){.name = loaded->name,
-                                .traits = loaded->traits,
+    /* Only a peer that keeps state has a use for padding. */
+    const uint32_t padding = loaded->traits & CAROM_BENCH_PEER_KEEPS_STATE ? PEER_KEEPS_FAT_PAIRS : 0;
+    adapted = (broadphase_peer){.about = {.name = loaded->name, .kind = BROADPHASE_PEER},
+                                .traits = loaded->traits | padding,
                                 .create = create,
                                 .destroy = loaded->destroy,
                                 .update = loaded->update,

@@ -195,7 +195,7 @@ const recipe everyday_recipes[] = {
     {"pruning", "the still boxes of Terdiman's \"Box pruning revisited\"", lay_out_pruning, .advance = NULL},
     {"churn", "particles, a tenth of them replaced each frame", generator_scatter_in_cube, .advance = advance_churn},
     {"movers", "1,000 particles among others that rest", generator_scatter_in_cube, generator_drift, .movers = 1000},
-    {"approach", "a sphere rises until it touches another", lay_out_approach, advance_approach, .spheres = true,
+    {"approach", "a sphere rises until it touches another", lay_out_approach, advance_approach, .shape = SHAPE_SPHERES,
      .count = 2},
     {0},
 };

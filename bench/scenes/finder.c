@@ -9,35 +9,7 @@ bool finder_start(finder *search, const carom_options *options, failure *why) {
 
 void finder_release(finder *search) {
     carom_broadphase_destroy(search->broadphase);
-    for (int axis = 0; axis < 3; axis++) {
-        free(search->bounds.min[axis]);
-        free(search->bounds.max[axis]);
-    }
     free(search->kept);
-}
-
-static bool view_as_geometries(const frame *shapes, carom_geometries *out, failure *why) {
-    if (shapes->shape == SHAPE_LINES)
-        return FAIL(why, "lines have no bounds, and nearly all of them meet; only 'run' takes a scene of lines");
-    *out = frame_geometries(shapes);
-    return true;
-}
-
-bool finder_candidates(finder *search, const frame *shapes, carom_pairs *out, failure *why) {
-    carom_geometries set;
-    if (!view_as_geometries(shapes, &set, why)) return false;
-    if (shapes->count > search->bounds_capacity) {
-        search->bounds_capacity = shapes->count;
-        for (int axis = 0; axis < 3; axis++) {
-            search->bounds.min[axis] = memory_resize(search->bounds.min[axis], shapes->count, sizeof(float));
-            search->bounds.max[axis] = memory_resize(search->bounds.max[axis], shapes->count, sizeof(float));
-        }
-    }
-    carom_aabb_arrays bounds = search->bounds;
-    if (shapes->dimensions == 2) bounds.min[2] = bounds.max[2] = NULL;
-    const carom_aabbs boxes = carom_aabb_arrays_view(&bounds, shapes->count);
-    return library_succeeded(carom_geometries_bounds(&set, &bounds), "carom_geometries_bounds", why) &&
-           library_succeeded(carom_broadphase_find(search->broadphase, &boxes, out), "carom_broadphase_find", why);
 }
 
 static void make_room(finder *search, size_t pairs) {
@@ -74,8 +46,7 @@ static bool find_mixed_pairs(finder *search, const frame *shapes, carom_pairs *o
 
 bool finder_pairs(finder *search, const frame *shapes, carom_pairs *out, failure *why) {
     if (shapes->shape == SHAPE_MIXED) return find_mixed_pairs(search, shapes, out, why);
-    carom_geometries set;
-    return view_as_geometries(shapes, &set, why) &&
-           library_succeeded(carom_broadphase_find_touching(search->broadphase, &set, NULL, out),
+    const carom_geometries set = frame_geometries(shapes);
+    return library_succeeded(carom_broadphase_find_touching(search->broadphase, &set, NULL, out),
                              "carom_broadphase_find_touching", why);
 }

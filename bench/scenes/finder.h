@@ -7,9 +7,7 @@
 
 typedef struct finder {
     carom_broadphase *broadphase;
-    carom_aabb_arrays bounds;
-    uint32_t bounds_capacity;
-    carom_pair *kept;
+    carom_pair *kept; /* the pairs of a mixed frame */
     size_t kept_capacity;
 } finder;
 
@@ -17,12 +15,7 @@ typedef struct finder {
 bool finder_start(finder *search, const carom_options *options, failure *why);
 void finder_release(finder *search);
 
-/* Each result lives until the next call. Lines have no bounds, and are refused. */
-
-/* Pairs of indices whose bounds overlap, in a frame that is not mixed. */
-bool finder_candidates(finder *search, const frame *shapes, carom_pairs *out, failure *why);
-
-/* Pairs of indices whose shapes touch. */
+/* Pairs of indices whose shapes touch, in a frame of anything but lines. They live until the next call. */
 bool finder_pairs(finder *search, const frame *shapes, carom_pairs *out, failure *why);
 
 #endif

@@ -4,25 +4,6 @@
 
 #include <string.h>
 
-const recipe *recipe_at(uint32_t index) {
-    const recipe *const tables[] = {everyday_recipes, hard_recipes};
-    for (size_t table = 0; table < 2; table++)
-        for (const recipe *entry = tables[table]; entry->name; entry++)
-            if (index-- == 0) return entry;
-    return NULL;
-}
-
-const recipe *recipe_find(const char *name, uint32_t *dimensions) {
-    for (uint32_t i = 0; recipe_at(i); i++) {
-        const recipe *entry = recipe_at(i);
-        const size_t length = strlen(entry->name);
-        if (strncmp(name, entry->name, length) != 0) continue;
-        *dimensions = name[length] ? 2 : 3;
-        if (!name[length] || (!entry->only_3d && !strcmp(name + length, "-2d"))) return entry;
-    }
-    return NULL;
-}
-
 /* The last bit of cbrt differs between C libraries. Newton's steps from a power of two do not. */
 static double cube_root(double value) {
     int exponent;
@@ -98,7 +79,7 @@ generator *generator_create(const recipe *chosen, shape_kind shape, uint32_t dim
     generator *scene = memory_allocate(1, sizeof *scene);
     *scene = (generator){.recipe = chosen, .shape = shape, .dimensions = dimensions, .count = count, .seed = seed};
     scene->side = generator_side(dimensions, count);
-    scene->bodies = memory_allocate(count, sizeof(body));
+    if (chosen->lay_out) scene->bodies = memory_allocate(count, sizeof(body));
     scene->ids = memory_allocate(count, sizeof(uint32_t));
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
         if (frame_column_name(shape, dimensions, column))
@@ -138,6 +119,19 @@ static void write_sphere(const generator *scene, uint32_t i) {
     scene->columns[3][i] = (float)(mean > 2 * least ? 2 * least : mean);
 }
 
+static void make_still_shapes(generator *scene) {
+    const double side = generator_root(scene, scene->recipe->volume * scene->count);
+    scene->random.counter = scene->seed + 1;
+    for (uint32_t i = 0; i < scene->count; i++) {
+        float fields[MOST_SHAPE_FIELDS] = {0};
+        for (int k = 0; k < 3; k++)
+            fields[k] = random_float(&scene->random, 0, side);
+        scene->recipe->make(&scene->random, i, scene->count, fields);
+        for (int k = 0; k < MOST_SHAPE_FIELDS; k++)
+            if (scene->columns[k]) scene->columns[k][i] = fields[k];
+    }
+}
+
 frame generator_next(generator *scene, double seconds) {
     frame shapes = {.shape = scene->shape,
                     .dimensions = scene->dimensions,
@@ -148,13 +142,13 @@ frame generator_next(generator *scene, double seconds) {
         scene->random.counter = scene->seed;
         for (uint32_t i = 0; i < scene->count; i++)
             scene->ids[i] = i;
-        scene->recipe->lay_out(scene);
+        (scene->recipe->make ? make_still_shapes : scene->recipe->lay_out)(scene);
         shapes.changed = scene->count;
     } else if (scene->recipe->advance) {
         scene->recipe->advance(scene, seconds);
         shapes.changed = count_movers(scene);
     }
-    for (uint32_t i = 0; i < shapes.changed; i++)
+    for (uint32_t i = 0; i < shapes.changed && scene->bodies; i++)
         (scene->shape == SHAPE_BOXES ? write_box : write_sphere)(scene, i);
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
         shapes.columns[column] = scene->columns[column];

@@ -1,11 +1,9 @@
-/* Generated scenes: bodies that a recipe lays out and moves. They are the same on every platform, because they use
- * only integers and the operations that IEEE 754 rounds exactly. */
+/* Makes the frames of a recipe: bodies that it lays out and moves, or still shapes. */
 #ifndef BENCH_GENERATOR_H
 #define BENCH_GENERATOR_H
 
-#include "scenes/frame.h"
 #include "scenes/motion.h"
-#include "scenes/random.h"
+#include "scenes/registry.h"
 
 typedef struct body {
     motion axes[3]; /* of its centre */
@@ -13,20 +11,7 @@ typedef struct body {
     float low[3]; /* with the generator's span, the region in which the centre stays */
 } body;
 
-typedef struct generator generator;
-
-typedef struct recipe {
-    const char *name, *summary;
-    void (*lay_out)(generator *scene);
-    void (*advance)(generator *scene, double seconds); /* NULL for a still scene */
-    bool hard;                                         /* made to find a broadphase's weak spots */
-    bool only_3d;                                      /* it has no flat form */
-    bool spheres;                                      /* by default */
-    uint32_t count;                                    /* if it cannot be chosen */
-    uint32_t movers;                                   /* if only the first few bodies ever change */
-} recipe;
-
-struct generator {
+typedef struct generator {
     const recipe *recipe;
     shape_kind shape;
     uint32_t dimensions, count, seed;
@@ -37,13 +22,7 @@ struct generator {
     body *bodies;
     uint32_t *ids;
     float *columns[FRAME_COLUMNS];
-};
-
-/* All recipes, from index 0; then NULL. */
-const recipe *recipe_at(uint32_t index);
-
-/* NULL if there is none. A name that ends in "-2d" gives 2 dimensions. */
-const recipe *recipe_find(const char *name, uint32_t *dimensions);
+} generator;
 
 generator *generator_create(const recipe *chosen, shape_kind shape, uint32_t dimensions, uint32_t count, uint32_t seed);
 void generator_destroy(generator *scene);
@@ -53,8 +32,7 @@ frame generator_next(generator *scene, double seconds);
 /* Of the cube, or square, in which that many of the usual boxes make about one pair each. */
 double generator_side(uint32_t dimensions, uint32_t count);
 
-/* For recipes. Each table ends with a NULL name. */
-extern const recipe everyday_recipes[], hard_recipes[];
+/* The rest is for recipes. */
 
 /* Its dimensions, in a form from which an analyser sees that they index no array of three past its end. */
 static inline uint32_t generator_axes(const generator *scene) { return scene->dimensions == 2 ? 2 : 3; }

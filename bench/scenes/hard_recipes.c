@@ -101,6 +101,6 @@ const recipe hard_recipes[] = {
     {"sheets", "uniform, with the last 0.8 % world-sized sheets", lay_out_sheets, generator_drift, .hard = true},
     {"row-x", "separate boxes in a row along x", lay_out_row_x, .hard = true},
     {"row-y", "the same along y", lay_out_row_y, .hard = true},
-    {"row-z", "the same along z", lay_out_row_z, .hard = true, .only_3d = true},
+    {"row-z", "the same along z", lay_out_row_z, .hard = true, .forms = ONLY_3D},
     {0},
 };

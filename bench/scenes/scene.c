@@ -40,7 +40,7 @@ void scene_options(scene_request *request, option options[SCENE_OPTION_COUNT]) {
 
 bool scene_is_generated(const char *name) {
     uint32_t dimensions;
-    return recipe_find(name, &dimensions) != NULL;
+    return recipe_find(FAMILY_BODIES, name, &dimensions) != NULL;
 }
 
 bool scene_check_frame_rate(double frame_rate, failure *why) {
@@ -48,11 +48,10 @@ bool scene_check_frame_rate(double frame_rate, failure *why) {
            FAIL(why, "--frame-rate is from 0.001 to 1000000");
 }
 
-static bool open_generated(scene *source, const scene_request *request, failure *why) {
+static bool open_generated(scene *source, const recipe *chosen, const scene_request *request, failure *why) {
     scene_facts *facts = &source->facts;
-    const recipe *chosen = recipe_find(request->name, &facts->dimensions);
     facts->generated = true;
-    facts->shape = chosen->spheres ? SHAPE_SPHERES : SHAPE_BOXES;
+    facts->shape = chosen->shape;
     if (request->shape) {
         facts->shape = strcmp(request->shape, "spheres") ? SHAPE_BOXES : SHAPE_SPHERES;
         if (strcmp(request->shape, shape_name(facts->shape)) != 0)
@@ -63,6 +62,7 @@ static bool open_generated(scene *source, const scene_request *request, failure 
     facts->frames = request->frames ? request->frames : 1;
     facts->max_count = request->count ? request->count : SCENE_DEFAULT_COUNT;
     if (chosen->count) facts->max_count = chosen->count;
+    if (chosen->round_count) facts->max_count = chosen->round_count(facts->max_count);
     source->frame_seconds = 1 / (request->frame_rate != 0 ? request->frame_rate : 60);
     source->generated = generator_create(chosen, facts->shape, facts->dimensions, facts->max_count, request->seed);
     return true;
@@ -186,7 +186,8 @@ scene *scene_open(const scene_request *request, failure *why) {
     source->facts.name = source->name =
         memory_copy_text(is_stdin(request->name) ? "stdin" : without_folders(request->name));
     memset(source->facts.collide, 0xff, sizeof source->facts.collide);
-    if ((scene_is_generated(request->name) ? open_generated : open_file)(source, request, why)) return source;
+    const recipe *const chosen = recipe_find(request->family, request->name, &source->facts.dimensions);
+    if (chosen ? open_generated(source, chosen, request, why) : open_file(source, request, why)) return source;
     scene_close(source);
     return NULL;
 }

@@ -10,7 +10,7 @@
 
 #include "common/arguments.h"
 #include "common/failure.h"
-#include "scenes/frame.h"
+#include "scenes/registry.h"
 
 #define SCENE_MAX_COUNT (UINT32_C(1) << 26)
 #define SCENE_MAX_FRAMES UINT32_C(100000000)
@@ -18,13 +18,14 @@
 
 /* A zero field means the default. */
 typedef struct scene_request {
-    const char *name;  /* a generated scene, with "-2d" for its flat form; anything else is a path */
-    uint32_t frames;   /* at most this many; by default 1 of a generated scene, and all of a file */
-    uint32_t count;    /* this and the rest apply to generated scenes only, but a mesh also takes shape */
-    uint32_t seed;     /* default 0 */
-    const char *shape; /* "boxes" or "spheres"; by default the scene's own, which is boxes for all but approach.
-                        * For a mesh, "triangles"; by default "boxes", one around each triangle */
-    double frame_rate; /* per second; default 60 */
+    const char *name;    /* a generated scene, with "-2d" for its flat form; anything else is a path */
+    uint32_t frames;     /* at most this many; by default 1 of a generated scene, and all of a file */
+    uint32_t count;      /* this and the rest apply to generated scenes only, but a mesh also takes shape */
+    uint32_t seed;       /* default 0 */
+    const char *shape;   /* "boxes" or "spheres"; by default the scene's own, which is boxes for all but approach.
+                          * For a mesh, "triangles"; by default "boxes", one around each triangle */
+    double frame_rate;   /* per second; default 60 */
+    scene_family family; /* in which to look for the name; by default the bodies */
 } scene_request;
 
 /* The options --count, --frames, --seed, --shape and --frame-rate, which fill request. */

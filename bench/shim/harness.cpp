@@ -264,7 +264,9 @@ void harness_run(FILE *out) {
     writer->SetOutputStream(&text);
     writer->SetErrorStream(&text);
     Relay file(writer.get(), flag("out_format", "json"));
-    Relay display(has_flag("format") ? benchmark::CreateDefaultDisplayReporter() : nullptr, flag("format", ""));
+    // Up to version 1.9.5 this is a plain pointer that Google Benchmark keeps, and after that a unique_ptr.
+    const auto shown = benchmark::CreateDefaultDisplayReporter();
+    Relay display(has_flag("format") ? &*shown : nullptr, flag("format", ""));
     benchmark::RunSpecifiedBenchmarks(&display, out != nullptr ? &file : nullptr, ".");
     benchmark::Shutdown();
     if (out != nullptr) std::fputs(text.str().c_str(), out);

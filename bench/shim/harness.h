@@ -19,7 +19,7 @@ typedef struct measurement {
     double nanoseconds;  /* these three are for one iteration */
     double items, bytes; /* bytes may be 0 */
     double spread;       /* over the repetitions: the range of the middle half of their times, over the median */
-    char label[32];
+    char label[96];
     uint32_t counter_count;
     counter counters[MAX_COUNTERS];
 } measurement;

@@ -1,5 +1,4 @@
 /* Two loops that never change and do not use the library. They show how fast the machine was during a run. */
-#include "common/stopwatch.h"
 #include "suites/suite.h"
 
 #include <string.h>
@@ -26,34 +25,34 @@ static uint64_t spin_wide(uint64_t value) {
     return a + b + c + d;
 }
 
-static uint64_t run_loop(const row *self, uint64_t value) {
-    return strcmp(self->scene, "wide") == 0 ? spin_wide(value) : spin(value);
-}
+typedef struct calibration_trial {
+    trial base;
+    uint64_t value;
+} calibration_trial;
 
-static bool solve(const row *self, answer *out, failure *why) {
-    (void)why;
-    out->digest = run_loop(self, 0);
+static bool step(void *state) {
+    calibration_trial *const run = state;
+    run->value = strcmp(run->base.row->scene, "wide") == 0 ? spin_wide(run->value) : spin(run->value);
     return true;
 }
 
-static bool measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
-    (void)why;
-    volatile uint64_t value = 0;
-    const stopwatch watch = stopwatch_start();
-    for (uint64_t i = 0; i < iterations; i++)
-        value = run_loop(self, value);
-    out->nanoseconds = (double)stopwatch_read(watch) / (double)iterations;
-    out->items = 1;
+static bool solve(void *state, answer *out) {
+    step(state);
+    out->digest = ((const calibration_trial *)state)->value;
     return true;
 }
 
-static void plan(const run_settings *settings, row_list *rows) {
-    static const row_methods methods = {solve, measure};
+static void plan(const run_settings *settings, row_list *rows, row model) {
     (void)settings;
-    row model = {.function = "calibration", .scene = "fixed", .count = 1, .methods = &methods, .brief = true};
+    model.function = "calibration";
+    model.count = 1;
+    model.brief = true;
+    row_set_scene(&model, "fixed", 3);
     rows_add(rows, &model, "scalar");
     row_set_scene(&model, "wide", 3);
     rows_add(rows, &model, "scalar");
 }
 
-const suite calibration_suite = {plan, NULL};
+static const trial_kind kind = {sizeof(calibration_trial), .step = step, .solve = solve};
+
+const suite calibration_suite = {&kind, .plan = plan};

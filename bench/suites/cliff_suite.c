@@ -1,59 +1,59 @@
 /* Patterns of use that could be cliffs for the world, each beside the usual cost that it is measured against. */
-#include "scenes/finder.h"
-#include "suites/cliff_stage.h"
-#include "suites/summary.h"
+#include "scenes/cliff_stage.h"
+#include "suites/suite.h"
 
 #include <math.h>
 
 /* Every scene divides its objects into a few hundred parts. */
 enum { FEWEST_OBJECTS = 1000 };
 
-static bool play(const row *self, answer *events, cliff_costs *out, failure *why) {
-    const cliff_scene *const chosen = self->subject;
-    cliff_stage stage = {.options = self->threads, .count = self->count, .events = events};
-    *out = chosen->play(&stage, chosen->variant);
-    stage_release(&stage);
-    return library_succeeded(stage.status, chosen->name, why);
+typedef struct cliff_trial {
+    trial base;
+    answer *events; /* or NULL */
+    bool played;
+    cliff_costs costs;
+} cliff_trial;
+
+/* A pattern is long, and has its own medians, so it is played once however many iterations are asked for. */
+static bool step(void *state) {
+    cliff_trial *const run = state;
+    const row *const self = run->base.row;
+    if (run->played) return true;
+    cliff_stage stage = {
+        .options = self->threads, .count = self->count, .memory = &run->base.memory, .events = run->events};
+    run->costs = self->recipe->play(&stage, self->recipe->variant);
+    run->played = true;
+    while (stage.world_count > 0)
+        carom_world_destroy(stage.worlds[--stage.world_count]);
+    return library_succeeded(stage.status, self->scene, run->base.why);
 }
 
-static bool solve(const row *self, answer *out, failure *why) { return play(self, out, &(cliff_costs){0, 0}, why); }
+static bool solve(void *state, answer *out) {
+    ((cliff_trial *)state)->events = out;
+    return step(state);
+}
 
-/* A scene is long, and has its own medians, so it is played once however many iterations are asked for. */
-static bool measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
-    (void)iterations;
-    cliff_costs costs;
-    if (!play(self, NULL, &costs, why)) return false;
+static void report(void *state, measurement *out) {
+    const cliff_costs costs = ((const cliff_trial *)state)->costs;
     out->nanoseconds = fmax(costs.cost, 1);
-    out->items = self->count;
     measurement_count(out, "usual_ns", costs.usual);
     measurement_count(out, "over_usual", costs.cost / fmax(costs.usual, 1));
-    return true;
 }
 
-static const row_methods methods = {solve, measure};
-
 /* Only the best target is timed. */
-static void plan(const run_settings *settings, row_list *rows) {
-    row model = {.function = "world_cliff", .methods = &methods, .min_iterations = 1};
-    for (uint32_t i = 0; carom_target_at(i); i++)
-        model.library_target = carom_target_at(i);
-    for (const cliff_scene *chosen = cliff_scenes; chosen->name; chosen++) {
-        const count_choices counts = {{chosen->count}, {chosen->count}, FEWEST_OBJECTS};
-        model.subject = chosen;
+static void plan(const run_settings *settings, row_list *rows, row model) {
+    model.function = "world_cliff";
+    model.library_target = widest_target();
+    for (uint32_t cursor = 0; next_scene(FAMILY_PATTERNS, &cursor, &model);) {
+        const count_choices counts = {model.recipe->count, {model.recipe->count}, FEWEST_OBJECTS};
         model.count = settings_count(settings, &counts, 0);
-        row_set_scene(&model, chosen->name, 3);
         if (settings_want_scene(settings, &model, false) && model.count >= FEWEST_OBJECTS)
             rows_add(rows, &model, "%s", model.library_target);
     }
 }
 
-static void print(const run_settings *settings, const row_list *rows) {
-    static const figure figures[] = {
-        {"usual", .counter = "usual_ns", .scale = 1e-3},
-        {"cost/usual", .counter = "over_usual", .scale = 1},
-    };
-    summary_print_targets(rows, &methods, "World cliffs: microseconds", MICROSECONDS);
-    summary_print_figures(settings, rows, &methods, "World cliffs: beside the usual cost", figures, COUNT_OF(figures));
-}
+static const trial_kind kind = {sizeof(cliff_trial), .step = step, .solve = solve, .report = report};
+static const figure ratios[] = {
+    {"usual", .counter = "usual_ns", .scale = 1e-3}, {"cost/usual", .counter = "over_usual"}, {0}};
 
-const suite cliff_suite = {plan, print};
+const suite cliff_suite = {&kind, plan, NULL, "World cliffs", "microseconds", MICROSECONDS, .ratios = ratios};

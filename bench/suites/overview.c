@@ -6,14 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The target that a program gets by default, whether or not it turned out the fastest. */
-static const char *widest_target(void) {
-    uint32_t last = 0;
-    while (carom_target_at(last + 1))
-        last++;
-    return carom_target_at(last);
-}
-
 static bool is_on_widest(const row *self) { return row_time(self) > 0 && !strcmp(self->target, widest_target()); }
 
 static void print_titled_kernels(const row_list *rows) {
@@ -42,7 +34,7 @@ static void print_other_kernels(const row_list *rows) {
     uint32_t count = 0, losses = 0;
     for (const row *self = rows->items; self < rows->items + rows->count; self++) {
         if (self->title || !is_on_widest(self)) continue;
-        const double speedup = summary_speedup(rows, self, "plain");
+        const double speedup = row_time(rows_find(rows, self, "plain")) / row_time(self);
         if (isnan(speedup)) continue;
         count++;
         losses += speedup < 1;

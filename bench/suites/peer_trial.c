@@ -1,21 +1,47 @@
 #include "suites/peer_trial.h"
 
-#include "common/memory.h"
-#include "common/stopwatch.h"
 #include "scenes/finder.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+/* A peer that keeps state pays in bursts, so its mean takes this many frames. */
+enum { MIN_BURSTY_FRAMES = 30 };
+
+/* name is what the library's pairs call the box: the world gives its id, and the broadphase its index. */
+typedef struct named_box {
+    carom_aabb box;
+    uint32_t name;
+} named_box;
+
+static bool keeps_state(const broadphase_peer *peer) { return (peer->traits & CAROM_BENCH_PEER_KEEPS_STATE) != 0; }
+
+static bool replaces_world(const row *self) { return self->suite == &world_suite; }
+
+static bool start(void *state) {
+    peer_trial *const run = state;
+    const row *const self = run->base.row;
+    run->peer = (const broadphase_peer *)self->baseline;
+    run->state = run->peer->create(self->setting, false);
+    run->objects = handle_map_make(self->count);
+    run->by_handle = pool_allocate(&run->base.memory, handle_limit_for(self->count), sizeof *run->by_handle);
+    return library_succeeded(carom_pair_cache_create(NULL, &run->cache), "carom_pair_cache_create", run->base.why);
+}
+
+static void finish(void *state) {
+    peer_trial *const run = state;
+    run->peer->destroy(run->state);
+    handle_map_release(&run->objects);
+    carom_pair_cache_destroy(run->cache);
+    free(run->overlapping);
+}
 
 /* Whether most of a sample of the boxes have left their last places altogether. */
 static bool boxes_jumped(peer_trial *run, const carom_bench_frame *boxes) {
     uint32_t jumps = 0;
     for (uint32_t k = 0; k < WATCHED_BOXES && boxes->count; k++) {
         const uint32_t i = k * (boxes->count / WATCHED_BOXES);
-        carom_aabb now = {{0}, {0}};
-        for (int axis = 0; axis < 3 && boxes->min[axis]; axis++) {
-            now.min[axis] = boxes->min[axis][i];
-            now.max[axis] = boxes->max[axis][i];
-        }
+        const carom_aabb now = box_at(boxes, i);
         jumps += run->watched_handles[k] == boxes->handles[i] && !carom_aabb_overlaps(now, run->watched[k]);
         run->watched_handles[k] = boxes->handles[i];
         run->watched[k] = now;
@@ -23,16 +49,16 @@ static bool boxes_jumped(peer_trial *run, const carom_bench_frame *boxes) {
     return jumps > WATCHED_BOXES / 2;
 }
 
-static carom_bench_frame present_frame(peer_trial *run, bool keeps_state) {
-    const float *const *const fields = run->shapes.columns;
+static carom_bench_frame present_frame(peer_trial *run) {
+    const float *const *const fields = run->base.shapes.columns;
     handle_map *const objects = &run->objects;
-    if (keeps_state) {
-        handle_map_follow(objects, &run->shapes);
+    if (keeps_state(run->peer)) {
+        handle_map_follow(objects, &run->base.shapes);
     } else {
-        for (; objects->limit < run->shapes.count; objects->limit++)
+        for (; objects->limit < run->base.shapes.count; objects->limit++)
             objects->handles[objects->limit] = objects->indices[objects->limit] = objects->limit;
     }
-    return (carom_bench_frame){run->shapes.count,
+    return (carom_bench_frame){run->base.shapes.count,
                                {fields[0], fields[1], fields[2]},
                                {fields[3], fields[4], fields[5]},
                                objects->handles,
@@ -41,107 +67,102 @@ static carom_bench_frame present_frame(peer_trial *run, bool keeps_state) {
                                objects->removed_count};
 }
 
-/* Times one frame. A peer that keeps state is rebuilt when the scene restarts, and after a teleport, where a rebuild is
- * quicker than an update. It is also rebuilt for each frame of a still scene, whose job is to find the pairs of a new
- * set of boxes: an update would have nothing to do. */
-static uint64_t step(peer_trial *run) {
-    run->shapes = frame_loop_next(&run->loop);
-    const bool keeps_state = peer_keeps_state(run->peer);
-    carom_bench_frame boxes = present_frame(run, keeps_state);
-    const bool unrelated = boxes_jumped(run, &boxes) || run->shapes.changed == 0;
-    if (keeps_state && (unrelated || run->loop.restarted)) {
-        boxes.removed_count = 0;
+/* A peer that keeps state is rebuilt when the scene restarts, and after a teleport, where a rebuild is quicker than an
+ * update. In place of the broadphase it is also rebuilt for each frame of a still scene, whose job is to find the pairs
+ * of a new set of boxes: an update would have nothing to do. As for the world, loading is timed only if that is all. */
+static bool prepare(void *state) {
+    peer_trial *const run = state;
+    trial *const base = &run->base;
+    if (!trial_next_frame(base)) return false;
+    const bool loads = base->restarted && scene_describe(base->source)->frames > 1;
+    base->untimed = loads && replaces_world(base->row);
+    run->boxes = present_frame(run);
+    const bool jumped = boxes_jumped(run, &run->boxes),
+               is_new_set = base->shapes.changed == 0 && !replaces_world(base->row);
+    if (keeps_state(run->peer) && (jumped || is_new_set || base->restarted)) {
+        run->boxes.removed_count = 0;
         run->peer->destroy(run->state);
-        run->state = run->peer->create(!run->loop.restarted || scene_describe(run->loop.source)->frames == 1);
+        run->state = run->peer->create(base->row->setting, !loads);
     }
-    const stopwatch watch = stopwatch_start();
-    run->peer->update(run->state, &boxes);
-    return stopwatch_read(watch);
-}
-
-bool peer_trial_start(peer_trial *run, const row *self, failure *why) {
-    *run = (peer_trial){.peer = self->baseline};
-    if (!frame_loop_open(&run->loop, self, why)) return false;
-    run->objects = handle_map_make(scene_describe(run->loop.source)->max_count);
-    run->state = run->peer->create(false);
-    for (int i = 0; i < CHECKED_FRAMES; i++)
-        step(run);
     return true;
 }
 
-void peer_trial_finish(peer_trial *run) {
-    run->peer->destroy(run->state);
-    handle_map_release(&run->objects);
-    frame_loop_close(&run->loop);
+/* It has no branch, since no predictor could tell a false pair from a true one. */
+static int boxes_overlap(const carom_aabb *a, const carom_aabb *b) {
+    int overlap = 1;
+    for (int axis = 0; axis < 3; axis++)
+        overlap &= (a->min[axis] <= b->max[axis]) & (b->min[axis] <= a->max[axis]);
+    return overlap;
 }
 
-static bool boxes_overlap(const carom_aabbs *boxes, carom_pair pair) {
-    for (int axis = 0; axis < 3 && boxes->min[axis]; axis++)
-        if (boxes->min[axis][pair.a] > boxes->max[axis][pair.b] || boxes->min[axis][pair.b] > boxes->max[axis][pair.a])
-            return false;
-    return true;
-}
-
-/* A peer may still list the pairs of objects that have gone. */
-static uint32_t index_of(const peer_trial *run, uint32_t handle) {
-    return handle < run->objects.limit ? run->objects.indices[handle] : NO_INDEX;
-}
-
-/* Of the overlapping pairs among the candidates of the last update. */
-static uint64_t digest_found(const peer_trial *run) {
-    const carom_aabbs boxes = frame_aabbs(&run->shapes);
+/* The candidates of the last update whose boxes overlap. A peer may still list the pairs of objects that have gone. */
+static carom_pairs drop_false_pairs(peer_trial *run) {
+    const carom_bench_frame *const boxes = &run->boxes;
+    const uint32_t *const ids = replaces_world(run->base.row) ? run->base.shapes.ids : NULL;
+    named_box *const by_handle = run->by_handle;
+    for (uint32_t handle = 0; handle < boxes->handle_limit; handle++) {
+        const uint32_t i = run->objects.indices[handle];
+        by_handle[handle] =
+            i < boxes->count ? (named_box){box_at(boxes, i), ids ? ids[i] : i} : (named_box){.box.min = {NAN}};
+    }
     const carom_pairs candidates = run->peer->candidates(run->state);
-    carom_pair *pairs = memory_allocate(candidates.count, sizeof *pairs);
-    size_t live = 0, count = 0;
+    if (candidates.count > run->overlapping_capacity) {
+        run->overlapping_capacity = 2 * candidates.count;
+        run->overlapping = memory_resize(run->overlapping, run->overlapping_capacity, sizeof(carom_pair));
+    }
+    size_t count = 0;
     for (size_t i = 0; i < candidates.count; i++) {
-        const uint32_t a = index_of(run, candidates.items[i].a), b = index_of(run, candidates.items[i].b);
-        if (a != b && a < boxes.count && b < boxes.count)
-            pairs[live++] = a < b ? (carom_pair){a, b} : (carom_pair){b, a};
+        if (candidates.items[i].a >= boxes->handle_limit || candidates.items[i].b >= boxes->handle_limit) continue;
+        const named_box *const a = &by_handle[candidates.items[i].a], *const b = &by_handle[candidates.items[i].b];
+        run->overlapping[count] = (carom_pair){a->name, b->name};
+        count += (size_t)boxes_overlap(&a->box, &b->box);
     }
-    carom_pairs_sort(pairs, live);
-    for (size_t i = 0; i < live; i++) {
-        const bool repeats = count && pairs[count - 1].a == pairs[i].a && pairs[count - 1].b == pairs[i].b;
-        if (!repeats && boxes_overlap(&boxes, pairs[i])) pairs[count++] = pairs[i];
-    }
-    const uint64_t digest = carom_pairs_digest((carom_pairs){pairs, count});
-    free(pairs);
-    return digest;
+    return (carom_pairs){run->overlapping, count};
 }
 
-/* A row's answer is that of one early frame, but a peer may go wrong only when objects come or go. */
-static bool agrees_in_every_frame(peer_trial *run, failure *why) {
+/* The library's pair cache makes the events. It also drops repeats, and puts the lower name of each pair first. */
+static bool make_events(peer_trial *run) {
+    return library_succeeded(carom_pair_cache_update(run->cache, drop_false_pairs(run), &run->events),
+                             "carom_pair_cache_update", run->base.why);
+}
+
+static bool step(void *state) {
+    peer_trial *const run = state;
+    run->peer->update(run->state, &run->boxes);
+    if (!run->base.row->made_exact) return true;
+    if (replaces_world(run->base.row)) return make_events(run);
+    drop_false_pairs(run);
+    return true;
+}
+
+/* A row's answer is that of one frame, but a peer may go wrong only when objects come or go. */
+static bool agrees_in_every_frame(peer_trial *run) {
+    trial *const base = &run->base;
     finder search;
-    bool going = finder_start(&search, NULL, why);
-    for (uint32_t left = scene_describe(run->loop.source)->frames; left > 0 && going; left--) {
+    bool going = finder_start(&search, NULL, base->why);
+    for (uint32_t left = scene_describe(base->source)->frames; left > 0 && going; left--) {
         carom_pairs pairs;
-        step(run);
-        going = finder_pairs(&search, &run->shapes, &pairs, why) &&
-                (digest_found(run) == carom_pairs_digest(pairs) ||
-                 FAIL(why, "in frame %" PRIu32 " it finds other pairs than the library", run->shapes.number));
+        going = trial_iterate(base, 1) && make_events(run) && finder_pairs(&search, &base->shapes, &pairs, base->why) &&
+                (digest_touching(&run->events) == carom_pairs_digest(pairs) ||
+                 FAIL(base->why, "in frame %" PRIu32 " it finds other pairs than the library", base->shapes.number));
     }
     finder_release(&search);
     return going;
 }
 
-bool peer_solve(const row *self, answer *out, failure *why) {
-    peer_trial run;
-    if (!peer_trial_start(&run, self, why)) return false;
-    out->digest = digest_found(&run);
-    const bool agrees = !self->file || agrees_in_every_frame(&run, why);
-    peer_trial_finish(&run);
-    return agrees;
+/* The world's answer for a file is that of its last frame. */
+static bool solve(void *state, answer *out) {
+    peer_trial *const run = state;
+    const row *const self = run->base.row;
+    const uint32_t frames = self->file && replaces_world(self) ? scene_describe(self->file)->frames : CHECKED_FRAMES;
+    while (run->base.frames_given < frames)
+        if (!trial_iterate(&run->base, 1)) return false;
+    if (!(self->made_exact && replaces_world(self)) && !make_events(run)) return false;
+    out->digest = digest_touching(&run->events);
+    return !self->file || replaces_world(self) || agrees_in_every_frame(run);
 }
 
-bool peer_measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
-    peer_trial run;
-    if (!peer_trial_start(&run, self, why)) return false;
-    for (uint64_t i = 0; i < iterations; i++) {
-        out->nanoseconds += (double)step(&run) / (double)iterations;
-        out->items += run.shapes.count / (double)iterations;
-    }
-    peer_trial_finish(&run);
-    return true;
-}
+const trial_kind peer_trial_kind = {sizeof(peer_trial), start, prepare, step, solve, NULL, finish};
 
 /* Peers promise nothing for boxes that are invalid or reach very far. */
 static bool are_ordinary_boxes(const frame *shapes) {
@@ -154,14 +175,32 @@ static bool are_ordinary_boxes(const frame *shapes) {
     return true;
 }
 
-static bool has_ordinary_boxes(scene *file) {
-    scene_rewind(file);
-    for (frame shapes; scene_next(file, &shapes);)
-        if (!are_ordinary_boxes(&shapes)) return false;
+/* A peer knows nothing of layers, groups and masks, which the world obeys and the broadphase ignores. */
+static bool file_suits(const row *model) {
+    scene_rewind(model->file);
+    for (frame shapes; scene_next(model->file, &shapes);) {
+        const bool filters =
+            shapes.layers || shapes.groups || shapes.masks || !(scene_describe(model->file)->collide[0] & 1);
+        if (!are_ordinary_boxes(&shapes) || (filters && replaces_world(model))) return false;
+    }
     return true;
 }
 
 bool peer_suits(const broadphase_peer *peer, const row *model) {
     return (peer->traits & (model->dimensions == 3 ? CAROM_BENCH_PEER_3D : CAROM_BENCH_PEER_2D)) &&
-           model->count <= MAX_PEER_COUNT && (!model->file || has_ordinary_boxes(model->file));
+           model->count <= MAX_PEER_COUNT &&
+           (model->file ? file_suits(model) : model->recipe->shape == SHAPE_BOXES && !model->recipe->hard);
+}
+
+/* In a still scene every frame costs a peer the same, so a few frames give its mean. */
+void peer_add_rows(row_list *rows, row model, const broadphase_peer *peer) {
+    if (!peer_suits(peer, &model)) return;
+    const bool still = model.file ? scene_describe(model.file)->frames == 1 : !model.recipe->advance;
+    if (keeps_state(peer) && !still && model.min_iterations < MIN_BURSTY_FRAMES)
+        model.min_iterations = MIN_BURSTY_FRAMES;
+    model.kind = &peer_trial_kind;
+    model = *rows_add_baseline(rows, &model, &peer->about);
+    model.made_exact = true;
+    if (peer->traits & PEER_KEEPS_FAT_PAIRS || replaces_world(&model))
+        rows_add(rows, &model, "%s" EXACT_SUFFIX, peer->about.name);
 }

@@ -1,10 +1,9 @@
-/* Runs a broadphase peer on a row's frames. */
+/* Runs a broadphase peer on a row's frames, in place of the broadphase or of the world. */
 #ifndef BENCH_PEER_TRIAL_H
 #define BENCH_PEER_TRIAL_H
 
-#include "peers/peers.h"
 #include "scenes/handles.h"
-#include "suites/frame_loop.h"
+#include "suites/suite.h"
 
 /* A generated scene's answer is that of the last of these first frames, for peers and the library alike. */
 enum { CHECKED_FRAMES = 4 };
@@ -15,24 +14,29 @@ enum { MAX_PEER_COUNT = 200000 };
 enum { WATCHED_BOXES = 16 };
 
 typedef struct peer_trial {
+    trial base;
     const broadphase_peer *peer;
     void *state;
-    frame_loop loop;
-    frame shapes; /* of the last update */
     handle_map objects;
+    carom_bench_frame boxes;
     uint32_t watched_handles[WATCHED_BOXES]; /* a sample of its objects */
     carom_aabb watched[WATCHED_BOXES];
+
+    /* For the pass that makes its answer exact. */
+    struct named_box *by_handle;
+    carom_pair *overlapping;
+    size_t overlapping_capacity;
+    carom_pair_cache *cache;
+    carom_events events;
 } peer_trial;
 
-/* Runs the checked frames of self, whose baseline is the peer. After success, call peer_trial_finish. */
-bool peer_trial_start(peer_trial *run, const row *self, failure *why);
-void peer_trial_finish(peer_trial *run);
-
-/* The methods of such a row. */
-bool peer_solve(const row *self, answer *out, failure *why);
-bool peer_measure(const row *self, uint64_t iterations, measurement *out, failure *why);
+extern const trial_kind peer_trial_kind;
 
 /* Whether the peer can take the model's dimensions, count and file. */
 bool peer_suits(const broadphase_peer *peer, const row *model);
+
+/* If it suits, adds the peer's row, and a second in which it is also charged for making its answer exact. Outside the
+ * world's rows, a peer without fat pairs is exact already, and has only the first. */
+void peer_add_rows(row_list *rows, row model, const broadphase_peer *peer);
 
 #endif

@@ -3,8 +3,7 @@
 #include "common/memory.h"
 #include "common/platform.h"
 #include "common/simulated_workers.h"
-#include "common/stopwatch.h"
-#include "scenes/random.h"
+#include "suites/suite.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,8 +25,6 @@ void row_set_scene(row *self, const char *base, uint32_t dimensions) {
     self->dimensions = dimensions;
 }
 
-bool row_is_library(const row *self) { return !self->baseline && !self->threads; }
-
 bool row_same_work(const row *a, const row *b) {
     return a->count == b->count && !strcmp(a->function, b->function) && !strcmp(a->scene, b->scene);
 }
@@ -46,8 +43,17 @@ row *rows_add(row_list *list, const row *model, const char *target_format, ...) 
     return added;
 }
 
-void rows_add_targets(row_list *list, const row *model, const carom_options *threads) {
+row *rows_add_baseline(row_list *list, const row *model, const baseline *other) {
+    row *const added = rows_add(list, model, "%s", other->name);
+    added->baseline = other;
+    added->threads = NULL;
+    return added;
+}
+
+void rows_add_targets(row_list *list, const row *model) {
+    const carom_options *const threads = model->threads;
     row each = *model;
+    each.threads = NULL;
     for (uint32_t i = 0; (each.library_target = carom_target_at(i)) != NULL; i++)
         rows_add(list, &each, "%s", each.library_target);
     each.threads = threads;
@@ -56,10 +62,25 @@ void rows_add_targets(row_list *list, const row *model, const carom_options *thr
                  workers_are_simulated(threads) ? "-simulated" : "");
 }
 
-static bool solve(const row *self, answer *out, failure *why) {
-    *out = (answer){0};
-    carom_target_use(self->library_target);
-    return self->methods->solve(self, out, why);
+const char *widest_target(void) {
+    uint32_t last = 0;
+    while (carom_target_at(last + 1))
+        last++;
+    return carom_target_at(last);
+}
+
+/* Plays one repetition with each setting, which is in no result. One that falls behind the quickest is cut short. */
+static bool choose_setting(row *self, failure *why) {
+    self->setting = self->baseline ? self->baseline->settings : NULL;
+    if (!self->setting || !self->setting[1].name) return true;
+    double least = INFINITY;
+    for (row tried = *self; tried.setting->name; tried.setting++) {
+        measurement result = {0};
+        if (!trial_measure(&tried, self->min_iterations, least, &result, why)) return false;
+        if (result.nanoseconds < least) self->setting = tried.setting;
+        least = fmin(least, result.nanoseconds);
+    }
+    return true;
 }
 
 static bool find_expected(const row_list *list, row *self, failure *why) {
@@ -71,15 +92,17 @@ static bool find_expected(const row_list *list, row *self, failure *why) {
     }
     row reference = *self;
     reference.library_target = "scalar";
-    reference.baseline = reference.threads = NULL;
-    return solve(&reference, &self->expected, why);
+    reference.baseline = NULL;
+    reference.threads = NULL;
+    reference.kind = self->suite->kind;
+    return trial_solve(&reference, &self->expected, why);
 }
 
 static bool agrees_with_scalar(const row_list *list, row *self, failure *why) {
     if (!find_expected(list, self, why)) return false;
     if (!strcmp(self->target, "scalar")) return true;
     answer found;
-    if (!solve(self, &found, why)) return false;
+    if (!trial_solve(self, &found, why)) return false;
     if (found.digest != self->expected.digest)
         return FAIL(why, "its answer has the digest %016" PRIx64 ", but scalar's has %016" PRIx64, found.digest,
                     self->expected.digest);
@@ -88,7 +111,7 @@ static bool agrees_with_scalar(const row_list *list, row *self, failure *why) {
 }
 
 bool row_check(const row_list *list, row *self, failure *why) {
-    const bool passed = self->inexact || agrees_with_scalar(list, self, why);
+    const bool passed = choose_setting(self, why) && (self->inexact || agrees_with_scalar(list, self, why));
     self->state = passed ? ROW_CHECKED : ROW_FAILED;
     return passed;
 }
@@ -108,12 +131,13 @@ static size_t next_stack_offset(void) {
 bool row_measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
     *out = (measurement){0};
     if (!self->inexact) snprintf(out->label, sizeof out->label, "digest=%016" PRIx64, self->expected.digest);
-    carom_target_use(self->library_target);
-    stopwatch_count_waiting(self->threads != NULL);
+    const size_t used = strlen(out->label);
+    if (self->setting)
+        snprintf(out->label + used, sizeof out->label - used, "%ssetting=%s", used ? " " : "", self->setting->name);
     if (self->baseline) measurement_count(out, "baseline", 1);
     volatile char *const padding = PLATFORM_STACK_ALLOCATE(1 + next_stack_offset());
     *padding = 0;
-    return self->methods->measure(self, iterations, out, why);
+    return trial_measure(self, iterations, INFINITY, out, why);
 }
 
 const row *rows_find(const row_list *list, const row *like, const char *target) {
@@ -122,6 +146,19 @@ const row *rows_find(const row_list *list, const row *like, const char *target) 
         if (row_same_work(other, like) && !strcmp(other->target, target) && row_time(other) > 0) return other;
     }
     return NULL;
+}
+
+static bool is_measured_library(const row *self) { return !self->baseline && !self->threads && row_time(self) > 0; }
+
+bool row_is_widest(const row_list *list, const row *self) {
+    for (const row *next = self + 1; next < list->items + list->count && row_same_work(next, self); next++)
+        if (is_measured_library(next)) return false;
+    return is_measured_library(self);
+}
+
+bool row_is_baseline_of(const row *other, const row *self) {
+    return other->baseline && row_time(other) > 0 && row_same_work(other, self) &&
+           (!other->library_target || !strcmp(other->library_target, self->target));
 }
 
 void measurement_count(measurement *out, const char *name, double value) {
@@ -138,16 +175,4 @@ double row_counter(const row *self, const char *name) {
     for (uint32_t i = 0; self && i < self->result.counter_count; i++)
         if (!strcmp(self->result.counters[i].name, name)) return self->result.counters[i].value;
     return NAN;
-}
-
-uint64_t digest_add(uint64_t digest, uint64_t word) { return random_bits(&(random_state){digest ^ word}); }
-
-uint64_t digest_add_pairs(uint64_t digest, carom_pairs pairs) {
-    for (size_t i = 0; i < pairs.count; i++)
-        digest = digest_add(digest, (uint64_t)pairs.items[i].a << 32 | pairs.items[i].b);
-    return digest_add(digest, pairs.count);
-}
-
-uint64_t digest_add_events(uint64_t digest, const carom_events *events) {
-    return digest_add_pairs(digest_add_pairs(digest_add_pairs(digest, events->enter), events->stay), events->exit);
 }

@@ -21,9 +21,7 @@ static grid_line *add_named_line(grid *table, const row *self) {
     return added;
 }
 
-static bool is_shown(const row *self, const row_methods *methods) {
-    return self->methods == methods && row_time(self) > 0;
-}
+static bool is_shown(const row *self, const suite *shown) { return self->suite == shown && row_time(self) > 0; }
 
 static double in_unit(const row *self, summary_unit unit) {
     if (unit == MICROSECONDS) return row_time(self) / 1e3;
@@ -40,96 +38,117 @@ void summary_write_target(grid *table, const row_list *rows, const row *self, su
         grid_write_ratio(line, column, row_time(plain) / row_time(self), row_is_noisy(self) || row_is_noisy(plain), 7);
 }
 
-void summary_print_targets(const row_list *rows, const row_methods *methods, const char *title, summary_unit unit) {
+static void print_table(grid *table, const suite *shown, const char *subject) {
+    char title[128];
+    snprintf(title, sizeof title, "%s: %s", shown->name, subject);
+    grid_print(table, title);
+}
+
+static void print_targets(const row_list *rows, const suite *shown) {
     grid table = start_grid();
     grid_column(&table, "plain");
     const row *previous = NULL;
     for (size_t i = 0; i < rows->count; i++) {
         const row *self = &rows->items[i];
-        if (!is_shown(self, methods)) continue;
+        if (!is_shown(self, shown)) continue;
         if (!previous || !row_same_work(previous, self)) add_named_line(&table, self);
         previous = self;
-        summary_write_target(&table, rows, self, unit);
+        summary_write_target(&table, rows, self, shown->unit);
     }
-    grid_print(&table, title);
+    print_table(&table, shown, shown->timing);
 }
 
-static bool is_featured(const run_settings *settings, const row_list *rows, const row *self) {
-    if (!row_is_library(self)) return false;
-    if (settings->covers == COVER_FULL && strcmp(self->target, "scalar") != 0) return true;
-    for (const row *next = self + 1; next < rows->items + rows->count && row_same_work(next, self); next++)
-        if (row_is_library(next) && row_time(next) > 0) return false;
-    return true;
+static void write_value(grid *table, const char *heading, double value, bool is_count) {
+    const size_t column = grid_column(table, heading);
+    grid_line *const line = &table->lines[table->count - 1];
+    if (is_count && value == floor(value))
+        grid_write(line, column, "%.0f", value);
+    else if (isfinite(value))
+        grid_write_figure(line, column, value, false);
 }
 
-typedef struct mean {
-    double log_sum;
-    uint32_t count;
-} mean;
-
-/* Returns whether the line has any figure. */
-static bool fill_figures(grid_line *into, const row_list *rows, const row *self, const figure *figures,
-                         size_t figure_count, mean *means) {
-    bool any = false;
-    grid_write(into, NAME_COLUMNS, "%s", self->target);
-    for (size_t i = 0; i < figure_count; i++) {
-        const figure *shown = &figures[i];
-        const double value = shown->value ? shown->value(rows, self) : row_counter(self, shown->counter) * shown->scale;
-        if (!isfinite(value)) continue;
-        if (shown->scale == 1 && value == floor(value))
-            grid_write(into, NAME_COLUMNS + 1 + i, "%.0f", value);
-        else
-            grid_write_figure(into, NAME_COLUMNS + 1 + i, value, false);
-        if (shown->averaged) means[i] = (mean){means[i].log_sum + log(value), means[i].count + 1};
-        any = true;
-    }
-    return any;
-}
-
-static void add_means(grid *table, const char *target, const mean *means, size_t figure_count) {
-    grid_line *added = NULL;
-    for (size_t i = 0; i < figure_count; i++) {
-        if (means[i].count < 2) continue;
-        if (!added) {
-            added = grid_add_line(table);
-            grid_write(added, 0, "geometric mean");
-            grid_write(added, NAME_COLUMNS, "%s", target);
-        }
-        grid_write_figure(added, NAME_COLUMNS + 1 + i, exp(means[i].log_sum / means[i].count), false);
+static void write_figures(grid *table, const row_list *rows, const row *self, const figure *figures) {
+    for (const figure *shown = figures; shown->heading; shown++) {
+        double value = shown->value ? shown->value(rows, self) : row_counter(self, shown->counter);
+        if (shown->scale != 0) value *= shown->scale;
+        if (shown->per_item) value /= self->count;
+        write_value(table, shown->heading, value, shown->counter && shown->scale == 0 && !shown->per_item);
     }
 }
 
-void summary_print_figures(const run_settings *settings, const row_list *rows, const row_methods *methods,
-                           const char *title, const figure *figures, size_t figure_count) {
+/* The speed-up of self over each baseline, and that of its threaded form over self. */
+static void write_speedups(grid *table, const row_list *rows, const row *self) {
+    for (const row *other = self + 1; other < rows->items + rows->count && row_same_work(other, self); other++) {
+        char heading[sizeof "x " + sizeof other->target];
+        if (other->threads && !strcmp(other->library_target, self->target))
+            write_value(table, "x threads", row_time(self) / row_time(other), false);
+        if (!row_is_baseline_of(other, self)) continue;
+        snprintf(heading, sizeof heading, "x %s", other->library_target ? other->baseline->name : other->target);
+        write_value(table, heading, row_time(other) / row_time(self), false);
+    }
+}
+
+/* Whether the last line has anything after its names and its target. */
+static bool has_figures(const grid *table) {
+    for (size_t column = NAME_COLUMNS + 1; column < GRID_COLUMNS; column++)
+        if (*table->lines[table->count - 1].cells[column]) return true;
+    return false;
+}
+
+/* A line for each row of the widest target; or with every_target, for each of every SIMD target. */
+static grid tabulate(const row_list *rows, const suite *shown, const figure *figures, bool every_target) {
     grid table = start_grid();
     grid_column(&table, "target");
-    for (size_t i = 0; i < figure_count; i++)
-        grid_column(&table, figures[i].heading);
-    for (uint32_t target = 0; carom_target_at(target); target++) {
-        mean means[GRID_COLUMNS] = {{0}};
-        for (size_t i = 0; i < rows->count; i++) {
-            const row *self = &rows->items[i];
-            if (!is_shown(self, methods) || strcmp(self->target, carom_target_at(target)) != 0) continue;
-            if (!is_featured(settings, rows, self)) continue;
-            if (!fill_figures(add_named_line(&table, self), rows, self, figures, figure_count, means)) table.count--;
+    for (uint32_t target = 0; carom_target_at(target); target++)
+        for (const row *self = rows->items; self < rows->items + rows->count; self++) {
+            if (!is_shown(self, shown) || strcmp(self->target, carom_target_at(target)) != 0) continue;
+            if (!(every_target && target > 0) && !row_is_widest(rows, self)) continue;
+            grid_write(add_named_line(&table, self), NAME_COLUMNS, "%s", self->target);
+            if (figures == shown->ratios) write_speedups(&table, rows, self);
+            write_figures(&table, rows, self, figures);
+            if (!has_figures(&table)) table.count--;
         }
-        add_means(&table, carom_target_at(target), means, figure_count);
+    return table;
+}
+
+static void print_settings(const row_list *rows, const suite *shown) {
+    grid table = start_grid();
+    const size_t peer = grid_column(&table, "peer"), setting = grid_column(&table, "setting");
+    table.left_aligned |= 1U << peer | 1U << setting;
+    for (const row *self = rows->items; self < rows->items + rows->count; self++) {
+        if (!is_shown(self, shown) || !self->setting) continue;
+        grid_line *const line = add_named_line(&table, self);
+        grid_write(line, peer, "%s", self->target);
+        grid_write(line, setting, "%s", self->setting->name);
     }
-    grid_print(&table, title);
+    print_table(&table, shown, "each peer's quickest setting");
 }
 
-double summary_speedup(const row_list *rows, const row *self, const char *target) {
-    return row_time(rows_find(rows, self, target)) / row_time(self);
+void summary_print(const run_settings *settings, const row_list *rows) {
+    const suite *shown;
+    for (uint32_t i = 0; (shown = suite_at(i)) != NULL; i++) {
+        print_targets(rows, shown);
+        grid table = tabulate(rows, shown, shown->ratios, settings->covers == COVER_FULL);
+        print_table(&table, shown, "ratios");
+        if (shown->details) {
+            table = tabulate(rows, shown, shown->details, false);
+            print_table(&table, shown, shown->details_title);
+        }
+        print_settings(rows, shown);
+    }
 }
 
-double summary_speedup_over_prefixed(const row_list *rows, const row *self, const char *prefix) {
-    char target[2 * sizeof self->target];
-    snprintf(target, sizeof target, "%s%s", prefix, self->target);
-    return summary_speedup(rows, self, target);
+double summary_time_per_item(const row_list *rows, const row *self) {
+    (void)rows;
+    return in_unit(self, NANOSECONDS_PER_ITEM);
 }
 
-double summary_thread_gain(const row_list *rows, const row *self) {
-    for (const row *next = self + 1; next < rows->items + rows->count && row_same_work(next, self); next++)
-        if (next->threads && !strcmp(next->library_target, self->target)) return row_time(self) / row_time(next);
-    return NAN;
+const row *summary_on_uniform(const row_list *rows, const row *self) {
+    row like = *self;
+    row_set_scene(&like, "uniform", self->dimensions);
+    return rows_find(rows, &like, self->target);
+}
+
+double summary_time_beside_uniform(const row_list *rows, const row *self) {
+    return row_time(self) / row_time(summary_on_uniform(rows, self));
 }

@@ -1,126 +1,167 @@
-/* carom_broadphase_find_touching on each target, beside the pairs of the shapes' bounds alone, and beside the peers for
- * equal spheres. An iteration finds all pairs of a still scene. */
-#include "common/memory.h"
-#include "scenes/finder.h"
-#include "scenes/true_shapes.h"
+/* carom_broadphase_find_touching on still shapes and on the user's mesh, beside the pairs of the shapes' bounds alone,
+ * and beside the peers for equal spheres and for triangles. An iteration finds all pairs from the shapes alone. */
+#include "files/scene_file.h"
 #include "suites/summary.h"
-#include "suites/touching_trial.h"
 
 #include <math.h>
 #include <string.h>
 
-/* The value of row.baseline for carom_broadphase_find on bounds that are given. Any other is a particle_peer. */
-static const char bounds_baseline[] = "bounds-only";
+static const baseline bounds_baseline = {.name = "bounds-only", .kind = OWN_VARIANT};
 
-/* Of the scenes of equal spheres, this one alone is also timed by its bounds. */
-static const char sparse_scene[] = "particles1";
-
-/* The one scene that the overview shows. */
-static const char overview_scene[] = "particles10";
+/* The function of the rows that pair a mesh with a copy of itself. The copy is moved by these shares of the mesh's
+ * extent, so that the two surfaces cut through each other. */
+static const char shifted_name[] = "triangles_find_touching_shifted";
+static const float shift_shares[3] = {0.031F, 0.017F, 0.023F};
 
 /* The share of the pairs by which a peer's rounding may change their number. */
 #define PEER_TOLERANCE 1e-4
 
-static bool replace_with_bounds(touching_trial *trial, const row *self, failure *why) {
-    const carom_geometries shapes = trial->a;
-    trial->derived_arrays = memory_allocate(self->count, sizeof(carom_aabb));
-    carom_aabb_arrays bounds = {{NULL}, {NULL}};
-    for (size_t k = 0; k < self->dimensions; k++) {
-        bounds.min[k] = trial->derived_arrays + k * self->count;
-        bounds.max[k] = trial->derived_arrays + (3 + k) * self->count;
+typedef struct touching_trial {
+    trial base;
+    carom_broadphase *broadphase;
+    carom_geometries a, copy;
+    const carom_geometries *b; /* the copy, or NULL for the pairs within a */
+    const touching_peer *peer; /* or NULL */
+    void *peer_state;
+    carom_pairs pairs;
+} touching_trial;
+
+static float extent_of(const float *values, uint32_t count) {
+    float low = INFINITY, high = -INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        low = fminf(low, values[i]);
+        high = fmaxf(high, values[i]);
     }
-    trial->a = (carom_geometries){CAROM_SHAPE_AABB, {.aabbs = carom_aabb_arrays_view(&bounds, self->count)}};
-    return library_succeeded(carom_geometries_bounds(&shapes, &bounds), "carom_geometries_bounds", why);
+    return high - low;
 }
 
-/* The library has found the pairs already, and the peer must find about as many. */
-static bool start_peer(touching_trial *trial, const particle_peer *peer, failure *why) {
-    const double exact = (double)trial->pairs.count;
-    trial->particle_peer = peer;
-    trial->peer_state = peer->create();
-    if (!touching_trial_find(trial, why)) return false;
-    return fabs((double)trial->pairs.count - exact) <= 2 + exact * PEER_TOLERANCE ||
-           FAIL(why, "%s finds %zu pairs, and the library %.0f", peer->name, trial->pairs.count, exact);
+static carom_geometries shifted_copy(trial *base) {
+    const frame *const mesh = &base->shapes;
+    frame copy = *mesh;
+    for (size_t field = 0; field < shape_field_count(SHAPE_TRIANGLES); field++) {
+        const float shift = shift_shares[field % 3] * extent_of(mesh->columns[field % 3], mesh->count);
+        float *const column = pool_allocate(&base->memory, mesh->count, sizeof(float));
+        for (uint32_t i = 0; i < mesh->count; i++)
+            column[i] = mesh->columns[field][i] + shift;
+        copy.columns[field] = column;
+    }
+    return frame_geometries(&copy);
 }
 
-static bool prepare(touching_trial *trial, const row *self, failure *why) {
-    const shape_scene generated = shape_scene_make(self->subject, self->count);
-    trial->a = generated.shapes;
-    trial->scene_arrays = generated.arrays;
-    if (self->baseline == bounds_baseline)
-        return replace_with_bounds(trial, self, why) && touching_trial_find(trial, why);
-    return touching_trial_find(trial, why) && (!self->baseline || start_peer(trial, self->baseline, why));
+static bool step(void *state) {
+    touching_trial *const run = state;
+    if (run->peer) run->pairs = run->peer->find(run->peer_state);
+    return run->peer || library_succeeded(carom_broadphase_find_touching(run->broadphase, &run->a, run->b, &run->pairs),
+                                          "carom_broadphase_find_touching", run->base.why);
 }
 
-static const touching_setup setup = {prepare, .reports_statistics = true};
-
-static bool solve(const row *self, answer *out, failure *why) { return touching_trial_solve(&setup, self, out, why); }
-
-static bool measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
-    return touching_trial_measure(&setup, self, iterations, out, why);
+/* The library finds the pairs first. A peer that rounds has no digest, but must find about as many. */
+static bool start(void *state) {
+    touching_trial *const run = state;
+    const row *const self = run->base.row;
+    failure *const why = run->base.why;
+    if (!trial_next_frame(&run->base)) return false;
+    frame shapes = run->base.shapes;
+    if (self->baseline == &bounds_baseline && !trial_bounds(&run->base, &shapes)) return false;
+    run->a = frame_geometries(&shapes);
+    if (self->function == shifted_name) {
+        run->copy = shifted_copy(&run->base);
+        run->b = &run->copy;
+    }
+    if (!library_succeeded(carom_broadphase_create(self->threads, &run->broadphase), "carom_broadphase_create", why) ||
+        !step(run))
+        return false;
+    if (!self->baseline || self->baseline->kind != TOUCHING_PEER) return true;
+    const double exact = (double)run->pairs.count;
+    run->peer = (const touching_peer *)self->baseline;
+    run->peer_state = run->peer->create(&run->a, run->b, self->setting);
+    step(run);
+    return fabs((double)run->pairs.count - exact) <= 2 + exact * PEER_TOLERANCE ||
+           FAIL(why, "%s finds %zu pairs, and the library %.0f", self->target, run->pairs.count, exact);
 }
 
-static const row_methods methods = {solve, measure};
+static bool solve(void *state, answer *out) {
+    *out = answer_of_pairs(((const touching_trial *)state)->pairs);
+    return true;
+}
 
-static void add_baselines(row_list *rows, row model, const shape_recipe *recipe) {
-    model.inexact = true;
-    model.baseline = bounds_baseline;
-    if (!recipe->equal || strcmp(recipe->name, sparse_scene) == 0) rows_add(rows, &model, "%s", bounds_baseline);
-    for (const particle_peer *const *peer = particle_peers; recipe->equal && *peer; peer++) {
-        model.baseline = *peer;
-        if ((*peer)->runs_here()) rows_add(rows, &model, "%s", (*peer)->name);
+static void report(void *state, measurement *out) {
+    const touching_trial *const run = state;
+    measurement_count(out, "pairs", (double)run->pairs.count);
+    carom_broadphase_statistics statistics = {.size = sizeof statistics};
+    if (run->peer || carom_broadphase_get_statistics(run->broadphase, &statistics) != CAROM_OK) return;
+    measurement_count(out, "candidates", (double)statistics.candidates);
+    measurement_count(out, "scratch_bytes", (double)(statistics.bytes - statistics.pair_bytes));
+}
+
+static void finish(void *state) {
+    const touching_trial *const run = state;
+    if (run->peer) run->peer->destroy(run->peer_state);
+    carom_broadphase_destroy(run->broadphase);
+}
+
+static bool takes_scene(const touching_peer *peer, const row *model) {
+    if (!model->file)
+        return peer->shape == CAROM_SHAPE_SPHERE ? model->recipe->equal
+                                                 : model->recipe->shape == kind_of_shape(peer->shape);
+    frame mesh;
+    scene_rewind(model->file);
+    if (peer->shape != CAROM_SHAPE_TRIANGLE || !scene_next(model->file, &mesh)) return false;
+    const carom_geometries all = frame_geometries(&mesh);
+    return frame_first_invalid(&mesh).flaw == CAROM_FLAW_NONE && (!peer->accepts || peer->accepts(&all));
+}
+
+/* Of the scenes of equal spheres, only the sparsest is also timed by its bounds. */
+static void add_baselines(const run_settings *settings, row_list *rows, row model) {
+    (void)settings;
+    if (!model.file && (!model.recipe->equal || !strcmp(model.scene, "particles1")))
+        rows_add_baseline(rows, &model, &bounds_baseline)->inexact = true;
+    for (uint32_t i = 0; peer_at(i); i++) {
+        const touching_peer *const peer = (const touching_peer *)peer_at(i);
+        if (peer_at(i)->kind == TOUCHING_PEER && takes_scene(peer, &model))
+            rows_add_baseline(rows, &model, peer_at(i))->inexact = peer->shape == CAROM_SHAPE_SPHERE;
     }
 }
 
-static void plan(const run_settings *settings, row_list *rows) {
-    static const count_choices counts = {{SCENE_DEFAULT_COUNT}, {10000, 100000, 1000000}, 3000};
-    row model = {.function = "broadphase_find_touching", .methods = &methods, .min_iterations = 3};
-    for (const shape_recipe *recipe = shape_recipes; recipe->name; recipe++) {
-        const bool in_overview = strcmp(recipe->name, overview_scene) == 0;
-        model.subject = recipe;
-        model.title = in_overview ? "touching spheres" : NULL;
-        row_set_scene(&model, recipe->name, recipe->dimensions);
-        if (!settings_want_scene(settings, &model, in_overview)) continue;
-        for (uint32_t size = 0; (model.count = settings_count(settings, &counts, size)) != 0; size++) {
-            rows_add_targets(rows, &model, settings->threads);
-            if (settings->covers != COVER_CHECK) add_baselines(rows, model, recipe);
-        }
+/* NULL if the run has no mesh. If the run holds it as boxes, the file is read again, and that scene stays open for as
+ * long as the rows live: to the end. */
+static scene *mesh_triangles(const run_settings *settings) {
+    static scene *reread;
+    if (!settings->file || !scene_file_is_mesh(settings->scene_name)) return NULL;
+    if (scene_describe(settings->file)->shape == SHAPE_TRIANGLES) return settings->file;
+    failure why;
+    scene_close(reread);
+    return reread = scene_open(&(scene_request){.name = settings->scene_name, .shape = "triangles"}, &why);
+}
+
+static void plan(const run_settings *settings, row_list *rows, row model) {
+    static const count_choices counts = {SCENE_DEFAULT_COUNT, {10000, 100000, 1000000}, 3000};
+    model.function = "broadphase_find_touching";
+    model.threads = settings->threads;
+    model.min_iterations = 3;
+    for (uint32_t cursor = 0; next_scene(FAMILY_SHAPES, &cursor, &model);) {
+        model.title = strcmp(model.scene, "particles10") ? NULL : "touching spheres";
+        plan_scene(settings, rows, model, model.title != NULL, &counts);
     }
+    model.file = mesh_triangles(settings);
+    if (!model.file) return;
+    row_set_scene(&model, scene_describe(model.file)->name, 3);
+    model.count = scene_describe(model.file)->max_count;
+    model.min_iterations = 1;
+    model.function = "triangles_find_touching";
+    plan_work(settings, rows, &model);
+    model.function = shifted_name;
+    plan_work(settings, rows, &model);
 }
 
-static double per_shape(const row_list *rows, const row *self) {
-    (void)rows;
-    return row_time(self) / self->count;
-}
+static const trial_kind kind = {sizeof(touching_trial), start, NULL, step, solve, report, finish};
 
-static double pairs_per_shape(const row_list *rows, const row *self) {
-    (void)rows;
-    return row_counter(self, "pairs") / self->count;
-}
+static const figure ratios[] = {
+    {"ns/shape", .value = summary_time_per_item},
+    {"pairs/shape", .counter = "pairs", .per_item = true},
+    {"scratch/shape", .counter = "scratch_bytes", .per_item = true},
+    {0},
+};
 
-static double scratch_per_shape(const row_list *rows, const row *self) {
-    (void)rows;
-    return row_counter(self, "scratch_bytes") / self->count;
-}
-
-static double over_cell_list(const row_list *rows, const row *self) { return summary_speedup(rows, self, "cell-list"); }
-static double over_nanoflann(const row_list *rows, const row *self) { return summary_speedup(rows, self, "nanoflann"); }
-static double over_bounds(const row_list *rows, const row *self) {
-    return summary_speedup(rows, self, bounds_baseline);
-}
-
-static void print(const run_settings *settings, const row_list *rows) {
-    static const figure ratios[] = {
-        {"ns/shape", .value = per_shape},
-        {"pairs/shape", .value = pairs_per_shape},
-        {"x cell-list", .value = over_cell_list},
-        {"x nanoflann", .value = over_nanoflann},
-        {"x bounds-only", .value = over_bounds},
-        {"x threads", .value = summary_thread_gain},
-        {"scratch/shape", .value = scratch_per_shape},
-    };
-    summary_print_targets(rows, &methods, "Touching shapes: microseconds per frame", MICROSECONDS);
-    summary_print_figures(settings, rows, &methods, "Touching shapes: ratios", ratios, COUNT_OF(ratios));
-}
-
-const suite touching_suite = {plan, print};
+const suite touching_suite = {
+    &kind, plan, add_baselines, "Touching shapes", "microseconds per frame", MICROSECONDS, .ratios = ratios};

@@ -7,24 +7,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A row's baseline or threads here hold the answer that it gives. Scalar's is {1, 2}. */
-static bool solve_as_told(const row *self, answer *out, failure *why) {
-    (void)why;
-    *out = self->baseline  ? *(const answer *)self->baseline
-           : self->threads ? *(const answer *)self->subject
-                           : (answer){1, 2};
+/* A row's subject here is the answer that it gives. Scalar's is {1, 2}. */
+static bool solve_as_told(void *state, answer *out) {
+    const row *const self = ((const trial *)state)->row;
+    *out = self->baseline || self->threads ? *(const answer *)self->subject : (answer){1, 2};
     return true;
 }
 
 static bool passes(bool is_baseline, answer given) {
-    static const row_methods methods = {solve_as_told, NULL};
+    static const trial_kind kind = {sizeof(trial), .solve = solve_as_told};
+    static const suite owner = {&kind};
     static const carom_options threads = {0};
+    static const baseline other = {"other"};
     row checked = {"f",
                    "other",
                    "scene",
-                   .methods = &methods,
+                   .suite = &owner,
+                   .kind = &kind,
                    .subject = &given,
-                   .baseline = is_baseline ? &given : NULL,
+                   .baseline = is_baseline ? &other : NULL,
                    .threads = &threads};
     failure why;
     const bool passed = row_check(&(row_list){&checked, 1, 1}, &checked, &why);

@@ -77,9 +77,9 @@ TEST(scenes_are_the_same_on_every_platform_and_in_every_release) {
 }
 
 TEST(every_scene_rewinds_to_the_same_frames_at_any_small_count) {
-    for (uint32_t i = 0; recipe_at(i); i++)
+    for (uint32_t i = 0; recipe_at(FAMILY_BODIES, i); i++)
         for (uint32_t count = 1; count <= 13; count++) {
-            scene *source = open_scene((scene_request){recipe_at(i)->name, .frames = 4, .count = count});
+            scene *source = open_scene((scene_request){recipe_at(FAMILY_BODIES, i)->name, .frames = 4, .count = count});
             const uint64_t first = digest_frames(1, source);
             scene_rewind(source);
             assert_int_equal(digest_frames(1, source), first);

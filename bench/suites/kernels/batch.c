@@ -1,5 +1,6 @@
 #include "suites/kernels/batch.h"
 
+#include "common/failure.h"
 #include "common/memory.h"
 
 #include <float.h>

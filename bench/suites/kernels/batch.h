@@ -2,14 +2,9 @@
 #ifndef BENCH_KERNEL_BATCH_H
 #define BENCH_KERNEL_BATCH_H
 
+#include "scenes/answer.h"
+#include "scenes/registry.h"
 #include "suites/kernels/kernel.h"
-#include "suites/row.h"
-
-typedef enum batch_content {
-    BATCH_RANDOM,
-    BATCH_TIES,
-    BATCH_EXTREME /* huge, tiny and invalid shapes among random ones */
-} batch_content;
 
 typedef struct batch_request {
     const kernel *subject;

@@ -1,10 +1,8 @@
 /* The shapes and the probes of the rows that ask questions of a tree. */
-#ifndef BENCH_TREE_SCENES_H
-#define BENCH_TREE_SCENES_H
+#ifndef BENCH_TREE_INPUT_H
+#define BENCH_TREE_INPUT_H
 
-#include "peers/tree_peers.h"
-#include "scenes/random.h"
-#include "suites/row.h"
+#include "suites/trial.h"
 
 typedef struct tree_scene {
     tree_input input;
@@ -12,10 +10,8 @@ typedef struct tree_scene {
     float size; /* the longest side of the bounds */
 } tree_scene;
 
-/* The triangles of the row's file, with equal vertices joined, or else a lumpy ball of about count. Other contents lie
- * evenly in a cube. */
-tree_scene tree_scene_open(const row *self, tree_content content);
-void tree_scene_close(tree_scene *self);
+/* Of the trial's current frame, in the trial's memory. Equal corners of triangles become one vertex. */
+tree_scene tree_scene_make(trial *run, tree_content content);
 
 typedef enum probe_pattern {
     RANDOM_RAYS, /* from anywhere in the bounds, in any direction, with no end */

@@ -1,4 +1,4 @@
-#include "suites/tree_trial.h"
+#include "suites/own_tree.h"
 
 #include "common/memory.h"
 
@@ -79,8 +79,6 @@ void *tree_create(const tree_input *input, const carom_options *options) {
     return NULL;
 }
 
-static void *create(const tree_input *input) { return tree_create(input, NULL); }
-
 static const carom_bvh *bvh_of(void *tree) { return ((const own_tree *)tree)->bvh; }
 
 static carom_point origin_of(const tree_probe *probe) {
@@ -159,9 +157,12 @@ static float frustum(void *tree, const tree_probe *probe) {
     return (float)found;
 }
 
-const tree_peer carom_tree = {"carom", UINT32_MAX, create, destroy, {closest, any, capsule, sweep, nearest, frustum}};
+const tree_peer carom_tree = {.destroy = destroy, .ask = {closest, any, capsule, sweep, nearest, frustum}};
 
-static void *create_arrays(const tree_input *input) { return new_tree(input); }
+static void *create_arrays(const tree_input *input, const peer_setting *setting) {
+    (void)setting;
+    return new_tree(input);
+}
 
 static float scan_frustum(void *tree, const tree_probe *probe) {
     const own_tree *const self = tree;
@@ -173,4 +174,5 @@ static float scan_frustum(void *tree, const tree_probe *probe) {
     return (float)found;
 }
 
-const tree_peer scan_peer = {"scan", 1U << OF_WORLD, create_arrays, destroy, {[ASK_FRUSTUM] = scan_frustum}};
+const tree_peer scan_peer = {
+    {.name = "scan", .kind = OWN_VARIANT}, 1U << OF_WORLD, create_arrays, destroy, {[ASK_FRUSTUM] = scan_frustum}};

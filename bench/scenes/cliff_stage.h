@@ -1,47 +1,32 @@
-/* What the scenes of the cliff suite are made from: crowds of unit boxes, worlds, and timed frames. */
+/* What the patterns of use are made from: crowds of unit boxes, worlds, and timed frames. */
 #ifndef BENCH_CLIFF_STAGE_H
 #define BENCH_CLIFF_STAGE_H
 
+#include "common/memory.h"
+#include "scenes/answer.h"
 #include "scenes/random.h"
-#include "suites/row.h"
 
 typedef struct crowd {
     float *min[3], *max[3];
     uint32_t *ids, count;
 } crowd;
 
-enum { MOST_STAGE_WORLDS = 3, MOST_STAGE_BLOCKS = 4, MOST_TIMES = 512 };
+enum { MOST_STAGE_WORLDS = 3, MOST_TIMES = 512 };
 
-/* It owns the worlds and the memory of one scene. After a failure the scene runs on, and status keeps it. */
+/* It owns the worlds of one scene. After a failure the scene runs on, and status keeps it. */
 typedef struct cliff_stage {
     const carom_options *options;
     uint32_t count;
     random_state random;
     carom_world *worlds[MOST_STAGE_WORLDS];
-    void *blocks[MOST_STAGE_BLOCKS];
-    uint32_t world_count, block_count, frame_number;
+    memory_pool *memory;
+    uint32_t world_count, frame_number;
     carom_status status; /* the first failure */
     answer *events;      /* gets every step's events, unless it is NULL */
 } cliff_stage;
 
-/* A scene's cost, and that of what it is compared with. */
-typedef struct cliff_costs {
-    double cost, usual;
-} cliff_costs;
-
-typedef struct cliff_scene {
-    const char *name;
-    cliff_costs (*play)(cliff_stage *stage, uint32_t variant);
-    uint32_t variant, count;
-} cliff_scene;
-
-/* Ends with a NULL name. */
-extern const cliff_scene cliff_scenes[];
-
 void stage_note(cliff_stage *stage, carom_status status);
-void *stage_allocate(cliff_stage *stage, size_t count, size_t size);
 carom_world *stage_world(cliff_stage *stage);
-void stage_release(cliff_stage *stage);
 
 /* Scattered in a cube in which the stage's count of boxes would have about one pair each. */
 crowd stage_crowd(cliff_stage *stage, uint32_t count, uint32_t first_id);

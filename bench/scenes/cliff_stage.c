@@ -1,15 +1,11 @@
-#include "suites/cliff_stage.h"
+#include "scenes/cliff_stage.h"
 
-#include "common/memory.h"
 #include "common/stopwatch.h"
+#include "results/statistics.h"
 #include "scenes/generator.h"
 
 void stage_note(cliff_stage *stage, carom_status status) {
     if (stage->status == CAROM_OK) stage->status = status;
-}
-
-void *stage_allocate(cliff_stage *stage, size_t count, size_t size) {
-    return stage->blocks[stage->block_count++] = memory_allocate(count, size);
 }
 
 carom_world *stage_world(cliff_stage *stage) {
@@ -17,15 +13,8 @@ carom_world *stage_world(cliff_stage *stage) {
     return stage->worlds[stage->world_count++];
 }
 
-void stage_release(cliff_stage *stage) {
-    while (stage->world_count > 0)
-        carom_world_destroy(stage->worlds[--stage->world_count]);
-    while (stage->block_count > 0)
-        free(stage->blocks[--stage->block_count]);
-}
-
 crowd stage_crowd(cliff_stage *stage, uint32_t count, uint32_t first_id) {
-    float *const fields = stage_allocate(stage, (size_t)count * 7, sizeof(float));
+    float *const fields = pool_allocate(stage->memory, (size_t)count * 7, sizeof(float));
     crowd made = {.ids = (uint32_t *)(void *)(fields + (size_t)count * 6), .count = count};
     const double side = generator_side(3, stage->count);
     for (size_t axis = 0; axis < 3; axis++) {
@@ -109,14 +98,7 @@ void times_add(time_list *times, double nanoseconds) {
 }
 
 double times_quantile(time_list *times, double share) {
-    for (uint32_t i = 1; i < times->count; i++) {
-        const double next = times->items[i];
-        uint32_t at = i;
-        for (; at > 0 && times->items[at - 1] > next; at--)
-            times->items[at] = times->items[at - 1];
-        times->items[at] = next;
-    }
-    return times->count ? times->items[(uint32_t)(share * (times->count - 1))] : 0;
+    return sample_quantile(sample_sort(times->items, times->count), share);
 }
 
 double times_mean(const time_list *times) {

@@ -1,8 +1,8 @@
 /* Everyday patterns of use that could cost a world far more than they should. docs/performance.md says what each is
  * compared with. */
 #include "common/stopwatch.h"
+#include "scenes/cliff_stage.h"
 #include "scenes/generator.h"
-#include "suites/cliff_stage.h"
 
 #include <string.h>
 
@@ -114,7 +114,7 @@ static cliff_costs all_shapes(cliff_stage *stage, uint32_t is_flat) {
     static const float values[CONSTANTS] = {0, 0.25f, 0.5f, 0.6f, 0.8f, -0.8f, 1};
     const uint32_t each = stage->count / 6;
     const crowd all = stage_crowd(stage, 6 * each, 0);
-    float *const arrays = stage_allocate(stage, (size_t)CONSTANTS * each, sizeof(float));
+    float *const arrays = pool_allocate(stage->memory, (size_t)CONSTANTS * each, sizeof(float));
     const float *same[CONSTANTS];
     for (uint32_t k = 0; k < CONSTANTS * each; k++)
         arrays[k] = values[k / each];
@@ -294,7 +294,7 @@ static cliff_costs snapshots(cliff_stage *stage, uint32_t loads) {
     const double building = (double)stopwatch_read(watch);
     size_t size = 0;
     carom_world_save(world, NULL, 0, &size);
-    void *const bytes = stage_allocate(stage, size, 1);
+    void *const bytes = pool_allocate(stage->memory, size, 1);
     stage_note(stage, carom_world_save(world, bytes, size, &size));
     carom_world *const other = stage_world(stage);
     time_list times = {.count = 0};
@@ -326,32 +326,32 @@ static cliff_costs recording(cliff_stage *stage, uint32_t unused) {
     const crowd all = stage_crowd(stage, stage->count, 0);
     carom_world *const world = stage_world(stage);
     const double usual = stage_steady(stage, world, all);
-    stage_note(stage,
-               carom_world_set_recorder(world, write_and_forget, stage_allocate(stage, 1, sizeof(write_buffer))));
+    stage_note(stage, carom_world_set_recorder(world, write_and_forget,
+                                               pool_allocate(stage->memory, 1, sizeof(write_buffer))));
     return (cliff_costs){stage_steady(stage, world, all), usual};
 }
 
-const cliff_scene cliff_scenes[] = {
-    {"copy-after-spike", copy_after_spike, 0, 10000},
-    {"copy-after-unload", copy_after_unload, 0, 1000000},
-    {"resting-layers", resting_layers, 0, 100000},
-    {"moving-layers", moving_filters, false, 100000},
-    {"masks", moving_filters, true, 100000},
-    {"all-shapes", all_shapes, false, 100000},
-    {"all-shapes-flat", all_shapes, true, 100000},
-    {"recording", recording, 0, 100000},
-    {"single-puts", single_puts, 0, 100000},
-    {"turns-of-20", taking_turns, 20, 100000},
-    {"turns-of-100", taking_turns, 100, 100000},
-    {"waking-45", waking_and_resting, 45, 100000},
-    {"waking-all", waking_and_resting, 100, 100000},
-    {"streaming", streaming, 0, 1000000},
-    {"eroding", wearing, ERODING, 1000000},
-    {"churning", wearing, CHURNING, 100000},
-    {"growing", wearing, GROWING, 100000},
-    {"shift", shifting, 0, 1000000},
-    {"sync", syncing, 0, 100000},
-    {"save", snapshots, false, 100000},
-    {"load", snapshots, true, 100000},
-    {NULL, NULL, 0, 0},
+const recipe pattern_recipes[] = {
+    {"copy-after-spike", .play = copy_after_spike, .forms = ONLY_3D, .count = 10000},
+    {"copy-after-unload", .play = copy_after_unload, .forms = ONLY_3D, .count = 1000000},
+    {"resting-layers", .play = resting_layers, .forms = ONLY_3D, .count = 100000},
+    {"moving-layers", .play = moving_filters, .forms = ONLY_3D, .variant = false, .count = 100000},
+    {"masks", .play = moving_filters, .forms = ONLY_3D, .variant = true, .count = 100000},
+    {"all-shapes", .play = all_shapes, .forms = ONLY_3D, .variant = false, .count = 100000},
+    {"all-shapes-flat", .play = all_shapes, .forms = ONLY_3D, .variant = true, .count = 100000},
+    {"recording", .play = recording, .forms = ONLY_3D, .count = 100000},
+    {"single-puts", .play = single_puts, .forms = ONLY_3D, .count = 100000},
+    {"turns-of-20", .play = taking_turns, .forms = ONLY_3D, .variant = 20, .count = 100000},
+    {"turns-of-100", .play = taking_turns, .forms = ONLY_3D, .variant = 100, .count = 100000},
+    {"waking-45", .play = waking_and_resting, .forms = ONLY_3D, .variant = 45, .count = 100000},
+    {"waking-all", .play = waking_and_resting, .forms = ONLY_3D, .variant = 100, .count = 100000},
+    {"streaming", .play = streaming, .forms = ONLY_3D, .count = 1000000},
+    {"eroding", .play = wearing, .forms = ONLY_3D, .variant = ERODING, .count = 1000000},
+    {"churning", .play = wearing, .forms = ONLY_3D, .variant = CHURNING, .count = 100000},
+    {"growing", .play = wearing, .forms = ONLY_3D, .variant = GROWING, .count = 100000},
+    {"shift", .play = shifting, .forms = ONLY_3D, .count = 1000000},
+    {"sync", .play = syncing, .forms = ONLY_3D, .count = 100000},
+    {"save", .play = snapshots, .forms = ONLY_3D, .variant = false, .count = 100000},
+    {"load", .play = snapshots, .forms = ONLY_3D, .variant = true, .count = 100000},
+    {0},
 };
