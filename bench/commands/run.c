@@ -140,7 +140,9 @@ static task *add_tasks(session *run) {
 static void print_tables(const session *run) {
     const bool details = run->details || platform_interrupted();
     details ? summary_print(&run->settings, &run->rows) : overview_print(&run->rows);
-    printf("\nA ~ marks a noisy figure: the middle half of its repetitions spans more than %d%%.\n", NOISY_PERCENT);
+    putchar('\n');
+    overview_print_worst_loss(stdout, &run->rows);
+    printf("A ~ marks a noisy figure: the middle half of its repetitions spans more than %d%%.\n", NOISY_PERCENT);
     if (!details) puts("carom is exact; plain and auto, its vectorised form, are not. --details shows every row.");
 }
 

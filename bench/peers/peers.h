@@ -108,12 +108,13 @@ enum { NEIGHBORS = 8 };
 
 /* The answer to each question is one number, which is infinite for a miss. */
 typedef enum tree_question {
-    ASK_CLOSEST, /* t */
-    ASK_ANY,     /* 0 */
-    ASK_CAPSULE, /* how many shapes touch it */
-    ASK_SWEEP,   /* t */
-    ASK_NEAREST, /* the distance of the last of the neighbours */
-    ASK_FRUSTUM, /* how many boxes are in view */
+    ASK_CLOSEST,  /* t */
+    ASK_ANY,      /* 0 */
+    ASK_CAPSULE,  /* how many shapes touch it */
+    ASK_SWEEP,    /* t */
+    ASK_NEAREST,  /* the distance of the last of the neighbours */
+    ASK_FRUSTUM,  /* how many boxes are in view */
+    ASK_CONTACTS, /* the depth of the deepest of the capsule's contacts */
     TREE_QUESTIONS
 } tree_question;
 

@@ -24,13 +24,18 @@ static void advance_churn(generator *scene, double seconds) {
     }
 }
 
-static void lay_out_sleepy(generator *scene) {
+/* As uniform, but with the speeds multiplied: that of one body in 20 by few, and the rest by most. */
+static void scale_speeds(generator *scene, double most, double few) {
     generator_scatter_in_cube(scene);
     for (uint32_t i = 0; i < scene->count; i++)
-        for (int axis = 0; axis < 3 && i % 20 != 0; axis++)
-            scene->bodies[i].axes[axis].velocity = 0;
+        for (int axis = 0; axis < 3; axis++)
+            scene->bodies[i].axes[axis].velocity *= i % 20 ? most : few;
     generator_shuffle(scene);
 }
+
+static void lay_out_sleepy(generator *scene) { scale_speeds(scene, 0, 1); }
+static void lay_out_slow(generator *scene) { scale_speeds(scene, 0.1, 0.1); }
+static void lay_out_slow_fast5(generator *scene) { scale_speeds(scene, 0.1, 1); }
 
 static void lay_out_terrain(generator *scene) {
     const double side = scene->dimensions == 3 ? sqrt(1.5 * scene->count) : 0.75 * scene->count;
@@ -186,6 +191,8 @@ const recipe everyday_recipes[] = {
     {"uniform", "particles", generator_scatter_in_cube, .advance = generator_drift},
     {"teleport", "new places every frame: spawning, rollback", generator_scatter_in_cube, .advance = advance_teleport},
     {"sleepy", "a settled level, where one box in 20 moves", lay_out_sleepy, .advance = generator_drift},
+    {"slow", "uniform at a tenth of its speed", lay_out_slow, .advance = generator_drift},
+    {"slow-fast5", "the same, with 5 % at full speed", lay_out_slow_fast5, .advance = generator_drift},
     {"terrain", "a crowd on the ground", lay_out_terrain, .advance = generator_drift},
     {"pile", "stacked crates on a floor", lay_out_pile, .advance = generator_drift},
     {"clusters", "32 battles on a large map", lay_out_clusters, .advance = generator_drift},

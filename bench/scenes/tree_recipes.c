@@ -1,5 +1,5 @@
 /* The meshes and the sets of shapes that trees are built from. */
-#include "scenes/registry.h"
+#include "scenes/level.h"
 
 #include <math.h>
 
@@ -48,6 +48,7 @@ static void make_point(random_state *random, uint32_t index, uint32_t count, flo
 /* The boxes are the bounds of the spheres. */
 const recipe tree_recipes[] = {
     {"ball", .make = make_ball, .round_count = ball_count, MESH, .variant = TREE_MESH},
+    {"level", .make = level_triangle, MESH, .variant = TREE_LEVEL},
     {"spheres", .make = make_sphere, SCATTERED, .variant = TREE_SPHERES},
     {"points", .make = make_point, SCATTERED, .variant = TREE_POINTS},
     {"boxes", .make = make_sphere, SCATTERED, .variant = TREE_BOXES},

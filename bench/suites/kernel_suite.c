@@ -12,6 +12,9 @@ enum { MAX_ALL_PAIRS_COUNT = 2048 };
 /* A larger batch takes longer to make than a brief repetition takes to run. */
 enum { MAX_BRIEF_COUNT = 8192 };
 
+/* Each call on a shuffled batch is timed by itself, and a call on a smaller batch is too short for that. */
+enum { MIN_SHUFFLED_COUNT = 64 };
+
 static const char *const auto_targets[] = AUTO_TARGETS;
 
 static const baseline plain_baseline = {.name = "plain", .kind = INEXACT_LOOP},
@@ -23,6 +26,7 @@ typedef struct kernel_trial {
     const kernel *subject;
     baseline_loop *loop; /* NULL for the library */
     batch work;
+    random_state random;
 } kernel_trial;
 
 static size_t auto_index(const char *target) {
@@ -72,6 +76,12 @@ static bool start(void *state) {
     return true;
 }
 
+static bool shuffle(void *state) {
+    kernel_trial *const run = state;
+    batch_shuffle(&run->work, run->subject->form, run->base.row->baseline == &plain_baseline, &run->random);
+    return true;
+}
+
 static bool step(void *state) {
     kernel_trial *const run = state;
     run->loop ? run->loop(&run->work) : (void)run->subject->run(&run->work);
@@ -99,7 +109,8 @@ static void report(void *state, measurement *out) {
 
 static void finish(void *state) { batch_release(&((kernel_trial *)state)->work); }
 
-static const trial_kind kind = {sizeof(kernel_trial), start, NULL, step, solve, report, finish};
+static const trial_kind repeated = {sizeof(kernel_trial), start, NULL, step, solve, report, finish};
+static const trial_kind shuffled = {sizeof(kernel_trial), start, shuffle, step, solve, report, finish};
 
 static void add_baselines(const run_settings *settings, row_list *rows, row model) {
     const kernel *subject = model.subject;
@@ -136,11 +147,14 @@ static void plan_generated(const run_settings *settings, row_list *rows, row mod
         model.recipe->variant == BATCH_RANDOM && model.recipe->hits == (form->usual_hits ? form->usual_hits : 1);
     if (!suits(settings, form, model.recipe)) return;
     if (!settings_want_scene(settings, &model, usual && (model.dimensions == 3 || form->dimensions == 2))) return;
+    const bool has_outcomes = !form->fixed_hit_rate || model.recipe->variant != BATCH_RANDOM; /* to learn */
     const uint32_t in_l1 = batch_count_in_l1(form, model.dimensions == 3);
     count_choices counts = {in_l1, {in_l1, 4096, 1 << 15, 1 << 18, 1 << 22}, in_l1 - 3};
     if (!usual || !form->headline) counts.full[1] = 0;
     for (uint32_t size = 0; (model.count = settings_count(settings, &counts, size)) != 0; size++) {
         model.brief = model.count <= (tests_all_pairs(form) ? in_l1 : MAX_BRIEF_COUNT);
+        model.kind =
+            has_outcomes && model.count >= MIN_SHUFFLED_COUNT && model.count < DISTINCT_SHAPES ? &shuffled : &repeated;
         plan_batch(settings, rows, model);
     }
 }
@@ -186,7 +200,7 @@ static double over_best(const row_list *rows, const row *self) {
 static const figure ratios[] = {
     {"x best loop", .value = over_best}, {"hits %", .counter = "hit_rate", .scale = 100}, {0}};
 
-const suite kernel_suite = {&kind,
+const suite kernel_suite = {&repeated,
                             plan,
                             add_baselines,
                             "Kernels",

@@ -86,3 +86,37 @@ void overview_print(const row_list *rows) {
     print_other_kernels(rows);
     print_beside_peers(rows);
 }
+
+/* The fastest peer or inexact loop that did the work of self, or NULL. */
+static const row *fastest_rival(const row_list *rows, const row *self) {
+    const row *fastest = NULL;
+    for (const row *other = self; other < rows->items + rows->count && row_same_work(other, self); other++)
+        if (row_is_baseline_of(other, self) && other->baseline->kind != OWN_VARIANT &&
+            !(row_time(fastest) < row_time(other)))
+            fastest = other;
+    return fastest;
+}
+
+void overview_print_worst_loss(FILE *stream, const row_list *rows) {
+    const row *worst = NULL, *winner = NULL;
+    double least = 1;
+    uint32_t contests = 0, losses = 0;
+    for (const row *self = rows->items; self < rows->items + rows->count; self++) {
+        const row *const rival = row_is_widest(rows, self) ? fastest_rival(rows, self) : NULL;
+        const double ratio = row_time(rival) / row_time(self);
+        contests += rival != NULL;
+        losses += ratio < 1;
+        if (!(ratio < least)) continue;
+        least = ratio;
+        worst = self;
+        winner = rival;
+    }
+    if (!worst) {
+        if (contests) fprintf(stream, "No losses in %" PRIu32 " races with plain, auto or a peer.\n", contests);
+        return;
+    }
+    char name[ROW_NAME_SIZE];
+    row_name(worst, name);
+    fprintf(stream, "Losses: %" PRIu32 " of %" PRIu32 ". The worst is %s, at %s%.2gx the speed of %s.\n", losses,
+            contests, name, row_is_noisy(worst) || row_is_noisy(winner) ? "~" : "", least, winner->target);
+}

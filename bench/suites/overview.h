@@ -8,4 +8,7 @@
  * rows that have a plain loop share one line. */
 void overview_print(const row_list *rows);
 
+/* One line on the work in which the library is furthest behind a peer or an inexact loop. Nothing if none ran. */
+void overview_print_worst_loss(FILE *stream, const row_list *rows);
+
 #endif

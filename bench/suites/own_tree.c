@@ -8,6 +8,7 @@ typedef struct own_tree {
     const carom_bvh *bvh;
     carom_bvh *fixed;
     carom_world *world;
+    tree_input mesh;
     uint32_t count, *ids;
     float *columns, side;
 } own_tree;
@@ -17,6 +18,7 @@ static own_tree *new_tree(const tree_input *input) {
     own_tree *const self = memory_allocate(1, sizeof *self);
     const size_t count = self->count = input->count;
     self->ids = memory_allocate(count, sizeof *self->ids);
+    self->mesh = *input;
     if (input->content == OF_TRIANGLES) return self;
     self->columns = memory_allocate(6 * count, sizeof *self->columns);
     for (size_t i = 0; i < count; i++) {
@@ -89,11 +91,15 @@ static carom_sphere sphere_of(const tree_probe *probe) {
     return (carom_sphere){probe->ray.origin[0], probe->ray.origin[1], probe->ray.origin[2], probe->radius};
 }
 
+static uint32_t find_touching(const own_tree *self, const carom_geometry *shape) {
+    uint32_t found;
+    carom_bvh_query(self->bvh, shape, NULL, self->ids, self->count, &found);
+    return found;
+}
+
 bool tree_is_clear(void *tree, const tree_probe *probe) {
     const carom_geometry start = {CAROM_SHAPE_SPHERE, {.sphere = sphere_of(probe)}};
-    uint32_t found = 0;
-    carom_bvh_query(bvh_of(tree), &start, NULL, NULL, 0, &found);
-    return found == 0;
+    return find_touching(tree, &start) == 0;
 }
 
 static float closest(void *tree, const tree_probe *probe) {
@@ -108,15 +114,33 @@ static float any(void *tree, const tree_probe *probe) {
     return hit ? 0 : INFINITY;
 }
 
-static float capsule(void *tree, const tree_probe *probe) {
-    const own_tree *const self = tree;
+static carom_geometry capsule_of(const tree_probe *probe) {
     const carom_point a = origin_of(probe);
     const float *const along = probe->ray.direction;
-    const carom_geometry shape = {CAROM_SHAPE_CAPSULE,
-                                  {.capsule = {a, {a.x + along[0], a.y + along[1], a.z + along[2]}, probe->radius}}};
-    uint32_t found;
-    carom_bvh_query(self->bvh, &shape, NULL, self->ids, self->count, &found);
-    return (float)found;
+    return (carom_geometry){CAROM_SHAPE_CAPSULE,
+                            {.capsule = {a, {a.x + along[0], a.y + along[1], a.z + along[2]}, probe->radius}}};
+}
+
+static float capsule(void *tree, const tree_probe *probe) {
+    const carom_geometry shape = capsule_of(probe);
+    return (float)find_touching(tree, &shape);
+}
+
+static float contacts(void *tree, const tree_probe *probe) {
+    const own_tree *const self = tree;
+    const carom_geometry shape = capsule_of(probe);
+    const uint32_t found = find_touching(self, &shape);
+    float deepest = 0;
+    for (uint32_t i = 0; i < found; i++) {
+        const uint32_t *const corners = self->mesh.indices + (size_t)3 * self->ids[i];
+        const carom_point *const vertices = (const carom_point *)(const void *)self->mesh.vertices;
+        const carom_geometry triangle = {
+            CAROM_SHAPE_TRIANGLE, {.triangle = {vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]}}};
+        carom_contact contact;
+        carom_geometry_contact(&triangle, &shape, &contact);
+        if (contact.depth > deepest) deepest = contact.depth;
+    }
+    return found > 0 ? deepest : INFINITY;
 }
 
 static float sweep(void *tree, const tree_probe *probe) {
@@ -157,7 +181,7 @@ static float frustum(void *tree, const tree_probe *probe) {
     return (float)found;
 }
 
-const tree_peer carom_tree = {.destroy = destroy, .ask = {closest, any, capsule, sweep, nearest, frustum}};
+const tree_peer carom_tree = {.destroy = destroy, .ask = {closest, any, capsule, sweep, nearest, frustum, contacts}};
 
 static void *create_arrays(const tree_input *input, const peer_setting *setting) {
     (void)setting;

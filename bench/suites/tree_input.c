@@ -1,5 +1,6 @@
 #include "suites/tree_input.h"
 
+#include "scenes/level.h"
 #include "suites/kernels/shapes.h"
 
 #include <math.h>
@@ -49,6 +50,7 @@ tree_scene tree_scene_make(trial *run, tree_content content) {
         structs[i] = run->shapes.columns[i % fields][i / fields];
     tree_scene made = {.input = is_mesh ? join_corners(&run->memory, structs, count)
                                         : (tree_input){content, count, count, structs, NULL},
+                       .is_level = run->row->recipe && run->row->recipe->variant == TREE_LEVEL,
                        .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}}};
     for (size_t k = 0; k < 3; k++) {
         for (size_t i = 0; i < made.input.vertex_count; i++) {
@@ -72,10 +74,25 @@ static tree_probe camera_ray(const tree_scene *self, uint32_t i, uint32_t count)
     return (tree_probe){ray, 0};
 }
 
+/* A character is a capsule 1.8 high, which has sunk a little into the floor, and may lean on a wall. It looks about
+ * from its eyes, for 50. Its stride is a sphere that goes from its waist towards the floor, up to 2 away. */
+static tree_probe character_probe(uint32_t triangles, probe_pattern pattern, random_state *random) {
+    const float radius = 0.3f, sunk = 0.02f;
+    float at[3], heading[3];
+    level_place(random, triangles, radius - sunk, at);
+    draw_direction(random, true, heading);
+    if (pattern == RANDOM_RAYS)
+        return (tree_probe){{{at[0], at[1] + 1.6f, at[2]}, {heading[0], heading[1] / 4, heading[2]}, 50}, 0};
+    if (pattern == ON_SURFACE) return (tree_probe){{{at[0], at[1] + radius - sunk, at[2]}, {0, 1.2f, 0}, 1}, radius};
+    return (tree_probe){{{at[0], at[1] + 0.9f, at[2]}, {2 * heading[0], heading[1] / 2 - 0.6f, 2 * heading[2]}, 1},
+                        radius};
+}
+
 /* A sphere's radius is a hundredth of the scene. A capsule is five radii long, and a move is twenty-five. */
 tree_probe tree_scene_probe(const tree_scene *self, probe_pattern pattern, uint32_t i, uint32_t count,
                             random_state *random) {
     if (pattern == CAMERA_RAYS) return camera_ray(self, i, count);
+    if (self->is_level) return character_probe(self->input.count, pattern, random);
     tree_probe probe = {.ray.max_t = pattern == RANDOM_RAYS ? INFINITY : 1};
     probe.radius = pattern == RANDOM_RAYS ? 0 : self->size / 100;
     const size_t vertex = random_below(random, self->input.vertex_count);

@@ -7,6 +7,7 @@
 typedef struct tree_scene {
     tree_input input;
     carom_aabb bounds;
+    bool is_level;
     float size; /* the longest side of the bounds */
 } tree_scene;
 
@@ -20,7 +21,8 @@ typedef enum probe_pattern {
     SHORT_MOVES  /* from anywhere in the bounds */
 } probe_pattern;
 
-/* Probe i of count. A camera's count is a square. Other probes differ with each call. */
+/* Probe i of count. A camera's count is a square. Other probes differ with each call. In the level, they are a
+ * character's line of sight, body and stride. */
 tree_probe tree_scene_probe(const tree_scene *self, probe_pattern pattern, uint32_t i, uint32_t count,
                             random_state *random);
 

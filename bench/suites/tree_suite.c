@@ -24,6 +24,7 @@ static const tree_job jobs[] = {
     {"bvh_raycast_any", OF_TRIANGLES, ASK_ANY, RANDOM_RAYS, RAYS, NULL},
     {"bvh_raycast_any_camera", OF_TRIANGLES, ASK_ANY, CAMERA_RAYS, 4 * RAYS, NULL},
     {"bvh_query_capsule", OF_TRIANGLES, ASK_CAPSULE, ON_SURFACE, SHAPES, NULL},
+    {"bvh_contacts_capsule", OF_TRIANGLES, ASK_CONTACTS, ON_SURFACE, SHAPES, NULL},
     {"bvh_sweep_sphere", OF_TRIANGLES, ASK_SWEEP, SHORT_MOVES, SHAPES, NULL},
     {"bvh_raycast_closest", OF_SPHERES, ASK_CLOSEST, RANDOM_RAYS, RAYS, NULL},
     {"bvh_raycast_any", OF_SPHERES, ASK_ANY, RANDOM_RAYS, RAYS, NULL},
@@ -86,6 +87,8 @@ static bool start(void *state) {
     run->own = self->baseline ? tree_create(&run->scene.input, NULL) : run->tree;
     if (!run->own) return FAIL(run->base.why, "the library's tree could not be built");
     run->probe_count = self->count < FULL_SCENE ? job->probes / 16 : job->probes;
+    /* A character meets so few triangles that the branch predictor could learn a thousand of them. */
+    if (run->scene.is_level && job->probes == SHAPES) run->probe_count *= RAYS / SHAPES;
     run->probes = pool_allocate(&run->base.memory, run->probe_count, sizeof *run->probes);
     if (!times_build(job)) run->base.items = run->probe_count;
     random_state random = {2};
@@ -116,6 +119,7 @@ typedef struct tolerance {
 static const tolerance tolerances[TREE_QUESTIONS] = {
     [ASK_CLOSEST] = {1e-3, 1e-4, 0.002}, [ASK_ANY] = {0, 0, 0.002},    [ASK_CAPSULE] = {0.05, 1, 0.02},
     [ASK_SWEEP] = {0, 0.01, 0.02},       [ASK_NEAREST] = {1e-5, 0, 0}, [ASK_FRUSTUM] = {0, 0, 0},
+    [ASK_CONTACTS] = {0.02, 1e-3, 0.02},
 };
 
 /* The digest is always that of the library's answers. A peer has to come near each of them. */
@@ -167,7 +171,8 @@ static void add_baselines(const run_settings *settings, row_list *rows, row mode
 }
 
 static void plan(const run_settings *settings, row_list *rows, row model) {
-    static const count_choices usual = {10000, {100000}, 1000}, points = {100000, {100000, 1000000}, 1000};
+    static const count_choices usual = {10000, {100000}, 1000}, points = {100000, {100000, 1000000}, 1000},
+                               level = {100000, {100000}, 1000};
     model.min_iterations = 2;
     for (const tree_job *job = jobs; job < jobs + COUNT_OF(jobs); job++) {
         model.function = job->function;
@@ -181,9 +186,14 @@ static void plan(const run_settings *settings, row_list *rows, row model) {
         if (settings->file && job->content == OF_TRIANGLES && settings_given_scene(settings, &model, &shape) &&
             shape == SHAPE_TRIANGLES && model.count > 0 && model.dimensions == 3)
             plan_work(settings, rows, &model);
-        for (uint32_t cursor = 0; next_scene(FAMILY_TREES, &cursor, &model);)
-            if (contents[model.recipe->variant] == job->content)
-                plan_scene(settings, rows, model, job->title != NULL, job->content == OF_POINTS ? &points : &usual);
+        for (uint32_t cursor = 0; next_scene(FAMILY_TREES, &cursor, &model);) {
+            const bool is_level = model.recipe->variant == TREE_LEVEL;
+            if (contents[model.recipe->variant] != job->content || (is_level && job->pattern == CAMERA_RAYS)) continue;
+            plan_scene(settings, rows, model, job->title && !is_level,
+                       is_level                    ? &level
+                       : job->content == OF_POINTS ? &points
+                                                   : &usual);
+        }
     }
 }
 

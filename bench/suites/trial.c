@@ -29,6 +29,7 @@ static bool time_steps(trial *run, uint64_t *left, totals *sum) {
     const trial_kind *const kind = run->row->kind;
     const uint64_t steps = kind->prepare ? 1 : *left;
     if (kind->prepare && !kind->prepare(run)) return false;
+    stopwatch_read(stopwatch_start()); /* brings the clock back into the caches, as it was for its overhead */
     const stopwatch watch = stopwatch_start();
     for (uint64_t i = 0; i < steps; i++)
         if (!kind->step(run)) return false;

@@ -118,7 +118,8 @@ static void finish(void *state) { playback_destroy(((world_trial *)state)->playe
 /* Of the built-in peers, those that keep fat pairs follow objects over time. They are too slow to be worth running
  * where objects jump, come and go, or nearly all rest. */
 static void add_baselines(const run_settings *settings, row_list *rows, row model) {
-    const bool with_peers = !model.file && list_has("uniform,uniform-2d,pile,sleepy,clusters,fountain", model.scene);
+    const bool with_peers =
+        !model.file && list_has("uniform,uniform-2d,pile,sleepy,slow,slow-fast5,clusters,fountain", model.scene);
     for (uint32_t i = 0; with_peers && peer_at(i); i++) {
         const broadphase_peer *const peer = (const broadphase_peer *)peer_at(i);
         if (peer_at(i)->kind == BROADPHASE_PEER && peer->traits & PEER_KEEPS_FAT_PAIRS)
@@ -128,7 +129,8 @@ static void add_baselines(const run_settings *settings, row_list *rows, row mode
 }
 
 static void plan(const run_settings *settings, row_list *rows, row model) {
-    static const char usual_scenes[] = "uniform,pile,sleepy,clusters,fountain,teleport,churn,movers,uniform-2d";
+    static const char usual_scenes[] =
+        "uniform,pile,sleepy,slow,slow-fast5,clusters,fountain,teleport,churn,movers,uniform-2d";
     static const count_choices usual = {10000, {10000, 100000}, 1000}, movers = {11000, {11000, 1001000}, 3000};
     model.function = "world_step";
     model.title = "world step";

@@ -10,9 +10,6 @@
 enum { LINE = 64, PAGE = 4096 };
 enum { L1_BUDGET = 25 * 1024 };
 
-/* Larger batches repeat this many shapes: too many for a branch predictor to learn, and quick to make. */
-enum { DISTINCT_SHAPES = 1 << 16 };
-
 static bool has_b_columns(const kernel_form *form) { return form->b && form->pairs != PAIRING_PROBE; }
 
 double batch_input_bytes(const kernel_form *form, bool is_3d) {
@@ -220,6 +217,34 @@ void batch_from_frame(batch *work, const batch_request *request, const frame *sh
         if (has_b_columns(form)) store_shape(form->b, work, &work->b, partner, fields);
         if (form->pairs == PAIRING_PROBE && i == work->count / 2) store_probe(form->b, work, fields);
     }
+}
+
+/* Every other item changes places with a random one. That breaks up every run of outcomes, at half the cost of a full
+ * shuffle. */
+static void shuffle_items(void *items, uint32_t count, size_t words_each, const uint32_t *partners) {
+    uint32_t *const words = items;
+    for (size_t i = 0; words && i < count / 2; i++)
+        for (size_t k = 0; k < words_each; k++) {
+            uint32_t *const own = words + 2 * i * words_each + k, *const other = words + partners[i] * words_each + k,
+                            kept;
+            memcpy(&kept, own, sizeof kept);
+            memmove(own, other, sizeof kept);
+            memcpy(other, &kept, sizeof kept);
+        }
+}
+
+void batch_shuffle(batch *work, const kernel_form *form, bool only_structs, random_state *random) {
+    static uint32_t partners[DISTINCT_SHAPES / 2];
+    for (uint32_t i = 0; i < work->count / 2; i++)
+        partners[i] = random_below(random, work->count);
+    shuffle_items((void *)work->candidates.items, work->count, 2, partners);
+    if (form->pairs == PAIRING_CANDIDATES) return;
+    for (uint32_t field = 0; field < MAX_FIELDS && !only_structs; field++) {
+        shuffle_items(work->a.columns[field], work->count, 1, partners);
+        shuffle_items(work->b.columns[field], work->count, 1, partners);
+    }
+    shuffle_items(work->a.structs, work->count, shape_floats(form->a, work->is_3d), partners);
+    if (has_b_columns(form)) shuffle_items(work->b.structs, work->count, shape_floats(form->b, work->is_3d), partners);
 }
 
 size_t batch_hits(const batch *work, const kernel_form *form, bool by_library) {

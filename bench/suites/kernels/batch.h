@@ -20,6 +20,14 @@ void batch_generate(batch *work, const batch_request *request);
 /* From a frame of the kernel's shape: each shape meets the next, and the probe is the middle one. */
 void batch_from_frame(batch *work, const batch_request *request, const frame *shapes, carom_pairs candidates);
 
+/* A branch predictor can learn the outcomes of thousands of tests that repeat, but not of this many. Larger batches
+ * repeat this many shapes, which are quick to make. */
+enum { DISTINCT_SHAPES = 1 << 16 };
+
+/* Puts the same tests in a new order, in place, so that they stay in the cache. With only_structs it leaves the
+ * columns, which the plain loop does not read. */
+void batch_shuffle(batch *work, const kernel_form *form, bool only_structs, random_state *random);
+
 void batch_release(batch *work);
 
 /* Bytes that the kernel reads, and that it always writes, for each shape of a. */
