@@ -1,6 +1,5 @@
 /* carom-bench: finds the command, and hands it the rest of the arguments. */
 #include "commands/commands.h"
-#include "commands/machine.h"
 
 #include <carom/base.h>
 #include <errno.h>

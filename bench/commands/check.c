@@ -1,6 +1,5 @@
 /* The check command: every target against scalar, on the rows of the benchmark at small sizes. */
 #include "commands/commands.h"
-#include "commands/machine.h"
 #include "shim/thread_pool.h"
 #include "suites/kernels/kernel.h"
 #include "suites/suite.h"

@@ -16,4 +16,22 @@ int ab_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int replay_command(int argc, char **argv);
 
+/* What the commands say about the machine and the build. */
+
+/* Written by the build. */
+extern const char build_commit[], build_compiler[], build_flags[];
+
+typedef struct machine {
+    char cpu_model[160];
+    char targets[64]; /* with commas between */
+} machine;
+
+machine machine_describe(void);
+
+/* Three lines on stdout: the version, the CPU and the build. */
+void machine_print(void);
+
+/* One more, if this build lacks any peer. */
+void machine_print_missing_peers(void);
+
 #endif

@@ -1,9 +1,8 @@
 /* The profile command: plays a scene through the world, and says why its slowest frames were slow. */
+#include "profile/profile.h"
 #include "commands/commands.h"
 #include "common/memory.h"
 #include "common/output.h"
-#include "profile/diagnosis.h"
-#include "profile/exports.h"
 #include "results/inputs.h"
 #include "shim/thread_pool.h"
 #include "suites/grid.h"

@@ -17,6 +17,12 @@ void *memory_resize(void *block, size_t count, size_t size) {
     return required(count > SIZE_MAX / size ? NULL : realloc(block, count ? count * size : 1));
 }
 
+void *memory_reserve(void *items, size_t *capacity, size_t count, size_t size) {
+    if (items && count <= *capacity) return items;
+    *capacity = count > 2 * *capacity ? count : 2 * *capacity;
+    return memory_resize(items, *capacity, size);
+}
+
 char *memory_copy_text(const char *text) {
     const size_t size = strlen(text) + 1;
     return memcpy(memory_allocate(size, 1), text, size);

@@ -12,6 +12,10 @@ void *memory_allocate(size_t count, size_t size);
 /* As realloc. */
 void *memory_resize(void *block, size_t count, size_t size);
 
+/* Returns an array that has room for count items: the same one if *capacity allows, or else one at least twice as long.
+ */
+void *memory_reserve(void *items, size_t *capacity, size_t count, size_t size);
+
 char *memory_copy_text(const char *text);
 
 /* Blocks that are freed together. It starts zeroed. */

@@ -4,10 +4,7 @@
 #include <string.h>
 
 static void append(obj_text *text, char byte) {
-    if (text->size == text->capacity) {
-        text->capacity = text->capacity ? 2 * text->capacity : 4096;
-        text->bytes = memory_resize(text->bytes, text->capacity, 1);
-    }
+    text->bytes = memory_reserve(text->bytes, &text->capacity, text->size + 1, 1);
     text->bytes[text->size++] = byte;
 }
 

@@ -16,6 +16,7 @@ struct recording {
     world_edits edits;
 
     /* The frame's objects, by kind of shape, and within a kind by id. */
+    memory_pool memory;
     uint32_t count;
     uint32_t *ids, *kinds, *layers, *groups;
     uint64_t *categories, *masks;
@@ -109,24 +110,23 @@ static bool summarize(recording *source, uint32_t max_frames, failure *why) {
     return summary->facts.max_count > 0 || FAIL(why, "%s: there are no shapes in it", source->path);
 }
 
-static void *array_if(bool is_needed, uint32_t count, size_t size) {
-    return is_needed ? memory_allocate(count, size) : NULL;
+static void *array_if(recording *source, bool is_needed, size_t size) {
+    return is_needed ? pool_allocate(&source->memory, source->summary.facts.max_count, size) : NULL;
 }
 
 static void allocate_frame(recording *source) {
     const scene_facts *const facts = &source->summary.facts;
-    const uint32_t count = facts->max_count;
-    source->ids = memory_allocate(count, sizeof(uint32_t));
-    source->kinds = array_if(facts->shape == SHAPE_MIXED, count, sizeof(uint32_t));
-    source->layers = array_if(source->summary.has_layers, count, sizeof(uint32_t));
-    source->groups = array_if(source->summary.has_groups, count, sizeof(uint32_t));
-    source->categories = array_if(facts->has_masks, count, sizeof(uint64_t));
-    source->masks = array_if(facts->has_masks, count, sizeof(uint64_t));
+    source->ids = array_if(source, true, sizeof(uint32_t));
+    source->kinds = array_if(source, facts->shape == SHAPE_MIXED, sizeof(uint32_t));
+    source->layers = array_if(source, source->summary.has_layers, sizeof(uint32_t));
+    source->groups = array_if(source, source->summary.has_groups, sizeof(uint32_t));
+    source->categories = array_if(source, facts->has_masks, sizeof(uint64_t));
+    source->masks = array_if(source, facts->has_masks, sizeof(uint64_t));
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++) {
         bool is_needed = false;
         for (shape_kind kind = 0; kind < SHAPE_KIND_COUNT; kind++)
             is_needed |= facts->kind_set & SHAPE_BIT(kind) && frame_has_column(kind, facts->dimensions, column);
-        source->columns[column] = array_if(is_needed, count, sizeof(float));
+        source->columns[column] = array_if(source, is_needed, sizeof(float));
     }
 }
 
@@ -147,12 +147,8 @@ void recording_close(recording *source) {
     if (!source) return;
     recording_reader_destroy(source->reader);
     gzclose(source->stream);
-    void *const blocks[] = {source->path,   source->ids,        source->kinds, source->layers,
-                            source->groups, source->categories, source->masks};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
-    for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
-        free(source->columns[column]);
+    pool_release(&source->memory);
+    free(source->path);
     free(source);
 }
 

@@ -47,7 +47,8 @@ struct recording_reader {
     world_edits edits;
     uint8_t *snapshot;
     uint32_t snapshot_size; /* of the parts so far; 0 once it is whole */
-    uint32_t object_count, snapshot_capacity, removed_capacity, change_capacity;
+    uint32_t object_count;
+    size_t snapshot_capacity, removed_capacity, change_capacity;
     put_list puts[CAROM_SHAPE_TRIANGLE + 1];
     uint32_t *removed;
     settings_change *changes;
@@ -121,8 +122,6 @@ static bool is_damaged(const recording_reader *reader, const char *how, failure 
     return FAIL(why, "%s: the chunk at byte %" PRIu64 " is damaged: %s", reader->path, reader->chunk_offset, how);
 }
 
-static uint32_t grown(uint32_t capacity) { return capacity ? 2 * capacity : 64; }
-
 static void forget_edits(recording_reader *reader) {
     reader->edits = (world_edits){0};
     reader->object_count = 0;
@@ -136,10 +135,7 @@ static bool add_to_snapshot(recording_reader *reader, failure *why) {
     if (size > MAX_SNAPSHOT_BYTES - reader->snapshot_size)
         return FAIL(why, "%s: a snapshot in it has more than %" PRIu32 " bytes", reader->path, MAX_SNAPSHOT_BYTES);
     forget_edits(reader);
-    while (!reader->snapshot || reader->snapshot_capacity < reader->snapshot_size + size) {
-        reader->snapshot_capacity = grown(reader->snapshot_capacity);
-        reader->snapshot = memory_resize(reader->snapshot, reader->snapshot_capacity, 1);
-    }
+    reader->snapshot = memory_reserve(reader->snapshot, &reader->snapshot_capacity, reader->snapshot_size + size, 1);
     memcpy(reader->snapshot + reader->snapshot_size, reader->chunk, size);
     reader->snapshot_size += size;
     return true;
@@ -176,10 +172,8 @@ static bool load_snapshot(recording_reader *reader, failure *why) {
 /* An object that was added and removed between two steps is unknown here, and is passed over. */
 static void remove_object(recording_reader *reader, uint32_t id) {
     if (carom_world_remove(reader->world, &id, 1) != CAROM_OK) return;
-    if (reader->edits.removed_count == reader->removed_capacity) {
-        reader->removed_capacity = grown(reader->removed_capacity);
-        reader->removed = memory_resize(reader->removed, reader->removed_capacity, sizeof id);
-    }
+    reader->removed =
+        memory_reserve(reader->removed, &reader->removed_capacity, reader->edits.removed_count + 1, sizeof id);
     reader->removed[reader->edits.removed_count++] = id;
 }
 
@@ -196,7 +190,7 @@ static bool read_shift(recording_reader *reader, failure *why) {
 
 static void add_put(put_list *list, uint32_t id, const uint32_t *fields) {
     if (list->count == list->capacity) {
-        list->capacity = grown(list->capacity);
+        list->capacity = list->capacity ? 2 * list->capacity : 64;
         list->ids = memory_resize(list->ids, list->capacity, sizeof id);
         for (uint32_t column = 0; column < list->fields; column++)
             list->columns[column] = memory_resize(list->columns[column], list->capacity, sizeof(float));
@@ -211,10 +205,8 @@ static void add_settings(recording_reader *reader, uint32_t id, const object_set
     if (!reader->has_settings) return;
     const object_settings known = settings_in_world(reader->world, id);
     if (!settings_differ(&known, settings)) return;
-    if (reader->edits.change_count == reader->change_capacity) {
-        reader->change_capacity = grown(reader->change_capacity);
-        reader->changes = memory_resize(reader->changes, reader->change_capacity, sizeof *reader->changes);
-    }
+    reader->changes = memory_reserve(reader->changes, &reader->change_capacity, reader->edits.change_count + 1,
+                                     sizeof *reader->changes);
     reader->changes[reader->edits.change_count++] = (settings_change){id, known, *settings};
 }
 

@@ -197,21 +197,17 @@ scene_facts scene_file_facts(const scene_file *content, uint32_t frames) {
 }
 
 frame scene_file_frame(const scene_file *content, uint32_t index) {
-    const uint32_t first = content->starts[index], count = content->starts[index + 1] - first;
-    frame shapes = {.shape = content->shape,
-                    .dimensions = content->dimensions,
-                    .number = content->numbers[first],
-                    .count = count,
-                    .changed = count,
-                    .ids = content->ids + first,
-                    .layers = content->layers ? content->layers + first : NULL,
-                    .groups = content->groups ? content->groups + first : NULL,
-                    .categories = content->categories ? content->categories + first : NULL,
-                    .masks = content->masks ? content->masks + first : NULL,
-                    .kinds = content->kinds ? content->kinds + first : NULL};
-    for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
-        if (content->columns[column]) shapes.columns[column] = content->columns[column] + first;
-    return shapes;
+    frame all = {content->shape,
+                 content->dimensions,
+                 content->numbers[content->starts[index]],
+                 .ids = content->ids,
+                 .layers = content->layers,
+                 .groups = content->groups,
+                 .categories = content->categories,
+                 .masks = content->masks,
+                 .kinds = content->kinds};
+    memcpy((void *)all.columns, (const void *)content->columns, sizeof all.columns);
+    return frame_part(&all, content->starts[index], content->starts[index + 1]);
 }
 
 static void append(failure *message, const char *format, va_list arguments) PRINTF_LIKE(2, 0);

@@ -37,10 +37,7 @@ uint32_t string_table_add(string_table *table, const char *text) {
     if (table->slots[slot]) return table->slots[slot] - 1;
 
     const size_t size = strlen(text) + 1;
-    if (size > table->capacity - table->size) {
-        table->capacity = 2 * table->size + size;
-        table->bytes = memory_resize(table->bytes, table->capacity, 1);
-    }
+    table->bytes = memory_reserve(table->bytes, &table->capacity, table->size + size, 1);
     memcpy(table->bytes + table->size, text, size);
     table->offsets[table->count] = table->size;
     table->size += size;

@@ -55,22 +55,13 @@ struct RayCallback final : btBroadphaseRayCallback {
 
 // A box that leaves its leaf gets a new one, which is wider by the margin on every side, and longer in the direction of
 // its motion by the prediction times its half size. More padding means fewer such moves, but more pairs and slower
-// queries. The second is Bullet's default.
-constexpr peer_setting paddings[] = {{"margin 0, prediction 0", {0, 0}},
-                                     {"margin 0.05, prediction 0", {0.05F, 0}},
-                                     {"margin 0.05, prediction 0.5", {0.05F, 0.5F}},
-                                     {"margin 0.05, prediction 1", {0.05F, 1}},
-                                     {"margin 0.05, prediction 2", {0.05F, 2}},
-                                     {"margin 0.05, prediction 4", {0.05F, 4}},
+// queries. The last is Bullet's default.
+constexpr peer_setting paddings[] = {{"margin 0.1, prediction 1", {0.1F, 1}},
+                                     {"margin 0.1, prediction 0.25", {0.1F, 0.25F}},
                                      {"margin 0, prediction 1", {0, 1}},
                                      {"margin 0, prediction 2", {0, 2}},
-                                     {"margin 0.1, prediction 0", {0.1F, 0}},
-                                     {"margin 0.1, prediction 0.25", {0.1F, 0.25F}},
-                                     {"margin 0.1, prediction 1", {0.1F, 1}},
-                                     {"margin 0.1, prediction 2", {0.1F, 2}},
-                                     {"margin 0.2, prediction 0", {0.2F, 0}},
-                                     {"margin 0.2, prediction 1", {0.2F, 1}},
-                                     {"margin 0.4, prediction 1", {0.4F, 1}},
+                                     {"margin 0.2, prediction 2", {0.2F, 2}},
+                                     {"margin 0.05, prediction 0", {0.05F, 0}},
                                      {}};
 
 class Bullet {

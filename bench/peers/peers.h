@@ -8,6 +8,8 @@
 
 CAROM_BEGIN
 
+#include "common/failure.h"
+
 typedef enum baseline_kind {
     OWN_VARIANT,  /* carom used in another way, or a limit of the machine. Being slower than one is no loss */
     INEXACT_LOOP, /* plain and auto */
@@ -133,6 +135,9 @@ extern const pair_cache_peer unordered_map_peer, flat_hash_map_peer;
 extern const touching_peer cell_list_peer, nanoflann_peer, cgal_triangle_peer;
 extern const tree_peer embree_peer, embree_robust_peer, embree_low_peer, bullet_mesh_peer, nanoflann_tree_peer,
     jolt_peer;
+
+/* Loads the broadphase that --peer names. There is one at a time, and it stays loaded to the end. */
+const broadphase_peer *user_peer_load(const char *path, failure *why);
 
 CAROM_END
 

@@ -1,5 +1,5 @@
 /* Loads a shared library that follows carom_bench_peer.h, and presents it as one of the built-in peers. */
-#include "peers/user_peer.h"
+#include "peers/peers.h"
 
 #include "common/platform.h"
 

@@ -1,4 +1,4 @@
-#include "profile/diagnosis.h"
+#include "profile/profile.h"
 
 #include <inttypes.h>
 #include <string.h>

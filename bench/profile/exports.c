@@ -1,4 +1,4 @@
-#include "profile/exports.h"
+#include "profile/profile.h"
 
 #include "results/json_file.h"
 

@@ -1,4 +1,4 @@
-#include "profile/frame_log.h"
+#include "profile/profile.h"
 
 #include "common/memory.h"
 #include "common/platform.h"
@@ -156,13 +156,13 @@ static bool play(scene *source, task_log *tasks, tracked_objects *last, frame_lo
 bool frame_log_record(scene *source, uint32_t passes, task_log *tasks, frame_log *out, failure *why) {
     const scene_facts *const facts = scene_describe(source);
     out->frames = memory_allocate(facts->frames, sizeof *out->frames);
-    tracked_objects last = {handle_map_make(facts->max_count),
-                            memory_allocate(handle_limit_for(facts->max_count), sizeof(uint64_t)), 0, 0};
+    memory_pool memory = {0};
+    tracked_objects last = {handle_map_make(&memory, facts->max_count),
+                            pool_allocate(&memory, handle_limit_for(facts->max_count), sizeof(uint64_t)), 0, 0};
     bool going = true;
     for (uint32_t pass = 0; pass < passes && going; pass++)
         going = play(source, tasks, pass ? NULL : &last, out, why);
-    handle_map_release(&last.objects);
-    free(last.shape_hashes);
+    pool_release(&memory);
     return going && (out->count > 0 || FAIL(why, "%s has no frames", facts->name));
 }
 

@@ -1,4 +1,4 @@
-#include "profile/task_log.h"
+#include "profile/profile.h"
 
 #include "common/memory.h"
 #include "common/platform.h"
@@ -23,10 +23,7 @@ static void run_task(void *data, uint32_t index) {
 
 static void run_job(void *scheduler, uint32_t count, void (*task)(void *data, uint32_t index), void *data) {
     task_log *const log = scheduler;
-    if (log->count + count > log->capacity) {
-        log->capacity = 2 * (log->count + count);
-        log->tasks = memory_resize(log->tasks, log->capacity, sizeof *log->tasks);
-    }
+    log->tasks = memory_reserve(log->tasks, &log->capacity, log->count + count, sizeof *log->tasks);
     logged_job job = {task, data, log->tasks + log->count};
     log->pool->parallel_for(log->pool->scheduler, count, run_task, &job);
     log->count += count;

@@ -2,7 +2,7 @@
 #ifndef BENCH_REFERENCE_CAPSULES_H
 #define BENCH_REFERENCE_CAPSULES_H
 
-#include "reference/closest_points.h"
+#include "reference/points.h"
 #include "reference/polyhedra.h"
 
 static inline bool plain_is_near(carom_vector offset, float reach) {

@@ -9,13 +9,11 @@
 
 #include "reference/bounds.h"
 #include "reference/capsules.h"
-#include "reference/closest_points.h"
 #include "reference/lines.h"
 #include "reference/points.h"
 #include "reference/polyhedra.h"
 #include "reference/rays.h"
 #include "reference/solids.h"
-#include "reference/sweeps.h"
 #include "reference/validation.h"
 
 #endif

@@ -1,6 +1,5 @@
 #include "scenes/cliff_stage.h"
 
-#include "common/stopwatch.h"
 #include "results/statistics.h"
 #include "scenes/generator.h"
 
@@ -75,35 +74,33 @@ void stage_nudge(cliff_stage *stage, crowd movers) {
         }
 }
 
-double stage_frame(cliff_stage *stage, carom_world *world, crowd movers) {
+void stage_frame(cliff_stage *stage, carom_world *world, crowd movers) {
     stage_nudge(stage, movers);
-    const stopwatch watch = stopwatch_start();
+    stage_start_lap(stage);
     stage_put(stage, world, movers);
     stage_step(stage, world);
-    return (double)stopwatch_read(watch);
+    stage_end_lap(stage);
 }
 
 double stage_steady(cliff_stage *stage, carom_world *world, crowd movers) {
     enum { WARM_FRAMES = 3, TIMED_FRAMES = 7 };
-    time_list times = {.count = 0};
     for (int frame = 0; frame < WARM_FRAMES + TIMED_FRAMES; frame++) {
-        const double nanoseconds = stage_frame(stage, world, movers);
-        if (frame >= WARM_FRAMES) times_add(&times, nanoseconds);
+        if (frame == WARM_FRAMES) stage->lap_count = 0;
+        stage_frame(stage, world, movers);
     }
-    return times_quantile(&times, 0.5);
+    return stage_laps(stage).median;
 }
 
-void times_add(time_list *times, double nanoseconds) {
-    if (times->count < MOST_TIMES) times->items[times->count++] = nanoseconds;
+void stage_start_lap(cliff_stage *stage) { stage->watch = stopwatch_start(); }
+
+void stage_end_lap(cliff_stage *stage) {
+    if (stage->lap_count < MOST_LAPS) stage->laps[stage->lap_count++] = (double)stopwatch_read(stage->watch);
 }
 
-double times_quantile(time_list *times, double share) {
-    return sample_quantile(sample_sort(times->items, times->count), share);
-}
-
-double times_mean(const time_list *times) {
+lap_times stage_laps(cliff_stage *stage) {
+    const sample sorted = sample_sort(stage->laps, stage->lap_count);
     double sum = 0;
-    for (uint32_t i = 0; i < times->count; i++)
-        sum += times->items[i];
-    return sum / times->count;
+    while (stage->lap_count > 0)
+        sum += stage->laps[--stage->lap_count];
+    return (lap_times){sample_quantile(sorted, 0.5), sum / (double)sorted.count, sample_quantile(sorted, 1)};
 }

@@ -3,6 +3,7 @@
 #define BENCH_CLIFF_STAGE_H
 
 #include "common/memory.h"
+#include "common/stopwatch.h"
 #include "scenes/answer.h"
 #include "scenes/random.h"
 
@@ -11,18 +12,21 @@ typedef struct crowd {
     uint32_t *ids, count;
 } crowd;
 
-enum { MOST_STAGE_WORLDS = 3, MOST_TIMES = 512 };
+enum { MOST_STAGE_WORLDS = 3, MOST_LAPS = 512 };
 
 /* It owns the worlds of one scene. After a failure the scene runs on, and status keeps it. */
 typedef struct cliff_stage {
     const carom_options *options;
-    uint32_t count;
+    uint32_t count, variant;
     random_state random;
     carom_world *worlds[MOST_STAGE_WORLDS];
     memory_pool *memory;
     uint32_t world_count, frame_number;
     carom_status status; /* the first failure */
     answer *events;      /* gets every step's events, unless it is NULL */
+    stopwatch watch;
+    double laps[MOST_LAPS]; /* in nanoseconds */
+    uint32_t lap_count;
 } cliff_stage;
 
 void stage_note(cliff_stage *stage, carom_status status);
@@ -42,21 +46,20 @@ carom_world *stage_level(cliff_stage *stage, crowd boxes);
 /* Moves each box a little, to and fro. */
 void stage_nudge(cliff_stage *stage, crowd movers);
 
-/* Nudges, and returns the nanoseconds of the put and the step. */
-double stage_frame(cliff_stage *stage, carom_world *world, crowd movers);
+/* Nudges, and then makes a lap of the put and the step. */
+void stage_frame(cliff_stage *stage, carom_world *world, crowd movers);
 
 /* The median of a few such frames, once they are warm. */
 double stage_steady(cliff_stage *stage, carom_world *world, crowd movers);
 
-typedef struct time_list {
-    double items[MOST_TIMES];
-    uint32_t count;
-} time_list;
+typedef struct lap_times {
+    double median, mean, worst;
+} lap_times;
 
-void times_add(time_list *times, double nanoseconds);
+void stage_start_lap(cliff_stage *stage);
+void stage_end_lap(cliff_stage *stage);
 
-/* 0.5 gives the median, and 1 the worst. */
-double times_quantile(time_list *times, double share);
-double times_mean(const time_list *times);
+/* Sums up the laps so far, and forgets them. */
+lap_times stage_laps(cliff_stage *stage);
 
 #endif

@@ -48,21 +48,27 @@ bool frame_has_column(shape_kind shape, uint32_t dimensions, uint32_t column) {
     return shape == SHAPE_ORIENTED_BOXES || frame_column_name(shape, dimensions, column);
 }
 
+frame frame_part(const frame *shapes, uint32_t first, uint32_t end) {
+    frame part = *shapes;
+    part.count = part.changed = end - first;
+    part.edits = NULL;
+    part.ids += first;
+    if (part.layers) part.layers += first;
+    if (part.groups) part.groups += first;
+    if (part.masks) part.categories += first, part.masks += first;
+    if (part.kinds) part.kinds += first;
+    for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
+        if (part.columns[column]) part.columns[column] += first;
+    return part;
+}
+
 /* The objects of a mixed frame from first up to end, which are all of one kind. */
 static frame part_of(const frame *shapes, uint32_t first, uint32_t end) {
-    frame part = {.shape = (shape_kind)shapes->kinds[first],
-                  .dimensions = shapes->dimensions,
-                  .number = shapes->number,
-                  .count = end - first,
-                  .changed = end - first,
-                  .ids = shapes->ids + first,
-                  .layers = shapes->layers ? shapes->layers + first : NULL,
-                  .groups = shapes->groups ? shapes->groups + first : NULL,
-                  .categories = shapes->masks ? shapes->categories + first : NULL,
-                  .masks = shapes->masks ? shapes->masks + first : NULL};
+    frame part = frame_part(shapes, first, end);
+    part.shape = (shape_kind)*part.kinds;
+    part.kinds = NULL;
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
-        if (frame_has_column(part.shape, part.dimensions, column))
-            part.columns[column] = shapes->columns[column] + first;
+        if (!frame_has_column(part.shape, part.dimensions, column)) part.columns[column] = NULL;
     return part;
 }
 
@@ -95,20 +101,6 @@ carom_aabbs frame_aabbs(const frame *shapes) {
     return (carom_aabbs){{column[0], column[1], column[2]}, {column[3], column[4], column[5]}, shapes->count};
 }
 
-carom_spheres frame_spheres(const frame *shapes) {
-    const float *const *column = shapes->columns;
-    return (carom_spheres){column[0], column[1], column[2], column[3], shapes->count};
-}
-
-carom_segments frame_segments(const frame *shapes) {
-    const float *const *column = shapes->columns;
-    return (carom_segments){column[0], column[1], column[2], column[3], shapes->count};
-}
-
-carom_lines frame_lines(const frame *shapes) {
-    return (carom_lines){shapes->columns[0], shapes->columns[1], shapes->columns[2], shapes->count};
-}
-
 carom_geometries frame_geometries(const frame *shapes) {
     const float *const *c = shapes->columns;
     const uint32_t count = shapes->count;
@@ -116,9 +108,9 @@ carom_geometries frame_geometries(const frame *shapes) {
     case SHAPE_BOXES:
         return (carom_geometries){CAROM_SHAPE_AABB, {.aabbs = frame_aabbs(shapes)}};
     case SHAPE_SPHERES:
-        return (carom_geometries){CAROM_SHAPE_SPHERE, {.spheres = frame_spheres(shapes)}};
+        return (carom_geometries){CAROM_SHAPE_SPHERE, {.spheres = {c[0], c[1], c[2], c[3], count}}};
     case SHAPE_SEGMENTS:
-        return (carom_geometries){CAROM_SHAPE_SEGMENT, {.segments = frame_segments(shapes)}};
+        return (carom_geometries){CAROM_SHAPE_SEGMENT, {.segments = {c[0], c[1], c[2], c[3], count}}};
     case SHAPE_CAPSULES: {
         const carom_capsules capsules = {{c[0], c[1], c[2]}, {c[3], c[4], c[5]}, c[6], count};
         return (carom_geometries){CAROM_SHAPE_CAPSULE, {.capsules = capsules}};
@@ -142,7 +134,7 @@ carom_geometries frame_geometries(const frame *shapes) {
 static carom_invalid first_invalid_of_part(const frame *part) {
     carom_invalid first = {0, CAROM_FLAW_NONE};
     if (part->shape == SHAPE_LINES) {
-        const carom_lines lines = frame_lines(part);
+        const carom_lines lines = {part->columns[0], part->columns[1], part->columns[2], part->count};
         carom_lines_validate(&lines, &first);
     } else {
         const carom_geometries set = frame_geometries(part);

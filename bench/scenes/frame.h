@@ -56,15 +56,15 @@ const char *frame_column_name(shape_kind shape, uint32_t dimensions, uint32_t co
 /* Whether a frame of such shapes has an array for the column. */
 bool frame_has_column(shape_kind shape, uint32_t dimensions, uint32_t column);
 
+/* The objects from first up to end, as a frame. */
+frame frame_part(const frame *shapes, uint32_t first, uint32_t end);
+
 /* Divides a frame into one frame for each kind of shape in it, and returns their number. Each part is a run of the
  * frame's objects, which starts at index part.ids - shapes->ids. */
 uint32_t frame_split(const frame *shapes, frame parts[SHAPE_KIND_COUNT]);
 
 /* The frame as the library takes it. Use the one that matches its shape. */
 carom_aabbs frame_aabbs(const frame *shapes);
-carom_spheres frame_spheres(const frame *shapes);
-carom_segments frame_segments(const frame *shapes);
-carom_lines frame_lines(const frame *shapes);
 carom_geometries frame_geometries(const frame *shapes); /* of any one kind but lines */
 
 /* Its flaw is CAROM_FLAW_NONE if all are valid. */

@@ -1,7 +1,5 @@
 #include "scenes/generator.h"
 
-#include "common/memory.h"
-
 #include <string.h>
 
 /* The last bit of cbrt differs between C libraries. Newton's steps from a power of two do not. */
@@ -74,26 +72,17 @@ body body_at_rest(const double center[3], const double half[3]) {
     return item;
 }
 
-generator *generator_create(const recipe *chosen, shape_kind shape, uint32_t dimensions, uint32_t count,
-                            uint32_t seed) {
-    generator *scene = memory_allocate(1, sizeof *scene);
+generator *generator_create(memory_pool *memory, const recipe *chosen, shape_kind shape, uint32_t dimensions,
+                            uint32_t count, uint32_t seed) {
+    generator *scene = pool_allocate(memory, 1, sizeof *scene);
     *scene = (generator){.recipe = chosen, .shape = shape, .dimensions = dimensions, .count = count, .seed = seed};
     scene->side = generator_side(dimensions, count);
-    if (chosen->lay_out) scene->bodies = memory_allocate(count, sizeof(body));
-    scene->ids = memory_allocate(count, sizeof(uint32_t));
+    if (chosen->lay_out) scene->bodies = pool_allocate(memory, count, sizeof(body));
+    scene->ids = pool_allocate(memory, count, sizeof(uint32_t));
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
         if (frame_column_name(shape, dimensions, column))
-            scene->columns[column] = memory_allocate(count, sizeof(float));
+            scene->columns[column] = pool_allocate(memory, count, sizeof(float));
     return scene;
-}
-
-void generator_destroy(generator *scene) {
-    if (!scene) return;
-    for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
-        free(scene->columns[column]);
-    free(scene->bodies);
-    free(scene->ids);
-    free(scene);
 }
 
 void generator_rewind(generator *scene) { scene->frames_made = 0; }

@@ -2,6 +2,7 @@
 #ifndef BENCH_GENERATOR_H
 #define BENCH_GENERATOR_H
 
+#include "common/memory.h"
 #include "scenes/motion.h"
 #include "scenes/registry.h"
 
@@ -24,8 +25,8 @@ typedef struct generator {
     float *columns[FRAME_COLUMNS];
 } generator;
 
-generator *generator_create(const recipe *chosen, shape_kind shape, uint32_t dimensions, uint32_t count, uint32_t seed);
-void generator_destroy(generator *scene);
+generator *generator_create(memory_pool *memory, const recipe *chosen, shape_kind shape, uint32_t dimensions,
+                            uint32_t count, uint32_t seed);
 void generator_rewind(generator *scene);
 frame generator_next(generator *scene, double seconds);
 

@@ -1,25 +1,14 @@
 #include "scenes/handles.h"
 
-#include "common/memory.h"
-
 #include <string.h>
 
-handle_map handle_map_make(uint32_t max_count) {
-    return (handle_map){.handles = memory_allocate(max_count, sizeof(uint32_t)),
-                        .indices = memory_allocate(handle_limit_for(max_count), sizeof(uint32_t)),
-                        .unused = memory_allocate(handle_limit_for(max_count), sizeof(uint32_t)),
-                        .ids = memory_allocate(max_count, sizeof(uint32_t)),
-                        .by_id = memory_allocate(max_count, sizeof(carom_pair)),
-                        .spare = memory_allocate(max_count, sizeof(carom_pair))};
-}
-
-void handle_map_release(handle_map *map) {
-    free(map->handles);
-    free(map->indices);
-    free(map->unused);
-    free(map->ids);
-    free(map->by_id);
-    free(map->spare);
+handle_map handle_map_make(memory_pool *memory, uint32_t max_count) {
+    return (handle_map){.handles = pool_allocate(memory, max_count, sizeof(uint32_t)),
+                        .indices = pool_allocate(memory, handle_limit_for(max_count), sizeof(uint32_t)),
+                        .unused = pool_allocate(memory, handle_limit_for(max_count), sizeof(uint32_t)),
+                        .ids = pool_allocate(memory, max_count, sizeof(uint32_t)),
+                        .by_id = pool_allocate(memory, max_count, sizeof(carom_pair)),
+                        .spare = pool_allocate(memory, max_count, sizeof(carom_pair))};
 }
 
 /* Gives each object that the last frame had its old handle, and each new object NO_INDEX. now is (id, index), sorted.

@@ -3,6 +3,7 @@
 #ifndef BENCH_HANDLES_H
 #define BENCH_HANDLES_H
 
+#include "common/memory.h"
 #include "scenes/frame.h"
 
 #define NO_INDEX UINT32_MAX
@@ -24,8 +25,7 @@ typedef struct handle_map {
 static inline size_t handle_limit_for(uint32_t max_count) { return 2 * (size_t)max_count; }
 
 /* For frames of up to max_count objects. */
-handle_map handle_map_make(uint32_t max_count);
-void handle_map_release(handle_map *map);
+handle_map handle_map_make(memory_pool *memory, uint32_t max_count);
 
 /* Returns whether the frame has other objects than the last one, or has them in another order. */
 bool handle_map_follow(handle_map *map, const frame *shapes);

@@ -1,6 +1,5 @@
 /* Everyday patterns of use that could cost a world far more than they should. docs/performance.md says what each is
  * compared with. */
-#include "common/stopwatch.h"
 #include "scenes/cliff_stage.h"
 #include "scenes/generator.h"
 
@@ -11,18 +10,16 @@ enum { FEW_MOVERS = 1000, REPEATS = 5 };
 static double all_moving(cliff_stage *stage, crowd all) { return stage_steady(stage, stage_world(stage), all); }
 
 static double copy_time(cliff_stage *stage, carom_world *to, const carom_world *from) {
-    time_list times = {.count = 0};
     for (int k = 0; k < REPEATS; k++) {
-        const stopwatch watch = stopwatch_start();
+        stage_start_lap(stage);
         stage_note(stage, carom_world_copy(to, from));
-        times_add(&times, (double)stopwatch_read(watch));
+        stage_end_lap(stage);
     }
-    return times_quantile(&times, 0.5);
+    return stage_laps(stage).median;
 }
 
 /* For one frame, a pool of objects lies at one point. */
-static cliff_costs copy_after_spike(cliff_stage *stage, uint32_t unused) {
-    (void)unused;
+static cliff_costs copy_after_spike(cliff_stage *stage) {
     const crowd all = stage_crowd(stage, stage->count, 0);
     const crowd pool = stage_crowd(stage, stage->count < 10000 ? stage->count / 4 : 2500, 0);
     for (uint32_t axis = 0; axis < 3; axis++)
@@ -37,8 +34,7 @@ static cliff_costs copy_after_spike(cliff_stage *stage, uint32_t unused) {
 }
 
 /* The few objects came after the level, so they lie at the far end of the world's table. */
-static cliff_costs copy_after_unload(cliff_stage *stage, uint32_t unused) {
-    (void)unused;
+static cliff_costs copy_after_unload(cliff_stage *stage) {
     const crowd level = stage_crowd(stage, stage->count, 0), few = stage_crowd(stage, FEW_MOVERS, stage->count);
     carom_world *const old = stage_level(stage, level), *const fresh = stage_world(stage),
                        *const saved = stage_world(stage);
@@ -56,8 +52,7 @@ static void deal_layers(cliff_stage *stage, carom_world *world, crowd all) {
         stage_note(stage, carom_world_set_layer(world, all.ids + (size_t)layer * each, each, layer));
 }
 
-static cliff_costs resting_layers(cliff_stage *stage, uint32_t unused) {
-    (void)unused;
+static cliff_costs resting_layers(cliff_stage *stage) {
     const crowd level = stage_crowd(stage, stage->count, 0), movers = stage_crowd(stage, FEW_MOVERS, stage->count);
     carom_world *const world = stage_world(stage);
     stage_put(stage, world, level);
@@ -67,7 +62,8 @@ static cliff_costs resting_layers(cliff_stage *stage, uint32_t unused) {
 }
 
 /* 32 layers, each of which ignores only itself; or 64 categories, each of which ignores a quarter of them all. */
-static cliff_costs moving_filters(cliff_stage *stage, uint32_t by_masks) {
+static cliff_costs moving_filters(cliff_stage *stage) {
+    const bool by_masks = stage->variant;
     const crowd all = stage_crowd(stage, stage->count, 0);
     carom_world *const world = stage_world(stage);
     stage_put(stage, world, all);
@@ -110,7 +106,8 @@ static void put_every_shape(cliff_stage *stage, carom_world *world, crowd all, c
 }
 
 /* Beside a frame of the shapes' bounds. */
-static cliff_costs all_shapes(cliff_stage *stage, uint32_t is_flat) {
+static cliff_costs all_shapes(cliff_stage *stage) {
+    const bool is_flat = stage->variant;
     static const float values[CONSTANTS] = {0, 0.25f, 0.5f, 0.6f, 0.8f, -0.8f, 1};
     const uint32_t each = stage->count / 6;
     const crowd all = stage_crowd(stage, 6 * each, 0);
@@ -124,13 +121,12 @@ static cliff_costs all_shapes(cliff_stage *stage, uint32_t is_flat) {
     for (uint32_t k = 0; k < 2 * all.count && is_flat; k++)
         crowd_move(all, k / 2, k % 2, all.min[k % 2][k / 2] * (stretch - 1));
     carom_world *const world = stage_world(stage);
-    time_list times = {.count = 0};
     for (int frame = 0; frame < 2 * REPEATS; frame++) {
         stage_nudge(stage, all);
-        const stopwatch watch = stopwatch_start();
+        stage_start_lap(stage);
         put_every_shape(stage, world, all, same, is_flat);
         stage_step(stage, world);
-        times_add(&times, (double)stopwatch_read(watch));
+        stage_end_lap(stage);
     }
     for (uint32_t i = 0; i < all.count; i++) {
         carom_object object = {0};
@@ -140,60 +136,56 @@ static cliff_costs all_shapes(cliff_stage *stage, uint32_t is_flat) {
             all.max[axis][i] = axis < 2 || !is_flat ? object.aabb.max[axis] : 1;
         }
     }
-    return (cliff_costs){times_quantile(&times, 0.5), all_moving(stage, all)};
+    const double cost = stage_laps(stage).median;
+    return (cliff_costs){cost, all_moving(stage, all)};
 }
 
-static cliff_costs single_puts(cliff_stage *stage, uint32_t unused) {
-    (void)unused;
+static cliff_costs single_puts(cliff_stage *stage) {
     const crowd all = stage_crowd(stage, stage->count, 0);
     carom_world *const world = stage_world(stage);
     const double usual = stage_steady(stage, world, all);
-    time_list times = {.count = 0};
     for (int frame = 0; frame < REPEATS; frame++) {
         stage_nudge(stage, all);
-        const stopwatch watch = stopwatch_start();
+        stage_start_lap(stage);
         for (uint32_t i = 0; i < all.count; i++)
             stage_put(stage, world, crowd_part(all, i, 1));
         stage_step(stage, world);
-        times_add(&times, (double)stopwatch_read(watch));
+        stage_end_lap(stage);
     }
-    return (cliff_costs){times_quantile(&times, 0.5), usual};
+    return (cliff_costs){stage_laps(stage).median, usual};
 }
 
 /* Each object moves once in a period of frames, and they take turns. */
-static cliff_costs taking_turns(cliff_stage *stage, uint32_t period) {
+static cliff_costs taking_turns(cliff_stage *stage) {
+    const uint32_t period = stage->variant;
     enum { WARM_FRAMES = 60, TIMED_FRAMES = 40 };
     const crowd all = stage_crowd(stage, stage->count, 0);
     carom_world *const world = stage_level(stage, all);
-    time_list times = {.count = 0};
     for (uint32_t frame = 0; frame < WARM_FRAMES + TIMED_FRAMES; frame++) {
-        const double nanoseconds =
-            stage_frame(stage, world, crowd_part(all, frame % period * (all.count / period), all.count / period));
-        if (frame >= WARM_FRAMES) times_add(&times, nanoseconds);
+        if (frame == WARM_FRAMES) stage->lap_count = 0;
+        stage_frame(stage, world, crowd_part(all, frame % period * (all.count / period), all.count / period));
     }
-    return (cliff_costs){times_mean(&times), all_moving(stage, all)};
+    const double cost = stage_laps(stage).mean;
+    return (cliff_costs){cost, all_moving(stage, all)};
 }
 
 /* A share of a level moves for one frame in every 40, and rests again in between. The first time, memory grows. */
-static cliff_costs waking_and_resting(cliff_stage *stage, uint32_t percent) {
+static cliff_costs waking_and_resting(cliff_stage *stage) {
+    const uint32_t percent = stage->variant;
     enum { PERIOD = 40 };
     const crowd all = stage_crowd(stage, stage->count, 0);
     carom_world *const world = stage_level(stage, all);
     double worst = INFINITY;
     for (uint32_t round = 0; round < 3; round++) {
-        time_list times = {.count = 0};
         for (uint32_t frame = 0; frame < PERIOD; frame++)
-            times_add(&times,
-                      stage_frame(stage, world,
-                                  crowd_part(all, 0, frame ? 0 : (uint32_t)((uint64_t)all.count * percent / 100))));
-        worst = fmin(worst, times_quantile(&times, 1));
+            stage_frame(stage, world, crowd_part(all, 0, frame ? 0 : (uint32_t)((uint64_t)all.count * percent / 100)));
+        worst = fmin(worst, stage_laps(stage).worst);
     }
     return (cliff_costs){worst, all_moving(stage, all)};
 }
 
 /* A level is a row of chunks. Every 20 frames, the one at the back makes way for a new one in front. */
-static cliff_costs streaming(cliff_stage *stage, uint32_t unused) {
-    (void)unused;
+static cliff_costs streaming(cliff_stage *stage) {
     enum { CHUNKS = 100, SWAPS = 20, FRAMES_PER_SWAP = 20 };
     const crowd all = stage_crowd(stage, stage->count, 0);
     const uint32_t each = all.count / CHUNKS;
@@ -204,106 +196,105 @@ static cliff_costs streaming(cliff_stage *stage, uint32_t unused) {
         crowd_move(all, i, 1, all.min[1][i] * -0.75f);
     }
     carom_world *const world = stage_level(stage, crowd_part(all, 0, each * CHUNKS));
-    time_list swaps = {.count = 0}, alone = {.count = 0};
+    double swapping = 0;
     for (uint32_t swap = 0; swap < SWAPS; swap++) {
         const crowd chunk = crowd_part(all, swap * each, each);
         for (uint32_t i = 0; i < each; i++)
             crowd_move(chunk, i, 0, width * CHUNKS);
-        stopwatch watch = stopwatch_start();
+        stage_start_lap(stage);
         stage_note(stage, carom_world_remove(world, chunk.ids, each));
         stage_put(stage, world, chunk);
         for (int frame = 0; frame < FRAMES_PER_SWAP; frame++)
             stage_step(stage, world);
-        times_add(&swaps, (double)stopwatch_read(watch));
-        watch = stopwatch_start();
+        swapping += (double)stopwatch_read(stage->watch);
+        stage_start_lap(stage);
         stage_level(stage, chunk);
         carom_world_destroy(stage->worlds[--stage->world_count]);
-        times_add(&alone, (double)stopwatch_read(watch));
+        stage_end_lap(stage);
     }
-    return (cliff_costs){times_mean(&swaps), times_quantile(&alone, 0.5)};
+    return (cliff_costs){swapping / SWAPS, stage_laps(stage).median};
 }
 
 typedef enum wear { ERODING, CHURNING, GROWING } wear;
 
 /* Each frame, one object in 500 is removed, or jumps nearby, or is added. */
-static cliff_costs wearing(cliff_stage *stage, uint32_t kind) {
+static cliff_costs wearing(cliff_stage *stage) {
+    const uint32_t kind = stage->variant;
     enum { FRAMES = 400, WARM_FRAMES = 20, ONE_IN = 500 };
     const uint32_t each = stage->count / ONE_IN;
     const crowd all = stage_crowd(stage, stage->count, 0),
                 extra = stage_crowd(stage, kind == GROWING ? each * FRAMES : 1, all.count);
     carom_world *const world = stage_level(stage, all);
     if (kind == GROWING) stage_note(stage, carom_world_reserve(world, all.count + extra.count, (size_t)all.count * 4));
-    time_list times = {.count = 0};
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
         const crowd some = crowd_part(kind == GROWING ? extra : all, frame * each, each);
         for (uint32_t k = 0; k < 3 * each && kind == CHURNING; k++)
             crowd_move(some, k / 3, k % 3, random_float(&stage->random, -2, 2));
-        const stopwatch watch = stopwatch_start();
+        stage_start_lap(stage);
         if (kind == ERODING)
             stage_note(stage, carom_world_remove(world, some.ids, each));
         else
             stage_put(stage, world, some);
         stage_step(stage, world);
-        if (frame >= WARM_FRAMES) times_add(&times, (double)stopwatch_read(watch));
+        if (frame >= WARM_FRAMES) stage_end_lap(stage);
     }
-    return (cliff_costs){times_quantile(&times, 1), times_quantile(&times, 0.5)};
+    const lap_times frames = stage_laps(stage);
+    return (cliff_costs){frames.worst, frames.median};
 }
 
 /* A resting level is shifted, beside a frame in which all its objects move. */
-static cliff_costs shifting(cliff_stage *stage, uint32_t unused) {
-    (void)unused;
+static cliff_costs shifting(cliff_stage *stage) {
     const crowd all = stage_crowd(stage, stage->count, 0);
     carom_world *const world = stage_level(stage, all);
-    time_list times = {.count = 0};
     for (int k = 0; k < REPEATS; k++) {
-        const stopwatch watch = stopwatch_start();
+        stage_start_lap(stage);
         stage_note(stage, carom_world_shift(world, (carom_vector){k % 2 ? -100.0f : 100.0f, 0, 0}));
         stage_step(stage, world);
-        times_add(&times, (double)stopwatch_read(watch));
+        stage_end_lap(stage);
         stage_step(stage, world);
     }
-    return (cliff_costs){times_quantile(&times, 0.5), all_moving(stage, all)};
+    const double cost = stage_laps(stage).median;
+    return (cliff_costs){cost, all_moving(stage, all)};
 }
 
 /* Moves one object, syncs and casts one ray. It is compared with a frame in which all objects move. */
-static cliff_costs syncing(cliff_stage *stage, uint32_t unused) {
-    (void)unused;
+static cliff_costs syncing(cliff_stage *stage) {
     const crowd all = stage_crowd(stage, stage->count, 0);
     carom_world *const world = stage_world(stage);
     const double usual = stage_steady(stage, world, all);
-    time_list times = {.count = 0};
-    for (uint32_t k = 0; k < MOST_TIMES; k++) {
+    for (uint32_t k = 0; k < MOST_LAPS; k++) {
         const crowd one = crowd_part(all, random_below(&stage->random, all.count), 1);
         crowd_move(one, 0, 1, 0.5f);
         const carom_ray ray = {{one.min[0][0] + 0.5f, one.max[1][0] + 2, one.min[2][0] + 0.5f}, {0, -1, 0}, 4};
         carom_ray_hit hit;
-        const stopwatch watch = stopwatch_start();
+        stage_start_lap(stage);
         stage_put(stage, world, one);
         stage_note(stage, carom_world_sync_queries(world));
         stage_note(stage, carom_world_raycast_closest(world, ray, CAROM_ALL_LAYERS, &hit));
-        times_add(&times, (double)stopwatch_read(watch));
+        stage_end_lap(stage);
     }
-    return (cliff_costs){times_quantile(&times, 0.5), usual};
+    return (cliff_costs){stage_laps(stage).median, usual};
 }
 
 /* Saving is compared with a copy, and loading with putting the level into a new world until it rests. */
-static cliff_costs snapshots(cliff_stage *stage, uint32_t loads) {
+static cliff_costs snapshots(cliff_stage *stage) {
+    const bool loads = stage->variant;
     const crowd all = stage_crowd(stage, stage->count, 0);
-    stopwatch watch = stopwatch_start();
+    stage_start_lap(stage);
     carom_world *const world = stage_level(stage, all);
-    const double building = (double)stopwatch_read(watch);
+    const double building = (double)stopwatch_read(stage->watch);
     size_t size = 0;
     carom_world_save(world, NULL, 0, &size);
     void *const bytes = pool_allocate(stage->memory, size, 1);
     stage_note(stage, carom_world_save(world, bytes, size, &size));
     carom_world *const other = stage_world(stage);
-    time_list times = {.count = 0};
     for (int k = 0; k < REPEATS; k++) {
-        watch = stopwatch_start();
+        stage_start_lap(stage);
         stage_note(stage, loads ? carom_world_load(other, bytes, size) : carom_world_save(world, bytes, size, &size));
-        times_add(&times, (double)stopwatch_read(watch));
+        stage_end_lap(stage);
     }
-    return (cliff_costs){times_quantile(&times, 0.5), loads ? building : copy_time(stage, other, world)};
+    const double cost = stage_laps(stage).median;
+    return (cliff_costs){cost, loads ? building : copy_time(stage, other, world)};
 }
 
 typedef struct write_buffer {
@@ -321,8 +312,7 @@ static bool write_and_forget(void *file, const void *bytes, size_t size) {
     return true;
 }
 
-static cliff_costs recording(cliff_stage *stage, uint32_t unused) {
-    (void)unused;
+static cliff_costs recording(cliff_stage *stage) {
     const crowd all = stage_crowd(stage, stage->count, 0);
     carom_world *const world = stage_world(stage);
     const double usual = stage_steady(stage, world, all);

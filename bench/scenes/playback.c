@@ -7,6 +7,7 @@
 
 struct playback {
     carom_world *world;
+    memory_pool memory;
 
     /* What the world has been told, for a scene that does not bring its own edits. */
     handle_map objects;
@@ -33,11 +34,11 @@ static bool start(playback *player, const scene_facts *facts, const carom_option
 
 playback *playback_create(const scene_facts *facts, const carom_options *options, failure *why) {
     playback *const player = memory_allocate(1, sizeof *player);
-    player->objects = handle_map_make(facts->max_count);
-    player->ids = memory_allocate(handle_limit_for(facts->max_count), sizeof *player->ids);
-    player->settings = memory_allocate(handle_limit_for(facts->max_count), sizeof *player->settings);
-    player->removed = memory_allocate(facts->max_count, sizeof *player->removed);
-    player->changes = memory_allocate(facts->max_count, sizeof *player->changes);
+    player->objects = handle_map_make(&player->memory, facts->max_count);
+    player->ids = pool_allocate(&player->memory, handle_limit_for(facts->max_count), sizeof *player->ids);
+    player->settings = pool_allocate(&player->memory, handle_limit_for(facts->max_count), sizeof *player->settings);
+    player->removed = pool_allocate(&player->memory, facts->max_count, sizeof *player->removed);
+    player->changes = pool_allocate(&player->memory, facts->max_count, sizeof *player->changes);
     if (start(player, facts, options, why)) return player;
     playback_destroy(player);
     return NULL;
@@ -46,11 +47,7 @@ playback *playback_create(const scene_facts *facts, const carom_options *options
 void playback_destroy(playback *player) {
     if (!player) return;
     carom_world_destroy(player->world);
-    handle_map_release(&player->objects);
-    free(player->ids);
-    free(player->settings);
-    free(player->removed);
-    free(player->changes);
+    pool_release(&player->memory);
     free(player);
 }
 

@@ -50,7 +50,7 @@ typedef struct recipe {
     uint32_t (*round_count)(uint32_t wanted); /* if it cannot be made with every count */
     bool equal;                               /* spheres of one radius */
 
-    cliff_costs (*play)(struct cliff_stage *stage, uint32_t variant); /* a pattern */
+    cliff_costs (*play)(struct cliff_stage *stage); /* a pattern */
 
     shape_kind shape; /* of bodies, by default */
     scene_forms forms;

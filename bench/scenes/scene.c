@@ -18,6 +18,7 @@ struct scene {
     char *name;
     uint32_t next;
     double frame_seconds;
+    memory_pool memory; /* of the generator */
 
     /* The frames come from the first of these that is there. */
     generator *generated;
@@ -50,7 +51,6 @@ bool scene_check_frame_rate(double frame_rate, failure *why) {
 
 static bool open_generated(scene *source, const recipe *chosen, const scene_request *request, failure *why) {
     scene_facts *facts = &source->facts;
-    facts->generated = true;
     facts->shape = chosen->shape;
     if (request->shape) {
         facts->shape = strcmp(request->shape, "spheres") ? SHAPE_BOXES : SHAPE_SPHERES;
@@ -64,7 +64,8 @@ static bool open_generated(scene *source, const recipe *chosen, const scene_requ
     if (chosen->count) facts->max_count = chosen->count;
     if (chosen->round_count) facts->max_count = chosen->round_count(facts->max_count);
     source->frame_seconds = 1 / (request->frame_rate != 0 ? request->frame_rate : 60);
-    source->generated = generator_create(chosen, facts->shape, facts->dimensions, facts->max_count, request->seed);
+    source->generated =
+        generator_create(&source->memory, chosen, facts->shape, facts->dimensions, facts->max_count, request->seed);
     return true;
 }
 
@@ -194,7 +195,7 @@ scene *scene_open(const scene_request *request, failure *why) {
 
 void scene_close(scene *source) {
     if (!source) return;
-    generator_destroy(source->generated);
+    pool_release(&source->memory);
     recording_close(source->recorded);
     scene_file_release(&source->file);
     free(source->name);

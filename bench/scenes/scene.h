@@ -34,7 +34,6 @@ void scene_options(scene_request *request, option options[SCENE_OPTION_COUNT]);
 
 typedef struct scene_facts {
     const char *name; /* the generated scene's, or the file's without its folders */
-    bool generated;
     shape_kind shape;
     uint32_t kind_set; /* the SHAPE_BIT of each kind of shape in the scene */
     bool has_masks;

@@ -1,5 +1,4 @@
 /* The broadphase on each target, beside its peers. An iteration is one frame. */
-#include "scenes/finder.h"
 #include "suites/peer_trial.h"
 #include "suites/summary.h"
 
@@ -10,49 +9,37 @@ enum { MAX_SMALL_COUNT = 256, MIN_FRAMES = 5 };
 
 static const baseline all_pairs_baseline = {.name = "all-pairs", .kind = OWN_VARIANT};
 
-/* The function of rows that search between the two halves of a scene. */
-static const char between_halves[] = "broadphase_find_between";
-
 typedef struct broadphase_trial {
     trial base;
-    finder search;
-    carom_pair *all_pairs; /* for the all-pairs kernel, if that is what runs */
     carom_pairs pairs;
+    carom_pair *all_pairs; /* room for every pair, if the all-pairs kernel runs */
 } broadphase_trial;
-
-static bool start(void *state) {
-    broadphase_trial *const run = state;
-    const row *const self = run->base.row;
-    if (self->baseline)
-        run->all_pairs = pool_allocate(&run->base.memory, (size_t)self->count * self->count / 2, sizeof(carom_pair));
-    return finder_start(&run->search, self->threads, run->base.why);
-}
 
 static bool prepare(void *state) { return trial_next_frame(state); }
 
-static carom_status find_between_halves(carom_broadphase *broadphase, carom_aabbs first, carom_pairs *out) {
-    carom_aabbs second = first;
-    first.count /= 2;
-    second.count -= first.count;
-    for (int axis = 0; axis < 3 && second.min[axis]; axis++) {
-        second.min[axis] += first.count;
-        second.max[axis] += first.count;
-    }
-    return carom_broadphase_find_between(broadphase, &first, &second, out);
+static bool find_within(void *state) {
+    broadphase_trial *const run = state;
+    return trial_find_pairs(&run->base, &run->base.shapes, &run->pairs);
 }
 
-static bool step(void *state) {
+static bool find_between_halves(void *state) {
     broadphase_trial *const run = state;
-    failure *const why = run->base.why;
+    const uint32_t count = run->base.shapes.count;
+    const frame low = frame_part(&run->base.shapes, 0, count / 2),
+                high = frame_part(&run->base.shapes, count / 2, count);
+    const carom_aabbs first = frame_aabbs(&low), second = frame_aabbs(&high);
+    return library_succeeded(carom_broadphase_find_between(run->base.broadphase, &first, &second, &run->pairs),
+                             "carom_broadphase_find_between", run->base.why);
+}
+
+static bool test_all_pairs(void *state) {
+    broadphase_trial *const run = state;
     const carom_aabbs boxes = frame_aabbs(&run->base.shapes);
-    if (run->base.row->function == between_halves)
-        return library_succeeded(find_between_halves(run->search.broadphase, boxes, &run->pairs),
-                                 "carom_broadphase_find_between", why);
-    if (!run->all_pairs) return finder_pairs(&run->search, &run->base.shapes, &run->pairs, why);
-    const size_t capacity = (size_t)boxes.count * boxes.count / 2;
-    run->pairs.items = run->all_pairs;
+    const size_t capacity = (size_t)run->base.row->count * run->base.row->count / 2;
+    if (!run->all_pairs)
+        run->pairs.items = run->all_pairs = pool_allocate(&run->base.memory, capacity, sizeof(carom_pair));
     return library_succeeded(carom_aabbs_all_pairs(&boxes, run->all_pairs, capacity, &run->pairs.count),
-                             "carom_aabbs_all_pairs", why);
+                             "carom_aabbs_all_pairs", run->base.why);
 }
 
 static bool solve(void *state, answer *out) {
@@ -65,7 +52,7 @@ static bool solve(void *state, answer *out) {
 static void report(void *state, measurement *out) {
     const broadphase_trial *const run = state;
     carom_broadphase_statistics statistics = {.size = sizeof statistics};
-    if (run->all_pairs || carom_broadphase_get_statistics(run->search.broadphase, &statistics) != CAROM_OK) return;
+    if (carom_broadphase_get_statistics(run->base.broadphase, &statistics) != CAROM_OK) return;
     measurement_count(out, "pairs", (double)run->pairs.count);
     measurement_count(out, "invalid", (double)statistics.invalid);
     measurement_count(out, "columns", (double)statistics.columns);
@@ -76,15 +63,18 @@ static void report(void *state, measurement *out) {
     measurement_count(out, "pair_bytes", (double)statistics.pair_bytes);
 }
 
-static void finish(void *state) { finder_release(&((broadphase_trial *)state)->search); }
+static const trial_kind within = {sizeof(broadphase_trial), NULL, prepare, find_within, solve, report, NULL};
+static const trial_kind between = {sizeof(broadphase_trial), NULL, prepare, find_between_halves, solve, report, NULL};
+static const trial_kind all_pairs = {sizeof(broadphase_trial), NULL, prepare, test_all_pairs, solve, NULL, NULL};
 
 static void add_baselines(const run_settings *settings, row_list *rows, row model) {
     const bool has_boxes = model.file ? scene_describe(model.file)->shape == SHAPE_BOXES : !model.recipe->hard;
-    if (model.function == between_halves || !has_boxes) return;
+    if (model.kind == &between || !has_boxes) return;
     for (uint32_t i = 0; peer_at(i); i++)
         if (peer_at(i)->kind == BROADPHASE_PEER) peer_add_rows(rows, model, (const broadphase_peer *)peer_at(i));
     if (settings->user_peer) peer_add_rows(rows, model, settings->user_peer);
     model.baseline = &all_pairs_baseline;
+    model.kind = &all_pairs;
     model.threads = NULL;
     for (uint32_t i = 0; model.count <= MAX_SMALL_COUNT && (model.library_target = carom_target_at(i)) != NULL; i++)
         rows_add(rows, &model, "all-pairs-%s", model.library_target);
@@ -120,7 +110,8 @@ static void plan(const run_settings *settings, row_list *rows, row model) {
         if (!model.recipe->count && !for_the_world)
             plan_scene(settings, rows, model, list_has("uniform,pile,clusters,mixed,uniform-2d", model.scene), &counts);
     }
-    model.function = between_halves;
+    model.function = "broadphase_find_between";
+    model.kind = &between;
     for (const char *list = "uniform,clusters,mixed"; next_listed_scene(&list, &model);)
         plan_scene(settings, rows, model, false, &(count_choices){SCENE_DEFAULT_COUNT, {10000, 100000}, 3000});
 }
@@ -151,8 +142,6 @@ static double scratch_per_box(const row_list *rows, const row *self) {
     return (row_counter(self, "bytes") - row_counter(self, "pair_bytes")) / self->count;
 }
 
-static const trial_kind kind = {sizeof(broadphase_trial), start, prepare, step, solve, report, finish};
-
 static const figure ratios[] = {
     {"ns/box", .value = summary_time_per_item},
     {"x narrower", .value = over_narrower},
@@ -173,7 +162,7 @@ static const figure last_frame[] = {
     {0},
 };
 
-const suite broadphase_suite = {&kind,
+const suite broadphase_suite = {&within,
                                 plan,
                                 add_baselines,
                                 "Broadphase",

@@ -19,9 +19,12 @@ static bool step(void *state) {
     cliff_trial *const run = state;
     const row *const self = run->base.row;
     if (run->played) return true;
-    cliff_stage stage = {
-        .options = self->threads, .count = self->count, .memory = &run->base.memory, .events = run->events};
-    run->costs = self->recipe->play(&stage, self->recipe->variant);
+    cliff_stage stage = {.options = self->threads,
+                         .count = self->count,
+                         .variant = self->recipe->variant,
+                         .memory = &run->base.memory,
+                         .events = run->events};
+    run->costs = self->recipe->play(&stage);
     run->played = true;
     while (stage.world_count > 0)
         carom_world_destroy(stage.worlds[--stage.world_count]);

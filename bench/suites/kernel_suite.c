@@ -1,7 +1,5 @@
 /* The batch kernels on each target, beside inexact loops and the memory limit. An iteration is one call. */
-#include "scenes/finder.h"
 #include "suites/kernels/batch.h"
-#include "suites/kernels/read.h"
 #include "suites/suite.h"
 
 #include <math.h>
@@ -46,16 +44,14 @@ static baseline_loop *baseline_of(const row *self) {
 
 /* Fills the batch from the scene's fullest frame. A filter's candidates are the pairs whose bounds overlap. */
 static bool load_frame(kernel_trial *run, const batch_request *request) {
-    finder search = {0};
     frame bounds;
     carom_pairs candidates = {0};
-    bool loaded = trial_fullest_frame(&run->base);
-    if (loaded && run->subject->form->pairs == PAIRING_CANDIDATES)
-        loaded = trial_bounds(&run->base, &bounds) && finder_start(&search, NULL, run->base.why) &&
-                 finder_pairs(&search, &bounds, &candidates, run->base.why);
-    if (loaded) batch_from_frame(&run->work, request, &run->base.shapes, candidates);
-    finder_release(&search);
-    return loaded;
+    if (!trial_fullest_frame(&run->base)) return false;
+    if (run->subject->form->pairs == PAIRING_CANDIDATES &&
+        !(trial_bounds(&run->base, &bounds) && trial_find_pairs(&run->base, &bounds, &candidates)))
+        return false;
+    batch_from_frame(&run->work, request, &run->base.shapes, candidates);
+    return true;
 }
 
 static bool start(void *state) {
@@ -147,14 +143,12 @@ static void plan_generated(const run_settings *settings, row_list *rows, row mod
         model.recipe->variant == BATCH_RANDOM && model.recipe->hits == (form->usual_hits ? form->usual_hits : 1);
     if (!suits(settings, form, model.recipe)) return;
     if (!settings_want_scene(settings, &model, usual && (model.dimensions == 3 || form->dimensions == 2))) return;
-    const bool has_outcomes = !form->fixed_hit_rate || model.recipe->variant != BATCH_RANDOM; /* to learn */
     const uint32_t in_l1 = batch_count_in_l1(form, model.dimensions == 3);
     count_choices counts = {in_l1, {in_l1, 4096, 1 << 15, 1 << 18, 1 << 22}, in_l1 - 3};
     if (!usual || !form->headline) counts.full[1] = 0;
     for (uint32_t size = 0; (model.count = settings_count(settings, &counts, size)) != 0; size++) {
         model.brief = model.count <= (tests_all_pairs(form) ? in_l1 : MAX_BRIEF_COUNT);
-        model.kind =
-            has_outcomes && model.count >= MIN_SHUFFLED_COUNT && model.count < DISTINCT_SHAPES ? &shuffled : &repeated;
+        model.kind = model.count >= MIN_SHUFFLED_COUNT && model.count < DISTINCT_SHAPES ? &shuffled : &repeated;
         plan_batch(settings, rows, model);
     }
 }

@@ -1,4 +1,3 @@
-#include "suites/overview.h"
 
 #include "suites/summary.h"
 
@@ -29,25 +28,19 @@ static void print_titled_kernels(const row_list *rows) {
 }
 
 static void print_other_kernels(const row_list *rows) {
-    const row *slowest = NULL;
-    double log_sum = 0, least = HUGE_VAL;
+    double log_sum = 0;
     uint32_t count = 0, losses = 0;
     for (const row *self = rows->items; self < rows->items + rows->count; self++) {
-        if (self->title || !is_on_widest(self)) continue;
-        const double speedup = row_time(rows_find(rows, self, "plain")) / row_time(self);
+        const double speedup =
+            self->title || !is_on_widest(self) ? NAN : row_time(rows_find(rows, self, "plain")) / row_time(self);
         if (isnan(speedup)) continue;
         count++;
         losses += speedup < 1;
         log_sum += log(speedup);
-        if (speedup < least) slowest = self;
-        least = fmin(least, speedup);
     }
-    if (!slowest) return;
-    grid_line line = {0};
-    grid_write_ratio(&line, 0, exp(log_sum / count), false, 0);
-    grid_write_ratio(&line, 1, least, row_is_noisy(slowest) || row_is_noisy(rows_find(rows, slowest, "plain")), 0);
-    printf("  %" PRIu32 " others on %s: geometric mean %s, %" PRIu32 " slower than plain; the slowest is %s at %s\n",
-           count, widest_target(), line.cells[0], losses, slowest->function, line.cells[1]);
+    if (count)
+        printf("  %" PRIu32 " others on %s: geometric mean %.1fx, %" PRIu32 " slower than plain\n", count,
+               widest_target(), exp(log_sum / count), losses);
 }
 
 /* The fastest peer of self that takes longer than time, or NULL. */

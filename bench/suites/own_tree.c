@@ -1,4 +1,4 @@
-#include "suites/own_tree.h"
+#include "suites/trees.h"
 
 #include "common/memory.h"
 

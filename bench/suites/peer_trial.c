@@ -1,11 +1,10 @@
 #include "suites/peer_trial.h"
 
-#include "scenes/finder.h"
-
 #include <inttypes.h>
 #include <math.h>
 
-/* A peer that keeps state pays in bursts, so its mean takes this many frames. */
+/* A peer that keeps state pays in bursts, so its mean takes this many frames. A fat box must also have left
+ * its first padding, which takes as many again. */
 enum { MIN_BURSTY_FRAMES = 30 };
 
 /* name is what the library's pairs call the box: the world gives its id, and the broadphase its index. */
@@ -23,7 +22,7 @@ static bool start(void *state) {
     const row *const self = run->base.row;
     run->peer = (const broadphase_peer *)self->baseline;
     run->state = run->peer->create(self->setting, false);
-    run->objects = handle_map_make(self->count);
+    run->objects = handle_map_make(&run->base.memory, self->count);
     run->by_handle = pool_allocate(&run->base.memory, handle_limit_for(self->count), sizeof *run->by_handle);
     return library_succeeded(carom_pair_cache_create(NULL, &run->cache), "carom_pair_cache_create", run->base.why);
 }
@@ -31,7 +30,6 @@ static bool start(void *state) {
 static void finish(void *state) {
     peer_trial *const run = state;
     run->peer->destroy(run->state);
-    handle_map_release(&run->objects);
     carom_pair_cache_destroy(run->cache);
     free(run->overlapping);
 }
@@ -106,10 +104,8 @@ static carom_pairs drop_false_pairs(peer_trial *run) {
             i < boxes->count ? (named_box){box_at(boxes, i), ids ? ids[i] : i} : (named_box){.box.min = {NAN}};
     }
     const carom_pairs candidates = run->peer->candidates(run->state);
-    if (candidates.count > run->overlapping_capacity) {
-        run->overlapping_capacity = 2 * candidates.count;
-        run->overlapping = memory_resize(run->overlapping, run->overlapping_capacity, sizeof(carom_pair));
-    }
+    run->overlapping =
+        memory_reserve(run->overlapping, &run->overlapping_capacity, candidates.count, sizeof(carom_pair));
     size_t count = 0;
     for (size_t i = 0; i < candidates.count; i++) {
         if (candidates.items[i].a >= boxes->handle_limit || candidates.items[i].b >= boxes->handle_limit) continue;
@@ -138,16 +134,14 @@ static bool step(void *state) {
 /* A row's answer is that of one frame, but a peer may go wrong only when objects come or go. */
 static bool agrees_in_every_frame(peer_trial *run) {
     trial *const base = &run->base;
-    finder search;
-    bool going = finder_start(&search, NULL, base->why);
-    for (uint32_t left = scene_describe(base->source)->frames; left > 0 && going; left--) {
+    for (uint32_t left = scene_describe(base->source)->frames; left > 0; left--) {
         carom_pairs pairs;
-        going = trial_iterate(base, 1) && make_events(run) && finder_pairs(&search, &base->shapes, &pairs, base->why) &&
-                (digest_touching(&run->events) == carom_pairs_digest(pairs) ||
-                 FAIL(base->why, "in frame %" PRIu32 " it finds other pairs than the library", base->shapes.number));
+        if (!trial_iterate(base, 1) || !make_events(run) || !trial_find_pairs(base, &base->shapes, &pairs))
+            return false;
+        if (digest_touching(&run->events) != carom_pairs_digest(pairs))
+            return FAIL(base->why, "in frame %" PRIu32 " it finds other pairs than the library", base->shapes.number);
     }
-    finder_release(&search);
-    return going;
+    return true;
 }
 
 /* The world's answer for a file is that of its last frame. */
@@ -198,6 +192,8 @@ void peer_add_rows(row_list *rows, row model, const broadphase_peer *peer) {
     const bool still = model.file ? scene_describe(model.file)->frames == 1 : !model.recipe->advance;
     if (keeps_state(peer) && !still && model.min_iterations < MIN_BURSTY_FRAMES)
         model.min_iterations = MIN_BURSTY_FRAMES;
+    if (peer->traits & PEER_KEEPS_FAT_PAIRS && !still && !model.file && model.warm_ups < MIN_BURSTY_FRAMES)
+        model.warm_ups = MIN_BURSTY_FRAMES;
     model.kind = &peer_trial_kind;
     model = *rows_add_baseline(rows, &model, &peer->about);
     model.made_exact = true;

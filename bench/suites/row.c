@@ -30,10 +30,7 @@ bool row_same_work(const row *a, const row *b) {
 }
 
 row *rows_add(row_list *list, const row *model, const char *target_format, ...) {
-    if (list->count == list->capacity) {
-        list->capacity = list->capacity ? 2 * list->capacity : 256;
-        list->items = memory_resize(list->items, list->capacity, sizeof(row));
-    }
+    list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(row));
     row *added = &list->items[list->count++];
     *added = *model;
     va_list arguments;
@@ -94,7 +91,7 @@ static bool find_expected(const row_list *list, row *self, failure *why) {
     reference.library_target = "scalar";
     reference.baseline = NULL;
     reference.threads = NULL;
-    reference.kind = self->suite->kind;
+    if (self->baseline) reference.kind = self->suite->kind;
     return trial_solve(&reference, &self->expected, why);
 }
 

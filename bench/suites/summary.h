@@ -1,4 +1,4 @@
-/* The full tables of a run. */
+/* The tables of a run. */
 #ifndef BENCH_SUMMARY_H
 #define BENCH_SUMMARY_H
 
@@ -17,5 +17,12 @@ double summary_time_beside_uniform(const row_list *rows, const row *self);
 
 /* The measured row that differs from self only in having the uniform scene, or NULL. */
 const row *summary_on_uniform(const row_list *rows, const row *self);
+
+/* The one screen that a run without options prints. Each row that has a title gets a line: beside its plain loop if it
+ * has one, and otherwise beside its peers. The other rows that have a plain loop share one line. */
+void overview_print(const row_list *rows);
+
+/* One line on the work in which the library is furthest behind a peer or an inexact loop. Nothing if none ran. */
+void overview_print_worst_loss(FILE *stream, const row_list *rows);
 
 #endif

@@ -18,7 +18,6 @@ static const float shift_shares[3] = {0.031F, 0.017F, 0.023F};
 
 typedef struct touching_trial {
     trial base;
-    carom_broadphase *broadphase;
     carom_geometries a, copy;
     const carom_geometries *b; /* the copy, or NULL for the pairs within a */
     const touching_peer *peer; /* or NULL */
@@ -51,15 +50,15 @@ static carom_geometries shifted_copy(trial *base) {
 static bool step(void *state) {
     touching_trial *const run = state;
     if (run->peer) run->pairs = run->peer->find(run->peer_state);
-    return run->peer || library_succeeded(carom_broadphase_find_touching(run->broadphase, &run->a, run->b, &run->pairs),
-                                          "carom_broadphase_find_touching", run->base.why);
+    return run->peer ||
+           library_succeeded(carom_broadphase_find_touching(run->base.broadphase, &run->a, run->b, &run->pairs),
+                             "carom_broadphase_find_touching", run->base.why);
 }
 
 /* The library finds the pairs first. A peer that rounds has no digest, but must find about as many. */
 static bool start(void *state) {
     touching_trial *const run = state;
     const row *const self = run->base.row;
-    failure *const why = run->base.why;
     if (!trial_next_frame(&run->base)) return false;
     frame shapes = run->base.shapes;
     if (self->baseline == &bounds_baseline && !trial_bounds(&run->base, &shapes)) return false;
@@ -68,16 +67,14 @@ static bool start(void *state) {
         run->copy = shifted_copy(&run->base);
         run->b = &run->copy;
     }
-    if (!library_succeeded(carom_broadphase_create(self->threads, &run->broadphase), "carom_broadphase_create", why) ||
-        !step(run))
-        return false;
+    if (!step(run)) return false;
     if (!self->baseline || self->baseline->kind != TOUCHING_PEER) return true;
     const double exact = (double)run->pairs.count;
     run->peer = (const touching_peer *)self->baseline;
     run->peer_state = run->peer->create(&run->a, run->b, self->setting);
     step(run);
     return fabs((double)run->pairs.count - exact) <= 2 + exact * PEER_TOLERANCE ||
-           FAIL(why, "%s finds %zu pairs, and the library %.0f", self->target, run->pairs.count, exact);
+           FAIL(run->base.why, "%s finds %zu pairs, and the library %.0f", self->target, run->pairs.count, exact);
 }
 
 static bool solve(void *state, answer *out) {
@@ -89,7 +86,7 @@ static void report(void *state, measurement *out) {
     const touching_trial *const run = state;
     measurement_count(out, "pairs", (double)run->pairs.count);
     carom_broadphase_statistics statistics = {.size = sizeof statistics};
-    if (run->peer || carom_broadphase_get_statistics(run->broadphase, &statistics) != CAROM_OK) return;
+    if (run->peer || carom_broadphase_get_statistics(run->base.broadphase, &statistics) != CAROM_OK) return;
     measurement_count(out, "candidates", (double)statistics.candidates);
     measurement_count(out, "scratch_bytes", (double)(statistics.bytes - statistics.pair_bytes));
 }
@@ -97,7 +94,6 @@ static void report(void *state, measurement *out) {
 static void finish(void *state) {
     const touching_trial *const run = state;
     if (run->peer) run->peer->destroy(run->peer_state);
-    carom_broadphase_destroy(run->broadphase);
 }
 
 static bool takes_scene(const touching_peer *peer, const row *model) {

@@ -1,4 +1,4 @@
-#include "suites/tree_input.h"
+#include "suites/trees.h"
 
 #include "scenes/level.h"
 #include "suites/kernels/shapes.h"

@@ -1,7 +1,6 @@
 /* Building a carom_bvh and asking it questions, beside other libraries' trees. An iteration asks all probes. */
-#include "suites/own_tree.h"
 #include "suites/suite.h"
-#include "suites/tree_input.h"
+#include "suites/trees.h"
 
 #include <math.h>
 #include <string.h>

@@ -10,12 +10,16 @@ static bool start(const row *self, trial **out, failure *why) {
     *run = (trial){.row = self, .why = why, .items = self->count};
     carom_target_use(self->library_target);
     stopwatch_count_waiting(self->threads != NULL);
-    return !self->kind->start || self->kind->start(run);
+    return library_succeeded(carom_broadphase_create(self->threads, &run->broadphase), "carom_broadphase_create",
+                             why) &&
+           (!self->kind->start || self->kind->start(run));
 }
 
 static void finish(trial *run) {
     if (run->row->kind->finish) run->row->kind->finish(run);
     if (!run->row->file) scene_close(run->source);
+    carom_broadphase_destroy(run->broadphase);
+    free(run->mixed_pairs);
     pool_release(&run->memory);
     free(run);
 }
@@ -108,4 +112,32 @@ bool trial_bounds(trial *run, frame *out) {
         out->columns[3 + axis] = bounds.max[axis] = pool_allocate(&run->memory, out->count, sizeof(float));
     }
     return library_succeeded(carom_geometries_bounds(&shapes, &bounds), "carom_geometries_bounds", run->why);
+}
+
+/* The pairs within one part of a frame, or between two. */
+static bool search(trial *run, const frame *first, const frame *second, carom_pairs *out) {
+    const carom_geometries a = frame_geometries(first), b = frame_geometries(second);
+    return library_succeeded(carom_broadphase_find_touching(run->broadphase, &a, first == second ? NULL : &b, out),
+                             "carom_broadphase_find_touching", run->why);
+}
+
+bool trial_find_pairs(trial *run, const frame *shapes, carom_pairs *out) {
+    if (shapes->shape != SHAPE_MIXED) return search(run, shapes, shapes, out);
+    frame parts[SHAPE_KIND_COUNT];
+    const frame *const end = parts + frame_split(shapes, parts);
+    size_t count = 0;
+    for (const frame *first = parts; first < end; first++)
+        for (const frame *second = first; second < end; second++) {
+            carom_pairs found;
+            if (!search(run, first, second, &found)) return false;
+            if (count + found.count > MOST_PAIRS)
+                return library_succeeded(CAROM_LIMIT_EXCEEDED, "mixed shapes", run->why);
+            run->mixed_pairs =
+                memory_reserve(run->mixed_pairs, &run->mixed_capacity, count + found.count, sizeof(carom_pair));
+            const uint32_t a = (uint32_t)(first->ids - shapes->ids), b = (uint32_t)(second->ids - shapes->ids);
+            for (size_t i = 0; i < found.count; i++)
+                run->mixed_pairs[count++] = (carom_pair){a + found.items[i].a, b + found.items[i].b};
+        }
+    *out = (carom_pairs){run->mixed_pairs, count};
+    return true;
 }

@@ -19,6 +19,10 @@ typedef struct trial {
     frame shapes;
     bool restarted; /* shapes is the scene's first frame */
     uint64_t frames_given;
+
+    carom_broadphase *broadphase; /* with the row's threads */
+    carom_pair *mixed_pairs;      /* for trial_find_pairs */
+    size_t mixed_capacity;
 } trial;
 
 /* Each function gets the state, and fills its trial's why if it fails. Only step and solve must be there. */
@@ -56,5 +60,8 @@ bool trial_fullest_frame(trial *run);
 
 /* Gives the bounding boxes of the current frame, which holds shapes of one kind. */
 bool trial_bounds(trial *run, frame *out);
+
+/* The pairs of indices whose shapes touch, in a frame of anything but lines. They live until the next search. */
+bool trial_find_pairs(trial *run, const frame *shapes, carom_pairs *out);
 
 #endif

@@ -33,9 +33,9 @@ TEST(a_run_without_options_prints_one_screen_and_keeps_every_row) {
                  RUN "--benchmark_out=run.json >screen && test $(wc -l <screen) -le 42 && ! grep -E '.{121}' screen &&"
                      "for row in $(bench --benchmark_list_tests); do echo \"\\\"$row\\\"\"; done | sort >planned &&"
                      "sed -n 's/.*\"run_name\": \\(.*\\),/\\1/p' run.json | sort | cmp - planned && cat screen");
-    static const char *const parts[] = {"\ncpu ",      " plain ",         "sphere-sphere", "AABB-AABB",
-                                        "line-line",   "the slowest is ", "broadphase ",   "sweep ",
-                                        "pair cache ", "unordered_map ",  "world step "};
+    static const char *const parts[] = {"\ncpu ",      " plain ",           "sphere-sphere", "AABB-AABB",
+                                        "line-line",   "slower than plain", "broadphase ",   "sweep ",
+                                        "pair cache ", "unordered_map ",    "world step "};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_holds(shell_out, parts[i]);
 }

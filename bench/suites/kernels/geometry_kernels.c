@@ -1,6 +1,6 @@
 /* The pairs of shapes that only geometry.h tests. Their plain loops branch too much for a compiler to vectorise them.
  */
-#include "suites/kernels/resting_shapes.h"
+#include "suites/kernels/shapes.h"
 #include "suites/kernels/table.h"
 
 static inline carom_capsule capsule_from(const float *f) {
@@ -16,7 +16,7 @@ static inline carom_segment_3d segment_3d_from(const float *f) {
     (&(carom_geometries){CAROM_SHAPE_##SHAPE, {.members = *SHAPE##S_OF(work, side)}})
 
 /* Defines the test, the call and the ties of one pair. */
-#define DEFINE_PAIR(a_name, A, b_name, B, plain_test)                                                                  \
+#define DEFINE_PAIR(ROW, a_name, A, b_name, B, plain_test)                                                             \
     DEFINE_TEST(a_name##_touches_##b_name, plain_test)                                                                 \
     static carom_status run_geometries_overlap_##a_name##_##b_name(batch *work) {                                      \
         return carom_geometries_overlap(GEOMETRIES_OF(A, a_name##s, work, a), GEOMETRIES_OF(B, b_name##s, work, b),    \
@@ -27,22 +27,27 @@ static inline carom_segment_3d segment_3d_from(const float *f) {
         draw_at_rest(random, CAROM_SHAPE_##A, CAROM_SHAPE_##B, a, b);                                                  \
     }
 
-DEFINE_PAIR(sphere, SPHERE, capsule, CAPSULE, plain_sphere_overlaps_capsule(sphere_from(a), capsule_from(b)))
-DEFINE_PAIR(sphere, SPHERE, obb, OBB, plain_sphere_overlaps_obb(sphere_from(a), obb_from(b)))
-DEFINE_PAIR(sphere, SPHERE, triangle, TRIANGLE, plain_sphere_overlaps_triangle(sphere_from(a), triangle_from(b)))
-DEFINE_PAIR(segment, SEGMENT, aabb, AABB, plain_segment_overlaps_aabb(segment_3d_from(a), aabb_from(b)))
-DEFINE_PAIR(segment, SEGMENT, capsule, CAPSULE, plain_segment_overlaps_capsule(segment_3d_from(a), capsule_from(b)))
-DEFINE_PAIR(segment, SEGMENT, obb, OBB, plain_segment_overlaps_obb(segment_3d_from(a), obb_from(b)))
-DEFINE_PAIR(segment, SEGMENT, triangle, TRIANGLE, plain_segment_overlaps_triangle(segment_3d_from(a), triangle_from(b)))
-DEFINE_PAIR(capsule, CAPSULE, aabb, AABB, plain_capsule_overlaps_aabb(capsule_from(a), aabb_from(b)))
-DEFINE_PAIR(capsule, CAPSULE, capsule, CAPSULE, plain_capsule_overlaps(capsule_from(a), capsule_from(b)))
-DEFINE_PAIR(capsule, CAPSULE, obb, OBB, plain_capsule_overlaps_obb(capsule_from(a), obb_from(b)))
-DEFINE_PAIR(capsule, CAPSULE, triangle, TRIANGLE, plain_capsule_overlaps_triangle(capsule_from(a), triangle_from(b)))
-DEFINE_PAIR(obb, OBB, aabb, AABB, plain_obb_overlaps_aabb(obb_from(a), aabb_from(b)))
-DEFINE_PAIR(obb, OBB, obb, OBB, plain_obb_overlaps(obb_from(a), obb_from(b)))
-DEFINE_PAIR(triangle, TRIANGLE, aabb, AABB, plain_triangle_overlaps_aabb(triangle_from(a), aabb_from(b)))
-DEFINE_PAIR(triangle, TRIANGLE, obb, OBB, plain_triangle_overlaps_obb(triangle_from(a), obb_from(b)))
-DEFINE_PAIR(triangle, TRIANGLE, triangle, TRIANGLE, plain_triangle_overlaps(triangle_from(a), triangle_from(b)))
+#define PAIRS(PAIR, ROW)                                                                                               \
+    PAIR(ROW, sphere, SPHERE, capsule, CAPSULE, plain_sphere_overlaps_capsule(sphere_from(a), capsule_from(b)))        \
+    PAIR(ROW, sphere, SPHERE, obb, OBB, plain_sphere_overlaps_obb(sphere_from(a), obb_from(b)))                        \
+    PAIR(ROW, sphere, SPHERE, triangle, TRIANGLE, plain_sphere_overlaps_triangle(sphere_from(a), triangle_from(b)))    \
+    PAIR(ROW, segment, SEGMENT, aabb, AABB, plain_segment_overlaps_aabb(segment_3d_from(a), aabb_from(b)))             \
+    PAIR(ROW, segment, SEGMENT, capsule, CAPSULE, plain_segment_overlaps_capsule(segment_3d_from(a), capsule_from(b))) \
+    PAIR(ROW, segment, SEGMENT, obb, OBB, plain_segment_overlaps_obb(segment_3d_from(a), obb_from(b)))                 \
+    PAIR(ROW, segment, SEGMENT, triangle, TRIANGLE,                                                                    \
+         plain_segment_overlaps_triangle(segment_3d_from(a), triangle_from(b)))                                        \
+    PAIR(ROW, capsule, CAPSULE, aabb, AABB, plain_capsule_overlaps_aabb(capsule_from(a), aabb_from(b)))                \
+    PAIR(ROW, capsule, CAPSULE, capsule, CAPSULE, plain_capsule_overlaps(capsule_from(a), capsule_from(b)))            \
+    PAIR(ROW, capsule, CAPSULE, obb, OBB, plain_capsule_overlaps_obb(capsule_from(a), obb_from(b)))                    \
+    PAIR(ROW, capsule, CAPSULE, triangle, TRIANGLE,                                                                    \
+         plain_capsule_overlaps_triangle(capsule_from(a), triangle_from(b)))                                           \
+    PAIR(ROW, obb, OBB, aabb, AABB, plain_obb_overlaps_aabb(obb_from(a), aabb_from(b)))                                \
+    PAIR(ROW, obb, OBB, obb, OBB, plain_obb_overlaps(obb_from(a), obb_from(b)))                                        \
+    PAIR(ROW, triangle, TRIANGLE, aabb, AABB, plain_triangle_overlaps_aabb(triangle_from(a), aabb_from(b)))            \
+    PAIR(ROW, triangle, TRIANGLE, obb, OBB, plain_triangle_overlaps_obb(triangle_from(a), obb_from(b)))                \
+    PAIR(ROW, triangle, TRIANGLE, triangle, TRIANGLE, plain_triangle_overlaps(triangle_from(a), triangle_from(b)))
+
+PAIRS(DEFINE_PAIR, )
 
 DEFINE_TEST(capsule_triangle_contact,
             store_contact(values, plain_capsule_triangle_contact(capsule_from(a), triangle_from(b))))
@@ -69,27 +74,12 @@ static carom_status run_geometry_contact_capsule_triangle(batch *work) {
 }
 
 #define aabb_type box_type
-#define PAIR(ROW, a, b)                                                                                                \
+#define LIST_PAIR(ROW, a, A, b, B, plain_test)                                                                         \
     ROW(geometries_overlap_##a##_##b, a##_touches_##b, &a##_type, &b##_type, EACH_TO_BITS, .tie = rest_##a##_on_##b,   \
         .dimensions = 3, .usual_hits = 10)
 
 #define ROWS(ROW)                                                                                                      \
-    PAIR(ROW, sphere, capsule)                                                                                         \
-    PAIR(ROW, sphere, obb)                                                                                             \
-    PAIR(ROW, sphere, triangle)                                                                                        \
-    PAIR(ROW, segment, aabb)                                                                                           \
-    PAIR(ROW, segment, capsule)                                                                                        \
-    PAIR(ROW, segment, obb)                                                                                            \
-    PAIR(ROW, segment, triangle)                                                                                       \
-    PAIR(ROW, capsule, aabb)                                                                                           \
-    PAIR(ROW, capsule, capsule)                                                                                        \
-    PAIR(ROW, capsule, obb)                                                                                            \
-    PAIR(ROW, capsule, triangle)                                                                                       \
-    PAIR(ROW, obb, aabb)                                                                                               \
-    PAIR(ROW, obb, obb)                                                                                                \
-    PAIR(ROW, triangle, aabb)                                                                                          \
-    PAIR(ROW, triangle, obb)                                                                                           \
-    PAIR(ROW, triangle, triangle)                                                                                      \
+    PAIRS(LIST_PAIR, ROW)                                                                                              \
     ROW(geometry_contact_capsule_triangle, capsule_triangle_contact, &capsule_type, &triangle_type, PAIRING_EACH,      \
         OUTCOME_VALUES, .values = 4, .dimensions = 3, .usual_hits = 50, .plain_error = 1e-3F)
 

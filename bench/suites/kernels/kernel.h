@@ -13,13 +13,17 @@ enum { MAX_FIELDS = 24, MAX_VALUES = 6 };
 #define FLOATS_IN(type) (sizeof(type) / sizeof(float))
 #define FIELD_BIT(type, member) (UINT32_C(1) << (offsetof(type, member) / sizeof(float)))
 
+/* Draws a shape of about unit size, placed within spread of the origin. A wider spread must give fewer hits. */
+typedef void shape_drawer(random_state *random, bool is_3d, double spread, float *fields);
+
+/* Makes two shapes that just touch, with exact arithmetic only. b must always be the same. */
+typedef void tie_drawer(random_state *random, bool is_3d, float *a, float *b);
+
 /* A kind of shape, as a row of floats. */
 typedef struct shape_type {
     uint32_t fields;
     uint32_t z_fields; /* a bit for each field that is left out in 2D */
-
-    /* A shape of about unit size, placed within spread of the origin. A wider spread must give fewer hits. */
-    void (*draw)(random_state *random, bool is_3d, double spread, float *fields);
+    shape_drawer *draw;
     const char *scene_shape; /* the shape_name of frames that have these fields, or NULL */
 } shape_type;
 
@@ -73,9 +77,7 @@ typedef struct kernel_form {
     outcome gives;
     uint32_t values;   /* arrays of floats that it writes: one item for each test, or for each index or pair kept */
     uint32_t z_values; /* a bit for each of those that is left out in 2D */
-
-    /* Makes two shapes that just touch, with exact arithmetic only. b must always be the same. May be NULL. */
-    void (*tie)(random_state *random, bool is_3d, float *a, float *b);
+    tie_drawer *tie;   /* or NULL */
 
     uint32_t dimensions; /* 2 or 3 if it has only that form */
     uint32_t usual_hits; /* in percent, if the overview should use 10 or 50 rather than 1 */
@@ -130,5 +132,8 @@ static inline bool tests_all_pairs(const kernel_form *form) {
 static inline bool field_is_present(uint32_t z_fields, uint32_t field, bool is_3d) {
     return is_3d || !(z_fields >> field & 1);
 }
+
+/* The memory limit: a loop that only reads the bytes that a kernel reads, for the index-th of AUTO_TARGETS. */
+baseline_loop *read_loop(size_t index);
 
 #endif

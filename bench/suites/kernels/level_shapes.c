@@ -1,4 +1,4 @@
-#include "suites/kernels/level_shapes.h"
+#include "suites/kernels/shapes.h"
 
 #include <math.h>
 

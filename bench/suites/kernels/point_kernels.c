@@ -1,5 +1,5 @@
 /* Points against one shape, frustum culling, and circles against segments. */
-#include "suites/kernels/level_shapes.h"
+#include "suites/kernels/shapes.h"
 #include "suites/kernels/table.h"
 
 INLINED plain_frustum frustum_from(const float *f) {

@@ -1,5 +1,5 @@
 /* One ray against many shapes, moving shapes against each other, and contacts. */
-#include "suites/kernels/level_shapes.h"
+#include "suites/kernels/shapes.h"
 #include "suites/kernels/table.h"
 
 #define SPHERE_AND_MOVE(fields) sphere_from(fields), vector_from((fields) + 4)

@@ -1,5 +1,3 @@
-#include "suites/kernels/read.h"
-
 #include "suites/kernels/table.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "suites/kernels/resting_shapes.h"
+#include "suites/kernels/shapes.h"
 
 void draw_capsule(random_state *random, bool is_3d, double spread, float *fields) {
     draw_ends(random, is_3d, spread, 0.25, 0.75, fields);

@@ -121,6 +121,7 @@ void tie_box_sphere(random_state *random, bool is_3d, float *a, float *b) {
     }
 }
 
+/* Parallel, or the same. So are those of tie_lines_through. */
 void tie_lines(random_state *random, bool is_3d, float *a, float *b) {
     (void)is_3d;
     memcpy(b, (float[]){3, 5, 8}, 3 * sizeof(float));
@@ -139,6 +140,7 @@ void tie_lines_through(random_state *random, bool is_3d, float *a, float *b) {
     memcpy(a, (float[]){1 + shift, 2, 1 + shift + 3 * scale, 2 + 5 * scale}, sizeof slope);
 }
 
+/* With an end in common. */
 void tie_segments(random_state *random, bool is_3d, float *a, float *b) {
     (void)is_3d;
     memcpy(b, slope, sizeof slope);

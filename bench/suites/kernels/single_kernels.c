@@ -1,5 +1,5 @@
 /* The functions that take one pair of shapes, called in a loop over structs. They are the same on every target. */
-#include "suites/kernels/level_shapes.h"
+#include "suites/kernels/shapes.h"
 #include "suites/kernels/table.h"
 
 INLINED bool store_point(float *values, carom_point point) {

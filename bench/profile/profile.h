@@ -1,9 +1,27 @@
-/* What each frame of a scene cost in the world, and how much it had to do. */
-#ifndef BENCH_FRAME_LOG_H
-#define BENCH_FRAME_LOG_H
+/* What each frame of a scene cost in the world, and how much it had to do, and why it was slow. */
+#ifndef BENCH_PROFILE_H
+#define BENCH_PROFILE_H
 
-#include "profile/task_log.h"
 #include "scenes/scene.h"
+
+typedef struct task_record {
+    uint64_t started, ended; /* by platform_now */
+    const void *thread;      /* the same for all tasks of one thread */
+} task_record;
+
+/* Stands between the library and a job system, and notes when each task ran and on which thread. */
+typedef struct task_log {
+    const carom_options *pool;
+    carom_options options;
+    task_record *tasks; /* the caller frees them */
+    size_t count, capacity;
+} task_log;
+
+/* Forgets the tasks so far, and returns the options to give the library. Set pool first. */
+const carom_options *task_log_restart(task_log *log);
+
+/* The thread of a task_record, for the calling thread. */
+const void *task_log_this_thread(void);
 
 /* The times are nanoseconds, and come first. */
 typedef enum frame_measure {
@@ -57,5 +75,15 @@ bool frame_log_record(scene *source, uint32_t passes, task_log *tasks, frame_log
 
 /* For each measure by itself, the value that this share of the frames do not exceed. */
 frame_record frame_log_quantile(const frame_log *log, double share);
+
+/* Writes one line for each likely cause, by comparing the frame's work with the median frame's. */
+void diagnosis_print(FILE *stream, const scene_facts *facts, const frame_log *log, const frame_record *slow,
+                     const frame_record *median);
+
+/* The log as files for other tools. First, a row for each frame. */
+void export_csv(FILE *stream, const frame_log *log);
+
+/* The last pass in the Trace Event format, which Perfetto and chrome://tracing open. */
+void export_trace(FILE *stream, const frame_log *log, const task_log *tasks);
 
 #endif

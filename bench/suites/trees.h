@@ -1,6 +1,6 @@
-/* The shapes and the probes of the rows that ask questions of a tree. */
-#ifndef BENCH_TREE_INPUT_H
-#define BENCH_TREE_INPUT_H
+/* For the rows that ask questions of a tree: the shapes, the probes, and the library's trees in the form of a peer. */
+#ifndef BENCH_TREES_H
+#define BENCH_TREES_H
 
 #include "suites/trial.h"
 
@@ -25,5 +25,14 @@ typedef enum probe_pattern {
  * character's line of sight, body and stride. */
 tree_probe tree_scene_probe(const tree_scene *self, probe_pattern pattern, uint32_t i, uint32_t count,
                             random_state *random);
+
+/* Builds the library's tree, or returns NULL. For OF_WORLD, the tree is a world in which the spheres' boxes rest. */
+void *tree_create(const tree_input *input, const carom_options *options);
+
+/* carom_tree asks and destroys such a tree. scan_peer is the batch kernel over all those boxes. */
+extern const tree_peer carom_tree, scan_peer;
+
+/* Whether no shape of such a tree touches the probe's sphere at its origin. */
+bool tree_is_clear(void *tree, const tree_probe *probe);
 
 #endif
