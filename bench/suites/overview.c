@@ -104,12 +104,10 @@ void overview_print_worst_loss(FILE *stream, const row_list *rows) {
         worst = self;
         winner = rival;
     }
-    if (!worst) {
-        if (contests) fprintf(stream, "No losses in %" PRIu32 " races with plain, auto or a peer.\n", contests);
-        return;
-    }
+    if (contests) fprintf(stream, "Losses to plain, auto or a peer: %" PRIu32 " of %" PRIu32 ".\n", losses, contests);
+    if (!worst) return;
     char name[ROW_NAME_SIZE];
     row_name(worst, name);
-    fprintf(stream, "Losses: %" PRIu32 " of %" PRIu32 ". The worst is %s, at %s%.2gx the speed of %s.\n", losses,
-            contests, name, row_is_noisy(worst) || row_is_noisy(winner) ? "~" : "", least, winner->target);
+    fprintf(stream, "The worst is %s, at %s%.2gx the speed of %s.\n", name,
+            row_is_noisy(worst) || row_is_noisy(winner) ? "~" : "", least, winner->target);
 }

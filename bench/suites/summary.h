@@ -22,7 +22,7 @@ const row *summary_on_uniform(const row_list *rows, const row *self);
  * has one, and otherwise beside its peers. The other rows that have a plain loop share one line. */
 void overview_print(const row_list *rows);
 
-/* One line on the work in which the library is furthest behind a peer or an inexact loop. Nothing if none ran. */
+/* Counts the losses to a peer or an inexact loop, and names the worst. Nothing if none ran. */
 void overview_print_worst_loss(FILE *stream, const row_list *rows);
 
 #endif

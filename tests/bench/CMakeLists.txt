@@ -27,6 +27,7 @@ add_bench_test(csv)
 add_bench_test(scenes)
 add_bench_test(motion)
 add_bench_test(rows)
+add_bench_test(peers)
 add_bench_test(reference)
 
 # These drive the program through a shell.

@@ -2,8 +2,9 @@
 #include "shell.h"
 
 TEST(every_peer_finds_the_pairs_that_the_library_finds) {
-    assert_exits(0, RUN
-                 "--full --count 150 '--benchmark_filter=^(broadphase|world_step).*/(bullet|cgal|fcl|box2d|sweep)/'");
+    assert_exits(
+        0, RUN
+        "--full --count 150 '--benchmark_filter=^(broadphase|world_step).*/(bullet|cgal|fcl|box2d|sweep)(-exact)?/'");
     assert_holds(shell_out, "teleport-2d");
 }
 
@@ -33,11 +34,53 @@ TEST(a_run_without_options_prints_one_screen_and_keeps_every_row) {
                  RUN "--benchmark_out=run.json >screen && test $(wc -l <screen) -le 42 && ! grep -E '.{121}' screen &&"
                      "for row in $(bench --benchmark_list_tests); do echo \"\\\"$row\\\"\"; done | sort >planned &&"
                      "sed -n 's/.*\"run_name\": \\(.*\\),/\\1/p' run.json | sort | cmp - planned && cat screen");
-    static const char *const parts[] = {"\ncpu ",      " plain ",           "sphere-sphere", "AABB-AABB",
-                                        "line-line",   "slower than plain", "broadphase ",   "sweep ",
-                                        "pair cache ", "unordered_map ",    "world step "};
+    static const char *const parts[] = {"\ncpu ",         " plain ",     "sphere-sphere",
+                                        "AABB-AABB",      "line-line",   "slower than plain",
+                                        "broadphase ",    "sweep ",      "pair cache ",
+                                        "unordered_map ", "world step ", "Losses to plain, auto or a peer: "};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_holds(shell_out, parts[i]);
+}
+
+/* Each library has rows that agree with carom's, or else the run and its result file say that it is missing. */
+TEST(every_library_is_raced_or_said_to_be_missing) {
+    static const struct {
+        const char *library, *rows[3];
+        bool has_settings;
+    } libraries[] = {
+        {"abseil", {"pair_cache_update/flat_hash_map/steady"}},
+        {"box2d", {"world_step/box2d/uniform-2d", "world_step/box2d-exact/uniform-2d"}},
+        {"bullet",
+         {"world_step/bullet/slow-fast5", "world_step/bullet-exact/slow/", "bvh_sweep_sphere/bullet/level"},
+         true},
+        {"cgal", {"broadphase_find/cgal/slow/", "broadphase_find_touching/cgal/sheet"}, true},
+        {"embree",
+         {"bvh_create_mesh/embree-low/ball", "bvh_raycast_any/embree/level", "bvh_raycast_closest/embree-robust/ball"},
+         true},
+        {"fcl", {"broadphase_find/fcl/slow/"}},
+        {"jolt",
+         {"bvh_raycast_closest/jolt/level", "bvh_sweep_sphere/jolt/ball", "bvh_contacts_capsule/jolt/level"},
+         true},
+        {"nanoflann", {"bvh_nearest/nanoflann/points", "broadphase_find_touching/nanoflann/particles10"}, true},
+    };
+    assert_exits(
+        0,
+        RUN "--full --count 400 --benchmark_out=run.csv --benchmark_out_format=csv '--benchmark_filter="
+            "^(bvh|pair_cache|broadphase_find_touching)|^(world_step|broadphase_find)/.*/(slow|slow-fast5|uniform-2d)/'"
+            " >screen && grep ^missing screen | cut -c11- | cut -d' ' -f1 >said && bench info | grep ^missing | cut "
+            "-c11- | cut -d' ' -f1 | cmp - said &&"
+            "test \"$(sed -n 's/^missing_peers: //p' run.csv)\" = \"$(cat said)\" && cat run.csv");
+    char missing[128];
+    read_back("said", missing, sizeof missing);
+    for (size_t i = 0; i < COUNT_OF(libraries); i++)
+        for (size_t k = 0; k < COUNT_OF(libraries[i].rows) && libraries[i].rows[k]; k++) {
+            const char *const line = strstr(shell_out, libraries[i].rows[k]), *const setting =
+                                                                                  line ? strstr(line, "setting=")
+                                                                                       : NULL;
+            if (!line != (strstr(missing, libraries[i].library) != NULL))
+                fail_msg("%s, with these missing: %s", libraries[i].rows[k], missing);
+            if (line) assert_int_equal(setting && setting < strchr(line, '\n'), libraries[i].has_settings);
+        }
 }
 
 int main(void) {
@@ -47,6 +90,7 @@ int main(void) {
         cmocka_unit_test(check_passes_and_its_digests_do_not_depend_on_the_default_target),
         cmocka_unit_test(check_fails_for_a_missing_target_or_a_lost_lead),
         cmocka_unit_test(a_run_without_options_prints_one_screen_and_keeps_every_row),
+        cmocka_unit_test(every_library_is_raced_or_said_to_be_missing),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);
 }

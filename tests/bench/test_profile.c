@@ -102,6 +102,24 @@ TEST(a_library_that_is_no_usable_peer_is_refused_with_the_reason) {
     assert_refuses(BUILD_PEER("") RUN "--scene \"$data/spheres.csv\"" PEER_ROWS, "has no row in this run");
 }
 
+TEST(a_users_peer_races_the_world_too_unless_the_file_has_filters) {
+    assert_exits(0, BUILD_PEER("") "bench generate churn --count 300 --frames 9 >plain.csv && for scene in 'sleepy "
+                                   "--count 300' plain.csv; do " RUN
+                                   "--peer mine.so --benchmark_filter=^world_step/mine --benchmark_format=csv --scene "
+                                   "$scene || exit; done");
+    static const char *const rows[] = {"world_step/mine/sleepy/", "world_step/mine-exact/sleepy/",
+                                       "world_step/mine/plain.csv/300", "world_step/mine-exact/plain.csv/300"};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_holds(shell_out, rows[i]);
+    assert_exits(0, "printf 'group,min_x,min_y,max_x,max_y\\n1,0,0,1,1\\n1,0,0,1,1\\n' >grouped.csv &&"
+                    "bench run --scene grouped.csv --peer mine.so --benchmark_list_tests");
+    assert_holds(shell_out, "broadphase_find/mine/");
+    assert_null(strstr(shell_out, "world_step/mine"));
+    assert_exits(1, BUILD_PEER("s/return self->pair_count;/return self->pair_count - 1;/") RUN
+                 "--scene uniform --count 300 --peer mine.so --benchmark_filter=^world_step/mine");
+    assert_holds(shell_err, "world_step/mine-exact/uniform/300");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(profile_names_a_mass_spawn_a_mass_wake_and_a_giant_object),
@@ -110,6 +128,7 @@ int main(void) {
         cmocka_unit_test(a_users_peer_and_the_stateful_ones_follow_objects_that_come_and_go),
         cmocka_unit_test(a_peer_that_loses_pairs_fails_its_row),
         cmocka_unit_test(a_library_that_is_no_usable_peer_is_refused_with_the_reason),
+        cmocka_unit_test(a_users_peer_races_the_world_too_unless_the_file_has_filters),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);
 }

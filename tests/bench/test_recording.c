@@ -300,10 +300,22 @@ TEST(the_csv_of_a_recording_has_its_shapes_and_its_empty_frames) {
         }
         end_game(world, "gaps.carom");
         assert_exits(0, "bench events gaps.carom >direct.csv && grep -q ^3,exit direct.csv");
-        assert_holds(shell_err, shape == CAROM_SHAPE_SEGMENT ? "2D segments" : "3D");
+        assert_holds(shell_err, shape == CAROM_SHAPE_SEGMENT ? "3D segments and capsules" : "3D");
         assert_exits(0, "bench generate gaps.carom | bench events - | cmp - direct.csv");
         assert_exits(0, RUN "--scene gaps.carom --target scalar");
     }
+}
+
+TEST(resting_segments_that_a_shift_lifts_are_capsules_in_the_csv_of_the_recording) {
+    carom_world *const world = start_game();
+    put_any_shape(world, &(uint64_t){0}, 7, SHAPE_SEGMENTS);
+    step_game(world);
+    assert_ok(carom_world_shift(world, (carom_vector){0, 0, 3}));
+    step_game(world);
+    end_game(world, "lifted.carom");
+    assert_exits(0, "bench generate lifted.carom");
+    assert_holds(shell_out, "\n0,7,segment,");
+    assert_holds(shell_out, "\n1,7,capsule,");
 }
 
 /* The game shifts its origin in frame 30, as well as removing and putting again each of its ids. */
@@ -352,6 +364,7 @@ int main(void) {
         cmocka_unit_test(zeros_may_replace_the_end_of_a_recording_from_any_byte_on),
         cmocka_unit_test(recordings_that_follow_one_another_in_a_file_play_as_one),
         cmocka_unit_test(the_csv_of_a_recording_has_its_shapes_and_its_empty_frames),
+        cmocka_unit_test(resting_segments_that_a_shift_lifts_are_capsules_in_the_csv_of_the_recording),
         cmocka_unit_test(profile_names_every_cause_of_a_frame_and_takes_no_change_of_filters_for_a_move),
         cmocka_unit_test(a_damaged_foreign_or_later_recording_is_refused_with_the_cause),
         cmocka_unit_test(a_change_of_the_matrix_that_is_undone_after_the_snapshot_is_undone_in_the_replay),

@@ -36,8 +36,9 @@ TEST(the_result_file_is_json_with_our_context_and_a_digest_for_each_row) {
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         assert_true(*text_at(context, keys[i]));
     json_object_put(file);
-    assert_exits(0, "grep -c '\"name\": \"broadphase_find/sweep/pile/200\"' run.json; grep label run.json | sort -u | "
-                    "grep -c digest=");
+    assert_exits(
+        0, "grep -c '\"name\": \"broadphase_find/sweep/pile/200\"' run.json; grep -o 'digest=[0-9a-f]*' run.json | "
+           "sort -u | grep -c .");
     assert_string_equal(shell_out, "2\n3\n"); /* two digests are the calibration loops' */
 }
 

@@ -1,5 +1,6 @@
 /* The generated scenes. Their pairs are counted here by a loop, not by the library. */
 #include "scenes/generator.h"
+#include "scenes/level.h"
 #include "scenes/scene.h"
 #include "support/testing.h"
 
@@ -98,7 +99,8 @@ TEST(scenes_have_their_density_at_first_and_after_a_minute) {
         double low, high;
     } densities[] = {{"uniform", 0.8, 1.1},  {"uniform-2d", 0.8, 1.1}, {"teleport", 0.8, 1.1}, {"sleepy", 0.8, 1.1},
                      {"terrain", 0.8, 1.1},  {"clusters", 0.6, 1.2},   {"pile", 2.4, 3.4},     {"rods", 1.3, 2.4},
-                     {"fountain", 0.5, 1.5}, {"churn", 0.8, 1.1},      {"crossed", 0, 0},      {"row-y", 0, 0}};
+                     {"fountain", 0.5, 1.5}, {"churn", 0.8, 1.1},      {"slow", 0.8, 1.1},     {"slow-fast5", 0.8, 1.1},
+                     {"crossed", 0, 0},      {"row-y", 0, 0}};
     for (size_t i = 0; i < COUNT_OF(densities); i++)
         for (uint32_t frames = 1; frames <= 301; frames += 300) {
             const double found = pairs_per_box((scene_request){densities[i].name, frames, 1200, .frame_rate = 5});
@@ -128,6 +130,104 @@ TEST(approach_stops_at_the_touch_whatever_the_frame_rate) {
     }
 }
 
+/* The boxes that move further along some axis, in one frame of a sixtieth of a second, than that speed allows. */
+static uint32_t count_faster(const char *name, double speed) {
+    scene *still = open_scene((scene_request){name, 1, 1000}), *moved = open_scene((scene_request){name, 2, 1000});
+    const frame before = last_frame(still), after = last_frame(moved);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < before.count; i++) {
+        float furthest = 0;
+        for (int axis = 0; axis < 3; axis++)
+            furthest = fmaxf(furthest, fabsf(after.columns[axis][i] - before.columns[axis][i]));
+        count += furthest * 60 > speed;
+    }
+    scene_close(still);
+    scene_close(moved);
+    return count;
+}
+
+TEST(slow_has_a_tenth_of_the_speed_and_slow_fast5_spares_one_box_in_twenty) {
+    assert_in_range(count_faster("uniform", 1.5), 830, 920); /* 7 in 8 are past half the top speed on some axis */
+    assert_in_range(count_faster("slow", 0.15), 830, 920);
+    assert_int_equal(count_faster("slow", 0.301), 0);
+    assert_in_range(count_faster("slow-fast5", 0.15), 830, 920);
+    assert_in_range(count_faster("slow-fast5", 0.301), 49, 50);
+}
+
+TEST(every_scene_is_found_by_its_name_in_just_the_forms_that_it_has) {
+    for (scene_family family = 0; family < FAMILY_COUNT; family++)
+        for (uint32_t i = 0; recipe_at(family, i); i++) {
+            const recipe *const entry = recipe_at(family, i);
+            char flat[64];
+            snprintf(flat, sizeof flat, "%s-2d", entry->name);
+            uint32_t dimensions;
+            assert_ptr_equal(recipe_find(family, entry->name, &dimensions), entry->forms == ONLY_2D ? NULL : entry);
+            assert_ptr_equal(recipe_find(family, flat, &dimensions), entry->forms == ONLY_3D ? NULL : entry);
+        }
+}
+
+static carom_triangle triangle_at(const frame *shapes, uint32_t i) {
+    const float *const *c = shapes->columns;
+    return (carom_triangle){{c[0][i], c[1][i], c[2][i]}, {c[3][i], c[4][i], c[5][i]}, {c[6][i], c[7][i], c[8][i]}};
+}
+
+/* Twice the signed area of the triangle pqr, seen from above. */
+static double area_from_above(carom_point p, carom_point q, carom_point r) {
+    return ((double)q.x - p.x) * ((double)r.z - p.z) - ((double)q.z - p.z) * ((double)r.x - p.x);
+}
+
+static double distance(carom_point p, carom_point q) {
+    return sqrt(pow(p.x - q.x, 2) + pow(p.y - q.y, 2) + pow(p.z - q.z, 2));
+}
+
+TEST(the_level_has_floors_and_walls_of_triangles_a_metre_long) {
+    scene *source = open_scene((scene_request){"level", .count = 100000, .family = FAMILY_TREES});
+    const frame shapes = last_frame(source);
+    uint32_t walls = 0, rough = 0;
+    for (uint32_t i = 0; i < shapes.count; i++) {
+        const carom_triangle t = triangle_at(&shapes, i);
+        assert_true(fabs(distance(t.a, t.c) - 1) < 0.04 && fabs(distance(t.b, t.c) - 1) < 0.04);
+        walls += area_from_above(t.a, t.b, t.c) == 0;
+        rough += area_from_above(t.a, t.b, t.c) != 0 && t.a.y != t.b.y;
+    }
+    assert_int_equal(shapes.count, 100000);
+    assert_int_equal(walls, 36000);
+    assert_in_range(rough, 28000, 36000);
+    scene_close(source);
+}
+
+TEST(characters_stand_on_the_floor_of_a_level_of_any_size) {
+    static const uint32_t counts[] = {1, 129, 1000};
+    for (size_t k = 0; k < COUNT_OF(counts); k++) {
+        scene *source = open_scene((scene_request){"level", .count = counts[k], .family = FAMILY_TREES});
+        const frame shapes = last_frame(source);
+        random_state random = {k};
+        for (int character = 0; character < 200; character++) {
+            float feet[3];
+            level_place(&random, counts[k], 0.28F, feet);
+            const carom_point at = {feet[0], feet[1], feet[2]};
+            bool stands = false;
+            for (uint32_t i = 0; i < shapes.count; i++) {
+                const carom_triangle t = triangle_at(&shapes, i);
+                const double whole = area_from_above(t.a, t.b, t.c);
+                if (whole == 0) continue;
+                const double a = area_from_above(at, t.b, t.c) / whole, b = area_from_above(t.a, at, t.c) / whole;
+                stands |=
+                    a >= 0 && b >= 0 && a + b <= 1 && fabs(a * t.a.y + b * t.b.y + (1 - a - b) * t.c.y - at.y) < 1e-5;
+            }
+            assert_true(stands);
+        }
+        scene_close(source);
+    }
+}
+
+TEST(the_slow_scenes_and_the_level_are_the_same_on_every_platform_and_in_every_release) {
+    uint64_t digest = digest_of(0, (scene_request){"slow", .frames = 12, .count = 260});
+    digest = digest_of(digest, (scene_request){"slow-fast5-2d", .frames = 12, .count = 260});
+    digest = digest_of(digest, (scene_request){"level", .count = 1000, .family = FAMILY_TREES});
+    assert_int_equal(digest, UINT64_C(0xc8a50d17311ec008));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_random_numbers_are_those_of_splitmix64),
@@ -137,6 +237,11 @@ int main(void) {
         cmocka_unit_test(scenes_have_their_density_at_first_and_after_a_minute),
         cmocka_unit_test(one_box_in_twenty_moves_in_sleepy),
         cmocka_unit_test(approach_stops_at_the_touch_whatever_the_frame_rate),
+        cmocka_unit_test(slow_has_a_tenth_of_the_speed_and_slow_fast5_spares_one_box_in_twenty),
+        cmocka_unit_test(every_scene_is_found_by_its_name_in_just_the_forms_that_it_has),
+        cmocka_unit_test(the_level_has_floors_and_walls_of_triangles_a_metre_long),
+        cmocka_unit_test(characters_stand_on_the_floor_of_a_level_of_any_size),
+        cmocka_unit_test(the_slow_scenes_and_the_level_are_the_same_on_every_platform_and_in_every_release),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

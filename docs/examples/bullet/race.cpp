@@ -1,8 +1,10 @@
 // Drops 3,000 bodies with carom's broadphase and with Bullet's own, and times the parts of a frame that each one
-// serves.
+// serves. Bullet's runs with several paddings, and each part is compared with the quickest.
 #include "carom_broadphase.hpp"
 #include "falling_bodies.hpp"
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdio>
 
@@ -76,24 +78,48 @@ struct Contestant {
     double closest_time = 0, ray_test_time = 0, teleport_time = 0;
 };
 
-void print_row(const char *job, double carom, double bullet, int count) {
-    std::printf("%-34s %8.2f %8.2f %6.1fx\n", job, carom / count, bullet / count, bullet / carom);
+// Bullet widens a moving box by the margin, and stretches it along its motion by the prediction times its half size.
+struct Padding {
+    float margin, prediction;
+};
+
+// The first is Bullet's default.
+constexpr std::array<Padding, 5> paddings = {{{0.05F, 0}, {0.05F, 0.5F}, {0.05F, 1}, {0.1F, 0.25F}, {0, 0.5F}}};
+
+using Bullets = std::array<Contestant<btDbvtBroadphase>, paddings.size()>;
+
+template <typename Time>
+void print_row(const char *job, const Contestant<CaromBroadphase> &carom, const Bullets &bullets, int count,
+               Time time_of) {
+    const auto quickest = std::min_element(bullets.begin(), bullets.end(),
+                                           [&](const auto &a, const auto &b) { return time_of(a) < time_of(b); });
+    const Padding padding = paddings[static_cast<size_t>(quickest - bullets.begin())];
+    std::printf("%-34s %8.2f %8.2f %6.1fx  margin %g, prediction %g\n", job, time_of(carom) / count,
+                time_of(*quickest) / count, time_of(*quickest) / time_of(carom), padding.margin, padding.prediction);
 }
 
 } // namespace
 
 int main() try {
     Contestant<CaromBroadphase> carom;
-    Contestant<btDbvtBroadphase> bullet;
+    Bullets bullets;
     for (int frame = 0; frame < frames; frame++) {
         carom.play();
-        bullet.play();
+        for (size_t i = 0; i < paddings.size(); i++) {
+            gDbvtMargin = paddings[i].margin; // a global
+            bullets[i].broadphase.setVelocityPrediction(paddings[i].prediction);
+            bullets[i].play();
+        }
     }
     std::printf("%-34s %8s %8s\n", "microseconds", "carom", "Bullet");
-    print_row("update the boxes, find the pairs", carom.scene.world.time, bullet.scene.world.time, frames);
-    print_row("find a ray's closest hit", carom.closest_time, bullet.closest_time, frames * rays_per_frame);
-    print_row("the same through Bullet's rayTest", carom.ray_test_time, bullet.ray_test_time, frames * rays_per_frame);
-    print_row("move one body, cast a ray", carom.teleport_time, bullet.teleport_time, frames * teleports_per_frame);
+    print_row("update the boxes, find the pairs", carom, bullets, frames,
+              [](const auto &one) { return one.scene.world.time; });
+    print_row("find a ray's closest hit", carom, bullets, frames * rays_per_frame,
+              [](const auto &one) { return one.closest_time; });
+    print_row("the same through Bullet's rayTest", carom, bullets, frames * rays_per_frame,
+              [](const auto &one) { return one.ray_test_time; });
+    print_row("move one body, cast a ray", carom, bullets, frames * teleports_per_frame,
+              [](const auto &one) { return one.teleport_time; });
 } catch (const std::exception &error) {
     std::fprintf(stderr, "carom: %s\n", error.what());
     return 1;
