@@ -71,8 +71,9 @@ static void add_baselines(const run_settings *settings, row_list *rows, row mode
     const bool has_boxes = model.file ? scene_describe(model.file)->shape == SHAPE_BOXES : !model.recipe->hard;
     if (model.kind == &between || !has_boxes) return;
     for (uint32_t i = 0; peer_at(i); i++)
-        if (peer_at(i)->kind == BROADPHASE_PEER) peer_add_rows(rows, model, (const broadphase_peer *)peer_at(i));
-    if (settings->user_peer) peer_add_rows(rows, model, settings->user_peer);
+        if (peer_at(i)->kind == BROADPHASE_PEER)
+            peer_add_rows(settings, rows, model, (const broadphase_peer *)peer_at(i));
+    if (settings->user_peer) peer_add_rows(settings, rows, model, settings->user_peer);
     model.baseline = &all_pairs_baseline;
     model.kind = &all_pairs;
     model.threads = NULL;

@@ -187,7 +187,7 @@ bool peer_suits(const broadphase_peer *peer, const row *model) {
 }
 
 /* In a still scene every frame costs a peer the same, so a few frames give its mean. */
-void peer_add_rows(row_list *rows, row model, const broadphase_peer *peer) {
+void peer_add_rows(const run_settings *settings, row_list *rows, row model, const broadphase_peer *peer) {
     if (!peer_suits(peer, &model)) return;
     const bool still = model.file ? scene_describe(model.file)->frames == 1 : !model.recipe->advance;
     if (keeps_state(peer) && !still && model.min_iterations < MIN_BURSTY_FRAMES)
@@ -197,6 +197,7 @@ void peer_add_rows(row_list *rows, row model, const broadphase_peer *peer) {
     model.kind = &peer_trial_kind;
     model = *rows_add_baseline(rows, &model, &peer->about);
     model.made_exact = true;
-    if (peer->traits & PEER_KEEPS_FAT_PAIRS || replaces_world(&model))
+    if (replaces_world(&model) ||
+        (peer->traits & PEER_KEEPS_FAT_PAIRS && (settings->covers == COVER_FULL || settings->scene_name)))
         rows_add(rows, &model, "%s" EXACT_SUFFIX, peer->about.name);
 }

@@ -36,7 +36,7 @@ extern const trial_kind peer_trial_kind;
 bool peer_suits(const broadphase_peer *peer, const row *model);
 
 /* If it suits, adds the peer's row, and a second in which it is also charged for making its answer exact. Outside the
- * world's rows, a peer without fat pairs is exact already, and has only the first. */
-void peer_add_rows(row_list *rows, row model, const broadphase_peer *peer);
+ * world's rows, only a peer with fat pairs needs the second, and the overview leaves it out to save time. */
+void peer_add_rows(const run_settings *settings, row_list *rows, row model, const broadphase_peer *peer);
 
 #endif

@@ -5,7 +5,7 @@
 #include "suites/trial.h"
 
 typedef enum coverage {
-    COVER_OVERVIEW, /* under a minute */
+    COVER_OVERVIEW, /* about a minute */
     COVER_FULL,
     COVER_CHECK /* every function on every kind of scene, small, and with no baselines or peers */
 } coverage;

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { LOADING_ITERATIONS = 4 };
+
 /* Call finish whether it succeeds or not. */
 static bool start(const row *self, trial **out, failure *why) {
     trial *const run = *out = memory_allocate(1, self->kind->size);
@@ -68,7 +70,11 @@ bool trial_measure(const row *self, uint64_t iterations, double limit, measureme
     const uint64_t warm_ups = self->warm_ups + (self->brief ? iterations / 8 : 0);
     totals sum = {0};
     trial *run;
-    const bool ready = start(self, &run, why) && trial_iterate(run, warm_ups);
+    /* The first iterations may load a scene, so they say nothing of the mean. */
+    const uint64_t loading = warm_ups < LOADING_ITERATIONS ? warm_ups : LOADING_ITERATIONS;
+    const bool ready = start(self, &run, why) && trial_iterate(run, loading) &&
+                       iterate(run, warm_ups - loading, limit * (double)(warm_ups + iterations), &sum);
+    if (sum.nanoseconds < INFINITY) sum = (totals){0};
     run->timed_iterations = iterations;
     const bool measured = ready && iterate(run, iterations, limit * count, &sum);
     out->nanoseconds = fmax(sum.nanoseconds / count, 1);

@@ -44,7 +44,7 @@ typedef struct trial_kind {
 
 bool trial_solve(const row *self, answer *out, failure *why);
 
-/* It may stop early once the mean of that many iterations is sure to exceed the limit, and then gives infinity. */
+/* It stops early once it is clear that the mean iteration takes longer than the limit, and then gives infinity. */
 bool trial_measure(const row *self, uint64_t iterations, double limit, measurement *out, failure *why);
 
 /* The rest is for the kinds of trial. */

@@ -123,9 +123,9 @@ static void add_baselines(const run_settings *settings, row_list *rows, row mode
     for (uint32_t i = 0; with_peers && peer_at(i); i++) {
         const broadphase_peer *const peer = (const broadphase_peer *)peer_at(i);
         if (peer_at(i)->kind == BROADPHASE_PEER && peer->traits & PEER_KEEPS_FAT_PAIRS)
-            peer_add_rows(rows, model, peer);
+            peer_add_rows(settings, rows, model, peer);
     }
-    if (settings->user_peer) peer_add_rows(rows, model, settings->user_peer);
+    if (settings->user_peer) peer_add_rows(settings, rows, model, settings->user_peer);
 }
 
 static void plan(const run_settings *settings, row_list *rows, row model) {

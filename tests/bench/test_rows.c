@@ -129,7 +129,7 @@ static void check_shuffle(const kernel *subject, bool is_3d) {
         before[i] = hash_test(&work, subject->form, i, false);
     batch_shuffle(&work, subject->form, false, &(random_state){7});
     bool taken[COUNT] = {false};
-    size_t kept_neighbours = 0;
+    size_t run = 0;
     for (size_t i = 0, last = COUNT; i < COUNT; i++) {
         const uint64_t hash = hash_test(&work, subject->form, i, false);
         assert_int_equal(hash, hash_test(&work, subject->form, i, true));
@@ -138,14 +138,14 @@ static void check_shuffle(const kernel *subject, bool is_3d) {
             from++;
         if (from == COUNT) fail_msg("%s has a new test at %zu", subject->name, i);
         taken[from % COUNT] = true;
-        kept_neighbours += from == last + 1;
+        run = from == last + 1 ? run + 1 : 1;
+        assert_true(run < 8);
         last = from;
     }
-    assert_true(kept_neighbours < COUNT / 10);
     batch_release(&work);
 }
 
-TEST(a_shuffled_batch_has_the_same_tests_and_hardly_any_of_the_same_neighbours) { for_each_kernel(check_shuffle); }
+TEST(a_shuffled_batch_has_the_same_tests_and_no_long_run_of_them_in_the_same_order) { for_each_kernel(check_shuffle); }
 
 TEST(a_batch_that_a_branch_predictor_could_learn_is_shuffled_between_calls) {
     row_list rows = {0};
@@ -232,7 +232,7 @@ int main(void) {
         cmocka_unit_test(batches_have_the_hit_rate_that_they_claim),
         cmocka_unit_test(the_default_repetitions_are_enough_for_compare_and_fit_a_result_file),
         cmocka_unit_test(long_repetitions_are_few_unless_the_user_asks_for_both),
-        cmocka_unit_test(a_shuffled_batch_has_the_same_tests_and_hardly_any_of_the_same_neighbours),
+        cmocka_unit_test(a_shuffled_batch_has_the_same_tests_and_no_long_run_of_them_in_the_same_order),
         cmocka_unit_test(a_batch_that_a_branch_predictor_could_learn_is_shuffled_between_calls),
         cmocka_unit_test(a_peer_is_timed_with_its_quickest_setting_and_its_label_names_it),
         cmocka_unit_test(the_worst_loss_is_the_widest_targets_to_a_peer_or_a_loop_and_never_to_a_variant_of_carom),

@@ -219,23 +219,26 @@ void batch_from_frame(batch *work, const batch_request *request, const frame *sh
     }
 }
 
-/* Every other item changes places with a random one. That breaks up every run of outcomes, at half the cost of a full
- * shuffle. */
+/* One item in this many changes places with a random one. That breaks every run of outcomes that is long enough to be
+ * recognised, at a fraction of the cost of a full shuffle. */
+enum { SHUFFLE_STRIDE = 4 };
+
 static void shuffle_items(void *items, uint32_t count, size_t words_each, const uint32_t *partners) {
-    uint32_t *const words = items;
-    for (size_t i = 0; words && i < count / 2; i++)
-        for (size_t k = 0; k < words_each; k++) {
-            uint32_t *const own = words + 2 * i * words_each + k, *const other = words + partners[i] * words_each + k,
-                            kept;
+    for (size_t k = 0; items && k < words_each; k++) {
+        uint32_t *const words = (uint32_t *)items + k;
+        for (size_t i = 0; i < count / SHUFFLE_STRIDE; i++) {
+            uint32_t *const own = words + SHUFFLE_STRIDE * i * words_each,
+                            *const other = words + partners[i] * words_each, kept;
             memcpy(&kept, own, sizeof kept);
             memmove(own, other, sizeof kept);
             memcpy(other, &kept, sizeof kept);
         }
+    }
 }
 
 void batch_shuffle(batch *work, const kernel_form *form, bool only_structs, random_state *random) {
-    static uint32_t partners[DISTINCT_SHAPES / 2];
-    for (uint32_t i = 0; i < work->count / 2; i++)
+    static uint32_t partners[DISTINCT_SHAPES / SHUFFLE_STRIDE];
+    for (uint32_t i = 0; i < work->count / SHUFFLE_STRIDE; i++)
         partners[i] = random_below(random, work->count);
     shuffle_items((void *)work->candidates.items, work->count, 2, partners);
     if (form->pairs == PAIRING_CANDIDATES) return;
