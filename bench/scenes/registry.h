@@ -48,7 +48,6 @@ typedef struct recipe {
     void (*make)(random_state *random, uint32_t index, uint32_t count, float fields[MOST_SHAPE_FIELDS]);
     double volume;
     uint32_t (*round_count)(uint32_t wanted); /* if it cannot be made with every count */
-    bool equal;                               /* spheres of one radius */
 
     cliff_costs (*play)(struct cliff_stage *stage); /* a pattern */
 
@@ -57,6 +56,7 @@ typedef struct recipe {
     uint32_t variant;
     uint32_t hits;  /* of a batch, in percent */
     uint32_t count; /* of a pattern, by default; of bodies, if it cannot be chosen */
+    bool equal;     /* still spheres of one radius */
 } recipe;
 
 /* Each table ends with a NULL name. */

@@ -15,25 +15,25 @@ typedef struct row {
     char scene[128];
     uint32_t count;
 
+    uint32_t dimensions;
+    scene *file;          /* shared between rows; NULL if the scene is generated */
+    const recipe *recipe; /* NULL for a file */
+    scene_family family;
+
+    uint32_t warm_ups; /* untimed iterations, before the timed ones */
+    uint64_t min_iterations;
+    const char *title; /* such as "broadphase", if the overview shows this row; or NULL */
+
     const struct suite *suite;
     const struct trial_kind *kind; /* how it runs */
     const void *subject;           /* for the trial */
     const baseline *baseline;      /* what runs in place of the library; or NULL */
     const peer_setting *setting;   /* the baseline's quickest, once the row is checked; or NULL */
-    bool inexact;                  /* a baseline whose answer may differ */
-    bool made_exact;               /* a peer that is also charged for dropping its false pairs, and for any events */
     const char *library_target;    /* NULL: the best */
     const carom_options *threads;  /* or NULL */
-
-    scene *file;          /* shared between rows; NULL if the scene is generated */
-    const recipe *recipe; /* NULL for a file */
-    scene_family family;
-    uint32_t dimensions;
-
-    uint32_t warm_ups; /* untimed iterations, before the timed ones */
-    uint64_t min_iterations;
-    bool brief;        /* its set-up and an iteration take microseconds, so it gets many short repetitions */
-    const char *title; /* such as "broadphase", if the overview shows this row; or NULL */
+    bool inexact;                  /* a baseline whose answer may differ */
+    bool made_exact;               /* a peer that is also charged for dropping its false pairs, and for any events */
+    bool brief; /* its set-up and an iteration take microseconds, so it gets many short repetitions */
 
     row_state state;
     answer expected;

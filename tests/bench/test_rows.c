@@ -176,7 +176,7 @@ TEST(a_peer_is_timed_with_its_quickest_setting_and_its_label_names_it) {
                  .baseline = &peer,
                  .min_iterations = 1};
     failure why;
-    measurement result;
+    measurement result = {0};
     assert_true(row_check(&(row_list){&tuned, 1, 1}, &tuned, &why) && row_measure(&tuned, 1, &result, &why));
     assert_true(result.nanoseconds == 1e9);
     assert_string_equal(result.label, "digest=0000000000000001 setting=best, by far");

@@ -54,7 +54,7 @@ DEFINE_RUN(spheres_sweep_bounds, SPHERES_OF(work, a), VECTORS_OF(work, a, 4), AA
 DEFINE_RUN(aabbs_sweep_bounds, AABBS_OF(work, a), VECTORS_OF(work, a, 6), AABB_VALUES_OF(work))
 
 #define LIST_VALIDATION(ROW, name, SET_OF, type, forms, is_valid)                                                      \
-    ROW(name, name##_test, &type, .pairs = PAIRING_ALONE, .gives = OUTCOME_NUMBER, .fixed_hit_rate = true,             \
+    ROW(name, name##_test, &(type), .pairs = PAIRING_ALONE, .gives = OUTCOME_NUMBER, .fixed_hit_rate = true,           \
         .dimensions = (forms))
 #define CONVERT .pairs = PAIRING_ALONE, .gives = OUTCOME_VALUES, .fixed_hit_rate = true
 #define BOUND CONVERT, .values = FLOATS_IN(carom_aabb), .z_values = AABB_Z_FIELDS
