@@ -55,7 +55,8 @@ typedef struct carom_bench_peer {
     void (*update)(void *state, const carom_bench_frame *frame);
 
     /* Gives the pairs of handles that the last update found, either way round, and returns their number. Near misses
-     * and repeats are allowed, and cost nothing. */
+     * and repeats are allowed. They cost nothing in the row NAME, and are charged for in the row NAME-exact, which
+     * also times this call. */
     size_t (*pairs)(void *state, const carom_bench_pair **pairs);
 } carom_bench_peer;
 

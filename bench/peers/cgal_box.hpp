@@ -7,7 +7,8 @@
 #include <CGAL/box_intersection_d.h>
 
 // Below this many boxes it scans instead of dividing. Its default, 10, is several times slower.
-constexpr peer_setting cutoffs[] = {{"cutoff 300", {300}}, {"cutoff 100", {100}}, {"cutoff 1000", {1000}}, {}};
+constexpr peer_setting cutoffs[] = {
+    {"cutoff 300", {300}}, {"cutoff 100", {100}}, {"cutoff 1000", {1000}}, {"cutoff 3000", {3000}}, {}};
 
 inline std::ptrdiff_t cutoff_of(const peer_setting &setting) { return static_cast<std::ptrdiff_t>(setting.values[0]); }
 
