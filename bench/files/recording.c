@@ -75,7 +75,7 @@ static void add_to_summary(const world_edits *edits, const carom_world *world, s
     for (uint32_t i = 0; i < edits->shift_count; i++) {
         if (edits->shifts[i].z == 0) continue;
         facts->dimensions = 3;
-        if (facts->kind_set & SHAPE_BIT(SHAPE_SEGMENTS))
+        if (facts->kind_set & SHAPE_BIT(SHAPE_SEGMENTS) && !edits->keeps_segments)
             note_shapes(&(frame){.shape = SHAPE_CAPSULES}, facts); /* they leave the plane */
     }
     for (uint32_t i = 0; i < edits->put_count; i++)
@@ -108,7 +108,7 @@ static bool summarize(recording *source, uint32_t max_frames, failure *why) {
         return FAIL(why, "%s: it has more than %" PRIu32 " steps; --frames takes the first ones", source->path,
                     SCENE_MAX_FRAMES);
     summary->is_cut_short = outcome == STEP_CUT_SHORT;
-    if (summary->facts.shape == SHAPE_SEGMENTS) summary->facts.dimensions = 2; /* they came after any shift in z */
+    if (summary->facts.shape == SHAPE_SEGMENTS) summary->facts.dimensions = 2; /* no shift has lifted them */
     if (outcome == STEP_FAILED) return false;
     if (summary->facts.frames == 0) return FAIL(why, "%s: there is no whole step in it", source->path);
     return summary->facts.max_count > 0 || FAIL(why, "%s: there are no shapes in it", source->path);

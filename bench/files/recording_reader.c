@@ -8,7 +8,7 @@
 
 #define MAGIC "CAROMREC"
 
-enum { FORMAT = 1, WORD_BYTES = 4, MAGIC_BYTES = sizeof MAGIC - 1, MAX_CHUNK_WORDS = 16384, MAX_SHIFTS = 1024 };
+enum { LAST_FORMAT = 2, WORD_BYTES = 4, MAGIC_BYTES = sizeof MAGIC - 1, MAX_CHUNK_WORDS = 16384, MAX_SHIFTS = 1024 };
 #define MAX_SNAPSHOT_BYTES (UINT32_C(1) << 31)
 
 typedef enum chunk_kind {
@@ -36,6 +36,7 @@ typedef struct put_list {
 struct recording_reader {
     gzFile stream;
     const char *path;
+    uint32_t format; /* of the last header */
     bool only_counts;
     carom_world *world;
     bool has_settings; /* some object so far has had other settings than a new one */
@@ -70,10 +71,12 @@ static void from_little_endian(uint32_t *words, uint32_t count) {
 }
 
 /* Takes the word as the file has it. */
-static bool is_known_format(const recording_reader *reader, uint32_t format, failure *why) {
+static bool set_format(recording_reader *reader, uint32_t format, failure *why) {
     from_little_endian(&format, 1);
-    return format == FORMAT || FAIL(why, "%s: the recording has format %" PRIu32 ", and this version reads format %d",
-                                    reader->path, format, FORMAT);
+    reader->format = format;
+    return (format >= 1 && format <= LAST_FORMAT) ||
+           FAIL(why, "%s: the recording has format %" PRIu32 ", and this version reads formats 1 to %d", reader->path,
+                format, LAST_FORMAT);
 }
 
 static bool read_header(recording_reader *reader, failure *why) {
@@ -85,7 +88,7 @@ static bool read_header(recording_reader *reader, failure *why) {
     if (got != MAGIC_BYTES || memcmp(magic, MAGIC, MAGIC_BYTES) != 0 ||
         read_bytes(reader, &format, WORD_BYTES) != WORD_BYTES)
         return FAIL(why, "%s: this is not a recording, which begins with " MAGIC " and its format", reader->path);
-    return is_known_format(reader, format, why);
+    return set_format(reader, format, why);
 }
 
 recording_reader *recording_reader_create(gzFile stream, const char *path, bool only_counts, failure *why) {
@@ -185,7 +188,9 @@ static bool read_shift(recording_reader *reader, failure *why) {
     carom_vector *const shift = memcpy(&reader->shifts[reader->edits.shift_count++], reader->chunk, sizeof *shift);
     if (!isfinite(shift->x) || !isfinite(shift->y) || !isfinite(shift->z))
         return is_damaged(reader, "a shift is not finite", why);
-    return reader->only_counts || library_succeeded(carom_world_shift(reader->world, *shift), "a shift", why);
+    reader->edits.keeps_segments = reader->format == 1;
+    return reader->only_counts ||
+           library_succeeded(shift_world(reader->world, *shift, reader->edits.keeps_segments), "a shift", why);
 }
 
 static void add_put(put_list *list, uint32_t id, const uint32_t *fields) {
@@ -329,7 +334,7 @@ step_outcome recording_reader_step(recording_reader *reader, world_edits *out, f
         /* The game set its recorder again, with the same file. */
         if (!memcmp(head, MAGIC, MAGIC_BYTES)) {
             if (read_bytes(reader, head, WORD_BYTES) != WORD_BYTES) return explain_end(reader, false, why);
-            if (!is_known_format(reader, head[0], why)) return explain_damage(reader);
+            if (!set_format(reader, head[0], why)) return explain_damage(reader);
             reader->snapshot_size = 0;
             continue;
         }

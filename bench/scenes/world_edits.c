@@ -18,10 +18,31 @@ static carom_status change_settings(const settings_change *change, carom_world *
     return status;
 }
 
+/* A shift along z turns segments into capsules. To keep them, it is made on its own, and they are put back after it. */
+carom_status shift_world(carom_world *world, carom_vector offset, bool keeps_segments) {
+    if (!keeps_segments || offset.z == 0) return carom_world_shift(world, offset);
+    uint32_t count;
+    uint32_t *const ids = list_objects(world, &count);
+    carom_geometry *const shapes = memory_allocate(count, sizeof *shapes);
+    carom_status status = carom_world_shift(world, (carom_vector){offset.x, offset.y, 0});
+    for (uint32_t i = 0; i < count; i++)
+        carom_world_get_geometry(world, ids[i], &shapes[i]);
+    if (status == CAROM_OK) status = carom_world_shift(world, (carom_vector){0, 0, offset.z});
+    for (uint32_t i = 0; i < count && status == CAROM_OK; i++) {
+        if (shapes[i].shape != CAROM_SHAPE_SEGMENT) continue;
+        const carom_segment *const at = &shapes[i].as.segment;
+        const carom_geometries one = {CAROM_SHAPE_SEGMENT, .as.segments = {&at->x0, &at->y0, &at->x1, &at->y1, 1}};
+        status = carom_world_put(world, &ids[i], &one);
+    }
+    free(shapes);
+    free(ids);
+    return status;
+}
+
 carom_status world_edits_apply(const world_edits *edits, carom_world *world) {
     carom_status status = edits->snapshot ? carom_world_load(world, edits->snapshot, edits->snapshot_size) : CAROM_OK;
     for (uint32_t i = 0; i < edits->shift_count && status == CAROM_OK; i++)
-        status = carom_world_shift(world, edits->shifts[i]);
+        status = shift_world(world, edits->shifts[i], edits->keeps_segments);
     if (status == CAROM_OK) status = carom_world_remove(world, edits->removed, edits->removed_count);
     for (uint32_t i = 0; i < edits->put_count && status == CAROM_OK; i++)
         status = put_changed(&edits->puts[i], world);

@@ -27,6 +27,7 @@ typedef struct world_edits {
     size_t snapshot_size;
     const carom_vector *shifts;
     uint32_t shift_count;
+    bool keeps_segments; /* the shifts leave segments at z = 0, as in a recording of format 1 */
     const uint32_t *removed;
     uint32_t removed_count;
     frame puts[SHAPE_KIND_COUNT]; /* of each, the changed shapes are put */
@@ -36,6 +37,7 @@ typedef struct world_edits {
     const uint32_t *collide; /* the new matrix of layers, or NULL */
 } world_edits;
 
+carom_status shift_world(carom_world *world, carom_vector offset, bool keeps_segments);
 carom_status world_edits_apply(const world_edits *edits, carom_world *world);
 
 /* Those of a new object if the world does not have the id. */

@@ -4,7 +4,7 @@
 /* "CAROMREC", as two little-endian words. */
 #define RECORDING_MAGIC UINT64_C(0x4345524D4F524143)
 
-enum { RECORDING_FORMAT = 1 };
+enum { RECORDING_FORMAT = 2 };
 
 typedef enum chunk_kind {
     CHUNK_SNAPSHOT_PART = 1,

@@ -195,7 +195,8 @@ static void assert_refuses_byte(size_t offset, uint8_t value, const char *cause)
 TEST(a_damaged_foreign_or_later_recording_is_refused_with_the_cause) {
     play_game(1, 9, live, ends);
     assert_refuses_byte(0, 'X', "bad.carom: this is not a recording");
-    assert_refuses_byte(8, 2, "has format 2, and this version reads format 1");
+    assert_refuses_byte(8, 0, "has format 0, and this version reads formats 1 to 2");
+    assert_refuses_byte(8, 3, "has format 3, and this version reads formats 1 to 2");
     assert_refuses_byte(12, 99, "the chunk at byte 12 is damaged: its kind is unknown");
     assert_refuses_byte(19, 1, "the chunk at byte 12 is damaged: its size");
     assert_refuses_byte(60, 0x55, "the snapshot that ends at byte");
@@ -306,16 +307,26 @@ TEST(the_csv_of_a_recording_has_its_shapes_and_its_empty_frames) {
     }
 }
 
-TEST(resting_segments_that_a_shift_lifts_are_capsules_in_the_csv_of_the_recording) {
+TEST(a_shift_along_z_lifts_resting_segments_as_capsules_but_not_in_format_1) {
     carom_world *const world = start_game();
-    put_any_shape(world, &(uint64_t){0}, 7, SHAPE_SEGMENTS);
+    const float at[] = {1, 2, 3, 4};
+    const carom_geometries segment = {CAROM_SHAPE_SEGMENT, .as.segments = {at, at + 1, at + 2, at + 3, 1}};
+    assert_ok(carom_world_put(world, &(uint32_t){7}, &segment));
     step_game(world);
-    assert_ok(carom_world_shift(world, (carom_vector){0, 0, 3}));
+    assert_ok(carom_world_shift(world, (carom_vector){10, 20, 3}));
     step_game(world);
     end_game(world, "lifted.carom");
     assert_exits(0, "bench generate lifted.carom");
     assert_holds(shell_out, "\n0,7,segment,");
     assert_holds(shell_out, "\n1,7,capsule,");
+    recorded.bytes[8] = 1;
+    save_tape("flat.carom", recorded.size);
+    assert_exits(0, "bench generate flat.carom");
+    assert_holds(shell_out, "\n0,7,1,2,3,4\n1,7,11,22,13,24\n");
+    assert_exits(0, "cat flat.carom lifted.carom flat.carom >all.carom && bench generate all.carom");
+    assert_holds(shell_out, "\n1,7,segment,");
+    assert_holds(shell_out, "\n3,7,capsule,");
+    assert_holds(shell_out, "\n5,7,segment,");
 }
 
 /* The game shifts its origin in frame 30, as well as removing and putting again each of its ids. */
@@ -351,10 +362,10 @@ TEST(profile_names_the_slow_frames_of_the_example_game) {
     assert_holds(shell_out, "  frame 100\n    a giant object: 40000 touches or has just left 40000 others\n");
 }
 
-/* data/game.carom is what the first test recorded for seed 3 in format 1. It must never be made again. */
+/* data/game.carom shifts segments along z, and data/game-events.csv has its events, both from a release that wrote
+ * format 1. They must never be made again. */
 TEST(a_stored_recording_of_format_1_gives_the_events_of_its_game) {
-    play_game(3, 3, live, ends);
-    assert_replays(DATA "/game.carom", live, STEPS);
+    assert_exits(0, "bench events '" DATA "/game.carom' | cmp - '" DATA "/game-events.csv'");
 }
 
 int main(void) {
@@ -364,7 +375,7 @@ int main(void) {
         cmocka_unit_test(zeros_may_replace_the_end_of_a_recording_from_any_byte_on),
         cmocka_unit_test(recordings_that_follow_one_another_in_a_file_play_as_one),
         cmocka_unit_test(the_csv_of_a_recording_has_its_shapes_and_its_empty_frames),
-        cmocka_unit_test(resting_segments_that_a_shift_lifts_are_capsules_in_the_csv_of_the_recording),
+        cmocka_unit_test(a_shift_along_z_lifts_resting_segments_as_capsules_but_not_in_format_1),
         cmocka_unit_test(profile_names_every_cause_of_a_frame_and_takes_no_change_of_filters_for_a_move),
         cmocka_unit_test(a_damaged_foreign_or_later_recording_is_refused_with_the_cause),
         cmocka_unit_test(a_change_of_the_matrix_that_is_undone_after_the_snapshot_is_undone_in_the_replay),
