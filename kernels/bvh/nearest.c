@@ -126,7 +126,8 @@ static float distance_to_shape(carom_shape shape, const float *fields, const flo
     return estimate < INFINITY ? estimate : min_f32(carom_distance_to_point(shape, fields, point), FLT_MAX);
 }
 
-/* Decides exactly whether a shape is within max_distance, which is finite. */
+/* Decides exactly whether a shape is within max_distance. That is finite here: distance_to_shape clamps to FLT_MAX, so
+ * is_admitted finds every distance clear of an infinite max_distance. */
 CAROM_OUTLINE bool is_within_reach(const nearest_query *self, carom_shape shape, const float *fields) {
     const float *const point = self->traversal.ray;
     const float ball[SPHERE_FIELDS] = {point[X], point[Y], point[Z], self->max_distance};

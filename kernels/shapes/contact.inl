@@ -168,18 +168,21 @@ static bool measure_from_point(carom_shape shape, const float *fields, const flo
     return !is_within_reach(near, target.radius, CAROM_SHAPE_SPHERE, sphere, shape, fields);
 }
 
-/* The distance is within the error of the estimate, or below that. Returns the float nearest to the estimate if a
- * sphere of that radius reaches the shape, and else goes up in growing strides. Only a float within the error needs a
- * test. */
+/* The true distance is above 0, and at most estimate + error. Returns a radius with which a sphere at the point reaches
+ * the shape: the float nearest to the estimate, or the next float, or else that bound rounded up. Only a radius within
+ * the error of the estimate needs an exact test. */
 static float round_distance_up(carom_shape shape, const float *fields, const float point[3], double estimate,
                                double error) {
-    float sphere[SPHERE_FIELDS] = {point[X], point[Y], point[Z], max_f32((float)estimate, 0x1p-149f)};
-    for (uint32_t stride = 1; sphere[RADIUS] < estimate + error; stride *= 2) {
-        if (sphere[RADIUS] >= estimate - error && carom_fields_overlap(CAROM_SHAPE_SPHERE, sphere, shape, fields))
-            break;
-        sphere[RADIUS] = float_of_bits(min_u32(float_bits(sphere[RADIUS]) + stride, float_bits(INFINITY)));
+    const double bound = estimate + error;
+    const uint32_t nearest = float_bits(max_f32((float)estimate, 0x1p-149f));
+    for (uint32_t bits = nearest; bits <= nearest + 1; bits++) {
+        const float radius = float_of_bits(bits), sphere[SPHERE_FIELDS] = {point[X], point[Y], point[Z], radius};
+        if (radius >= bound) return radius;
+        if (radius >= estimate - error && carom_fields_overlap(CAROM_SHAPE_SPHERE, sphere, shape, fields))
+            return radius;
     }
-    return sphere[RADIUS];
+    const float rounded = (float)bound;
+    return rounded >= bound ? rounded : float_of_bits(float_bits(rounded) + 1);
 }
 
 float carom_distance_to_point(carom_shape shape, const float *fields, const float point[3]) {

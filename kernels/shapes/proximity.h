@@ -6,8 +6,7 @@
 #include "geometry.h"
 
 /* 0 exactly if the shape holds the point, and +infinity if either is invalid or on overflow. Otherwise it is never
- * below the true distance, and within 1 ulp of it, plus 2^-40 of the shape's size and distance; for a triangle or an
- * oriented box that is all but flat, 2^-24 of those. */
+ * below the true distance, and has the error bound of carom_bvh_nearest. */
 float carom_distance_to_point(carom_shape shape, const float *fields, const float point[3]);
 
 /* As carom_geometry_sweep_sphere, until the path's time. That is 1, unless the shape is a capsule. */

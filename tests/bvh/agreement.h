@@ -186,7 +186,8 @@ static inline float distance_to_shape_at(subject *self, uint32_t i, carom_point 
     double size = 0;
     for (int k = 0; k < 3 && shape.shape != CAROM_SHAPE_AABB; k++)
         size += (double)box.max[k] - (double)box.min[k];
-    const double error = ((double)distance * 4 + size) * 0x1p-23 + 0x1p-148;
+    const bool may_be_flat = shape.shape == CAROM_SHAPE_TRIANGLE || shape.shape == CAROM_SHAPE_OBB;
+    const double error = (double)distance * 0x1p-21 + size * (may_be_flat ? 0x1p-23 : 0x1p-40) + 0x1p-148;
     REQUIRE((distance == 0) == is_within(&shape, point, 0));
     REQUIRE(distance == FLT_MAX ? !is_within(&shape, point, FLT_MAX / 2) : is_within(&shape, point, distance));
     REQUIRE(!((double)distance - error >= 0) || !is_within(&shape, point, (double)distance - error));

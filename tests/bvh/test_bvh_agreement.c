@@ -120,12 +120,57 @@ TEST(queries_of_a_changing_world_agree_with_the_batch_kernels) {
     }
 }
 
+/* Moves a shape so that its surface passes through the origin, where floats are fine enough to hold a residue. */
+static carom_geometry move_surface_to_origin(carom_geometry shape, size_t axis) {
+    float fields[MOST_FIELDS], on_surface[3] = {0, 0, 0};
+    memcpy(fields, &shape.as, sizeof fields);
+    const bool is_round = shape.shape == CAROM_SHAPE_SPHERE || shape.shape == CAROM_SHAPE_CAPSULE;
+    const size_t count = fields_of_shape(shape.shape), axes = shape.shape == CAROM_SHAPE_SEGMENT ? 2 : 3;
+    const size_t coordinates = shape.shape == CAROM_SHAPE_OBB ? 3 : count - is_round;
+    for (size_t k = 0; k < axes; k++) /* the centre, or half way between the first two points */
+        on_surface[k] = coordinates == axes ? fields[k] : (fields[k] + fields[axes + k]) / 2;
+    if (is_round) on_surface[axis] += fields[count - 1];
+    if (shape.shape == CAROM_SHAPE_AABB) on_surface[axis] = fields[axis];
+    if (shape.shape == CAROM_SHAPE_OBB) {
+        const float *const out = fields + 6 + 3 * axis;
+        for (size_t k = 0; k < 3; k++)
+            on_surface[k] += out[k] * fields[3 + axis] / (out[0] * out[0] + out[1] * out[1] + out[2] * out[2]);
+    }
+    for (size_t k = 0; k < coordinates; k++)
+        fields[k] -= on_surface[k % axes];
+    return geometry_of(shape.shape, fields);
+}
+
+TEST(a_point_a_residue_off_a_surface_has_a_true_distance_that_finds_the_shape_again) {
+    FOR_EACH_TARGET for (int shape = 0; shape < SHAPE_KINDS; shape++) {
+        scenery scene = {10 * target_index + (uint32_t)shape, GRID, 12};
+        const shape_set shapes = new_shape_set((carom_shape)shape, 40);
+        for (uint32_t i = 0; i < shapes.count; i++)
+            set_shape_at(&shapes, i, move_surface_to_origin(draw_geometry(&scene, shapes.shape, 10), i % 3));
+        const carom_geometries view = view_of_set(&shapes);
+        carom_bvh *bvh;
+        assert_ok(carom_bvh_create(NULL, &view, &bvh));
+        subject tested = new_subject(bvh, shapes);
+        for (uint32_t i = 0; i < shapes.count; i++) {
+            float at[3];
+            for (int k = 0; k < 3; k++)
+                at[k] = draw_below(&scene.seed, 3) ? draw_residue(&scene.seed) : 0;
+            const carom_point point = {at[0], at[1], at[2]};
+            assert_true(check_nearest(&tested, point, distance_to_shape_at(&tested, i, point), true) > 0);
+        }
+        free_subject(&tested);
+        carom_bvh_destroy(bvh);
+        free(shapes.fields);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(queries_of_a_fixed_set_of_any_shape_and_material_agree_with_the_batch_kernels),
         cmocka_unit_test(sets_of_every_small_size_agree),
         cmocka_unit_test(large_sets_agree),
         cmocka_unit_test(queries_of_a_changing_world_agree_with_the_batch_kernels),
+        cmocka_unit_test(a_point_a_residue_off_a_surface_has_a_true_distance_that_finds_the_shape_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -132,7 +132,7 @@
 {"capsule_raycast", UINT64_C(0x295c0233bfe9c079)},
 {"capsule_raycast_normal", UINT64_C(0x965e3f0348a88d62)},
 {"capsule_closest_point", UINT64_C(0x8d28a91c4d884d93)},
-{"bvh_create", UINT64_C(0x18260e431ca34032)},
+{"bvh_create", UINT64_C(0x525b50f7e6257eb3)},
 {"bvh_create_mesh", UINT64_C(0x5ef625dea270a311)},
 {"broadphase_find", UINT64_C(0xd93e097f5982a425)},
 {"broadphase_find_between", UINT64_C(0x7f40d695f2fac9d2)},
