@@ -70,7 +70,8 @@ CAROM_API carom_status carom_bvh_query_frustum(const carom_bvh *bvh, const carom
                                                const carom_query_filter *filter, uint32_t *ids, uint32_t capacity,
                                                uint32_t *found);
 
-/* t is as in rays.h. Hits are ordered by t, and equal t by id. */
+/* t is as in rays.h. Hits are ordered by t, and equal t by id. t may be rounded down, so a cast whose max_t is that t
+ * may miss: to keep the hit, pass nextafterf(t, INFINITY). */
 typedef struct carom_ray_hit {
     uint32_t id;
     float t;
@@ -106,7 +107,10 @@ CAROM_API carom_status carom_bvh_nearest(const carom_bvh *bvh, carom_point point
 /* For an engine's own narrow phase. A box of half_size (zero for a ray) moves along the ray, and visit gets each object
  * whose bounds it meets by max_t, exactly. visit returns max_t to go on, less to shorten the ray, or -1 to stop. It
  * runs in the host's floating-point mode. Nearer objects tend to come first, but the order is not fixed. A half size
- * that is negative or not finite meets nothing. */
+ * that is negative or not finite meets nothing.
+ *
+ * If visit returns a hit's t that was rounded down, the ray ends short of that hit, and objects that tie with it may
+ * not be visited. To see those too, return nextafterf(t, INFINITY). */
 CAROM_API carom_status carom_bvh_cast(const carom_bvh *bvh, carom_ray ray, carom_vector half_size,
                                       const carom_query_filter *filter,
                                       float (*visit)(void *context, uint32_t id, float max_t), void *context);

@@ -15,7 +15,8 @@ typedef struct carom_ray {
 } carom_ray;
 
 /* t has set->count floats. t[i] is the first t at which the ray is in shape i, or +infinity for a miss. Hit or miss is
- * exact. t is within 1 ulp, at most max_t and FLT_MAX, and 0 only if the ray starts in the shape. */
+ * exact. t is within 1 ulp, at most max_t and FLT_MAX, and 0 only if the ray starts in the shape. t may be
+ * rounded down, so a ray whose max_t is that t may miss: to keep the hit, pass nextafterf(t, INFINITY). */
 CAROM_API carom_status carom_spheres_raycast(const carom_spheres *set, carom_ray ray, float *t);
 CAROM_API carom_status carom_aabbs_raycast(const carom_aabbs *set, carom_ray ray, float *t);
 CAROM_API carom_status carom_obbs_raycast(const carom_obbs *set, carom_ray ray, float *t);
@@ -31,11 +32,13 @@ CAROM_API float carom_obb_raycast(carom_obb box, carom_ray ray);
 CAROM_API float carom_plane_raycast(carom_plane plane, carom_ray ray);
 CAROM_API float carom_triangle_raycast(carom_triangle triangle, carom_ray ray);
 
-/* The unit normal where the ray enters the shape, on the ray's side, each coordinate within 2^-23. It is zero for a
- * miss, and if the ray starts in the shape. At an edge of a box it is that of the lowest axis that the ray enters by.
- * A ray in a triangle's plane gets the normal, in that plane, of the first of ab, bc and ca that it enters by. A sphere
- * or triangle with no area faces straight back along the ray. A ray whose max_t is the t of its hit has the normal of
- * that hit, even where t was rounded down and the ray so ends just short of the shape. */
+/* The unit normal where the ray enters the shape, on the ray's side, each coordinate within 2^-23. At an edge of a box
+ * it is that of the lowest axis that the ray enters by. A ray in a triangle's plane gets the normal, in that plane, of
+ * the first of ab, bc and ca that it enters by. A sphere or triangle with no area faces straight back along the ray.
+ *
+ * The normal is zero if the ray starts in the shape. It is zero for a miss too, with one exception: a ray whose max_t
+ * is below FLT_MAX, and is the t that a longer ray gives, has the normal of that hit. That holds even where t was
+ * rounded down, so that the ray ends just short of the shape and a cast of it misses. */
 CAROM_API carom_vector carom_sphere_raycast_normal(carom_sphere sphere, carom_ray ray);
 CAROM_API carom_vector carom_aabb_raycast_normal(carom_aabb box, carom_ray ray);
 CAROM_API carom_vector carom_obb_raycast_normal(carom_obb box, carom_ray ray);

@@ -36,7 +36,8 @@ float carom_triangle_raycast(carom_triangle triangle, carom_ray ray) {
     return SINGLE_TIME(SINGLE(triangles_raycast), triangle, ray);
 }
 
-/* t is rounded to nearest, so a ray that is cut at its own t may end just short of the shape. It keeps its normal. */
+/* t is rounded to nearest, so a ray that is cut at its own t may end just short of the shape. It keeps its normal.
+ * A t of FLT_MAX stands for any later time too, so it does not show that the shape is near the ray's end. */
 carom_vector carom_call_normal(single_function *kernel, single_function *time_kernel, const void *shape, size_t size,
                                const carom_ray *ray) {
     float in[MAX_INPUTS], *const max_t = in + size / sizeof(float) + RAY_LIMIT;
@@ -44,7 +45,7 @@ carom_vector carom_call_normal(single_function *kernel, single_function *time_ke
     memcpy(in + size / sizeof(float), ray, sizeof *ray);
     const float_mode host = enter_float_mode();
     kernel_result normal = kernel(in);
-    if (!normal.code && *max_t < INFINITY) {
+    if (!normal.code && *max_t < FLT_MAX) {
         const float limit = *max_t;
         *max_t = INFINITY;
         if (time_kernel(in).values[0] <= limit) normal = kernel(in);

@@ -383,6 +383,46 @@ TEST(a_distance_that_is_given_back_as_the_limit_finds_its_object) {
     carom_bvh_destroy(bvh);
 }
 
+/* A point at y on the tangent at the origin is y^2 / (2 radius) from the sphere, to 15 digits. */
+TEST(a_point_a_residue_along_the_tangent_of_a_sphere_is_all_but_on_it) {
+    static const float radii[] = {10, 1}, residues[] = {4.37113883e-8f, 1e-8f};
+    FOR_EACH_TARGET for (size_t k = 0; k < COUNT_OF(radii); k++) {
+        const float none = 0;
+        const carom_geometries sphere = {CAROM_SHAPE_SPHERE, {.spheres = {&radii[k], &none, &none, &radii[k], 1}}};
+        const carom_point point = {0, residues[k], 0};
+        const double truth = (double)point.y * point.y / (2 * radii[k]);
+        carom_bvh *bvh;
+        uint32_t id, found;
+        float distance;
+        assert_ok(carom_bvh_create(NULL, &sphere, &bvh));
+        assert_ok(carom_bvh_nearest(bvh, point, INFINITY, NULL, &id, &distance, 1, &found));
+        assert_true(found == 1 && distance >= truth && distance <= truth + 0x1p-40 * 2 * radii[k]);
+        assert_ok(carom_bvh_nearest(bvh, point, distance, NULL, &id, NULL, 1, &found));
+        assert_int_equal(found, 1);
+        carom_bvh_destroy(bvh);
+    }
+}
+
+/* The true t is 5 / 3, which rounds down. */
+TEST(the_float_after_a_rounded_t_keeps_its_hit_and_those_that_tie_with_it) {
+    const shape_set twins = new_shape_set(CAROM_SHAPE_SPHERE, 2);
+    for (uint32_t i = 0; i < twins.count; i++)
+        set_shape_at(&twins, i, ball(6, 0, 0, 1));
+    carom_bvh *const bvh = create_bvh(NULL, &twins);
+    FOR_EACH_TARGET for (uint32_t steps_up = 0; steps_up < 2; steps_up++) {
+        const float t = 5.0f / 3, limit = steps_up ? nextafterf(t, INFINITY) : t;
+        carom_ray_hit hit;
+        assert_ok(carom_bvh_raycast_closest(bvh, (carom_ray){{0, 0, 0}, {3, 0, 0}, limit}, NULL, &hit));
+        assert_true(hit.t == (steps_up ? t : INFINITY));
+        cast_plan plan = {.answer = limit};
+        const carom_ray endless = {{0, 0, 0}, {3, 0, 0}, INFINITY};
+        assert_ok(carom_bvh_cast(bvh, endless, (carom_vector){0, 0, 0}, NULL, answer_visit, &plan));
+        assert_int_equal(plan.visits, steps_up ? 2 : 1);
+    }
+    carom_bvh_destroy(bvh);
+    free(twins.fields);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_nearest_come_by_distance_and_then_by_id_in_any_order_of_puts),
@@ -401,6 +441,8 @@ int main(void) {
         cmocka_unit_test(a_great_many_ids_come_in_order_however_they_are_spread),
         cmocka_unit_test(a_triangle_with_the_residues_of_a_right_angle_has_its_true_distance),
         cmocka_unit_test(a_distance_that_is_given_back_as_the_limit_finds_its_object),
+        cmocka_unit_test(a_point_a_residue_along_the_tangent_of_a_sphere_is_all_but_on_it),
+        cmocka_unit_test(the_float_after_a_rounded_t_keeps_its_hit_and_those_that_tie_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

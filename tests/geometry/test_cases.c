@@ -1,6 +1,7 @@
 /* Small inputs of the kinds that break collision libraries in the field, with answers worked out on paper. */
 #include "set.h"
 
+#include <float.h>
 #include <math.h>
 
 #define E 0x1p-20f
@@ -203,6 +204,16 @@ TEST(the_far_plane_of_an_infinite_projection_hides_nothing) {
     release_set(&spheres);
 }
 
+TEST(a_ray_that_ends_at_the_largest_float_has_no_normal_on_a_shape_beyond_it) {
+    const carom_sphere sphere = {100, 0, 0, 1};
+    carom_ray ray = {{0, 0, 0}, {1e-38f, 0, 0}, FLT_MAX};
+    const carom_vector none = {0, 0, 0}, normal = carom_sphere_raycast_normal(sphere, ray);
+    assert_true(carom_sphere_raycast(sphere, ray) == INFINITY);
+    assert_memory_equal(&normal, &none, sizeof none);
+    ray.max_t = INFINITY;
+    assert_true(carom_sphere_raycast(sphere, ray) == FLT_MAX && carom_sphere_raycast_normal(sphere, ray).x == -1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(capsules_whose_axes_cross_part_along_the_normal_of_both),
@@ -220,6 +231,7 @@ int main(void) {
         cmocka_unit_test(shapes_in_the_plane_part_within_it_however_deep_they_are),
         cmocka_unit_test(a_rectangle_needs_no_z_arrays_but_must_leave_out_all_seven),
         cmocka_unit_test(the_far_plane_of_an_infinite_projection_hides_nothing),
+        cmocka_unit_test(a_ray_that_ends_at_the_largest_float_has_no_normal_on_a_shape_beyond_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

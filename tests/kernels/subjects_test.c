@@ -5,6 +5,7 @@
 #include "suites.h"
 #include "trial.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +62,7 @@ static void uncut_ray(const trial *elements, float *in) {
     result uncut = {0};
     in[fields - 1] = INFINITY;
     subject_named(timer)->single(in, fields, &uncut);
-    if (!(uncut.values[0] <= max_t)) in[fields - 1] = max_t;
+    if (!(uncut.values[0] <= max_t && max_t < FLT_MAX)) in[fields - 1] = max_t;
 }
 
 static void check_with_oracle(const trial *elements, uint32_t i, const result *got) {
