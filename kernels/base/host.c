@@ -30,8 +30,8 @@ static void release_by_free(void *allocator, void *block, size_t size) {
 carom_status carom_host_link(host_link *host, const carom_options *options) {
     carom_options chosen = {0};
     if (options) {
-        const size_t size = size_of_callers(options, SIZE_UP_TO(carom_options, workers));
-        if (size < sizeof options->size) return CAROM_INVALID_ARGUMENT;
+        const size_t size = declared_size(options, SIZE_UP_TO(carom_options, workers));
+        if (size == 0) return CAROM_INVALID_ARGUMENT;
         memcpy(&chosen, options, size < sizeof chosen ? size : sizeof chosen);
     }
     if (!chosen.allocate != !chosen.release) return CAROM_INVALID_ARGUMENT;
@@ -98,8 +98,8 @@ void carom_host_run(host_link *host, uint32_t count, task_function *task, void *
 }
 
 carom_status carom_copy_sized(void *to, size_t first_version, const void *from, size_t size) {
-    const size_t room = to ? size_of_callers(to, first_version) : 0;
-    if (room < sizeof room) return CAROM_INVALID_ARGUMENT;
+    const size_t room = to ? declared_size(to, first_version) : 0;
+    if (room == 0) return CAROM_INVALID_ARGUMENT;
     memset((char *)to + sizeof room, 0, room - sizeof room);
     memcpy((char *)to + sizeof room, (const char *)from + sizeof room, (room < size ? room : size) - sizeof room);
     return CAROM_OK;

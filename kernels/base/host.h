@@ -43,11 +43,12 @@ void carom_host_run(host_link *host, uint32_t count, task_function *task, void *
 #define SIZE_UP_TO(type, field) (offsetof(type, field) + sizeof(((type *)0)->field))
 
 /* The bytes of a caller's struct that begins with its size. A size of 0 means the struct's first version, which is the
- * only one that every caller has. */
-CAROM_INLINE size_t size_of_callers(const void *sized, size_t first_version) {
+ * only one that every caller has. Returns 0 for a size below that version's, which no release's struct has. */
+CAROM_INLINE size_t declared_size(const void *sized, size_t first_version) {
     size_t size;
     memcpy(&size, sized, sizeof size);
-    return size ? size : first_version;
+    if (size == 0) return first_version;
+    return size < first_version ? 0 : size;
 }
 
 /* Copies such a struct to a caller's, which may be older or newer. */

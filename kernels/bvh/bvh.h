@@ -48,8 +48,7 @@ typedef struct query_scope {
 /* False if there is no bvh, or the filter is too small to be one. */
 CAROM_INLINE bool set_scope(query_scope *scope, const carom_bvh *bvh, const carom_query_filter *filter) {
     static const carom_query_filter all = CAROM_QUERY_FILTER_ALL;
-    const size_t first_version = SIZE_UP_TO(carom_query_filter, context);
-    if (!bvh || (filter && size_of_callers(filter, first_version) < first_version)) return false;
+    if (!bvh || (filter && declared_size(filter, SIZE_UP_TO(carom_query_filter, context)) == 0)) return false;
     scope->bvh = bvh;
     scope->filter = filter ? filter : &all;
     return true;

@@ -84,19 +84,33 @@ TEST(max_pairs_is_allowed_and_one_more_is_not) {
     }
 }
 
-TEST(options_are_read_as_far_as_their_size_and_must_make_sense) {
+TEST(half_an_allocator_is_refused) {
     carom_broadphase *broadphase;
-    const carom_options half_an_allocator = {.size = sizeof(carom_options), .allocate = test_allocate};
-    const carom_options too_short = {.size = 1};
-    const carom_options older = {.size = offsetof(carom_options, allocator), .allocate = test_allocate};
-    assert_int_equal(carom_broadphase_create(&half_an_allocator, &broadphase), CAROM_INVALID_ARGUMENT);
-    assert_int_equal(carom_broadphase_create(&too_short, &broadphase), CAROM_INVALID_ARGUMENT);
-    assert_ok(carom_broadphase_create(&older, &broadphase));
-    carom_broadphase_statistics statistics = {
-        .size = offsetof(carom_broadphase_statistics, invalid), .boxes = 7, .invalid = 7};
-    assert_ok(carom_broadphase_get_statistics(broadphase, &statistics));
-    assert_true(statistics.boxes == 0 && statistics.invalid == 7);
-    carom_broadphase_destroy(broadphase);
+    const carom_options options = {.size = sizeof options, .allocate = test_allocate};
+    assert_int_equal(carom_broadphase_create(&options, &broadphase), CAROM_INVALID_ARGUMENT);
+}
+
+TEST(any_struct_is_refused_if_it_is_smaller_than_its_first_version) {
+    const size_t first_options = offsetof(carom_options, workers) + sizeof(uint32_t);
+    const size_t first_statistics = offsetof(carom_world_statistics, is_recording);
+    carom_world *world;
+    for (size_t size = 1; size < first_options; size++)
+        assert_int_equal(carom_world_create(&(carom_options){.size = size}, &world), CAROM_INVALID_ARGUMENT);
+    assert_ok(carom_world_create(&(carom_options){.size = first_options}, &world));
+
+    carom_world_statistics statistics = {.events_ticks = 7, .is_recording = 7};
+    for (statistics.size = 1; statistics.size < first_statistics; statistics.size++)
+        assert_int_equal(carom_world_get_statistics(world, &statistics), CAROM_INVALID_ARGUMENT);
+    assert_ok(carom_world_get_statistics(world, &statistics));
+    assert_true(statistics.events_ticks == 0 && statistics.is_recording == 7);
+
+    bool hit;
+    const carom_ray ray = {.max_t = 1};
+    carom_query_filter filter = CAROM_QUERY_FILTER_ALL;
+    for (filter.size = 1; filter.size < offsetof(carom_query_filter, context) + sizeof(void *); filter.size++)
+        assert_int_equal(carom_bvh_raycast_any(carom_world_bvh(world), ray, &filter, &hit), CAROM_INVALID_ARGUMENT);
+    assert_ok(carom_bvh_raycast_any(carom_world_bvh(world), ray, &filter, &hit));
+    carom_world_destroy(world);
 }
 
 static bool saw_another_mode;
@@ -164,7 +178,8 @@ int main(void) {
         cmocka_unit_test(after_any_refused_allocation_the_object_still_works),
         cmocka_unit_test(a_steady_scene_allocates_nothing_once_warm),
         cmocka_unit_test(max_pairs_is_allowed_and_one_more_is_not),
-        cmocka_unit_test(options_are_read_as_far_as_their_size_and_must_make_sense),
+        cmocka_unit_test(half_an_allocator_is_refused),
+        cmocka_unit_test(any_struct_is_refused_if_it_is_smaller_than_its_first_version),
         cmocka_unit_test(the_hosts_float_mode_changes_no_pair_and_is_in_force_in_its_callbacks),
         cmocka_unit_test(a_size_of_0_means_the_first_version_of_any_struct),
     };
