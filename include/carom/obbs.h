@@ -15,8 +15,8 @@ typedef struct carom_obb {
 } carom_obb;
 
 /* A view of the caller's arrays, count floats each. axes[k][j] is coordinate j of axis k.
- * For rectangles in the plane z = 0, leave all seven of center[2], half_size[2], axes[0][2], axes[1][2] and axes[2]
- * NULL. */
+ * For rectangles in the plane z = 0, leave all seven of these NULL: center[2], half_size[2], axes[0][2], axes[1][2]
+ * and the three arrays of axes[2]. */
 typedef struct carom_obbs {
     const float *center[3], *half_size[3], *axes[3][3];
     uint32_t count;

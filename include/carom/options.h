@@ -21,7 +21,10 @@ typedef struct carom_options {
      * or 64 KiB if they test capsules, oriented boxes or triangles. */
     void *scheduler;
     void (*parallel_for)(void *scheduler, uint32_t count, void (*task)(void *data, uint32_t index), void *data);
-    uint32_t workers; /* threads that parallel_for can use at once; default 8; 1 never calls it; above 64 is 64 */
+
+    /* The threads that parallel_for can use at once: 8 by default, and above 64 is 64. With 1, or with no parallel_for,
+     * all work stays on the calling thread. */
+    uint32_t workers;
 } carom_options;
 
 CAROM_END

@@ -7,7 +7,8 @@
 CAROM_BEGIN
 
 /* The points p with normal . p = distance. The normal points to the front, and need not be a unit vector.
- * Valid: all finite, and the normal not zero. */
+ * Valid: all finite, and the normal not zero. Only a frustum's planes may have a zero normal: see
+ * carom_spheres_query_frustum. */
 typedef struct carom_plane {
     carom_vector normal;
     float distance;

@@ -17,8 +17,8 @@ const char *carom_status_text(carom_status status) {
     case CAROM_LIMIT_EXCEEDED:
         return "limit exceeded: too many pairs or shapes";
     case CAROM_UNSUPPORTED:
-        return "unsupported: a target that this CPU or build cannot run, a contact with no sphere or capsule, or a "
-               "snapshot from a later release";
+        return "unsupported: a contact with no sphere or capsule, a snapshot from a later release, or a target that "
+               "this build or CPU cannot run";
     case CAROM_INVALID_SHAPE:
         return "invalid shape";
     default:

@@ -170,7 +170,9 @@ CAROM_OUTLINE uint32_t run_predicate_on_listed(const kernel_stages *kernel, cons
     return left;
 }
 
-/* The last stage. It starts only when the one before has returned, so that their large frames do not add up. */
+/* The last stage. It starts only when the one before has returned, so that their large frames do not add up.
+ * An array that is still missing here stands for zeros: carom_run_filled_in has replaced those of rectangles, the only
+ * shapes with a missing field of 1. */
 CAROM_OUTLINE void run_exactly(const kernel_stages *kernel, const kernel_batch *batch, uint32_t index) {
     const kernel_layout *const layout = &kernel->layout;
     float element[MAX_INPUTS];

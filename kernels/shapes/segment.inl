@@ -184,13 +184,14 @@ CAROM_INLINE answer filter_sphere_segment(const vfloat *in, uint32_t axes) {
     return answer_of(has_sign(nearest.gap), is_clear_and_unsigned(nearest.gap, nearest.bound, in[RADIUS]));
 }
 
-/* These two are functions of their own so that their big floats do not share a frame: a task that tests segments has
- * little stack. This is the sign of (point - end) . (segment's end - its start). */
-CAROM_OUTLINE sign place_along_segment(const vfloat point[2], const vfloat *segment, const vfloat end[2]) {
+/* The sign of (point - from) . (the segment's end - its start), where from is either end of the segment. This function
+ * and reach_past_line are not inlined, so that their big floats do not share a frame: a task that tests segments has
+ * little stack. */
+CAROM_OUTLINE sign place_along_segment(const vfloat point[2], const vfloat *segment, const vfloat from[2]) {
     number total = number_of(zero());
     CAROM_KEEP_LOOP
     for (uint32_t k = 0; k < 2; k++)
-        total = plus(total, times(difference(point[k], end[k]),
+        total = plus(total, times(difference(point[k], from[k]),
                                   difference(segment[SEGMENT_END + k], segment[SEGMENT_START + k])));
     return sign_of(total);
 }

@@ -26,9 +26,10 @@ CAROM_INLINE vmask both(vmask a, vmask b) { return a & b; }
 CAROM_INLINE vmask either(vmask a, vmask b) { return a | b; }
 CAROM_INLINE vmask and_not(vmask a, vmask b) { return (vmask)(a & ~b); }
 
-/* The only way from a mask to a wider integer. gcc 12 merges a comparison with the widening of its mask. If it then
- * spills the result, it stores 16 bits and loads 32, of which the high ones are whatever the stack held. The empty asm
- * hides where the mask came from, and leaves it in whichever kind of register it is in. */
+/* Use this wherever the bits above a mask's 16 can matter; f64_choose may shift a bare mask, as it keeps only bits 8 to
+ * 15. gcc 12 merges a comparison with the widening of its mask. If it then spills the result, it stores 16 bits and
+ * loads 32, of which the high ones are whatever the stack held. The empty asm hides where the mask came from, and
+ * leaves it in whichever kind of register it is in. */
 CAROM_INLINE uint32_t bits_of(vmask mask) {
 #if defined(__GNUC__) && !defined(__clang__) && !defined(CAROM_EMULATED_INTRINSICS)
     if (!__builtin_constant_p(mask)) __asm__("" : "+rk"(mask));
@@ -37,8 +38,8 @@ CAROM_INLINE uint32_t bits_of(vmask mask) {
 }
 
 CAROM_INLINE uint64_t bits_of_group(const vmask masks[GROUP_VECTORS]) {
-    const uint32_t low = bits_of(masks[0]) | bits_of(masks[1]) << 16, high = bits_of(masks[2]) | bits_of(masks[3])
-                                                                                                     << 16;
+    const uint32_t low = bits_of(masks[0]) | bits_of(masks[1]) << 16;
+    const uint32_t high = bits_of(masks[2]) | bits_of(masks[3]) << 16;
     return (uint64_t)high << 32 | low;
 }
 
