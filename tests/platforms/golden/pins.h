@@ -143,5 +143,5 @@
 {"world_queries", UINT64_C(0xc4f164a429e41fbf)},
 {"world_digest", UINT64_C(0xa2c70b9888a0de1a)},
 {"world_snapshots", UINT64_C(0xd5f2a65c4dd176bb)},
-{"world_recording", UINT64_C(0x605e27b0668ffda3)},
+{"world_recording", UINT64_C(0xe7f86a5dc724ea79)},
 {"world_filters", UINT64_C(0x3d5ed7eaec4cbb53)},
