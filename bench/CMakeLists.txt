@@ -24,7 +24,8 @@ endif()
 # Every file of kernel rows is named *_kernels.c.
 file(GLOB kernel_tables CONFIGURE_DEPENDS suites/kernels/*_kernels.c)
 file(GLOB sources CONFIGURE_DEPENDS
-    commands/*.c common/*.c files/*.c profile/*.c scenes/*.c shim/*.cpp suites/*.c suites/kernels/*.c)
+    commands/*.c common/*.c files/*.c pages/*.c profile/*.c results/*.c scenes/*.c shim/*.cpp suites/*.c
+    suites/kernels/*.c)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 set(build_facts "${CMAKE_CURRENT_BINARY_DIR}/build_facts.c")

@@ -2,7 +2,6 @@
 #include "commands/commands.h"
 
 #include <carom/base.h>
-#include <errno.h>
 #include <string.h>
 
 typedef struct command {
@@ -54,9 +53,4 @@ static int dispatch(int argc, char **argv) {
     return EXIT_BAD_INPUT;
 }
 
-int main(int argc, char **argv) {
-    const int code = dispatch(argc, argv);
-    if (code == EXIT_BAD_INPUT || (fflush(stdout) == 0 && !ferror(stdout))) return code;
-    complain("cannot write the output: %s", strerror(errno));
-    return EXIT_BAD_INPUT;
-}
+int main(int argc, char **argv) { return exit_code_after_flush(dispatch(argc, argv)); }

@@ -87,16 +87,11 @@ static bool measure_suspects(alternation plan, uint32_t factor, comparison *firs
 }
 
 int ab_command(int argc, char **argv) {
-    gate settings;
+    gate settings = {0};
     alternation plan = {0};
-    option options[GATE_OPTION_COUNT + 1];
-    gate_options(&settings, options);
-    options[GATE_OPTION_COUNT] = (option){.name = "rounds",
-                                          .value = "N",
-                                          .help = "times to run each build (default 12; with --digests-only, 1)",
-                                          .integer = &plan.rounds,
-                                          .min = 1,
-                                          .max = 100};
+    const option options[] = {GATE_OPTIONS(settings),
+                              {"rounds", 0, "N", "times to run each build (default 12; with --digests-only, 1)",
+                               .integer = &plan.rounds, .min = 1, .max = 100}};
     const command_syntax syntax = {
         .operands = "OLD_BINARY NEW_BINARY [-- RUN_OPTION...]",
         .description = "Runs two builds of carom-bench in turn and compares them, as compare does. A row that looks\n"
@@ -110,14 +105,14 @@ int ab_command(int argc, char **argv) {
         .min_operands = 2,
         .max_operands = 2};
 
-    int own = 1, code = EXIT_OK;
+    int own = 1;
     while (own < argc && strcmp(argv[own], "--") != 0)
         own++;
     if (own < argc) {
         plan.arguments = argv + own + 1;
         plan.argument_count = (size_t)(argc - own - 1);
     }
-    if (!arguments_parse(&syntax, &own, argv, &code)) return code;
+    arguments_parse(&syntax, own, argv);
     if (plan.rounds == 0) plan.rounds = settings.rules.digests_only ? 1 : DEFAULT_ROUNDS;
     plan.programs[SIDE_OLD] = argv[1];
     plan.programs[SIDE_NEW] = argv[2];
@@ -127,7 +122,7 @@ int ab_command(int argc, char **argv) {
     bool measured = gate_prepare(&settings, argv + 1, 2, &why) && measure(&plan, settings.rules, &first, &why);
     for (size_t stage = 0; measured && stage < COUNT_OF(later); stage++)
         measured = measure_suspects(plan, later_stages[stage], &first.compared, &later[stage], &why);
-    code = measured ? gate_conclude(&settings, &first.compared) : failure_report(&why);
+    const int code = measured ? gate_conclude(&settings, &first.compared) : failure_report(&why);
     measurement_free(&first);
     for (size_t stage = 0; stage < COUNT_OF(later); stage++)
         measurement_free(&later[stage]);

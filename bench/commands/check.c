@@ -108,9 +108,8 @@ int check_command(int argc, char **argv) {
                                        "release of carom.\n",
                                    .options = options,
                                    .option_count = COUNT_OF(options)};
-    int code;
-    if (!arguments_parse(&syntax, &argc, argv, &code)) return code;
-    code = check_required(required ? required : "");
+    arguments_parse(&syntax, argc, argv);
+    int code = check_required(required ? required : "");
     if (code == EXIT_BAD_INPUT) return code;
 
     machine_print();

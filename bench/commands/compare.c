@@ -85,11 +85,11 @@ static int compare_files(gate *settings, char **paths, int file_count, const cha
 }
 
 int compare_command(int argc, char **argv) {
-    gate settings;
+    gate settings = {0};
     const char *pattern = NULL;
-    option options[] = {
-        [GATE_OPTION_COUNT] = {"filter", 0, "REGEX", "only rows whose name matches; a leading - inverts it",
-                               .text = &pattern},
+    const option options[] = {
+        GATE_OPTIONS(settings),
+        {"filter", 0, "REGEX", "only rows whose name matches; a leading - inverts it", .text = &pattern},
         {"benchmark_filter", 0, "REGEX", "the same, as run spells it", .text = &pattern},
         {"baseline", 0, "NAME", "with --target: the target, baseline or peer to judge against",
          .text = &settings.rules.old_target},
@@ -97,7 +97,6 @@ int compare_command(int argc, char **argv) {
         {"min-speedup", 0, "X", "in place of --fail-above, fail a row that is clearly less than X times as fast",
          .number = &settings.rules.min_speedup},
     };
-    gate_options(&settings, options);
     const command_syntax syntax = {
         .operands = "OLD.json [NEW.json]",
         .description =
@@ -111,6 +110,6 @@ int compare_command(int argc, char **argv) {
         .option_count = COUNT_OF(options),
         .min_operands = 1,
         .max_operands = 2};
-    int code = EXIT_OK;
-    return arguments_parse(&syntax, &argc, argv, &code) ? compare_files(&settings, argv + 1, argc - 1, pattern) : code;
+    const int file_count = arguments_parse(&syntax, argc, argv);
+    return compare_files(&settings, argv + 1, file_count, pattern);
 }

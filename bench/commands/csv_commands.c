@@ -25,15 +25,12 @@ static bool write_to(const char *path, const csv_command *command, scene *source
 }
 
 static int run_csv_command(const csv_command *command, int argc, char **argv) {
-    scene_request request = {0};
+    scene_request request = {.generated_frames = command->generated_frames};
     const char *path = NULL;
-    option options[1 + SCENE_OPTION_COUNT] = {{"output", 'o', "FILE", "write here, not to stdout", .text = &path}};
-    scene_options(&request, options + 1);
+    const option options[] = {OUTPUT_OPTION(&path, "write here, not to stdout"), SCENE_OPTIONS(request)};
     const command_syntax syntax = {command->operand, command->description, options, COUNT_OF(options), 1, 1, NULL};
-    int code;
-    if (!arguments_parse(&syntax, &argc, argv, &code)) return code;
+    arguments_parse(&syntax, argc, argv);
     request.name = argv[1];
-    if (!request.frames && scene_is_generated(request.name)) request.frames = command->generated_frames;
 
     failure why;
     scene *source = scene_open(&request, &why);

@@ -2,19 +2,16 @@
 #include "commands/commands.h"
 #include "common/arguments.h"
 #include "common/platform.h"
+#include "common/text.h"
 #include "peers/peers.h"
 #include "scenes/registry.h"
 #include "shim/harness.h"
 
-#include <string.h>
-
 machine machine_describe(void) {
     machine facts = {"", ""};
     platform_cpu_model(facts.cpu_model, sizeof facts.cpu_model);
-    for (uint32_t i = 0; carom_target_at(i); i++) {
-        const size_t used = strlen(facts.targets);
-        snprintf(facts.targets + used, sizeof facts.targets - used, "%s%s", i ? "," : "", carom_target_at(i));
-    }
+    for (uint32_t i = 0; carom_target_at(i); i++)
+        APPEND(facts.targets, "%s%s", i ? "," : "", carom_target_at(i));
     return facts;
 }
 
@@ -38,11 +35,8 @@ static void print_caches(void) {
 /* A library that is a peer of two kinds stands once. */
 static void print_peers(void) {
     char list[512] = "";
-    for (uint32_t i = 0; peer_at(i); i++) {
-        const size_t used = strlen(list);
-        if (!list_has(list, peer_at(i)->name))
-            snprintf(list + used, sizeof list - used, "%s%s", used ? "," : "", peer_at(i)->name);
-    }
+    for (uint32_t i = 0; peer_at(i); i++)
+        if (!list_has(list, peer_at(i)->name)) APPEND(list, "%s%s", *list ? "," : "", peer_at(i)->name);
     printf("peers     %s\n", list);
     machine_print_missing_peers();
 }
@@ -69,8 +63,7 @@ static void print_scenes(void) {
 
 int info_command(int argc, char **argv) {
     const command_syntax syntax = {.description = "Shows the CPU, its targets, this build's peers, and the scenes.\n"};
-    int code;
-    if (!arguments_parse(&syntax, &argc, argv, &code)) return code;
+    arguments_parse(&syntax, argc, argv);
     machine_print();
     printf("in use    %s\n", carom_target_name());
     print_caches();

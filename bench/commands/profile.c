@@ -3,7 +3,6 @@
 #include "commands/commands.h"
 #include "common/memory.h"
 #include "common/output.h"
-#include "results/inputs.h"
 #include "shim/thread_pool.h"
 #include "suites/grid.h"
 
@@ -42,19 +41,19 @@ static void print_table(const frame_record *const *columns, uint32_t count) {
     static const char *const time_names[TIME_MEASURES] = {"total", "  edits", "  prepare", "  find", "  events"};
     grid table = {.left_aligned = 1};
     grid_line *line = grid_add_line(&table);
-    grid_write(line, 0, "frame");
-    grid_write(line, 1, "median");
+    APPEND(line->cells[0], "frame");
+    APPEND(line->cells[1], "median");
     for (uint32_t k = 1; k < count; k++)
-        grid_write(line, 1 + k, "%" PRIu32, columns[k]->number);
+        APPEND(line->cells[1 + k], "%" PRIu32, columns[k]->number);
     for (frame_measure measure = 0; measure < MEASURE_HUB_PAIRS; measure++) {
         const bool is_time = measure < (frame_measure)TIME_MEASURES;
         line = grid_add_line(&table);
-        grid_write(line, 0, "%s", is_time ? time_names[measure] : measure_name(measure));
+        APPEND(line->cells[0], "%s", is_time ? time_names[measure] : measure_name(measure));
         for (uint32_t k = 0; k < count; k++) {
             if (is_time)
                 grid_write_figure(line, 1 + k, microseconds_of(columns[k], measure), false);
             else
-                grid_write(line, 1 + k, "%" PRIu64, columns[k]->values[measure]);
+                APPEND(line->cells[1 + k], "%" PRIu64, columns[k]->values[measure]);
         }
     }
     grid_print(&table, "The slowest frames beside the median: microseconds, and counts");
@@ -105,15 +104,16 @@ static bool execute(profile_job *job, char *const *operand, failure *why) {
         if (!thread_pool_start(&job->pool, job->workers)) return FAIL(why, "cannot start the threads");
         job->tasks.pool = &job->pool;
     }
-    if (!job->request.frames && scene_is_generated(job->request.name)) job->request.frames = DEFAULT_FRAMES;
     job->source = scene_open(&job->request, why);
     return job->source && play_and_report(job, why);
 }
 
 int profile_command(int argc, char **argv) {
-    profile_job job = {.passes = DEFAULT_PASSES, .worst = DEFAULT_WORST, .pool.size = sizeof(carom_options)};
-    enum { OWN_OPTIONS = 5 };
-    option options[OWN_OPTIONS + SCENE_OPTION_COUNT] = {
+    profile_job job = {.request.generated_frames = DEFAULT_FRAMES,
+                       .passes = DEFAULT_PASSES,
+                       .worst = DEFAULT_WORST,
+                       .pool.size = sizeof(carom_options)};
+    const option options[] = {
         {"worst", 0, "N", "explain this many of the slowest frames (default 3)", .integer = &job.worst, .min = 1,
          .max = MAX_WORST},
         {"passes", 0, "N", "play it this often, and keep each frame's quickest time (default 3)",
@@ -121,8 +121,8 @@ int profile_command(int argc, char **argv) {
         {"threads", 0, "N", "lend the world N threads", .integer = &job.workers, .min = 1, .max = 256},
         {"csv", 0, "FILE", "write a row for each frame", .text = &job.csv_path},
         {"trace", 0, "FILE", "write the frames and the workers' tasks, for Perfetto", .text = &job.trace_path},
+        SCENE_OPTIONS(job.request),
     };
-    scene_options(&job.request, options + OWN_OPTIONS);
     const command_syntax syntax = {
         "SCENE|FILE",
         "Plays a scene through the world, and shows its slowest frames beside the median, with the likely\ncause of "
@@ -132,8 +132,7 @@ int profile_command(int argc, char **argv) {
         1,
         1,
         NULL};
-    int code;
-    if (!arguments_parse(&syntax, &argc, argv, &code)) return code;
+    arguments_parse(&syntax, argc, argv);
     job.request.name = argv[1];
 
     failure why;

@@ -1,8 +1,8 @@
 #include "commands/commands.h"
 
+#include "common/output.h"
 #include "pages/page.h"
 #include "pages/replay_data.h"
-#include "results/inputs.h"
 
 /* Three seconds of a generated scene. */
 #define DEFAULT_FRAMES 180
@@ -24,10 +24,9 @@ static bool record(scene *source, playback *player, replay_data *replay, failure
 
 int replay_command(int argc, char **argv) {
     const char *path = "replay.html";
-    scene_request request = {0};
-    option options[SCENE_OPTION_COUNT + 1];
-    scene_options(&request, options);
-    options[SCENE_OPTION_COUNT] = page_output_option(&path, "the page to write (default replay.html; - is stdout)");
+    scene_request request = {.generated_frames = DEFAULT_FRAMES};
+    const option options[] = {SCENE_OPTIONS(request),
+                              OUTPUT_OPTION(&path, "the page to write (default replay.html; - is stdout)")};
     const command_syntax syntax = {
         .operands = "SCENE|FILE",
         .description = "Steps a scene through the library, and writes a web page that plays it with each shape\n"
@@ -37,10 +36,8 @@ int replay_command(int argc, char **argv) {
         .option_count = COUNT_OF(options),
         .min_operands = 1,
         .max_operands = 1};
-    int code = EXIT_OK;
-    if (!arguments_parse(&syntax, &argc, argv, &code)) return code;
+    arguments_parse(&syntax, argc, argv);
     request.name = argv[1];
-    if (request.frames == 0 && scene_is_generated(request.name)) request.frames = DEFAULT_FRAMES;
 
     /* A file's frames are fixed, so its frame rate only says how fast the page plays them. */
     const double frame_rate = request.frame_rate > 0 ? request.frame_rate : DEFAULT_FRAME_RATE;
@@ -52,7 +49,7 @@ int replay_command(int argc, char **argv) {
     playback *player = source ? playback_create(scene_describe(source), NULL, &why) : NULL;
     replay_data *replay = player ? replay_data_create(scene_describe(source), frame_rate) : NULL;
     const bool recorded = replay && record(source, player, replay, &why);
-    code = recorded ? page_write(&replay_page, replay_data_finish(replay), path) : failure_report(&why);
+    const int code = recorded ? page_write(&replay_page, replay_data_finish(replay), path) : failure_report(&why);
     replay_data_destroy(replay);
     playback_destroy(player);
     scene_close(source);

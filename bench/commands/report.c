@@ -1,8 +1,10 @@
 #include "commands/commands.h"
 
+#include "common/arguments.h"
+#include "common/output.h"
+#include "common/paths.h"
 #include "common/progress.h"
 #include "pages/page.h"
-#include "results/inputs.h"
 #include "results/results.h"
 
 #include <limits.h>
@@ -92,12 +94,6 @@ static void add_caches(json_object *caches, const json_object *listed) {
     }
 }
 
-static const char *without_folders(const char *path) {
-    for (const char *at = path; *at; at++)
-        if (*at == '/' || *at == '\\') path = at + 1;
-    return path;
-}
-
 static void add_run(report *data, json_object *json, const results *run, const char *path) {
     json_add_text(json, "file", without_folders(path));
     json_add_text(json, "cpu", run->cpu_model);
@@ -141,7 +137,7 @@ static bool add_files(report *data, char **paths, int count, failure *why) {
 
 int report_command(int argc, char **argv) {
     const char *path = "report.html";
-    const option options[] = {page_output_option(&path, "the page to write (default report.html; - is stdout)")};
+    const option options[] = {OUTPUT_OPTION(&path, "the page to write (default report.html; - is stdout)")};
     const command_syntax syntax = {
         .operands = "RESULT.json...",
         .description = "Draws result files as one web page that works offline, with the losses and slowdowns first.\n"
@@ -151,15 +147,15 @@ int report_command(int argc, char **argv) {
         .option_count = COUNT_OF(options),
         .min_operands = 1,
         .max_operands = INT_MAX};
-    int code = EXIT_OK;
-    if (!arguments_parse(&syntax, &argc, argv, &code)) return code;
+    const int file_count = arguments_parse(&syntax, argc, argv);
 
     failure why;
     json_object *json = json_object_new_object();
     report data = {json_add_array(json, "runs"), json_add_array(json, "texts"),
                    .text_indices = json_object_new_object()};
-    const bool read = inputs_are_spared(argv + 1, argc - 1, path, &why) && add_files(&data, argv + 1, argc - 1, &why);
-    code = read ? page_write(&report_page, json, path) : failure_report(&why);
+    const bool read =
+        inputs_are_spared(argv + 1, file_count, path, &why) && add_files(&data, argv + 1, file_count, &why);
+    const int code = read ? page_write(&report_page, json, path) : failure_report(&why);
     json_object_put(data.text_indices);
     json_object_put(json);
     return code;

@@ -246,17 +246,16 @@ int run_command(int argc, char **argv) {
         .options = options,
         .option_count = COUNT_OF(options),
         .passed_prefix = "--benchmark_"};
-    int code;
-    if (!arguments_parse(&syntax, &argc, argv, &code)) return code;
+    const int flag_count = arguments_parse(&syntax, argc, argv);
     run.settings.covers = full ? COVER_FULL : COVER_OVERVIEW;
     run.settings.with_read = full || (run.targets && list_has(run.targets, "read"));
 
     failure why;
-    const bool executed = start_harness(&run, argc, argv, &why) && execute(&run, &why);
+    const bool executed = start_harness(&run, 1 + flag_count, argv, &why) && execute(&run, &why);
     if (!run.simulates) thread_pool_stop(&run.threads);
     scene_close(run.settings.file);
     free(run.rows.items);
-    code = executed ? run.code : failure_report(&why);
+    const int code = executed ? run.code : failure_report(&why);
     platform_obey_interrupt();
     return code;
 }

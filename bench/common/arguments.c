@@ -99,17 +99,15 @@ static bool read_arguments(const command_syntax *syntax, int *argc, char **argv,
     return true;
 }
 
-bool arguments_parse(const command_syntax *syntax, int *argc, char **argv, int *code) {
-    *code = EXIT_OK;
-    if (asks_for_help(*argc, argv)) {
+int arguments_parse(const command_syntax *syntax, int argc, char **argv) {
+    if (asks_for_help(argc, argv)) {
         print_help(syntax, argv[0]);
-        return false;
+        exit(exit_code_after_flush(EXIT_OK));
     }
     failure why;
-    if (read_arguments(syntax, argc, argv, &why)) return true;
+    if (read_arguments(syntax, &argc, argv, &why)) return argc - 1;
     complain("%s; see 'carom-bench %s --help'", why.text, argv[0]);
-    *code = EXIT_BAD_INPUT;
-    return false;
+    exit(EXIT_BAD_INPUT);
 }
 
 bool list_next(const char **list, char name[LIST_NAME_SIZE]) {

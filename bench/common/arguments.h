@@ -28,9 +28,11 @@ typedef struct command_syntax {
     const char *passed_prefix; /* or NULL. Arguments that start with it are kept as if they were operands. */
 } command_syntax;
 
-/* argv[0] is the command's name. On success the operands are argv[1] to argv[*argc - 1]. Otherwise the help or the
- * error has been printed, and the command should return *code. */
-bool arguments_parse(const command_syntax *syntax, int *argc, char **argv, int *code);
+#define OUTPUT_OPTION(path, help) ((option){"output", 'o', "FILE", help, .text = (path)})
+
+/* argv[0] is the command's name. Returns the number of operands, and moves them to argv[1] and on. For --help or a
+ * mistake, it prints the help or the error and ends the program. */
+int arguments_parse(const command_syntax *syntax, int argc, char **argv);
 
 /* Whether name is one of the names in a list that has commas between them. */
 bool list_has(const char *list, const char *name);

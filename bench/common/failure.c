@@ -1,6 +1,8 @@
 #include "common/failure.h"
 
+#include <errno.h>
 #include <stdarg.h>
+#include <string.h>
 
 static failure describe(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
@@ -27,6 +29,12 @@ bool library_succeeded(carom_status status, const char *call, failure *why) {
 
 int failure_report(const failure *why) {
     fprintf(stderr, "carom-bench: %s\n", why->text);
+    return EXIT_BAD_INPUT;
+}
+
+int exit_code_after_flush(int code) {
+    if (code == EXIT_BAD_INPUT || (fflush(stdout) == 0 && !ferror(stdout))) return code;
+    complain("cannot write the output: %s", strerror(errno));
     return EXIT_BAD_INPUT;
 }
 

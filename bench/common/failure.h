@@ -40,4 +40,7 @@ int failure_report(const failure *why);
 /* Prints a line in the same manner. */
 void complain(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* The code, or EXIT_BAD_INPUT with a message if stdout could not be written. */
+int exit_code_after_flush(int code);
+
 #endif

@@ -22,6 +22,19 @@ static char *temporary_name(const char *path) {
     return name;
 }
 
+bool inputs_are_spared(char *const *inputs, int count, const char *path, failure *why) {
+    if (!path || platform_path_kind(path) != PATH_FILE) return true;
+    char *written = platform_resolve(path);
+    bool same = false;
+    for (int index = 0; !same && index < count; index++) {
+        char *read = platform_resolve(inputs[index]);
+        same = strcmp(read, written) == 0;
+        free(read);
+    }
+    free(written);
+    return !same || FAIL(why, "%s is an input; give another name for the output", path);
+}
+
 bool output_open(output *out, const char *path, failure *why) {
     *out = (output){.stream = stdout};
     if (!path || !strcmp(path, "-")) return true;

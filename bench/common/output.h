@@ -10,6 +10,9 @@ typedef struct output {
     char *temporary; /* NULL where the stream is the destination itself: stdout, a pipe or a device */
 } output;
 
+/* Guards against a slip in --output: fails if path, which may be NULL, names the same file as one of inputs. */
+bool inputs_are_spared(char *const *inputs, int count, const char *path, failure *why);
+
 /* A path that is NULL or "-" means stdout. After success, call either output_commit or output_discard. */
 bool output_open(output *out, const char *path, failure *why);
 

@@ -111,10 +111,10 @@ static bool find_frames(row_reader *rows, failure *why) {
     if (!frame_clues_apply(&rows->clues, has_field(rows, FIELD_TIME), rows->content, &source, why))
         return FAIL(why, "%s: %s", rows->reader->path, why->text);
     if (source != FRAMES_BY_TIMES) ignore_field(rows, FIELD_TIME);
-    if (source == FRAMES_BY_COMMENTS) scene_file_remark(rows->content, "; a frame after each frame comment");
-    if (source == FRAMES_BY_HEADERS) scene_file_remark(rows->content, "; a frame after each header");
+    if (source == FRAMES_BY_COMMENTS) APPEND(rows->content->remarks.text, "; a frame after each frame comment");
+    if (source == FRAMES_BY_HEADERS) APPEND(rows->content->remarks.text, "; a frame after each header");
     if (source == FRAMES_NONE && rows->blocks > 1 && !rows->content->has_ids)
-        scene_file_remark(rows->content, "; %" PRIu32 " blocks of rows taken as one frame", rows->blocks);
+        APPEND(rows->content->remarks.text, "; %" PRIu32 " blocks of rows taken as one frame", rows->blocks);
     return true;
 }
 
@@ -167,17 +167,19 @@ static void describe_columns(row_reader *rows) {
     for (uint32_t cell = 0; cell < rows->names.count; cell++) {
         const char *usual = usual_name(&rows->header, cell);
         if (!usual) continue;
-        scene_file_remark(content, "%s%.24s as %s", lead, rows->names.text[cell], usual);
+        APPEND(content->remarks.text, "%s%.24s as %s", lead, rows->names.text[cell], usual);
         lead = ", ";
     }
-    if (!content->has_ids && content->frames > 1) scene_file_remark(content, "; ids are row numbers");
+    if (!content->has_ids && content->frames > 1) APPEND(content->remarks.text, "; ids are row numbers");
     uint32_t ignored = 0;
     for (uint32_t cell = 0; cell < rows->names.count; cell++) {
         if (csv_header_uses(&rows->header, cell) || ++ignored > MAX_LISTED_COLUMNS) continue;
         const char *name = rows->names.text[cell];
-        scene_file_remark(content, "%s%.32s", ignored == 1 ? "; ignored columns: " : ", ", *name ? name : "(no name)");
+        APPEND(content->remarks.text, "%s%.32s", ignored == 1 ? "; ignored columns: " : ", ",
+               *name ? name : "(no name)");
     }
-    if (ignored > MAX_LISTED_COLUMNS) scene_file_remark(content, " and %" PRIu32 " more", ignored - MAX_LISTED_COLUMNS);
+    if (ignored > MAX_LISTED_COLUMNS)
+        APPEND(content->remarks.text, " and %" PRIu32 " more", ignored - MAX_LISTED_COLUMNS);
 }
 
 /* Units are not converted, which does harm only if the lengths do not all have the same one. */

@@ -111,7 +111,7 @@ bool scene_file_read_mesh(scene_file *out, const char *path, shape_kind shape, f
     const bool read = add_node(&reader, reader.model->mRootNode, identity, 0, why);
     aiReleaseImport(reader.model);
     if (read && out->rows == 0) return FAIL(why, "%s: the mesh has no triangles", path);
-    if (shape == SHAPE_BOXES) scene_file_remark(out, "; each is the box around a triangle");
+    if (shape == SHAPE_BOXES) APPEND(out->remarks.text, "; each is the box around a triangle");
     /* Any mesh may have a few triangles of no size. */
     if (reader.coarse_triangles > out->rows / 2)
         scene_file_note(out, "rounding to float may move most triangles by a good part of their size; bring the mesh "

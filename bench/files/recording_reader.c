@@ -39,7 +39,6 @@ struct recording_reader {
     uint32_t format; /* of the last header */
     bool only_counts;
     carom_world *world;
-    bool has_settings; /* some object so far has had other settings than a new one */
 
     uint64_t chunk_offset, next_offset; /* in bytes, for messages */
     uint32_t chunk_words, chunk[MAX_CHUNK_WORDS];
@@ -153,13 +152,6 @@ static bool load_snapshot(recording_reader *reader, failure *why) {
         return FAIL(why, "%s: the snapshot that ends at byte %" PRIu64 " does not load: %s", reader->path,
                     reader->next_offset, carom_status_text(status));
 
-    uint32_t count;
-    uint32_t *const ids = list_objects(reader->world, &count);
-    for (uint32_t i = 0; i < count && !reader->has_settings; i++) {
-        const object_settings settings = settings_in_world(reader->world, ids[i]);
-        reader->has_settings = settings_differ(&settings, &NEW_OBJECT_SETTINGS);
-    }
-    free(ids);
     for (uint32_t a = 0; a < CAROM_LAYER_COUNT; a++) {
         reader->collide[a] = 0;
         for (uint32_t b = 0; b < CAROM_LAYER_COUNT; b++) {
@@ -206,8 +198,6 @@ static void add_put(put_list *list, uint32_t id, const uint32_t *fields) {
 }
 
 static void add_settings(recording_reader *reader, uint32_t id, const object_settings *settings) {
-    reader->has_settings |= settings_differ(settings, &NEW_OBJECT_SETTINGS);
-    if (!reader->has_settings) return;
     const object_settings known = settings_in_world(reader->world, id);
     if (!settings_differ(&known, settings)) return;
     reader->changes = memory_reserve(reader->changes, &reader->change_capacity, reader->edits.change_count + 1,

@@ -210,24 +210,10 @@ frame scene_file_frame(const scene_file *content, uint32_t index) {
     return frame_part(&all, content->starts[index], content->starts[index + 1]);
 }
 
-static void append(failure *message, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
-
-static void append(failure *message, const char *format, va_list arguments) {
-    const size_t length = strlen(message->text);
-    vsnprintf(message->text + length, sizeof message->text - length, format, arguments);
-}
-
-void scene_file_remark(scene_file *content, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    append(&content->remarks, format, arguments);
-    va_end(arguments);
-}
-
 void scene_file_note(scene_file *content, const char *format, ...) {
     if (content->note_count == SCENE_FILE_MAX_NOTES) return;
     va_list arguments;
     va_start(arguments, format);
-    append(&content->notes[content->note_count++], format, arguments);
+    vsnprintf(content->notes[content->note_count++].text, sizeof content->notes->text, format, arguments);
     va_end(arguments);
 }

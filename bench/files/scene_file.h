@@ -2,6 +2,7 @@
 #ifndef BENCH_SCENE_FILE_H
 #define BENCH_SCENE_FILE_H
 
+#include "common/text.h"
 #include "files/string_table.h"
 #include "scenes/scene.h"
 
@@ -72,8 +73,7 @@ bool scene_file_find_repeated_id(const scene_file *content, uint32_t *id, carom_
 /* After finishing: numbers the rows as if the file had no ids. */
 void scene_file_drop_ids(scene_file *content);
 
-/* Append to the remarks, and add a note. */
-void scene_file_remark(scene_file *content, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Adds a note, unless there are too many. */
 void scene_file_note(scene_file *content, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Whether two of the keys are equal. If so, indices is where they are, the lower one as a. */

@@ -1,5 +1,3 @@
-target_sources(carom-bench-core PRIVATE packing.c page.c replay_data.c replay_tracks.c)
-
 # The pages' files go into the program itself. An object library, because a custom command serves only the targets of
 # its own folder.
 add_library(carom-bench-pages OBJECT)

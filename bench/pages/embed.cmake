@@ -1,18 +1,17 @@
 # cmake -DNAME=report -DOUTPUT=report_page.c -P embed.cmake
-# Puts the styles and scripts that NAME/page.html links into the page itself, and writes it as the C object NAME_page.
+# Fills common/page.html with NAME/body.html and with the styles and scripts of both folders, and writes it as the C object
+# NAME_page. main.js comes last; no other script may use another's names while it loads.
 cmake_minimum_required(VERSION 3.21)
 
+set(common "${CMAKE_CURRENT_LIST_DIR}/common")
 set(folder "${CMAKE_CURRENT_LIST_DIR}/${NAME}")
-file(READ "${folder}/page.html" html)
 
-function(inline_files pattern element)
-    string(REGEX MATCHALL "${pattern}" tags "${html}")
-    foreach(tag IN LISTS tags)
-        string(REGEX REPLACE "${pattern}" "\\1" path "${tag}")
-        file(READ "${folder}/${path}" content)
-        string(REPLACE "${tag}" "<${element}>\n${content}</${element}>" html "${html}")
+function(inline_files out element)
+    foreach(path IN LISTS ARGN)
+        file(READ "${path}" content)
+        string(APPEND elements "<${element}>\n${content}</${element}>")
     endforeach()
-    set(html "${html}" PARENT_SCOPE)
+    set(${out} "${elements}" PARENT_SCOPE)
 endfunction()
 
 # As numbers, since MSVC limits the length of a string literal.
@@ -24,22 +23,22 @@ function(c_array text out)
     set(${out} "{\n${bytes}0}" PARENT_SCOPE)
 endfunction()
 
-inline_files("<link rel=\"stylesheet\" href=\"([^\"]+)\" />" style)
-inline_files("<script src=\"([^\"]+)\"></script>" script)
+file(GLOB script_files "${common}/*.js" "${folder}/*.js")
+list(REMOVE_ITEM script_files "${folder}/main.js")
+inline_files(scripts script ${script_files} "${folder}/main.js")
+inline_files(styles style "${common}/page.css" "${folder}/${NAME}.css")
+file(READ "${folder}/body.html" body)
+file(READ "${common}/page.html" template)
 
-set(data_tag "<script id=\"data\" type=\"application/json\">")
-string(FIND "${html}" "${data_tag}" split)
-if(split EQUAL -1)
-    message(FATAL_ERROR "${folder}/page.html has no ${data_tag}")
-endif()
-string(LENGTH "${data_tag}" tag_length)
-math(EXPR split "${split} + ${tag_length}")
-string(SUBSTRING "${html}" 0 ${split} head)
-string(SUBSTRING "${html}" ${split} -1 tail)
+# The data goes into the template's only script element.
+string(REGEX MATCH "^(.*)(</script>.*)$" whole "${template}")
+set(tail "${CMAKE_MATCH_2}")
+string(CONFIGURE "${CMAKE_MATCH_1}" head @ONLY)
+string(CONFIGURE "${tail}" tail @ONLY)
 c_array("${head}" head)
 c_array("${tail}" tail)
 
-file(WRITE "${OUTPUT}" "/* Generated from bench/pages/${NAME}/page.html. */
+file(WRITE "${OUTPUT}" "/* Generated from bench/pages/${NAME}. */
 #include \"pages/embedded.h\"
 
 static const unsigned char head[] = ${head};

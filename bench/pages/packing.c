@@ -35,10 +35,7 @@ static void compress_pending(packer *numbers, int flush) {
     stream->next_in = numbers->pending;
     stream->avail_in = (uInt)numbers->pending_size;
     do {
-        if (numbers->capacity - numbers->size < CHUNK_SIZE) {
-            numbers->capacity = 2 * numbers->capacity + CHUNK_SIZE;
-            numbers->compressed = memory_resize(numbers->compressed, numbers->capacity, 1);
-        }
+        numbers->compressed = memory_reserve(numbers->compressed, &numbers->capacity, numbers->size + CHUNK_SIZE, 1);
         stream->next_out = numbers->compressed + numbers->size;
         stream->avail_out = CHUNK_SIZE;
         deflate(stream, flush);

@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-option page_output_option(const char **path, const char *help) {
-    return (option){.name = "output", .letter = 'o', .value = "FILE", .help = help, .text = path};
-}
-
 /* Only '<' can end a script element or change how it is parsed. In JSON it occurs only in strings, so it can be
  * escaped wherever it stands. */
 static void write_script_data(FILE *stream, const char *json) {

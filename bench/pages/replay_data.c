@@ -4,6 +4,7 @@
 
 #include "common/memory.h"
 #include "pages/replay_tracks.h"
+#include "scenes/answer.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -226,9 +227,8 @@ static void pack_pairs(replay_data *replay) {
     if (all_stay) return;
 
     const size_t count = enter->count + stay->count;
-    carom_pair *touching = memory_allocate(count, sizeof *touching);
-    memcpy(touching, enter->items, enter->count * sizeof *touching);
-    memcpy(touching + enter->count, stay->items, stay->count * sizeof *touching);
+    carom_pair *touching =
+        pairs_join((carom_pairs){enter->items, enter->count}, (carom_pairs){stay->items, stay->count});
     carom_pairs_sort(touching, count);
     replay->words += 2 * (count + replay->listed[EVENT_EXIT].count);
 

@@ -5,6 +5,25 @@
 #include <math.h>
 #include <string.h>
 
+const verdict_facts verdicts[VERDICT_COUNT] = {
+    [VERDICT_BASELINE] = {"baseline", "baseline", .fails = false},
+    [VERDICT_SAME_DIGEST] = {"same_digest", "same digest", .fails = false},
+    [VERDICT_NO_CLEAR_CHANGE] = {"no_clear_change", "no clear change", .fails = false},
+    [VERDICT_FAST_ENOUGH] = {"fast_enough", "fast enough", .fails = false},
+    [VERDICT_FASTER] = {"faster", "faster", .fails = false},
+    [VERDICT_SLOWER] = {"slower", "slower", .fails = false},
+    [VERDICT_INCONCLUSIVE] = {"inconclusive", "inconclusive", .fails = false},
+    [VERDICT_TOO_SLOW] = {"too_slow", "too slow", .fails = true},
+    [VERDICT_REGRESSION] = {"regression", "slower: regression", .fails = true},
+    [VERDICT_TOO_FEW_REPETITIONS] = {"too_few_repetitions", "too few repetitions", .fails = false},
+    [VERDICT_OTHER_CPU] = {"other_cpu", "not judged", .fails = false},
+    [VERDICT_NEW] = {"new", "new", .fails = false},
+    [VERDICT_SKIPPED] = {"skipped", "skipped", .fails = false},
+    [VERDICT_MISSING] = {"missing", "missing", .fails = true},
+    [VERDICT_ERROR] = {"error", "error", .fails = true},
+    [VERDICT_DIFFERENT_DIGEST] = {"different_digest", "different digest", .fails = true},
+};
+
 const result_row *compared_row_either(const compared_row *row) { return row->new_row ? row->new_row : row->old_row; }
 
 static bool has_times(const result_row *row) { return row && !row->error; }
@@ -133,11 +152,6 @@ void comparison_free(comparison *compared) {
     *compared = (comparison){0};
 }
 
-bool verdict_fails(verdict judged) {
-    return judged == VERDICT_REGRESSION || judged == VERDICT_TOO_SLOW || judged == VERDICT_MISSING ||
-           judged == VERDICT_ERROR || judged == VERDICT_DIFFERENT_DIGEST;
-}
-
 size_t comparison_count(const comparison *compared, verdict judged) {
     size_t count = 0;
     for (size_t index = 0; index < compared->row_count; index++)
@@ -187,7 +201,7 @@ comparison_power comparison_measure_power(const comparison *compared) {
 
 exit_code comparison_outcome(const comparison *compared) {
     for (size_t index = 0; index < compared->row_count; index++)
-        if (verdict_fails(compared->rows[index].verdict)) return EXIT_CHECK_FAILED;
+        if (verdicts[compared->rows[index].verdict].fails) return EXIT_CHECK_FAILED;
     const comparison_power power = comparison_measure_power(compared);
     if (compared->rules.digests_only) return power.checked_digests > 0 ? EXIT_OK : EXIT_INCONCLUSIVE;
     const bool in_doubt = power.judged_rows == 0 || comparison_count(compared, VERDICT_INCONCLUSIVE) > 0 ||

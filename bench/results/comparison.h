@@ -27,6 +27,13 @@ typedef enum verdict {
     VERDICT_COUNT
 } verdict;
 
+typedef struct verdict_facts {
+    const char *key, *words; /* in JSON, and as people read it */
+    bool fails;
+} verdict_facts;
+
+extern const verdict_facts verdicts[VERDICT_COUNT];
+
 typedef struct compared_row {
     const result_row *old_row, *new_row; /* one may be NULL */
     verdict verdict;
@@ -71,7 +78,6 @@ void comparison_free(comparison *compared);
 /* The new row, or else the old one. */
 const result_row *compared_row_either(const compared_row *row);
 
-bool verdict_fails(verdict judged);
 size_t comparison_count(const comparison *compared, verdict judged);
 
 /* The largest ratio of new time to old that passes. */
@@ -98,5 +104,8 @@ comparison_power comparison_measure_power(const comparison *compared);
 
 /* EXIT_OK, EXIT_CHECK_FAILED or EXIT_INCONCLUSIVE. A comparison that could judge nothing never passes. */
 exit_code comparison_outcome(const comparison *compared);
+
+typedef void comparison_printer(FILE *stream, const comparison *compared);
+comparison_printer comparison_print_text, comparison_print_markdown, comparison_print_json;
 
 #endif

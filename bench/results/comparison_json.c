@@ -1,29 +1,10 @@
 /* A comparison as JSON, for other programs. */
-#include "results/comparison_output.h"
+#include "results/comparison.h"
 
 #include <math.h>
 
 /* The version of --format json. Fields are added without changing it. */
 #define COMPARISON_JSON_FORMAT 1
-
-static const char *const verdict_keys[VERDICT_COUNT] = {
-    [VERDICT_BASELINE] = "baseline",
-    [VERDICT_SAME_DIGEST] = "same_digest",
-    [VERDICT_NO_CLEAR_CHANGE] = "no_clear_change",
-    [VERDICT_FAST_ENOUGH] = "fast_enough",
-    [VERDICT_FASTER] = "faster",
-    [VERDICT_SLOWER] = "slower",
-    [VERDICT_INCONCLUSIVE] = "inconclusive",
-    [VERDICT_TOO_SLOW] = "too_slow",
-    [VERDICT_REGRESSION] = "regression",
-    [VERDICT_TOO_FEW_REPETITIONS] = "too_few_repetitions",
-    [VERDICT_OTHER_CPU] = "other_cpu",
-    [VERDICT_NEW] = "new",
-    [VERDICT_SKIPPED] = "skipped",
-    [VERDICT_MISSING] = "missing",
-    [VERDICT_ERROR] = "error",
-    [VERDICT_DIFFERENT_DIGEST] = "different_digest",
-};
 
 static void add_truth(json_object *json, const char *key, bool value) {
     json_object_object_add(json, key, json_object_new_boolean(value));
@@ -41,8 +22,8 @@ static void add_row(json_object *json, const compared_row *row, comparison_rules
     const bool has_interval = row->timed && row->change.low > 0;
     const result_row *new_row = row->new_row;
     json_add_text(json, "name", compared_row_either(row)->name);
-    json_add_text(json, "verdict", verdict_keys[row->verdict]);
-    add_truth(json, "fails", verdict_fails(row->verdict));
+    json_add_text(json, "verdict", verdicts[row->verdict].key);
+    add_truth(json, "fails", verdicts[row->verdict].fails);
     add_truth(json, "judged", compared_row_is_judged(row, rules));
     json_add_number(json, "old_ns", row->old_time);
     json_add_number(json, "new_ns", row->new_time);

@@ -1,32 +1,13 @@
 /* A comparison as people read it: in plain text or in Markdown. */
-#include "results/comparison_output.h"
+#include "results/comparison.h"
 
-#include "results/text.h"
+#include "common/text.h"
 
 #include <math.h>
 #include <string.h>
 
 /* A longer name pushes its own line out, not the whole table. */
 #define WIDEST_NAME_COLUMN 72
-
-static const char *const verdict_words[VERDICT_COUNT] = {
-    [VERDICT_BASELINE] = "baseline",
-    [VERDICT_SAME_DIGEST] = "same digest",
-    [VERDICT_NO_CLEAR_CHANGE] = "no clear change",
-    [VERDICT_FAST_ENOUGH] = "fast enough",
-    [VERDICT_FASTER] = "faster",
-    [VERDICT_SLOWER] = "slower",
-    [VERDICT_INCONCLUSIVE] = "inconclusive",
-    [VERDICT_TOO_SLOW] = "too slow",
-    [VERDICT_REGRESSION] = "slower: regression",
-    [VERDICT_TOO_FEW_REPETITIONS] = "too few repetitions",
-    [VERDICT_OTHER_CPU] = "not judged",
-    [VERDICT_NEW] = "new",
-    [VERDICT_SKIPPED] = "skipped",
-    [VERDICT_MISSING] = "missing",
-    [VERDICT_ERROR] = "error",
-    [VERDICT_DIFFERENT_DIGEST] = "different digest",
-};
 
 typedef enum text_style { STYLE_PLAIN, STYLE_MARKDOWN } text_style;
 
@@ -54,7 +35,7 @@ static bool shows_speedups(const comparison *compared) {
 }
 
 static const char *words_for(const comparison *compared, verdict judged) {
-    return judged == VERDICT_NEW && compared->rules.new_target ? "without a baseline" : verdict_words[judged];
+    return judged == VERDICT_NEW && compared->rules.new_target ? "without a baseline" : verdicts[judged].words;
 }
 
 static void describe_change(const comparison *compared, ratio_estimate change, row_words *words) {
@@ -245,7 +226,7 @@ void comparison_print_text(FILE *stream, const comparison *compared) {
     print_text_line(stream, &heading, name_column, false);
     for (size_t index = 0; index < compared->row_count; index++) {
         const row_words words = describe_row(compared, &compared->rows[index]);
-        print_text_line(stream, &words, name_column, verdict_fails(compared->rows[index].verdict));
+        print_text_line(stream, &words, name_column, verdicts[compared->rows[index].verdict].fails);
     }
     fputc('\n', stream);
     print_notes(stream, compared, STYLE_PLAIN);
@@ -259,7 +240,7 @@ static void print_markdown_rows(FILE *stream, const comparison *compared, bool u
     const char *emphasis = urgent ? "**" : "";
     for (size_t index = 0; index < compared->row_count; index++) {
         const verdict judged = compared->rows[index].verdict;
-        if ((verdict_fails(judged) || judged == VERDICT_INCONCLUSIVE) != urgent) continue;
+        if ((verdicts[judged].fails || judged == VERDICT_INCONCLUSIVE) != urgent) continue;
         const row_words words = describe_row(compared, &compared->rows[index]);
         fputs("| ", stream);
         text_write_code_span(stream, words.name, true);

@@ -2,29 +2,10 @@
 
 #include "common/output.h"
 #include "common/platform.h"
-#include "results/inputs.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-void gate_options(gate *settings, option options[GATE_OPTION_COUNT]) {
-    *settings = (gate){.format = "text", .rules.fail_above = 0.1};
-    options[0] = (option){.name = "fail-above",
-                          .value = "PERCENT",
-                          .help = "fail a row whose time clearly grew by more than this (default 10%)",
-                          .text = &settings->fail_above_text};
-    options[1] = (option){.name = "strict",
-                          .help = "also exit with 3 if any row's speed could not be judged",
-                          .flag = &settings->rules.strict};
-    options[2] = (option){.name = "digests-only",
-                          .help = "compare only the answers, as across CPUs; a row may be missing",
-                          .flag = &settings->rules.digests_only};
-    options[3] = (option){
-        .name = "format", .value = "NAME", .help = "text (default), markdown or json", .text = &settings->format};
-    options[4] = (option){
-        .name = "output", .letter = 'o', .value = "FILE", .help = "write here, not to stdout", .text = &settings->path};
-}
 
 /* A bare number below 1 could be meant as a fraction, and would silently be a hundred times too strict. */
 static bool parse_percent(const char *text, double *fraction, failure *why) {
@@ -54,13 +35,14 @@ bool gate_prepare(gate *settings, char *const *inputs, int input_count, failure 
         comparison_printer *print;
     } formats[] = {
         {"text", comparison_print_text}, {"markdown", comparison_print_markdown}, {"json", comparison_print_json}};
+    if (!settings->format) settings->format = "text";
     for (size_t index = 0; index < COUNT_OF(formats); index++)
         if (strcmp(settings->format, formats[index].name) == 0) settings->print = formats[index].print;
     if (!settings->print) return FAIL(why, "--format takes text, markdown or json, not \"%s\"", settings->format);
     comparison_rules *rules = &settings->rules;
     if (rules->digests_only && (settings->fail_above_text || rules->strict || rules->min_speedup > 0))
         return FAIL(why, "--digests-only judges no speed, so it takes no --fail-above, --strict or --min-speedup");
-    return (!settings->fail_above_text || parse_percent(settings->fail_above_text, &rules->fail_above, why)) &&
+    return parse_percent(settings->fail_above_text ? settings->fail_above_text : "10%", &rules->fail_above, why) &&
            inputs_are_spared(inputs, input_count, settings->path, why) && can_write(settings->path, why);
 }
 

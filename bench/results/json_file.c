@@ -1,7 +1,7 @@
 #include "results/json_file.h"
 
 #include "common/memory.h"
-#include "results/text.h"
+#include "common/text.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,5 +1,6 @@
 #include "results/results.h"
 
+#include "common/arguments.h"
 #include "common/memory.h"
 
 #include <ctype.h>
@@ -225,20 +226,12 @@ const result_row *results_find(const results *run, const result_row *like) {
 
 bool result_is_calibration(const result_row *row) { return strcmp(row->function, "calibration") == 0; }
 
-static bool has_word(const char *words, const char *word, size_t length) {
-    for (; *words; words += strspn(words, "-")) {
-        const size_t own_length = strcspn(words, "-");
-        if (own_length == length && memcmp(words, word, length) == 0) return true;
-        words += own_length;
-    }
-    return false;
-}
-
 bool results_has_target(const results *run, const char *target) {
-    for (const char *item = run->targets; *item; item += strspn(item, ", ")) {
-        const size_t length = strcspn(item, ", ");
-        if (has_word(target, item, length)) return true;
-        item += length;
+    for (; *target; target += strspn(target, "-")) {
+        char word[LIST_NAME_SIZE];
+        snprintf(word, sizeof word, "%.*s", (int)strcspn(target, "-"), target);
+        if (list_has(run->targets, word)) return true;
+        target += strcspn(target, "-");
     }
     return false;
 }

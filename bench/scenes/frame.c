@@ -43,7 +43,7 @@ const char *frame_column_name(shape_kind shape, uint32_t dimensions, uint32_t co
     return name && dimensions == 2 && (strchr(name, 'z') || strstr(name, "axis2")) ? NULL : name;
 }
 
-/* The library has no 2D view of oriented boxes. */
+/* A 2D oriented box keeps all its columns, since the replay page draws it as a 3D one. */
 bool frame_has_column(shape_kind shape, uint32_t dimensions, uint32_t column) {
     return shape == SHAPE_ORIENTED_BOXES || frame_column_name(shape, dimensions, column);
 }

@@ -26,19 +26,6 @@ struct scene {
     scene_file file;
 };
 
-void scene_options(scene_request *request, option options[SCENE_OPTION_COUNT]) {
-    const option all[SCENE_OPTION_COUNT] = {
-        {"count", 0, "N", "shapes in a generated scene", .integer = &request->count, .min = 1, .max = SCENE_MAX_COUNT},
-        {"seed", 0, "N", "another scene of the same kind (default 0)", .integer = &request->seed, .max = UINT32_MAX},
-        {"shape", 0, "SHAPE", "boxes or spheres in a generated scene; triangles for a mesh", .text = &request->shape},
-        {"frames", 0, "N", "stop after this many frames", .integer = &request->frames, .min = 1,
-         .max = SCENE_MAX_FRAMES},
-        {"frame-rate", 0, "HZ", "frames per second of a generated scene or a replay (default 60)",
-         .number = &request->frame_rate},
-    };
-    memcpy(options, all, sizeof all);
-}
-
 bool scene_is_generated(const char *name) {
     uint32_t dimensions;
     return recipe_find(FAMILY_BODIES, name, &dimensions) != NULL;
@@ -59,7 +46,7 @@ static bool open_generated(scene *source, const recipe *chosen, const scene_requ
     }
     if (!scene_check_frame_rate(request->frame_rate, why)) return false;
     facts->kind_set = SHAPE_BIT(facts->shape);
-    facts->frames = request->frames ? request->frames : 1;
+    facts->frames = request->frames ? request->frames : request->generated_frames ? request->generated_frames : 1;
     facts->max_count = request->count ? request->count : SCENE_DEFAULT_COUNT;
     if (chosen->count) facts->max_count = chosen->count;
     if (chosen->round_count) facts->max_count = chosen->round_count(facts->max_count);

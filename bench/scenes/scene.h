@@ -18,19 +18,34 @@
 
 /* A zero field means the default. */
 typedef struct scene_request {
-    const char *name;    /* a generated scene, with "-2d" for its flat form; anything else is a path */
-    uint32_t frames;     /* at most this many; by default 1 of a generated scene, and all of a file */
-    uint32_t count;      /* this and the rest apply to generated scenes only, but a mesh also takes shape */
-    uint32_t seed;       /* default 0 */
-    const char *shape;   /* "boxes" or "spheres"; by default the scene's own, which is boxes for all but approach.
-                          * For a mesh, "triangles"; by default "boxes", one around each triangle */
-    double frame_rate;   /* per second; default 60 */
-    scene_family family; /* in which to look for the name; by default the bodies */
+    const char *name;          /* a generated scene, with "-2d" for its flat form; anything else is a path */
+    uint32_t frames;           /* at most this many; by default all of a file */
+    uint32_t count;            /* this and the rest apply to generated scenes only, but a mesh also takes shape */
+    uint32_t seed;             /* default 0 */
+    const char *shape;         /* "boxes" or "spheres"; by default the scene's own, which is boxes for all but approach.
+                                * For a mesh, "triangles"; by default "boxes", one around each triangle */
+    double frame_rate;         /* per second; default 60 */
+    scene_family family;       /* in which to look for the name; by default the bodies */
+    uint32_t generated_frames; /* the default of frames for a generated scene; by default 1 */
 } scene_request;
 
-/* The options --count, --frames, --seed, --shape and --frame-rate, which fill request. */
-#define SCENE_OPTION_COUNT 5
-void scene_options(scene_request *request, option options[SCENE_OPTION_COUNT]);
+/* The options that fill a request. */
+#define SCENE_OPTIONS(request)                                                                                         \
+    {"count", 0, "N", "shapes in a generated scene", .integer = &(request).count, .min = 1, .max = SCENE_MAX_COUNT},   \
+        {"seed", 0, "N", "another scene of the same kind (default 0)", .integer = &(request).seed, .max = UINT32_MAX}, \
+        {"shape", 0, "SHAPE", "boxes or spheres in a generated scene; triangles for a mesh",                           \
+         .text = &(request).shape},                                                                                    \
+        {"frames",                                                                                                     \
+         0,                                                                                                            \
+         "N",                                                                                                          \
+         "stop after this many frames",                                                                                \
+         .integer = &(request).frames,                                                                                 \
+         .min = 1,                                                                                                     \
+         .max = SCENE_MAX_FRAMES},                                                                                     \
+    {                                                                                                                  \
+        "frame-rate", 0, "HZ", "frames per second of a generated scene or a replay (default 60)",                      \
+            .number = &(request).frame_rate                                                                            \
+    }
 
 typedef struct scene_facts {
     const char *name; /* the generated scene's, or the file's without its folders */

@@ -2,9 +2,6 @@
 
 #include "common/memory.h"
 
-#include <stdarg.h>
-#include <string.h>
-
 grid_line *grid_add_line(grid *table) {
     table->lines = memory_resize(table->lines, table->count + 1, sizeof(grid_line));
     return memset(&table->lines[table->count++], 0, sizeof(grid_line));
@@ -19,22 +16,14 @@ size_t grid_column(grid *table, const char *heading) {
     return column;
 }
 
-void grid_write(grid_line *line, size_t column, const char *format, ...) {
-    const size_t used = strlen(line->cells[column]);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line->cells[column] + used, GRID_CELL_SIZE - used, format, arguments);
-    va_end(arguments);
-}
-
 void grid_write_figure(grid_line *line, size_t column, double value, bool noisy) {
-    grid_write(line, column, "%s%.*f", noisy ? "~" : "", (value < 9.995) + (value < 99.95), value);
+    APPEND(line->cells[column], "%s%.*f", noisy ? "~" : "", (value < 9.995) + (value < 99.95), value);
 }
 
 void grid_write_ratio(grid_line *line, size_t column, double ratio, bool noisy, int width) {
     char text[32];
     snprintf(text, sizeof text, "%s%.*fx", noisy ? "~" : "", (ratio < 1) + (ratio < 9.95), ratio);
-    grid_write(line, column, "%*s", width, text);
+    APPEND(line->cells[column], "%*s", width, text);
 }
 
 /* 0 if the column has nothing below its heading. */

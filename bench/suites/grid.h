@@ -2,7 +2,7 @@
 #ifndef BENCH_GRID_H
 #define BENCH_GRID_H
 
-#include "common/failure.h"
+#include "common/text.h"
 
 #include <stdint.h>
 
@@ -24,10 +24,7 @@ grid_line *grid_add_line(grid *table);
 /* The column with that heading, which is added if it is new. */
 size_t grid_column(grid *table, const char *heading);
 
-/* Adds text to the end of a cell. */
-void grid_write(grid_line *line, size_t column, const char *format, ...) PRINTF_LIKE(3, 4);
-
-/* Adds a number with three significant digits, after a ~ if it is noisy. */
+/* Text is added to a cell with APPEND. This adds a number with three significant digits, after a ~ if it is noisy. */
 void grid_write_figure(grid_line *line, size_t column, double value, bool noisy);
 
 /* The same for a ratio, with two digits and an x, padded to at least width characters. */

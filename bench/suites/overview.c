@@ -1,4 +1,4 @@
-
+/* The one screen that a run without options prints, and the worst loss. */
 #include "suites/summary.h"
 
 #include <inttypes.h>
@@ -15,7 +15,8 @@ static void print_titled_kernels(const row_list *rows) {
     for (const row *self = rows->items; self < rows->items + rows->count; self++) {
         const row *plain = self->title && is_on_widest(self) ? rows_find(rows, self, "plain") : NULL;
         if (!plain) continue;
-        grid_write(grid_add_line(&table), 0, "%s", self->title);
+        grid_line *const line = grid_add_line(&table);
+        APPEND(line->cells[0], "%s", self->title);
         summary_write_target(&table, rows, plain, MILLIONS_PER_SECOND);
         for (uint32_t i = 0; carom_target_at(i); i++) {
             const row *on_target = rows_find(rows, self, carom_target_at(i));
@@ -59,12 +60,12 @@ static void print_beside_peers(const row_list *rows) {
     for (const row *self = rows->items; self < rows->items + rows->count; self++) {
         if (!self->title || !is_on_widest(self) || rows_find(rows, self, "plain")) continue;
         grid_line *line = grid_add_line(&table);
-        grid_write(line, JOB, "%s", self->title);
-        grid_write(line, SCENE, "%s", self->scene);
-        grid_write(line, COUNT, "%" PRIu32, self->count);
+        APPEND(line->cells[JOB], "%s", self->title);
+        APPEND(line->cells[SCENE], "%s", self->scene);
+        APPEND(line->cells[COUNT], "%" PRIu32, self->count);
         grid_write_figure(line, TIME, row_time(self) / 1e3, row_is_noisy(self));
         for (const row *peer = next_peer(rows, self, 0); peer; peer = next_peer(rows, self, row_time(peer))) {
-            grid_write(line, PEERS, "%s%s ", *line->cells[PEERS] ? ", " : "", peer->target);
+            APPEND(line->cells[PEERS], "%s%s ", *line->cells[PEERS] ? ", " : "", peer->target);
             grid_write_ratio(line, PEERS, row_time(peer) / row_time(self), row_is_noisy(self) || row_is_noisy(peer), 0);
         }
     }
@@ -92,13 +93,14 @@ static const row *fastest_rival(const row_list *rows, const row *self) {
 
 void overview_print_worst_loss(FILE *stream, const row_list *rows) {
     const row *worst = NULL, *winner = NULL;
-    double least = 1;
+    const double tie = 0.9995; /* from here on, a ratio is shown as 1x; the report has the same rule */
+    double least = tie;
     uint32_t contests = 0, losses = 0;
     for (const row *self = rows->items; self < rows->items + rows->count; self++) {
         const row *const rival = row_is_widest(rows, self) ? fastest_rival(rows, self) : NULL;
         const double ratio = row_time(rival) / row_time(self);
         contests += rival != NULL;
-        losses += ratio < 1;
+        losses += ratio < tie;
         if (!(ratio < least)) continue;
         least = ratio;
         worst = self;
@@ -108,6 +110,6 @@ void overview_print_worst_loss(FILE *stream, const row_list *rows) {
     if (!worst) return;
     char name[ROW_NAME_SIZE];
     row_name(worst, name);
-    fprintf(stream, "The worst is %s, at %s%.2gx the speed of %s.\n", name,
+    fprintf(stream, "The worst is %s, at %s%.3gx the speed of %s.\n", name,
             row_is_noisy(worst) || row_is_noisy(winner) ? "~" : "", least, winner->target);
 }

@@ -1,5 +1,7 @@
 #include "suites/peer_trial.h"
 
+#include "reference/branch_free.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -85,14 +87,6 @@ static bool prepare(void *state) {
     return true;
 }
 
-/* It has no branch, since no predictor could tell a false pair from a true one. */
-static int boxes_overlap(const carom_aabb *a, const carom_aabb *b) {
-    int overlap = 1;
-    for (int axis = 0; axis < 3; axis++)
-        overlap &= (a->min[axis] <= b->max[axis]) & (b->min[axis] <= a->max[axis]);
-    return overlap;
-}
-
 /* The candidates of the last update whose boxes overlap. A peer may still list the pairs of objects that have gone. */
 static carom_pairs drop_false_pairs(peer_trial *run) {
     const carom_bench_frame *const boxes = &run->boxes;
@@ -111,7 +105,7 @@ static carom_pairs drop_false_pairs(peer_trial *run) {
         if (candidates.items[i].a >= boxes->handle_limit || candidates.items[i].b >= boxes->handle_limit) continue;
         const named_box *const a = &by_handle[candidates.items[i].a], *const b = &by_handle[candidates.items[i].b];
         run->overlapping[count] = (carom_pair){a->name, b->name};
-        count += (size_t)boxes_overlap(&a->box, &b->box);
+        count += (size_t)branch_free_aabb_overlaps(a->box, b->box); /* no predictor could tell true from false */
     }
     return (carom_pairs){run->overlapping, count};
 }

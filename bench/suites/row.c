@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "common/platform.h"
 #include "common/simulated_workers.h"
+#include "common/text.h"
 #include "suites/suite.h"
 
 #include <inttypes.h>
@@ -20,8 +21,7 @@ void row_set_scene(row *self, const char *base, uint32_t dimensions) {
         for (length = 100; length && ((unsigned char)base[length] & 0xc0) == 0x80;)
             length--;
     snprintf(self->scene, sizeof self->scene, "%.*s%s", (int)length, base, dimensions == 2 ? "-2d" : "");
-    for (char *letter = self->scene; *letter; letter++)
-        if ((unsigned char)*letter < ' ' || *letter == 0x7f) *letter = '?';
+    text_make_printable(self->scene, strlen(self->scene));
     self->dimensions = dimensions;
 }
 
@@ -128,9 +128,7 @@ static size_t next_stack_offset(void) {
 bool row_measure(const row *self, uint64_t iterations, measurement *out, failure *why) {
     *out = (measurement){0};
     if (!self->inexact) snprintf(out->label, sizeof out->label, "digest=%016" PRIx64, self->expected.digest);
-    const size_t used = strlen(out->label);
-    if (self->setting)
-        snprintf(out->label + used, sizeof out->label - used, "%ssetting=%s", used ? " " : "", self->setting->name);
+    if (self->setting) APPEND(out->label, "%ssetting=%s", self->inexact ? "" : " ", self->setting->name);
     if (self->baseline) measurement_count(out, "baseline", 1);
     volatile char *const padding = PLATFORM_STACK_ALLOCATE(1 + next_stack_offset());
     *padding = 0;

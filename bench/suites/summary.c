@@ -15,9 +15,9 @@ static grid start_grid(void) {
 
 static grid_line *add_named_line(grid *table, const row *self) {
     grid_line *added = grid_add_line(table);
-    grid_write(added, 0, "%s", self->function);
-    grid_write(added, 1, "%s", self->scene);
-    grid_write(added, 2, "%" PRIu32, self->count);
+    APPEND(added->cells[0], "%s", self->function);
+    APPEND(added->cells[1], "%s", self->scene);
+    APPEND(added->cells[2], "%" PRIu32, self->count);
     return added;
 }
 
@@ -62,7 +62,7 @@ static void write_value(grid *table, const char *heading, double value, bool is_
     const size_t column = grid_column(table, heading);
     grid_line *const line = &table->lines[table->count - 1];
     if (is_count && value == floor(value))
-        grid_write(line, column, "%.0f", value);
+        APPEND(line->cells[column], "%.0f", value);
     else if (isfinite(value))
         grid_write_figure(line, column, value, false);
 }
@@ -103,7 +103,8 @@ static grid tabulate(const row_list *rows, const suite *shown, const figure *fig
         for (const row *self = rows->items; self < rows->items + rows->count; self++) {
             if (!is_shown(self, shown) || strcmp(self->target, carom_target_at(target)) != 0) continue;
             if (!(every_target && target > 0) && !row_is_widest(rows, self)) continue;
-            grid_write(add_named_line(&table, self), NAME_COLUMNS, "%s", self->target);
+            grid_line *const line = add_named_line(&table, self);
+            APPEND(line->cells[NAME_COLUMNS], "%s", self->target);
             if (figures == shown->ratios) write_speedups(&table, rows, self);
             write_figures(&table, rows, self, figures);
             if (!has_figures(&table)) table.count--;
@@ -118,8 +119,8 @@ static void print_settings(const row_list *rows, const suite *shown) {
     for (const row *self = rows->items; self < rows->items + rows->count; self++) {
         if (!is_shown(self, shown) || !self->setting) continue;
         grid_line *const line = add_named_line(&table, self);
-        grid_write(line, peer, "%s", self->target);
-        grid_write(line, setting, "%s", self->setting->name);
+        APPEND(line->cells[peer], "%s", self->target);
+        APPEND(line->cells[setting], "%s", self->setting->name);
     }
     print_table(&table, shown, "each peer's quickest setting");
 }

@@ -14,12 +14,12 @@ if(NOT TARGET carom)
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
     set(readers
-        common/failure.c common/memory.c common/paths.c common/platform.c common/stopwatch.c
+        common/arguments.c common/failure.c common/memory.c common/paths.c common/platform.c common/stopwatch.c common/text.c
         files/recording.c files/recording_reader.c files/scene_file.c files/string_table.c
         scenes/frame.c scenes/handles.c scenes/playback.c scenes/world_edits.c
         results/comparison.c results/comparison_json.c results/comparison_text.c
         results/drift.c results/json_file.c results/results.c
-        results/statistics.c results/text.c)
+        results/statistics.c)
     list(TRANSFORM readers PREPEND "${carom_SOURCE_DIR}/bench/")
     file(GLOB csv_readers CONFIGURE_DEPENDS "${carom_SOURCE_DIR}/bench/files/csv*.c")
     find_package(ZLIB REQUIRED)

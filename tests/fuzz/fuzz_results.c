@@ -2,7 +2,7 @@
  * old file from a new one. */
 #include "fuzz.h"
 
-#include "results/comparison_output.h"
+#include "results/comparison.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "checks.h"
 
+#include "common/text.h"
 #include "results/results.h"
-#include "results/text.h"
 
 #include <stdlib.h>
 

@@ -78,8 +78,6 @@ void tie_point_sphere(random_state *random, bool is_3d, float *a, float *b) {
         a[axis] = box[axis] > 0 ? box[axis] : box[3 + axis];
 }
 
-void tie_point_box(random_state *random, bool is_3d, float *a, float *b) { tie_boxes(random, is_3d, a, b); }
-
 /* A cube of side 10, turned so that its axes are exact: they have the length 5/4. */
 static const float turned_cube[15] = {0, 0, 0, 6.25F, 6.25F, 6.25F, 0.75F, 1, 0, -1, 0.75F, 0, 0, 0, 1.25F};
 

@@ -17,14 +17,7 @@ DEFINE_TEST(box_in_frustum, PLAIN_OR_BRANCH_FREE(aabb_in_frustum, aabb_from(a), 
 DEFINE_TEST(circle_touches_segment, plain_circle_overlaps_segment(sphere_from(a), segment_from(b)))
 
 #define DEFINE_RUN_FRUSTUM(name, SET_OF)                                                                               \
-    static carom_status run_##name(batch *work) {                                                                      \
-        carom_plane planes[6];                                                                                         \
-        memcpy(planes, work->probe, sizeof planes);                                                                    \
-        uint32_t found = 0;                                                                                            \
-        const carom_status status = carom_##name(SET_OF(work, a), planes, 6, work->indices, &found);                   \
-        work->found = found;                                                                                           \
-        return status;                                                                                                 \
-    }
+    DEFINE_RUN_LISTING(name, SET_OF(work, a), (const void *)work->probe, FRUSTUM_PLANES)
 
 DEFINE_RUN_QUERY(points_query_sphere, POINTS_OF, sphere_from)
 DEFINE_RUN_QUERY(points_query_aabb, POINTS_OF, aabb_from)
@@ -42,7 +35,7 @@ DEFINE_RUN_QUERY(spheres_query_segment, SPHERES_OF, segment_from)
 
 #define ROWS(ROW)                                                                                                      \
     ROW(points_query_sphere, point_in_sphere, &point_type, &sphere_type, QUERY, .tie = tie_point_sphere)               \
-    ROW(points_query_aabb, point_in_box, &point_type, &box_type, QUERY, .tie = tie_point_box)                          \
+    ROW(points_query_aabb, point_in_box, &point_type, &box_type, QUERY, .tie = tie_boxes)                              \
     ROW(points_query_obb, point_in_obb, &point_type, &obb_type, QUERY, .tie = tie_point_obb, .dimensions = 3)          \
     ROW(points_query_triangle_2d, point_in_triangle, &point_type, &triangle_2d_type, QUERY, .tie = tie_point_triangle, \
         .dimensions = 2)                                                                                               \

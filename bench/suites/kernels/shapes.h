@@ -33,7 +33,7 @@ static const shape_type line_type = {FLOATS_IN(carom_line), 0, draw_line, "lines
 static const shape_type ray_type = {FLOATS_IN(carom_ray), RAY_Z_FIELDS, draw_ray, NULL};
 
 tie_drawer tie_spheres, tie_boxes, tie_sphere_box, tie_box_sphere, tie_lines, tie_lines_through, tie_segments,
-    tie_sphere_ray, tie_box_ray, tie_point_sphere, tie_point_box, tie_point_obb, tie_point_triangle, tie_point_plane,
+    tie_sphere_ray, tie_box_ray, tie_point_sphere, tie_point_obb, tie_point_triangle, tie_point_plane,
     tie_sphere_frustum, tie_box_frustum, tie_sphere_segment, tie_obb_ray, tie_plane_ray, tie_triangle_ray,
     tie_moving_spheres, tie_moving_boxes;
 
@@ -64,14 +64,15 @@ static inline carom_line line_from(const float *f) { return (carom_line){f[0], f
 static inline carom_segment segment_from(const float *f) { return (carom_segment){f[0], f[1], f[2], f[3]}; }
 static inline carom_ray ray_from(const float *f) { return (carom_ray){{f[0], f[1], f[2]}, {f[3], f[4], f[5]}, f[6]}; }
 
-/* Defines run_<name> for a function that takes a set and a probe, and lists indices. */
-#define DEFINE_RUN_QUERY(name, SET_OF, probe_from)                                                                     \
+/* Defines run_<name> for a function that takes these arguments, and then lists indices. */
+#define DEFINE_RUN_LISTING(name, ...)                                                                                  \
     static carom_status run_##name(batch *work) {                                                                      \
         uint32_t found = 0;                                                                                            \
-        const carom_status status = carom_##name(SET_OF(work, a), probe_from(work->probe), work->indices, &found);     \
+        const carom_status status = carom_##name(__VA_ARGS__, work->indices, &found);                                  \
         work->found = found;                                                                                           \
         return status;                                                                                                 \
     }
+#define DEFINE_RUN_QUERY(name, SET_OF, probe_from) DEFINE_RUN_LISTING(name, SET_OF(work, a), probe_from(work->probe))
 
 /* Defines run_<name> for a function that takes these arguments, in which the batch is called work. */
 #define DEFINE_RUN(name, ...)                                                                                          \

@@ -1,4 +1,4 @@
-#include "results/text.h"
+#include "common/text.h"
 
 #include <stdint.h>
 

@@ -1,10 +1,13 @@
-/* Names that came from a file, kept as plain text wherever they are written. */
+/* Building text, and keeping names that came from a file as plain text wherever they are written. */
 #ifndef BENCH_TEXT_H
 #define BENCH_TEXT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdio.h>
+#include "common/failure.h"
+
+#include <string.h>
+
+/* Adds to the text in an array of char, as much as fits. */
+#define APPEND(array, ...) ((void)snprintf((array) + strlen(array), sizeof(array) - strlen(array), __VA_ARGS__))
 
 /* Turns control characters, and bytes that are not UTF-8, into '?'. */
 void text_make_printable(char *text, size_t size);
