@@ -76,8 +76,7 @@ static bool play(scene *source, bool as_events, FILE *stream, failure *why) {
     bool going = player != NULL;
     for (frame shapes; going && !ferror(stream) && scene_next(source, &shapes); header = "") {
         playback_result stepped;
-        going = playback_step(player, &shapes, &stepped, why) ||
-                FAIL(why, "%s, frame %" PRIu32 ": %s", facts->name, shapes.number, why->text);
+        going = playback_step(player, &shapes, &stepped, why);
         if (!going) break;
         fputs(header, stream);
         if (as_events) {

@@ -2,7 +2,7 @@
 
 #include "common/arguments.h"
 #include "common/output.h"
-#include "common/paths.h"
+#include "common/text.h"
 #include "common/progress.h"
 #include "pages/page.h"
 #include "results/results.h"

@@ -1,5 +1,6 @@
 #include "common/text.h"
 
+#include <ctype.h>
 #include <stdint.h>
 
 static bool is_continuation(uint8_t byte) { return (byte & 0xc0) == 0x80; }
@@ -54,4 +55,22 @@ void text_write_code_span(FILE *stream, const char *text, bool in_table) {
     }
     fputs(padding, stream);
     write_backticks(stream, longest_run + 1);
+}
+
+const char *without_folders(const char *path) {
+    for (const char *slash; (slash = strpbrk(path, "/\\")) != NULL;)
+        path = slash + 1;
+    return path;
+}
+
+bool ends_with(const char *path, const char *ending) {
+    const size_t length = strlen(path), ending_length = strlen(ending);
+    for (size_t i = 0; i < ending_length; i++)
+        if (length < ending_length || tolower((unsigned char)path[length - ending_length + i]) != ending[i])
+            return false;
+    return true;
+}
+
+bool starts_with(const char *bytes, size_t size, const char *prefix) {
+    return size >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
 }

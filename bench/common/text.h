@@ -1,4 +1,4 @@
-/* Building text, and keeping names that came from a file as plain text wherever they are written. */
+/* Building and testing text, and keeping names that came from a file as plain text wherever they are written. */
 #ifndef BENCH_TEXT_H
 #define BENCH_TEXT_H
 
@@ -17,5 +17,11 @@ size_t text_width(const char *text);
 
 /* Writes printable text as a Markdown code span: the one form in which GitHub makes no link, mention or emoji. */
 void text_write_code_span(FILE *stream, const char *text, bool in_table);
+
+const char *without_folders(const char *path);
+
+/* The ending is in lower case, and the path in any. */
+bool ends_with(const char *path, const char *ending);
+bool starts_with(const char *bytes, size_t size, const char *prefix);
 
 #endif

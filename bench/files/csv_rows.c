@@ -87,9 +87,9 @@ bool row_reader_add(row_reader *rows, const csv_cells *cells, failure *why) {
     scene_file *content = rows->content;
     if (content->rows == 0) {
         content->has_ids = has_field(rows, FIELD_ID);
-        content->has_layers = has_field(rows, FIELD_LAYER);
-        content->has_groups = has_field(rows, FIELD_GROUP);
-        content->has_masks = has_field(rows, FIELD_MASK);
+        content->facts.has_layers = has_field(rows, FIELD_LAYER);
+        content->facts.has_groups = has_field(rows, FIELD_GROUP);
+        content->facts.has_masks = has_field(rows, FIELD_MASK);
     }
     if (!check_cell_count(rows, cells, why)) return false;
     scene_file_row row = {.line = rows->reader->line, .category = 1, .mask = UINT64_MAX};
@@ -122,7 +122,7 @@ static bool find_frames(row_reader *rows, failure *why) {
 static bool finish_groups(row_reader *rows, failure *why) {
     scene_file *content = rows->content;
     uint32_t unused;
-    if (!content->has_groups) return true;
+    if (!content->facts.has_groups) return true;
     if (!key_column_read(&rows->groups, "0", content->groups, content->rows, &unused, why))
         return FAIL(why, "%s: %s", rows->reader->path, why->text);
     free((void *)key_column_finish(&rows->groups, KEYS_AS_NAMES, content->groups, content->rows));
@@ -138,8 +138,8 @@ static bool check_ids(row_reader *rows, failure *why) {
     char digits[sizeof "4294967295"];
     snprintf(digits, sizeof digits, "%" PRIu32, id);
     failure_set(why, "line %" PRIu32 ", column %.40s: %.40s is already on line %" PRIu32 " of the same frame%s",
-                lines.b, field_heading(rows, FIELD_ID), content->id_names ? content->id_names[id] : digits, lines.a,
-                content->frames == 1 ? " (a recording needs a column named frame)" : "");
+                lines.b, field_heading(rows, FIELD_ID), content->facts.id_names ? content->facts.id_names[id] : digits, lines.a,
+                content->facts.frames == 1 ? " (a recording needs a column named frame)" : "");
     if (rows->header.fields[FIELD_ID].is_exact) return FAIL(why, "%s: %s", rows->reader->path, why->text);
     scene_file_note(content, "%s, so the column is not taken as the id", why->text);
     ignore_field(rows, FIELD_ID);
@@ -170,7 +170,7 @@ static void describe_columns(row_reader *rows) {
         APPEND(content->remarks.text, "%s%.24s as %s", lead, rows->names.text[cell], usual);
         lead = ", ";
     }
-    if (!content->has_ids && content->frames > 1) APPEND(content->remarks.text, "; ids are row numbers");
+    if (!content->has_ids && content->facts.frames > 1) APPEND(content->remarks.text, "; ids are row numbers");
     uint32_t ignored = 0;
     for (uint32_t cell = 0; cell < rows->names.count; cell++) {
         if (csv_header_uses(&rows->header, cell) || ++ignored > MAX_LISTED_COLUMNS) continue;
@@ -214,8 +214,8 @@ bool row_reader_finish(row_reader *rows, failure *why) {
     scene_file *content = rows->content;
     const shape_reader *shapes = &rows->shapes;
     if (!csv_check_decimal_marks(&shapes->marks, rows->reader->path, why)) return false;
-    content->id_names = key_column_finish(&rows->ids, KEYS_AS_NAMES, content->ids, content->rows);
-    if (content->id_names) {
+    content->facts.id_names = key_column_finish(&rows->ids, KEYS_AS_NAMES, content->ids, content->rows);
+    if (content->facts.id_names) {
         content->id_texts = rows->ids.texts;
         rows->ids.texts = (string_table){0};
     }

@@ -55,8 +55,8 @@ static bool read_matrix(scene_file *content, const char *text, failure *why) {
         unsigned long a, b;
         if (!read_layer(&text, &a) || *text++ != '-' || !read_layer(&text, &b))
             return FAIL(why, "'collide:' takes pairs of layers from 0 to 31, such as 0-1 1-1");
-        content->collide[a] |= UINT32_C(1) << b;
-        content->collide[b] |= UINT32_C(1) << a;
+        content->facts.collide[a] |= UINT32_C(1) << b;
+        content->facts.collide[b] |= UINT32_C(1) << a;
     }
     return true;
 }

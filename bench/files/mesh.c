@@ -1,5 +1,5 @@
 /* Reads a mesh through Assimp, as its triangles or as one box for each. */
-#include "common/paths.h"
+#include "common/text.h"
 #include "files/mesh_formats.h"
 #include "files/scene_file.h"
 

@@ -1,7 +1,6 @@
 #include "common/memory.h"
+#include "common/text.h"
 #include "files/mesh_formats.h"
-
-#include <string.h>
 
 static void append(obj_text *text, char byte) {
     text->bytes = memory_reserve(text->bytes, &text->capacity, text->size + 1, 1);
@@ -16,15 +15,11 @@ static size_t count_words(const obj_text *text, size_t first) {
     return words;
 }
 
-static bool starts_with(const obj_text *text, size_t first, const char *prefix) {
-    return text->size - first >= strlen(prefix) && !memcmp(text->bytes + first, prefix, strlen(prefix));
-}
-
 /* A vertex is x y z, and then a weight, or a colour with or without alpha. */
 static bool finish_line(obj_text *text, size_t first, size_t line, failure *why) {
     if (text->size > first && text->bytes[text->size - 1] == ' ') text->size--;
-    if (starts_with(text, first, "mtllib ")) text->size = first;
-    if (starts_with(text, first, "v ")) {
+    if (starts_with(text->bytes + first, text->size - first, "mtllib ")) text->size = first;
+    if (starts_with(text->bytes + first, text->size - first, "v ")) {
         const size_t numbers = count_words(text, first) - 1;
         if (numbers < 3 || numbers == 5 || numbers > 7)
             return FAIL(why, "line %zu: a vertex has %zu numbers; write it as v x y z", line, numbers);
@@ -42,10 +37,11 @@ static void append_to_line(obj_text *text, size_t first, char byte) {
     if (byte == ' ' && starts_word) return;
     if (byte == '.' && starts_word) append(text, '0');
     append(text, byte);
-    if (text->size == first + 3 && starts_with(text, first, "\xef\xbb\xbf")) text->size = first;
+    if (text->size == first + 3 && starts_with(text->bytes + first, text->size - first, "\xef\xbb\xbf")) text->size = first;
 }
 
 bool obj_read_plain(FILE *stream, obj_text *out, failure *why) {
+    out->bytes = memory_reserve(NULL, &out->capacity, 1, 1);
     size_t first = 0, line = 1;
     bool in_comment = false;
     for (int byte, before = 0; (byte = getc(stream)) != EOF; before = byte) {

@@ -1,8 +1,9 @@
 #include "files/recording.h"
 
 #include "common/memory.h"
-#include "common/paths.h"
+#include "common/text.h"
 #include "files/recording_reader.h"
+#include "files/scene_file.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -10,17 +11,10 @@
 struct recording {
     gzFile stream;
     char *path;
-    scene_summary summary;
     recording_reader *reader; /* NULL before the first frame */
     uint32_t next;
     world_edits edits;
-
-    /* The frame's objects, by kind of shape, and within a kind by id. */
-    memory_pool memory;
-    uint32_t count;
-    uint32_t *ids, *kinds, *layers, *groups;
-    uint64_t *categories, *masks;
-    float *columns[FRAME_COLUMNS];
+    scene_file objects; /* those of the frame, by kind of shape, and within a kind by id */
 };
 
 bool recording_is_named(const char *path) { return ends_with(path, ".carom") || ends_with(path, ".carom.gz"); }
@@ -40,10 +34,10 @@ static void note_shapes(const frame *part, scene_facts *facts) {
     if (facts->dimensions == 2 && has_depth(part)) facts->dimensions = 3;
 }
 
-static void note_settings(object_settings settings, scene_summary *summary) {
-    summary->has_layers |= settings.layer != NEW_OBJECT_SETTINGS.layer;
-    summary->has_groups |= settings.group != NEW_OBJECT_SETTINGS.group;
-    summary->facts.has_masks |=
+static void note_settings(object_settings settings, scene_facts *facts) {
+    facts->has_layers |= settings.layer != NEW_OBJECT_SETTINGS.layer;
+    facts->has_groups |= settings.group != NEW_OBJECT_SETTINGS.group;
+    facts->has_masks |=
         settings.category != NEW_OBJECT_SETTINGS.category || settings.mask != NEW_OBJECT_SETTINGS.mask;
 }
 
@@ -55,7 +49,7 @@ static shape_kind read_object(const carom_world *world, uint32_t id, float field
     return kind_of_shape(geometry.shape);
 }
 
-static void note_all_objects(const carom_world *world, scene_summary *summary) {
+static void note_all_objects(const carom_world *world, scene_facts *facts) {
     uint32_t count;
     uint32_t *const ids = list_objects(world, &count);
     for (uint32_t i = 0; i < count; i++) {
@@ -63,15 +57,14 @@ static void note_all_objects(const carom_world *world, scene_summary *summary) {
         frame one = {read_object(world, ids[i], fields), .count = 1};
         for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
             one.columns[column] = &fields[column];
-        note_shapes(&one, &summary->facts);
-        note_settings(settings_in_world(world, ids[i]), summary);
+        note_shapes(&one, facts);
+        note_settings(settings_in_world(world, ids[i]), facts);
     }
     free(ids);
 }
 
-static void add_to_summary(const world_edits *edits, const carom_world *world, scene_summary *summary) {
-    scene_facts *const facts = &summary->facts;
-    if (edits->snapshot) note_all_objects(world, summary);
+static void add_to_summary(const world_edits *edits, const carom_world *world, scene_facts *facts) {
+    if (edits->snapshot) note_all_objects(world, facts);
     for (uint32_t i = 0; i < edits->shift_count; i++) {
         if (edits->shifts[i].z == 0) continue;
         facts->dimensions = 3;
@@ -81,60 +74,40 @@ static void add_to_summary(const world_edits *edits, const carom_world *world, s
     for (uint32_t i = 0; i < edits->put_count; i++)
         note_shapes(&edits->puts[i], facts);
     for (uint32_t i = 0; i < edits->change_count; i++)
-        note_settings(edits->changes[i].to, summary);
+        note_settings(edits->changes[i].to, facts);
     if (edits->collide && facts->frames == 0) memcpy(facts->collide, edits->collide, sizeof facts->collide);
-    summary->matrix_varies |= edits->collide && memcmp(facts->collide, edits->collide, sizeof facts->collide) != 0;
+    facts->matrix_varies |= edits->collide && memcmp(facts->collide, edits->collide, sizeof facts->collide) != 0;
 
     uint32_t count;
     carom_world_list(world, NULL, 0, &count);
-    summary->count_varies |= facts->frames > 0 && count != facts->max_count;
+    facts->count_varies |= facts->frames > 0 && count != facts->max_count;
     if (count > facts->max_count) facts->max_count = count;
     facts->frames++;
 }
 
 static bool summarize(recording *source, uint32_t max_frames, failure *why) {
-    scene_summary *const summary = &source->summary;
-    summary->facts.dimensions = 2;
-    memset(summary->facts.collide, 0xFF, sizeof summary->facts.collide);
+    scene_facts *const facts = &source->objects.facts;
+    facts->dimensions = 2;
+    memset(facts->collide, 0xFF, sizeof facts->collide);
     recording_reader *const reader = recording_reader_create(source->stream, source->path, true, why);
     step_outcome outcome = reader ? STEP_READ : STEP_FAILED;
-    while (outcome == STEP_READ && summary->facts.frames < max_frames) {
+    while (outcome == STEP_READ && facts->frames < max_frames) {
         world_edits edits;
         outcome = recording_reader_step(reader, &edits, why);
-        if (outcome == STEP_READ) add_to_summary(&edits, recording_reader_world(reader), summary);
+        if (outcome == STEP_READ) add_to_summary(&edits, recording_reader_world(reader), facts);
     }
     recording_reader_destroy(reader);
-    if (summary->facts.frames > SCENE_MAX_FRAMES)
+    if (facts->frames > SCENE_MAX_FRAMES)
         return FAIL(why, "%s: it has more than %" PRIu32 " steps; --frames takes the first ones", source->path,
                     SCENE_MAX_FRAMES);
-    summary->is_cut_short = outcome == STEP_CUT_SHORT;
-    if (summary->facts.shape == SHAPE_SEGMENTS) summary->facts.dimensions = 2; /* no shift has lifted them */
+    facts->is_cut_short = outcome == STEP_CUT_SHORT;
+    if (facts->shape == SHAPE_SEGMENTS) facts->dimensions = 2; /* no shift has lifted them */
     if (outcome == STEP_FAILED) return false;
-    if (summary->facts.frames == 0) return FAIL(why, "%s: there is no whole step in it", source->path);
-    return summary->facts.max_count > 0 || FAIL(why, "%s: there are no shapes in it", source->path);
+    if (facts->frames == 0) return FAIL(why, "%s: there is no whole step in it", source->path);
+    return facts->max_count > 0 || FAIL(why, "%s: there are no shapes in it", source->path);
 }
 
-static void *array_if(recording *source, bool is_needed, size_t size) {
-    return is_needed ? pool_allocate(&source->memory, source->summary.facts.max_count, size) : NULL;
-}
-
-static void allocate_frame(recording *source) {
-    const scene_facts *const facts = &source->summary.facts;
-    source->ids = array_if(source, true, sizeof(uint32_t));
-    source->kinds = array_if(source, facts->shape == SHAPE_MIXED, sizeof(uint32_t));
-    source->layers = array_if(source, source->summary.has_layers, sizeof(uint32_t));
-    source->groups = array_if(source, source->summary.has_groups, sizeof(uint32_t));
-    source->categories = array_if(source, facts->has_masks, sizeof(uint64_t));
-    source->masks = array_if(source, facts->has_masks, sizeof(uint64_t));
-    for (uint32_t column = 0; column < FRAME_COLUMNS; column++) {
-        bool is_needed = false;
-        for (shape_kind kind = 0; kind < SHAPE_KIND_COUNT; kind++)
-            is_needed |= facts->kind_set & SHAPE_BIT(kind) && frame_has_column(kind, facts->dimensions, column);
-        source->columns[column] = array_if(source, is_needed, sizeof(float));
-    }
-}
-
-recording *recording_open(gzFile stream, const char *path, uint32_t max_frames, scene_summary *out, failure *why) {
+recording *recording_open(gzFile stream, const char *path, uint32_t max_frames, scene_facts *out, failure *why) {
     recording *const source = memory_allocate(1, sizeof *source);
     source->stream = stream;
     source->path = memory_copy_text(path);
@@ -142,8 +115,8 @@ recording *recording_open(gzFile stream, const char *path, uint32_t max_frames, 
         recording_close(source);
         return NULL;
     }
-    allocate_frame(source);
-    *out = source->summary;
+    *out = source->objects.facts;
+    scene_file_allocate(&source->objects, out->max_count);
     return source;
 }
 
@@ -151,7 +124,7 @@ void recording_close(recording *source) {
     if (!source) return;
     recording_reader_destroy(source->reader);
     gzclose(source->stream);
-    pool_release(&source->memory);
+    scene_file_release(&source->objects);
     free(source->path);
     free(source);
 }
@@ -163,35 +136,27 @@ void recording_rewind(recording *source) {
 }
 
 static void copy_object(recording *source, const carom_world *world, uint32_t id, uint32_t index) {
-    float fields[FRAME_COLUMNS];
-    const shape_kind kind = read_object(world, id, fields);
-    for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
-        if (source->columns[column]) source->columns[column][index] = fields[column];
-    source->ids[index] = id;
-    if (source->kinds) source->kinds[index] = kind;
-    if (!source->layers && !source->groups && !source->masks) return;
     const object_settings settings = settings_in_world(world, id);
-    if (source->layers) source->layers[index] = settings.layer;
-    if (source->groups) source->groups[index] = settings.group;
-    if (source->masks) source->categories[index] = settings.category;
-    if (source->masks) source->masks[index] = settings.mask;
+    scene_file_row row = {.id = id, .layer = settings.layer, .group = settings.group, .category = settings.category, .mask = settings.mask};
+    row.shape = read_object(world, id, row.values);
+    scene_file_set(&source->objects, index, &row);
 }
 
 /* Fails if the frame's arrays have no room for the objects. */
 static bool copy_all_objects(recording *source, const carom_world *world) {
     uint32_t count;
     carom_world_list(world, NULL, 0, &count);
-    if (count > source->summary.facts.max_count) return false;
+    if (count > source->objects.capacity) return false;
     uint32_t *const ids = list_objects(world, &count);
     carom_pair *const order = memory_allocate(count, sizeof *order);
     for (uint32_t i = 0; i < count; i++) {
         float fields[FRAME_COLUMNS];
-        order[i] = (carom_pair){source->kinds ? read_object(world, ids[i], fields) : 0, ids[i]};
+        order[i] = (carom_pair){source->objects.kinds ? read_object(world, ids[i], fields) : 0, ids[i]};
     }
-    if (source->kinds) carom_pairs_sort(order, count);
+    if (source->objects.kinds) carom_pairs_sort(order, count);
     for (uint32_t i = 0; i < count; i++)
         copy_object(source, world, order[i].b, i);
-    source->count = count;
+    source->objects.rows = count;
     free(order);
     free(ids);
     return true;
@@ -199,17 +164,17 @@ static bool copy_all_objects(recording *source, const carom_world *world) {
 
 /* The index in the frame of the object with that kind and id, or the frame's count if there is none. */
 static uint32_t find_object(const recording *source, shape_kind kind, uint32_t id) {
-    uint32_t low = 0, high = source->count;
+    uint32_t low = 0, high = source->objects.rows;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
-        const shape_kind found = source->kinds ? (shape_kind)source->kinds[middle] : kind;
-        if (found == kind && source->ids[middle] == id) return middle;
-        if (found != kind ? found < kind : source->ids[middle] < id)
+        const shape_kind found = source->objects.kinds ? (shape_kind)source->objects.kinds[middle] : kind;
+        if (found == kind && source->objects.ids[middle] == id) return middle;
+        if (found != kind ? found < kind : source->objects.ids[middle] < id)
             low = middle + 1;
         else
             high = middle;
     }
-    return source->count;
+    return source->objects.rows;
 }
 
 /* Most steps only move objects. Copying just those lets a resting object cost no time. Fails for any other step. */
@@ -219,7 +184,7 @@ static bool copy_moved_objects(recording *source, const carom_world *world) {
     for (const frame *part = edits->puts; part < edits->puts + edits->put_count; part++) {
         for (uint32_t i = 0; i < part->count; i++) {
             const uint32_t index = find_object(source, part->shape, part->ids[i]);
-            if (index == source->count) return false;
+            if (index == source->objects.rows) return false;
             copy_object(source, world, part->ids[i], index);
         }
     }
@@ -227,24 +192,13 @@ static bool copy_moved_objects(recording *source, const carom_world *world) {
 }
 
 bool recording_next(recording *source, frame *out, failure *why) {
-    const scene_facts *const facts = &source->summary.facts;
     if (!source->reader) source->reader = recording_reader_create(source->stream, source->path, false, why);
     const bool has_step = source->reader && recording_reader_step(source->reader, &source->edits, why) == STEP_READ;
     const carom_world *const world = has_step ? recording_reader_world(source->reader) : NULL;
     if (!has_step || !(copy_moved_objects(source, world) || copy_all_objects(source, world)))
         return FAIL(why, "%s has changed while it was being read", source->path);
-    *out = (frame){.shape = facts->shape,
-                   .dimensions = facts->dimensions,
-                   .number = source->next++,
-                   .count = source->count,
-                   .changed = source->count,
-                   .ids = source->ids,
-                   .layers = source->layers,
-                   .groups = source->groups,
-                   .categories = source->categories,
-                   .masks = source->masks,
-                   .kinds = source->kinds,
-                   .edits = &source->edits};
-    memcpy((void *)out->columns, (const void *)source->columns, sizeof out->columns);
+    *out = scene_file_rows(&source->objects, 0, source->objects.rows);
+    out->number = source->next++;
+    out->edits = &source->edits;
     return true;
 }

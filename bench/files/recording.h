@@ -13,7 +13,7 @@ bool recording_is_named(const char *path);
 
 /* Checks the first max_frames steps, of which there may be SCENE_MAX_FRAMES, and sums them up. It takes over the
  * stream, whether it succeeds or not. */
-recording *recording_open(gzFile stream, const char *path, uint32_t max_frames, scene_summary *out, failure *why);
+recording *recording_open(gzFile stream, const char *path, uint32_t max_frames, scene_facts *out, failure *why);
 void recording_close(recording *source); /* NULL is allowed */
 
 /* Gives all objects of the next step, with the edits that led there. It fails only if the file has changed since it was

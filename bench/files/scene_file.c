@@ -42,45 +42,54 @@ static void *reordered(void *items, size_t size, const void *context) {
     return sorted;
 }
 
-static void allocate_arrays(scene_file *content) {
-    const uint32_t capacity = content->capacity = 1024;
+static void allocate_missing_columns(scene_file *content) {
+    for (shape_kind shape = 0; shape < SHAPE_KIND_COUNT; shape++)
+        for (uint32_t column = 0; column < FRAME_COLUMNS && content->facts.kind_set & SHAPE_BIT(shape); column++)
+            if (!content->columns[column] && frame_has_column(shape, content->facts.dimensions, column))
+                content->columns[column] = memory_allocate(content->capacity, sizeof(float));
+}
+
+void scene_file_allocate(scene_file *content, uint32_t capacity) {
+    content->capacity = capacity;
     content->ids = memory_allocate(capacity, sizeof(uint32_t));
     content->numbers = memory_allocate(capacity, sizeof(uint32_t));
     content->lines = memory_allocate(capacity, sizeof(uint32_t));
-    if (content->has_layers) content->layers = memory_allocate(capacity, sizeof(uint32_t));
-    if (content->has_groups) content->groups = memory_allocate(capacity, sizeof(uint32_t));
-    if (content->has_masks) content->categories = memory_allocate(capacity, sizeof(uint64_t));
-    if (content->has_masks) content->masks = memory_allocate(capacity, sizeof(uint64_t));
+    if (content->facts.shape == SHAPE_MIXED) content->kinds = memory_allocate(capacity, sizeof(uint32_t));
+    if (content->facts.has_layers) content->layers = memory_allocate(capacity, sizeof(uint32_t));
+    if (content->facts.has_groups) content->groups = memory_allocate(capacity, sizeof(uint32_t));
+    if (content->facts.has_masks) content->categories = memory_allocate(capacity, sizeof(uint64_t));
+    if (content->facts.has_masks) content->masks = memory_allocate(capacity, sizeof(uint64_t));
+    allocate_missing_columns(content);
 }
 
 /* Makes room for a row of a new kind, or for the first 3D row. Earlier rows get 0 in each new column. */
 static void widen(scene_file *content, const scene_file_row *row) {
-    if (content->rows == 0) content->shape = row->shape;
-    if (content->shape != row->shape && content->shape != SHAPE_MIXED) {
+    if (content->rows == 0) content->facts.shape = row->shape;
+    if (content->facts.shape != row->shape && content->facts.shape != SHAPE_MIXED) {
         content->kinds = memory_allocate(content->capacity, sizeof(uint32_t));
         for (uint32_t i = 0; i < content->rows; i++)
-            content->kinds[i] = content->shape;
-        content->shape = SHAPE_MIXED;
+            content->kinds[i] = content->facts.shape;
+        content->facts.shape = SHAPE_MIXED;
     }
-    content->kind_set |= SHAPE_BIT(row->shape);
-    if (row->dimensions > content->dimensions) content->dimensions = row->dimensions;
-    for (shape_kind shape = 0; shape < SHAPE_KIND_COUNT; shape++)
-        for (uint32_t column = 0; column < FRAME_COLUMNS && content->kind_set & SHAPE_BIT(shape); column++)
-            if (!content->columns[column] && frame_has_column(shape, content->dimensions, column))
-                content->columns[column] = memory_allocate(content->capacity, sizeof(float));
+    content->facts.kind_set |= SHAPE_BIT(row->shape);
+    if (row->dimensions > content->facts.dimensions) content->facts.dimensions = row->dimensions;
+    allocate_missing_columns(content);
 }
 
 bool scene_file_add(scene_file *content, const scene_file_row *row, const char *path, failure *why) {
     if (content->rows == SCENE_FILE_MAX_ROWS)
         return FAIL(why, "%s: more than %" PRIu32 " shapes, which is the limit", path, SCENE_FILE_MAX_ROWS);
-    if (content->capacity == 0) allocate_arrays(content);
+    if (content->capacity == 0) scene_file_allocate(content, 1024);
     if (content->rows == content->capacity) {
         content->capacity *= 2;
         change_arrays(content, resized, &content->capacity);
     }
-    if (!(content->kind_set & SHAPE_BIT(row->shape)) || row->dimensions > content->dimensions) widen(content, row);
+    if (!(content->facts.kind_set & SHAPE_BIT(row->shape)) || row->dimensions > content->facts.dimensions) widen(content, row);
+    scene_file_set(content, content->rows++, row);
+    return true;
+}
 
-    const uint32_t at = content->rows++;
+void scene_file_set(scene_file *content, uint32_t at, const scene_file_row *row) {
     for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
         if (content->columns[column]) content->columns[column][at] = row->values[column];
     content->ids[at] = row->id;
@@ -91,7 +100,6 @@ bool scene_file_add(scene_file *content, const scene_file_row *row, const char *
     if (content->kinds) content->kinds[at] = row->shape;
     if (content->categories) content->categories[at] = row->category;
     if (content->masks) content->masks[at] = row->mask;
-    return true;
 }
 
 /* Returns (key, index) pairs, sorted by key. Equal keys keep their order. */
@@ -118,13 +126,13 @@ static void sort_rows(scene_file *content, const uint32_t *keys) {
 static void find_frames(scene_file *content) {
     content->starts = memory_allocate((size_t)content->rows + 1, sizeof(uint32_t));
     for (uint32_t i = 0; i < content->rows; i++)
-        if (i == 0 || content->numbers[i] != content->numbers[i - 1]) content->starts[content->frames++] = i;
-    content->starts[content->frames] = content->rows;
+        if (i == 0 || content->numbers[i] != content->numbers[i - 1]) content->starts[content->facts.frames++] = i;
+    content->starts[content->facts.frames] = content->rows;
 }
 
 /* Gives each row its rank in its frame as its id. The rows of a mixed frame are by kind, so their lines decide. */
 static void number_rows(scene_file *content) {
-    for (uint32_t index = 0; index < content->frames; index++) {
+    for (uint32_t index = 0; index < content->facts.frames; index++) {
         const uint32_t first = content->starts[index], count = content->starts[index + 1] - first;
         carom_pair *order = content->kinds ? order_by(content->lines + first, count) : NULL;
         for (uint32_t i = 0; i < count; i++)
@@ -138,13 +146,14 @@ bool scene_file_finish(scene_file *content, const char *path, failure *why) {
     if (content->kinds) sort_rows(content, content->kinds);
     sort_rows(content, content->numbers);
     find_frames(content);
+    if (!content->has_matrix) memset(content->facts.collide, 0xff, sizeof content->facts.collide);
     if (!content->has_ids) number_rows(content);
     return true;
 }
 
 void scene_file_drop_ids(scene_file *content) {
-    free((void *)content->id_names);
-    content->id_names = NULL;
+    free((void *)content->facts.id_names);
+    content->facts.id_names = NULL;
     content->has_ids = false;
     number_rows(content);
 }
@@ -160,7 +169,7 @@ bool find_repeated_key(const uint32_t *keys, uint32_t count, carom_pair *indices
 }
 
 bool scene_file_find_repeated_id(const scene_file *content, uint32_t *id, carom_pair *lines) {
-    for (uint32_t index = 0; index < content->frames; index++) {
+    for (uint32_t index = 0; index < content->facts.frames; index++) {
         const uint32_t first = content->starts[index];
         carom_pair rows;
         if (!find_repeated_key(content->ids + first, content->starts[index + 1] - first, &rows)) continue;
@@ -175,31 +184,26 @@ bool scene_file_find_repeated_id(const scene_file *content, uint32_t *id, carom_
 void scene_file_release(scene_file *content) {
     change_arrays(content, freed, NULL);
     free(content->starts);
-    free((void *)content->id_names);
+    free((void *)content->facts.id_names);
     string_table_release(&content->id_texts);
     *content = (scene_file){0};
 }
 
 scene_facts scene_file_facts(const scene_file *content, uint32_t frames) {
-    scene_facts facts = {.shape = content->shape,
-                         .kind_set = content->kind_set,
-                         .has_masks = content->has_masks,
-                         .id_names = content->id_names,
-                         .dimensions = content->dimensions,
-                         .frames = frames};
+    scene_facts facts = content->facts;
+    facts.frames = frames;
     for (uint32_t index = 0; index < frames; index++) {
         const uint32_t count = content->starts[index + 1] - content->starts[index];
+        facts.count_varies |= index > 0 && count != facts.max_count;
         if (count > facts.max_count) facts.max_count = count;
     }
-    for (uint32_t layer = 0; layer < CAROM_LAYER_COUNT; layer++)
-        facts.collide[layer] = content->has_matrix ? content->collide[layer] : CAROM_ALL_LAYERS;
     return facts;
 }
 
-frame scene_file_frame(const scene_file *content, uint32_t index) {
-    frame all = {content->shape,
-                 content->dimensions,
-                 content->numbers[content->starts[index]],
+frame scene_file_rows(const scene_file *content, uint32_t first, uint32_t end) {
+    frame all = {content->facts.shape,
+                 content->facts.dimensions,
+                 content->numbers[first],
                  .ids = content->ids,
                  .layers = content->layers,
                  .groups = content->groups,
@@ -207,7 +211,11 @@ frame scene_file_frame(const scene_file *content, uint32_t index) {
                  .masks = content->masks,
                  .kinds = content->kinds};
     memcpy((void *)all.columns, (const void *)content->columns, sizeof all.columns);
-    return frame_part(&all, content->starts[index], content->starts[index + 1]);
+    return frame_part(&all, first, end);
+}
+
+frame scene_file_frame(const scene_file *content, uint32_t index) {
+    return scene_file_rows(content, content->starts[index], content->starts[index + 1]);
 }
 
 void scene_file_note(scene_file *content, const char *format, ...) {

@@ -24,23 +24,17 @@ typedef struct scene_file_row {
 } scene_file_row;
 
 typedef struct scene_file {
-    shape_kind shape;
-    uint32_t kind_set; /* the SHAPE_BIT of each kind of shape in it */
-    uint32_t dimensions;
-    bool has_ids, has_layers, has_groups, has_masks;
-    bool has_matrix;
-    uint32_t collide[CAROM_LAYER_COUNT];
+    scene_facts facts; /* without a name, and without the counts that scene_file_facts adds */
+    bool has_ids, has_matrix;
 
     /* An array is NULL if no row needs it. */
     uint32_t rows, capacity;
     float *columns[FRAME_COLUMNS];
     uint32_t *ids, *layers, *groups, *kinds, *numbers, *lines;
     uint64_t *categories, *masks;
-    uint32_t frames, *starts; /* frame f is the rows from starts[f] up to starts[f + 1] */
+    uint32_t *starts; /* frame f is the rows from starts[f] up to starts[f + 1] */
 
-    /* If the file's ids are not all 32-bit numbers, the text of each id; else NULL. The strings are in id_texts. */
-    const char **id_names;
-    string_table id_texts;
+    string_table id_texts; /* the strings of facts.id_names */
 
     /* For the user: how the file was understood, as clauses that each begin with "; ", and what may be wrong with it.
      */
@@ -66,6 +60,11 @@ frame scene_file_frame(const scene_file *content, uint32_t index);
 /* For the readers: set the has_ flags, add each row, then finish. Without ids, a row's id is its index in its frame. */
 bool scene_file_add(scene_file *content, const scene_file_row *row, const char *path, failure *why);
 bool scene_file_finish(scene_file *content, const char *path, failure *why);
+
+/* For a reader that knows the facts beforehand, and holds one frame at a time: allocate, and then set any row. */
+void scene_file_allocate(scene_file *content, uint32_t capacity);
+void scene_file_set(scene_file *content, uint32_t at, const scene_file_row *row);
+frame scene_file_rows(const scene_file *content, uint32_t first, uint32_t end);
 
 /* After finishing: finds an id that is twice in one frame, and the two lines that have it. */
 bool scene_file_find_repeated_id(const scene_file *content, uint32_t *id, carom_pair *lines);

@@ -39,7 +39,7 @@ c_array("${head}" head)
 c_array("${tail}" tail)
 
 file(WRITE "${OUTPUT}" "/* Generated from bench/pages/${NAME}. */
-#include \"pages/embedded.h\"
+#include \"pages/page.h\"
 
 static const unsigned char head[] = ${head};
 static const unsigned char tail[] = ${tail};

@@ -1,6 +1,7 @@
 #include "pages/page.h"
 
 #include "common/output.h"
+#include "results/json_file.h"
 
 #include <string.h>
 

@@ -2,10 +2,16 @@
 #ifndef BENCH_PAGE_H
 #define BENCH_PAGE_H
 
-#include "pages/embedded.h"
-#include "results/json_file.h"
+struct json_object;
+
+/* The text that comes before a page's data, and after it. embed.cmake makes it from the folder of the page. */
+typedef struct page {
+    const unsigned char *head, *tail;
+} page;
+
+extern const page report_page, replay_page;
 
 /* Returns an exit_code, having reported any failure. An existing file is replaced only by a complete page. */
-int page_write(const page *around, json_object *data, const char *path);
+int page_write(const page *around, struct json_object *data, const char *path);
 
 #endif

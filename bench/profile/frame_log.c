@@ -1,12 +1,10 @@
 #include "profile/profile.h"
 
 #include "common/memory.h"
-#include "common/platform.h"
 #include "scenes/handles.h"
 #include "scenes/playback.h"
 #include "scenes/world_edits.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -144,8 +142,7 @@ static bool play(scene *source, task_log *tasks, tracked_objects *last, frame_lo
     frame shapes;
     for (log->count = 0; going && scene_next(source, &shapes); log->count++) {
         playback_result stepped;
-        going = playback_step(player, &shapes, &stepped, why) ||
-                FAIL(why, "%s, frame %" PRIu32 ": %s", scene_describe(source)->name, shapes.number, why->text);
+        going = playback_step(player, &shapes, &stepped, why);
         if (going && last) count_work(last, &shapes, &stepped, &log->frames[log->count]);
         if (going) note_times(&stepped, &log->frames[log->count]);
     }

@@ -7,10 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-static bool starts_with(const char *text, size_t size, const char *prefix) {
-    return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static size_t count_byte(const char *text, size_t size, char byte) {
     size_t count = 0;
     for (size_t at = 0; at < size; at++)

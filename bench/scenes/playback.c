@@ -5,7 +5,10 @@
 #include "scenes/handles.h"
 #include "scenes/world_edits.h"
 
+#include <inttypes.h>
+
 struct playback {
+    const char *name; /* of the scene */
     carom_world *world;
     memory_pool memory;
 
@@ -34,6 +37,7 @@ static bool start(playback *player, const scene_facts *facts, const carom_option
 
 playback *playback_create(const scene_facts *facts, const carom_options *options, failure *why) {
     playback *const player = memory_allocate(1, sizeof *player);
+    player->name = facts->name;
     player->objects = handle_map_make(&player->memory, facts->max_count);
     player->ids = pool_allocate(&player->memory, handle_limit_for(facts->max_count), sizeof *player->ids);
     player->settings = pool_allocate(&player->memory, handle_limit_for(facts->max_count), sizeof *player->settings);
@@ -99,9 +103,10 @@ bool playback_step(playback *player, const frame *shapes, playback_result *out, 
                              .settings_changes = edits.change_count,
                              .statistics.size = sizeof out->statistics};
     out->started = stopwatch_now();
-    if (!library_succeeded(world_edits_apply(&edits, player->world), "editing the world", why)) return false;
+    carom_status status = world_edits_apply(&edits, player->world);
     out->put_nanoseconds = stopwatch_now() - out->started;
-    if (!library_succeeded(carom_world_step(player->world, &out->events), "carom_world_step", why)) return false;
+    if (status == CAROM_OK) status = carom_world_step(player->world, &out->events);
     out->nanoseconds = stopwatch_now() - out->started;
-    return library_succeeded(carom_world_get_statistics(player->world, &out->statistics), "reading statistics", why);
+    if (status == CAROM_OK) status = carom_world_get_statistics(player->world, &out->statistics);
+    return library_succeeded(status, "playing it", why) || FAIL(why, "%s, frame %" PRIu32 ": %s", player->name, shapes->number, why->text);
 }

@@ -1,7 +1,7 @@
 #include "scenes/scene.h"
 
 #include "common/memory.h"
-#include "common/paths.h"
+#include "common/text.h"
 #include "common/platform.h"
 #include "files/csv.h"
 #include "files/recording.h"
@@ -98,8 +98,7 @@ static bool read_mesh(scene_file *out, const scene_request *request, failure *wh
     return scene_file_read_mesh(out, request->name, shape, why);
 }
 
-static void say_what_was_read(const char *path, const scene_summary *summary, const char *remarks) {
-    const scene_facts *const facts = &summary->facts;
+static void say_what_was_read(const char *path, const scene_facts *facts, const char *remarks) {
     failure shapes = {""};
     for (shape_kind shape = 0; shape < SHAPE_KIND_COUNT; shape++) {
         if (!(facts->kind_set & SHAPE_BIT(shape))) continue;
@@ -107,23 +106,21 @@ static void say_what_was_read(const char *path, const scene_summary *summary, co
         failure_set(&shapes, "%s%s%s", shapes.text, joint, shape_name(shape));
     }
     complain("read %s: %" PRIu32 "D %s, %" PRIu32 " frame%s, %s%" PRIu32 " object%s%s%s%s%s", path, facts->dimensions,
-             shapes.text, facts->frames, facts->frames == 1 ? "" : "s", summary->count_varies ? "up to " : "",
-             facts->max_count, facts->max_count == 1 ? "" : "s", summary->has_layers ? ", with layers" : "",
-             summary->has_groups ? ", with groups" : "", facts->has_masks ? ", with masks" : "", remarks);
+             shapes.text, facts->frames, facts->frames == 1 ? "" : "s", facts->count_varies ? "up to " : "",
+             facts->max_count, facts->max_count == 1 ? "" : "s", facts->has_layers ? ", with layers" : "",
+             facts->has_groups ? ", with groups" : "", facts->has_masks ? ", with masks" : "", remarks);
 }
 
 static void describe_file(const scene_file *file, const char *path) {
-    const scene_facts facts = scene_file_facts(file, file->frames);
-    const scene_summary summary = {facts, file->has_layers, file->has_groups,
-                                   .count_varies = (uint64_t)facts.max_count * file->frames != file->rows};
-    say_what_was_read(path, &summary, file->remarks.text);
+    const scene_facts facts = scene_file_facts(file, file->facts.frames);
+    say_what_was_read(path, &facts, file->remarks.text);
     for (uint32_t note = 0; note < file->note_count; note++)
         complain("note: %s: %s", path, file->notes[note].text);
 }
 
 /* Invalid shapes are allowed, since engines park objects so. But they may also mean that a column is mistaken. */
 static void note_invalid_shape(scene_file *file) {
-    for (uint32_t index = 0; index < file->frames; index++) {
+    for (uint32_t index = 0; index < file->facts.frames; index++) {
         const frame shapes = scene_file_frame(file, index);
         const carom_invalid first = frame_first_invalid(&shapes);
         if (first.flaw == CAROM_FLAW_NONE) continue;
@@ -138,17 +135,15 @@ static bool open_recording(scene *source, const scene_request *request, failure 
     const char *path = request->name;
     gzFile stream = gzopen(path, "rb");
     if (!stream) return FAIL(why, "cannot read %s: %s", path, strerror(errno));
-    scene_summary summary;
+    scene_facts *const facts = &source->facts;
     source->recorded =
-        recording_open(stream, path, request->frames ? request->frames : SCENE_MAX_FRAMES + 1, &summary, why);
+        recording_open(stream, path, request->frames ? request->frames : SCENE_MAX_FRAMES + 1, facts, why);
     if (!source->recorded) return false;
-    source->facts = summary.facts;
-    source->facts.name = source->name;
-    say_what_was_read(path, &summary, "");
-    if (summary.is_cut_short)
-        complain("note: %s: it is cut short, and plays its %" PRIu32 " whole step%s", path, summary.facts.frames,
-                 summary.facts.frames == 1 ? "" : "s");
-    if (summary.matrix_varies)
+    say_what_was_read(path, facts, "");
+    if (facts->is_cut_short)
+        complain("note: %s: it is cut short, and plays its %" PRIu32 " whole step%s", path, facts->frames,
+                 facts->frames == 1 ? "" : "s");
+    if (facts->matrix_varies)
         complain("note: %s: its matrix of layers changes, and 'generate' writes only the first", path);
     return true;
 }
@@ -161,9 +156,8 @@ static bool open_file(scene *source, const scene_request *request, failure *why)
     scene_file *file = &source->file;
     if (!(scene_file_is_mesh(path) ? read_mesh(file, request, why) : read_csv(file, path, kind == PATH_FILE, why)))
         return false;
-    const uint32_t frames = request->frames && request->frames < file->frames ? request->frames : file->frames;
+    const uint32_t frames = request->frames && request->frames < file->facts.frames ? request->frames : file->facts.frames;
     source->facts = scene_file_facts(file, frames);
-    source->facts.name = source->name;
     note_invalid_shape(file);
     describe_file(file, name_in_messages(path));
     return true;
@@ -171,11 +165,12 @@ static bool open_file(scene *source, const scene_request *request, failure *why)
 
 scene *scene_open(const scene_request *request, failure *why) {
     scene *source = memory_allocate(1, sizeof *source);
-    source->facts.name = source->name =
-        memory_copy_text(is_stdin(request->name) ? "stdin" : without_folders(request->name));
+    source->name = memory_copy_text(is_stdin(request->name) ? "stdin" : without_folders(request->name));
     memset(source->facts.collide, 0xff, sizeof source->facts.collide);
     const recipe *const chosen = recipe_find(request->family, request->name, &source->facts.dimensions);
-    if (chosen ? open_generated(source, chosen, request, why) : open_file(source, request, why)) return source;
+    const bool opened = chosen ? open_generated(source, chosen, request, why) : open_file(source, request, why);
+    source->facts.name = source->name;
+    if (opened) return source;
     scene_close(source);
     return NULL;
 }

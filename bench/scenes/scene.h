@@ -51,22 +51,17 @@ typedef struct scene_facts {
     const char *name; /* the generated scene's, or the file's without its folders */
     shape_kind shape;
     uint32_t kind_set; /* the SHAPE_BIT of each kind of shape in the scene */
-    bool has_masks;
+    bool has_layers, has_groups, has_masks;
     const char *const *id_names; /* if the file's ids are not 32-bit numbers, the text of each id; else NULL */
     uint32_t dimensions;
     uint32_t frames;
     uint32_t max_count;                  /* of shapes in one frame */
     uint32_t collide[CAROM_LAYER_COUNT]; /* bit b of collide[a]: layers a and b collide; in a recording, as of the last
                                             frame that was read */
-} scene_facts;
 
-/* What a reader found in a file, for the line that tells the user. */
-typedef struct scene_summary {
-    scene_facts facts; /* without a name */
-    bool has_layers, has_groups;
-    bool count_varies, matrix_varies;
-    bool is_cut_short;
-} scene_summary;
+    /* Of a file, for the lines that tell the user what was read. */
+    bool count_varies, matrix_varies, is_cut_short;
+} scene_facts;
 
 typedef struct scene scene;
 

@@ -6,8 +6,8 @@
 #include "files/scene_file.h"
 
 static inline void write_csv(FILE *stream, const scene_file *content) {
-    const scene_facts facts = scene_file_facts(content, content->frames);
-    for (uint32_t index = 0; index < content->frames; index++) {
+    const scene_facts facts = scene_file_facts(content, content->facts.frames);
+    for (uint32_t index = 0; index < content->facts.frames; index++) {
         const frame shapes = scene_file_frame(content, index);
         if (index == 0) csv_write_header(stream, &facts, &shapes);
         csv_write_frame(stream, &facts, &shapes);

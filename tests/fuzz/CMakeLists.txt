@@ -14,7 +14,7 @@ if(NOT TARGET carom)
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
     set(readers
-        common/arguments.c common/failure.c common/memory.c common/paths.c common/platform.c common/stopwatch.c common/text.c
+        common/arguments.c common/failure.c common/memory.c common/platform.c common/stopwatch.c common/text.c
         files/recording.c files/recording_reader.c files/scene_file.c files/string_table.c
         scenes/frame.c scenes/handles.c scenes/playback.c scenes/world_edits.c
         results/comparison.c results/comparison_json.c results/comparison_text.c

@@ -22,7 +22,7 @@ static bool read_text(const void *text, size_t size, scene_file *out) {
 
 static void require_well_formed(const scene_file *content) {
     uint32_t rows = 0;
-    for (uint32_t index = 0; index < content->frames; index++) {
+    for (uint32_t index = 0; index < content->facts.frames; index++) {
         const frame shapes = scene_file_frame(content, index);
         REQUIRE(shapes.count > 0);
         REQUIRE(index == 0 || scene_file_frame(content, index - 1).number < shapes.number);
@@ -51,9 +51,9 @@ static void require_equal_parts(const frame *a, const frame *b) {
 }
 
 static void require_equal(const scene_file *a, const scene_file *b) {
-    REQUIRE(a->kind_set == b->kind_set && a->dimensions == b->dimensions && a->frames == b->frames);
-    REQUIRE(a->rows == b->rows && !a->id_names == !b->id_names);
-    for (uint32_t index = 0; index < a->frames; index++) {
+    REQUIRE(a->facts.kind_set == b->facts.kind_set && a->facts.dimensions == b->facts.dimensions && a->facts.frames == b->facts.frames);
+    REQUIRE(a->rows == b->rows && !a->facts.id_names == !b->facts.id_names);
+    for (uint32_t index = 0; index < a->facts.frames; index++) {
         const frame first = scene_file_frame(a, index), second = scene_file_frame(b, index);
         frame first_parts[SHAPE_KIND_COUNT], second_parts[SHAPE_KIND_COUNT];
         const uint32_t count = frame_split(&first, first_parts);
@@ -61,8 +61,8 @@ static void require_equal(const scene_file *a, const scene_file *b) {
         for (uint32_t part = 0; part < count; part++)
             require_equal_parts(&first_parts[part], &second_parts[part]);
     }
-    for (uint32_t row = 0; row < a->rows && a->id_names; row++)
-        REQUIRE(!strcmp(a->id_names[a->ids[row]], b->id_names[b->ids[row]]));
+    for (uint32_t row = 0; row < a->rows && a->facts.id_names; row++)
+        REQUIRE(!strcmp(a->facts.id_names[a->ids[row]], b->facts.id_names[b->ids[row]]));
 }
 
 static void require_round_trip(const scene_file *content) {

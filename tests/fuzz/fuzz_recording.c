@@ -13,19 +13,19 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     failure why = {""};
-    scene_summary summary;
-    recording *const source = recording_open(gz_stream_of(data, size), NAME, SCENE_MAX_FRAMES, &summary, &why);
+    scene_facts facts;
+    recording *const source = recording_open(gz_stream_of(data, size), NAME, SCENE_MAX_FRAMES, &facts, &why);
     REQUIRE(source || strncmp(why.text, NAME ": ", strlen(NAME ": ")) == 0);
     if (!source) return 0;
     carom_world *world;
     REQUIRE(carom_world_create(NULL, &world) == CAROM_OK);
-    for (uint32_t step = 0; step < summary.facts.frames; step++) {
+    for (uint32_t step = 0; step < facts.frames; step++) {
         frame shapes;
         carom_events events;
         REQUIRE(recording_next(source, &shapes, &why));
         REQUIRE(world_edits_apply(shapes.edits, world) == CAROM_OK && carom_world_step(world, &events) == CAROM_OK);
-        if (shapes.edits->collide) memcpy(summary.facts.collide, shapes.edits->collide, sizeof summary.facts.collide);
-        REQUIRE(count_pairs_afresh(&summary.facts, shapes) == events.enter.count + events.stay.count);
+        if (shapes.edits->collide) memcpy(facts.collide, shapes.edits->collide, sizeof facts.collide);
+        REQUIRE(count_pairs_afresh(&facts, shapes) == events.enter.count + events.stay.count);
     }
     carom_world_destroy(world);
     recording_close(source);

@@ -7,7 +7,7 @@ function machinesSection(runs) {
         const series = numberedSeries(`${run.cpu}, commit ${run.commit}`, index);
         return worksOf(run).flatMap((work) => (work.lead ? [{ run, series, work, lead: work.lead }] : []));
     });
-    const ofWork = groupBy(entries, ({ work }) => workName(work));
+    const ofWork = Map.groupBy(entries, ({ work }) => workName(work));
     const shared = [...ofWork.values()].filter((same) => same.length > 1).map((same) => same[0].work);
     if (shared.length === 0) return null;
 

@@ -6,7 +6,7 @@ const refill = (id, children) => byId(id, HTMLElement).replaceChildren(...childr
 
 function startReport() {
     const runs = unpackRuns(pageData());
-    const machines = [...groupBy(runs, (run) => run.cpu).values()].map(oldestFirst);
+    const machines = [...Map.groupBy(runs, (run) => run.cpu).values()].map(oldestFirst);
     const conflicts = digestConflicts(runs);
     const container = byId("sections", HTMLElement);
     /** @type {Section[]} */

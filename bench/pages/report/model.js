@@ -103,23 +103,6 @@ function targetOrder(a, b) {
  */
 const distinct = (items) => [...new Set(items)];
 
-/**
- * @template T
- * @param {T[]} items
- * @param {(item: T) => string} keyOf
- */
-function groupBy(items, keyOf) {
-    /** @type {Map<string, T[]>} */
-    const groups = new Map();
-    for (const item of items) {
-        const key = keyOf(item);
-        const group = groups.get(key) ?? [];
-        group.push(item);
-        groups.set(key, group);
-    }
-    return groups;
-}
-
 /** @param {Row | Work} work */
 const workName = (work) => `${work.function}/${work.scene}/${work.count}`;
 
@@ -169,7 +152,7 @@ function leadOrder(a, b) {
  * @returns {Work[]}
  */
 function worksOf(run) {
-    return [...groupBy(run.rows.filter(isTimed), workName).values()].map((rows) => ({
+    return [...Map.groupBy(run.rows.filter(isTimed), workName).values()].map((rows) => ({
         function: rows[0].function,
         scene: rows[0].scene,
         count: rows[0].count,
@@ -203,7 +186,7 @@ const sceneRank = (scene) => (scene === "uniform" ? 0 : scene === "uniform-2d" ?
 function typicalWorks(works) {
     /** @param {Work} work */
     const oddness = (work) => 100 * sceneRank(work.scene) + Math.abs(Math.log(work.count / TYPICAL_COUNT));
-    return [...groupBy(works, (work) => work.function).values()].map(
+    return [...Map.groupBy(works, (work) => work.function).values()].map(
         (group) => group.sort((a, b) => oddness(a) - oddness(b))[0],
     );
 }

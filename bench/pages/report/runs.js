@@ -62,7 +62,7 @@ function runFacts(run) {
  */
 function digestConflicts(runs) {
     const exact = runs.flatMap((run) => run.rows).filter((row) => row.digest);
-    return [...groupBy(exact, workName)]
+    return [...Map.groupBy(exact, workName)]
         .filter(([, rows]) => rows.some((row) => row.digest !== rows[0].digest))
         .map(([name]) => name);
 }

@@ -89,7 +89,7 @@ function sizeChart(works, targets, caches, width) {
  */
 function sizesSection(works, caches) {
     const sized = works.filter((work) => work.count > 0 && work.rows.some((row) => !isPeer(row.target)));
-    const sweeps = [...groupBy(sized, (work) => `${work.function}/${work.scene}`).values()].filter(
+    const sweeps = [...Map.groupBy(sized, (work) => `${work.function}/${work.scene}`).values()].filter(
         (sweep) => sweep.length > 1,
     );
     if (sweeps.length === 0) return "Size needs one function at two counts; --full measures those.";

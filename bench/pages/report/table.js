@@ -109,7 +109,7 @@ function tableSection(run, works) {
     section.shown = FIRST_TABLE_ROWS;
     const search = section.searchBox("Filter");
     const columns = tableColumns(works);
-    const rows = [...groupBy(run.rows, workName).values()].flatMap((same) =>
+    const rows = [...Map.groupBy(run.rows, workName).values()].flatMap((same) =>
         same.sort((a, b) => targetOrder(a.target, b.target)),
     );
 

@@ -46,14 +46,14 @@ function trendsOf(runs) {
     const samples = runs.flatMap((run, step) => run.rows.map((row) => ({ step, row })));
     /** @param {Trend} trend */
     const ownChange = ({ row, change }) => (isTarget(row.target) ? change : 0);
-    return [...groupBy(samples, ({ row }) => row.name).values()]
+    return [...Map.groupBy(samples, ({ row }) => row.name).values()]
         .filter((same) => same.length > 1 && same[0].row.function !== "calibration")
         .map((same) => trendOf(same, runs.length - 1))
         .sort((a, b) => a.rank - b.rank || ownChange(b) - ownChange(a));
 }
 
 /** @param {Trend[]} trends */
-const byWork = (trends) => [...groupBy(trends, ({ row }) => workName(row)).values()];
+const byWork = (trends) => [...Map.groupBy(trends, ({ row }) => workName(row)).values()];
 
 /** @param {number} change */
 const formatChange = (change) => `${change >= 1.005 ? "+" : ""}${Math.round(100 * (change - 1))} %`;

@@ -1,7 +1,5 @@
 #include "suites/kernels/shapes.h"
 
-#include <math.h>
-
 void draw_obb(random_state *random, bool is_3d, double spread, float *fields) {
     float box[6], turn[3];
     draw_centered_box(random, is_3d, spread, box);

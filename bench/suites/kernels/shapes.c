@@ -1,7 +1,6 @@
 #include "suites/kernels/shapes.h"
 
 #include <math.h>
-#include <string.h>
 
 void draw_point(random_state *random, bool is_3d, double spread, float *fields) {
     for (int axis = 0; axis < 3; axis++)
