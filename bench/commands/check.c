@@ -15,9 +15,7 @@ enum { ROUNDS = 15, CALLS = 100 };
 static bool check_row(const row_list *rows, row *self) {
     failure why;
     if (row_check(rows, self, &why)) return true;
-    char name[ROW_NAME_SIZE];
-    row_name(self, name);
-    complain("%s: %s", name, why.text);
+    complain("%s: %s", self->name, why.text);
     return false;
 }
 

@@ -3,6 +3,7 @@
 #include "commands/commands.h"
 #include "common/memory.h"
 #include "common/output.h"
+#include "common/simulated_workers.h"
 #include "shim/thread_pool.h"
 #include "suites/grid.h"
 
@@ -118,7 +119,7 @@ int profile_command(int argc, char **argv) {
          .max = MAX_WORST},
         {"passes", 0, "N", "play it this often, and keep each frame's quickest time (default 3)",
          .integer = &job.passes, .min = 1, .max = 1000},
-        {"threads", 0, "N", "lend the world N threads", .integer = &job.workers, .min = 1, .max = 256},
+        {"threads", 0, "N", "lend the world N threads", .integer = &job.workers, .min = 1, .max = MOST_WORKERS},
         {"csv", 0, "FILE", "write a row for each frame", .text = &job.csv_path},
         {"trace", 0, "FILE", "write the frames and the workers' tasks, for Perfetto", .text = &job.trace_path},
         SCENE_OPTIONS(job.request),

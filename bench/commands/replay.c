@@ -6,7 +6,6 @@
 
 /* Three seconds of a generated scene. */
 #define DEFAULT_FRAMES 180
-#define DEFAULT_FRAME_RATE 60
 
 static bool record(scene *source, playback *player, replay_data *replay, failure *why) {
     const scene_facts *facts = scene_describe(source);
@@ -24,7 +23,7 @@ static bool record(scene *source, playback *player, replay_data *replay, failure
 
 int replay_command(int argc, char **argv) {
     const char *path = "replay.html";
-    scene_request request = {.generated_frames = DEFAULT_FRAMES};
+    scene_request request = {.generated_frames = DEFAULT_FRAMES, .is_shown = true};
     const option options[] = {SCENE_OPTIONS(request),
                               OUTPUT_OPTION(&path, "the page to write (default replay.html; - is stdout)")};
     const command_syntax syntax = {
@@ -39,15 +38,10 @@ int replay_command(int argc, char **argv) {
     arguments_parse(&syntax, argc, argv);
     request.name = argv[1];
 
-    /* A file's frames are fixed, so its frame rate only says how fast the page plays them. */
-    const double frame_rate = request.frame_rate > 0 ? request.frame_rate : DEFAULT_FRAME_RATE;
-    if (!scene_is_generated(request.name)) request.frame_rate = 0;
-
     failure why;
-    const bool usable = scene_check_frame_rate(frame_rate, &why) && inputs_are_spared(argv + 1, 1, path, &why);
-    scene *source = usable ? scene_open(&request, &why) : NULL;
+    scene *source = inputs_are_spared(argv + 1, 1, path, &why) ? scene_open(&request, &why) : NULL;
     playback *player = source ? playback_create(scene_describe(source), NULL, &why) : NULL;
-    replay_data *replay = player ? replay_data_create(scene_describe(source), frame_rate) : NULL;
+    replay_data *replay = player ? replay_data_create(scene_describe(source)) : NULL;
     const bool recorded = replay && record(source, player, replay, &why);
     const int code = recorded ? page_write(&replay_page, replay_data_finish(replay), path) : failure_report(&why);
     replay_data_destroy(replay);

@@ -2,8 +2,8 @@
 
 #include "common/arguments.h"
 #include "common/output.h"
-#include "common/text.h"
 #include "common/progress.h"
+#include "common/text.h"
 #include "pages/page.h"
 #include "results/results.h"
 
@@ -24,15 +24,9 @@ typedef struct report {
 
 /* Google Benchmark writes counters among its own fields. "baseline" is a mark for compare, not a figure. */
 static bool is_counter(const char *key) {
-    static const char *const own[] = {"family_index",     "per_family_instance_index",
-                                      "repetitions",      "repetition_index",
-                                      "threads",          "iterations",
-                                      "real_time",        "cpu_time",
-                                      "items_per_second", "bytes_per_second",
-                                      "baseline"};
-    for (size_t index = 0; index < COUNT_OF(own); index++)
-        if (strcmp(key, own[index]) == 0) return false;
-    return true;
+    return !list_has("family_index,per_family_instance_index,repetitions,repetition_index,threads,iterations,real_time,"
+                     "cpu_time,items_per_second,bytes_per_second,baseline",
+                     key);
 }
 
 static void add_counters(json_object *counters, json_object *entry) {

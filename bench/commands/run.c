@@ -21,7 +21,6 @@ typedef struct session session;
 typedef struct task {
     session *owner;
     row *timed;
-    char name[ROW_NAME_SIZE];
     failure why; /* once the row has failed */
 } task;
 
@@ -43,14 +42,14 @@ static bool measure_task(void *data, uint64_t iterations, measurement *out, fail
     session *run = current->owner;
     row *timed = current->timed;
     if (platform_interrupted()) harness_stop();
-    if (progress_is_due(&run->timing)) progress_report(&run->timing, harness_share_done(), current->name);
+    if (progress_is_due(&run->timing)) progress_report(&run->timing, harness_share_done(), timed->name);
     if (timed->state != ROW_FAILED) {
         const bool checked = timed->state == ROW_CHECKED || row_check(&run->rows, timed, &current->why);
         if (checked && row_measure(timed, iterations, out, &current->why)) return true;
         timed->state = ROW_FAILED;
         run->code = EXIT_CHECK_FAILED;
         progress_clear(&run->timing);
-        complain("%s: %s", current->name, current->why.text);
+        complain("%s: %s", timed->name, current->why.text);
     }
     *why = current->why;
     return false;
@@ -92,11 +91,10 @@ static bool choose_rows(session *run, failure *why) {
     if (!filter) return false;
     size_t kept = 0, matched = 0;
     for (size_t i = 0; i < rows->count; i++) {
-        char name[ROW_NAME_SIZE];
-        row_name(&rows->items[i], name);
+        const row *const self = &rows->items[i];
         const bool matches =
-            (!run->targets || list_has(run->targets, rows->items[i].target)) && name_filter_accepts(filter, name);
-        if (matches || i < calibrations) rows->items[kept++] = rows->items[i];
+            (!run->targets || list_has(run->targets, self->target)) && name_filter_accepts(filter, self->name);
+        if (matches || i < calibrations) rows->items[kept++] = *self;
         matched += matches;
     }
     name_filter_destroy(filter);
@@ -124,8 +122,7 @@ static task *add_tasks(session *run) {
     for (size_t i = 0; i < run->rows.count; i++) {
         row *timed = &run->rows.items[i];
         tasks[i] = (task){.owner = run, .timed = timed};
-        row_name(timed, tasks[i].name);
-        harness_add(&(harness_case){.name = tasks[i].name,
+        harness_add(&(harness_case){.name = timed->name,
                                     .min_iterations = timed->min_iterations,
                                     .schedule = schedule_row(&plan, timed),
                                     .measure = measure_task,
@@ -210,11 +207,8 @@ static bool execute(session *run, failure *why) {
                     run->settings.threads || run->targets || run->requests.filter;
     if (!open_file(&run->settings, why) || !choose_rows(run, why)) return false;
     if (!run->requests.list_only) return time_rows(run, why);
-    for (size_t i = 0; i < run->rows.count; i++) {
-        char name[ROW_NAME_SIZE];
-        row_name(&run->rows.items[i], name);
-        puts(name);
-    }
+    for (size_t i = 0; i < run->rows.count; i++)
+        puts(run->rows.items[i].name);
     return true;
 }
 

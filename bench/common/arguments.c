@@ -119,7 +119,7 @@ bool list_next(const char **list, char name[LIST_NAME_SIZE]) {
 }
 
 bool list_has(const char *list, const char *name) {
-    for (char listed[LIST_NAME_SIZE]; list_next(&list, listed);)
-        if (!strcmp(listed, name)) return true;
+    for (const char *at = list; *name && (at = strstr(at, name)) != NULL; at++)
+        if ((at == list || strchr(", ", at[-1])) && strcspn(at, ", ") == strlen(name)) return true;
     return false;
 }

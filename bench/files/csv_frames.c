@@ -114,6 +114,6 @@ void frame_clues_release(frame_clues *clues) {
                                clues->headed.keys};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         free(lists[list]);
-    string_table_release(&clues->comment_keys.texts);
-    string_table_release(&clues->times.texts);
+    string_table_release(&clues->comment_keys);
+    string_table_release(&clues->times);
 }

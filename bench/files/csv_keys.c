@@ -9,17 +9,17 @@
 
 bool key_column_read(key_column *column, const char *cell, uint32_t *earlier, uint32_t count, uint32_t *key,
                      failure *why) {
-    if (column->texts.count == 0) {
+    if (column->count == 0) {
         if (csv_parse_plain(cell, key)) return true;
         for (uint32_t i = 0; i < count; i++) {
             char digits[sizeof "4294967295"];
             snprintf(digits, sizeof digits, "%" PRIu32, earlier[i]);
-            earlier[i] = string_table_add(&column->texts, digits);
+            earlier[i] = string_table_add(column, digits);
         }
     }
     if (strlen(cell) > KEY_MAX_LENGTH) return FAIL(why, "longer than %d bytes, which is the limit", KEY_MAX_LENGTH);
-    *key = string_table_add(&column->texts, cell);
-    return column->texts.size <= KEY_MAX_BYTES ||
+    *key = string_table_add(column, cell);
+    return column->size <= KEY_MAX_BYTES ||
            FAIL(why, "the column's distinct values take more than %zu MiB, which is the limit", KEY_MAX_BYTES >> 20);
 }
 
@@ -66,8 +66,7 @@ static const char **rank_texts(const string_table *texts, key_order order, uint3
     return names;
 }
 
-const char **key_column_finish(const key_column *column, key_order order, uint32_t *keys, uint32_t count) {
-    const string_table *texts = &column->texts;
+const char **key_column_finish(const key_column *texts, key_order order, uint32_t *keys, uint32_t count) {
     if (texts->count == 0) return NULL;
     uint32_t *final_keys = memory_allocate(texts->count, sizeof *final_keys);
     uint32_t whole = 0;

@@ -10,10 +10,8 @@
 #define KEY_MAX_BYTES ((size_t)1 << 30) /* in all the distinct cells of a column */
 
 /* Starts as all zero. It stays empty while all cells are plain decimal numbers, which costs no memory. After the first
- * other cell, keys are indices into texts until the column is finished. */
-typedef struct key_column {
-    string_table texts;
-} key_column;
+ * other cell, keys are indices into the table until the column is finished. */
+typedef string_table key_column;
 
 /* Gives the key of the column's next cell. It may rewrite the count keys that it gave before, which are in earlier. */
 bool key_column_read(key_column *column, const char *cell, uint32_t *earlier, uint32_t count, uint32_t *key,
@@ -26,6 +24,6 @@ typedef enum key_order {
 
 /* Turns the column's keys into their final values. If those are ranks, it returns the text of each rank, in an array
  * that the caller frees and whose strings belong to the column. If they are the cells' numbers, it returns NULL. */
-const char **key_column_finish(const key_column *column, key_order order, uint32_t *keys, uint32_t count);
+const char **key_column_finish(const key_column *texts, key_order order, uint32_t *keys, uint32_t count);
 
 #endif

@@ -35,7 +35,7 @@ static bool read_group(row_reader *rows, const char *cell, uint32_t *group, fail
 /* Any text can be an id, so a spreadsheet's row of totals under numbered rows would pass for a shape. */
 static bool read_id(row_reader *rows, const char *cell, uint32_t *id, failure *why) {
     if (!*cell) return FAIL(why, "there is no value");
-    if (rows->ids.texts.count == 0 && rows->content->rows > 0 && isalpha((unsigned char)*cell)) {
+    if (rows->ids.count == 0 && rows->content->rows > 0 && isalpha((unsigned char)*cell)) {
         char key[NAME_SIZE];
         csv_name_key(cell, key);
         if (csv_name_is_listed(key, "total|totals|grand_total|sum|average|mean"))
@@ -138,8 +138,8 @@ static bool check_ids(row_reader *rows, failure *why) {
     char digits[sizeof "4294967295"];
     snprintf(digits, sizeof digits, "%" PRIu32, id);
     failure_set(why, "line %" PRIu32 ", column %.40s: %.40s is already on line %" PRIu32 " of the same frame%s",
-                lines.b, field_heading(rows, FIELD_ID), content->facts.id_names ? content->facts.id_names[id] : digits, lines.a,
-                content->facts.frames == 1 ? " (a recording needs a column named frame)" : "");
+                lines.b, field_heading(rows, FIELD_ID), content->facts.id_names ? content->facts.id_names[id] : digits,
+                lines.a, content->facts.frames == 1 ? " (a recording needs a column named frame)" : "");
     if (rows->header.fields[FIELD_ID].is_exact) return FAIL(why, "%s: %s", rows->reader->path, why->text);
     scene_file_note(content, "%s, so the column is not taken as the id", why->text);
     ignore_field(rows, FIELD_ID);
@@ -216,8 +216,8 @@ bool row_reader_finish(row_reader *rows, failure *why) {
     if (!csv_check_decimal_marks(&shapes->marks, rows->reader->path, why)) return false;
     content->facts.id_names = key_column_finish(&rows->ids, KEYS_AS_NAMES, content->ids, content->rows);
     if (content->facts.id_names) {
-        content->id_texts = rows->ids.texts;
-        rows->ids.texts = (string_table){0};
+        content->id_texts = rows->ids;
+        rows->ids = (string_table){0};
     }
     if (!finish_groups(rows, why) || !find_frames(rows, why) || !scene_file_finish(content, rows->reader->path, why) ||
         !check_ids(rows, why))
@@ -235,7 +235,7 @@ bool row_reader_finish(row_reader *rows, failure *why) {
 }
 
 void row_reader_release(row_reader *rows) {
-    string_table_release(&rows->ids.texts);
-    string_table_release(&rows->groups.texts);
+    string_table_release(&rows->ids);
+    string_table_release(&rows->groups);
     frame_clues_release(&rows->clues);
 }

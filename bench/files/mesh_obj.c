@@ -37,7 +37,8 @@ static void append_to_line(obj_text *text, size_t first, char byte) {
     if (byte == ' ' && starts_word) return;
     if (byte == '.' && starts_word) append(text, '0');
     append(text, byte);
-    if (text->size == first + 3 && starts_with(text->bytes + first, text->size - first, "\xef\xbb\xbf")) text->size = first;
+    if (text->size == first + 3 && starts_with(text->bytes + first, text->size - first, "\xef\xbb\xbf"))
+        text->size = first;
 }
 
 bool obj_read_plain(FILE *stream, obj_text *out, failure *why) {

@@ -37,8 +37,7 @@ static void note_shapes(const frame *part, scene_facts *facts) {
 static void note_settings(object_settings settings, scene_facts *facts) {
     facts->has_layers |= settings.layer != NEW_OBJECT_SETTINGS.layer;
     facts->has_groups |= settings.group != NEW_OBJECT_SETTINGS.group;
-    facts->has_masks |=
-        settings.category != NEW_OBJECT_SETTINGS.category || settings.mask != NEW_OBJECT_SETTINGS.mask;
+    facts->has_masks |= settings.category != NEW_OBJECT_SETTINGS.category || settings.mask != NEW_OBJECT_SETTINGS.mask;
 }
 
 static shape_kind read_object(const carom_world *world, uint32_t id, float fields[FRAME_COLUMNS]) {
@@ -137,7 +136,11 @@ void recording_rewind(recording *source) {
 
 static void copy_object(recording *source, const carom_world *world, uint32_t id, uint32_t index) {
     const object_settings settings = settings_in_world(world, id);
-    scene_file_row row = {.id = id, .layer = settings.layer, .group = settings.group, .category = settings.category, .mask = settings.mask};
+    scene_file_row row = {.id = id,
+                          .layer = settings.layer,
+                          .group = settings.group,
+                          .category = settings.category,
+                          .mask = settings.mask};
     row.shape = read_object(world, id, row.values);
     scene_file_set(&source->objects, index, &row);
 }

@@ -84,7 +84,8 @@ bool scene_file_add(scene_file *content, const scene_file_row *row, const char *
         content->capacity *= 2;
         change_arrays(content, resized, &content->capacity);
     }
-    if (!(content->facts.kind_set & SHAPE_BIT(row->shape)) || row->dimensions > content->facts.dimensions) widen(content, row);
+    if (!(content->facts.kind_set & SHAPE_BIT(row->shape)) || row->dimensions > content->facts.dimensions)
+        widen(content, row);
     scene_file_set(content, content->rows++, row);
     return true;
 }

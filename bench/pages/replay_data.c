@@ -55,7 +55,7 @@ struct replay_data {
     pair_list listed[EVENT_KINDS];
 };
 
-replay_data *replay_data_create(const scene_facts *facts, double frame_rate) {
+replay_data *replay_data_create(const scene_facts *facts) {
     replay_data *replay = memory_allocate(1, sizeof *replay);
     replay->packed = packer_create();
     replay->id_names = facts->id_names;
@@ -65,7 +65,7 @@ replay_data *replay_data_create(const scene_facts *facts, double frame_rate) {
     json_add_count(json, "kindSet", facts->kind_set);
     json_add_count(json, "dimensions", facts->dimensions);
     json_add_text(json, "target", carom_target_name());
-    json_add_number(json, "frameRate", frame_rate);
+    json_add_number(json, "frameRate", facts->frame_rate);
     json_add_count(json, "sceneFrames", facts->frames);
     json_add_count(json, "maxObjects", REPLAY_MAX_OBJECTS);
     json_add_count(json, "maxPairs", REPLAY_MAX_PAIRS);

@@ -14,7 +14,7 @@
 
 typedef struct replay_data replay_data;
 
-replay_data *replay_data_create(const scene_facts *facts, double frame_rate);
+replay_data *replay_data_create(const scene_facts *facts);
 void replay_data_destroy(replay_data *replay); /* NULL is allowed */
 
 /* Whether a limit has been reached, and no more frames should be added. */

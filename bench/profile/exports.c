@@ -1,5 +1,6 @@
 #include "profile/profile.h"
 
+#include "common/simulated_workers.h"
 #include "results/json_file.h"
 
 #include <inttypes.h>
@@ -16,15 +17,12 @@ void export_csv(FILE *stream, const frame_log *log) {
     fputc('\n', stream);
 }
 
-/* The most threads that 'profile --threads' starts. */
-enum { MAX_THREADS = 256 };
-
 /* Events are written one by one, so that a long trace takes no memory. */
 typedef struct trace {
     FILE *stream;
     uint64_t origin;
     const char *separator;
-    const void *threads[MAX_THREADS];
+    const void *threads[MOST_WORKERS];
     uint32_t thread_count;
 } trace;
 

@@ -1,6 +1,7 @@
 #include "profile/profile.h"
 
 #include "common/memory.h"
+#include "results/statistics.h"
 #include "scenes/handles.h"
 #include "scenes/playback.h"
 #include "scenes/world_edits.h"
@@ -163,20 +164,14 @@ bool frame_log_record(scene *source, uint32_t passes, task_log *tasks, frame_log
     return going && (out->count > 0 || FAIL(why, "%s has no frames", facts->name));
 }
 
-static int by_value(const void *first, const void *second) {
-    const uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 frame_record frame_log_quantile(const frame_log *log, double share) {
     frame_record result = {0};
-    uint64_t *const sorted = memory_allocate(log->count, sizeof *sorted);
+    double *const values = memory_allocate(log->count, sizeof *values);
     for (uint32_t measure = 0; measure < MEASURE_COUNT; measure++) {
         for (uint32_t i = 0; i < log->count; i++)
-            sorted[i] = log->frames[i].values[measure];
-        qsort(sorted, log->count, sizeof *sorted, by_value);
-        result.values[measure] = sorted[(size_t)ceil(share * log->count) - 1];
+            values[i] = (double)log->frames[i].values[measure];
+        result.values[measure] = (uint64_t)sample_sort(values, log->count).values[(size_t)ceil(share * log->count) - 1];
     }
-    free(sorted);
+    free(values);
     return result;
 }

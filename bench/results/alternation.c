@@ -53,9 +53,7 @@ static bool run_once(const workspace *work, results *run, failure *why) {
     int status = 0;
     remove(work->result);
     if (!process_run(work->arguments, work->log, &status, why)) return false;
-    json_object *root = json_read_file(work->result, why);
-    const bool read = root && results_from_json(root, run, why);
-    json_object_put(root);
+    const bool read = results_read(work->result, run, why);
     if (status != EXIT_OK && !(read && status == EXIT_CHECK_FAILED && has_error_row(run)))
         return FAIL(why, "it exited with %d", status);
     return read || FAIL(why, "it wrote no usable result file: %s", why->text);

@@ -8,10 +8,10 @@
 const verdict_facts verdicts[VERDICT_COUNT] = {
     [VERDICT_BASELINE] = {"baseline", "baseline", .fails = false},
     [VERDICT_SAME_DIGEST] = {"same_digest", "same digest", .fails = false},
-    [VERDICT_NO_CLEAR_CHANGE] = {"no_clear_change", "no clear change", .fails = false},
-    [VERDICT_FAST_ENOUGH] = {"fast_enough", "fast enough", .fails = false},
-    [VERDICT_FASTER] = {"faster", "faster", .fails = false},
-    [VERDICT_SLOWER] = {"slower", "slower", .fails = false},
+    [VERDICT_NO_CLEAR_CHANGE] = {"no_clear_change", "no clear change", .seems_within_limit = true},
+    [VERDICT_FAST_ENOUGH] = {"fast_enough", "fast enough", .seems_within_limit = true},
+    [VERDICT_FASTER] = {"faster", "faster", .seems_within_limit = true},
+    [VERDICT_SLOWER] = {"slower", "slower", .seems_within_limit = true},
     [VERDICT_INCONCLUSIVE] = {"inconclusive", "inconclusive", .fails = false},
     [VERDICT_TOO_SLOW] = {"too_slow", "too slow", .fails = true},
     [VERDICT_REGRESSION] = {"regression", "slower: regression", .fails = true},
@@ -67,7 +67,8 @@ static verdict judge_absence(const comparison *compared, const char *target) {
     return compared->rules.digests_only || (target_gone && !compared->same_cpu) ? VERDICT_SKIPPED : VERDICT_MISSING;
 }
 
-double comparison_limit(comparison_rules rules) {
+/* The largest ratio of new time to old that passes. */
+static double comparison_limit(comparison_rules rules) {
     return rules.min_speedup > 0 ? 1 / rules.min_speedup : 1 + rules.fail_above;
 }
 
@@ -159,18 +160,13 @@ size_t comparison_count(const comparison *compared, verdict judged) {
     return count;
 }
 
-static bool seems_within_limit(verdict judged) {
-    return judged == VERDICT_NO_CLEAR_CHANGE || judged == VERDICT_FASTER || judged == VERDICT_SLOWER ||
-           judged == VERDICT_FAST_ENOUGH;
-}
-
 bool compared_row_is_too_wide(const compared_row *row, comparison_rules rules) {
-    return seems_within_limit(row->verdict) && row->change.high > comparison_limit(rules);
+    return verdicts[row->verdict].seems_within_limit && row->change.high > comparison_limit(rules);
 }
 
 bool compared_row_is_judged(const compared_row *row, comparison_rules rules) {
     if (row->verdict == VERDICT_REGRESSION || row->verdict == VERDICT_TOO_SLOW) return true;
-    return seems_within_limit(row->verdict) && !compared_row_is_too_wide(row, rules);
+    return verdicts[row->verdict].seems_within_limit && !compared_row_is_too_wide(row, rules);
 }
 
 /* The smallest slowdown that would fail this row. A slowdown moves the whole interval, so it must lift the lower end by

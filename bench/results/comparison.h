@@ -29,7 +29,7 @@ typedef enum verdict {
 
 typedef struct verdict_facts {
     const char *key, *words; /* in JSON, and as people read it */
-    bool fails;
+    bool fails, seems_within_limit;
 } verdict_facts;
 
 extern const verdict_facts verdicts[VERDICT_COUNT];
@@ -79,9 +79,6 @@ void comparison_free(comparison *compared);
 const result_row *compared_row_either(const compared_row *row);
 
 size_t comparison_count(const comparison *compared, verdict judged);
-
-/* The largest ratio of new time to old that passes. */
-double comparison_limit(comparison_rules rules);
 
 /* Whether the row's speed is known to fail, or its whole interval is within the limit. */
 bool compared_row_is_judged(const compared_row *row, comparison_rules rules);

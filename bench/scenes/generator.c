@@ -115,7 +115,7 @@ static void make_still_shapes(generator *scene) {
         float fields[MOST_SHAPE_FIELDS] = {0};
         for (int k = 0; k < 3; k++)
             fields[k] = random_float(&scene->random, 0, side);
-        scene->recipe->make(&scene->random, i, scene->count, fields);
+        if (scene->recipe->make) scene->recipe->make(&scene->random, i, scene->count, fields);
         for (int k = 0; k < MOST_SHAPE_FIELDS; k++)
             if (scene->columns[k]) scene->columns[k][i] = fields[k];
     }
@@ -131,7 +131,7 @@ frame generator_next(generator *scene, double seconds) {
         scene->random.counter = scene->seed;
         for (uint32_t i = 0; i < scene->count; i++)
             scene->ids[i] = i;
-        (scene->recipe->make ? make_still_shapes : scene->recipe->lay_out)(scene);
+        (scene->recipe->lay_out ? scene->recipe->lay_out : make_still_shapes)(scene);
         shapes.changed = scene->count;
     } else if (scene->recipe->advance) {
         scene->recipe->advance(scene, seconds);

@@ -108,5 +108,6 @@ bool playback_step(playback *player, const frame *shapes, playback_result *out, 
     if (status == CAROM_OK) status = carom_world_step(player->world, &out->events);
     out->nanoseconds = stopwatch_now() - out->started;
     if (status == CAROM_OK) status = carom_world_get_statistics(player->world, &out->statistics);
-    return library_succeeded(status, "playing it", why) || FAIL(why, "%s, frame %" PRIu32 ": %s", player->name, shapes->number, why->text);
+    return library_succeeded(status, "playing it", why) ||
+           FAIL(why, "%s, frame %" PRIu32 ": %s", player->name, shapes->number, why->text);
 }

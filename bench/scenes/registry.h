@@ -44,7 +44,7 @@ typedef struct recipe {
     uint32_t movers;                                          /* if only the first few bodies ever change */
 
     /* Still shapes. make writes the fields of one, in the order of its struct. The first three come with a random
-     * point, in a space that has this volume for each shape. */
+     * point, in a space that has this volume for each shape. Without make, the shapes are those points. */
     void (*make)(random_state *random, uint32_t index, uint32_t count, float fields[MOST_SHAPE_FIELDS]);
     double volume;
     uint32_t (*round_count)(uint32_t wanted); /* if it cannot be made with every count */

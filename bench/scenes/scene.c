@@ -1,8 +1,8 @@
 #include "scenes/scene.h"
 
 #include "common/memory.h"
-#include "common/text.h"
 #include "common/platform.h"
+#include "common/text.h"
 #include "files/csv.h"
 #include "files/recording.h"
 #include "files/scene_file.h"
@@ -17,7 +17,6 @@ struct scene {
     scene_facts facts;
     char *name;
     uint32_t next;
-    double frame_seconds;
     memory_pool memory; /* of the generator */
 
     /* The frames come from the first of these that is there. */
@@ -25,16 +24,6 @@ struct scene {
     recording *recorded;
     scene_file file;
 };
-
-bool scene_is_generated(const char *name) {
-    uint32_t dimensions;
-    return recipe_find(FAMILY_BODIES, name, &dimensions) != NULL;
-}
-
-bool scene_check_frame_rate(double frame_rate, failure *why) {
-    return frame_rate == 0 || (frame_rate >= 1e-3 && frame_rate <= 1e6) ||
-           FAIL(why, "--frame-rate is from 0.001 to 1000000");
-}
 
 static bool open_generated(scene *source, const recipe *chosen, const scene_request *request, failure *why) {
     scene_facts *facts = &source->facts;
@@ -44,13 +33,11 @@ static bool open_generated(scene *source, const recipe *chosen, const scene_requ
         if (strcmp(request->shape, shape_name(facts->shape)) != 0)
             return FAIL(why, "--shape is boxes or spheres, not '%s'", request->shape);
     }
-    if (!scene_check_frame_rate(request->frame_rate, why)) return false;
     facts->kind_set = SHAPE_BIT(facts->shape);
     facts->frames = request->frames ? request->frames : request->generated_frames ? request->generated_frames : 1;
     facts->max_count = request->count ? request->count : SCENE_DEFAULT_COUNT;
     if (chosen->count) facts->max_count = chosen->count;
     if (chosen->round_count) facts->max_count = chosen->round_count(facts->max_count);
-    source->frame_seconds = 1 / (request->frame_rate != 0 ? request->frame_rate : 60);
     source->generated =
         generator_create(&source->memory, chosen, facts->shape, facts->dimensions, facts->max_count, request->seed);
     return true;
@@ -86,7 +73,8 @@ static bool check_file_request(const scene_request *request, path_kind kind, fai
     if (kind == PATH_MISSING && !strpbrk(path, "./\\"))
         return FAIL(why, "'%s' is neither a file nor a scene for this command; 'carom-bench info' lists the scenes",
                     path);
-    if (request->count || request->seed || (request->shape && !scene_file_is_mesh(path)) || request->frame_rate != 0)
+    if (request->count || request->seed || (request->shape && !scene_file_is_mesh(path)) ||
+        (request->frame_rate != 0 && !request->is_shown))
         return FAIL(why, "--count, --seed, --shape and --frame-rate are for generated scenes, and %s is a file", path);
     return true;
 }
@@ -156,7 +144,8 @@ static bool open_file(scene *source, const scene_request *request, failure *why)
     scene_file *file = &source->file;
     if (!(scene_file_is_mesh(path) ? read_mesh(file, request, why) : read_csv(file, path, kind == PATH_FILE, why)))
         return false;
-    const uint32_t frames = request->frames && request->frames < file->facts.frames ? request->frames : file->facts.frames;
+    const uint32_t frames =
+        request->frames && request->frames < file->facts.frames ? request->frames : file->facts.frames;
     source->facts = scene_file_facts(file, frames);
     note_invalid_shape(file);
     describe_file(file, name_in_messages(path));
@@ -168,7 +157,11 @@ scene *scene_open(const scene_request *request, failure *why) {
     source->name = memory_copy_text(is_stdin(request->name) ? "stdin" : without_folders(request->name));
     memset(source->facts.collide, 0xff, sizeof source->facts.collide);
     const recipe *const chosen = recipe_find(request->family, request->name, &source->facts.dimensions);
-    const bool opened = chosen ? open_generated(source, chosen, request, why) : open_file(source, request, why);
+    const double frame_rate = request->frame_rate != 0 ? request->frame_rate : 60;
+    const bool usable = (frame_rate >= 1e-3 && frame_rate <= 1e6) || FAIL(why, "--frame-rate is from 0.001 to 1000000");
+    const bool opened =
+        usable && (chosen ? open_generated(source, chosen, request, why) : open_file(source, request, why));
+    source->facts.frame_rate = frame_rate;
     source->facts.name = source->name;
     if (opened) return source;
     scene_close(source);
@@ -197,7 +190,7 @@ static frame next_recorded(scene *source) {
 
 bool scene_next(scene *source, frame *out) {
     if (source->next == source->facts.frames) return false;
-    *out = source->generated  ? generator_next(source->generated, source->frame_seconds)
+    *out = source->generated  ? generator_next(source->generated, 1 / source->facts.frame_rate)
            : source->recorded ? next_recorded(source)
                               : scene_file_frame(&source->file, source->next);
     source->next++;

@@ -27,6 +27,7 @@ typedef struct scene_request {
     double frame_rate;         /* per second; default 60 */
     scene_family family;       /* in which to look for the name; by default the bodies */
     uint32_t generated_frames; /* the default of frames for a generated scene; by default 1 */
+    bool is_shown;             /* it is played to a viewer, so a file too may have a frame rate */
 } scene_request;
 
 /* The options that fill a request. */
@@ -55,6 +56,7 @@ typedef struct scene_facts {
     const char *const *id_names; /* if the file's ids are not 32-bit numbers, the text of each id; else NULL */
     uint32_t dimensions;
     uint32_t frames;
+    double frame_rate;
     uint32_t max_count;                  /* of shapes in one frame */
     uint32_t collide[CAROM_LAYER_COUNT]; /* bit b of collide[a]: layers a and b collide; in a recording, as of the last
                                             frame that was read */
@@ -76,11 +78,5 @@ const scene_facts *scene_describe(const scene *source);
  * scene_close. */
 bool scene_next(scene *source, frame *out);
 void scene_rewind(scene *source);
-
-/* Fails if a frame rate that was given is out of range. */
-bool scene_check_frame_rate(double frame_rate, failure *why);
-
-/* Whether scene_open would generate this name, and not read it as a file. */
-bool scene_is_generated(const char *name);
 
 #endif

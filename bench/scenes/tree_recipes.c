@@ -37,11 +37,6 @@ static void make_sphere(random_state *random, uint32_t index, uint32_t count, fl
     fields[3] = random_float(random, 0.25, 0.75);
 }
 
-static void make_point(random_state *random, uint32_t index, uint32_t count, float fields[MOST_SHAPE_FIELDS]) {
-    (void)random, (void)index, (void)count;
-    fields[3] = 0;
-}
-
 #define MESH .shape = SHAPE_TRIANGLES, .forms = ONLY_3D
 #define SCATTERED .volume = 4, .shape = SHAPE_SPHERES, .forms = ONLY_3D
 
@@ -50,7 +45,7 @@ const recipe tree_recipes[] = {
     {"ball", .make = make_ball, .round_count = ball_count, MESH, .variant = TREE_MESH},
     {"level", .make = level_triangle, MESH, .variant = TREE_LEVEL},
     {"spheres", .make = make_sphere, SCATTERED, .variant = TREE_SPHERES},
-    {"points", .make = make_point, SCATTERED, .variant = TREE_POINTS},
+    {"points", SCATTERED, .variant = TREE_POINTS},
     {"boxes", .make = make_sphere, SCATTERED, .variant = TREE_BOXES},
     {0},
 };

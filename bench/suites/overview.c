@@ -108,8 +108,6 @@ void overview_print_worst_loss(FILE *stream, const row_list *rows) {
     }
     if (contests) fprintf(stream, "Losses to plain, auto or a peer: %" PRIu32 " of %" PRIu32 ".\n", losses, contests);
     if (!worst) return;
-    char name[ROW_NAME_SIZE];
-    row_name(worst, name);
-    fprintf(stream, "The worst is %s, at %s%.3gx the speed of %s.\n", name,
+    fprintf(stream, "The worst is %s, at %s%.3gx the speed of %s.\n", worst->name,
             row_is_noisy(worst) || row_is_noisy(winner) ? "~" : "", least, winner->target);
 }

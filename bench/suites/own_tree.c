@@ -1,6 +1,6 @@
 #include "suites/trees.h"
 
-#include "common/memory.h"
+#include "suites/kernels/shapes.h"
 
 #include <math.h>
 
@@ -156,8 +156,6 @@ static float nearest(void *tree, const tree_probe *probe) {
     carom_bvh_nearest(bvh_of(tree), origin_of(probe), INFINITY, NULL, ids, distances, NEIGHBORS, &found);
     return found > 0 ? distances[found - 1] : INFINITY;
 }
-
-enum { FRUSTUM_PLANES = 6 };
 
 /* A camera on the near face of the cube, which looks along z to the far one, and sees a tenth of the cube. It stands in
  * the middle four tenths, where the probe says. */

@@ -11,10 +11,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-void row_name(const row *self, char name[ROW_NAME_SIZE]) {
-    snprintf(name, ROW_NAME_SIZE, "%s/%s/%s/%" PRIu32, self->function, self->target, self->scene, self->count);
-}
-
 void row_set_scene(row *self, const char *base, uint32_t dimensions) {
     size_t length = strlen(base);
     if (length > 100) /* cut between two UTF-8 characters */
@@ -33,10 +29,13 @@ row *rows_add(row_list *list, const row *model, const char *target_format, ...) 
     list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(row));
     row *added = &list->items[list->count++];
     *added = *model;
+    char target[sizeof added->target];
     va_list arguments;
     va_start(arguments, target_format);
-    vsnprintf(added->target, sizeof added->target, target_format, arguments);
+    vsnprintf(target, sizeof target, target_format, arguments);
     va_end(arguments);
+    memcpy(added->target, target, sizeof target);
+    snprintf(added->name, sizeof added->name, "%s/%s/%s/%" PRIu32, model->function, target, model->scene, model->count);
     return added;
 }
 

@@ -14,6 +14,7 @@ typedef struct row {
     char target[32];
     char scene[128];
     uint32_t count;
+    char name[256]; /* of all four, once the row is in a list */
 
     uint32_t dimensions;
     scene *file;          /* shared between rows; NULL if the scene is generated */
@@ -44,9 +45,6 @@ typedef struct row_list {
     row *items;
     size_t count, capacity;
 } row_list;
-
-#define ROW_NAME_SIZE 256
-void row_name(const row *self, char name[ROW_NAME_SIZE]);
 
 /* Names the scene: base, and "-2d" in two dimensions. */
 void row_set_scene(row *self, const char *base, uint32_t dimensions);

@@ -192,6 +192,7 @@ static row timed(const char *function, const char *target, const baseline *other
                 .state = ROW_CHECKED,
                 .result.nanoseconds = nanoseconds};
     snprintf(made.target, sizeof made.target, "%s", target);
+    snprintf(made.name, sizeof made.name, "%s/%s/scene/7", function, target);
     return made;
 }
 
@@ -223,6 +224,12 @@ TEST(the_worst_loss_is_the_widest_targets_to_a_peer_or_a_loop_and_never_to_a_var
     assert_worst_loss(
         rows, 10,
         "Losses to plain, auto or a peer: 2 of 3.\nThe worst is worst/avx2/scene/7, at 0.25x the speed of peer.\n");
+    rows[6].result.nanoseconds = 99.7;
+    assert_worst_loss(rows, 7,
+                      "Losses to plain, auto or a peer: 1 of 2.\nThe worst is loses/avx2/scene/7, at 0.997x the speed "
+                      "of auto-avx2.\n");
+    rows[6].result.nanoseconds = 99.99;
+    assert_worst_loss(rows, 7, "Losses to plain, auto or a peer: 0 of 2.\n");
 }
 
 int main(void) {

@@ -51,7 +51,8 @@ static void require_equal_parts(const frame *a, const frame *b) {
 }
 
 static void require_equal(const scene_file *a, const scene_file *b) {
-    REQUIRE(a->facts.kind_set == b->facts.kind_set && a->facts.dimensions == b->facts.dimensions && a->facts.frames == b->facts.frames);
+    REQUIRE(a->facts.kind_set == b->facts.kind_set && a->facts.dimensions == b->facts.dimensions &&
+            a->facts.frames == b->facts.frames);
     REQUIRE(a->rows == b->rows && !a->facts.id_names == !b->facts.id_names);
     for (uint32_t index = 0; index < a->facts.frames; index++) {
         const frame first = scene_file_frame(a, index), second = scene_file_frame(b, index);

@@ -20,7 +20,7 @@ class Section {
         this.body = html("div");
         this.source = html("p", { class: "source muted" });
         const heading = [html("h2", {}, title), html("p", { class: "muted" }, explanation)];
-        this.element = html("section", { id }, ...heading, this.source, this.controls, this.body);
+        this.element = html("section", { id, class: "card" }, ...heading, this.source, this.controls, this.body);
         /** @type {(width: number) => Child[]} */
         this.draw = () => [];
         this.shown = FIRST_SHOWN;
@@ -94,7 +94,7 @@ function workHeading(work) {
 function rankingSection(name, explanation, entries, total) {
     const title = `${name}: ${formatCount(entries.length)} of ${formatCount(total)}`;
     const section = new Section(name.toLowerCase(), name, title, explanation);
-    section.element.className = "ranking";
+    section.element.classList.add("ranking");
     section.shown = matchMedia("(min-width: 820px)").matches ? 8 : 2;
     section.draw = () => {
         const [drawn, more] = section.firstOf(entries);
