@@ -10,7 +10,7 @@
 #define MESH_MAX_NODES (UINT32_C(1) << 22) /* in a glTF, where a node counts once for each path that leads to it */
 #define OBJ_MAX_BYTES UINT32_MAX           /* without comments */
 
-/* Refuses a .gltf or .glb whose geometry depends on an extension, or whose nodes are past the limits. */
+/* Refuses a .gltf or .glb whose geometry depends on an extension, or whose nodes are bad or past the limits. */
 bool gltf_check(FILE *stream, failure *why);
 
 /* Starts as all zero. The caller frees bytes. */

@@ -1,4 +1,6 @@
+#include "common/arguments.h"
 #include "common/memory.h"
+#include "common/text.h"
 #include "files/mesh_formats.h"
 #include "results/json_file.h"
 
@@ -17,6 +19,7 @@ static json_object *read_json(FILE *stream, failure *why) {
     if (size >= GLB_HEADER_SIZE && !memcmp(bytes, "glTF", 4)) first = GLB_HEADER_SIZE;
     if (size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3)) first = 3;
     json_tokener *tokener = json_tokener_new_ex(MAX_JSON_DEPTH);
+    if (tokener) json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
     json_object *root = NULL;
     enum json_tokener_error error = json_tokener_continue;
     for (; tokener && size > 0 && error == json_tokener_continue; first = 0) {
@@ -31,9 +34,9 @@ static json_object *read_json(FILE *stream, failure *why) {
     return root;
 }
 
-static bool starts_with_any(const char *name, const char *const *prefixes) {
-    for (; *prefixes; prefixes++)
-        if (!strncmp(name, *prefixes, strlen(*prefixes))) return true;
+static bool starts_with_any(const char *name, const char *prefixes) {
+    for (char prefix[LIST_NAME_SIZE]; list_next(&prefixes, prefix);)
+        if (starts_with(name, strlen(name), prefix)) return true;
     return false;
 }
 
@@ -53,17 +56,9 @@ static bool refuse_extension(const char *name, failure *why) {
 
 /* Assimp reads on past a required extension that it does not know. It decodes Draco or says that it cannot. */
 static bool check_extensions(const json_object *root, failure *why) {
-    static const char *const harmless[] = {"KHR_materials_",
-                                           "KHR_texture_",
-                                           "EXT_texture_",
-                                           "MSFT_texture_",
-                                           "KHR_lights_",
-                                           "EXT_lights_",
-                                           "KHR_techniques_",
-                                           "KHR_binary_glTF",
-                                           "KHR_draco_mesh_compression",
-                                           NULL};
-    static const char *const harmful_if_optional[] = {"KHR_mesh_quantization", "EXT_mesh_gpu_instancing", NULL};
+    static const char harmless[] = "KHR_materials_,KHR_texture_,EXT_texture_,MSFT_texture_,KHR_lights_,EXT_lights_,"
+                                   "KHR_techniques_,KHR_binary_glTF,KHR_draco_mesh_compression";
+    static const char harmful_if_optional[] = "KHR_mesh_quantization,EXT_mesh_gpu_instancing";
     const json_object *required = json_member(root, "extensionsRequired", json_type_array);
     const json_object *used = json_member(root, "extensionsUsed", json_type_array);
     for (size_t i = 0; i < length_of(required); i++)
@@ -85,6 +80,16 @@ static json_object *node_named(const json_object *nodes, json_object *reference)
     return reference ? json_member(nodes, json_object_get_string(reference), json_type_object) : NULL;
 }
 
+/* JavaScript writes a NaN as null, which Assimp would pass over. */
+static bool check_numbers(const json_object *node, const char *key, failure *why) {
+    const json_object *numbers = json_member(node, key, json_type_array);
+    for (size_t i = 0; i < length_of(numbers); i++) {
+        const json_type type = json_object_get_type(json_object_array_get_idx(numbers, i));
+        if (type != json_type_double && type != json_type_int) return FAIL(why, "a node's %s is not all numbers", key);
+    }
+    return true;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): at most MESH_MAX_NODE_DEPTH deep */
 static bool measure(const json_object *nodes, json_object *node, uint32_t depth, subtree *out, failure *why) {
     *out = (subtree){0, 1};
@@ -94,6 +99,9 @@ static bool measure(const json_object *nodes, json_object *node, uint32_t depth,
     if (depth + out->height > MESH_MAX_NODE_DEPTH)
         return FAIL(why, "nodes are nested more than %d deep", MESH_MAX_NODE_DEPTH);
     if (known) return true;
+    if (!check_numbers(node, "matrix", why) || !check_numbers(node, "translation", why) ||
+        !check_numbers(node, "rotation", why) || !check_numbers(node, "scale", why))
+        return false;
 
     const json_object *children = json_member(node, "children", json_type_array);
     for (size_t i = 0; i < length_of(children); i++) {

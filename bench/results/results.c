@@ -53,10 +53,6 @@ static bool read_time(entry *item, failure *why) {
     return true;
 }
 
-static bool is_true(const json_object *object, const char *key) {
-    return json_object_get_boolean(json_member(object, key, json_type_boolean));
-}
-
 static bool read_entries(json_object *list, entry *entries, size_t *count, failure *why) {
     for (size_t index = 0; index < json_object_array_length(list); index++) {
         json_object *json = json_object_array_get_idx(list, index);
@@ -69,7 +65,7 @@ static bool read_entries(json_object *list, entry *entries, size_t *count, failu
             return FAIL(why, "item %zu of \"benchmarks\" has a name past the limit of %d bytes", index + 1,
                         RESULTS_MAX_NAME);
         if (item.aggregate && strcmp(json_text(json, "aggregate_name", ""), "median") != 0) continue;
-        if (is_true(json, "error_occurred"))
+        if (json_object_get_boolean(json_member(json, "error_occurred", json_type_boolean)))
             item.error = json_text(json, "error_message", "no message");
         else if (!read_time(&item, why))
             return false;

@@ -114,12 +114,9 @@ bool row_check(const row_list *list, row *self, failure *why) {
 
 /* Where the stack lies within a page differs from process to process, and can slow a kernel by a fifth, since a load
  * waits for an earlier store to the same offset in another page. So each measurement has the stack at another offset.
- */
+ * The stride is an odd multiple of the stack's alignment, near the golden section of a page. */
 static size_t next_stack_offset(void) {
-    enum {
-        PAGE = 4096,
-        STRIDE = 157 * 16
-    }; /* an odd multiple of the stack's alignment, near the golden section of a page */
+    enum { PAGE = 4096, STRIDE = 157 * 16 };
     static size_t offset;
     return offset = (offset + STRIDE) % PAGE;
 }

@@ -80,6 +80,12 @@ TEST(a_gltf_extension_that_changes_the_geometry_is_refused_by_name) {
                    "extension EXT_mesh_gpu_instancing");
 }
 
+TEST(a_gltf_with_a_null_in_a_transform_or_with_loose_json_is_refused_with_the_cause) {
+    assert_refuses("echo '{\"nodes\":[{\"translation\":[null,2,3.5]}]}' >a.gltf; bench pairs a.gltf",
+                   "a node's translation is not all numbers");
+    assert_refuses("echo '{\"nodes\":[{},]}' >a.gltf; bench pairs a.gltf", "its JSON is not valid");
+}
+
 #define NODES(count, children)                                                                                         \
     "awk 'BEGIN { printf \"{\\\"asset\\\":{\\\"version\\\":\\\"2.0\\\"},\\\"scenes\\\":[{\\\"nodes\\\":[0]}],"         \
     "\\\"nodes\\\":[\"; for (i = 1; i < " #count "; i++) printf \"{\\\"children\\\":[%s]},\", " children ";"           \
@@ -119,6 +125,7 @@ int main(void) {
         cmocka_unit_test(no_vertex_of_an_obj_is_skipped_however_it_is_written),
         cmocka_unit_test(a_mesh_that_is_too_far_from_the_origin_for_floats_gets_a_note),
         cmocka_unit_test(a_gltf_extension_that_changes_the_geometry_is_refused_by_name),
+        cmocka_unit_test(a_gltf_with_a_null_in_a_transform_or_with_loose_json_is_refused_with_the_cause),
         cmocka_unit_test(gltf_nodes_past_the_limits_are_refused),
         cmocka_unit_test(a_mesh_of_another_type_gets_the_list_of_types),
         cmocka_unit_test(a_broken_mesh_is_named),

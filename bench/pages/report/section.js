@@ -51,6 +51,7 @@ class Section {
     searchBox(label) {
         const input = html("input", {
             type: "search",
+            size: 27,
             placeholder: "such as: sphere-sphere avx2",
             "aria-label": label,
         });
