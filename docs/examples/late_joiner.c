@@ -10,10 +10,9 @@ static void put_box(carom_world *world, uint32_t id, float left, float bottom, f
 
 static void play(const char *who, carom_world *world, int frame) {
     const uint32_t id = RUNNER_ID;
-    const float x = (float)frame, low = 0.5f, high = 1.5f, radius = 0.5f;
-    const carom_geometries runner = {CAROM_SHAPE_CAPSULE,
-                                     {.capsules = {{&x, &low, NULL}, {&x, &high, NULL}, &radius, 1}}};
-    check(carom_world_put(world, &id, &runner));
+    const float x = (float)frame;
+    const carom_geometry runner = {CAROM_SHAPE_CAPSULE, {.capsule = {{x, 0.5f, 0}, {x, 1.5f, 0}, 0.5f}}};
+    check(carom_world_put_each(world, &id, &runner, 1));
     carom_events events;
     uint64_t digest;
     check(carom_world_step(world, &events));

@@ -39,6 +39,11 @@ CAROM_API carom_status carom_world_put_aabbs_strided(carom_world *world, const u
 CAROM_API carom_status carom_world_put_spheres_strided(carom_world *world, const uint32_t *ids,
                                                        const carom_spheres *spheres, size_t stride);
 
+/* Puts count shapes of any kinds, as an engine holds them; shapes[i] is that of ids[i]. A shape of an unknown kind is
+ * CAROM_INVALID_ARGUMENT. */
+CAROM_API carom_status carom_world_put_each(carom_world *world, const uint32_t *ids, const carom_geometry *shapes,
+                                            uint32_t count);
+
 /* An unknown id, or a layer past 31, is CAROM_INVALID_ARGUMENT here and below. An id that is removed and put again
  * before a step is a new object: its pairs are in exit and in enter. */
 CAROM_API carom_status carom_world_remove(carom_world *world, const uint32_t *ids, uint32_t count);
@@ -52,8 +57,10 @@ CAROM_API carom_status carom_world_set_mask(carom_world *world, const uint32_t *
                                             uint64_t mask);
 
 /* Moves the origin: as if every object were put with offset added to each of its positions, rounded to nearest. But
- * resting objects stay at rest. A segment that leaves the plane z = 0 becomes a capsule with no radius. An offset that
- * is not finite is CAROM_INVALID_ARGUMENT. */
+ * still objects stay still. An offset that is not finite is CAROM_INVALID_ARGUMENT.
+ *
+ * An offset along z turns each segment into a capsule with no radius, and a shift back does not undo that. The world's
+ * tasks then need the 64 KiB of stack that capsules take. */
 CAROM_API carom_status carom_world_shift(carom_world *world, carom_vector offset);
 
 /* The matrix is symmetric, and all layers collide until told otherwise. */
@@ -84,7 +91,8 @@ CAROM_API carom_status carom_world_sync_queries(carom_world *world);
 
 /* The difference from the last successful step, as pairs of ids with a < b. enter and exit are sorted by (a, b); handle
  * exit first. The views stay unchanged until the next step, so the caller may edit while reading them.
- * A failed step keeps the edits and loses no event. */
+ * A step fails only with CAROM_OUT_OF_MEMORY, or with CAROM_LIMIT_EXCEEDED if more than max_pairs pairs touch. It then
+ * keeps the edits and loses no event. */
 CAROM_API carom_status carom_world_step(carom_world *world, carom_events *out);
 
 /* The slots of the last successful step's events. */
@@ -106,32 +114,34 @@ CAROM_API carom_status carom_world_save(const carom_world *world, void *bytes, s
 CAROM_API carom_status carom_world_load(carom_world *world, const void *bytes, size_t size);
 
 /* Makes room for that many objects and touching pairs in all, so that no put or step on the way there has to move the
- * world to larger memory. CAROM_LIMIT_EXCEEDED past CAROM_MAX_OBJECTS or max_pairs. It ends the views. */
+ * objects or pairs to larger memory. CAROM_LIMIT_EXCEEDED past CAROM_MAX_OBJECTS or max_pairs. It ends the views. */
 CAROM_API carom_status carom_world_reserve(carom_world *world, uint32_t objects, size_t pairs);
 
 /* Gives back the memory of past peaks and of any reserve, and ends the views. It rebuilds the world beside the old one,
  * so it can run out of memory; the world is then unchanged. Neither reserve nor trim changes a later event, slot,
- * digest or answer of a query. */
+ * digest or answer of a query, and queries stay quick without a trim. */
 CAROM_API carom_status carom_world_trim(carom_world *world);
 
 /* A digest of the objects, the matrix and the touching pairs at the last successful step. It does not depend on how
  * that state was reached, so two machines can compare it to find a desync. */
 CAROM_API carom_status carom_world_digest(const carom_world *world, uint64_t *out);
 
-/* What the last successful step did. */
+/* What the last successful step did. awake and candidates depend on the world's cache, so they may differ between
+ * worlds that give the same events, such as a world and its copy. docs/world.md explains the words. */
 typedef struct carom_world_statistics {
     size_t size; /* set by the caller to sizeof(carom_world_statistics), so that the struct can grow */
     uint64_t objects;
-    uint64_t awake;      /* objects that changed lately; the others cost the step nothing */
-    uint64_t candidates; /* pairs whose bounds overlap, among those that the step looked at */
-    uint64_t pairs;
-    uint64_t bytes; /* held now */
+    uint64_t awake;      /* objects that are not still; the still ones cost the step nothing */
+    uint64_t candidates; /* pairs that the step tested: those that may pair, and whose bounds or fat boxes overlap */
+    uint64_t pairs;      /* that touch */
+    uint64_t bytes;      /* of memory, now */
 
     /* Ticks of the clock given to carom_world_set_clock, and else 0. */
-    uint64_t prepare_ticks; /* applying the edits, and putting still objects to rest */
-    uint64_t find_ticks;    /* finding the pairs */
-    uint64_t events_ticks;  /* turning them into events */
+    uint64_t prepare_ticks; /* selecting the objects to search, keeping up the still ones, and applying the edits */
+    uint64_t find_ticks;    /* searching for candidates, and testing them */
+    uint64_t events_ticks;  /* turning the pairs into events */
 
+    /* A later addition, which a size of 0 leaves unwritten. */
     uint64_t is_recording; /* 1 while a recorder is on, and else 0 */
 } carom_world_statistics;
 

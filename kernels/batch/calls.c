@@ -36,8 +36,7 @@ void carom_run_filled_in(kernel_function *run, const kernel_layout *layout, cons
 }
 
 uint32_t carom_run_block(kernel_function *kernel, const shape_view *set, uint32_t first, kernel_batch *batch) {
-    for (uint32_t k = 0; k < set->fields; k++)
-        batch->in[k] = set->arrays[k] ? set->arrays[k] + first : NULL;
+    start_inputs_at(set, first, batch);
     batch->count = min_u32(set->count - first, BIT_BLOCK);
     kernel(batch);
     return batch->count;

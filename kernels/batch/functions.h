@@ -36,6 +36,9 @@ typedef struct batch_functions {
 
     /* As carom_floats_unpack. */
     void (*unpack_structs)(const void *first, size_t stride, uint32_t count, uint32_t fields, float *const *arrays);
+
+    /* Makes rows of eight floats from eight arrays, of which a NULL one is zeros. It writes whole vectors of rows. */
+    void (*columns_to_rows)(const float *const *columns, uint32_t count, float *rows);
 } batch_functions;
 
 extern const batch_functions carom_batch_scalar, carom_batch_vec128, carom_batch_avx2, carom_batch_avx512;

@@ -131,7 +131,19 @@ static void unpack_structs(const void *first, size_t stride, uint32_t count, uin
             memcpy(arrays[k] + at, structs + at * stride + k * sizeof(float), sizeof(float));
 }
 
-const batch_functions TARGET(carom_batch) = {list_bits,   find_largest, gather_pairs,
-                                             pack_values, keep_pairs,   unpack_structs};
+static void columns_to_rows(const float *const *columns, uint32_t count, float *rows) {
+    for (uint32_t at = 0; at < count; at += LANES) {
+        vfloat words[8];
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < 8; k++)
+            words[k] = !columns[k]           ? zero()
+                       : count - at >= LANES ? load(columns[k] + at)
+                                             : load_some(columns[k] + at, count - at);
+        store_octets(rows + (size_t)at * 8, words);
+    }
+}
+
+const batch_functions TARGET(carom_batch) = {list_bits,  find_largest,   gather_pairs,   pack_values,
+                                             keep_pairs, unpack_structs, columns_to_rows};
 
 #endif

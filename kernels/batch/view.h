@@ -22,6 +22,12 @@ CAROM_INLINE float field_at(const shape_view *set, size_t field, size_t index) {
     return set->arrays[field] ? set->arrays[field][index] : missing_value(field);
 }
 
+/* Makes a set's arrays, from shape `first` on, the first inputs of a batch. */
+CAROM_INLINE void start_inputs_at(const shape_view *set, uint32_t first, kernel_batch *batch) {
+    for (uint32_t k = 0; k < set->fields; k++)
+        batch->in[k] = set->arrays[k] ? set->arrays[k] + first : NULL;
+}
+
 /* Sets usable. The arrays whose bit is set in optional may be missing, but only all together. */
 CAROM_INLINE shape_view checked_view(shape_view set, uint32_t optional) {
     set.usable =

@@ -1,6 +1,5 @@
 /* The public functions of the broadphase. docs/broadphase.md explains the method. */
 #include "../shapes/aabb.h"
-#include "limit.h"
 #include "state.h"
 
 /* Testing every pair is quickest while a set has no more boxes than this. */
@@ -8,10 +7,6 @@ enum { FEW_BOXES = 72 };
 
 /* Boxes that make a task worth waking a thread for. */
 enum { BOXES_PER_TASK = 4096 };
-
-/* Bytes of records and of one task's scratch, for each box and besides. With the eighth that buffers take for slack,
- * and the cursors, it stays under 256. */
-enum { BUDGET_PER_BOX = 220, BUDGET_BASE = 16384 };
 
 /* What counting and sorting boxes into cells costs beyond copying them into one, in the planner's unit. */
 #define GRID_COST 0.2f
@@ -32,11 +27,7 @@ carom_status carom_broadphase_create(const carom_options *options, carom_broadph
     return CAROM_OK;
 }
 
-void carom_broadphase_set_limit(carom_broadphase *broadphase, size_t max_pairs) {
-    broadphase->host.options.max_pairs = max_pairs;
-}
-
-static void release_pairs(carom_broadphase *broadphase) {
+void carom_release_pairs(carom_broadphase *broadphase) {
     for (uint32_t t = 0; t < broadphase->host.options.workers; t++)
         carom_buffer_release(&broadphase->host, &broadphase->tasks[t].pairs);
 }
@@ -44,7 +35,7 @@ static void release_pairs(carom_broadphase *broadphase) {
 void carom_broadphase_destroy(carom_broadphase *broadphase) {
     if (!broadphase) return;
     host_link *const host = &broadphase->host;
-    release_pairs(broadphase);
+    carom_release_pairs(broadphase);
     for (uint32_t t = 0; t < host->options.workers; t++)
         carom_buffer_release(host, &broadphase->tasks[t].scratch);
     carom_buffer_release(host, &broadphase->cursors);
@@ -109,36 +100,48 @@ bool carom_partition_boxes(carom_broadphase *broadphase, worker_team workers, co
     return true;
 }
 
-static bool search_top_column(const void *top, column_search *search, uint32_t cell) {
-    return carom_search_cell(search, top, cell, 1);
-}
-
 static uint32_t count_tasks(const host_link *host, const box_group *boxes) {
     return max_u32(min_u32(host->options.workers, group_size(boxes) / BOXES_PER_TASK), 1);
 }
 
-static carom_status find_by_columns(carom_broadphase *broadphase, pair_request *request) {
-    const box_group *const boxes = &request->boxes;
+bool carom_cut_into_columns(carom_broadphase *broadphase, worker_team workers, const box_group *boxes) {
     partition *const top = &broadphase->top;
     box_sample sample;
     carom_draw_sample(boxes, 0, &sample);
     carom_measure_sample(&sample, &top->stats);
     if (!carom_plan_shells(&sample, &top->stats, group_size(boxes), 0, &top->grid))
         carom_plan_grid(&top->stats, boxes, sample.valid_share, GRID_COST, &top->grid);
-    request->workers.tasks = count_tasks(&broadphase->host, boxes); /* culling may have left fewer boxes */
-    if (!carom_partition_boxes(broadphase, request->workers, boxes, &sample)) return CAROM_OUT_OF_MEMORY;
+    if (!carom_partition_boxes(broadphase, workers, boxes, &sample)) return false;
+    carom_share_columns(broadphase, workers);
+    return true;
+}
 
-    const uint64_t budget = BUDGET_PER_BOX * request->statistics.boxes + BUDGET_BASE;
-    const uint64_t spent = request->spent + (uint64_t)top->copies * sizeof(record);
-    CAROM_ASSERT(spent <= budget);
-    const column_method method = {search_top_column,
-                                  top,
-                                  {.functions = request->workers.functions,
-                                   .form = boxes->sides[0].form,
-                                   .scratch.budget = budget - spent,
-                                   .out = {.second_id = boxes->sides[1].first_id, .narrow = request->narrow}}};
-    carom_share_columns(broadphase, request->workers);
-    return carom_search_columns(broadphase, request->workers, &method, &request->statistics);
+carom_status carom_search_for_request(carom_broadphase *broadphase, pair_request *request, cell_function *search,
+                                      const void *data, column_search start) {
+    start.functions = request->workers.functions;
+    start.out.narrow = request->narrow;
+    const column_method method = {search, data, start, broadphase->host.options.max_pairs};
+    search_totals totals = {.copies = broadphase->top.copies, .depth = 1};
+    const carom_status status = carom_search_columns(broadphase, request->workers, &method, &totals);
+    carom_broadphase_statistics *const out = &request->statistics;
+    out->invalid -= broadphase->top.valid;
+    out->pairs = totals.pairs;
+    out->columns = totals.columns;
+    out->copies = totals.copies;
+    out->candidates = totals.candidates;
+    out->depth = totals.depth;
+    return status;
+}
+
+static carom_status find_by_columns(carom_broadphase *broadphase, pair_request *request) {
+    const box_group *const boxes = &request->boxes;
+    request->workers.tasks = count_tasks(&broadphase->host, boxes); /* culling may have left fewer boxes */
+    if (!carom_cut_into_columns(broadphase, request->workers, boxes)) return CAROM_OUT_OF_MEMORY;
+    const column_search start = {.form = boxes->sides[0].form,
+                                 .scratch.budget =
+                                     scratch_budget(&broadphase->top, request->statistics.boxes, request->spent),
+                                 .out.second_id = boxes->sides[1].first_id};
+    return carom_search_for_request(broadphase, request, carom_search_top_column, &broadphase->top, start);
 }
 
 carom_status carom_run_request(carom_broadphase *broadphase, pair_request *request) {
@@ -167,7 +170,7 @@ carom_status carom_start_request(carom_broadphase *broadphase, pair_request *req
 carom_status carom_finish_request(carom_broadphase *broadphase, const pair_request *request, carom_status status,
                                   carom_pairs *out) {
     leave_library(&broadphase->host);
-    if (status == CAROM_LIMIT_EXCEEDED) release_pairs(broadphase); /* they may be huge */
+    if (status == CAROM_LIMIT_EXCEEDED) carom_release_pairs(broadphase); /* they may be huge */
     if (status != CAROM_OK) return status;
     broadphase->statistics = request->statistics;
     *out = (carom_pairs){broadphase->tasks[0].pairs.data, (size_t)request->statistics.pairs};

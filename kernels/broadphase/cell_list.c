@@ -258,7 +258,7 @@ enum { LARGE_BLOCK = 2048 };
 
 /* Tests a large sphere against all that are not large, and against the later large ones. */
 static bool search_large_sphere(const cell_job *job, uint32_t large, pair_output *out) {
-    const shape_view *const set = &job->request->narrow->sets[0];
+    const shape_view *const set = job->request->spheres;
     const record probe = read_record(&job->request->boxes.sides[0], large);
     uint8_t bits[LARGE_BLOCK / 8];
     kernel_batch batch = {.in = {[SPHERE_FIELDS] = &probe.front[X], &probe.front[Y], &probe.front[Z], probe.back},
@@ -287,7 +287,7 @@ static bool search_item(const void *data, column_search *search, uint32_t item) 
     const uint32_t tiles = cell_count(&job->broadphase->top.grid);
     if (item >= tiles) return search_large_sphere(job, job->measures.large[item - tiles], &search->out);
     search->scratch.used = 0;
-    search->out.narrow_scratch = take_or_null(&search->scratch, narrow_scratch_bytes(search->out.narrow));
+    search->out.narrow_scratch = take_or_null(&search->scratch, search->out.narrow->scratch_bytes);
     cell_workspace *const work = take_or_null(&search->scratch, sizeof *work);
     search->columns++;
     return work && search->functions->search_tile(&job->cells, item, work, &search->out);
@@ -315,6 +315,5 @@ carom_status carom_find_by_cell_list(carom_broadphase *broadphase, pair_request 
 
     broadphase->tasks[workers.tasks - 1].end_cell += job.measures.large_count;
     request->statistics.invalid -= job.measures.large_count;
-    const column_method method = {search_item, &job, {.functions = workers.functions, .out.narrow = request->narrow}};
-    return carom_search_columns(broadphase, workers, &method, &request->statistics);
+    return carom_search_for_request(broadphase, request, search_item, &job, (column_search){.form = SPHERE_FORM});
 }

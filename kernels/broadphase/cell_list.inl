@@ -11,6 +11,7 @@ static void measure_spheres(const box_list *spheres, uint32_t begin, uint32_t en
     box_list list = *spheres; /* its form and records become constants, so that load_boxes has no branch on them */
     list.form = SPHERE_FORM;
     list.records = NULL;
+    list.rows = NULL;
     const vextent empty = empty_extent();
     const carom_aabb window = measures->window;
     const vfloat radius_limit = splat(measures->radius_limit);

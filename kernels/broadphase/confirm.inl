@@ -126,8 +126,8 @@ CAROM_INLINE uint32_t write_pairs(const sweep_workspace *work, uint32_t count, c
 }
 
 /* Confirms one candidate of each entry of the queue. The output has room for them all. Returns how many have bounds
- * that overlap. The bounds of spheres are not compared, so for them it returns an estimate: twice the number that
- * touch. */
+ * that overlap, and may pair. The bounds of spheres are not compared, so for them it returns an estimate: twice the
+ * number that touch. */
 CAROM_INLINE uint32_t confirm_round(const sorted_column *sorted, sweep_workspace *work, pair_output *out) {
     const uint32_t count = take_candidates(&work->queue, work->offsets[0], work->offsets[1]);
     const record_form form = sorted->form;
@@ -139,19 +139,24 @@ CAROM_INLINE uint32_t confirm_round(const sorted_column *sorted, sweep_workspace
     else
         test_candidates(SEGMENT_FORM, sorted->records, work, count, &round);
     const uint32_t written = write_pairs(work, count, &round, out);
+    const uint64_t allowed_before = out->allowed;
     const uint32_t touching = commit_pairs(out, written, form == BOX_FORM ? out->narrow != NULL : round.uncertain);
     out->candidates += count;
-    return form == BOX_FORM ? written : form == SPHERE_FORM ? 2 * touching : round.overlaps;
+    return form == BOX_FORM      ? (uint32_t)(out->allowed - allowed_before)
+           : form == SPHERE_FORM ? 2 * touching
+                                 : round.overlaps;
 }
 
 /* For the narrow phase: gathers one shape of each pair from a packed set, into rows of NARROW_BLOCK floats. */
-static void gather_packed(const float *packed, uint32_t quads, const carom_pair *pairs, uint32_t count, bool second,
-                          float *rows) {
+static void gather_packed(const shape_source *source, uint32_t quads, const carom_pair *pairs, uint32_t count,
+                          bool second, float *rows) {
+    const float *const packed = source->packed;
+    const uint32_t row_quads = source->row_quads;
     for (size_t at = 0; at < count; at += LANES) {
         uint32_t offsets[LANES];
         CAROM_UNROLL
         for (size_t lane = 0; lane < LANES; lane++)
-            offsets[lane] = (second ? pairs[at + lane].b : pairs[at + lane].a) * quads *
+            offsets[lane] = (second ? pairs[at + lane].b : pairs[at + lane].a) * row_quads *
                             (uint32_t)(4 * sizeof(float) / OFFSET_UNIT);
         for (size_t field = 0; field < (size_t)quads * 4; field += 4) {
             vfloat values[4];

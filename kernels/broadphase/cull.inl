@@ -46,7 +46,7 @@ static void select_boxes(cull_job *shared) {
     for (uint32_t k = 0; k < 3; k++)
         bounds[k] = (vextent){splat(job.bounds.min[k]), splat(job.bounds.max[k])};
     uint32_t first = job.begin;
-    if (LANES > 1 && !list.records && list.form == BOX_FORM) { /* the usual case gets a loop of its own */
+    if (LANES > 1 && !list.records && !list.rows && list.form == BOX_FORM) { /* the usual case gets a loop of its own */
         for (; job.end - first >= LANES; first += LANES) {
             CAROM_UNROLL
             for (uint32_t k = 0; k < BOX_FIELDS && LANES >= 8; k++)

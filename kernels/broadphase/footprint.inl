@@ -111,7 +111,7 @@ CAROM_OUTLINE void find_footprints(const box_list *shared, const vgrid *restrict
     wide->count = 0;
     if (staging && list->count >= MORE_THAN_CACHED) prefetch_block(list, first + PARTITION_BLOCK);
     size_t slot = 0;
-    if (!list->records && !grid->slabs) /* the usual case gets a loop of its own */
+    if (!list->records && !list->rows && !grid->slabs) /* the usual case gets a loop of its own */
         for (; slot + LANES <= size; slot += LANES)
             find_footprints_of(list, grid, first, slot, LANES, footprints, wide, staging);
     for (; slot < size; slot += LANES)

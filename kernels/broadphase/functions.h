@@ -21,8 +21,8 @@ typedef struct broadphase_functions {
     uint64_t (*sort_column)(const record *records, const sweep_plan *plan, const sorted_column *out);
     bool (*sweep_column)(const sorted_column *sorted, uint64_t scanned, uint64_t false_budget, sweep_workspace *work,
                          pair_output *out);
-    void (*gather_packed)(const float *packed, uint32_t quads, const carom_pair *pairs, uint32_t count, bool second,
-                          float *rows);
+    void (*gather_packed)(const shape_source *source, uint32_t quads, const carom_pair *pairs, uint32_t count,
+                          bool second, float *rows);
     void (*measure_spheres)(const box_list *spheres, uint32_t begin, uint32_t end, struct sphere_measures *measures);
     uint64_t (*sort_tile)(const struct cell_list *cells, uint32_t tile, column spheres, uint32_t first);
     bool (*search_tile)(const struct cell_list *cells, uint32_t tile, struct cell_workspace *work, pair_output *out);

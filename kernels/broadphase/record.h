@@ -31,9 +31,26 @@ enum { PADDING = 16 };
 
 CAROM_INLINE uint64_t record_bytes(uint32_t count) { return ((uint64_t)count + PADDING) * sizeof(record); }
 
-/* Boxes that are yet to be partitioned: records, or else the caller's arrays, whose ids count from first_id. */
+CAROM_INLINE void swap_records(record *a, record *b) {
+    const record first = *a;
+    *a = *b;
+    *b = first;
+}
+
+/* A box or a sphere, valid or not, as the world keeps it. filter.h has the meaning of the last two fields. */
+typedef struct box_row {
+    float shape[BOX_FIELDS]; /* a sphere has two zeros after it */
+    uint32_t group, tag;
+} box_row;
+
+enum { ROW_GROUP = BOX_FIELDS, ROW_TAG, ROW_WORDS };
+
+/* Boxes that are yet to be partitioned. They are records, or else some rows, or else the caller's arrays. The id of a
+ * row is its index, and those of the arrays count from first_id. */
 typedef struct box_list {
     const record *records;
+    const box_row *rows;
+    const uint32_t *indices;         /* of the rows; PADDING more indices of any rows follow */
     const float *fields[BOX_FIELDS]; /* of a record's front and back, or of a segment's ends; a z may be NULL */
     uint32_t first_id, count;
     record_form form;
@@ -43,6 +60,11 @@ typedef struct box_list {
 /* Box `index` of a list, valid or not. */
 CAROM_INLINE record read_record(const box_list *list, uint32_t index) {
     if (list->records) return list->records[index];
+    if (list->rows) {
+        const float *const row = list->rows[list->indices[index]].shape, *const back = row + BOX_MAX;
+        const size_t step = list->form == BOX_FORM; /* a sphere's radius comes three times */
+        return (record){{row[X], row[Y], row[Z]}, list->indices[index], {back[0], back[step], back[2 * step]}, 0};
+    }
     record box = {.id = list->first_id + index};
     for (uint32_t k = 0; k < 3; k++) {
         box.front[k] = list->fields[k] ? list->fields[k][index] : 0;
@@ -76,6 +98,13 @@ CAROM_INLINE bool is_two_sided(const box_group *boxes) { return boxes->sides[1].
 CAROM_INLINE box_group group_of_column(column boxes, record_form form) {
     return (box_group){{{.records = boxes.records, .count = boxes.counts[0], .form = form},
                         {.records = boxes.records + boxes.counts[0], .count = boxes.counts[1], .form = form}}};
+}
+
+/* Which of count boxes a sample draws. Steps of the golden ratio spread the draws evenly, and a square term keeps them
+ * out of step with periodic input. */
+CAROM_INLINE uint32_t index_of_draw(uint32_t draw, uint32_t salt, uint32_t count) {
+    const uint32_t fraction = (draw + salt * 1009) * 0x9E3779B9U + draw * draw * 0x1F351U;
+    return (uint32_t)((uint64_t)fraction * count >> 32);
 }
 
 /* Maps a coordinate x on one axis to the step (x - origin) * scale, which names a cell, a bucket or a byte. Both

@@ -51,7 +51,17 @@ CAROM_INLINE vmask load_boxes(const box_list *list, size_t first, uint32_t left,
         return live;
     }
     vfloat *const front = out + RECORD_FRONT, *const back = out + RECORD_BACK;
-    if (LANES > 1 && CAROM_RARELY(left < LANES)) {
+    vint ids = counting_from(list->first_id + (uint32_t)first);
+    if (list->rows) {
+        vfloat row[ROW_WORDS];
+        gather_octets(list->rows, list->indices + first, sizeof(box_row), row);
+        ids = int_load(list->indices + first);
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < 3; k++) {
+            front[k] = row[k];
+            back[k] = list->form == BOX_FORM ? row[BOX_MAX + k] : row[BOX_MAX];
+        }
+    } else if (LANES > 1 && CAROM_RARELY(left < LANES)) {
         const box_list copy = *list; /* so that the list itself can stay in registers */
         vfloat last[BOX_FIELDS];
         load_last_fields(&copy, first, left, last);
@@ -67,7 +77,7 @@ CAROM_INLINE vmask load_boxes(const box_list *list, size_t first, uint32_t left,
             back[k] = k == Z && !list->fields[3 + k] ? zero() : load(list->fields[3 + k] + first);
         }
     }
-    out[RECORD_ID] = as_float(counting_from(list->first_id + (uint32_t)first));
+    out[RECORD_ID] = as_float(ids);
     out[RECORD_CONTINUED] = zero();
     if (list->form == BOX_FORM)
         return both(both(live, is_interval(front[X], back[X])),

@@ -13,17 +13,19 @@ enum { DRAWS_PER_BOX = 4 };
 
 /* A box may be infinite, but a sphere or a segment may not, and its bounds do not always show that it is invalid. The
  * sample must leave out the same shapes as load_boxes does, or the plan would be made for shapes that never arrive. */
-static bool has_valid_fields(const box_list *list, uint32_t index) {
+static bool has_valid_fields(const box_list *list, uint32_t index, const record *box) {
     if (list->form == BOX_FORM || list->records) return true;
-    for (uint32_t k = 0; k < BOX_FIELDS; k++)
-        if (list->fields[k] && !(fabsf(list->fields[k][index]) <= FLT_MAX)) return false;
-    return list->form == SEGMENT_FORM || list->fields[BOX_MAX][index] >= 0; /* a sphere's radius */
+    for (uint32_t k = 0; k < BOX_FIELDS; k++) {
+        const float field = list->fields[k] ? list->fields[k][index] : k < BOX_MAX ? box->front[k] : box->back[X];
+        if (!(fabsf(field) <= FLT_MAX)) return false;
+    }
+    return list->form == SEGMENT_FORM || box->back[X] >= 0; /* a sphere's radius */
 }
 
 /* Writes the bounds of a shape to a place in the sample, and returns whether the shape is valid. */
 static bool read_valid_box(const box_list *list, uint32_t index, box_sample *out, uint32_t place) {
     const record box = read_record(list, index);
-    bool valid = has_valid_fields(list, index);
+    bool valid = has_valid_fields(list, index, &box);
     for (uint32_t k = 0; k < 3; k++) {
         const float front = box.front[k], back = box.back[k];
         const float min = list->form == SPHERE_FORM ? front - back : front;
@@ -33,12 +35,6 @@ static bool read_valid_box(const box_list *list, uint32_t index, box_sample *out
         out->max[k][place] = max;
     }
     return valid;
-}
-
-/* Steps of the golden ratio spread the draws evenly, and a square term keeps them out of step with periodic input. */
-static uint32_t index_of_draw(uint32_t draw, uint32_t salt, uint32_t count) {
-    const uint32_t fraction = (draw + salt * 1009) * 0x9E3779B9U + draw * draw * 0x1F351U;
-    return (uint32_t)((uint64_t)fraction * count >> 32);
 }
 
 /* Fills half of the sample, with repeats if valid boxes are rare. Returns the share of draws that were valid. */

@@ -1,4 +1,4 @@
-/* Decides for each column whether to sweep it or to partition it again, and recurses. */
+/* Decides for each column whether to sweep it, to split it by its filter or to partition it again, and recurses. */
 #include "search.h"
 
 /* Levels of partition. Each takes a little stack. */
@@ -50,7 +50,7 @@ CAROM_OUTLINE attempt try_sweep(column_search *search, column boxes, const sampl
     sweep_workspace *work = NULL;
     if (search->out.narrow) { /* the exact kernels need the stack, so the workspace goes in scratch */
         work = take_or_null(&search->scratch, sizeof *work);
-        search->out.narrow_scratch = take_or_null(&search->scratch, narrow_scratch_bytes(search->out.narrow));
+        search->out.narrow_scratch = take_or_null(&search->scratch, search->out.narrow->scratch_bytes);
     }
     sorted_column sorted = lay_out_sorted(&search->scratch, boxes, plan.buckets);
     sorted.form = search->form;
@@ -59,7 +59,7 @@ CAROM_OUTLINE attempt try_sweep(column_search *search, column boxes, const sampl
 
     const uint64_t scanned = search->functions->sort_column(boxes.records, &plan, &sorted);
     if (!forced && scanned > count * CROWDED_SCAN_LENGTH) return ATTEMPT_DECLINED;
-    const size_t pairs_before = search->out.count;
+    const pair_output before = search->out;
     const uint64_t false_budget = forced ? scanned : count * FALSE_CANDIDATE_BUDGET;
     if (work ? search->functions->sweep_column(&sorted, scanned, false_budget, work, &search->out)
              : sweep_on_stack(search, &sorted, scanned, false_budget)) {
@@ -67,7 +67,8 @@ CAROM_OUTLINE attempt try_sweep(column_search *search, column boxes, const sampl
         return ATTEMPT_DONE;
     }
     if (search->out.full) return ATTEMPT_OUT_OF_ROOM;
-    search->out.count = pairs_before;
+    search->out.count = before.count;
+    search->out.allowed = before.allowed;
     return ATTEMPT_DECLINED;
 }
 
@@ -116,22 +117,57 @@ CAROM_OUTLINE attempt try_as_planned(column_search *search, column boxes, const 
     return try_sweep(search, boxes, &inherited, forced);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): DEPTH_LIMIT bounds it */
-bool carom_search_cell(column_search *search, const partition *parent, uint32_t cell, uint32_t depth) {
-    const column boxes = carom_column_of(parent, cell);
-    if (column_size(boxes) < 2 || !boxes.counts[0] || !boxes.counts[parent->sides - 1]) return true;
-    CAROM_ASSERT(depth <= DEPTH_LIMIT);
-    search->depth = max_u32(search->depth, depth);
-    attempt result = try_as_planned(search, boxes, parent, cell, depth);
+/* NOLINTBEGIN(misc-no-recursion): DEPTH_LIMIT bounds it */
+static bool search_cell(column_search *search, const partition *parent, uint32_t cell, uint32_t depth);
+static bool search_crowded(column_search *search, column boxes, uint32_t first_round, uint32_t depth);
+
+/* Searches between two runs of records, of which the second follows the first. */
+static bool search_between(column_search *search, const record *records, uint32_t front, uint32_t back,
+                           uint32_t depth) {
+    return front == 0 || back == 0 || search_crowded(search, (column){records, {front, back}}, 0, depth);
+}
+
+/* Searches all of a column but the pairs that a split by its filter leaves out. Other tasks read a little way into the
+ * top partition's columns, so those are split in a copy. */
+CAROM_OUTLINE attempt try_splitting_by_filter(column_search *search, column boxes, uint32_t depth) {
+    if (!search->out.filter || depth + 1 == DEPTH_LIMIT) return ATTEMPT_DECLINED;
+    const uint64_t mark = search->scratch.used;
+    record *const records =
+        depth == 1 ? take_or_null(&search->scratch, record_bytes(column_size(boxes))) : (record *)boxes.records;
+    if (!records) return ATTEMPT_OUT_OF_ROOM;
+    uint32_t excluded[SIDES];
+    if (!carom_split_by_filter(search->out.filter, boxes, records, excluded)) {
+        search->scratch.used = mark;
+        return ATTEMPT_DECLINED;
+    }
+
+    const uint32_t front = boxes.counts[0], back = boxes.counts[1], others = front - excluded[0];
+    bool fits;
+    if (back == 0) {
+        fits = (others < 2 || search_crowded(search, (column){records, {others, 0}}, 0, depth + 1)) &&
+               search_between(search, records, others, excluded[0], depth + 1);
+    } else {
+        /* The first side's part meets the rest of the second side. The rest of the first side then trades places with
+         * that part, to meet all of the second side. */
+        fits = search_between(search, records + others, excluded[0], back - excluded[1], depth + 1);
+        for (uint32_t i = 0; i < front / 2; i++)
+            swap_records(&records[i], &records[front - 1 - i]);
+        fits = fits && search_between(search, records + excluded[0], others, back, depth + 1);
+    }
+    if (fits) search->scratch.used = mark;
+    return fits ? ATTEMPT_DONE : ATTEMPT_OUT_OF_ROOM;
+}
+
+/* The first round prefers a sweep, and the second a partition. If that is declined too, the sweep is forced. */
+static bool search_crowded(column_search *search, column boxes, uint32_t first_round, uint32_t depth) {
+    CAROM_ASSERT(depth < DEPTH_LIMIT);
+    attempt result = try_splitting_by_filter(search, boxes, depth);
     if (result != ATTEMPT_DECLINED) return result == ATTEMPT_DONE;
 
     const uint64_t mark = search->scratch.used;
     partition *const split = take_or_null(&search->scratch, sizeof *split);
     if (!split) return false;
-
-    /* The first round prefers a sweep, and the second a partition. If that is declined too, the sweep is forced. A
-     * column that is its whole group has had its first round. */
-    for (uint32_t round = cell_count(&parent->grid) == 1; round < 2 && result == ATTEMPT_DECLINED; round++) {
+    for (uint32_t round = first_round; round < 2 && result == ATTEMPT_DECLINED; round++) {
         const uint64_t round_mark = search->scratch.used;
         result = try_counting(search, boxes, depth, round == 1, split);
         if (result == ATTEMPT_DECLINED) {
@@ -140,9 +176,25 @@ bool carom_search_cell(column_search *search, const partition *parent, uint32_t 
         } else if (result == ATTEMPT_DONE) {
             if (!make_copies(search, boxes, split)) return false;
             for (uint32_t part = 0; part < cell_count(&split->grid); part++)
-                if (!carom_search_cell(search, split, part, depth + 1)) return false;
+                if (!search_cell(search, split, part, depth + 1)) return false;
         }
     }
     if (result == ATTEMPT_DONE) search->scratch.used = mark;
     return result == ATTEMPT_DONE;
+}
+
+/* Searches one column of a partition that is depth levels down. A column that is its whole group has had its first
+ * round once it has been tried as planned. */
+static bool search_cell(column_search *search, const partition *parent, uint32_t cell, uint32_t depth) {
+    const column boxes = carom_column_of(parent, cell);
+    if (column_size(boxes) < 2 || !boxes.counts[0] || !boxes.counts[parent->sides - 1]) return true;
+    search->depth = max_u32(search->depth, depth);
+    const attempt result = try_as_planned(search, boxes, parent, cell, depth);
+    if (result != ATTEMPT_DECLINED) return result == ATTEMPT_DONE;
+    return search_crowded(search, boxes, cell_count(&parent->grid) == 1, depth);
+}
+/* NOLINTEND(misc-no-recursion) */
+
+bool carom_search_top_column(const void *top, column_search *search, uint32_t cell) {
+    return search_cell(search, top, cell, 1);
 }

@@ -35,7 +35,10 @@ typedef struct column_search {
     uint32_t depth;
 } column_search;
 
-/* Searches one column of a partition that is depth levels down. False if the scratch or the output was too small. */
-bool carom_search_cell(column_search *search, const partition *split, uint32_t cell, uint32_t depth);
+/* Adds the pairs of one cell to a task's output. False if its scratch or its output was too small. */
+typedef bool cell_function(const void *data, column_search *search, uint32_t cell);
+
+/* The cell_function of the columns of a partition, which is its data. */
+cell_function carom_search_top_column;
 
 #endif

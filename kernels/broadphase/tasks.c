@@ -42,10 +42,10 @@ static void search_columns(void *data, uint32_t index) {
 }
 
 /* Gives a stopped task more of what it ran out of. */
-static bool enlarge_task(host_link *host, column_task *task, uint32_t boxes) {
+static bool enlarge_task(host_link *host, column_task *task, uint32_t boxes, size_t max_pairs) {
     if (task->wanted_scratch > task->scratch.size) return reserve_bytes(host, &task->scratch, task->wanted_scratch, 0);
-    const uint64_t wanted = task->known_pairs ? 2 * (uint64_t)task->known_pairs : boxes / 2;
-    const uint64_t room = (wanted < host->options.max_pairs ? wanted : host->options.max_pairs) + PAIR_SLACK;
+    const uint64_t wanted = task->known_pairs ? (uint64_t)task->known_pairs * 3 / 2 : boxes / 2;
+    const uint64_t room = (wanted < max_pairs ? wanted : max_pairs) + PAIR_SLACK;
     return reserve_bytes(host, &task->pairs, room * sizeof(carom_pair), task->search.out.count * sizeof(carom_pair));
 }
 
@@ -56,13 +56,14 @@ static carom_status run_tasks(carom_broadphase *broadphase, worker_team workers,
         uint64_t known_pairs = 0;
         for (uint32_t t = 0; t < workers.tasks; t++)
             known_pairs += broadphase->tasks[t].known_pairs;
-        if (known_pairs > workers.host->options.max_pairs) return CAROM_LIMIT_EXCEEDED;
+        if (known_pairs > method->max_pairs) return CAROM_LIMIT_EXCEEDED;
         finished = true;
         for (uint32_t t = 0; t < workers.tasks; t++) {
             column_task *const task = &broadphase->tasks[t];
             if (task->next_cell == task->end_cell) continue;
             finished = false;
-            if (!enlarge_task(workers.host, task, broadphase->top.valid / workers.tasks)) return CAROM_OUT_OF_MEMORY;
+            if (!enlarge_task(workers.host, task, broadphase->top.valid / workers.tasks, method->max_pairs))
+                return CAROM_OUT_OF_MEMORY;
         }
     }
     return CAROM_OK;
@@ -89,10 +90,8 @@ static void append_pairs(void *data, uint32_t copier) {
     }
 }
 
-static bool join_tasks(carom_broadphase *broadphase, worker_team workers, carom_broadphase_statistics *out) {
-    out->invalid -= broadphase->top.valid;
-    out->copies = broadphase->top.copies;
-    out->depth = 1;
+static bool join_tasks(carom_broadphase *broadphase, worker_team workers, search_totals *out) {
+    out->pairs = 0; /* the first task counts the earlier ones */
     for (uint32_t t = 0; t < workers.tasks; t++) {
         column_task *const task = &broadphase->tasks[t];
         task->offset = (size_t)out->pairs;
@@ -100,7 +99,9 @@ static bool join_tasks(carom_broadphase *broadphase, worker_team workers, carom_
         out->columns += task->search.columns;
         out->copies += task->search.copies;
         out->candidates += task->search.out.candidates;
-        out->depth = max_u32((uint32_t)out->depth, task->search.depth);
+        out->allowed += task->search.out.allowed;
+        out->rejected += task->search.out.rejected;
+        out->depth = max_u32(out->depth, task->search.depth);
     }
     column_task *const first = &broadphase->tasks[0];
     if (!reserve_bytes(workers.host, &first->pairs, out->pairs * sizeof(carom_pair),
@@ -113,10 +114,11 @@ static bool join_tasks(carom_broadphase *broadphase, worker_team workers, carom_
 }
 
 carom_status carom_search_columns(carom_broadphase *broadphase, worker_team workers, const column_method *method,
-                                  carom_broadphase_statistics *out) {
+                                  search_totals *totals) {
     for (uint32_t t = 0; t < workers.tasks; t++)
         broadphase->tasks[t].search = method->start;
+    broadphase->tasks[0].search.out.count = (size_t)totals->pairs;
     const carom_status status = run_tasks(broadphase, workers, method);
     if (status != CAROM_OK) return status;
-    return join_tasks(broadphase, workers, out) ? CAROM_OK : CAROM_OUT_OF_MEMORY;
+    return join_tasks(broadphase, workers, totals) ? CAROM_OK : CAROM_OUT_OF_MEMORY;
 }

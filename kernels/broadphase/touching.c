@@ -19,7 +19,7 @@ typedef struct set_job {
     const shape_view *set;
     kernel_function *bounds_kernel; /* NULL for boxes */
     float *bounds;                  /* the six arrays of the bounds, one after the other */
-    float *packed;                  /* as in narrow_phase, or NULL */
+    float *packed;                  /* as in a shape_source, or NULL */
     uint32_t tasks;
 } set_job;
 
@@ -59,12 +59,13 @@ enum { MOST_PACKED_RATIO = 4 };
 /* Makes the bounds of the shapes the request's boxes, and packs the sets where that pays. False if memory was refused.
  */
 static bool prepare_sets(carom_broadphase *broadphase, pair_request *request, const carom_shape shapes[SIDES],
-                         narrow_phase *narrow) {
+                         shape_pairing *pairing) {
     box_list *const lists = request->boxes.sides;
     uint64_t packed_floats[SIDES];
     for (uint32_t side = 0; side < SIDES; side++) {
-        const bool pays = lists[side].count <= (uint64_t)MOST_PACKED_RATIO * narrow->sets[1 - side].count;
-        packed_floats[side] = pays ? (uint64_t)lists[side].count * carom_quads_per_shape(&narrow->sets[side]) * 4 : 0;
+        const bool pays = lists[side].count <= (uint64_t)MOST_PACKED_RATIO * pairing->sides[1 - side].set.count;
+        packed_floats[side] =
+            pays ? (uint64_t)lists[side].count * carom_quads_per_shape(&pairing->sides[side].set) * 4 : 0;
     }
     request->spent = (packed_floats[0] + packed_floats[1] + request->statistics.boxes * BOX_FIELDS) * sizeof(float);
     if (!reserve_bytes(&broadphase->host, &broadphase->shapes, request->spent, 0)) return false;
@@ -75,24 +76,27 @@ static bool prepare_sets(carom_broadphase *broadphase, pair_request *request, co
         box_list *const list = &lists[side];
         if (!list->count) continue;
         const bool are_boxes = shapes[side] == CAROM_SHAPE_AABB;
-        set_job job = {&narrow->sets[side], are_boxes ? NULL : batch_form(carom_shape_kernels[shapes[side]].bounds),
+        set_job job = {&pairing->sides[side].set,
+                       are_boxes ? NULL : batch_form(carom_shape_kernels[shapes[side]].bounds),
                        memory + packed_floats[0] + packed_floats[1] + (size_t)list->first_id * BOX_FIELDS,
                        packed_floats[side] ? memory + side * packed_floats[0] : NULL, request->workers.tasks};
         carom_host_run(&broadphase->host, job.tasks, prepare_share, &job);
-        narrow->packed[side] = job.packed;
+        pairing->sides[side].packed = job.packed;
+        pairing->sides[side].row_quads = carom_quads_per_shape(job.set);
         for (uint32_t k = 0; k < BOX_FIELDS; k++)
             list->fields[k] = are_boxes ? job.set->arrays[k] : job.bounds + (size_t)k * list->count;
     }
-    if (!request->between) narrow->packed[1] = narrow->packed[0];
+    if (!request->between) pairing->sides[1] = pairing->sides[0];
     return true;
 }
 
 static carom_status find_touching(carom_broadphase *broadphase, pair_request *request, const carom_shape shapes[SIDES],
-                                  narrow_phase *narrow) {
+                                  shape_pairing *pairing) {
     const record_form form = request->boxes.sides[0].form;
-    if (form == BOX_FORM && !prepare_sets(broadphase, request, shapes, narrow)) return CAROM_OUT_OF_MEMORY;
+    if (form == BOX_FORM && !prepare_sets(broadphase, request, shapes, pairing)) return CAROM_OUT_OF_MEMORY;
     if (form == SPHERE_FORM) {
         request->all_pairs = current_shapes_functions()->spheres_all_pairs;
+        request->spheres = &pairing->sides[0].set;
         request->sphere_query = BATCH(spheres_query);
         const carom_status status = request->between ? CAROM_UNSUPPORTED : carom_find_by_cell_list(broadphase, request);
         if (status != CAROM_UNSUPPORTED) return status;
@@ -102,8 +106,10 @@ static carom_status find_touching(carom_broadphase *broadphase, pair_request *re
 
 carom_status carom_broadphase_find_touching(carom_broadphase *broadphase, const carom_geometries *a,
                                             const carom_geometries *b, carom_pairs *out) {
-    narrow_phase narrow = {.sets = {carom_view_of_geometries(a), carom_view_of_geometries(b ? b : a)}};
-    if (!broadphase || !out || !narrow.sets[0].usable || !narrow.sets[1].usable) return CAROM_INVALID_ARGUMENT;
+    shape_pairing pairing = {
+        .sides = {{.set = carom_view_of_geometries(a)}, {.set = carom_view_of_geometries(b ? b : a)}}};
+    if (!broadphase || !out || !pairing.sides[0].set.usable || !pairing.sides[1].set.usable)
+        return CAROM_INVALID_ARGUMENT;
     const carom_shape shapes[SIDES] = {a->shape, b ? b->shape : a->shape};
     const bool same_shape = shapes[0] == shapes[1];
     if (same_shape && shapes[0] == CAROM_SHAPE_AABB)
@@ -111,17 +117,18 @@ carom_status carom_broadphase_find_touching(carom_broadphase *broadphase, const 
                  : carom_broadphase_find(broadphase, &a->as.aabbs, out);
 
     const overlap_kernel test = carom_overlap_kernel(shapes[0], shapes[1]);
-    narrow.kernel = batch_form(test.forms);
-    narrow.swapped = test.swapped;
+    pairing.kernel = batch_form(test.forms);
+    pairing.swapped = test.swapped;
+    const narrow_phase narrow = carom_narrow_phase_of(&pairing);
     pair_request request = {.between = b != NULL, .narrow = &narrow};
     for (uint32_t side = 0; side < (b ? 2U : 1U); side++) {
         box_list *const list = &request.boxes.sides[side];
         if (same_shape && (shapes[0] == CAROM_SHAPE_SPHERE || shapes[0] == CAROM_SHAPE_SEGMENT))
-            *list = list_of_shapes(shapes[0], &narrow.sets[side]);
-        list->first_id = side ? narrow.sets[0].count : 0;
-        list->count = narrow.sets[side].count;
+            *list = list_of_shapes(shapes[0], &pairing.sides[side].set);
+        list->first_id = side ? pairing.sides[0].set.count : 0;
+        list->count = pairing.sides[side].set.count;
     }
     const carom_status status = carom_start_request(broadphase, &request);
     if (status != CAROM_OK) return status;
-    return carom_finish_request(broadphase, &request, find_touching(broadphase, &request, shapes, &narrow), out);
+    return carom_finish_request(broadphase, &request, find_touching(broadphase, &request, shapes, &pairing), out);
 }

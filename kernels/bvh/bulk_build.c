@@ -117,15 +117,22 @@ static void sort_by_class(kd_point *points, uint32_t count, kd_scratch scratch, 
 void carom_fill_leaves(item_source source, uint32_t *indices, uint32_t *layers, uint32_t count, node *leaves) {
     float bounds[BOX_FIELDS * BUILD_BLOCK];
     source.gather_bounds(source.records, indices, count, (box_columns){bounds, BUILD_BLOCK});
+    const float *const min_x = bounds + (size_t)(BOX_MIN + X) * BUILD_BLOCK;
+    uint32_t invalid = 0;
     for (size_t i = 0; i < count; i++)
-        layers[i] = isnan(bounds[(size_t)(BOX_MIN + X) * BUILD_BLOCK + i]) ? 0 : layers[i];
-    for (uint32_t at = 0; at < count; at += NODE_WIDTH, leaves++) {
+        invalid += isnan(min_x[i]) != 0;
+    for (uint32_t at = 0; at < count; at += NODE_WIDTH) {
+        node *const leaf = &leaves[at / NODE_WIDTH];
         for (size_t k = 0; k < BOX_FIELDS; k++)
-            memcpy(leaves->bounds[k], bounds + k * BUILD_BLOCK + at, sizeof leaves->bounds[k]);
-        memcpy(leaves->children, indices + at, sizeof leaves->children);
-        memcpy(leaves->layers, layers + at, sizeof leaves->layers);
-        clear_lanes(leaves, min_u32(count - at, NODE_WIDTH), NODE_WIDTH);
+            memcpy(leaf->bounds[k], bounds + k * BUILD_BLOCK + at, sizeof leaf->bounds[k]);
+        memcpy(leaf->children, indices + at, sizeof leaf->children);
+        memcpy(leaf->layers, layers + at, sizeof leaf->layers);
+        clear_lanes(leaf, min_u32(count - at, NODE_WIDTH), NODE_WIDTH);
     }
+
+    /* An invalid item leaves its lane empty, or its NaN could reach the box of a parent and hide the other items. */
+    for (uint32_t i = 0; invalid > 0 && i < count; i++)
+        if (isnan(min_x[i])) clear_lanes(&leaves[i / NODE_WIDTH], i % NODE_WIDTH, i % NODE_WIDTH + 1);
 }
 
 static void make_leaves(item_source source, const kd_point *points, uint32_t count, node *leaves) {
@@ -162,18 +169,23 @@ static tree stack_nodes(item_source source, const kd_point *points, uint32_t cou
     return (tree){first | (height == 1 ? IS_LEAF : 0), height};
 }
 
-uint32_t carom_bulk_build(forest *out, node *nodes, uint32_t first, const build_input *input) {
-    memset(out, 0, sizeof *out);
-    uint32_t count = 0;
-    for (uint32_t left = input->layers; left; left &= left - 1)
-        count += out->counts[lowest_bit(left)] = input->counts[lowest_bit(left)];
-    if (count == 0) return first;
+/* Labels a point for each item, in their order, as one class. */
+static void list_unsorted(forest *out, const build_input *input, kd_point *points) {
+    for (uint32_t left = input->layers; left; left &= left - 1) {
+        const uint32_t layer = lowest_bit(left), *const indices = input->indices + input->firsts[layer];
+        for (size_t i = 0, count = input->counts[layer]; i < count; i++)
+            points++->label = indices[i] | layer << ITEM_INDEX_BITS;
+    }
+    out->classes = 1;
+}
 
+/* Makes a point of each valid item, and orders the points by class and then by place. */
+static void list_sorted(forest *out, const build_input *input, uint32_t count, node *unused_nodes,
+                        uint32_t firsts[SIZE_CLASSES + 1]) {
     /* The sorts use the memory of the nodes that are not yet built, which is always large enough. */
-    kd_point *const points = input->scratch, *const spare = (kd_point *)(void *)&nodes[first];
+    kd_point *const points = input->scratch, *const spare = (kd_point *)(void *)unused_nodes;
     uint32_t *const words = (uint32_t *)(void *)(spare + count);
     const kd_scratch scratch = {spare, words, (uint8_t *)(words + count)};
-    uint32_t firsts[SIZE_CLASSES + 1] = {0, count, count, count, count, count, count, count, count};
     out->typical = typical_of_input(input, count);
     if (describe_items(input, out->typical, points, scratch.bins))
         sort_by_class(points, count, scratch, firsts, out->counts);
@@ -184,9 +196,24 @@ uint32_t carom_bulk_build(forest *out, node *nodes, uint32_t first, const build_
         if (member_count == 0) continue;
         const box_size size = size_class ? typical_of_points(input->source, members, member_count) : out->typical;
         current_bvh_functions()->kd_order(members, member_count, carom_axis_weights(size, out->typical),
-                                          input->is_hurried, scratch);
+                                          input->effort == QUICK_BUILD, scratch);
         out->classes |= 1U << size_class;
     }
+}
+
+uint32_t carom_bulk_build(forest *out, node *nodes, uint32_t first, const build_input *input) {
+    memset(out, 0, sizeof *out);
+    uint32_t count = 0;
+    for (uint32_t left = input->layers; left; left &= left - 1)
+        count += out->counts[lowest_bit(left)] = input->counts[lowest_bit(left)];
+    if (count == 0) return first;
+
+    kd_point *const points = input->scratch;
+    uint32_t firsts[SIZE_CLASSES + 1] = {0, count, count, count, count, count, count, count, count};
+    if (input->effort == UNSORTED_BUILD)
+        list_unsorted(out, input, points);
+    else
+        list_sorted(out, input, count, nodes + first, firsts);
     for (uint32_t left = out->classes; left; left &= left - 1) {
         const uint32_t size_class = lowest_bit(left), member_count = firsts[size_class + 1] - firsts[size_class];
         out->trees[size_class] = stack_nodes(input->source, points + firsts[size_class], member_count, nodes, first);

@@ -7,13 +7,19 @@
 /* The bytes of scratch that a build needs for each item. */
 enum { BUILD_BYTES_PER_ITEM = 16 };
 
+typedef enum build_effort {
+    THOROUGH_BUILD,
+    QUICK_BUILD,   /* for trees that last one frame: queries are a little slower */
+    UNSORTED_BUILD /* for a few queries: the items stay in their order, so each query may look at them all */
+} build_effort;
+
 /* Layer l has the counts[l] records whose indices begin at indices[firsts[l]], if bit l of layers is set. */
 typedef struct build_input {
     item_source source;
     const uint32_t *indices, *firsts, *counts;
     uint32_t layers;
     void *scratch;
-    bool is_hurried; /* for trees that last one frame: the build is quicker, and queries a little slower */
+    build_effort effort;
 } build_input;
 
 /* An owner may build the items of different layers into up to this many forests. */

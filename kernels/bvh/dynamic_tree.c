@@ -6,8 +6,9 @@
 
 enum {
     MOST_FREE_PER_USED = 32, /* nodes; with more, a copy would cost more for the free ones than for the others */
-    SPARSE_LANES = 3,        /* a node with no more children than this is merged, if a sibling has room */
-    SPARSEST = 2 /* with fewer items for each node than this, the trees are built again; splitting leaves 3 */
+    BUILT_ONE_IN = 8, /* the trees are built again once insertions can have placed all items but one in so many */
+    SPARSE_LANES = 3, /* a node with no more children than this is merged, if a sibling has room */
+    SPARSEST = 2      /* with fewer items for each node than this, the trees are built again; splitting leaves 3 */
 };
 
 /* Of two nodes that need not grow to take a box, the smaller should; this is how much its size counts beside growth.
@@ -46,7 +47,7 @@ CAROM_OUTLINE void link_subtree(dynamic_tree *self, uint32_t index, uint32_t hei
 }
 
 void carom_dynamic_tree_build(dynamic_tree *self, const build_input *input, uint32_t index_limit) {
-    self->item_count = self->node_end = self->free_count = self->index_limit = 0;
+    self->item_count = self->node_end = self->free_count = self->index_limit = self->insertions = 0;
     memset(&self->trees, 0, sizeof self->trees);
     if (input->layers == 0) return;
     self->node_end = carom_bulk_build(&self->trees, self->nodes.data, 0, input);
@@ -60,7 +61,9 @@ void carom_dynamic_tree_build(dynamic_tree *self, const build_input *input, uint
         self->item_count += self->trees.counts[layer];
 }
 
-bool carom_dynamic_tree_needs_rebuild(const dynamic_tree *self, uint32_t count) {
+bool carom_dynamic_tree_needs_rebuild(const dynamic_tree *self) {
+    const uint32_t count = self->item_count;
+    if (self->insertions > count - count / BUILT_ONE_IN + NODE_WIDTH) return true;
     for (uint32_t left = self->trees.classes; left; left &= left - 1)
         if (self->trees.trees[lowest_bit(left)].height == MAX_HEIGHT) return true;
     if (self->free_count / MOST_FREE_PER_USED > self->node_end - self->free_count + MAX_HEIGHT) return true;
@@ -248,6 +251,7 @@ bool carom_dynamic_tree_insert(dynamic_tree *self, uint32_t layer, item_source s
     const uint32_t leaf = find_leaf(self, all->trees[size_class], box, layer);
     widen_lane(node_at(self, leaf), add_child(self, leaf, 1, items[0]), box, layer);
     self->item_count++;
+    self->insertions++;
     all->counts[layer]++;
     all->used |= 1U << layer;
     return true;

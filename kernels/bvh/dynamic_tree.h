@@ -15,10 +15,11 @@ typedef struct node_link {
 
 typedef struct dynamic_tree {
     forest trees;
-    buffer nodes;      /* the owner may use those from node_end on until the next change */
+    buffer nodes;
     buffer links;      /* one per node */
     buffer leaf_slots; /* for each item's index, the leaf slot that holds it, or NO_SLOT */
     uint32_t item_count, node_end, free_count, first_free, index_limit;
+    uint32_t insertions; /* since the last build */
 } dynamic_tree;
 
 /* Makes room for that many nodes in all, and for items with indices below index_limit. On failure no tree has changed.
@@ -28,11 +29,17 @@ bool carom_dynamic_tree_reserve(host_link *host, dynamic_tree *self, uint32_t no
 /* Replaces all trees. */
 void carom_dynamic_tree_build(dynamic_tree *self, const build_input *input, uint32_t index_limit);
 
-/* Whether so many nodes are nearly empty, or a tree is so high, that a bulk build of the count items pays.
- * Removals merge sparse nodes, so a steady scene does not come to that. */
-bool carom_dynamic_tree_needs_rebuild(const dynamic_tree *self, uint32_t count);
+/* Whether a bulk build pays: many nodes are nearly empty, a tree is very high, or insertions have replaced the items
+ * that the last build had put in order. */
+bool carom_dynamic_tree_needs_rebuild(const dynamic_tree *self);
 
-/* Takes at most MAX_HEIGHT + 1 nodes. False if the tree is too high to take the item. */
+/* Whether there are enough nodes for an insertion. */
+CAROM_INLINE bool has_room_to_insert(const dynamic_tree *self) {
+    const size_t room = self->nodes.size / sizeof(node), link_room = self->links.size / sizeof(node_link);
+    return (size_t)self->node_end + MAX_HEIGHT + 1 <= (room < link_room ? room : link_room);
+}
+
+/* False if the tree is too high to take the item. */
 bool carom_dynamic_tree_insert(dynamic_tree *self, uint32_t layer, item_source source, uint32_t record);
 
 void carom_dynamic_tree_remove(dynamic_tree *self, uint32_t layer, uint32_t record);

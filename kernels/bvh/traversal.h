@@ -5,20 +5,25 @@
 #include "leaf.h"
 #include "slabs.h"
 
-/* The most hits that a traversal reports at once. A box_traversal keeps two lists of this length for each level. */
+/* The most hits that a traversal reports at once. */
 enum { HIT_BLOCK = 128 };
+
+/* Probe probes[i] has yet to look into the child at children[i]. */
+typedef struct hit_list {
+    uint32_t probes[HIT_BLOCK], children[HIT_BLOCK];
+} hit_list;
 
 /* Probe probes[i] touches the bounds of items[i]. Returns false to stop the traversal. */
 typedef bool hit_visitor(void *visitor, const uint32_t *probes, const uint32_t *items, uint32_t count);
 
-/* Boxes first to end - 1 against a forest. They are valid, or else their min x is NaN. */
+/* Some boxes against a forest. They are valid, or else their min x is NaN. */
 typedef struct box_traversal {
     const node *nodes;
     const forest *in;
-    uint32_t layers;              /* that the probes see */
-    const uint32_t *probe_layers; /* unless this is NULL, probe i sees only those that are in probe_layers[i] too */
     box_columns probes;
-    uint32_t first, end;
+    const uint32_t *probe_layers; /* that each probe sees */
+    uint32_t count;               /* at most HIT_BLOCK */
+    hit_list *lists;              /* room for MAX_HEIGHT + 1 */
     hit_visitor *visit;
     void *visitor;
 } box_traversal;

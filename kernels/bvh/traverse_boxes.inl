@@ -5,10 +5,6 @@
 
 #include "lanes.inl"
 
-typedef struct hit_list {
-    uint32_t probes[HIT_BLOCK], children[HIT_BLOCK];
-} hit_list;
-
 CAROM_INLINE uint32_t append_hits(hit_list *hits, uint32_t count, const node *in, box_columns probes, uint32_t probe,
                                   uint32_t layers) {
     vfloat box[BOX_FIELDS];
@@ -27,38 +23,37 @@ CAROM_INLINE uint32_t append_hits(hit_list *hits, uint32_t count, const node *in
     return count;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion) */
-static bool traverse_level(const box_traversal *traversal, uint32_t height, const hit_list *above, uint32_t count) {
+/* Takes count hits from the list of that height, and fills the list below it. */
+static bool traverse_level(const box_traversal *traversal, uint32_t height,
+                           uint32_t count) { /* NOLINT(misc-no-recursion) */
+    const hit_list *const above = &traversal->lists[height];
     if (height == 0) return traversal->visit(traversal->visitor, above->probes, above->children, count);
     const node *const nodes = traversal->nodes;
     const box_columns probes = traversal->probes;
-    const uint32_t layers = traversal->layers, *const probe_layers = traversal->probe_layers;
-    hit_list hits;
+    const uint32_t *const probe_layers = traversal->probe_layers;
+    hit_list *const hits = &traversal->lists[height - 1];
     for (uint32_t at = 0; at < count;) {
         uint32_t found = 0;
         for (; at < count && found <= HIT_BLOCK - NODE_WIDTH; at++) {
             const uint32_t probe = above->probes[at];
-            found = append_hits(&hits, found, &nodes[position_of(above->children[at])], probes, probe,
-                                probe_layers ? layers & probe_layers[probe] : layers);
+            found =
+                append_hits(hits, found, &nodes[position_of(above->children[at])], probes, probe, probe_layers[probe]);
         }
-        if (found > 0 && !traverse_level(traversal, height - 1, &hits, found)) return false;
+        if (found > 0 && !traverse_level(traversal, height - 1, found)) return false;
     }
     return true;
 }
 
 static bool traverse_boxes(const box_traversal *traversal) {
-    if (!(traversal->layers & traversal->in->used)) return true;
-    hit_list roots;
+    CAROM_ASSERT(traversal->count <= HIT_BLOCK);
     for (uint32_t left = traversal->in->classes; left; left &= left - 1) {
         const tree in = traversal->in->trees[lowest_bit(left)];
-        for (uint32_t first = traversal->first; first < traversal->end; first += HIT_BLOCK) {
-            const uint32_t count = min_u32(traversal->end - first, HIT_BLOCK);
-            for (uint32_t i = 0; i < count; i++) {
-                roots.probes[i] = first + i;
-                roots.children[i] = in.root;
-            }
-            if (!traverse_level(traversal, in.height, &roots, count)) return false;
+        hit_list *const roots = &traversal->lists[in.height];
+        for (uint32_t i = 0; i < traversal->count; i++) {
+            roots->probes[i] = i;
+            roots->children[i] = in.root;
         }
+        if (!traverse_level(traversal, in.height, traversal->count)) return false;
     }
     return true;
 }

@@ -26,7 +26,7 @@ enum { GATHER_WIDTH = 16 };
 typedef struct item_source {
     const void *records;
     size_t record_size;
-    bool (*gather_bounds)(const void *records, uint32_t *indices, uint32_t count, box_columns out);
+    void (*gather_bounds)(const void *records, uint32_t *indices, uint32_t count, box_columns out);
 } item_source;
 
 /* One AVX2 vector. Wider nodes make fewer steps, but a ray then has more children to put in order. */

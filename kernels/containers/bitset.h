@@ -8,6 +8,9 @@
 CAROM_INLINE uint32_t words_for(size_t count) { return (uint32_t)((count + 63) / 64); }
 CAROM_INLINE uint64_t bit_at(uint32_t index) { return UINT64_C(1) << index % 64; }
 CAROM_INLINE bool has_bit(const uint64_t *words, uint32_t index) { return words[index / 64] >> index % 64 & 1; }
+CAROM_INLINE bool has_either_bit(const uint64_t *words, uint32_t a, uint32_t b) {
+    return (words[a / 64] >> a % 64 | words[b / 64] >> b % 64) & 1;
+}
 CAROM_INLINE void set_bit(uint64_t *words, uint32_t index) { words[index / 64] |= bit_at(index); }
 CAROM_INLINE void clear_bit(uint64_t *words, uint32_t index) { words[index / 64] &= ~bit_at(index); }
 
@@ -26,32 +29,39 @@ CAROM_INLINE void clear_words(buffer *set, uint32_t first, uint32_t last) {
     memset((uint64_t *)set->data + first / 64, 0, (last / 64 - first / 64 + 1) * sizeof(uint64_t));
 }
 
-/* Walks over the bits of a range that are set, or those that are clear. The set has room for the bit at end. */
-typedef struct bit_reader {
-    const uint64_t *words;
-    uint64_t flip, bits;
-    uint32_t word, end;
-} bit_reader;
-
-CAROM_INLINE bit_reader read_bits(const buffer *set, bool wanted, uint32_t first, uint32_t end) {
-    const uint64_t *const words = set->data, flip = wanted ? 0 : UINT64_MAX;
-    return (bit_reader){words, flip, (words[first / 64] ^ flip) & ~low_bits(first % 64), first / 64, end};
-}
-
-/* Lists the indices of the next bits, up to `most` of them, and returns how many. */
-static inline uint32_t next_bits(bit_reader *reader, uint32_t *indices, uint32_t most) {
-    bit_reader own = *reader;
-    uint32_t count = 0;
-    for (;;) {
-        const bool is_last = own.word == own.end / 64;
-        if (is_last) own.bits &= low_bits(own.end % 64);
-        for (; own.bits && count < most; own.bits &= own.bits - 1)
-            indices[count++] = own.word * 64 + lowest_bit(own.bits);
-        if (is_last || count == most) break;
-        own.bits = own.words[++own.word] ^ own.flip;
+/* Appends first + k for each set bit k of a word to a list of count, and returns the new count. */
+CAROM_INLINE uint32_t append_set_bits(uint32_t *list, uint32_t count, uint32_t first, uint64_t bits) {
+    if (bits == UINT64_MAX) {
+        for (uint32_t k = 0; k < 64; k++)
+            list[(size_t)count + k] = first + k;
+        return count + 64;
     }
-    *reader = own;
+    for (; bits; bits &= bits - 1)
+        list[count++] = first + lowest_bit(bits);
     return count;
 }
+
+/* Lists the set bits in the words that hold the first `end` bits, and returns how many. */
+static inline uint32_t list_set_bits(const uint64_t *words, uint32_t end, uint32_t *list) {
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < words_for(end); word++)
+        count = append_set_bits(list, count, word * 64, words[word]);
+    return count;
+}
+
+/* Most words of flags are empty or full. */
+CAROM_INLINE uint32_t count_flags(uint64_t bits) {
+    return bits == 0 ? 0 : bits == UINT64_MAX ? 64 : count_bits_slowly(bits);
+}
+
+/* Goes through the indices of the set bits of one word of a set. */
+#define FOR_EACH_INDEX(word, bits, index)                                                                              \
+    for (uint64_t left_##index = (bits); left_##index; left_##index &= left_##index - 1)                               \
+        for (uint32_t index = (word)*64 + lowest_bit(left_##index), once = 1; once; once = 0)
+
+/* Goes through the set bits from first up to end. */
+#define FOR_EACH_BIT(words, first, end, index)                                                                         \
+    for (uint32_t index = next_bit(words, first, end), end_##index = (end); (index) < end_##index;                     \
+         (index) = next_bit(words, (index) + 1, end_##index))
 
 #endif

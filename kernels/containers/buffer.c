@@ -16,3 +16,8 @@ void carom_buffer_release(host_link *host, buffer *block) {
     carom_host_release(host, block->data, block->size);
     *block = (buffer){0};
 }
+
+void carom_buffers_release(host_link *host, buffer *const *blocks) {
+    for (; *blocks; blocks++)
+        carom_buffer_release(host, *blocks);
+}

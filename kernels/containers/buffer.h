@@ -13,6 +13,10 @@ typedef struct buffer {
 bool carom_buffer_grow(host_link *host, buffer *block, uint64_t size, size_t kept);
 void carom_buffer_release(host_link *host, buffer *block);
 
+/* Releases the buffers whose addresses follow the host. */
+#define RELEASE_BUFFERS(host, ...) carom_buffers_release(host, (buffer *const[]){__VA_ARGS__, NULL})
+void carom_buffers_release(host_link *host, buffer *const *blocks);
+
 /* Makes room for size bytes, and keeps the first kept. A block that must grow takes an eighth more, so that a scene
  * that wavers soon stops allocating. On failure it is as it was. */
 CAROM_INLINE bool reserve_bytes(host_link *host, buffer *block, uint64_t size, size_t kept) {
@@ -26,6 +30,12 @@ CAROM_INLINE bool reserve_zeroed(host_link *host, buffer *block, uint64_t size) 
     if (!carom_buffer_grow(host, block, size, kept)) return false;
     memset((char *)block->data + kept, 0, block->size - kept);
     return true;
+}
+
+CAROM_INLINE void swap_buffers(buffer *a, buffer *b) {
+    const buffer first = *a;
+    *a = *b;
+    *b = first;
 }
 
 /* The two halves of copying size bytes: the first can fail and loses nothing, and the second cannot fail. */

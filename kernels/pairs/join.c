@@ -6,7 +6,7 @@
 #include "../containers/tasks.h"
 
 enum {
-    KEYS_PER_TASK = SPLIT_SIZE(4096),
+    KEYS_PER_TASK = SPLIT_SIZE(12288),
     PART_KEYS = SPLIT_SIZE(5000),       /* old keys in a part, whose table then fits the L1 and L2 caches */
     UNSPLIT_KEYS = SPLIT_SIZE(1 << 18), /* up to this many, one table is quicker than splitting */
     MOST_PARTS = SPLIT_SIZE(2048),      /* more would make segments too short to read quickly */
@@ -28,12 +28,12 @@ static uint32_t *row_of(const hash_join *join, uint32_t chunk) {
     return (uint32_t *)join->segments.data + chunk * row_length(join);
 }
 
-void carom_join_begin(const host_link *host, hash_join *join, uint32_t old_count, uint32_t new_count) {
+static void choose_parts(const host_link *host, hash_join *join, uint32_t old_count, uint32_t new_count) {
     join->tasks = tasks_for(host, max_u32(old_count, new_count), KEYS_PER_TASK);
     const uint32_t parts =
         old_count <= UNSPLIT_KEYS && join->tasks == 1 ? 1 : min_u32(old_count / PART_KEYS + 1, MOST_PARTS);
     join->parts = (parts + join->tasks - 1) / join->tasks * join->tasks;
-    join->chunks = join->end = join->count = 0;
+    join->chunks = 0;
 }
 
 /* Splitting */
@@ -43,53 +43,46 @@ typedef struct split_job {
     key_list from;
     carom_pair *keys;
     uint32_t *positions; /* NULL for new keys */
-    uint32_t first_chunk, first_key, chunks, tasks;
+    uint32_t first_chunk, chunks, tasks;
     uint32_t longest; /* the most keys in one chunk */
     uint64_t task_bytes;
 } split_job;
 
-/* One chunk before it is split. */
+/* One chunk before it is split. Old keys are read where they are, and have no copy. */
 typedef struct unsplit_chunk {
-    carom_pair *keys;
-    uint32_t *positions;
+    carom_pair *copy;
     uint16_t *parts;
+    const carom_pair *keys;
+    uint32_t first; /* the position of the first key */
 } unsplit_chunk;
 
-static unsplit_chunk lay_out_chunk(arena *room, uint32_t length, bool has_positions) {
-    unsplit_chunk chunk;
-    chunk.keys = take_array(room, length, sizeof *chunk.keys);
-    chunk.parts = take_array(room, length, sizeof *chunk.parts);
-    chunk.positions = has_positions ? take_array(room, length, sizeof *chunk.positions) : NULL;
+static unsplit_chunk lay_out_chunk(arena *room, const split_job *job) {
+    unsplit_chunk chunk = {0};
+    chunk.copy = take_array(room, job->positions ? 0 : job->longest, sizeof *chunk.copy);
+    chunk.parts = take_array(room, job->longest, sizeof *chunk.parts);
     return chunk;
-}
-
-static uint32_t chunk_start(const split_job *job, uint32_t chunk) {
-    const uint32_t blocks = (job->from.count + JOIN_BLOCK - 1) / JOIN_BLOCK;
-    return min_u32(share_start(blocks, job->chunks, chunk) * JOIN_BLOCK, job->from.count);
-}
-
-static uint32_t read_keys(key_list from, uint32_t first, uint32_t end, carom_pair *keys, uint32_t *positions) {
-    uint32_t count = 0;
-    for (; first < end; first += JOIN_BLOCK)
-        count += from.source(from.list, first, min_u32(end - first, JOIN_BLOCK), keys + count,
-                             positions ? positions + count : NULL);
-    return count;
 }
 
 CAROM_INLINE void count_batch(const uint16_t *parts, uint32_t count, uint32_t *sizes) {
     uint32_t batch[AT_ONCE];
-    FOR_BATCH(k, count) batch[k] = parts[k];
-    FOR_BATCH(k, count) sizes[batch[k]]++;
+    FOR_BATCH(k, count)
+        batch[k] = parts[k]; /* NOLINT(clang-analyzer-core.NullDereference): the workspace is reserved */
+    FOR_BATCH(k, count)
+        sizes[batch[k]]++;
 }
 
 CAROM_INLINE void scatter_batch(unsplit_chunk from, size_t first, uint32_t count, uint32_t *next, carom_pair *keys,
                                 uint32_t *positions) {
     uint32_t batch[AT_ONCE];
-    FOR_BATCH(k, count) batch[k] = from.parts[first + k];
-    FOR_BATCH(k, count) batch[k] = next[batch[k]]++;
-    FOR_BATCH(k, count) keys[batch[k]] = from.keys[first + k];
+    FOR_BATCH(k, count)
+        batch[k] = from.parts[first + k];
+    FOR_BATCH(k, count)
+        batch[k] = next[batch[k]]++;
+    FOR_BATCH(k, count)
+        keys[batch[k]] = from.keys[first + k];
     if (!positions) return;
-    FOR_BATCH(k, count) positions[batch[k]] = from.positions[first + k];
+    FOR_BATCH(k, count)
+        positions[batch[k]] = from.first + (uint32_t)(first + k);
 }
 
 /* A counting sort by part. While it runs, row[part + 1] is where the part's next key goes. */
@@ -121,17 +114,21 @@ static void split_chunks(void *data, uint32_t task) {
     const split_job *const job = data;
     const uint32_t end_chunk = share_start(job->chunks, job->tasks, task + 1);
     for (uint32_t chunk = share_start(job->chunks, job->tasks, task); chunk < end_chunk; chunk++) {
-        const uint32_t first = chunk_start(job, chunk), end = chunk_start(job, chunk + 1);
+        const uint32_t first = share_start(job->from.count, job->chunks, chunk),
+                       count = share_start(job->from.count, job->chunks, chunk + 1) - first;
         uint32_t *const row = row_of(job->join, job->first_chunk + chunk);
-        row[0] = job->first_key + first;
+        row[0] = first;
         if (job->join->parts == 1) {
-            row[1] = row[0] + read_keys(job->from, first, end, job->keys + row[0],
-                                        job->positions ? job->positions + row[0] : NULL);
+            current_containers_functions()->order_pairs(job->from.keys + first, count, job->keys + first);
+            row[1] = first + count;
             continue;
         }
         arena room = {job->join->workspace.data, task * job->task_bytes};
-        const unsplit_chunk unsplit = lay_out_chunk(&room, job->longest, job->positions);
-        sort_by_part(job, unsplit, read_keys(job->from, first, end, unsplit.keys, unsplit.positions), row);
+        unsplit_chunk unsplit = lay_out_chunk(&room, job);
+        unsplit.first = first;
+        unsplit.keys = job->positions ? job->from.keys + first : unsplit.copy;
+        if (!job->positions) current_containers_functions()->order_pairs(job->from.keys + first, count, unsplit.copy);
+        sort_by_part(job, unsplit, count, row);
     }
 }
 
@@ -142,11 +139,11 @@ static bool split_list(host_link *host, hash_join *join, split_job *job) {
     const uint32_t wanted = join->parts == 1 ? count : max_u32(CHUNK_KEYS, LEAST_SEGMENT * join->parts);
     job->join = join;
     job->first_chunk = join->chunks;
-    job->tasks = join->parts == 1 && job->positions ? 1 : tasks_for(host, count, KEYS_PER_TASK);
+    job->tasks = max_u32(min_u32(join->tasks, count / KEYS_PER_TASK), 1);
     job->chunks = ((count - 1) / job->tasks / wanted + 1) * job->tasks;
-    job->longest = count / job->chunks + 2 * JOIN_BLOCK;
+    job->longest = count / job->chunks + 1;
     arena room = {NULL, 0};
-    if (join->parts > 1) lay_out_chunk(&room, job->longest, job->positions);
+    if (join->parts > 1) lay_out_chunk(&room, job);
     job->task_bytes = room.used;
     const size_t row_bytes = row_length(join) * sizeof(uint32_t);
     if (!reserve_bytes(host, &join->workspace, room.used * job->tasks, 0) ||
@@ -157,28 +154,12 @@ static bool split_list(host_link *host, hash_join *join, split_job *job) {
     return true;
 }
 
-carom_status carom_join_add(host_link *host, hash_join *join, key_list added) {
-    const uint64_t end = (uint64_t)join->end + added.count;
-    if (end > UINT32_MAX - JOIN_BLOCK) return CAROM_LIMIT_EXCEEDED;
-    if (!reserve_bytes(host, &join->keys, end * sizeof(carom_pair), join->end * sizeof(carom_pair)))
-        return CAROM_OUT_OF_MEMORY;
-    split_job job = {.from = added, .keys = join->keys.data, .first_key = join->end};
-    if (!split_list(host, join, &job)) return CAROM_OUT_OF_MEMORY;
-    for (uint32_t k = 0; k < job.chunks; k++) {
-        const uint32_t *const row = row_of(join, join->chunks++);
-        join->count += row[join->parts] - row[0];
-        join->end = row[join->parts];
-    }
-    return CAROM_OK;
-}
-
 /* Matching */
 
 /* The old keys of one part, chained by bucket. Entry 0 is the last of every chain, so no chain is empty. */
 typedef struct part_table {
     const carom_pair *keys;
-    const uint32_t *positions; /* NULL if they count up from first_position */
-    uint32_t first_position;
+    const uint32_t *positions; /* NULL if they count up from 0 */
     uint32_t *next, *buckets;
     uint8_t *matched; /* all clear between parts; entry ABSENT has a byte too, just before the others */
     uint32_t shift;
@@ -190,16 +171,23 @@ typedef struct match_job {
     uint8_t *marks;
     char *tables;
     uint64_t table_bytes;
-    uint32_t largest; /* the most old keys in one part */
-    const old_keys *given;
+    uint32_t largest;        /* the most old keys in one part */
+    const carom_pair *whole; /* the old keys, if there is only one part */
 } match_job;
+
+/* Room for the old keys of one part. */
+typedef struct gathered_keys {
+    carom_pair *keys;
+    uint32_t *positions;
+} gathered_keys;
 
 static uint32_t bucket_bits(uint32_t keys) { return highest_bit((uint64_t)keys * BUCKETS_PER_KEY + 1) + 1; }
 
 /* With several parts, each task also has room to gather one part's old keys. */
-static part_table lay_out_table(arena *room, uint32_t keys, uint32_t parts, unsplit_chunk *gathered) {
+static part_table lay_out_table(arena *room, uint32_t keys, uint32_t parts, gathered_keys *gathered) {
     part_table table = {0};
-    *gathered = lay_out_chunk(room, parts > 1 ? keys : 0, true);
+    gathered->keys = take_array(room, parts > 1 ? keys : 0, sizeof *gathered->keys);
+    gathered->positions = take_array(room, parts > 1 ? keys : 0, sizeof *gathered->positions);
     table.next = take_array(room, keys, sizeof *table.next);
     table.buckets = take_array(room, UINT64_C(1) << bucket_bits(keys), sizeof *table.buckets);
     take_array(room, 1, sizeof *table.matched);
@@ -207,19 +195,8 @@ static part_table lay_out_table(arena *room, uint32_t keys, uint32_t parts, unsp
     return table;
 }
 
-CAROM_INLINE uint64_t word_of(const carom_pair *key) {
-    uint64_t word;
-    memcpy(&word, key, sizeof word);
-    return word;
-}
-
 /* ABSENT if the keys differ, and else 0. */
 CAROM_INLINE uint32_t differs(const carom_pair *a, const carom_pair *b) { return 0U - (word_of(a) != word_of(b)); }
-
-/* Fibonacci hashing: the top bits of a product with 2^64 over the golden ratio. */
-CAROM_INLINE size_t bucket_of(uint64_t word, uint32_t shift) {
-    return (size_t)(word * UINT64_C(0x9E3779B97F4A7C15) >> shift);
-}
 
 static void fetch_range(const void *first, size_t size) {
     for (size_t at = 0; at < size; at += CACHE_LINE)
@@ -227,7 +204,7 @@ static void fetch_range(const void *first, size_t size) {
 }
 
 /* Returns how many there are. */
-static uint32_t gather_old_keys(const match_job *job, uint32_t part, unsplit_chunk out) {
+static uint32_t gather_old_keys(const match_job *job, uint32_t part, gathered_keys out) {
     const split_job *const old = &job->old;
     uint32_t end = 0;
     for (uint32_t chunk = 0; chunk < old->chunks; chunk++) {
@@ -247,7 +224,8 @@ static uint32_t gather_old_keys(const match_job *job, uint32_t part, unsplit_chu
 
 CAROM_INLINE void chain_batch(part_table table, size_t first, uint32_t count) {
     size_t batch[AT_ONCE];
-    FOR_BATCH(k, count) batch[k] = bucket_of(word_of(&table.keys[first + k]), table.shift);
+    FOR_BATCH(k, count)
+        batch[k] = bucket_of_key(&table.keys[first + k], table.shift);
     FOR_BATCH(k, count) {
         table.next[first + k] = table.buckets[batch[k]];
         table.buckets[batch[k]] = (uint32_t)(first + k);
@@ -267,8 +245,10 @@ static void chain_keys(part_table table, uint32_t end) {
 
 CAROM_INLINE void mark_batch(uint8_t *matched, const uint32_t *entries, uint32_t count) {
     int32_t batch[AT_ONCE];
-    FOR_BATCH(k, count) batch[k] = (int32_t)entries[k];
-    FOR_BATCH(k, count) matched[batch[k]] = 1;
+    FOR_BATCH(k, count)
+        batch[k] = (int32_t)entries[k];
+    FOR_BATCH(k, count)
+        matched[batch[k]] = 1;
 }
 
 /* Looks up at most KEY_BLOCK keys, and appends the unmatched ones to out, which may trail keys in the same array.
@@ -277,7 +257,7 @@ static carom_pair *probe_block(part_table table, const carom_pair *keys, uint32_
     uint32_t heads[KEY_BLOCK], hits[KEY_BLOCK + AT_ONCE];
     CAROM_UNROLL_A_LITTLE
     for (size_t i = 0; i < count; i++)
-        heads[i] = table.buckets[bucket_of(word_of(&keys[i]), table.shift)];
+        heads[i] = table.buckets[bucket_of_key(&keys[i], table.shift)];
     CAROM_UNROLL_A_LITTLE
     for (size_t i = 0; i < count; i++)
         hits[i] = heads[i] | differs(&table.keys[heads[i]], &keys[i]);
@@ -330,8 +310,7 @@ static void mark_unmatched(part_table table, uint32_t end, uint8_t *marks) {
         current_containers_functions()->pack_marks(table.matched + first, words, matched);
         for (uint32_t word = 0, entry = first; word < words; word++, entry += 64)
             for (uint64_t left = ~matched[word] & low_bits(end - entry); left; left &= left - 1)
-                marks[table.positions ? table.positions[entry + lowest_bit(left)]
-                                      : table.first_position + entry + lowest_bit(left)] = 1;
+                marks[table.positions ? table.positions[entry + lowest_bit(left)] : entry + lowest_bit(left)] = 1;
     }
 }
 
@@ -341,13 +320,10 @@ static void match_parts(void *data, uint32_t task) {
     const match_job *const job = data;
     const hash_join *const join = job->join;
     arena room = {job->tables, task * job->table_bytes};
-    unsplit_chunk gathered;
+    gathered_keys gathered;
     part_table table = lay_out_table(&room, job->largest, join->parts, &gathered);
-    table.keys = join->parts > 1   ? gathered.keys
-                 : job->old.chunks ? job->old.keys
-                                   : job->given->keys + job->given->first;
-    table.positions = join->parts > 1 ? gathered.positions : job->old.chunks ? job->old.positions : NULL;
-    table.first_position = job->given->first;
+    table.keys = join->parts > 1 ? gathered.keys : job->whole;
+    table.positions = join->parts > 1 ? gathered.positions : NULL;
     memset(table.matched, 0, (size_t)whole_lines(job->largest)); /* NOLINT(clang-analyzer-core.NonNullParamChecker) */
     for (uint32_t chunk = 0; chunk < join->chunks; chunk++)
         row_of(join, chunk)[join->parts + 1 + task] = row_of(join, chunk)[first_part_of(join, task)];
@@ -391,15 +367,6 @@ static void gather_unmatched(hash_join *join) {
     }
 }
 
-static uint32_t every_old_key(const void *list, uint32_t first, uint32_t count, carom_pair *keys, uint32_t *positions) {
-    const old_keys *const old = list;
-    first += old->first;
-    memcpy(keys, old->keys + first, count * sizeof *keys);
-    for (uint32_t i = 0; i < count; i++)
-        positions[i] = first + i;
-    return count;
-}
-
 /* Returns the bytes that they take. */
 static uint64_t lay_out_old_keys(split_job *old, void *scratch) {
     arena room = {scratch, 0};
@@ -410,7 +377,7 @@ static uint64_t lay_out_old_keys(split_job *old, void *scratch) {
 
 static uint64_t table_bytes(uint32_t keys, uint32_t parts) {
     arena room = {NULL, 0};
-    lay_out_table(&room, keys, parts, &(unsplit_chunk){0});
+    lay_out_table(&room, keys, parts, &(gathered_keys){0});
     return room.used;
 }
 
@@ -420,16 +387,22 @@ bool carom_join_reserve(host_link *host, hash_join *join, uint32_t count, buffer
            reserve_bytes(host, scratch, old_bytes + table_bytes(min_u32(count, UNSPLIT_KEYS), 1), 0);
 }
 
-/* Old keys that need neither picking nor splitting are used where they are. */
-bool carom_join_match(host_link *host, hash_join *join, const old_keys *old, uint8_t *marks, buffer *scratch) {
-    match_job job = {.join = join, .old.from = old->picked, .marks = marks, .given = old};
-    if (!old->picked.source && join->parts > 1) job.old.from = (key_list){every_old_key, old, old->count};
+/* With one part, the old keys are used where they are. */
+bool carom_join(host_link *host, hash_join *join, key_list old, key_list now, uint8_t *marks, buffer *scratch) {
+    choose_parts(host, join, old.count, now.count);
+    if (!reserve_bytes(host, &join->keys, (uint64_t)now.count * sizeof(carom_pair), 0)) return false;
+    split_job added = {.from = now, .keys = join->keys.data};
+    if (!split_list(host, join, &added)) return false;
+    join->chunks = added.chunks;
+
+    match_job job = {
+        .join = join, .old.from = {old.keys, join->parts > 1 ? old.count : 0}, .marks = marks, .whole = old.keys};
     const uint64_t old_bytes = lay_out_old_keys(&job.old, NULL);
     if (!reserve_bytes(host, scratch, old_bytes, 0)) return false;
     lay_out_old_keys(&job.old, scratch->data);
     if (!split_list(host, join, &job.old)) return false;
 
-    job.largest = job.old.from.source ? largest_part(join, &job.old) : old->count;
+    job.largest = join->parts > 1 ? largest_part(join, &job.old) : old.count;
     job.table_bytes = table_bytes(job.largest, join->parts);
     if (!reserve_bytes(host, scratch, old_bytes + job.table_bytes * join->tasks, (size_t)old_bytes)) return false;
     job.tables = (char *)scratch->data + lay_out_old_keys(&job.old, scratch->data);

@@ -10,26 +10,21 @@
 #include "../containers/tasks.h"
 #include <carom/pairs.h>
 
-/* The most items that a source is asked for at once. Blocks begin at multiples of this, and so of 64. */
-enum { JOIN_BLOCK = SPLIT_SIZE(512) < 64 ? 64 : 512 };
-
-/* Gives the keys for count items of a list, from first on, and returns how many it kept. For the old keys it also gives
- * a position for each; for the new ones, positions is NULL. Several tasks call it at once, for different blocks. */
-typedef uint32_t key_source(const void *list, uint32_t first, uint32_t count, carom_pair *keys, uint32_t *positions);
-
 typedef struct key_list {
-    key_source *source;
-    const void *list;
+    const carom_pair *keys;
     uint32_t count;
 } key_list;
 
-/* Last frame's keys, which are distinct. If picked has a source, they are the keys that it gives. Otherwise they are
- * the count keys from position first on. */
-typedef struct old_keys {
-    const carom_pair *keys;
-    uint32_t first, count;
-    key_list picked;
-} old_keys;
+CAROM_INLINE uint64_t word_of(const carom_pair *key) {
+    uint64_t word;
+    memcpy(&word, key, sizeof word);
+    return word;
+}
+
+/* Fibonacci hashing: the top bits of a product with 2^64 over the golden ratio. */
+CAROM_INLINE size_t bucket_of_key(const carom_pair *key, uint32_t shift) {
+    return (size_t)(word_of(key) * UINT64_C(0x9E3779B97F4A7C15) >> shift);
+}
 
 /* All zeros is an empty one. */
 typedef struct hash_join {
@@ -37,19 +32,14 @@ typedef struct hash_join {
     buffer segments;  /* a row for each chunk, which says where its segments lie */
     buffer workspace; /* where tasks hold a chunk while they split it */
     uint32_t parts, tasks;
-    uint32_t chunks, end; /* of the new keys so far; chunks may end in a gap */
-    uint32_t count;       /* of the new keys so far; after the match, of the unmatched ones */
+    uint32_t chunks; /* of the new keys */
+    uint32_t count;  /* of the unmatched keys */
 } hash_join;
 
-/* The counts are estimates, which affect only the speed. */
-void carom_join_begin(const host_link *host, hash_join *join, uint32_t old_count, uint32_t new_count);
-
-/* Adds a list of new keys, which may repeat. */
-carom_status carom_join_add(host_link *host, hash_join *join, key_list added);
-
-/* Sets marks[position] for each old key that is not among the new ones, and keeps just the new keys that are not among
- * the old ones, in no stated order. False if out of memory. */
-bool carom_join_match(host_link *host, hash_join *join, const old_keys *old, uint8_t *marks, buffer *scratch);
+/* Sets marks[i] if old key i is not among the new ones. Leaves the new keys that are not among the old ones in the
+ * join, in no stated order. The old keys are distinct, and have a < b. The new ones may repeat, and be either way
+ * round. False if out of memory. */
+bool carom_join(host_link *host, hash_join *join, key_list old, key_list now, uint8_t *marks, buffer *scratch);
 
 /* Between updates: makes about as much room as that many keys on each side take. */
 bool carom_join_reserve(host_link *host, hash_join *join, uint32_t count, buffer *scratch);

@@ -33,12 +33,6 @@ void carom_pair_cache_destroy(carom_pair_cache *cache) {
     carom_host_release(&cache->host, cache, sizeof *cache);
 }
 
-static uint32_t given_keys(const void *list, uint32_t first, uint32_t count, carom_pair *keys, uint32_t *positions) {
-    (void)positions;
-    current_containers_functions()->order_pairs((const carom_pair *)list + first, count, keys);
-    return count;
-}
-
 static void sort_one_share(void *sort, uint32_t share) { carom_sort_share(sort, share); }
 
 /* Sorts a list of pairs with a <= b, and drops repeats and the pairs of an id with itself. False if out of memory. */
@@ -93,25 +87,19 @@ static carom_status update(carom_pair_cache *cache, carom_pairs now) {
     pair_set *const set = &cache->pairs;
     carom_status status = now.count > longest_list(cache) ? shorten(cache, &now) : CAROM_OK;
     if (status != CAROM_OK) return status;
-    const old_keys old = {.keys = keys_of(set), .count = touching_count(set)};
-    carom_join_begin(host, &set->join, old.count, (uint32_t)now.count);
-    status = carom_join_add(host, &set->join, (key_list){given_keys, now.items, (uint32_t)now.count});
-    if (status != CAROM_OK) return status;
-    if (!carom_pair_set_match(host, set, &old, &cache->scratch) ||
+    const key_list old = {keys_of(set), touching_count(set)};
+    if (!carom_pair_set_match(host, set, old, (key_list){now.items, (uint32_t)now.count}, &cache->scratch) ||
         !drop_repeats(cache, set->join.keys.data, &set->join.count))
         return CAROM_OUT_OF_MEMORY;
     status = carom_pair_set_prepare(host, set, &cache->scratch);
-    if (status == CAROM_OK) carom_pair_set_commit(host, set, 0, (id_map){NULL, 0}, cache->scratch);
+    if (status == CAROM_OK) carom_pair_set_commit(host, set, NULL, NULL, cache->scratch);
     return status;
 }
 
 carom_status carom_pair_cache_update(carom_pair_cache *cache, carom_pairs now, carom_events *out) {
     if (!cache || !out || (now.count && !now.items)) return CAROM_INVALID_ARGUMENT;
     const carom_status status = update(cache, now);
-    if (status == CAROM_OK)
-        *out = carom_pair_set_events(&cache->pairs);
-    else
-        carom_pair_set_abandon(&cache->pairs);
+    if (status == CAROM_OK) *out = carom_pair_set_events(&cache->pairs);
     return status;
 }
 

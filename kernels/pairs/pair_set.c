@@ -5,7 +5,7 @@
 #include "../containers/tasks.h"
 
 enum {
-    EVENTS_PER_TASK = SPLIT_SIZE(1024),
+    EVENTS_PER_TASK = SPLIT_SIZE(1536),
     EVENTS_AHEAD = 16 /* whose memory is fetched before they are moved */
 };
 
@@ -21,19 +21,17 @@ bool carom_pair_set_reserve(host_link *host, pair_set *self, uint32_t pairs) {
     return reserve_bytes(host, &self->pairs, room * sizeof(carom_pair), kept * sizeof(carom_pair)) &&
            reserve_bytes(host, &self->slots, room * sizeof(uint32_t), kept * sizeof(uint32_t)) &&
            reserve_bytes(host, &self->keys, self->has_keys ? room * sizeof(carom_pair) : 0,
-                         touching_count(self) * sizeof(carom_pair)) &&
-           reserve_marks(host, self, pairs);
+                         touching_count(self) * sizeof(carom_pair));
 }
 
-bool carom_pair_set_match(host_link *host, pair_set *self, const old_keys *old, buffer *scratch) {
-    const uint32_t first = old->first, end = first + old->count;
-    self->exits = 0;
-    if (old->count == 0 && old->picked.count == 0 && self->join.count == 0) return true;
-    if (!reserve_marks(host, self, end) || !carom_join_match(host, &self->join, old, self->marks.data, scratch))
+bool carom_pair_set_match(host_link *host, pair_set *self, key_list old, key_list now, buffer *scratch) {
+    self->exits = self->join.count = 0;
+    self->old_count = old.count;
+    if (old.count == 0 && now.count == 0) return true;
+    if (!reserve_marks(host, self, old.count) || !carom_join(host, &self->join, old, now, self->marks.data, scratch))
         return false;
-    self->exits = current_containers_functions()->pack_marks((uint8_t *)self->marks.data + first / 64 * 64,
-                                                             words_for(end) - first / 64,
-                                                             (uint64_t *)self->exiting.data + first / 64);
+    self->exits =
+        current_containers_functions()->pack_marks(self->marks.data, words_for(old.count), self->exiting.data);
     return true;
 }
 
@@ -41,7 +39,7 @@ bool carom_pair_set_match(host_link *host, pair_set *self, const old_keys *old, 
  * Then it sorts both lists into their places. */
 typedef struct commit_job {
     pair_set *set;
-    id_map map;
+    const uint32_t *ids;
     uint32_t stays, tasks;
     uint32_t *holes, *fillers; /* the positions of the exits, and of the stays that lie too far back */
     uint32_t filler_count;
@@ -99,10 +97,10 @@ static void stage_exits(const commit_job *job, uint32_t first, uint32_t end) {
 
 static void stage_enters(const commit_job *job, uint32_t first, uint32_t end) {
     const carom_pair *const keys = job->set->join.keys.data;
-    const id_map map = job->map;
+    const uint32_t *const ids = job->ids;
     const tagged_pairs staged = job->enters.from;
     for (uint32_t k = first; k < end; k++) {
-        staged.items[k] = ordered_pair(map.ids[keys[k].a & map.mask], map.ids[keys[k].b & map.mask]);
+        staged.items[k] = ordered_pair(ids[keys[k].a], ids[keys[k].b]);
         staged.tags[k] = k;
     }
 }
@@ -127,13 +125,20 @@ static void sort_events(void *data, uint32_t task) {
         keys[k] = found[job->enters.to.tags[k]];
 }
 
-static void list_holes_and_fillers(commit_job *job, uint32_t first) {
-    pair_set *const self = job->set;
-    bit_reader holes = read_bits(&self->exiting, true, first, touching_count(self));
-    bit_reader fillers = read_bits(&self->exiting, false, job->stays, touching_count(self));
-    next_bits(&holes, job->holes, self->exits);
-    job->filler_count = next_bits(&fillers, job->fillers, self->exits);
-    clear_words(&self->exiting, first, touching_count(self));
+/* The fillers are the pairs behind the last stay that do not exit. */
+static void list_holes_and_fillers(commit_job *job, const uint32_t *positions) {
+    const uint32_t exits = job->set->exits, end = touching_count(job->set);
+    uint32_t *const holes = job->holes, among_stays = exits;
+    list_set_bits(job->set->exiting.data, job->set->old_count, holes);
+    for (uint32_t k = 0; positions && k < exits; k++)
+        holes[k] = positions[holes[k]];
+    for (uint32_t position = end, filled = 0; position-- > job->stays;) {
+        if (among_stays > 0 && holes[among_stays - 1] == position)
+            among_stays--;
+        else
+            job->fillers[filled++] = position;
+    }
+    job->filler_count = among_stays;
 }
 
 /* The sort keeps each enter's tag in the array of slots, until take_slots overwrites it. */
@@ -158,21 +163,21 @@ static void place_events(host_link *host, commit_job *job) {
     free_slots(&self->pool, job->exits.to.tags, exits);
 }
 
-void carom_pair_set_commit(host_link *host, pair_set *self, uint32_t first, id_map map, buffer scratch) {
+pair_moves carom_pair_set_commit(host_link *host, pair_set *self, const uint32_t *positions, const uint32_t *ids,
+                                 buffer scratch) {
     const uint32_t enters = self->join.count, exits = self->exits, stays = touching_count(self) - exits;
+    commit_job job = {
+        .set = self, .ids = ids, .stays = stays, .tasks = tasks_for(host, enters + exits, EVENTS_PER_TASK)};
     if (enters + exits > 0) {
-        commit_job job = {
-            .set = self, .map = map, .stays = stays, .tasks = tasks_for(host, enters + exits, EVENTS_PER_TASK)};
         lay_out_commit(&job, host, self, scratch.data);
-        if (exits > 0) list_holes_and_fillers(&job, first);
+        if (exits > 0) list_holes_and_fillers(&job, positions);
         carom_host_run(host, job.tasks, stage_events, &job);
         place_events(host, &job);
     }
     self->last = (event_counts){stays, enters, exits, max_u32(self->last.slot_limit, stays + enters + exits)};
     CAROM_ASSERT(self->last.slot_limit > MOST_CHECKED || carom_pair_set_is_sound(self));
+    return (pair_moves){job.fillers, job.holes, job.filler_count};
 }
-
-void carom_pair_set_abandon(pair_set *self) { memset(self->exiting.data, 0, self->exiting.size); }
 
 bool carom_pair_set_is_sound(const pair_set *self) {
     const uint32_t *const slots = self->slots.data;
@@ -226,8 +231,6 @@ void carom_pair_set_copy(pair_set *to, const pair_set *from) {
 }
 
 void carom_pair_set_release(host_link *host, pair_set *self) {
-    buffer *const buffers[] = {&self->pairs, &self->slots, &self->keys, &self->pool.used, &self->marks, &self->exiting};
-    for (size_t k = 0; k < sizeof buffers / sizeof buffers[0]; k++)
-        carom_buffer_release(host, buffers[k]);
+    RELEASE_BUFFERS(host, &self->pairs, &self->slots, &self->keys, &self->pool.used, &self->marks, &self->exiting);
     carom_join_release(host, &self->join);
 }

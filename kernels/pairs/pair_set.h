@@ -3,9 +3,8 @@
  *
  *     | stay | enter | exit |
  *
- * An update gives its keys to the join, then matches, prepares and commits. Before the commit it may abandon instead,
- * and has then changed nothing. The order and the slots that result depend on which pairs were found, but not on the
- * order in which they were. */
+ * An update matches, prepares and commits. Only the commit changes what the set holds, and it cannot fail. The order
+ * and the slots that result depend on which pairs were found, but not on the order in which they were. */
 #ifndef CAROM_PAIRS_PAIR_SET_H
 #define CAROM_PAIRS_PAIR_SET_H
 
@@ -27,8 +26,9 @@ typedef struct pair_set {
 
     /* For the update in progress. After the match, the join holds the keys that enter. */
     hash_join join;
-    buffer marks;   /* a byte per position, which tasks can set without a race; all clear between updates */
+    buffer marks;   /* a byte for each old key, which tasks can set without a race; all clear outside a match */
     buffer exiting; /* the same as bits */
+    uint32_t old_count;
     uint32_t exits;
 } pair_set;
 
@@ -38,23 +38,23 @@ CAROM_INLINE carom_pair *keys_of(const pair_set *self) { return self->has_keys ?
 /* Makes room for that many pairs, exits included. A new set, all zeros, needs this once before anything else. */
 bool carom_pair_set_reserve(host_link *host, pair_set *self, uint32_t pairs);
 
-/* An old key that is not among the new ones will exit. From position old->first on, it is counted in exits and set in
- * exiting. At an earlier position it may be left in marks, for the caller to count. False if out of memory. */
-bool carom_pair_set_match(host_link *host, pair_set *self, const old_keys *old, buffer *scratch);
+/* Compares the keys of some of the set's pairs with those that touch now. The old ones that are missing will exit, and
+ * the new ones will enter. False if out of memory. */
+bool carom_pair_set_match(host_link *host, pair_set *self, key_list old, key_list now, buffer *scratch);
 
 /* Checks the limit on pairs, and reserves all that the commit needs. The keys that enter must be distinct by now. */
 carom_status carom_pair_set_prepare(host_link *host, pair_set *self, buffer *scratch);
 
-/* For a set with keys: ids[number & mask] is the id for each number of a key. */
-typedef struct id_map {
-    const uint32_t *ids;
-    uint32_t mask;
-} id_map;
+/* The stays that a commit has moved into the holes that exits left. The lists lie in its scratch. */
+typedef struct pair_moves {
+    const uint32_t *from, *to;
+    uint32_t count;
+} pair_moves;
 
-/* No pair before position first exits. A set with keys needs the map, and sorts its enters and exits. */
-void carom_pair_set_commit(host_link *host, pair_set *self, uint32_t first, id_map map, buffer scratch);
-
-void carom_pair_set_abandon(pair_set *self);
+/* Old key i was that of the pair at positions[i], which ascend, or at i if positions is NULL. In a set with keys, ids
+ * has the id for each number of a key, and the enters and exits are sorted. */
+pair_moves carom_pair_set_commit(host_link *host, pair_set *self, const uint32_t *positions, const uint32_t *ids,
+                                 buffer scratch);
 
 carom_events carom_pair_set_events(const pair_set *self);
 carom_slots carom_pair_set_slots(const pair_set *self);

@@ -12,7 +12,7 @@ static uint32_t depth_within(uint64_t budget, const carom_broadphase *broadphase
                             .scratch = {allocate_aligned(ARENA_SIZE, CACHE_LINE), ARENA_SIZE, 0, budget},
                             .out = {.pairs = malloc(PAIR_ROOM * sizeof(carom_pair)), .room = PAIR_ROOM}};
     for (uint32_t cell = 0; cell < cell_count(&broadphase->top.grid); cell++)
-        assert_true(carom_search_cell(&search, &broadphase->top, cell, 1));
+        assert_true(carom_search_top_column(&broadphase->top, &search, cell));
     assert_true(agrees_with_brute_force(set, NULL, (carom_pairs){search.out.pairs, search.out.count}));
     release_aligned(search.scratch.start);
     free(search.out.pairs);

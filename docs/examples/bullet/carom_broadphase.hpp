@@ -45,7 +45,7 @@ class CaromBroadphase final : public btBroadphaseInterface {
         free_ids_.push_back(id);
     }
 
-    // Bullet calls this for sleeping bodies too. A box that is put unchanged stays at rest.
+    // Bullet calls this for sleeping bodies too. A box that is put unchanged stays still.
     void setAabb(btBroadphaseProxy *proxy, const btVector3 &min, const btVector3 &max,
                  btDispatcher * /*dispatcher*/) override {
         const uint32_t id = id_of(proxy);

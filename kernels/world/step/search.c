@@ -1,0 +1,262 @@
+/* Stage 2: finds the pairs of the searched objects. They meet each other and the idle ones in one sweep of the
+ * broadphase. They meet the still and the held ones by probing those objects' trees, or if that would cost more, in the
+ * same sweep. */
+#include "stages.h"
+
+enum {
+    SWEPT_PER_TASK = SPLIT_SIZE(12288),
+    PROBES_PER_TASK = SPLIT_SIZE(2048),
+    LINES_PER_PROBE = 8, /* about as many cache lines as one probe reads near the leaves of a tree */
+
+    /* The most candidates that are kept, for each awake object and for each of their pairs. */
+    CANDIDATES_PER_OBJECT = 8,
+    CANDIDATES_PER_PAIR = 4
+};
+
+typedef struct pair_search {
+    carom_world *world;
+    row_search rows;
+    const box_row *boxes; /* what the searched objects are searched as: their fat boxes, or their records */
+    uint32_t *listed;     /* the indices of the searched objects, and then of those that are swept with them */
+    uint32_t searched;
+} pair_search;
+
+/* Probing */
+
+typedef struct probe_job {
+    const pair_search *search;
+    const forest *trees;
+    const node *nodes;
+    bool is_held_tree;
+    uint64_t most_rejected; /* by the filter; with more, a sweep is quicker, as that can split by the filter */
+} probe_job;
+
+/* A task's scratch for one block of probes. */
+typedef struct probe_block {
+    const probe_job *job;
+    pair_output *out;
+    uint32_t handles[HIT_BLOCK], layers[HIT_BLOCK];
+    float bounds[BOX_FIELDS * HIT_BLOCK];
+    hit_list lists[MAX_HEIGHT + 1];
+} probe_block;
+
+static bool take_hits(void *visitor, const uint32_t *probes, const uint32_t *items, uint32_t count) {
+    const probe_block *const block = visitor;
+    const object_table *const table = &block->job->search->world->objects;
+    const bool may_have_escaped = block->job->is_held_tree;
+    pair_output *const out = block->out;
+    if (!has_room(out, count)) return false;
+    carom_pair *const keys = out->pairs + out->count;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = index_of(items[i]);
+        keys[kept] = ordered_pair(index_of(block->handles[probes[i]]), index);
+        kept += !may_have_escaped || page_of(table, index)->held & bit_at(index);
+    }
+    commit_pairs(out, kept, out->narrow != NULL);
+    return out->rejected <= block->job->most_rejected;
+}
+
+static bool probe_tree(const void *data, column_search *task, uint32_t number) {
+    const probe_job *const job = data;
+    const pair_search *const search = job->search;
+    if (task->out.rejected > job->most_rejected) return true;
+    task->scratch.used = 0;
+    if (task->out.narrow) task->out.narrow_scratch = take_or_null(&task->scratch, task->out.narrow->scratch_bytes);
+    probe_block *const block = take_or_null(&task->scratch, sizeof *block);
+    if (!block) return false;
+
+    const uint32_t first = number * HIT_BLOCK, count = min_u32(search->searched - first, HIT_BLOCK);
+    const box_traversal traversal = {
+        job->nodes, job->trees, {block->bounds, HIT_BLOCK}, block->layers, count, block->lists, take_hits, block};
+    block->job = job;
+    block->out = &task->out;
+    memcpy(block->handles, search->listed + first, count * sizeof *block->handles);
+    for (uint32_t i = 0; i < count; i++)
+        block->layers[i] = search->world->edits.matrix.rows[layer_of(search->boxes[block->handles[i]].tag)];
+    current_world_functions()->gather_bounds(search->boxes, block->handles, count, traversal.probes);
+    current_bvh_functions()->traverse_boxes(&traversal);
+    return !task->out.full;
+}
+
+/* What it costs to take some objects and their own pairs along in the sweep. */
+static uint64_t sweeping_cost(uint32_t objects, uint32_t pairs) {
+    return (uint64_t)objects * SWEEP_COST + (uint64_t)pairs * PAIR_COST / 2;
+}
+
+/* Sets *is_done, unless the filter rejects so many hits that the sweep is quicker after all. */
+static carom_status probe(pair_search *self, probe_job job, uint64_t cost_of_sweep, bool *is_done) {
+    carom_world *const world = self->world;
+    const search_totals before = self->rows.totals;
+    const uint32_t tasks = tasks_for(&world->host, self->searched, PROBES_PER_TASK);
+    job.search = self;
+    job.most_rejected = cost_of_sweep / PAIR_COST;
+    const carom_status status = carom_search_blocks(world->broadphase, &self->rows, probe_tree, &job,
+                                                    (self->searched + HIT_BLOCK - 1) / HIT_BLOCK, tasks);
+    *is_done = self->rows.totals.rejected - before.rejected <= job.most_rejected;
+    if (!*is_done) self->rows.totals = before;
+    return status;
+}
+
+/* The searched objects, at most, whose layers collide with any in the tree. A probe of another ends at the root. */
+static uint32_t count_probes(const pair_search *self, const forest *trees) {
+    const carom_world *const world = self->world;
+    uint32_t probes = 0;
+    for (uint32_t left = world->objects.layers_used; left; left &= left - 1) {
+        const uint32_t layer = lowest_bit(left);
+        if (world->edits.matrix.rows[layer] & trees->used)
+            probes += world->objects.layer_counts[layer] - trees->counts[layer];
+    }
+    return min_u32(probes, self->searched);
+}
+
+static carom_status probe_still(pair_search *self, bool *is_done) {
+    const still_objects *const still = &self->world->still;
+    const uint32_t probes = count_probes(self, &still->tree.trees);
+    const uint64_t cost_of_sweep = sweeping_cost(still->count, still->linked_count);
+    *is_done = probes == 0;
+    if (probes == 0 || cost_of_sweep < probing_cost(probes, still->count)) return CAROM_OK;
+    warm_up(still->tree.nodes.data, still->tree.node_end * sizeof(node), (size_t)probes * LINES_PER_PROBE);
+    return probe(self, (probe_job){.trees = &still->tree.trees, .nodes = still->tree.nodes.data}, cost_of_sweep,
+                 is_done);
+}
+
+/* Its hits are those of fat boxes, so they need the narrow phase even if all objects are boxes. */
+static carom_status probe_held(pair_search *self, const narrow_phase *narrow, bool *is_done) {
+    const held_objects *const holds = &self->world->holds;
+    const narrow_phase *const usual = self->rows.narrow;
+    self->rows.narrow = narrow;
+    const carom_status status =
+        probe(self, (probe_job){.trees = &holds->trees, .nodes = holds->nodes.data, .is_held_tree = true},
+              sweeping_cost(holds->count, holds->candidate_count), is_done);
+    self->rows.narrow = usual;
+    return status;
+}
+
+/* Sweeping */
+
+typedef struct bounds_job {
+    const carom_world *world;
+    const uint32_t *indices;
+    uint32_t count, tasks;
+} bounds_job;
+
+static void write_share_of_bounds(void *data, uint32_t task) {
+    const bounds_job *const job = data;
+    const uint32_t first = share_start(job->count, job->tasks, task),
+                   end = share_start(job->count, job->tasks, task + 1);
+    current_world_functions()->write_bounds(edited_records(&job->world->objects), job->indices + first, end - first,
+                                            job->world->holds.boxes.data);
+}
+
+static uint32_t pad_indices(uint32_t *indices, uint32_t count) {
+    for (uint32_t k = 0; k < PADDING; k++)
+        indices[count + k] = indices[0];
+    return count;
+}
+
+/* Appends the idle objects to the list, and the still ones if it is asked to. Returns the new count. */
+static uint32_t list_unsearched(const pair_search *self, bool with_still) {
+    const object_table *const table = &self->world->objects;
+    const uint64_t *const searched = self->world->lists.searched.data;
+    uint32_t count = self->searched;
+    FOR_EACH_BIT((with_still ? table->occupied : table->busy).data, 0, table->page_count, page) {
+        const page_flags *const flags = page_at(table, page);
+        const uint64_t left_out = searched[page] | flags->held | (with_still ? 0 : flags->still);
+        count = append_set_bits(self->listed, count, page * PAGE_OBJECTS, flags->live & ~left_out);
+    }
+    return count;
+}
+
+/* The broadphase reads the records themselves if they are all bounds, or all spheres. Otherwise it reads the boxes, of
+ * which those of the held objects, and in a renewal all that are searched, are there already. */
+static carom_status sweep(pair_search *self, const selection *chosen, pair_filter *filter, bool with_still,
+                          bool with_held) {
+    carom_world *const world = self->world;
+    const object_table *const table = &world->objects;
+    const uint32_t unheld = chosen->idle > 0 || with_still ? list_unsearched(self, with_still) : self->searched;
+    const uint32_t count = unheld + (with_held ? carom_objects_list(table, HELD, self->listed + unheld) : 0);
+    box_list list = {.rows = edited_records(table),
+                     .indices = self->listed,
+                     .count = pad_indices(self->listed, count),
+                     .radius_limit = FLT_MAX};
+
+    if (table->shapes_used == ONLY_SPHERES && !chosen->renews_holds) {
+        list.form = SPHERE_FORM;
+    } else if (table->shapes_used >> CAROM_SHAPE_SPHERE & 1 || chosen->renews_holds) {
+        if (!reserve_kept(&world->host, &world->holds.boxes, (uint64_t)index_limit_of(table) * sizeof(box_row)))
+            return CAROM_OUT_OF_MEMORY;
+        const uint32_t first = chosen->renews_holds ? self->searched : 0;
+        bounds_job job = {world, self->listed + first, unheld - first,
+                          tasks_for(&world->host, unheld - first, SWEPT_PER_TASK)};
+        carom_host_run(&world->host, job.tasks, write_share_of_bounds, &job);
+        list.rows = world->holds.boxes.data;
+    }
+    if (count > self->searched) {
+        filter->searched = world->lists.searched.data;
+        self->rows.filter = filter;
+    }
+    return carom_sweep_rows(world->broadphase, &self->rows, &list, tasks_for(&world->host, count, SWEPT_PER_TASK));
+}
+
+/* The stage */
+
+static bool may_all_pair(const carom_world *world) {
+    const object_table *const table = &world->objects;
+    uint32_t layers = 0, common = CAROM_ALL_LAYERS;
+    for (uint32_t left = table->layers_used; left; left &= left - 1) {
+        if (table->layer_counts[lowest_bit(left)] == 0) continue;
+        layers |= 1U << lowest_bit(left);
+        common &= world->edits.matrix.rows[lowest_bit(left)];
+    }
+    return world->masks.count == 0 && !table->has_groups && (layers & ~common) == 0;
+}
+
+static size_t most_candidates(const carom_world *world, uint32_t awake) {
+    const uint64_t pairs = touching_count(&world->pairs) - world->still.linked_count;
+    const uint64_t most = (uint64_t)awake * CANDIDATES_PER_OBJECT + pairs * CANDIDATES_PER_PAIR;
+    return most < INT32_MAX ? (size_t)most : INT32_MAX;
+}
+
+/* False if out of memory. */
+static bool list_searched(pair_search *self) {
+    carom_world *const world = self->world;
+    const object_table *const table = &world->objects;
+    if (!reserve_bytes(&world->host, &world->scratch, ((uint64_t)table->count + PADDING) * sizeof(uint32_t), 0))
+        return false;
+    self->listed = world->scratch.data;
+    FOR_EACH_PAGE(table, busy, page) {
+        const uint64_t searched = ((const uint64_t *)world->lists.searched.data)[page] & page_at(table, page)->live;
+        self->searched = append_set_bits(self->listed, self->searched, page * PAGE_OBJECTS, searched);
+    }
+    return true;
+}
+
+carom_status carom_search(carom_world *world, const selection *chosen, findings *out) {
+    *out = (findings){0};
+    if (chosen->searched == 0) return CAROM_OK;
+    const object_table *const table = &world->objects;
+    const bool meets_still = world->still.count > 0 && !chosen->searches_all;
+    const bool meets_held = world->holds.count > 0 && !chosen->renews_holds;
+    const narrow_phase narrow = carom_narrow_phase_of_objects(table);
+    pair_filter filter = {may_all_pair(world) ? NULL : edited_records(table), world->edits.matrix.rows,
+                          mask_entries(&world->masks), NULL};
+    pair_search self = {world, {.host = &world->host, .filter = filter.rows ? &filter : NULL}, NULL, NULL, 0};
+    if (chosen->renews_holds) {
+        self.boxes = world->holds.boxes.data;
+        self.rows.max_pairs = most_candidates(world, chosen->searched);
+    } else {
+        self.boxes = edited_records(table);
+        self.rows.max_pairs = world->host.options.max_pairs;
+        self.rows.narrow = table->shapes_used == ONLY_BOXES ? NULL : &narrow;
+    }
+    if ((meets_held && !carom_build_held_tree(world)) || !list_searched(&self)) return CAROM_OUT_OF_MEMORY;
+    CAROM_ASSERT(self.searched == chosen->searched);
+
+    bool has_met_still = !meets_still, has_met_held = !meets_held;
+    carom_status status = meets_still ? probe_still(&self, &has_met_still) : CAROM_OK;
+    if (status == CAROM_OK && meets_held) status = probe_held(&self, &narrow, &has_met_held);
+    if (status == CAROM_OK) status = sweep(&self, chosen, &filter, !has_met_still, !has_met_held);
+    *out = (findings){.touching = (uint32_t)self.rows.totals.pairs, .candidates = self.rows.totals.allowed};
+    return status;
+}
