@@ -180,7 +180,7 @@ static uint32_t find_object(const recording *source, shape_kind kind, uint32_t i
     return source->objects.rows;
 }
 
-/* Most steps only move objects. Copying just those lets a resting object cost no time. Fails for any other step. */
+/* Most steps only move objects. Copying just those lets an unchanged object cost no time. Fails for any other step. */
 static bool copy_moved_objects(recording *source, const carom_world *world) {
     const world_edits *const edits = &source->edits;
     if (source->next == 0 || edits->snapshot || edits->shift_count > 0 || edits->removed_count > 0) return false;

@@ -51,7 +51,7 @@ static bool print_edit_causes(FILE *stream, const frame_record *slow, const uint
         const char *cause, *verb;
     } causes[] = {{MEASURE_SPAWNS, "a mass spawn", "were added"},
                   {MEASURE_REMOVALS, "a mass removal", "were removed"},
-                  {MEASURE_WAKES, "a mass wake", "that were at rest moved"}};
+                  {MEASURE_WAKES, "a mass wake", "moved after lying still"}};
     bool found = is_refiltered;
     for (size_t k = 0; k < COUNT_OF(causes); k++) {
         const frame_measure measure = causes[k].measure;
@@ -75,7 +75,7 @@ static bool print_pair_causes(FILE *stream, const scene_facts *facts, const fram
     } else if (!is_explained && stands_out(changes, usual[MEASURE_ENTERS] + usual[MEASURE_EXITS], own[MEASURE_PAIRS])) {
         fprintf(stream, "    a burst of events: %" PRIu64 " pairs began or ended\n", changes);
     } else if (!is_explained && stands_out(own[MEASURE_CANDIDATES], usual[MEASURE_CANDIDATES], 0)) {
-        fprintf(stream, "    crowding: the bounds of %" PRIu64 " pairs overlap\n", own[MEASURE_CANDIDATES]);
+        fprintf(stream, "    crowding: %" PRIu64 " candidate pairs had to be tested\n", own[MEASURE_CANDIDATES]);
     } else {
         return false;
     }
@@ -84,16 +84,17 @@ static bool print_pair_causes(FILE *stream, const scene_facts *facts, const fram
 
 /* The causes that lie in the world's own upkeep. before is the frame before. */
 static bool print_upkeep_causes(FILE *stream, const uint64_t *own, const uint64_t *before, const uint64_t *usual) {
-    const uint64_t rested = excess(before[MEASURE_AWAKE], own[MEASURE_AWAKE] + own[MEASURE_REMOVALS]);
-    const bool came_to_rest = stands_out(rested, 0, usual[MEASURE_PUTS]),
+    const uint64_t settled = excess(before[MEASURE_AWAKE], own[MEASURE_AWAKE] + own[MEASURE_REMOVALS]);
+    const bool has_settled = stands_out(settled, 0, usual[MEASURE_PUTS]),
                grew = own[MEASURE_BYTES] > before[MEASURE_BYTES] + before[MEASURE_BYTES] / 8;
-    if (came_to_rest)
-        fprintf(stream, "    coming to rest: %" PRIu64 " objects went into the tree of resting objects\n", rested);
+    if (has_settled)
+        fprintf(stream, "    settling: %" PRIu64 " objects went into the tree of still objects\n", settled);
     if (grew)
         fprintf(stream,
-                "    growth: the world took %" PRIu64 " KiB more memory, which carom_world_reserve takes beforehand\n",
+                "    growth: the world took %" PRIu64
+                " KiB more memory; carom_world_reserve makes room for objects and pairs\n",
                 (own[MEASURE_BYTES] - before[MEASURE_BYTES]) / 1024);
-    return came_to_rest || grew;
+    return has_settled || grew;
 }
 
 void diagnosis_print(FILE *stream, const scene_facts *facts, const frame_log *log, const frame_record *slow,
@@ -112,8 +113,10 @@ void diagnosis_print(FILE *stream, const scene_facts *facts, const frame_log *lo
     is_explained |= print_upkeep_causes(stream, slow->values, slow[-1].values, median->values);
     if (is_explained) return;
     if (stands_out(slow->values[MEASURE_AWAKE], median->values[MEASURE_AWAKE], 0))
-        fprintf(stream, "    still awake: %" PRIu64 " objects changed lately, and are not at rest yet\n",
+        fprintf(stream, "    many awake: %" PRIu64 " objects changed lately, and are not still yet\n",
                 slow->values[MEASURE_AWAKE]);
     else
-        fputs("    unknown: no count stands out; if more --passes change it, the machine was busy\n", stream);
+        fputs("    unknown: no count stands out. The world may have renewed its fat boxes or rebuilt a tree;\n"
+              "      if more --passes change it, the machine was busy\n",
+              stream);
 }

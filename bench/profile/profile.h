@@ -35,7 +35,7 @@ typedef enum frame_measure {
     MEASURE_SPAWNS,
     MEASURE_REMOVALS,
     MEASURE_AWAKE,
-    MEASURE_WAKES, /* the net number of resting objects that woke */
+    MEASURE_WAKES, /* the net number of still objects that woke */
     MEASURE_CANDIDATES,
     MEASURE_PAIRS,
     MEASURE_ENTERS,

@@ -40,7 +40,7 @@ void crowd_move(crowd movers, uint32_t i, uint32_t axis, float distance);
 void stage_put(cliff_stage *stage, carom_world *world, crowd boxes);
 void stage_step(cliff_stage *stage, carom_world *world);
 
-/* Puts the boxes, and steps until they rest. */
+/* Puts the boxes, and steps until they are still. */
 carom_world *stage_level(cliff_stage *stage, crowd boxes);
 
 /* Moves each box a little, to and fro. */

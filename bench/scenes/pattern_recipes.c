@@ -169,8 +169,8 @@ static cliff_costs taking_turns(cliff_stage *stage) {
     return (cliff_costs){cost, all_moving(stage, all)};
 }
 
-/* A share of a level moves for one frame in every 40, and rests again in between. The first time, memory grows. */
-static cliff_costs waking_and_resting(cliff_stage *stage) {
+/* A share of a level moves for one frame in every 40, and is still in between. The first time, memory grows. */
+static cliff_costs waking_and_settling(cliff_stage *stage) {
     const uint32_t percent = stage->variant;
     enum { PERIOD = 40 };
     const crowd all = stage_crowd(stage, stage->count, 0);
@@ -242,7 +242,7 @@ static cliff_costs wearing(cliff_stage *stage) {
     return (cliff_costs){frames.worst, frames.median};
 }
 
-/* A resting level is shifted, beside a frame in which all its objects move. */
+/* A still level is shifted, beside a frame in which all its objects move. */
 static cliff_costs shifting(cliff_stage *stage) {
     const crowd all = stage_crowd(stage, stage->count, 0);
     carom_world *const world = stage_level(stage, all);
@@ -276,7 +276,7 @@ static cliff_costs syncing(cliff_stage *stage) {
     return (cliff_costs){stage_laps(stage).median, usual};
 }
 
-/* Saving is compared with a copy, and loading with putting the level into a new world until it rests. */
+/* Saving is compared with a copy, and loading with putting the level into a new world until it is still. */
 static cliff_costs snapshots(cliff_stage *stage) {
     const bool loads = stage->variant;
     const crowd all = stage_crowd(stage, stage->count, 0);
@@ -333,8 +333,8 @@ const recipe pattern_recipes[] = {
     {"single-puts", .play = single_puts, .forms = ONLY_3D, .count = 100000},
     {"turns-of-20", .play = taking_turns, .forms = ONLY_3D, .variant = 20, .count = 100000},
     {"turns-of-100", .play = taking_turns, .forms = ONLY_3D, .variant = 100, .count = 100000},
-    {"waking-45", .play = waking_and_resting, .forms = ONLY_3D, .variant = 45, .count = 100000},
-    {"waking-all", .play = waking_and_resting, .forms = ONLY_3D, .variant = 100, .count = 100000},
+    {"waking-45", .play = waking_and_settling, .forms = ONLY_3D, .variant = 45, .count = 100000},
+    {"waking-all", .play = waking_and_settling, .forms = ONLY_3D, .variant = 100, .count = 100000},
     {"streaming", .play = streaming, .forms = ONLY_3D, .count = 1000000},
     {"eroding", .play = wearing, .forms = ONLY_3D, .variant = ERODING, .count = 1000000},
     {"churning", .play = wearing, .forms = ONLY_3D, .variant = CHURNING, .count = 100000},

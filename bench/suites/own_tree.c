@@ -48,7 +48,7 @@ static void destroy(void *tree) {
     free(self);
 }
 
-/* Puts the boxes in a new world, and steps until all rest. */
+/* Puts the boxes in a new world, and steps until all are still. */
 static carom_status fill_world(own_tree *self, const carom_options *options) {
     const carom_aabbs boxes = boxes_of(self);
     carom_status status = carom_world_create(options, &self->world);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { WARM_FRAMES = 40 /* enough for still objects to come to rest */, MIN_FRAMES = 60, SOAK_FRAMES = 100000 };
+enum { WARM_FRAMES = 40 /* enough for unchanged objects to become still */, MIN_FRAMES = 60, SOAK_FRAMES = 100000 };
 
 typedef struct frame_time {
     double nanoseconds; /* the mean over the passes, so that the worst frame is never quicker than the mean frame */
@@ -166,7 +166,7 @@ static double cost_beside_broadphase(const row_list *rows, const row *self) {
     return row_time(self) / row_time(rows_find(rows, &like, self->target));
 }
 
-/* The same movers among the fewest resting objects. */
+/* The same movers among the fewest still objects. */
 static double cost_beside_small_level(const row_list *rows, const row *self) {
     row like = *self;
     like.count = 11000;

@@ -3,7 +3,7 @@
 #include "shell.h"
 
 /* 2,000 boxes on a grid, of which 20 move. Frame 20 adds as many again, frame 40 moves them all, and in frame 60 one
- * box grows to cover the grid. They come to rest in between. */
+ * box grows to cover the grid. They become still in between. */
 #define WRITE_LEVEL                                                                                                    \
     "awk 'BEGIN { print \"frame,id,min_x,min_y,max_x,max_y\"; for (f = 0; f < 64; f++) for (i = 0; i < (f < 20 ? "     \
     "2000 : 4000); i++) {"                                                                                             \
@@ -15,7 +15,7 @@ TEST(profile_names_a_mass_spawn_a_mass_wake_and_a_giant_object) {
     assert_exits(0, "bench profile level.csv --worst 20 --passes 5 --csv frames.csv");
     assert_holds(shell_out, "  frame 0\n    the first frame: it loads 2000 objects\n");
     assert_holds(shell_out, "  frame 20\n    a mass spawn: 2000 objects were added\n");
-    assert_holds(shell_out, "  frame 40\n    a mass wake: 3980 objects that were at rest moved\n");
+    assert_holds(shell_out, "  frame 40\n    a mass wake: 3980 objects moved after lying still\n");
     assert_holds(shell_out, "  frame 60\n    a giant object: 0 touches or has just left 3999 others\n");
     assert_prints("cut -d, -f1,7-10,14-16 frames.csv | sed -n '1p;22p;42p;63p'",
                   "frame,objects,puts,spawns,removals,pairs,enters,exits\n20,4000,2020,2000,0,0,0,0\n40,4000,4000,0,0,"

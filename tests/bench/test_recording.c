@@ -357,8 +357,8 @@ TEST(profile_names_every_cause_of_a_frame_and_takes_no_change_of_filters_for_a_m
 TEST(profile_names_the_slow_frames_of_the_example_game) {
     assert_exits(0, "'" EXAMPLE_GAME "' game.carom && bench profile game.carom --worst 20");
     assert_holds(shell_out, "  frame 30\n    a mass spawn: 20000 objects were added\n");
-    assert_holds(shell_out, "  frame 60\n    a mass wake: 39950 objects that were at rest moved\n");
-    assert_holds(shell_out, "    still awake: 40000 objects changed lately");
+    assert_holds(shell_out, "  frame 60\n    a mass wake: 39950 objects moved after lying still\n");
+    assert_holds(shell_out, "    many awake: 40000 objects changed lately");
     assert_holds(shell_out, "  frame 100\n    a giant object: 40000 touches or has just left 40000 others\n");
 }
 
