@@ -1,4 +1,4 @@
-/* Streams a world's edits to the host, in recording format 1, which docs/file-formats.md describes.
+/* Streams a world's edits to the host, in the recording format that docs/file-formats.md describes.
  *
  * It begins with a snapshot. Removals and shifts are written as they happen. All other edits are written once for each
  * step, as the objects that changed, so an object that is put again unchanged costs no bytes. */
