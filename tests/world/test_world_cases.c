@@ -209,7 +209,8 @@ TEST(the_clock_and_the_allocator_run_in_the_hosts_float_mode) {
     set_float_mode(USUAL_FLOAT_MODE);
     const carom_world_statistics last = statistics_of(world);
     assert_true(last.prepare_ticks && last.find_ticks && last.events_ticks);
-    assert_int_equal(last.prepare_ticks + last.find_ticks + last.events_ticks, ticks - 1);
+    const uint64_t of_recorder = 1; /* which counts for no stage */
+    assert_int_equal(last.prepare_ticks + last.find_ticks + last.events_ticks + of_recorder, ticks - 1);
     carom_world_destroy(world);
 }
 
