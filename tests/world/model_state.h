@@ -15,7 +15,11 @@ typedef struct run_way {
     bool moves_to_copies;    /* after each call, the run goes on in a copy of the world */
     bool moves_by_snapshots; /* or in one that has loaded its snapshot */
     bool resizes;            /* now and then, the world is trimmed or reserves */
+    bool drops_cache;        /* before random steps, by a trim, a snapshot or a copy */
 } run_way;
+
+/* How an object moves in each frame of a slow scene. */
+typedef enum pace { CREEPS, STANDS, RUNS } pace;
 
 typedef struct model {
     script choices;
@@ -24,13 +28,17 @@ typedef struct model {
     carom_options options;
     carom_world *world, *saved, *spare;
     oracle *truth, *saved_truth;
-    uint32_t births;
+    uint32_t births, frames;
+    pace paces[MOST_OBJECTS];
+    uint64_t drop_seed; /* apart from the script's, so that dropping the cache changes no choice */
     float shifted;
     size_t failures;
     carom_status status; /* of the last call */
     uint64_t digest;
     void (*recheck)(struct model *run); /* after a call ran out of memory */
 } model;
+
+static inline bool is_slow(const model *run) { return run->choices.scene != WILD; }
 
 static inline uint64_t mode_of(const model *run) { return run->way.is_hostile ? HOSTILE_FLOAT_MODE : USUAL_FLOAT_MODE; }
 

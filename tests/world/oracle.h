@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MOST_OBJECTS = 640, MOST_FIELDS = 15 };
+enum { MOST_OBJECTS = 640, MOST_FIELDS = 15, KINDS = CAROM_SHAPE_TRIANGLE + 1 };
 
 typedef struct thing {
     uint32_t id, life; /* life is 0 while it is absent, and differs each time that it is added */

@@ -9,12 +9,26 @@
 #include <float.h>
 #include <math.h>
 
+typedef enum scene_kind {
+    WILD, /* it begins empty, and edits are large jumps of any number of objects */
+    SLOW, /* it begins full, most calls are frames in which the objects creep, and most edits are of a few objects */
+    HEAP  /* slow too, and so dense that the world cannot keep all candidates, nor probe for all that it filters out */
+} scene_kind;
+
 typedef struct script {
     const uint8_t *bytes; /* NULL: all comes from the seed */
     size_t size;          /* bytes left; when they run out, so does the script */
     uint64_t seed;        /* also fills in the bulk of a fuzzer's shapes */
     uint32_t calls;       /* left */
+    scene_kind scene;
 } script;
+
+/* A slow scene makes fewer calls, since most of them are several steps. */
+static inline script script_of_seed(uint64_t seed, uint32_t calls) {
+    static const scene_kind kinds[] = {WILD, SLOW, HEAP, WILD, WILD};
+    const scene_kind kind = kinds[seed % (sizeof kinds / sizeof kinds[0])];
+    return (script){.seed = seed, .calls = kind == WILD ? calls : calls / 2, .scene = kind};
+}
 
 static inline uint32_t choose(script *from, uint32_t limit) {
     if (!from->bytes) return draw_below(&from->seed, limit);
@@ -37,6 +51,8 @@ typedef struct setting {
     bool is_flat;
 } setting;
 
+enum { MOST_IN_HEAP = 128 };
+
 static inline setting choose_setting(script *from, uint32_t most_objects) {
     static const uint32_t layers[] = {1, 1, 3, 32}, steps[] = {1, 1U << 20, 0x9e3779b9}, odds[] = {40, 2000, 1U << 30};
     setting chosen;
@@ -52,6 +68,10 @@ static inline setting choose_setting(script *from, uint32_t most_objects) {
     const uint32_t room = chosen.objects * (chosen.is_flat ? 1U : 4U) << choose(from, 3);
     for (chosen.cells = 2; chosen.cells * chosen.cells * (chosen.is_flat ? 1 : chosen.cells) < room;)
         chosen.cells++;
+    if (from->scene == HEAP) {
+        chosen.objects = most_objects < MOST_IN_HEAP ? most_objects : MOST_IN_HEAP;
+        chosen.cells = 1;
+    }
     return chosen;
 }
 

@@ -201,6 +201,10 @@ TEST(missing_arguments_and_unknown_ids_and_shapes_are_refused) {
     carom_geometry geometry;
     const carom_status statuses[] = {carom_world_put(world, &id, NULL),
                                      carom_world_put(world, &id, &(carom_geometries){.shape = (carom_shape)6}),
+                                     carom_world_put_each(NULL, &id, &(carom_geometry){0}, 1),
+                                     carom_world_put_each(world, NULL, &(carom_geometry){0}, 1),
+                                     carom_world_put_each(world, &id, NULL, 1),
+                                     carom_world_put_each(world, &id, &(carom_geometry){.shape = (carom_shape)6}, 1),
                                      carom_world_get_geometry(world, id, &geometry),
                                      carom_world_set_mask(world, &id, 1, 2, 3),
                                      carom_world_set_mask(world, NULL, 1, 2, 3),

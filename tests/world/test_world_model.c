@@ -7,13 +7,13 @@ static const carom_options plain = {.size = sizeof plain};
 static const uint32_t worker_counts[] = {1, 2, 3, 8};
 
 static uint64_t run_seed(uint64_t seed, uint32_t calls, run_way way, carom_options options) {
-    return run_model((script){.seed = seed, .calls = calls}, way, options, &(test_allocator){0});
+    return run_model(script_of_seed(seed, calls), way, options, &(test_allocator){0});
 }
 
 /* CAROM_TEST_SEEDS asks for a longer search. */
 static uint64_t seed_count(void) {
     const char *text = getenv("CAROM_TEST_SEEDS");
-    return text ? strtoull(text, NULL, 10) : 24;
+    return text ? strtoull(text, NULL, 10) : 40;
 }
 
 TEST(every_call_agrees_with_brute_force_and_is_the_same_on_every_target_and_worker_count) {
@@ -41,6 +41,12 @@ TEST(a_world_that_is_saved_and_loaded_after_every_call_continues_exactly_as_the_
                          run_seed(seed, 300, (run_way){.most_objects = MOST_OBJECTS}, plain));
 }
 
+TEST(dropping_the_cache_at_random_steps_changes_no_event_order_or_slot) {
+    for (uint64_t seed = 0; seed < seed_count(); seed++)
+        assert_int_equal(run_seed(seed, 300, (run_way){MOST_OBJECTS, .drops_cache = true}, plain),
+                         run_seed(seed, 300, (run_way){.most_objects = MOST_OBJECTS}, plain));
+}
+
 TEST(reserving_and_trimming_change_no_result) {
     for (uint64_t seed = 0; seed < seed_count(); seed++)
         assert_int_equal(run_seed(seed, 300, (run_way){MOST_OBJECTS, .resizes = true}, plain),
@@ -49,7 +55,7 @@ TEST(reserving_and_trimming_change_no_result) {
 
 TEST(each_refused_allocation_is_reported_and_changes_no_later_result) {
     for (uint64_t seed = 0; seed < seed_count() / 8; seed++) {
-        const script choices = {.seed = seed, .calls = 90};
+        const script choices = script_of_seed(seed, 90);
         test_allocator counting = {0};
         carom_options options = plain;
         uint64_t order = seed;
@@ -83,6 +89,7 @@ int main(void) {
         cmocka_unit_test(every_call_agrees_with_brute_force_and_is_the_same_on_every_target_and_worker_count),
         cmocka_unit_test(a_copy_continues_exactly_as_the_original_would),
         cmocka_unit_test(a_world_that_is_saved_and_loaded_after_every_call_continues_exactly_as_the_original_would),
+        cmocka_unit_test(dropping_the_cache_at_random_steps_changes_no_event_order_or_slot),
         cmocka_unit_test(reserving_and_trimming_change_no_result),
         cmocka_unit_test(each_refused_allocation_is_reported_and_changes_no_later_result),
         cmocka_unit_test(a_script_of_bytes_gives_the_same_answers_on_another_target),

@@ -5,7 +5,7 @@
 TEST(every_call_agrees_with_brute_force_on_real_threads) {
     static const uint32_t worker_counts[] = {2, 3, 8};
     for (uint64_t seed = 0; seed < COUNT_OF(worker_counts); seed++) {
-        const script calls = {.seed = seed, .calls = 300};
+        const script calls = script_of_seed(seed, 300);
         const run_way way = {MOST_OBJECTS, .checks = true};
         const uint64_t expected = run_model(calls, way, (carom_options){0}, &(test_allocator){0});
         FOR_EACH_TARGET {
