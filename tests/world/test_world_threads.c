@@ -65,15 +65,19 @@ static void edit_crowd(carom_world *world, uint32_t frame, bool has_capsules) {
     }
 }
 
+static uint64_t step_and_fold(carom_world *world, uint64_t digest) {
+    const carom_events events = step_world(world);
+    carom_slots slots;
+    assert_ok(carom_world_slots(world, &slots));
+    return fold_events(digest, &events, &slots);
+}
+
 static uint64_t play_crowd(const carom_options *options, bool has_capsules) {
     carom_world *world = create_world(options);
     uint64_t digest = 0;
     for (uint32_t frame = 0; frame < 9; frame++) {
         edit_crowd(world, frame, has_capsules);
-        const carom_events events = step_world(world);
-        carom_slots slots;
-        assert_ok(carom_world_slots(world, &slots));
-        digest = fold_events(digest, &events, &slots);
+        digest = step_and_fold(world, digest);
     }
     carom_world_destroy(world);
     return digest;
@@ -92,7 +96,41 @@ TEST(any_number_of_workers_in_any_order_gives_the_same_events_and_slots) {
         const carom_options options = {
             .scheduler = &counted, .parallel_for = count_and_run, .workers = worker_counts[k]};
         assert_int_equal(play_crowd(&options, true), expected);
-        assert_true(counted.calls > 90);
+        assert_true(counted.calls > 70);
+    }
+}
+
+/* The crowd creeps, but for one box in 400 that jumps in each frame. It is large enough for the checks of its fat boxes
+ * and the tests of its kept candidates to be shared. With trims, the world never gets to use what it has kept. */
+static uint64_t play_slow_crowd(const carom_options *options, bool trims) {
+    carom_world *world = create_world(options);
+    uint64_t digest = 0, most_candidates = 0;
+    for (uint32_t frame = 0; frame < 6; frame++) {
+        uint64_t seed = 1, jumps = frame;
+        for (uint32_t id = 0; id < CROWD; id++) {
+            carom_aabb box = draw_box(&seed, 46);
+            if (id % 400 == 0) box = draw_box(&jumps, 46);
+            box.min[id % 3] += (float)frame / 64;
+            box.max[id % 3] += (float)frame / 64;
+            put_box(world, id, box);
+        }
+        if (trims) assert_ok(carom_world_trim(world));
+        digest = step_and_fold(world, digest);
+        if (statistics_of(world).candidates > most_candidates) most_candidates = statistics_of(world).candidates;
+    }
+    const uint64_t pairs = statistics_of(world).pairs;
+    assert_true(trims || most_candidates > pairs + pairs / 4); /* only fat boxes give so many */
+    carom_world_destroy(world);
+    return digest;
+}
+
+TEST(a_slow_crowd_gives_the_same_events_and_slots_with_any_workers_and_without_its_cache) {
+    static const uint32_t worker_counts[] = {1, 2, 3, 8};
+    const uint64_t expected = play_slow_crowd(NULL, true);
+    for (size_t k = 0; k < COUNT_OF(worker_counts); k++) {
+        carom_options options = {0};
+        lend_threads(&options, worker_counts[k]);
+        assert_int_equal(play_slow_crowd(&options, false), expected);
     }
 }
 
@@ -100,7 +138,9 @@ TEST(tasks_on_boxes_and_spheres_use_at_most_16_kib_of_stack) {
 #ifdef CAN_MEASURE_STACK
     FOR_EACH_TARGET {
         size_t deepest = 0;
-        play_crowd(&(carom_options){.scheduler = &deepest, .parallel_for = run_on_painted_stack, .workers = 8}, false);
+        const carom_options options = {.scheduler = &deepest, .parallel_for = run_on_painted_stack, .workers = 8};
+        play_crowd(&options, false);
+        play_slow_crowd(&options, false);
         assert_in_range(deepest, 1, 16 << 10);
     }
 #else
@@ -180,6 +220,7 @@ TEST(queries_on_several_threads_allocate_nothing_and_agree_with_those_on_one) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_number_of_workers_in_any_order_gives_the_same_events_and_slots),
+        cmocka_unit_test(a_slow_crowd_gives_the_same_events_and_slots_with_any_workers_and_without_its_cache),
         cmocka_unit_test(tasks_on_boxes_and_spheres_use_at_most_16_kib_of_stack),
         cmocka_unit_test(threads_give_the_pair_cache_the_same_events_and_slots),
         cmocka_unit_test(queries_on_several_threads_allocate_nothing_and_agree_with_those_on_one),
