@@ -2,6 +2,7 @@
 #include "world/edited_snapshot.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    load_edited_snapshot(data, size);
+    for (uint32_t format = 1; format <= 2; format++)
+        load_edited_snapshot(format, data, size);
     return 0;
 }

@@ -37,14 +37,26 @@ static inline void use_loaded_world(carom_world *world, bool syncs) {
     REQUIRE(events.enter.count + events.stay.count == 0);
 }
 
+/* The stored snapshot as it is, or as it is saved again in format 2, which is shorter. Returns its size. */
+static inline size_t write_in_format(uint32_t format, uint8_t bytes[STORED_SIZE]) {
+    size_t size = STORED_SIZE;
+    write_stored_snapshot(bytes);
+    if (format == 1) return size;
+    carom_world *world;
+    REQUIRE(carom_world_create(NULL, &world) == CAROM_OK && carom_world_load(world, bytes, size) == CAROM_OK);
+    REQUIRE(carom_world_save(world, bytes, STORED_SIZE, &size) == CAROM_OK && bytes[16] == format);
+    carom_world_destroy(world);
+    return size;
+}
+
 /* Each three bytes are an edit: two choose a byte of the snapshot, and the third is its new value. A byte left over
  * cuts that many words off the end. Returns the status of the load. */
-static inline carom_status load_edited_snapshot(const uint8_t *edits, size_t count) {
+static inline carom_status load_edited_snapshot(uint32_t format, const uint8_t *edits, size_t count) {
     uint8_t whole[STORED_SIZE];
-    write_stored_snapshot(whole);
+    const size_t whole_size = write_in_format(format, whole);
     for (size_t i = 0; i + 3 <= count; i += 3)
-        whole[(edits[i] * 256U + edits[i + 1]) % STORED_SIZE] = edits[i + 2];
-    const size_t size = STORED_SIZE - (count % 3 == 1 ? edits[count - 1] % (STORED_SIZE / 4 - 6) * 4U : 0);
+        whole[(edits[i] * 256U + edits[i + 1]) % whole_size] = edits[i + 2];
+    const size_t size = whole_size - (count % 3 == 1 ? edits[count - 1] % (whole_size / 4 - 6) * 4U : 0);
     uint8_t *const bytes = memcpy(malloc(size), whole, size);
     seal_snapshot(bytes, size);
 

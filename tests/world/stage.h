@@ -55,6 +55,12 @@ static inline carom_world_statistics statistics_of(const carom_world *world) {
     return statistics;
 }
 
+static inline uint64_t digest_of(const carom_world *world) {
+    uint64_t digest;
+    assert_ok(carom_world_digest(world, &digest));
+    return digest;
+}
+
 #define assert_step(world, enters, stays, exits)                                                                       \
     do {                                                                                                               \
         const carom_events stepped = step_world(world);                                                                \

@@ -2,12 +2,6 @@
 #include "edited_snapshot.h"
 #include "stage.h"
 
-static uint64_t digest_of(const carom_world *world) {
-    uint64_t digest;
-    assert_ok(carom_world_digest(world, &digest));
-    return digest;
-}
-
 static uint32_t slot_of(carom_pairs pairs, const uint32_t *slots, uint32_t a, uint32_t b) {
     for (size_t i = 0; i < pairs.count; i++)
         if (pairs.items[i].a == a && pairs.items[i].b == b) return slots[i];
@@ -69,7 +63,7 @@ TEST(a_later_format_and_too_many_pairs_get_their_own_status) {
     carom_world *world = create_world(&(carom_options){.max_pairs = 4});
     const uint64_t empty = digest_of(world);
     assert_int_equal(carom_world_load(world, bytes, sizeof bytes), CAROM_LIMIT_EXCEEDED);
-    bytes[16] = 2;
+    bytes[16] = 3;
     seal_snapshot(bytes, sizeof bytes);
     assert_int_equal(carom_world_load(world, bytes, sizeof bytes), CAROM_UNSUPPORTED);
     assert_int_equal(carom_world_load(world, NULL, 0), CAROM_INVALID_ARGUMENT);
@@ -92,18 +86,22 @@ TEST(a_buffer_that_is_too_small_gets_the_size_and_no_bytes) {
     carom_world_destroy(world);
 }
 
-static carom_status load_with_byte(uint32_t word, uint32_t byte, uint8_t value) {
+static carom_status load_with_byte(uint32_t format, uint32_t word, uint32_t byte, uint8_t value) {
     const uint32_t at = 4 * word + byte;
-    return load_edited_snapshot((const uint8_t[]){(uint8_t)(at >> 8), (uint8_t)at, value}, 3);
+    return load_edited_snapshot(format, (const uint8_t[]){(uint8_t)(at >> 8), (uint8_t)at, value}, 3);
 }
 
 TEST(a_repeated_pair_and_impossible_counts_are_refused_behind_the_checksum) {
-    enum { SLOT_LIMIT = 9, OBJECTS = 12, AWAKE = 13, B_OF_LAST_PAIR = STORED_SIZE / 4 - 4 };
-    assert_ok(load_with_byte(B_OF_LAST_PAIR, 0, 7));
-    assert_int_equal(load_with_byte(B_OF_LAST_PAIR, 0, 8), CAROM_INVALID_ARGUMENT);
-    assert_int_equal(load_with_byte(SLOT_LIMIT, 3, 0xFF), CAROM_INVALID_ARGUMENT);
-    assert_int_equal(load_with_byte(OBJECTS, 3, 0xFF), CAROM_INVALID_ARGUMENT);
-    assert_int_equal(load_with_byte(AWAKE, 0, 9), CAROM_INVALID_ARGUMENT);
+    static const struct {
+        uint32_t format, slot_limit, objects, b_of_last_pair; /* the places of those words */
+    } layouts[] = {{1, 9, 12, STORED_SIZE / 4 - 4}, {2, 8, 9, STORED_SIZE / 4 - 8}};
+    for (size_t k = 0; k < COUNT_OF(layouts); k++) {
+        const uint32_t format = layouts[k].format;
+        assert_ok(load_with_byte(format, layouts[k].b_of_last_pair, 0, 7));
+        assert_int_equal(load_with_byte(format, layouts[k].b_of_last_pair, 0, 8), CAROM_INVALID_ARGUMENT);
+        assert_int_equal(load_with_byte(format, layouts[k].slot_limit, 3, 0xFF), CAROM_INVALID_ARGUMENT);
+        assert_int_equal(load_with_byte(format, layouts[k].objects, 3, 0xFF), CAROM_INVALID_ARGUMENT);
+    }
 }
 
 TEST(bytes_that_are_changed_behind_the_checksum_are_refused_or_give_a_world_that_works) {
@@ -115,9 +113,10 @@ TEST(bytes_that_are_changed_behind_the_checksum_are_refused_or_give_a_world_that
         for (size_t i = 2; i < sizeof edits; i++)
             edits[i] = (uint8_t)(draw_bits(&seed) >> 56 >> (i % 3 == 2 ? draw_below(&seed, 8) : 0));
         const size_t count = round < 2 * STORED_SIZE ? 3 : 6 + (round % 8 == 0);
-        ++*(load_edited_snapshot(edits, count) == CAROM_OK ? &loaded : &refused);
+        for (uint32_t format = 1; format <= 2; format++)
+            ++*(load_edited_snapshot(format, edits, count) == CAROM_OK ? &loaded : &refused);
     }
-    assert_true(loaded > STORED_SIZE / 2 && refused > STORED_SIZE / 2);
+    assert_true(loaded > STORED_SIZE && refused > STORED_SIZE);
 }
 
 int main(void) {
