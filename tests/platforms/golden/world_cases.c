@@ -151,7 +151,7 @@ static void world_queries(digest *sum, const carom_options *options) {
     carom_world_destroy(told.world);
 }
 
-/* The value is that of the first release, and must stay. */
+/* The digests alone, which no order of events or slots changes. */
 static void world_digest(digest *sum, const carom_options *options) {
     static story told;
     begin(&told, options);
@@ -267,10 +267,41 @@ static void world_filters(digest *sum, const carom_options *options) {
     carom_world_destroy(told.world);
 }
 
-const golden_case world_cases[] = {OPTIONS_CASE(world_step),
-                                   OPTIONS_CASE(world_queries),
-                                   OPTIONS_CASE(world_digest),
-                                   OPTIONS_CASE(world_snapshots),
-                                   OPTIONS_CASE(world_recording),
-                                   OPTIONS_CASE(world_filters),
-                                   {NULL, NULL, NULL}};
+static carom_geometry shape_of_object(story *told, uint32_t object) {
+    float low[3], high[3];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        low[axis] = length_of(told, SMOOTH, told->places[object][axis]);
+        high[axis] = length_of(told, SMOOTH, told->places[object][axis] + told->sizes[object]);
+    }
+    const float radius = length_of(told, SMOOTH, told->sizes[object] / 2);
+    const carom_point a = {low[0], low[1], low[2]}, b = {high[0], high[1], high[2]}, c = {low[0], high[1], low[2]};
+    const carom_geometry shapes[] = {{CAROM_SHAPE_AABB, {.aabb = {{a.x, a.y, a.z}, {b.x, b.y, b.z}}}},
+                                     {CAROM_SHAPE_SPHERE, {.sphere = {a.x, a.y, a.z, radius}}},
+                                     {CAROM_SHAPE_CAPSULE, {.capsule = {a, c, radius}}},
+                                     {CAROM_SHAPE_TRIANGLE, {.triangle = {a, b, c}}}};
+    return shapes[object % 4];
+}
+
+/* Each object becomes a box, a sphere, a capsule or a triangle, and creeps, so the world keeps its candidates. The
+ * last call puts one object for the second time. */
+static void world_put_each(digest *sum, const carom_options *options) {
+    static story told;
+    static carom_geometry shapes[OBJECTS];
+    begin(&told, options);
+    for (uint32_t step = 0; step < STEPS / 2; step++) {
+        for (uint32_t object = 0; object < OBJECTS; object++) {
+            told.places[object][object % 3] += UNIT / 32;
+            shapes[object] = shape_of_object(&told, object);
+        }
+        must(carom_world_put_each(told.world, told.ids, shapes, OBJECTS));
+        must(carom_world_put_each(told.world, &told.ids[step], &shapes[OBJECTS - 1 - step], 1));
+        note_objects(sum, told.world);
+        step_and_note(sum, told.world);
+    }
+    carom_world_destroy(told.world);
+}
+
+const golden_case world_cases[] = {OPTIONS_CASE(world_step),      OPTIONS_CASE(world_queries),
+                                   OPTIONS_CASE(world_digest),    OPTIONS_CASE(world_snapshots),
+                                   OPTIONS_CASE(world_recording), OPTIONS_CASE(world_filters),
+                                   OPTIONS_CASE(world_put_each),  {NULL, NULL, NULL}};
