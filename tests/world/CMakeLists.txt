@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
-foreach(name IN ITEMS world_cases world_engine world_memory world_model world_model_threads world_no_pairs world_scale
-        world_snapshots world_stored world_threads)
+foreach(name IN ITEMS world_cases world_engine world_holds world_memory world_model world_model_threads world_no_pairs
+        world_scale world_snapshots world_stored world_threads)
     add_executable(test_${name} test_${name}.c)
     target_link_libraries(test_${name} PRIVATE carom::carom PkgConfig::CMOCKA Threads::Threads m)
     add_test(NAME ${name} COMMAND test_${name})
