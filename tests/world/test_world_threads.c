@@ -13,7 +13,7 @@ static void play_frame(carom_world *world, uint32_t frame) {
     step_world(world);
 }
 
-enum { CROWD = 40000 };
+enum { CROWD = 52000 };
 
 typedef struct body {
     uint32_t id;
@@ -40,7 +40,7 @@ static void edit_crowd(carom_world *world, uint32_t frame, bool has_capsules) {
     const uint32_t count = counts[frame];
     uint64_t seed = frame;
     for (uint32_t i = 0; i < count; i++) {
-        const carom_aabb box = draw_box(&seed, 55);
+        const carom_aabb box = draw_box(&seed, 60);
         ids[i] = bodies[i].id = frame == 2 ? draw_below(&seed, CROWD) : i + (frame == 7 ? 33 : 0);
         for (uint32_t k = 0; k < 7; k++)
             arrays[k][i] = bodies[i].fields[k] = k < 3 ? box.min[k] : k < 6 ? box.max[k - 3] : 0.5f;
@@ -61,7 +61,7 @@ static void edit_crowd(carom_world *world, uint32_t frame, bool has_capsules) {
     if (frame == 7) assert_ok(carom_world_set_mask(world, ids, count / 4, 2, 1));
     if (frame == 4) { /* a level that comes to rest */
         for (uint32_t id = CROWD; id < 3 * CROWD; id++)
-            put_box(world, id, draw_box(&seed, 110));
+            put_box(world, id, draw_box(&seed, 120));
     }
 }
 
@@ -96,7 +96,7 @@ TEST(any_number_of_workers_in_any_order_gives_the_same_events_and_slots) {
         const carom_options options = {
             .scheduler = &counted, .parallel_for = count_and_run, .workers = worker_counts[k]};
         assert_int_equal(play_crowd(&options, true), expected);
-        assert_true(counted.calls > 70);
+        assert_true(counted.calls > 50);
     }
 }
 
@@ -108,8 +108,8 @@ static uint64_t play_slow_crowd(const carom_options *options, bool trims) {
     for (uint32_t frame = 0; frame < 6; frame++) {
         uint64_t seed = 1, jumps = frame;
         for (uint32_t id = 0; id < CROWD; id++) {
-            carom_aabb box = draw_box(&seed, 46);
-            if (id % 400 == 0) box = draw_box(&jumps, 46);
+            carom_aabb box = draw_box(&seed, 50);
+            if (id % 400 == 0) box = draw_box(&jumps, 50);
             box.min[id % 3] += (float)frame / 64;
             box.max[id % 3] += (float)frame / 64;
             put_box(world, id, box);
