@@ -185,7 +185,7 @@ CAROM_INLINE answer filter_sphere_segment(const vfloat *in, uint32_t axes) {
 }
 
 /* The sign of (point - from) . (the segment's end - its start), where from is either end of the segment. This function
- * and reach_past_line are not inlined, so that their big floats do not share a frame: a task that tests segments has
+ * and the next two are not inlined, so that their big floats do not share a frame: a task that tests segments has
  * little stack. */
 CAROM_OUTLINE sign place_along_segment(const vfloat point[2], const vfloat *segment, const vfloat from[2]) {
     number total = number_of(zero());
@@ -195,6 +195,8 @@ CAROM_OUTLINE sign place_along_segment(const vfloat point[2], const vfloat *segm
                                   difference(segment[SEGMENT_END + k], segment[SEGMENT_START + k])));
     return sign_of(total);
 }
+
+CAROM_OUTLINE number side_of_center(const vfloat *sphere, const vfloat *segment) { return side_of(sphere, segment); }
 
 /* Not negative if the sphere reaches the segment's line, whose side_of the centre is given. */
 CAROM_OUTLINE sign reach_past_line(const vfloat *sphere, const vfloat *segment, const number *side) {
@@ -220,7 +222,7 @@ CAROM_OUTLINE answer predicate_sphere_segment(const vfloat *in) {
                                   choose(past_start.positive, end[Y], start[Y]), zero()};
     answer touch = are_within(in, nearer_end, in[RADIUS], zero(), and_not(valid, between));
     if (any(between)) {
-        const number side = side_of(in, segment);
+        const number side = side_of_center(in, segment);
         const sign room = reach_past_line(in, segment, &side);
         touch.hit = either(touch.hit, and_not(both(valid, between), room.negative));
         touch.certain = and_not(touch.certain, and_not(between, room.known));
