@@ -10,7 +10,7 @@ packages_to_emulate=(libsimde-dev)
 packages_for_pages=(chromium nodejs npm)
 packages_for_embedding=(binutils clang git jq)
 packages_for_release_tests=("${packages_for_meshes[@]}" "${packages_to_emulate[@]}" "${packages_for_pages[@]}"
-    "${packages_for_embedding[@]}" glmark2-data)
+    "${packages_for_embedding[@]}" glmark2-data python3)
 packages_to_lint=(clang clang-format clang-tidy git jq nodejs npm shellcheck)
 packages_to_fuzz=(clang libclang-rt-dev)
 packages_for_arm=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
