@@ -90,9 +90,7 @@ static bool print_upkeep_causes(FILE *stream, const uint64_t *own, const uint64_
     if (has_settled)
         fprintf(stream, "    settling: %" PRIu64 " objects went into the tree of still objects\n", settled);
     if (grew)
-        fprintf(stream,
-                "    growth: the world took %" PRIu64
-                " KiB more memory; carom_world_reserve makes room for objects and pairs\n",
+        fprintf(stream, "    growth: the world took %" PRIu64 " KiB more memory; see carom_world_reserve\n",
                 (own[MEASURE_BYTES] - before[MEASURE_BYTES]) / 1024);
     return has_settled || grew;
 }
@@ -116,7 +114,5 @@ void diagnosis_print(FILE *stream, const scene_facts *facts, const frame_log *lo
         fprintf(stream, "    many awake: %" PRIu64 " objects changed lately, and are not still yet\n",
                 slow->values[MEASURE_AWAKE]);
     else
-        fputs("    unknown: no count stands out. The world may have renewed its fat boxes or rebuilt a tree;\n"
-              "      if more --passes change it, the machine was busy\n",
-              stream);
+        fputs("    unknown: new fat boxes or a new tree, or if more --passes change it, a busy machine\n", stream);
 }

@@ -18,7 +18,7 @@ typedef struct carom_options {
 
     /* parallel_for runs task(data, 0) to task(data, count - 1), in any order or serially, and returns when all are
      * done. It is never nested. Tasks allocate nothing, never wait for each other, and use at most 16 KiB of stack,
-     * or 64 KiB if they test capsules, oriented boxes or triangles. */
+     * or 64 KiB if they work on capsules, oriented boxes or triangles. */
     void *scheduler;
     void (*parallel_for)(void *scheduler, uint32_t count, void (*task)(void *data, uint32_t index), void *data);
 

@@ -27,15 +27,15 @@ carom_status carom_broadphase_create(const carom_options *options, carom_broadph
     return CAROM_OK;
 }
 
-void carom_release_pairs(carom_broadphase *broadphase) {
+void carom_release_pairs(host_link *host, carom_broadphase *broadphase) {
     for (uint32_t t = 0; t < broadphase->host.options.workers; t++)
-        carom_buffer_release(&broadphase->host, &broadphase->tasks[t].pairs);
+        carom_buffer_release(host, &broadphase->tasks[t].pairs);
 }
 
 void carom_broadphase_destroy(carom_broadphase *broadphase) {
     if (!broadphase) return;
     host_link *const host = &broadphase->host;
-    carom_release_pairs(broadphase);
+    carom_release_pairs(host, broadphase);
     for (uint32_t t = 0; t < host->options.workers; t++)
         carom_buffer_release(host, &broadphase->tasks[t].scratch);
     carom_buffer_release(host, &broadphase->cursors);
@@ -170,7 +170,7 @@ carom_status carom_start_request(carom_broadphase *broadphase, pair_request *req
 carom_status carom_finish_request(carom_broadphase *broadphase, const pair_request *request, carom_status status,
                                   carom_pairs *out) {
     leave_library(&broadphase->host);
-    if (status == CAROM_LIMIT_EXCEEDED) carom_release_pairs(broadphase); /* they may be huge */
+    if (status == CAROM_LIMIT_EXCEEDED) carom_release_pairs(&broadphase->host, broadphase); /* they may be huge */
     if (status != CAROM_OK) return status;
     broadphase->statistics = request->statistics;
     *out = (carom_pairs){broadphase->tasks[0].pairs.data, (size_t)request->statistics.pairs};

@@ -110,7 +110,32 @@ static uint32_t move_part_to_end(const pair_filter *filter, exclusion *self, uin
     return count - others;
 }
 
-bool carom_split_by_filter(const pair_filter *filter, column boxes, record *records, uint32_t excluded[SIDES]) {
+/* Where few boxes may pair and yet no large part excludes another, there are many different masks. This finds the value
+ * of the categories that best halves the first side. False if most may pair, or if no value divides them. */
+static bool find_middle_category(const filter_sample *sample, uint32_t last_side, uint64_t *middle) {
+    const filter_summary *const boxes = sample->boxes[0];
+    uint32_t allowed = 0, best = 0;
+    for (uint32_t i = 0; i < FILTER_SAMPLES; i++)
+        allowed += may_pair(boxes[i], sample->boxes[last_side][(i + 1) % FILTER_SAMPLES]);
+    for (uint32_t i = 0; i < FILTER_SAMPLES && allowed < FILTER_SAMPLES / 4; i++) {
+        uint32_t higher = 0;
+        for (uint32_t k = 0; k < FILTER_SAMPLES; k++)
+            higher += boxes[k].categories > boxes[i].categories;
+        const uint32_t smaller_half = min_u32(higher, FILTER_SAMPLES - higher);
+        if (smaller_half > best) *middle = boxes[i].categories;
+        best = max_u32(best, smaller_half);
+    }
+    return best > 0;
+}
+
+static uint32_t move_higher_to_end(const pair_filter *filter, uint64_t middle, record *records, uint32_t count) {
+    uint32_t others = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (summary_of(filter, records[i].id).categories <= middle) swap_records(&records[others++], &records[i]);
+    return count - others;
+}
+
+bool carom_split_by_filter(const pair_filter *filter, column boxes, record *records, filter_split *out) {
     const uint32_t sides = boxes.counts[1] ? 2 : 1, firsts[SIDES] = {0, boxes.counts[0]};
     filter_sample sample;
     for (uint32_t side = 0; side < sides; side++)
@@ -125,10 +150,14 @@ bool carom_split_by_filter(const pair_filter *filter, column boxes, record *reco
         if (saved > most_saved) best = next;
         most_saved = max_u32(most_saved, saved);
     }
-    if (most_saved * LEAST_SAVING < FILTER_SAMPLES * FILTER_SAMPLES) return false;
+    uint64_t middle = 0;
+    const bool saves_half = 2 * most_saved >= FILTER_SAMPLES * FILTER_SAMPLES;
+    *out = (filter_split){.only_halves = !saves_half && find_middle_category(&sample, sides - 1, &middle)};
+    if (!out->only_halves && most_saved * LEAST_SAVING < FILTER_SAMPLES * FILTER_SAMPLES) return false;
 
     if (records != boxes.records) memcpy(records, boxes.records, column_size(boxes) * sizeof *records);
-    for (uint32_t side = 0; side < sides; side++)
-        excluded[side] = move_part_to_end(filter, &best, side, records + firsts[side], boxes.counts[side]);
+    if (out->only_halves) out->sizes[0] = move_higher_to_end(filter, middle, records, boxes.counts[0]);
+    for (uint32_t side = 0; side < sides && !out->only_halves; side++)
+        out->sizes[side] = move_part_to_end(filter, &best, side, records + firsts[side], boxes.counts[side]);
     return true;
 }

@@ -36,9 +36,15 @@ typedef struct pair_filter {
 /* Moves the pairs that the filter allows to the front, and returns how many. */
 uint32_t carom_drop_filtered(const pair_filter *shared, carom_pair *pairs, uint32_t count);
 
-/* Looks for a large part of each side of a column, such that no box of one part may pair with one of the other. In a
- * column with one side, it looks for one part that may not pair with itself. If it finds them, it moves each to the end
- * of its side and writes its size. records are the column's own, or a place to copy it to. */
-bool carom_split_by_filter(const pair_filter *filter, column boxes, record *records, uint32_t excluded[SIDES]);
+/* A part at the end of each side of a column. No box of one part may pair with one of the other; in a column with one
+ * side, no two boxes of its part may pair. */
+typedef struct filter_split {
+    uint32_t sizes[SIDES];
+    bool only_halves; /* the first side's part is just a half of it, in which a later split should find more */
+} filter_split;
+
+/* Looks for a split that saves much, and moves the parts to their places. records are the column's own, or a place to
+ * copy it to. */
+bool carom_split_by_filter(const pair_filter *filter, column boxes, record *records, filter_split *out);
 
 #endif

@@ -17,8 +17,9 @@ typedef struct row_search {
 /* Holds the totals.pairs pairs that were found. The owner may take it, and leave another buffer in its place. */
 CAROM_INLINE buffer *found_pairs(carom_broadphase *broadphase) { return &broadphase->tasks[0].pairs; }
 
-/* Adds the pairs within a list of rows. */
-carom_status carom_sweep_rows(carom_broadphase *broadphase, row_search *search, const box_list *rows, uint32_t tasks);
+/* Adds the pairs within a list of rows; or if front is not 0, only those between that many first rows and the rest. */
+carom_status carom_sweep_rows(carom_broadphase *broadphase, row_search *search, const box_list *rows, uint32_t front,
+                              uint32_t tasks);
 
 /* Adds the pairs that the owner finds in some other way, in blocks that the tasks share. find_in_block passes them to
  * commit_pairs, and may be called again for a block if it returns false for lack of room. */

@@ -117,51 +117,70 @@ CAROM_OUTLINE attempt try_as_planned(column_search *search, column boxes, const 
     return try_sweep(search, boxes, &inherited, forced);
 }
 
+/* A column, or a part of one, and the cell of a partition that it lies in. */
+typedef struct column_place {
+    const partition *parent;
+    uint32_t cell, depth;
+} column_place;
+
 /* NOLINTBEGIN(misc-no-recursion): DEPTH_LIMIT bounds it */
 static bool search_cell(column_search *search, const partition *parent, uint32_t cell, uint32_t depth);
-static bool search_crowded(column_search *search, column boxes, uint32_t first_round, uint32_t depth);
+static bool search_crowded(column_search *search, column boxes, column_place place);
 
-/* Searches between two runs of records, of which the second follows the first. */
-static bool search_between(column_search *search, const record *records, uint32_t front, uint32_t back,
-                           uint32_t depth) {
-    return front == 0 || back == 0 || search_crowded(search, (column){records, {front, back}}, 0, depth);
+/* Searches a column, or a part that a split by the filter has made. */
+static bool search_part(column_search *search, column boxes, column_place place) {
+    const attempt result = try_as_planned(search, boxes, place.parent, place.cell, place.depth);
+    return result == ATTEMPT_DECLINED ? search_crowded(search, boxes, place) : result == ATTEMPT_DONE;
+}
+
+CAROM_INLINE bool search_within(column_search *search, const record *records, uint32_t count, column_place place) {
+    return count < 2 || search_part(search, (column){records, {count, 0}}, place);
+}
+
+CAROM_INLINE bool search_between(column_search *search, const record *records, uint32_t front, uint32_t back,
+                                 column_place place) {
+    return front == 0 || back == 0 || search_part(search, (column){records, {front, back}}, place);
 }
 
 /* Searches all of a column but the pairs that a split by its filter leaves out. Other tasks read a little way into the
  * top partition's columns, so those are split in a copy. */
-CAROM_OUTLINE attempt try_splitting_by_filter(column_search *search, column boxes, uint32_t depth) {
-    if (!search->out.filter || depth + 1 == DEPTH_LIMIT) return ATTEMPT_DECLINED;
+CAROM_OUTLINE attempt try_splitting_by_filter(column_search *search, column boxes, column_place place) {
+    if (!search->out.filter || ++place.depth >= DEPTH_LIMIT) return ATTEMPT_DECLINED;
     const uint64_t mark = search->scratch.used;
     record *const records =
-        depth == 1 ? take_or_null(&search->scratch, record_bytes(column_size(boxes))) : (record *)boxes.records;
+        place.depth == 2 ? take_or_null(&search->scratch, record_bytes(column_size(boxes))) : (record *)boxes.records;
     if (!records) return ATTEMPT_OUT_OF_ROOM;
-    uint32_t excluded[SIDES];
-    if (!carom_split_by_filter(search->out.filter, boxes, records, excluded)) {
+    filter_split split;
+    if (!carom_split_by_filter(search->out.filter, boxes, records, &split)) {
         search->scratch.used = mark;
         return ATTEMPT_DECLINED;
     }
 
+    const uint32_t *const excluded = split.sizes;
     const uint32_t front = boxes.counts[0], back = boxes.counts[1], others = front - excluded[0];
     bool fits;
     if (back == 0) {
-        fits = (others < 2 || search_crowded(search, (column){records, {others, 0}}, 0, depth + 1)) &&
-               search_between(search, records, others, excluded[0], depth + 1);
+        fits = search_within(search, records, others, place) &&
+               search_within(search, records + others, split.only_halves ? excluded[0] : 0, place) &&
+               search_between(search, records, others, excluded[0], place);
     } else {
         /* The first side's part meets the rest of the second side. The rest of the first side then trades places with
          * that part, to meet all of the second side. */
-        fits = search_between(search, records + others, excluded[0], back - excluded[1], depth + 1);
+        fits = search_between(search, records + others, excluded[0], back - excluded[1], place);
         for (uint32_t i = 0; i < front / 2; i++)
             swap_records(&records[i], &records[front - 1 - i]);
-        fits = fits && search_between(search, records + excluded[0], others, back, depth + 1);
+        fits = fits && search_between(search, records + excluded[0], others, back, place);
     }
     if (fits) search->scratch.used = mark;
     return fits ? ATTEMPT_DONE : ATTEMPT_OUT_OF_ROOM;
 }
 
-/* The first round prefers a sweep, and the second a partition. If that is declined too, the sweep is forced. */
-static bool search_crowded(column_search *search, column boxes, uint32_t first_round, uint32_t depth) {
+/* The first round prefers a sweep, and the second a partition. If that is declined too, the sweep is forced. A column
+ * that is its whole group has had its first round. */
+static bool search_crowded(column_search *search, column boxes, column_place place) {
+    const uint32_t depth = place.depth, first_round = cell_count(&place.parent->grid) == 1;
     CAROM_ASSERT(depth < DEPTH_LIMIT);
-    attempt result = try_splitting_by_filter(search, boxes, depth);
+    attempt result = try_splitting_by_filter(search, boxes, place);
     if (result != ATTEMPT_DECLINED) return result == ATTEMPT_DONE;
 
     const uint64_t mark = search->scratch.used;
@@ -183,15 +202,12 @@ static bool search_crowded(column_search *search, column boxes, uint32_t first_r
     return result == ATTEMPT_DONE;
 }
 
-/* Searches one column of a partition that is depth levels down. A column that is its whole group has had its first
- * round once it has been tried as planned. */
+/* Searches one column of a partition that is depth levels down. */
 static bool search_cell(column_search *search, const partition *parent, uint32_t cell, uint32_t depth) {
     const column boxes = carom_column_of(parent, cell);
     if (column_size(boxes) < 2 || !boxes.counts[0] || !boxes.counts[parent->sides - 1]) return true;
     search->depth = max_u32(search->depth, depth);
-    const attempt result = try_as_planned(search, boxes, parent, cell, depth);
-    if (result != ATTEMPT_DECLINED) return result == ATTEMPT_DONE;
-    return search_crowded(search, boxes, cell_count(&parent->grid) == 1, depth);
+    return search_part(search, boxes, (column_place){parent, cell, depth});
 }
 /* NOLINTEND(misc-no-recursion) */
 

@@ -52,7 +52,7 @@ carom_status carom_run_request(carom_broadphase *broadphase, pair_request *reque
 carom_status carom_find_by_cell_list(carom_broadphase *broadphase, pair_request *request);
 
 /* Gives back the memory of the tasks' pairs. */
-void carom_release_pairs(carom_broadphase *broadphase);
+void carom_release_pairs(host_link *host, carom_broadphase *broadphase);
 
 /* Drops the boxes of each side that lie outside the bounds of the other, where a sample says that most do. */
 bool carom_cull_sides(carom_broadphase *broadphase, pair_request *request);

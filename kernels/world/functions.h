@@ -36,15 +36,15 @@ typedef struct world_functions {
     /* As in an item_source. It pads the indices itself. */
     void (*gather_bounds)(const void *records, uint32_t *indices, uint32_t count, box_columns out);
 
-    /* The rest take up to 64 objects. This writes the box of each as its bounds alone. */
+    /* Writes the box of each object as its bounds alone. */
     void (*write_bounds)(const object_record *records, const uint32_t *indices, uint32_t count, box_row *boxes);
 
     /* How far each object moves in a step, as a share of its size: on average over the axes, and on its fastest. */
     void (*measure_speeds)(const motion_source *from, const uint32_t *indices, uint32_t count, float *mean,
                            float *most);
 
-    /* Gives each object a fat box that it should stay in for that many steps. Returns a bit for each that is too fast
-     * for one, or invalid, and whose box is its bounds alone. */
+    /* Gives each of up to 64 objects a fat box that it should stay in for that many steps. Returns a bit for each that
+     * is too fast for one, or invalid, and whose box is its bounds alone. */
     uint64_t (*write_fat_boxes)(const motion_source *from, float steps, const uint32_t *indices, uint32_t count);
 
     /* Which of some objects of a page have left their fat boxes, or have another layer, mask or group than those. */

@@ -69,11 +69,19 @@ struct carom_world {
  * object has taken the index. */
 #define DEAD_KEY UINT32_C(0x80000000)
 
-/* The key is not dead yet. */
-CAROM_INLINE bool has_removed_object(const object_table *table, carom_pair key) {
-    return (page_of(table, key.a)->removed >> key.a % PAGE_OBJECTS |
-            page_of(table, key.b)->removed >> key.b % PAGE_OBJECTS) &
-           1;
+/* These count the objects as edited, and the pairs of the last step. */
+CAROM_INLINE uint32_t awake_count(const carom_world *world) { return world->objects.count - world->still.count; }
+CAROM_INLINE uint32_t unlinked_count(const carom_world *world) {
+    return touching_count(&world->pairs) - world->still.linked_count;
+}
+
+/* A bit for each layer that has an object; or without the still ones, that may have an awake object. */
+CAROM_INLINE uint32_t layers_in_use(const carom_world *world, bool with_still) {
+    uint32_t layers = 0;
+    FOR_EACH_INDEX(0, world->objects.layers_used, layer)
+        if (world->objects.layer_counts[layer] > (with_still ? 0 : world->still.tree.trees.counts[layer]))
+            layers |= 1U << layer;
+    return layers;
 }
 
 /* How a tree gets the bounds of some rows. */
@@ -88,10 +96,8 @@ CAROM_INLINE build_input list_for_build(const carom_world *world, object_state s
     return carom_group_by_layer(runs, items_in(rows), world->objects.layers_used, world->scratch.data, count);
 }
 
-CAROM_INLINE carom_status number_of_mask(carom_world *world, uint64_t category, uint64_t mask, uint32_t *number) {
-    const mask_users users = {carom_objects_mark_masks, &world->objects, world->objects.count};
-    return carom_masks_number(&world->host, &world->masks, users, category, mask, number);
-}
+/* Finds or adds a combination in the table of masks. */
+carom_status carom_number_mask(carom_world *world, uint64_t category, uint64_t mask, uint32_t *number);
 
 /* What some stepped objects of a page add to the digest. */
 uint64_t carom_hash_stepped(const carom_world *world, uint32_t page, uint64_t bits);

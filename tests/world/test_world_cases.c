@@ -214,6 +214,38 @@ TEST(the_clock_and_the_allocator_run_in_the_hosts_float_mode) {
     carom_world_destroy(world);
 }
 
+TEST(debris_that_ignores_itself_meets_a_still_level_after_each_refused_allocation) {
+    enum { TILES = 256, FEW = 10, DEBRIS = 1000 };
+    for (size_t call = 1, refusals = 1; refusals > 0; call++) {
+        test_allocator allocator = {0};
+        carom_options options = {0};
+        lend_allocator(&options, &allocator);
+        carom_world *world = create_world(&options);
+        assert_ok(carom_world_set_layers_collide(world, 1, 1, false));
+        assert_ok(carom_world_set_layers_collide(world, 0, 0, call % 2));
+        for (uint32_t id = 0; id < TILES; id++) {
+            put_cube(world, id, (float)id * 5, (float)id * 5 + 1);
+            set_layer(world, id, 1);
+        }
+        for (uint32_t frame = 0; frame < 4; frame++) {
+            for (uint32_t i = 0; i < FEW; i++)
+                put_cube(world, DEBRIS + i, (float)(i * 5 + frame % 2), (float)(i * 5 + frame % 2) + 1);
+            step_world(world);
+        }
+        remove_one(world, DEBRIS);
+        for (uint32_t i = 1; i < TILES; i++)
+            put_cube(world, DEBRIS + i, (float)i * 5, (float)i * 5 + 1);
+        allocator.refuse_call = allocator.calls + (call + 1) / 2;
+        carom_events events;
+        if (carom_world_step(world, &events) == CAROM_OUT_OF_MEMORY) events = step_world(world);
+        assert_int_equal(events.enter.count, TILES - FEW);
+        assert_int_equal(events.stay.count, FEW - 1);
+        assert_int_equal(events.exit.count, 1);
+        refusals = allocator.refusals;
+        carom_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(removing_one_or_both_gives_one_exit),
@@ -227,6 +259,7 @@ int main(void) {
         cmocka_unit_test(the_digest_follows_shapes_layers_groups_and_the_matrix_but_not_the_sign_of_zero),
         cmocka_unit_test(a_copy_keeps_its_own_limit),
         cmocka_unit_test(the_clock_and_the_allocator_run_in_the_hosts_float_mode),
+        cmocka_unit_test(debris_that_ignores_itself_meets_a_still_level_after_each_refused_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -145,6 +145,39 @@ TEST(a_shift_wakes_nothing_though_its_rounding_makes_and_breaks_pairs) {
     carom_world_destroy(world);
 }
 
+TEST(the_only_pair_of_still_objects_stays_after_the_shift_that_made_it) {
+    carom_world *world = create_world(NULL);
+    put_cube(world, 1, 0, 1);
+    put_cube(world, 2, 1 + 0x1p-10f, 2);
+    for (uint32_t frame = 0; frame < 3; frame++)
+        assert_step(world, 0, 0, 0);
+    assert_int_equal(statistics_of(world).awake, 0);
+    assert_ok(carom_world_shift(world, (carom_vector){0x1p20f, 0x1p20f, 0x1p20f}));
+    assert_step(world, 1, 0, 0);
+    assert_step(world, 0, 1, 0);
+    carom_world_destroy(world);
+}
+
+/* The queries before the sync build trees of the objects where they were. */
+TEST(queries_follow_a_shift_that_was_pending_in_a_snapshot_once_it_is_synced) {
+    enum { COUNT = 100 };
+    const carom_aabb before = {{0, 0, 0}, {10, 10, 10}}, after = {{50, 0, 0}, {60, 10, 10}};
+    carom_world *world = create_world(NULL);
+    put_crowd(world, 0, COUNT, 9);
+    step_world(world);
+    assert_ok(carom_world_shift(world, (carom_vector){50, 0, 0}));
+    assert_ok(carom_world_trim(world)); /* which saves and loads */
+    uint32_t found;
+    for (uint32_t query = 0; query < 64; query++) {
+        assert_ok(carom_world_query_aabb(world, before, CAROM_ALL_LAYERS, NULL, 0, &found));
+        assert_int_equal(found, COUNT);
+    }
+    assert_ok(carom_world_sync_queries(world));
+    assert_ok(carom_world_query_aabb(world, after, CAROM_ALL_LAYERS, NULL, 0, &found));
+    assert_int_equal(found, COUNT);
+    carom_world_destroy(world);
+}
+
 TEST(after_a_reserve_no_put_allocates) {
     enum { COUNT = 20000 };
     test_allocator allocator = {0};
@@ -246,6 +279,8 @@ int main(void) {
         cmocka_unit_test(a_ray_sees_a_sphere_from_one_sync_to_the_next_and_no_event_does),
         cmocka_unit_test(queries_follow_each_of_many_single_moves_among_awake_objects),
         cmocka_unit_test(a_shift_wakes_nothing_though_its_rounding_makes_and_breaks_pairs),
+        cmocka_unit_test(the_only_pair_of_still_objects_stays_after_the_shift_that_made_it),
+        cmocka_unit_test(queries_follow_a_shift_that_was_pending_in_a_snapshot_once_it_is_synced),
         cmocka_unit_test(after_a_reserve_no_put_allocates),
         cmocka_unit_test(neither_a_copy_nor_a_trimmed_world_keeps_the_memory_of_a_peak_of_pairs),
         cmocka_unit_test(missing_arguments_and_unknown_ids_and_shapes_are_refused),

@@ -57,10 +57,69 @@ TEST(a_still_object_that_is_edited_as_a_held_one_meets_or_leaves_it_gives_each_e
     play_every_edit(FIRST_WALL + 5);
 }
 
+TEST(held_objects_take_a_new_mask_that_gets_the_number_of_their_old_one) {
+    enum { COUNT = 400 };
+    uint32_t ids[COUNT];
+    carom_world *world = create_world(NULL);
+    for (uint32_t frame = 0; frame < 6; frame++) {
+        for (uint32_t id = 0; id < COUNT; id++) {
+            const float place = (float)(id - id % 2) * 3 + (float)frame / 1000;
+            put_cube(world, ids[id] = id, place, place + 1);
+        }
+        if (frame == 0) assert_ok(carom_world_set_mask(world, ids, COUNT, 2, 1));
+        if (frame < 5) assert_step(world, 0, 0, 0);
+    }
+    assert_ok(carom_world_set_mask(world, ids, COUNT, 1, UINT64_MAX));
+    assert_ok(carom_world_sync_queries(world));
+    assert_ok(carom_world_set_mask(world, ids, COUNT, 2, 2));
+    assert_step(world, COUNT / 2, 0, 0);
+    carom_world_destroy(world);
+}
+
+static void put_log(carom_world *world, uint32_t id, float x, float y, float length) {
+    const carom_geometry log = {CAROM_SHAPE_CAPSULE, {.capsule = {{x, y, 0}, {x + length, y, 0}, 0.5f}}};
+    assert_ok(carom_world_put_each(world, &id, &log, 1));
+}
+
+TEST(a_run_of_held_objects_can_be_removed_and_its_place_taken_without_harm_to_other_pairs) {
+    enum { COUNT = 256, FIRST_GONE = 64, END_GONE = 128, GONE = END_GONE - FIRST_GONE, REMOVAL = 4 };
+    for (uint32_t way = 0; way < 16; way++) {
+        carom_world *world = create_world(NULL);
+        for (uint32_t frame = 0; frame < 8; frame++) {
+            put_log(world, 0, -1, 0, 4 * COUNT); /* a floor through the origin, on which all others lie */
+            for (uint32_t id = 1; id < COUNT; id++) {
+                const bool goes = id >= FIRST_GONE && id < END_GONE;
+                const float x = (float)(id * (2 * way + 1) % COUNT * 3) + (float)frame / 1000;
+                if (!goes || frame < REMOVAL) put_log(world, id, x, 0.9f, 1);
+                if (goes && frame == REMOVAL) remove_one(world, id);
+            }
+            if (frame == REMOVAL + 2) put_log(world, COUNT, -500, -500, 1);
+            const uint32_t pairs = COUNT - 1 - (frame >= REMOVAL ? GONE : 0);
+            assert_step(world, frame ? 0 : pairs, frame ? pairs : 0, frame == REMOVAL ? GONE : 0);
+        }
+        carom_world_destroy(world);
+    }
+}
+
+TEST(a_few_held_objects_that_stop_in_a_large_level_become_still) {
+    enum { LEVEL = 5000, MOVERS = 50, STOP = 20 };
+    carom_world *world = create_world(NULL);
+    for (uint32_t frame = 0; frame < STOP + 24; frame++) {
+        for (uint32_t id = 0; id < (frame == 0 ? LEVEL : frame < STOP ? MOVERS : 0); id++)
+            put_cube(world, id, (float)id * 2 + (float)frame / 256, (float)id * 2 + 1);
+        step_world(world);
+    }
+    assert_int_equal(statistics_of(world).awake, 0);
+    carom_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_held_object_that_is_edited_as_it_meets_or_leaves_a_still_one_gives_each_event_once),
         cmocka_unit_test(a_still_object_that_is_edited_as_a_held_one_meets_or_leaves_it_gives_each_event_once),
+        cmocka_unit_test(held_objects_take_a_new_mask_that_gets_the_number_of_their_old_one),
+        cmocka_unit_test(a_run_of_held_objects_can_be_removed_and_its_place_taken_without_harm_to_other_pairs),
+        cmocka_unit_test(a_few_held_objects_that_stop_in_a_large_level_become_still),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

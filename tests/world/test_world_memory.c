@@ -34,7 +34,11 @@ static void check_memory_of(carom_shape shape, uint32_t count, float spacing, fl
 /* With about one pair for each box, and with almost none. Arrays grow by steps, so the counts lie at different places
  * between two of those. */
 static void check_memory(float speed) {
+#ifdef SANITIZED
+    static const uint32_t counts[] = {10000};
+#else
     static const uint32_t counts[] = {10000, 16500, 24000};
+#endif
     for (size_t k = 0; k < COUNT_OF(counts); k++) {
         for (carom_shape shape = CAROM_SHAPE_AABB; shape <= CAROM_SHAPE_SPHERE; shape++) {
             check_memory_of(shape, counts[k], 1.6f, speed);

@@ -10,10 +10,16 @@ static uint64_t run_seed(uint64_t seed, uint32_t calls, run_way way, carom_optio
     return run_model(script_of_seed(seed, calls), way, options, &(test_allocator){0});
 }
 
+#ifdef SANITIZED
+enum { USUAL_SEEDS = 24 };
+#else
+enum { USUAL_SEEDS = 40 };
+#endif
+
 /* CAROM_TEST_SEEDS asks for a longer search. */
 static uint64_t seed_count(void) {
     const char *text = getenv("CAROM_TEST_SEEDS");
-    return text ? strtoull(text, NULL, 10) : 40;
+    return text ? strtoull(text, NULL, 10) : USUAL_SEEDS;
 }
 
 TEST(every_call_agrees_with_brute_force_and_is_the_same_on_every_target_and_worker_count) {

@@ -110,12 +110,34 @@ TEST(a_step_that_gives_up_its_fat_boxes_survives_each_refused_allocation) {
     }
 }
 
+/* Each rank sees only the lower ones, so no two see each other. */
+static void put_ranked(carom_world *world, uint32_t id, float offset) {
+    put_in_heap(world, id, offset);
+    assert_ok(carom_world_set_mask(world, &id, 1, UINT64_C(1) << id % 64, (UINT64_C(1) << id % 64) - 1));
+}
+
+TEST(a_heap_with_masks_that_look_only_one_way_steps) { play(put_ranked, 20000); }
+
+TEST(the_few_pairs_of_a_heap_of_many_ranks_are_all_found) {
+    enum { COUNT = 3200, RANKS = 64, OF_A_RANK = COUNT / RANKS };
+    carom_world *world = create_world(NULL);
+    for (uint32_t id = 0; id < COUNT; id++) { /* a rank also sees itself, and the one that is 32 above */
+        const uint64_t own = UINT64_C(1) << id % RANKS;
+        put_cube(world, id, (float)id / (2 * COUNT), 1);
+        assert_ok(carom_world_set_mask(world, &id, 1, own, (own - 1) | own | own << 32));
+    }
+    assert_step(world, RANKS * OF_A_RANK * (OF_A_RANK - 1) / 2 + RANKS / 2 * OF_A_RANK * OF_A_RANK, 0, 0);
+    carom_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heap_with_many_different_masks_that_leave_each_other_out_steps),
         cmocka_unit_test(a_heap_that_is_one_large_group_steps),
         cmocka_unit_test(long_parallel_segments_whose_bounds_all_overlap_step),
         cmocka_unit_test(a_step_that_gives_up_its_fat_boxes_survives_each_refused_allocation),
+        cmocka_unit_test(a_heap_with_masks_that_look_only_one_way_steps),
+        cmocka_unit_test(the_few_pairs_of_a_heap_of_many_ranks_are_all_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

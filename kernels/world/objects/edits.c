@@ -74,6 +74,26 @@ static void apply_mask(object_table *table, const uint32_t *indices, uint32_t co
     }
 }
 
+/* A fat box keeps its number too, or a held object could get another mask under the same number and not escape. */
+static void mark_masks_in_use(const void *owner, uint32_t *in_use) {
+    const carom_world *const world = owner;
+    const object_table *const table = &world->objects;
+    FOR_EACH_PAGE(table, occupied, page) {
+        const page_flags *const flags = page_at(table, page);
+        FOR_EACH_INDEX(page, flags->live, index)
+            in_use[mask_number_of(latest_record(table, index)->tag)] = ABSENT;
+        FOR_EACH_INDEX(page, flags->visible & flags->unsynced, index)
+            in_use[mask_number_of(stepped_records(table)[index].tag)] = ABSENT;
+        FOR_EACH_INDEX(page, flags->held, index)
+            in_use[mask_number_of(((const box_row *)world->holds.boxes.data)[index].tag)] = ABSENT;
+    }
+}
+
+carom_status carom_number_mask(carom_world *world, uint64_t category, uint64_t mask, uint32_t *number) {
+    const mask_users users = {mark_masks_in_use, world, world->objects.count};
+    return carom_masks_number(&world->host, &world->masks, users, category, mask, number);
+}
+
 carom_status carom_world_remove(carom_world *world, const uint32_t *ids, uint32_t count) {
     if (world) warm_table(&world->objects.indices_by_id, 2 * (size_t)count); /* as many are likely to be added */
     const carom_status status = edit(world, ids, count, apply_removal, 0);
@@ -93,7 +113,7 @@ carom_status carom_world_set_mask(carom_world *world, const uint32_t *ids, uint3
                                   uint64_t mask) {
     if (!world || !find_all(world, ids, count)) return CAROM_INVALID_ARGUMENT;
     uint32_t number = 0;
-    const carom_status status = count ? number_of_mask(world, category, mask, &number) : CAROM_OK;
+    const carom_status status = count ? carom_number_mask(world, category, mask, &number) : CAROM_OK;
     if (status == CAROM_OK) edit_found(world, ids, count, apply_mask, number);
     return status;
 }

@@ -204,16 +204,6 @@ void carom_objects_commit(host_link *host, object_table *table) {
     shrink(host, table);
 }
 
-void carom_objects_mark_masks(const void *objects, uint32_t *in_use) {
-    const object_table *const table = objects;
-    FOR_EACH_PAGE(table, occupied, page) {
-        FOR_EACH_INDEX(page, page_at(table, page)->live, index)
-            in_use[mask_number_of(latest_record(table, index)->tag)] = ABSENT;
-        FOR_EACH_INDEX(page, page_at(table, page)->visible & page_at(table, page)->unsynced, index)
-            in_use[mask_number_of(stepped_records(table)[index].tag)] = ABSENT;
-    }
-}
-
 uint32_t carom_objects_list(const object_table *table, object_state state, uint32_t *indices) {
     uint32_t count = 0;
     FOR_EACH_BIT((state == STILL ? table->occupied : table->busy).data, 0, table->page_count, page) {

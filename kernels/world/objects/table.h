@@ -71,6 +71,7 @@ CAROM_INLINE page_flags *page_at(const object_table *table, uint32_t page) {
 CAROM_INLINE page_flags *page_of(const object_table *table, uint32_t index) {
     return page_at(table, index / PAGE_OBJECTS);
 }
+#define HAS_FLAG(table, flag, index) (page_of(table, index)->flag >> (index) % PAGE_OBJECTS & 1)
 CAROM_INLINE uint32_t index_limit_of(const object_table *table) { return table->page_count * PAGE_OBJECTS; }
 
 CAROM_INLINE const object_record *latest_record(const object_table *table, uint32_t index) {
@@ -166,9 +167,6 @@ void carom_objects_remove(object_table *table, const uint32_t *indices, uint32_t
 
 /* Makes the edited objects the stepped ones. No page is stale before; only busy ones are after. */
 void carom_objects_commit(host_link *host, object_table *table);
-
-/* For mask_users. */
-void carom_objects_mark_masks(const void *objects, uint32_t *in_use);
 
 /* Lists the indices of the objects in a state, and returns how many. */
 typedef enum object_state { AWAKE, HELD, STILL } object_state;

@@ -6,7 +6,9 @@ enum { SORTING_COST = 40, UNSORTED_BUILD_COST = 6 };
 /* Between steps the broadphase has no use for its records, whose memory therefore holds the nodes. */
 static buffer *nodes_of(const carom_world *world) { return &world->broadphase->records; }
 
-static uint32_t count_awake(const carom_world *world) { return world->objects.visible_count - world->still.count; }
+static uint32_t count_stepped_awake(const carom_world *world) {
+    return world->objects.visible_count - world->still.count;
+}
 
 bool carom_awake_trees_reserve(carom_world *world, uint32_t awake) {
     const uint64_t bytes = (uint64_t)nodes_to_build(awake, world->objects.layers_used) * sizeof(node);
@@ -76,13 +78,9 @@ static void add_forest(const carom_world *world, uint32_t layers) {
 }
 
 void carom_awake_trees_prepare(const carom_world *world) {
-    const object_table *const table = &world->objects;
     awake_trees *const self = world->awake;
-    self->layers = 0;
-    for (uint32_t left = table->layers_used; left; left &= left - 1)
-        if (table->layer_counts[lowest_bit(left)] > world->still.tree.trees.counts[lowest_bit(left)])
-            self->layers |= 1U << lowest_bit(left);
-    if (count_awake(world) > 0) add_forest(world, self->layers_to_prepare & self->layers);
+    self->layers = layers_in_use(world, false);
+    if (count_stepped_awake(world) > 0) add_forest(world, self->layers_to_prepare & self->layers);
 }
 
 /* Shows the awake objects of those layers as leaves that are made on the spot, a page at a time. */
@@ -136,7 +134,7 @@ void carom_show_awake_objects(const carom_world *world, uint32_t layers, tree_vi
                               void *query) {
     awake_trees *const self = world->awake;
     layers &= self->layers;
-    if (count_awake(world) == 0 || layers == 0) return;
+    if (count_stepped_awake(world) == 0 || layers == 0) return;
     view->nodes = nodes_of(world)->data;
     const uint32_t expected = expect_queries(self);
     if (expected > 1 && layers & ~layers_built(self, read_atomic(&self->built))) {

@@ -74,7 +74,7 @@ static carom_status load_object(carom_world *world, snapshot_reader *reader, uin
     if (!body) return CAROM_INVALID_ARGUMENT;
     uint32_t number = 0;
     const carom_status status =
-        mask_words ? number_of_mask(world, long_of_bytes(body, 0), long_of_bytes(body, 2), &number) : CAROM_OK;
+        mask_words ? carom_number_mask(world, long_of_bytes(body, 0), long_of_bytes(body, 2), &number) : CAROM_OK;
     if (status != CAROM_OK) return status;
 
     *id = word_of_bytes(head, 0);
@@ -248,7 +248,7 @@ carom_status carom_read_snapshot(carom_world *world, const uint8_t *bytes, size_
         return CAROM_INVALID_ARGUMENT;
     world->last.objects = world->last.awake = header[AT_LAST_OBJECTS];
     world->last.digest_offset = (uint64_t)header[AT_DIGEST_OFFSET + 1] << 32 | header[AT_DIGEST_OFFSET];
-    world->edits.is_shifted = header[AT_IS_SHIFTED];
+    world->edits.is_shifted = world->still.needs_refit = header[AT_IS_SHIFTED];
 
     const carom_status status = read_entries(world, &reader, header[AT_ENTRIES]);
     return status == CAROM_OK ? read_pairs(world, &reader, header[AT_PAIRS], header[AT_SLOT_LIMIT]) : status;

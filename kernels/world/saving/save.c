@@ -73,7 +73,9 @@ static uint8_t *write_pairs(uint8_t *to, const carom_world *world) {
     FOR_EACH_PAGE(table, busy, page)
         any_removed |= page_at(table, page)->removed;
     for (size_t i = 0, count = touching_count(set); i < count; i++) {
-        const bool must_exit = keys[i].a & DEAD_KEY || (any_removed && has_removed_object(table, keys[i]));
+        const bool must_exit =
+            keys[i].a & DEAD_KEY ||
+            (any_removed && (HAS_FLAG(table, removed, keys[i].a) | HAS_FLAG(table, removed, keys[i].b)));
         to =
             write_word(write_word(write_word(to, pairs[i].a), pairs[i].b), slots[i] | (must_exit ? PAIR_MUST_EXIT : 0));
     }

@@ -13,18 +13,15 @@ enum {
         2 /* after which holds end if all objects are ready to become still; in proportion later if fewer are */
 };
 
-/* The margin that an object of the median speed gets, and one that few objects should need more than. */
-#define USUAL_MARGIN 0.11f
+/* An object of the median speed gets LEAST_MARGIN, and few should need more than this. */
 #define WIDE_MARGIN 0.5f
 
 /* More of the costs in holds.h: of a step for each held object and each kept candidate, and of the tree. */
 enum { HELD_COST = 2, CANDIDATE_COST = 2, BUILD_COST = 20 };
 
-static uint32_t awake_count(const carom_world *world) { return world->objects.count - world->still.count; }
-
 /* What it costs to search for that many objects among themselves and the still ones. */
 static uint64_t search_cost(const carom_world *world, uint32_t count) {
-    const uint64_t pairs = touching_count(&world->pairs) - world->still.linked_count;
+    const uint64_t pairs = unlinked_count(world);
     const uint64_t by_tree = probing_cost(count, world->still.count),
                    by_sweep = (uint64_t)world->still.count * SWEEP_COST;
     return (uint64_t)count * SWEEP_COST + pairs * PAIR_COST * count / max_u32(awake_count(world), 1) +
@@ -76,7 +73,7 @@ static uint32_t run_on_busy_pages(carom_world *world, task_function *task, float
     return total;
 }
 
-/* Marks the objects that have escaped as searched, and counts them. */
+/* Counts the objects that have escaped. They will be searched, so it gives them their bits in lists.searched now. */
 static void mark_escapes(void *data, uint32_t task) {
     hold_job *const job = data;
     const carom_world *const world = job->world;
@@ -161,7 +158,7 @@ static float ranked(const float samples[SPEED_SAMPLES], uint32_t rank) {
     return found;
 }
 
-/* The fat boxes should last as long as gives the median mover the usual margin, and few more than the wide one. */
+/* The fat boxes should last as long as gives the median mover the least margin, and few more than the wide one. */
 float carom_plan_holds(carom_world *world, const census *counts) {
     held_objects *const holds = &world->holds;
     const object_table *const table = &world->objects;
@@ -175,11 +172,11 @@ float carom_plan_holds(carom_world *world, const census *counts) {
         return 0;
     bool were_all_held = true;
     for (uint32_t i = 0; i < SPEED_SAMPLES; i++)
-        were_all_held &= (page_of(table, indices[i])->held & bit_at(indices[i])) != 0;
+        were_all_held &= HAS_FLAG(table, held, indices[i]) != 0;
     const motion_source from = motion_of(world, were_all_held);
     float mean[SPEED_SAMPLES], most[SPEED_SAMPLES];
     current_world_functions()->measure_speeds(&from, indices, SPEED_SAMPLES, mean, most);
-    const float steps = min_f32(USUAL_MARGIN / ranked(mean, SPEED_SAMPLES / 2),
+    const float steps = min_f32(LEAST_MARGIN / ranked(mean, SPEED_SAMPLES / 2),
                                 WIDE_MARGIN / ranked(most, SPEED_SAMPLES - 1 - FAST_SAMPLES));
     if (steps >= FEWEST_STEPS) return min_f32(steps, MOST_STEPS);
     wait_longer(holds);
@@ -220,8 +217,7 @@ bool carom_reserve_holds(carom_world *world, uint32_t objects, uint32_t pairs) {
 
 bool carom_renew_holds(carom_world *world, float steps) {
     held_objects *const holds = &world->holds;
-    if (!reserve_kept(&world->host, &holds->boxes, (uint64_t)index_limit_of(&world->objects) * sizeof(box_row)))
-        return false;
+    if (!carom_reserve_holds(world, index_limit_of(&world->objects), 0)) return false;
     holds->count = run_on_busy_pages(world, hold_share, steps);
     holds->has_tree = false;
     holds->age = 1;

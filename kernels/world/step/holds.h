@@ -20,7 +20,8 @@ typedef struct held_objects {
     buffer candidates; /* the keys of the pairs of boxes that overlapped at the last renewal */
     buffer touching;   /* a bit for each, as of the last step */
     uint32_t candidate_count;
-    uint32_t intact_count; /* while this many objects are held, no candidate has a free or removed one; 0 after a wake */
+    uint32_t
+        intact_count; /* while this many objects are held, no candidate has a free or removed one; 0 after a wake */
 
     /* A tree of the fat boxes, once a free object has needed one. It still has the objects that have escaped. */
     forest trees;
@@ -48,7 +49,7 @@ typedef struct census {
     uint32_t changed_held;  /* held objects that changed or were removed, */
     uint32_t waking;        /* and still ones */
     uint32_t ready;         /* that may become still */
-    bool has_removed;
+    bool has_removed, has_empty_page;
 } census;
 
 /* Makes about as much room as holding that many objects with that many pairs takes. */

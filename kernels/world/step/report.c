@@ -5,8 +5,8 @@
 
 enum { PAIRS_PER_TASK = SPLIT_SIZE(32768) };
 
-/* A pair is a suspect if either of its objects is searched, or both are in a pair that has parted. Few are, so few need
- * the table. */
+/* A pair is a suspect if the marks of its objects add up to IS_SEARCHED: either is searched, or both are in a pair that
+ * has parted. Only suspects are looked up among the parted keys. */
 enum { HAS_PARTED = 1, IS_SEARCHED = 2 * HAS_PARTED };
 
 CAROM_INLINE bool is_suspect(const uint8_t *marks, carom_pair key) {
@@ -83,7 +83,7 @@ static bool pick_pairs(carom_world *world, uint32_t parted, uint32_t *count) {
     const uint32_t touching = touching_count(&world->pairs);
     pick_job job;
     job.world = world;
-    job.tasks = tasks_for(host, touching - world->still.linked_count, PAIRS_PER_TASK);
+    job.tasks = tasks_for(host, unlinked_count(world), PAIRS_PER_TASK);
     if (!reserve_bytes(host, &world->scratch, lay_out_picking(&job, parted, NULL), 0)) return false;
     lay_out_picking(&job, parted, world->scratch.data);
     fill_key_table(job.parted, (key_list){lists->parted.data, parted});
@@ -110,13 +110,17 @@ static void mark_removed(carom_world *world, uint8_t mark) {
             ((uint8_t *)world->lists.marks.data)[index] = mark;
 }
 
-/* Sets DEAD_KEY in the keys that have a removed object. */
-static void kill_keys(carom_world *world, carom_pair *keys, uint32_t count) {
+/* Copies keys to lists.picked_keys, where they may lie already, with DEAD_KEY in those that have a removed object. */
+static const carom_pair *kill_keys(carom_world *world, const carom_pair *keys, uint32_t count) {
     const uint8_t *const marks = world->lists.marks.data;
+    carom_pair *const copies = world->lists.picked_keys.data;
     mark_removed(world, 1);
-    for (size_t i = 0; i < count; i++)
-        if (!(keys[i].a & DEAD_KEY)) keys[i].a |= (marks[keys[i].a] | marks[keys[i].b]) * DEAD_KEY;
+    for (size_t i = 0; i < count; i++) {
+        const carom_pair key = keys[i];
+        copies[i] = (carom_pair){key.a & DEAD_KEY ? key.a : key.a | (marks[key.a] | marks[key.b]) * DEAD_KEY, key.b};
+    }
     mark_removed(world, 0);
+    return copies;
 }
 
 /* Whether every pair has a searched object. A pair of two still objects is linked, unless all are searched. */
@@ -128,7 +132,7 @@ static bool picks_all(const carom_world *world, const selection *chosen) {
 carom_status carom_prepare_report(carom_world *world, const selection *chosen, findings found, report *out) {
     pair_set *const set = &world->pairs;
     const bool has_searched = chosen->searched > 0 || chosen->has_removed;
-    carom_pair *keys = keys_of(set);
+    const carom_pair *keys = keys_of(set);
     uint32_t count = 0;
     out->positions = NULL;
     if (!reserve_zeroed(&world->host, &world->lists.marks, index_limit_of(&world->objects))) return CAROM_OUT_OF_MEMORY;
@@ -139,8 +143,11 @@ carom_status carom_prepare_report(carom_world *world, const selection *chosen, f
         keys = world->lists.picked_keys.data;
         out->positions = world->lists.picked_positions.data;
     }
-    if (chosen->has_removed) kill_keys(world, keys, count);
-    world->edits.has_dead_keys |= chosen->has_removed && !out->positions;
+    if (chosen->has_removed) {
+        if (!reserve_bytes(&world->host, &world->lists.picked_keys, (uint64_t)count * sizeof *keys, 0))
+            return CAROM_OUT_OF_MEMORY;
+        keys = kill_keys(world, keys, count);
+    }
 
     const key_list touching = {found_pairs(world->broadphase)->data, found.touching};
     if (!carom_pair_set_match(&world->host, set, (key_list){keys, count}, touching, &world->scratch))

@@ -51,7 +51,7 @@ static bool take_hits(void *visitor, const uint32_t *probes, const uint32_t *ite
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t index = index_of(items[i]);
         keys[kept] = ordered_pair(index_of(block->handles[probes[i]]), index);
-        kept += !may_have_escaped || page_of(table, index)->held & bit_at(index);
+        kept += !may_have_escaped || HAS_FLAG(table, held, index);
     }
     commit_pairs(out, kept, out->narrow != NULL);
     return out->rejected <= block->job->most_rejected;
@@ -98,7 +98,7 @@ static carom_status probe(pair_search *self, probe_job job, uint64_t cost_of_swe
     return status;
 }
 
-/* The searched objects, at most, whose layers collide with any in the tree. A probe of another ends at the root. */
+/* An upper bound on the probes that get past the root of a tree: those whose layer collides with one in the tree. */
 static uint32_t count_probes(const pair_search *self, const forest *trees) {
     const carom_world *const world = self->world;
     uint32_t probes = 0;
@@ -168,6 +168,19 @@ static uint32_t list_unsearched(const pair_search *self, bool with_still) {
     return count;
 }
 
+/* The layers that collide with any of some layers, and with all of them. */
+typedef struct layer_reach {
+    uint32_t any, all;
+} layer_reach;
+
+static layer_reach reach_of(const carom_world *world, uint32_t layers) {
+    const uint32_t *const rows = world->edits.matrix.rows;
+    layer_reach reach = {0, CAROM_ALL_LAYERS};
+    FOR_EACH_INDEX(0, layers, layer)
+        reach = (layer_reach){reach.any | rows[layer], reach.all & rows[layer]};
+    return reach;
+}
+
 /* The broadphase reads the records themselves if they are all bounds, or all spheres. Otherwise it reads the boxes, of
  * which those of the held objects, and in a renewal all that are searched, are there already. */
 static carom_status sweep(pair_search *self, const selection *chosen, pair_filter *filter, bool with_still,
@@ -184,37 +197,31 @@ static carom_status sweep(pair_search *self, const selection *chosen, pair_filte
     if (table->shapes_used == ONLY_SPHERES && !chosen->renews_holds) {
         list.form = SPHERE_FORM;
     } else if (table->shapes_used >> CAROM_SHAPE_SPHERE & 1 || chosen->renews_holds) {
-        if (!reserve_kept(&world->host, &world->holds.boxes, (uint64_t)index_limit_of(table) * sizeof(box_row)))
-            return CAROM_OUT_OF_MEMORY;
+        if (!carom_reserve_holds(world, index_limit_of(table), 0)) return CAROM_OUT_OF_MEMORY;
         const uint32_t first = chosen->renews_holds ? self->searched : 0;
         bounds_job job = {world, self->listed + first, unheld - first,
                           tasks_for(&world->host, unheld - first, SWEPT_PER_TASK)};
         carom_host_run(&world->host, job.tasks, write_share_of_bounds, &job);
         list.rows = world->holds.boxes.data;
     }
-    if (count > self->searched) {
-        filter->searched = world->lists.searched.data;
-        self->rows.filter = filter;
-    }
-    return carom_sweep_rows(world->broadphase, &self->rows, &list, tasks_for(&world->host, count, SWEPT_PER_TASK));
+
+    /* Awake objects that never pair with each other, such as debris, are swept only against the rest. */
+    const uint32_t own = layers_in_use(world, chosen->searches_all),
+                   still = with_still ? world->still.tree.trees.used : 0;
+    const bool is_between = !(reach_of(world, own).any & own);
+    const uint32_t others = is_between && chosen->idle == 0 && !with_held ? still : still | own;
+    if (others & ~reach_of(world, is_between ? own : others).all) filter->rows = edited_records(table);
+    if (count > self->searched && !is_between) filter->searched = world->lists.searched.data;
+    self->rows.filter = filter->rows || filter->searched ? filter : NULL;
+    return carom_sweep_rows(world->broadphase, &self->rows, &list, is_between ? self->searched : 0,
+                            tasks_for(&world->host, count, SWEPT_PER_TASK));
 }
 
 /* The stage */
 
-static bool may_all_pair(const carom_world *world) {
-    const object_table *const table = &world->objects;
-    uint32_t layers = 0, common = CAROM_ALL_LAYERS;
-    for (uint32_t left = table->layers_used; left; left &= left - 1) {
-        if (table->layer_counts[lowest_bit(left)] == 0) continue;
-        layers |= 1U << lowest_bit(left);
-        common &= world->edits.matrix.rows[lowest_bit(left)];
-    }
-    return world->masks.count == 0 && !table->has_groups && (layers & ~common) == 0;
-}
-
 static size_t most_candidates(const carom_world *world, uint32_t awake) {
-    const uint64_t pairs = touching_count(&world->pairs) - world->still.linked_count;
-    const uint64_t most = (uint64_t)awake * CANDIDATES_PER_OBJECT + pairs * CANDIDATES_PER_PAIR;
+    const uint64_t most =
+        (uint64_t)awake * CANDIDATES_PER_OBJECT + (uint64_t)unlinked_count(world) * CANDIDATES_PER_PAIR;
     return most < INT32_MAX ? (size_t)most : INT32_MAX;
 }
 
@@ -239,7 +246,8 @@ carom_status carom_search(carom_world *world, const selection *chosen, findings 
     const bool meets_still = world->still.count > 0 && !chosen->searches_all;
     const bool meets_held = world->holds.count > 0 && !chosen->renews_holds;
     const narrow_phase narrow = carom_narrow_phase_of_objects(table);
-    pair_filter filter = {may_all_pair(world) ? NULL : edited_records(table), world->edits.matrix.rows,
+    const bool filters_hits = world->masks.count > 0 || table->has_groups; /* a tree applies the layers itself */
+    pair_filter filter = {filters_hits ? edited_records(table) : NULL, world->edits.matrix.rows,
                           mask_entries(&world->masks), NULL};
     pair_search self = {world, {.host = &world->host, .filter = filter.rows ? &filter : NULL}, NULL, NULL, 0};
     if (chosen->renews_holds) {

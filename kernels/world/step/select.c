@@ -5,15 +5,6 @@
  * pairs apart. */
 enum { CHANGED_PER_IDLE = 8 };
 
-/* Threads pass the objects between their caches, which in a small step costs more than they save. */
-static bool is_small_step(const carom_world *world) {
-    enum { LEAST_SHARED = SPLIT_SIZE(49152), WIDE_WEIGHT = 3, PAIRS_PER_AWAKE = 16 };
-    const uint32_t awake = world->objects.count - world->still.count;
-    const uint32_t weight = has_wide_shape(world->objects.shapes_used) ? WIDE_WEIGHT : 1;
-    const uint32_t pairs = touching_count(&world->pairs) - world->still.linked_count;
-    return !world->edits.is_shifted && weight * awake + pairs / PAIRS_PER_AWAKE < LEAST_SHARED;
-}
-
 /* Where two layers have begun or ceased to collide, the objects of the smaller one count as changed. */
 static void apply_matrix(carom_world *world) {
     object_table *const table = &world->objects;
@@ -45,6 +36,7 @@ static census take_census(const object_table *table) {
         counts.added += count_flags(new_in(flags));
         counts.ready += count_flags(ready_in(flags));
         counts.has_removed |= flags->removed != 0;
+        counts.has_empty_page |= flags->live == 0;
     }
     return counts;
 }
@@ -66,6 +58,7 @@ static bool wake_changed(carom_world *world, uint32_t waking, bool wakes_all) {
 /* Keeps the holds, or else lets objects become still and then makes new holds if that should pay. A kept candidate
  * could otherwise miss an object that became still beside it. False if out of memory. */
 static bool update_states(carom_world *world, const census *counts, bool may_settle, selection *out) {
+    if (counts->has_empty_page) carom_drop_holds(world, false); /* its records go, and a candidate may name one */
     const bool had_holds = world->holds.count > 0;
     if (had_holds && carom_keep_holds(world, counts)) {
         out->changed_held = counts->changed_held;
@@ -82,7 +75,7 @@ static bool update_states(carom_world *world, const census *counts, bool may_set
 /* While there are holds, a free object that did not change is searched too, since a held one may have met it. */
 static void mark_searched(carom_world *world, const census *counts, selection *out) {
     const object_table *const table = &world->objects;
-    const uint32_t unheld = table->count - world->still.count - (out->renews_holds ? 0 : world->holds.count);
+    const uint32_t unheld = awake_count(world) - (out->renews_holds ? 0 : world->holds.count);
     const bool has_changes = counts->moving > 0;
     const bool searches_idle = has_changes && (world->holds.count > 0 || out->renews_holds ||
                                                unheld - counts->moving <= counts->moving / CHANGED_PER_IDLE);
@@ -94,6 +87,7 @@ static void mark_searched(carom_world *world, const census *counts, selection *o
         ((uint64_t *)world->lists.searched.data)[page] = searched | (flags->changed & ~flags->live);
         out->searched += count_flags(searched);
     }
+    CAROM_ASSERT(!out->searches_all || out->searched == table->count);
     out->idle = out->searches_all ? 0 : unheld - out->searched;
 }
 
@@ -109,7 +103,6 @@ bool carom_select(carom_world *world, selection *out) {
         return false;
     FOR_EACH_PAGE(table, busy, page)
         freshen_page(table, page);
-    if (is_small_step(world)) world->host.options.workers = 1;
 
     /* After a shift, rounding can have made or broken any pair. A dead key from a snapshot names no object to search.
      */

@@ -21,7 +21,7 @@ bool carom_select(carom_world *world, selection *out);
 /* 2. Search. Finds each pair that a searched object is in, and leaves its key in found_pairs. If the holds are renewed,
  * those are the candidates to keep, and else the pairs that touch. */
 typedef struct findings {
-    uint32_t touching;   /* the keys in found_pairs, and */
+    uint32_t touching;   /* the keys in found_pairs, which after the test all touch, and */
     uint32_t parted;     /* those in lists.parted */
     uint64_t candidates; /* pairs that were tested, for the statistics */
 } findings;
@@ -39,7 +39,7 @@ narrow_phase carom_narrow_phase_of_objects(const object_table *table);
 /* 4. Report. Works out which pairs enter and exit, and reserves the memory for them. The commit then applies them to
  * the pair set, and cannot fail. */
 typedef struct report {
-    const uint32_t *positions; /* of the pairs that were compared with the findings; NULL if all were */
+    const uint32_t *positions; /* of the pairs that were compared with the findings; NULL if all were, or none */
 } report;
 
 carom_status carom_prepare_report(carom_world *world, const selection *chosen, findings found, report *out);

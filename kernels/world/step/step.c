@@ -23,7 +23,7 @@ static carom_status find_pairs(carom_world *world, selection *chosen, findings *
         chosen->renews_holds = false;
         status = carom_search(world, chosen, found);
     }
-    if (status == CAROM_LIMIT_EXCEEDED) carom_release_pairs(world->broadphase); /* they may be huge */
+    if (status == CAROM_LIMIT_EXCEEDED) carom_release_pairs(&world->host, world->broadphase); /* they may be huge */
     if (status != CAROM_OK) return status;
     return carom_test_candidates(world, chosen, found) ? CAROM_OK : CAROM_OUT_OF_MEMORY;
 }
@@ -80,13 +80,23 @@ static carom_status run_stages_of_step(carom_world *world) {
     return CAROM_OK;
 }
 
+/* Threads pass the objects between their caches, which in a small step costs more than they save. */
+static bool is_small_step(const carom_world *world) {
+    enum { LEAST_SHARED = SPLIT_SIZE(49152), WIDE_WEIGHT = 3, PAIRS_PER_OBJECT = 16 };
+    uint32_t work = unlinked_count(world) / PAIRS_PER_OBJECT;
+    FOR_EACH_PAGE(&world->objects, busy, page)
+        work += has_wide_shape(world->objects.shapes_used) ? WIDE_WEIGHT * PAGE_OBJECTS : PAGE_OBJECTS;
+    return work < LEAST_SHARED;
+}
+
 carom_status carom_world_step(carom_world *world, carom_events *out) {
     if (!world || !out) return CAROM_INVALID_ARGUMENT;
     carom_awake_trees_end_frame(world->awake);
     enter_library(&world->host);
     const uint32_t workers = world->host.options.workers;
+    if (workers > 1 && is_small_step(world)) world->host.options.workers = 1;
     const carom_status status = run_stages_of_step(world);
-    world->host.options.workers = workers; /* carom_select lowers it for a small step */
+    world->host.options.workers = workers;
     leave_library(&world->host);
     if (status != CAROM_OK) {
         carom_drop_holds(world, false); /* the bits of their candidates may be ahead of the pairs */

@@ -40,12 +40,12 @@ void carom_wake(carom_world *world, uint32_t page, uint64_t bits) {
 
 void carom_unlink_all_pairs(carom_world *world) {
     still_objects *const still = &world->still;
+    still->needs_linking = true;
     if (still->linked_count == 0) return;
     FOR_EACH_PAGE(&world->objects, occupied, page)
         memset(lists_of(world).firsts + (size_t)page * PAGE_OBJECTS, 0xFF, PAGE_OBJECTS * sizeof(uint32_t));
     memset(still->linked.data, 0, still->linked.size);
     still->linked_count = 0;
-    still->needs_linking = true;
 }
 
 void carom_wake_all(carom_world *world) {
@@ -117,16 +117,11 @@ bool carom_settle(carom_world *world, uint32_t ready, bool settles_all) {
     still->needs_linking |= ready > 0;
     if (ready > still->count / BUILDS_PER_CHANGE || carom_dynamic_tree_needs_rebuild(&still->tree))
         return settle_by_building(world, ready);
-    const uint32_t even_share = FEW_CHANGES + (world->objects.count - still->count) / INSERT_ONE_IN;
+    const uint32_t even_share = FEW_CHANGES + awake_count(world) / INSERT_ONE_IN;
     return ready == 0 || settle_by_inserting(world, settles_all ? ready : min_u32(ready, even_share));
 }
 
 /* Pairs */
-
-CAROM_INLINE bool are_both_still(const object_table *table, carom_pair key) {
-    return page_of(table, key.a)->still >> key.a % PAGE_OBJECTS & page_of(table, key.b)->still >> key.b % PAGE_OBJECTS &
-           1;
-}
 
 bool carom_reserve_links(carom_world *world, uint32_t pairs) {
     return reserve_kept(&world->host, &world->still.links, (uint64_t)pairs * 2 * sizeof(pair_link));
@@ -139,8 +134,11 @@ bool carom_link_still_pairs(carom_world *world) {
     uint64_t *const linked = still->linked.data;
     for (uint32_t word = 0; word < words_for(count); word++) {
         uint64_t both_still = 0;
-        FOR_EACH_INDEX(word, ~linked[word] & low_bits(count - word * 64), position)
-            both_still |= (uint64_t)are_both_still(&world->objects, keys_of(&world->pairs)[position]) << position % 64;
+        FOR_EACH_INDEX(word, ~linked[word] & low_bits(count - word * 64), position) {
+            const carom_pair key = keys_of(&world->pairs)[position];
+            both_still |= (HAS_FLAG(&world->objects, still, key.a) & HAS_FLAG(&world->objects, still, key.b))
+                          << position % 64;
+        }
         if (!both_still) continue;
         if (!carom_reserve_links(world, count)) return false;
         uint32_t positions[64];

@@ -1,5 +1,5 @@
 /* Still objects: those that have not changed for a while. They lie in a tree under their bounds, and cost a step
- * nothing.
+ * nothing. A sync also puts a few changed objects there, until the next step.
  *
  * Nor does a pair of two still objects, which is linked into a list for each of them. When an object wakes, its list
  * leads to its pairs, and those are unlinked. A step looks only at the pairs that are not linked. */
@@ -33,7 +33,7 @@ void carom_wake_all(carom_world *world);
 /* The objects of a page that may become still. */
 CAROM_INLINE uint64_t ready_in(const page_flags *flags) { return awake_in(flags) & flags->dormant & ~flags->changed; }
 
-/* Makes the ready objects still: all of them, or else as many as keeps frames even. No object is held. It also mends
+/* Makes the ready objects still: all of them, or else as many as keeps frames even. The holds have ended. It also mends
  * the tree. False if out of memory. */
 bool carom_settle(carom_world *world, uint32_t ready, bool settles_all);
 
