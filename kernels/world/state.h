@@ -65,6 +65,9 @@ struct carom_world {
     void *clock;
 };
 
+/* Threads pass the objects between their caches, which for fewer than this costs more than they save. */
+enum { LEAST_SHARED = SPLIT_SIZE(49152) };
+
 /* Set in the key of a pair whose object has been removed. No search finds such a key, so the pair exits even if another
  * object has taken the index. */
 #define DEAD_KEY UINT32_C(0x80000000)

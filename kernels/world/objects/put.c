@@ -3,7 +3,7 @@
 #include "../state.h"
 
 enum {
-    SHAPES_PER_TASK = SPLIT_SIZE(24576),
+    SHAPES_PER_TASK = SPLIT_SIZE(8192),
     LARGE_PUT = 1 << 15, /* from this many on, fetching ahead saves more than it costs */
     WIDE_BLOCK = 32      /* wide shapes that are bounded at once; more would take too much of a task's stack */
 };
@@ -322,7 +322,7 @@ CAROM_OUTLINE carom_status put_many(carom_world *world, const put_input *input, 
     job.table = table;
     job.input = *input;
     job.shapes = shapes;
-    job.tasks = tasks_for(host, input->count, SHAPES_PER_TASK);
+    job.tasks = input->count < LEAST_SHARED ? 1 : tasks_for(host, input->count, SHAPES_PER_TASK);
     if (!reserve_bytes(host, &world->scratch, lay_out_put(&job, NULL), 0) ||
         !carom_objects_allow_shapes(host, table, shapes))
         return CAROM_OUT_OF_MEMORY;

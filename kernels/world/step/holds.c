@@ -1,11 +1,12 @@
 #include "../state.h"
 
 enum {
-    OBJECTS_PER_TASK = SPLIT_SIZE(16384),
+    OBJECTS_PER_TASK = SPLIT_SIZE(8192),
     SPEED_SAMPLES = 32,
-    FAST_SAMPLES = 4,     /* of those, the most that may need more than the wide margin */
-    FEWEST_STEPS = 3,     /* that fat boxes must last, to pay for their renewal */
-    MOST_STEPS = 64,      /* that they are made to last */
+    FAST_SAMPLES = 4,           /* of those, the most that may need more than the wide margin */
+    FEWEST_STEPS = 3,           /* that fat boxes must last, to pay for their renewal, */
+    OBJECTS_PER_STEP = 1 << 17, /* and one more for so many objects, whose candidates miss the cache */
+    MOST_STEPS = 64,            /* that they are made to last */
     NEWCOMER_ONE_IN = 32, /* with more objects added or woken in a step than one in so many, holds would not last */
     LONGEST_WAIT = 63,
     USUAL_CANDIDATES_PER_PAIR = 2,
@@ -178,7 +179,8 @@ float carom_plan_holds(carom_world *world, const census *counts) {
     current_world_functions()->measure_speeds(&from, indices, SPEED_SAMPLES, mean, most);
     const float steps = min_f32(LEAST_MARGIN / ranked(mean, SPEED_SAMPLES / 2),
                                 WIDE_MARGIN / ranked(most, SPEED_SAMPLES - 1 - FAST_SAMPLES));
-    if (steps >= FEWEST_STEPS) return min_f32(steps, MOST_STEPS);
+    const uint32_t fewest = FEWEST_STEPS + awake_count(world) / OBJECTS_PER_STEP;
+    if (steps >= (float)fewest) return min_f32(steps, MOST_STEPS);
     wait_longer(holds);
     return 0;
 }

@@ -3,7 +3,7 @@
 #include "../../pairs/key_table.h"
 #include "stages.h"
 
-enum { PAIRS_PER_TASK = SPLIT_SIZE(32768) };
+enum { PAIRS_PER_TASK = SPLIT_SIZE(8192) };
 
 /* A pair is a suspect if the marks of its objects add up to IS_SEARCHED: either is searched, or both are in a pair that
  * has parted. Only suspects are looked up among the parted keys. */

@@ -80,9 +80,8 @@ static carom_status run_stages_of_step(carom_world *world) {
     return CAROM_OK;
 }
 
-/* Threads pass the objects between their caches, which in a small step costs more than they save. */
 static bool is_small_step(const carom_world *world) {
-    enum { LEAST_SHARED = SPLIT_SIZE(49152), WIDE_WEIGHT = 3, PAIRS_PER_OBJECT = 16 };
+    enum { WIDE_WEIGHT = 3, PAIRS_PER_OBJECT = 16 };
     uint32_t work = unlinked_count(world) / PAIRS_PER_OBJECT;
     FOR_EACH_PAGE(&world->objects, busy, page)
         work += has_wide_shape(world->objects.shapes_used) ? WIDE_WEIGHT * PAGE_OBJECTS : PAGE_OBJECTS;

@@ -3,7 +3,7 @@
 
 enum {
     TEST_BLOCK = 448, /* candidates that are tested at once; a multiple of 64 */
-    CANDIDATES_PER_TASK = SPLIT_SIZE(32768)
+    CANDIDATES_PER_TASK = SPLIT_SIZE(16384)
 };
 _Static_assert(TEST_BLOCK + PADDING <= PAIR_SLACK, "the narrow phase takes a block");
 
