@@ -41,7 +41,7 @@ static bool starts_in_a_frame(const json_object *events, const json_object *task
 }
 
 TEST(a_trace_has_each_frame_and_the_tasks_that_lie_within_them) {
-    assert_exits(0, "bench profile uniform --count 40000 --frames 3 --passes 1 --threads 2 --trace trace.json");
+    assert_exits(0, "bench profile uniform --count 60000 --frames 3 --passes 1 --threads 2 --trace trace.json");
     failure why;
     json_object *trace = json_read_file("trace.json", &why);
     const json_object *events = json_member(trace, "traceEvents", json_type_array);

@@ -342,7 +342,7 @@ TEST(profile_names_every_cause_of_a_frame_and_takes_no_change_of_filters_for_a_m
             if (step == 60) assert_ok(carom_world_set_group(world, &id, 1, 5));
         }
         if (step == 30) assert_ok(carom_world_shift(world, (carom_vector){1, 0, 0}));
-        if (step == 90) assert_ok(carom_world_toggle_layers_collide(world, 0, 0));
+        if (step == 70 || step == 90) assert_ok(carom_world_toggle_layers_collide(world, 0, 0));
         step_game(world);
     }
     end_game(world, "causes.carom");

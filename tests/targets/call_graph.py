@@ -30,7 +30,7 @@ POINTERS: dict[str, list[str]] = {
     r"touches\(": ["round_touches_{other_shape}"],
     r"kind->make_slabs\(": [r"slabs_of_\w+"],
     r"kind->(heights_along|footprint_contains)\(": [r"\w*heights\w*", r"\w*footprint\w*"],
-    r"narrow->test\(": ["test_pairing", "test_objects"],
+    r"narrow(->|[.])test\(": ["test_pairing", "test_objects"],
     r"shapes->kernel\(": ["run_{pair}"],
     r"(bounds_kernel|\.bounds\))\(": ["run_{bounds}"],
     r"\.bounds\.single\(": ["carom_single_{bounds}"],
@@ -38,7 +38,7 @@ POINTERS: dict[str, list[str]] = {
     r"functions\(\)->find_one\(": ["find_key"],
     r"sphere_query\(": ["run_spheres_query"],
     r"count_boxes\)\(": ["copy_boxes", "count_boxes"],
-    r"method->search\(": ["carom_search_top_column", "search_item", "probe_tree"],
+    r"method->search\(": ["carom_search_top_column", "search_item", "probe_tree", "test_all_pairs"],
     r"input->make_leaf\(": ["make_leaf"],
     r"traversal->visit\(": ["take_hits"],
 }
@@ -48,8 +48,7 @@ RECURSION = {
     "carom_host_run": 0,  # a task starts no tasks
     "carom_run_filled_in": 1,
     "run_upward": 2,
-    "search_cell": constant("DEPTH_LIMIT"),
-    "search_crowded": constant("DEPTH_LIMIT") - 1,
+    "search_part": constant("DEPTH_LIMIT"),
     "traverse_level": constant("MAX_HEIGHT") + 1,
     "draft_subtree": constant("MAX_DEPTH"),
     "sort_run": 22,  # each level takes at least 3 of a key's 64 bits

@@ -12,15 +12,18 @@ typedef struct test_job {
     bool skips_unchanged; /* only a candidate that has a changed object is tested */
     uint32_t tasks;
     narrow_phase narrow;
-    char *scratch;   /* for the narrow phase of each task */
-    uint64_t *flips; /* a bit for each candidate that has begun or ceased to touch */
+    char *scratch;      /* for the narrow phase of each task */
+    carom_pair *blocks; /* PAIR_SLACK for each task, where it gathers the candidates to test */
+    uint64_t *flips;    /* a bit for each candidate that has begun or ceased to touch */
     uint32_t flip_counts[MAX_WORKERS], tested[MAX_WORKERS];
 } test_job;
 
 /* Brings the bits of a block of candidates up to date. Returns how many it tested. */
-static uint32_t test_block(const test_job *job, void *scratch, carom_pair *candidates, uint32_t count,
+static uint32_t test_block(const test_job *job, size_t task, carom_pair *candidates, uint32_t count,
                            uint64_t *touching) {
     const object_table *const table = &job->world->objects;
+    void *const scratch = job->scratch + task * job->narrow.scratch_bytes;
+    carom_pair *const block = job->blocks + task * PAIR_SLACK;
     uint8_t bits[PAIR_SLACK / 8] = {0};
     if (!job->skips_unchanged) {
         job->narrow.test(table, scratch, candidates, count, bits);
@@ -29,7 +32,6 @@ static uint32_t test_block(const test_job *job, void *scratch, carom_pair *candi
         return count;
     }
     uint16_t places[TEST_BLOCK] = {0};
-    carom_pair block[PAIR_SLACK];
     uint32_t wanted = 0;
     for (uint32_t i = 0; i < count; i++) {
         places[wanted] = (uint16_t)i;
@@ -54,8 +56,7 @@ static void test_share(void *data, uint32_t task) {
         const uint32_t count = min_u32(min_u32(end_word * 64, holds->candidate_count) - word * 64, TEST_BLOCK);
         uint64_t *const touching = (uint64_t *)holds->touching.data + word, before[TEST_BLOCK / 64];
         memcpy(before, touching, words_for(count) * sizeof *touching);
-        tested += test_block(job, job->scratch + task * job->narrow.scratch_bytes,
-                             (carom_pair *)holds->candidates.data + (size_t)word * 64, count, touching);
+        tested += test_block(job, task, (carom_pair *)holds->candidates.data + (size_t)word * 64, count, touching);
         for (uint32_t k = 0; k < words_for(count); k++) {
             job->flips[word + k] = before[k] ^ touching[k];
             flips += count_bits_slowly(before[k] ^ touching[k]);
@@ -68,6 +69,7 @@ static void test_share(void *data, uint32_t task) {
 static uint64_t lay_out_test(test_job *job, void *scratch) {
     arena room = {scratch, 0};
     job->scratch = take_array(&room, job->tasks, job->narrow.scratch_bytes);
+    job->blocks = take_array(&room, job->tasks, PAIR_SLACK * sizeof(carom_pair));
     job->flips = take_array(&room, words_for(job->world->holds.candidate_count), sizeof(uint64_t));
     return room.used;
 }
@@ -106,9 +108,7 @@ bool carom_test_candidates(carom_world *world, const selection *chosen, findings
     } else if (chosen->changed_held == 0) {
         return true;
     }
-    test_job job;
-    job.world = world;
-    job.narrow = carom_narrow_phase_of_objects(&world->objects);
+    test_job job = {.world = world, .narrow = carom_narrow_phase_of_objects(&world->objects)};
     job.skips_unchanged = !chosen->renews_holds && chosen->changed_held < world->holds.count / 2;
     job.tasks = tasks_for(host, world->holds.candidate_count, CANDIDATES_PER_TASK);
     if (!reserve_bytes(host, &world->scratch, lay_out_test(&job, NULL), 0)) return false;
