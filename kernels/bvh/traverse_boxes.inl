@@ -24,8 +24,8 @@ CAROM_INLINE uint32_t append_hits(hit_list *hits, uint32_t count, const node *in
 }
 
 /* Takes count hits from the list of that height, and fills the list below it. */
-static bool traverse_level(const box_traversal *traversal, uint32_t height,
-                           uint32_t count) { /* NOLINT(misc-no-recursion) */
+/* NOLINTNEXTLINE(misc-no-recursion): the tree's height bounds it */
+static bool traverse_level(const box_traversal *traversal, uint32_t height, uint32_t count) {
     const hit_list *const above = &traversal->lists[height];
     if (height == 0) return traversal->visit(traversal->visitor, above->probes, above->children, count);
     const node *const nodes = traversal->nodes;
