@@ -51,7 +51,7 @@ PAIR_TEST(triangles_overlap,          filter_triangles,        predicate_triangl
 PROBE_TEST(spheres_query,         filter_sphere_probe,   predicate_spheres,        SPHERE,  SPHERE,  WITH_2D_LOOP, UNROLLED_FILTER)
 PROBE_TEST(aabbs_query,           filter_box_probe,      NULL,                     BOX,     BOX,     WITH_2D_LOOP, UNROLLED_FILTER)
 PROBE_TEST(spheres_query_aabb,    filter_sphere_box,     predicate_sphere_box,     SPHERE,  BOX,     WITH_2D_LOOP, SHORT_FILTER)
-PROBE_TEST(aabbs_query_sphere,    filter_box_sphere,     predicate_box_sphere,     BOX,     SPHERE,  WITH_2D_LOOP, SHORT_FILTER)
+PROBE_TEST(aabbs_query_sphere,    filter_box_sphere,     predicate_box_sphere,     BOX,     SPHERE,  WITH_2D_LOOP, UNROLLED_FILTER)
 PROBE_TEST(segments_query,        filter_segments,       predicate_segments,       SEGMENT, SEGMENT, ONE_LOOP,     UNROLLED_FILTER)
 PROBE_TEST(spheres_query_segment, filter_sphere_segment, predicate_sphere_segment, SPHERE,  SEGMENT, WITH_2D_LOOP, SHORT_FILTER)
 
