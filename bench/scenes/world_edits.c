@@ -28,12 +28,8 @@ carom_status shift_world(carom_world *world, carom_vector offset, bool keeps_seg
     for (uint32_t i = 0; i < count; i++)
         carom_world_get_geometry(world, ids[i], &shapes[i]);
     if (status == CAROM_OK) status = carom_world_shift(world, (carom_vector){0, 0, offset.z});
-    for (uint32_t i = 0; i < count && status == CAROM_OK; i++) {
-        if (shapes[i].shape != CAROM_SHAPE_SEGMENT) continue;
-        const carom_segment *const at = &shapes[i].as.segment;
-        const carom_geometries one = {CAROM_SHAPE_SEGMENT, .as.segments = {&at->x0, &at->y0, &at->x1, &at->y1, 1}};
-        status = carom_world_put(world, &ids[i], &one);
-    }
+    for (uint32_t i = 0; i < count && status == CAROM_OK; i++)
+        if (shapes[i].shape == CAROM_SHAPE_SEGMENT) status = carom_world_put_each(world, &ids[i], &shapes[i], 1);
     free(shapes);
     free(ids);
     return status;

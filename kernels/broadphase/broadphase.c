@@ -38,9 +38,7 @@ void carom_broadphase_destroy(carom_broadphase *broadphase) {
     carom_release_pairs(host, broadphase);
     for (uint32_t t = 0; t < host->options.workers; t++)
         carom_buffer_release(host, &broadphase->tasks[t].scratch);
-    carom_buffer_release(host, &broadphase->cursors);
-    carom_buffer_release(host, &broadphase->records);
-    carom_buffer_release(host, &broadphase->shapes);
+    RELEASE_BUFFERS(host, &broadphase->cursors, &broadphase->records, &broadphase->shapes);
     for (uint32_t side = 0; side < SIDES; side++)
         carom_buffer_release(host, &broadphase->culled[side]);
     carom_host_release(host, broadphase, object_size(host));
@@ -101,7 +99,7 @@ bool carom_partition_boxes(carom_broadphase *broadphase, worker_team workers, co
 }
 
 static uint32_t count_tasks(const host_link *host, const box_group *boxes) {
-    return max_u32(min_u32(host->options.workers, group_size(boxes) / BOXES_PER_TASK), 1);
+    return tasks_for(host, group_size(boxes), BOXES_PER_TASK);
 }
 
 bool carom_cut_into_columns(carom_broadphase *broadphase, worker_team workers, const box_group *boxes) {

@@ -287,7 +287,7 @@ static bool search_item(const void *data, column_search *search, uint32_t item) 
     const uint32_t tiles = cell_count(&job->broadphase->top.grid);
     if (item >= tiles) return search_large_sphere(job, job->measures.large[item - tiles], &search->out);
     search->scratch.used = 0;
-    search->out.narrow_scratch = take_or_null(&search->scratch, search->out.narrow->scratch_bytes);
+    take_narrow_scratch(search);
     cell_workspace *const work = take_or_null(&search->scratch, sizeof *work);
     search->columns++;
     return work && search->functions->search_tile(&job->cells, item, work, &search->out);

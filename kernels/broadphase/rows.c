@@ -1,7 +1,6 @@
 #include "rows.h"
 
 #include "../containers/sort.h"
-#include "../shapes/geometry.h"
 
 static column_method method_for(const row_search *search, cell_function *find, const void *data) {
     const column_search start = {.functions = current_broadphase_functions(),
@@ -11,45 +10,29 @@ static column_method method_for(const row_search *search, cell_function *find, c
 
 /* Testing every pair is quickest while there are no more rows than this. */
 enum { FEW_ROWS = 28 };
-
-/* A sphere's bounds are rounded to nearest, which keeps order and so loses no pair. False for an invalid box. */
-static bool bounds_of_row(const box_list *rows, uint32_t i, float box[BOX_FIELDS]) {
-    const float *const shape = rows->rows[rows->indices[i]].shape;
-    bool is_valid = true;
-    for (uint32_t k = 0; k < 3; k++) {
-        const bool is_sphere = rows->form == SPHERE_FORM;
-        const float min = box[BOX_MIN + k] = is_sphere ? shape[k] - shape[RADIUS] : shape[BOX_MIN + k];
-        const float max = box[BOX_MAX + k] = is_sphere ? shape[k] + shape[RADIUS] : shape[BOX_MAX + k];
-        is_valid = is_valid && min <= max && min < INFINITY && max > -INFINITY;
-    }
-    return is_valid;
-}
+_Static_assert((FEW_ROWS - 1) * FEW_ROWS / 2 + PADDING <= PAIR_SLACK, "all their pairs are committed at once");
 
 static bool test_all_pairs(const void *data, column_search *search, uint32_t block) {
     (void)block;
     const box_list *const rows = data;
     pair_output *const out = &search->out;
-    if (out->narrow && !(out->narrow_scratch = take_or_null(&search->scratch, out->narrow->scratch_bytes)))
-        return false;
-    float boxes[FEW_ROWS][BOX_FIELDS];
+    if (!take_narrow_scratch(search)) return false;
+    carom_aabb boxes[FEW_ROWS];
     uint32_t indices[FEW_ROWS], valid = 0, written = 0;
     for (uint32_t i = 0; i < rows->count; i++) {
-        const float *const own = boxes[valid];
-        if (!bounds_of_row(rows, i, boxes[valid])) continue;
+        carom_aabb *const own = &boxes[valid];
+        if (!carom_read_bounds(rows, i, own)) continue;
         if (!has_room(out, written + valid)) return false;
         for (uint32_t k = 0; k < valid; k++) {
             uint32_t apart = 0;
             CAROM_UNROLL
             for (uint32_t axis = 0; axis < 3; axis++)
-                apart |= (uint32_t)(own[BOX_MIN + axis] > boxes[k][BOX_MAX + axis]) |
-                         (uint32_t)(boxes[k][BOX_MIN + axis] > own[BOX_MAX + axis]);
+                apart |=
+                    (uint32_t)(own->min[axis] > boxes[k].max[axis]) | (uint32_t)(boxes[k].min[axis] > own->max[axis]);
             out->pairs[out->count + written] = ordered_pair(indices[k], rows->indices[i]);
             written += !apart;
         }
         indices[valid++] = rows->indices[i];
-        if (written + FEW_ROWS + PADDING <= PAIR_SLACK) continue;
-        commit_pairs(out, written, out->narrow != NULL);
-        written = 0;
     }
     if (written > 0) commit_pairs(out, written, out->narrow != NULL);
     return true;

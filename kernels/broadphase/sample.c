@@ -22,17 +22,25 @@ static bool has_valid_fields(const box_list *list, uint32_t index, const record 
     return list->form == SEGMENT_FORM || box->back[X] >= 0; /* a sphere's radius */
 }
 
-/* Writes the bounds of a shape to a place in the sample, and returns whether the shape is valid. */
-static bool read_valid_box(const box_list *list, uint32_t index, box_sample *out, uint32_t place) {
+bool carom_read_bounds(const box_list *list, uint32_t index, carom_aabb *out) {
     const record box = read_record(list, index);
     bool valid = has_valid_fields(list, index, &box);
     for (uint32_t k = 0; k < 3; k++) {
         const float front = box.front[k], back = box.back[k];
-        const float min = list->form == SPHERE_FORM ? front - back : front;
-        const float max = list->form == SPHERE_FORM ? front + back : back;
-        valid &= max - min >= 0;
-        out->min[k][place] = min;
-        out->max[k][place] = max;
+        out->min[k] = list->form == SPHERE_FORM ? front - back : front;
+        out->max[k] = list->form == SPHERE_FORM ? front + back : back;
+        valid &= out->max[k] - out->min[k] >= 0;
+    }
+    return valid;
+}
+
+/* Writes the bounds of a shape to a place in the sample, and returns whether the shape is valid. */
+static bool read_valid_box(const box_list *list, uint32_t index, box_sample *out, uint32_t place) {
+    carom_aabb bounds;
+    const bool valid = carom_read_bounds(list, index, &bounds);
+    for (uint32_t k = 0; k < 3; k++) {
+        out->min[k][place] = bounds.min[k];
+        out->max[k][place] = bounds.max[k];
     }
     return valid;
 }

@@ -4,6 +4,7 @@
 #define CAROM_BROADPHASE_SAMPLE_H
 
 #include "record.h"
+#include <carom/aabbs.h>
 
 /* The most boxes in a sample. More give better plans, at a cost that grows with the square. */
 enum { SAMPLE_LIMIT = 64 };
@@ -29,6 +30,10 @@ typedef struct sample_stats {
     axis_stats axes[3];
     float clumping; /* how many times likelier an overlap is than if the boxes were spread evenly; at least 1 */
 } sample_stats;
+
+/* Writes the bounds of one shape of a list, and returns whether the shape is valid. A sphere's bounds are rounded to
+ * nearest, which keeps order and so loses no pair. */
+bool carom_read_bounds(const box_list *list, uint32_t index, carom_aabb *out);
 
 /* Each salt draws other boxes, so that an unlucky sample does not come twice. */
 void carom_draw_sample(const box_group *boxes, uint32_t salt, box_sample *out);

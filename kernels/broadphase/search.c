@@ -50,7 +50,7 @@ CAROM_OUTLINE attempt try_sweep(column_search *search, column boxes, const sampl
     sweep_workspace *work = NULL;
     if (search->out.narrow) { /* the exact kernels need the stack, so the workspace goes in scratch */
         work = take_or_null(&search->scratch, sizeof *work);
-        search->out.narrow_scratch = take_or_null(&search->scratch, search->out.narrow->scratch_bytes);
+        take_narrow_scratch(search);
     }
     sorted_column sorted = lay_out_sorted(&search->scratch, boxes, plan.buckets);
     sorted.form = search->form;

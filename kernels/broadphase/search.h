@@ -35,6 +35,13 @@ typedef struct column_search {
     uint32_t depth;
 } column_search;
 
+/* Gives the narrow phase, if there is one, its part of the scratch. False if that does not fit. */
+CAROM_INLINE bool take_narrow_scratch(column_search *search) {
+    if (!search->out.narrow) return true;
+    search->out.narrow_scratch = take_or_null(&search->scratch, search->out.narrow->scratch_bytes);
+    return search->out.narrow_scratch != NULL;
+}
+
 /* Adds the pairs of one cell to a task's output. False if its scratch or its output was too small. */
 typedef bool cell_function(const void *data, column_search *search, uint32_t cell);
 

@@ -397,7 +397,5 @@ void carom_dynamic_tree_copy_items(dynamic_tree *to, const dynamic_tree *from, u
 }
 
 void carom_dynamic_tree_release(host_link *host, dynamic_tree *self) {
-    carom_buffer_release(host, &self->nodes);
-    carom_buffer_release(host, &self->links);
-    carom_buffer_release(host, &self->leaf_slots);
+    RELEASE_BUFFERS(host, &self->nodes, &self->links, &self->leaf_slots);
 }

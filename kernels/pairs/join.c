@@ -412,7 +412,5 @@ bool carom_join(host_link *host, hash_join *join, key_list old, key_list now, ui
 }
 
 void carom_join_release(host_link *host, hash_join *join) {
-    carom_buffer_release(host, &join->keys);
-    carom_buffer_release(host, &join->segments);
-    carom_buffer_release(host, &join->workspace);
+    RELEASE_BUFFERS(host, &join->keys, &join->segments, &join->workspace);
 }

@@ -28,8 +28,7 @@ carom_status carom_pair_cache_create(const carom_options *options, carom_pair_ca
 void carom_pair_cache_destroy(carom_pair_cache *cache) {
     if (!cache) return;
     carom_pair_set_release(&cache->host, &cache->pairs);
-    carom_buffer_release(&cache->host, &cache->scratch);
-    carom_buffer_release(&cache->host, &cache->distinct);
+    RELEASE_BUFFERS(&cache->host, &cache->scratch, &cache->distinct);
     carom_host_release(&cache->host, cache, sizeof *cache);
 }
 

@@ -62,7 +62,7 @@ static bool probe_tree(const void *data, column_search *task, uint32_t number) {
     const pair_search *const search = job->search;
     if (task->out.rejected > job->most_rejected) return true;
     task->scratch.used = 0;
-    if (task->out.narrow) task->out.narrow_scratch = take_or_null(&task->scratch, task->out.narrow->scratch_bytes);
+    take_narrow_scratch(task);
     probe_block *const block = take_or_null(&task->scratch, sizeof *block);
     if (!block) return false;
 
@@ -102,11 +102,9 @@ static carom_status probe(pair_search *self, probe_job job, uint64_t cost_of_swe
 static uint32_t count_probes(const pair_search *self, const forest *trees) {
     const carom_world *const world = self->world;
     uint32_t probes = 0;
-    for (uint32_t left = world->objects.layers_used; left; left &= left - 1) {
-        const uint32_t layer = lowest_bit(left);
+    FOR_EACH_INDEX(0, world->objects.layers_used, layer)
         if (world->edits.matrix.rows[layer] & trees->used)
             probes += world->objects.layer_counts[layer] - trees->counts[layer];
-    }
     return min_u32(probes, self->searched);
 }
 

@@ -10,8 +10,8 @@ static void apply_matrix(carom_world *world) {
     object_table *const table = &world->objects;
     uint32_t affected = 0;
     for (uint32_t a = 0; a < CAROM_LAYER_COUNT; a++) {
-        for (uint32_t left = world->edits.matrix.rows[a] ^ world->last.matrix.rows[a]; left; left &= left - 1) {
-            const uint32_t b = lowest_bit(left), smaller = table->layer_counts[a] <= table->layer_counts[b] ? a : b;
+        FOR_EACH_INDEX(0, world->edits.matrix.rows[a] ^ world->last.matrix.rows[a], b) {
+            const uint32_t smaller = table->layer_counts[a] <= table->layer_counts[b] ? a : b;
             if (a <= b && table->layer_counts[smaller] > 0) affected |= 1U << smaller;
         }
     }

@@ -74,7 +74,7 @@ static carom_status run_stages_of_step(carom_world *world) {
     lap(world, &mark); /* the recorder's time counts for no stage */
     commit_objects(world);
     summary.prepare_ticks += lap(world, &mark);
-    summary.awake = summary.objects - world->still.count;
+    summary.awake = awake_count(world);
     summary.candidates = found.candidates;
     world->last = summary;
     return CAROM_OK;
