@@ -50,6 +50,7 @@ if(NOT MSVC)
         "-falign-functions=64;-ffp-contract=fast;-fno-trapping-math;-fno-math-errno;-fno-signed-zeros;-fno-sanitize=all")
 endif()
 
+target_include_directories(carom-bench-core SYSTEM PRIVATE "${carom_xxhash_copy}")
 find_package(ZLIB REQUIRED)
 target_link_libraries(carom-bench-core PUBLIC ZLIB::ZLIB)
 

@@ -6,12 +6,14 @@
 #include "files/scene_file.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 struct recording {
     gzFile stream;
     char *path;
     recording_reader *reader; /* NULL before the first frame */
+    failure damage;           /* empty if there is none */
     uint32_t next;
     world_edits edits;
     scene_file objects; /* those of the frame, by kind of shape, and within a kind by id */
@@ -19,12 +21,19 @@ struct recording {
 
 bool recording_is_named(const char *path) { return ends_with(path, ".carom") || ends_with(path, ".carom.gz"); }
 
-/* Oriented boxes always count as 3D. */
+/* Whether the value is other than a 2D shape has in a column that it leaves out. That is 0, except that an oriented
+ * box's third axis points along z. */
+static bool is_depth(shape_kind shape, uint32_t column, float value) {
+    const bool is_axis2_z = shape == SHAPE_ORIENTED_BOXES && column == FRAME_COLUMNS - 1;
+    return is_axis2_z ? !isnormal(value) : value != 0;
+}
+
 static bool has_depth(const frame *part) {
-    if (part->shape == SHAPE_ORIENTED_BOXES) return true;
-    for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
-        for (uint32_t i = 0; part->columns[column] && !frame_has_column(part->shape, 2, column) && i < part->count; i++)
-            if (part->columns[column][i] != 0) return true;
+    for (uint32_t column = 0; column < FRAME_COLUMNS; column++) {
+        if (!part->columns[column] || frame_column_name(part->shape, 2, column)) continue;
+        for (uint32_t i = 0; i < part->count; i++)
+            if (is_depth(part->shape, column, part->columns[column][i])) return true;
+    }
     return false;
 }
 
@@ -89,7 +98,8 @@ static bool summarize(recording *source, uint32_t max_frames, failure *why) {
     facts->dimensions = 2;
     memset(facts->collide, 0xFF, sizeof facts->collide);
     recording_reader *const reader = recording_reader_create(source->stream, source->path, true, why);
-    step_outcome outcome = reader ? STEP_READ : STEP_FAILED;
+    if (!reader) return false;
+    step_outcome outcome = STEP_READ;
     while (outcome == STEP_READ && facts->frames < max_frames) {
         world_edits edits;
         outcome = recording_reader_step(reader, &edits, why);
@@ -99,11 +109,13 @@ static bool summarize(recording *source, uint32_t max_frames, failure *why) {
     if (facts->frames > SCENE_MAX_FRAMES)
         return FAIL(why, "%s: it has more than %" PRIu32 " steps; --frames takes the first ones", source->path,
                     SCENE_MAX_FRAMES);
-    facts->is_cut_short = outcome == STEP_CUT_SHORT;
+    if (outcome == STEP_DAMAGED) source->damage = *why;
     if (facts->shape == SHAPE_SEGMENTS) facts->dimensions = 2; /* no shift has lifted them */
-    if (outcome == STEP_FAILED) return false;
-    if (facts->frames == 0) return FAIL(why, "%s: there is no whole step in it", source->path);
-    return facts->max_count > 0 || FAIL(why, "%s: there are no shapes in it", source->path);
+    if (outcome == STEP_FAILED) return FAIL(why, "%s: %s", source->path, why->text);
+    if (facts->max_count > 0) return true;
+    const char *const lack = facts->frames == 0 ? "there is no whole step" : "there are no shapes";
+    if (outcome == STEP_DAMAGED) return FAIL(why, "%s: %s; %s before that", source->path, why->text, lack);
+    return FAIL(why, "%s: %s in it", source->path, lack);
 }
 
 recording *recording_open(gzFile stream, const char *path, uint32_t max_frames, scene_facts *out, failure *why) {
@@ -127,6 +139,8 @@ void recording_close(recording *source) {
     free(source->path);
     free(source);
 }
+
+const char *recording_damage(const recording *source) { return *source->damage.text ? source->damage.text : NULL; }
 
 void recording_rewind(recording *source) {
     recording_reader_destroy(source->reader);

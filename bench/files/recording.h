@@ -16,6 +16,9 @@ bool recording_is_named(const char *path);
 recording *recording_open(gzFile stream, const char *path, uint32_t max_frames, scene_facts *out, failure *why);
 void recording_close(recording *source); /* NULL is allowed */
 
+/* Where and why the recording stops early, or NULL if it is whole. */
+const char *recording_damage(const recording *source);
+
 /* Gives all objects of the next step, with the edits that led there. It fails only if the file has changed since it was
  * opened. The frame lives until the next call. */
 bool recording_next(recording *source, frame *out, failure *why);

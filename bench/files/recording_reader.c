@@ -6,6 +6,9 @@
 #include <math.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #define MAGIC "CAROMREC"
 
 enum { LAST_FORMAT = 2, WORD_BYTES = 4, MAGIC_BYTES = sizeof MAGIC - 1, MAX_CHUNK_WORDS = 16384, MAX_SHIFTS = 1024 };
@@ -36,11 +39,14 @@ typedef struct put_list {
 struct recording_reader {
     gzFile stream;
     const char *path;
-    uint32_t format; /* of the last header */
+    uint32_t format;   /* of the last header */
+    uint32_t checksum; /* of the last chunk, or 0 after a header */
     bool only_counts;
     carom_world *world;
 
     uint64_t chunk_offset, next_offset; /* in bytes, for messages */
+    uint8_t last_byte;                  /* that was read */
+    bool is_past_limit;                 /* the last failure is no damage */
     uint32_t chunk_words, chunk[MAX_CHUNK_WORDS];
 
     /* The step that is being read. */
@@ -59,7 +65,15 @@ struct recording_reader {
 /* Returns how many bytes there were, or -1 for an error. */
 static int read_bytes(recording_reader *reader, void *bytes, uint32_t size) {
     reader->next_offset += size;
-    return gzread(reader->stream, bytes, size);
+    const int got = gzread(reader->stream, bytes, size);
+    if (got > 0) reader->last_byte = ((const uint8_t *)bytes)[got - 1];
+    return got;
+}
+
+/* zlib begins its message with the file's name. */
+static const char *stream_error(const recording_reader *reader, int *error) {
+    const char *const message = gzerror(reader->stream, error), *const colon = strrchr(message, ':');
+    return colon ? colon + strspn(colon, ": ") : message;
 }
 
 static void from_little_endian(uint32_t *words, uint32_t count) {
@@ -73,21 +87,26 @@ static void from_little_endian(uint32_t *words, uint32_t count) {
 static bool set_format(recording_reader *reader, uint32_t format, failure *why) {
     from_little_endian(&format, 1);
     reader->format = format;
+    reader->checksum = 0;
     return (format >= 1 && format <= LAST_FORMAT) ||
-           FAIL(why, "%s: the recording has format %" PRIu32 ", and this version reads formats 1 to %d", reader->path,
-                format, LAST_FORMAT);
+           FAIL(why, "the recording at byte %" PRIu64 " has format %" PRIu32 ", and this version reads formats 1 to %d",
+                reader->chunk_offset, format, LAST_FORMAT);
 }
+
+static bool has_checksums(const recording_reader *reader) { return reader->format >= 2; }
 
 static bool read_header(recording_reader *reader, failure *why) {
     char magic[MAGIC_BYTES];
     uint32_t format;
+    gzclearerr(reader->stream); /* of an earlier reader that met damage */
     if (gzrewind(reader->stream) != 0) return FAIL(why, "%s: a recording must be a file, not a pipe", reader->path);
     const int got = read_bytes(reader, magic, MAGIC_BYTES);
+    if (got < 0) return FAIL(why, "%s: cannot read it: %s", reader->path, stream_error(reader, &(int){0}));
     if (got == 0) return FAIL(why, "%s: it is empty; the game must flush or close the file", reader->path);
     if (got != MAGIC_BYTES || memcmp(magic, MAGIC, MAGIC_BYTES) != 0 ||
         read_bytes(reader, &format, WORD_BYTES) != WORD_BYTES)
         return FAIL(why, "%s: this is not a recording, which begins with " MAGIC " and its format", reader->path);
-    return set_format(reader, format, why);
+    return set_format(reader, format, why) || FAIL(why, "%s: %s", reader->path, why->text);
 }
 
 recording_reader *recording_reader_create(gzFile stream, const char *path, bool only_counts, failure *why) {
@@ -121,7 +140,12 @@ void recording_reader_destroy(recording_reader *reader) {
 const carom_world *recording_reader_world(const recording_reader *reader) { return reader->world; }
 
 static bool is_damaged(const recording_reader *reader, const char *how, failure *why) {
-    return FAIL(why, "%s: the chunk at byte %" PRIu64 " is damaged: %s", reader->path, reader->chunk_offset, how);
+    return FAIL(why, "the chunk at byte %" PRIu64 " is damaged: %s", reader->chunk_offset, how);
+}
+
+static bool passes_limit(recording_reader *reader, const char *whole, uint32_t limit, const char *parts, failure *why) {
+    reader->is_past_limit = true;
+    return FAIL(why, "%s has more than %" PRIu32 " %s", whole, limit, parts);
 }
 
 static void forget_edits(recording_reader *reader) {
@@ -135,7 +159,7 @@ static void forget_edits(recording_reader *reader) {
 static bool add_to_snapshot(recording_reader *reader, failure *why) {
     const uint32_t size = reader->chunk_words * WORD_BYTES;
     if (size > MAX_SNAPSHOT_BYTES - reader->snapshot_size)
-        return FAIL(why, "%s: a snapshot in it has more than %" PRIu32 " bytes", reader->path, MAX_SNAPSHOT_BYTES);
+        return passes_limit(reader, "a snapshot in it", MAX_SNAPSHOT_BYTES, "bytes", why);
     forget_edits(reader);
     reader->snapshot = memory_reserve(reader->snapshot, &reader->snapshot_capacity, reader->snapshot_size + size, 1);
     memcpy(reader->snapshot + reader->snapshot_size, reader->chunk, size);
@@ -149,8 +173,8 @@ static bool load_snapshot(recording_reader *reader, failure *why) {
     reader->snapshot_size = 0;
     const carom_status status = carom_world_load(reader->world, reader->snapshot, reader->edits.snapshot_size);
     if (status != CAROM_OK)
-        return FAIL(why, "%s: the snapshot that ends at byte %" PRIu64 " does not load: %s", reader->path,
-                    reader->next_offset, carom_status_text(status));
+        return FAIL(why, "the snapshot that ends at byte %" PRIu64 " does not load: %s", reader->next_offset,
+                    carom_status_text(status));
 
     for (uint32_t a = 0; a < CAROM_LAYER_COUNT; a++) {
         reader->collide[a] = 0;
@@ -175,8 +199,7 @@ static void remove_object(recording_reader *reader, uint32_t id) {
 static bool read_shift(recording_reader *reader, failure *why) {
     if (reader->chunk_words * sizeof(uint32_t) != sizeof(carom_vector))
         return is_damaged(reader, "a shift must have three floats", why);
-    if (reader->edits.shift_count == MAX_SHIFTS)
-        return FAIL(why, "%s: a step has more than %d shifts", reader->path, MAX_SHIFTS);
+    if (reader->edits.shift_count == MAX_SHIFTS) return passes_limit(reader, "a step", MAX_SHIFTS, "shifts", why);
     carom_vector *const shift = memcpy(&reader->shifts[reader->edits.shift_count++], reader->chunk, sizeof *shift);
     if (!isfinite(shift->x) || !isfinite(shift->y) || !isfinite(shift->z))
         return is_damaged(reader, "a shift is not finite", why);
@@ -217,7 +240,7 @@ static bool read_objects(recording_reader *reader, failure *why) {
         if ((size_t)(end - object) < before_fields + list->fields)
             return is_damaged(reader, "its last object is not whole", why);
         if (reader->object_count++ == CAROM_MAX_OBJECTS)
-            return FAIL(why, "%s: a step has more than %" PRIu32 " objects", reader->path, CAROM_MAX_OBJECTS);
+            return passes_limit(reader, "a step", CAROM_MAX_OBJECTS, "objects", why);
 
         object_settings settings = NEW_OBJECT_SETTINGS;
         settings.layer = description >> DESCRIBES_LAYER_SHIFT & (CAROM_LAYER_COUNT - 1);
@@ -262,8 +285,8 @@ static bool finish_step(recording_reader *reader, failure *why) {
     others.shift_count = others.removed_count = 0;
     others.snapshot = others.collide = NULL;
     const carom_status status = world_edits_apply(&others, reader->world);
-    return status == CAROM_OK || FAIL(why, "%s: a world cannot take the step that ends at byte %" PRIu64 ": %s",
-                                      reader->path, reader->next_offset, carom_status_text(status));
+    return status == CAROM_OK || FAIL(why, "a world cannot take the step that ends at byte %" PRIu64 ": %s",
+                                      reader->next_offset, carom_status_text(status));
 }
 
 static bool read_content(recording_reader *reader, uint32_t kind, failure *why) {
@@ -289,54 +312,94 @@ static bool read_content(recording_reader *reader, uint32_t kind, failure *why) 
     }
 }
 
-/* Why a read gave too few bytes. To zlib, a compressed file that ends early is Z_BUF_ERROR. */
-static step_outcome explain_end(const recording_reader *reader, bool is_between_steps, failure *why) {
-    int error;
-    const char *const message = gzerror(reader->stream, &error);
-    if (error == Z_OK || error == Z_BUF_ERROR) return is_between_steps && !error ? STEP_NONE_LEFT : STEP_CUT_SHORT;
-    failure_set(why, "%s: cannot read it: %s", reader->path, message);
-    return STEP_FAILED;
+static step_outcome explain_cut(const recording_reader *reader, failure *why) {
+    failure_set(why, "it is cut short in the chunk at byte %" PRIu64, reader->chunk_offset);
+    return STEP_DAMAGED;
 }
 
-/* A crash can leave zeros in place of a file's end. What looks like damage is then only the place where they begin. */
-static step_outcome explain_damage(recording_reader *reader) {
+/* Why a read gave too few bytes. To zlib, a compressed file that ends early is Z_BUF_ERROR. Without checksums, the
+ * steps before an error of compression may be wrong too. */
+static step_outcome explain_end(const recording_reader *reader, bool may_end, failure *why) {
+    int error;
+    const char *const message = stream_error(reader, &error);
+    if (error == Z_OK && may_end) return STEP_NONE_LEFT;
+    if (error == Z_OK || error == Z_BUF_ERROR) return explain_cut(reader, why);
+    failure_set(why, "cannot read it after byte %" PRIu64 ": %s", reader->chunk_offset, message);
+    return error == Z_DATA_ERROR && has_checksums(reader) ? STEP_DAMAGED : STEP_FAILED;
+}
+
+/* Reads on, for as long as there are only zeros. */
+static bool ends_in_zeros(recording_reader *reader) {
     const uint8_t *const bytes = (const uint8_t *)reader->chunk;
+    if (reader->last_byte != 0) return false;
     int got;
     while ((got = read_bytes(reader, reader->chunk, sizeof reader->chunk)) > 0)
         for (int i = 0; i < got; i++)
-            if (bytes[i] != 0) return STEP_FAILED;
-    return got == 0 ? STEP_CUT_SHORT : STEP_FAILED;
+            if (bytes[i] != 0) return false;
+    return got == 0;
 }
 
-static bool has_chunk_size(const recording_reader *reader, uint32_t size, failure *why) {
-    return (size % WORD_BYTES == 0 && size <= sizeof reader->chunk) ||
-           is_damaged(reader, "its size is not a whole number of words, or is over 64 KiB", why);
+/* For a failure whose cause is in why. A crash can leave zeros in place of a file's end, and what looks like damage is
+ * then only the place where they begin. */
+static step_outcome explain_damage(recording_reader *reader, failure *why) {
+    if (reader->is_past_limit) return STEP_FAILED;
+    return ends_in_zeros(reader) ? explain_cut(reader, why) : STEP_DAMAGED;
+}
+
+/* Takes the head and the checksum as the file has them. */
+static bool verify_checksum(recording_reader *reader, const uint32_t head[2], uint32_t stored, failure *why) {
+    XXH32_state_t state;
+    XXH32_reset(&state, reader->checksum);
+    XXH32_update(&state, head, 2 * sizeof *head);
+    XXH32_update(&state, reader->chunk, reader->chunk_words * sizeof *reader->chunk);
+    reader->checksum = XXH32_digest(&state);
+    from_little_endian(&stored, 1);
+    return stored == reader->checksum || is_damaged(reader, "its checksum does not match", why);
+}
+
+/* Reads and checks the rest of a chunk. STEP_READ means only that the chunk is whole. */
+static step_outcome read_chunk(recording_reader *reader, const uint32_t head[2], uint32_t *kind, failure *why) {
+    uint32_t words[2], checksum;
+    memcpy(words, head, sizeof words);
+    from_little_endian(words, 2);
+    *kind = words[0];
+    const uint32_t size = words[1];
+    if (size % WORD_BYTES != 0 || size > sizeof reader->chunk) {
+        is_damaged(reader, "its size is not a whole number of words, or is over 64 KiB", why);
+        return explain_damage(reader, why);
+    }
+    reader->chunk_words = size / WORD_BYTES;
+    if (read_bytes(reader, reader->chunk, size) != (int)size) return explain_end(reader, false, why);
+    if (!has_checksums(reader)) return STEP_READ;
+    if (read_bytes(reader, &checksum, WORD_BYTES) != WORD_BYTES) return explain_end(reader, false, why);
+    return verify_checksum(reader, head, checksum, why) ? STEP_READ : explain_damage(reader, why);
 }
 
 step_outcome recording_reader_step(recording_reader *reader, world_edits *out, failure *why) {
     forget_edits(reader);
-    for (bool is_first = true;; is_first = false) {
-        uint32_t head[2];
+    for (bool may_end = true;;) {
+        uint32_t head[2], kind;
         reader->chunk_offset = reader->next_offset;
         const int got = read_bytes(reader, head, sizeof head);
-        if (got != (int)sizeof head) return explain_end(reader, is_first && got == 0, why);
+        if (got != (int)sizeof head) return explain_end(reader, may_end && got == 0, why);
 
         /* The game set its recorder again, with the same file. */
         if (!memcmp(head, MAGIC, MAGIC_BYTES)) {
             if (read_bytes(reader, head, WORD_BYTES) != WORD_BYTES) return explain_end(reader, false, why);
-            if (!set_format(reader, head[0], why)) return explain_damage(reader);
+            if (!set_format(reader, head[0], why)) return explain_damage(reader, why);
             reader->snapshot_size = 0;
+            may_end = false;
             continue;
         }
 
-        from_little_endian(head, 2);
-        const uint32_t kind = head[0], size = head[1];
-        if (!has_chunk_size(reader, size, why)) return explain_damage(reader);
-        reader->chunk_words = size / WORD_BYTES;
-        if (read_bytes(reader, reader->chunk, size) != (int)size) return explain_end(reader, false, why);
-        if (!read_content(reader, kind, why)) return kind == CHUNK_STEP ? STEP_FAILED : explain_damage(reader);
-        if (kind != CHUNK_STEP) continue;
-        *out = reader->edits;
-        return STEP_READ;
+        const step_outcome outcome = read_chunk(reader, head, &kind, why);
+        if (outcome != STEP_READ) return outcome;
+        if (!read_content(reader, kind, why)) return explain_damage(reader, why);
+        if (kind == CHUNK_STEP) break;
+
+        /* These are written as the game makes them, so it may end before it steps again. */
+        may_end = kind == CHUNK_SNAPSHOT_END || kind == CHUNK_REMOVALS || kind == CHUNK_SHIFT;
     }
+    *out = reader->edits;
+    return STEP_READ;
 }

@@ -128,8 +128,9 @@ static bool open_recording(scene *source, const scene_request *request, failure 
         recording_open(stream, path, request->frames ? request->frames : SCENE_MAX_FRAMES + 1, facts, why);
     if (!source->recorded) return false;
     say_what_was_read(path, facts, "");
-    if (facts->is_cut_short)
-        complain("note: %s: it is cut short, and plays its %" PRIu32 " whole step%s", path, facts->frames,
+    const char *const damage = recording_damage(source->recorded);
+    if (damage)
+        complain("note: %s: %s; it plays the %" PRIu32 " whole step%s before that", path, damage, facts->frames,
                  facts->frames == 1 ? "" : "s");
     if (facts->matrix_varies)
         complain("note: %s: its matrix of layers changes, and 'generate' writes only the first", path);

@@ -62,7 +62,7 @@ typedef struct scene_facts {
                                             frame that was read */
 
     /* Of a file, for the lines that tell the user what was read. */
-    bool count_varies, matrix_varies, is_cut_short;
+    bool count_varies, matrix_varies;
 } scene_facts;
 
 typedef struct scene scene;

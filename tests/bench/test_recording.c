@@ -1,10 +1,12 @@
 /* A game's recording, played back. */
 #include "fresh_world.h"
+#include "recording_formats.h"
 #include "shell.h"
 
+#include "files/recording.h"
 #include "scenes/playback.h"
 
-enum { IDS = 60, STEPS = 40, SHAPES = CAROM_SHAPE_TRIANGLE + 1 };
+enum { IDS = 60, STEPS = 40, STEP_BYTES = 12, SHAPES = CAROM_SHAPE_TRIANGLE + 1 };
 
 typedef struct tape {
     uint8_t bytes[1 << 20];
@@ -155,23 +157,55 @@ TEST(a_recording_that_is_cut_short_plays_up_to_its_last_whole_step) {
     }
     save_tape("cut.carom", ends[4] + 5);
     assert_exits(0, "bench events cut.carom");
-    assert_holds(shell_err, "note: cut.carom: it is cut short, and plays its 5 whole steps");
+    char note[128];
+    snprintf(note, sizeof note, "it is cut short in the chunk at byte %zu; it plays the 5 whole steps before that\n",
+             ends[4]);
+    assert_holds(shell_err, note);
     save_tape("zeros.carom", ends[4]);
     assert_exits(0, "head -c 4096 /dev/zero >>zeros.carom && bench events zeros.carom");
-    assert_holds(shell_err, "it is cut short, and plays its 5 whole steps");
+    assert_holds(shell_err, note);
 }
 
 TEST(zeros_may_replace_the_end_of_a_recording_from_any_byte_on) {
     play_game(1, 9, live, ends);
     const size_t size = recorded.size;
     for (size_t cut = ends[5] - 12, steps = 5; cut > ends[0]; cut -= 13) {
-        while (ends[steps] - 7 > cut) /* of a step's eight bytes, only the first is not zero */
+        while (ends[steps] > cut)
             steps--;
         memset(recorded.bytes + cut, 0, size - cut);
         save_tape("zeros.carom", size);
         assert_replays("zeros.carom", live, (uint32_t)steps + 1);
     }
-    assert_refuses("printf x >>zeros.carom && bench events zeros.carom", "zeros.carom: the ");
+    assert_exits(0, "printf x >>zeros.carom && bench events zeros.carom");
+    assert_holds(shell_err, " is damaged: ");
+}
+
+/* Zeros break the compression at once where the game had flushed, and elsewhere decode to bytes that it never wrote. */
+TEST(a_cut_gzip_file_plays_even_if_zeros_follow) {
+    enum { COPIES = 4, WITHHELD_BY_ZLIB = 16384 };
+    static step_digests all[COPIES * STEPS];
+    play_game(1, 9, live, ends);
+    assert_true(recorded.size > WITHHELD_BY_ZLIB);
+    gzFile stream = gzopen("whole.carom.gz", "wb");
+    long flushed = 0;
+    for (size_t copy = 0; copy < COPIES; copy++) {
+        memcpy(all + copy * STEPS, live, sizeof live);
+        flushed = gzoffset(stream);
+        gzwrite(stream, recorded.bytes, (unsigned)recorded.size);
+        gzflush(stream, Z_SYNC_FLUSH);
+    }
+    gzclose(stream);
+    for (long cut = flushed; cut < flushed + 50; cut += 10) {
+        char line[160];
+        snprintf(line, sizeof line, "(head -c %ld whole.carom.gz; head -c 4096 /dev/zero) >cut.carom.gz", cut);
+        assert_exits(0, line);
+        assert_exits(0, "bench events cut.carom.gz");
+        assert_holds(shell_err, "; it plays the ");
+        const char *const note = strstr(shell_err, "; it plays the ");
+        const uint32_t steps = (uint32_t)strtoul(note + strlen("; it plays the "), NULL, 10);
+        assert_in_range(steps, (COPIES - 2) * STEPS, COPIES * STEPS);
+        assert_replays("cut.carom.gz", all, steps);
+    }
 }
 
 TEST(recordings_that_follow_one_another_in_a_file_play_as_one) {
@@ -192,16 +226,15 @@ static void assert_refuses_byte(size_t offset, uint8_t value, const char *cause)
     assert_refuses("bench events bad.carom", cause);
 }
 
-TEST(a_damaged_foreign_or_later_recording_is_refused_with_the_cause) {
+TEST(a_foreign_or_later_recording_or_one_without_a_good_step_is_refused_with_the_cause) {
     play_game(1, 9, live, ends);
     assert_refuses_byte(0, 'X', "bad.carom: this is not a recording");
     assert_refuses_byte(8, 0, "has format 0, and this version reads formats 1 to 2");
     assert_refuses_byte(8, 3, "has format 3, and this version reads formats 1 to 2");
-    assert_refuses_byte(12, 99, "the chunk at byte 12 is damaged: its kind is unknown");
+    assert_refuses_byte(12, 99, "the chunk at byte 12 is damaged: its checksum does not match; there is no whole step");
     assert_refuses_byte(19, 1, "the chunk at byte 12 is damaged: its size");
-    assert_refuses_byte(60, 0x55, "the snapshot that ends at byte");
     save_tape("early.carom", ends[0] - 1);
-    assert_refuses("bench events early.carom", "early.carom: there is no whole step in it");
+    assert_refuses("bench events early.carom", "early.carom: it is cut short in the chunk at byte");
     assert_refuses("cp early.carom game.bin && bench events game.bin", "a recording in .carom");
     assert_refuses(": >empty.carom && bench events empty.carom", "it is empty; the game must flush");
 }
@@ -243,7 +276,7 @@ TEST(a_resting_object_costs_no_bytes_and_a_failed_write_stops_the_recorder) {
             put_any_shape(world, &seed, id, kind_of_shape((carom_shape)(id % SHAPES)));
         if (step == 5) assert_ok(carom_world_trim(world));
         assert_ok(carom_world_step(world, &events));
-        if (step > 0 && step < 20) assert_int_equal(recorded.size - before, 8);
+        if (step > 0 && step < 20) assert_int_equal(recorded.size - before, STEP_BYTES);
     }
     const size_t size = recorded.size;
     assert_ok(carom_world_step(world, &events));
@@ -269,6 +302,122 @@ static void step_game(carom_world *world) {
 static void end_game(carom_world *world, const char *path) {
     carom_world_destroy(world);
     save_tape(path, recorded.size);
+}
+
+/* Each kind of chunk, and a second header, in as few bytes as can be. */
+static void play_short_game(void) {
+    carom_world *const world = start_game();
+    for (uint32_t step = 0; step < 5; step++) {
+        for (uint32_t id = 0; id < 2 && step < 2; id++)
+            put_any_shape(world, &(uint64_t){step}, id, id ? SHAPE_BOXES : SHAPE_SPHERES);
+        if (step == 1) assert_ok(carom_world_set_mask(world, &(uint32_t){1}, 1, 3, 3));
+        if (step == 2) assert_ok(carom_world_shift(world, (carom_vector){1, 2, 3}));
+        if (step == 2) assert_ok(carom_world_toggle_layers_collide(world, 1, 2));
+        if (step == 3) assert_ok(carom_world_remove(world, &(uint32_t){1}, 1));
+        if (step == 4) assert_ok(carom_world_set_recorder(world, write_to_tape, &recorded));
+        carom_events events;
+        assert_ok(carom_world_step(world, &events));
+        live[step] = digests_of(world, &events);
+        ends[step] = recorded.size;
+    }
+    carom_world_destroy(world);
+}
+
+/* Plays as many steps as the reader takes for good, which must be the live ones, and returns their number. */
+static uint32_t count_good_steps(const char *path) {
+    failure why;
+    scene_facts facts;
+    recording *const source = recording_open(gzopen(path, "rb"), path, SCENE_MAX_FRAMES, &facts, &why);
+    if (!source) return 0;
+    assert_non_null(recording_damage(source));
+    assert_holds(recording_damage(source), " byte ");
+    facts.name = path;
+    playback *const player = playback_create(&facts, NULL, &why);
+    for (uint32_t step = 0; step < facts.frames; step++) {
+        frame shapes;
+        playback_result stepped = {0};
+        assert_true(recording_next(source, &shapes, &why) && playback_step(player, &shapes, &stepped, &why));
+        const step_digests replayed = digests_of(playback_world(player), &stepped.events);
+        assert_memory_equal(&replayed, &live[step], sizeof replayed);
+    }
+    playback_destroy(player);
+    recording_close(source);
+    return facts.frames;
+}
+
+TEST(every_flipped_bit_is_reported_and_the_steps_before_it_play) {
+    play_short_game();
+    save_tape("flipped.carom", recorded.size);
+    FILE *const stream = fopen("flipped.carom", "r+b");
+    for (size_t byte = 0, good_steps = 0; byte < recorded.size; byte++) {
+        good_steps += byte == ends[good_steps];
+        for (int bit = 0; bit < 8; bit++) {
+            rewind(stream);
+            recorded.bytes[byte] ^= 1 << bit;
+            assert_true(fwrite(recorded.bytes, recorded.size, 1, stream) == 1 && fflush(stream) == 0);
+            recorded.bytes[byte] ^= 1 << bit;
+            assert_int_equal(count_good_steps("flipped.carom"), good_steps);
+        }
+    }
+    fclose(stream);
+}
+
+TEST(a_lost_step_is_reported_although_each_chunk_is_whole) {
+    play_short_game();
+    memmove(recorded.bytes + ends[1], recorded.bytes + ends[2], recorded.size - ends[2]);
+    save_tape("gap.carom", recorded.size - (ends[2] - ends[1]));
+    assert_exits(0, "bench events gap.carom");
+    char note[128];
+    snprintf(note, sizeof note, "the chunk at byte %zu is damaged: its checksum does not match; it plays the 2 whole",
+             ends[1]);
+    assert_holds(shell_err, note);
+}
+
+TEST(a_damaged_recording_of_format_1_plays_up_to_the_chunk_that_makes_no_sense) {
+    play_short_game();
+    const size_t size = convert_to_format_1(recorded.bytes, ends[3]);
+    recorded.bytes[size - 20] = 99; /* the kind of the last step's removal */
+    save_tape("old.carom", size);
+    assert_replays("old.carom", live, 3);
+    assert_exits(0, "bench events old.carom");
+    assert_holds(shell_err, "is damaged: its kind is unknown; it plays the 3 whole steps");
+}
+
+TEST(a_recording_may_end_with_pending_edits_but_not_inside_a_step) {
+    carom_world *const world = start_game();
+    put_any_shape(world, &(uint64_t){0}, 7, SHAPE_BOXES);
+    step_game(world);
+    for (int edit = 0; edit < 3; edit++) {
+        if (edit == 0) assert_ok(carom_world_shift(world, (carom_vector){1, 0, 0}));
+        if (edit == 1) assert_ok(carom_world_remove(world, &(uint32_t){7}, 1));
+        if (edit == 2) assert_ok(carom_world_set_recorder(world, write_to_tape, &recorded));
+        save_tape("pending.carom", recorded.size);
+        assert_prints("bench events pending.carom", "frame,event,a,b\n");
+    }
+    put_any_shape(world, &(uint64_t){0}, 8, SHAPE_BOXES);
+    step_game(world);
+    recorded.size -= STEP_BYTES;
+    end_game(world, "pending.carom");
+    assert_exits(0, "bench events pending.carom");
+    assert_holds(shell_err, "it is cut short");
+}
+
+TEST(a_rotated_rectangle_is_2d_and_a_tilted_one_is_not) {
+    carom_world *const world = start_game();
+    carom_geometry shapes[] = {
+        {CAROM_SHAPE_OBB, .as.obb = {{0, 0, 0}, {4, 1, 0}, {{0.6f, 0.8f, 0}, {-0.8f, 0.6f, 0}, {0, 0, 1}}}},
+        {CAROM_SHAPE_SPHERE, .as.sphere = {2, 3, 0, 0.5f}}};
+    assert_ok(carom_world_put_each(world, (uint32_t[]){1, 2}, shapes, 2));
+    step_game(world);
+    save_tape("flat.carom", recorded.size);
+    assert_prints("bench generate flat.carom | bench pairs -", "frame,a,b\n0,1,2\n");
+    assert_holds(shell_err, "read flat.carom: 2D spheres and oriented boxes");
+    shapes[0].as.obb.axes[2].x = 0.5f;
+    assert_ok(carom_world_put_each(world, (uint32_t[]){1}, shapes, 1));
+    step_game(world);
+    end_game(world, "tilted.carom");
+    assert_exits(0, "bench pairs tilted.carom");
+    assert_holds(shell_err, "read tilted.carom: 3D");
 }
 
 TEST(every_command_takes_a_recording_even_one_that_begins_empty) {
@@ -319,7 +468,7 @@ TEST(a_shift_along_z_lifts_resting_segments_as_capsules_but_not_in_format_1) {
     assert_exits(0, "bench generate lifted.carom");
     assert_holds(shell_out, "\n0,7,segment,");
     assert_holds(shell_out, "\n1,7,capsule,");
-    recorded.bytes[8] = 1;
+    recorded.size = convert_to_format_1(recorded.bytes, recorded.size);
     save_tape("flat.carom", recorded.size);
     assert_exits(0, "bench generate flat.carom");
     assert_holds(shell_out, "\n0,7,1,2,3,4\n1,7,11,22,13,24\n");
@@ -373,14 +522,20 @@ int main(void) {
         cmocka_unit_test(the_replayed_events_equal_the_live_ones_from_wherever_the_recording_starts),
         cmocka_unit_test(a_recording_that_is_cut_short_plays_up_to_its_last_whole_step),
         cmocka_unit_test(zeros_may_replace_the_end_of_a_recording_from_any_byte_on),
+        cmocka_unit_test(a_cut_gzip_file_plays_even_if_zeros_follow),
         cmocka_unit_test(recordings_that_follow_one_another_in_a_file_play_as_one),
+        cmocka_unit_test(a_foreign_or_later_recording_or_one_without_a_good_step_is_refused_with_the_cause),
+        cmocka_unit_test(a_change_of_the_matrix_that_is_undone_after_the_snapshot_is_undone_in_the_replay),
+        cmocka_unit_test(a_resting_object_costs_no_bytes_and_a_failed_write_stops_the_recorder),
+        cmocka_unit_test(every_flipped_bit_is_reported_and_the_steps_before_it_play),
+        cmocka_unit_test(a_lost_step_is_reported_although_each_chunk_is_whole),
+        cmocka_unit_test(a_damaged_recording_of_format_1_plays_up_to_the_chunk_that_makes_no_sense),
+        cmocka_unit_test(a_recording_may_end_with_pending_edits_but_not_inside_a_step),
+        cmocka_unit_test(a_rotated_rectangle_is_2d_and_a_tilted_one_is_not),
+        cmocka_unit_test(every_command_takes_a_recording_even_one_that_begins_empty),
         cmocka_unit_test(the_csv_of_a_recording_has_its_shapes_and_its_empty_frames),
         cmocka_unit_test(a_shift_along_z_lifts_resting_segments_as_capsules_but_not_in_format_1),
         cmocka_unit_test(profile_names_every_cause_of_a_frame_and_takes_no_change_of_filters_for_a_move),
-        cmocka_unit_test(a_damaged_foreign_or_later_recording_is_refused_with_the_cause),
-        cmocka_unit_test(a_change_of_the_matrix_that_is_undone_after_the_snapshot_is_undone_in_the_replay),
-        cmocka_unit_test(a_resting_object_costs_no_bytes_and_a_failed_write_stops_the_recorder),
-        cmocka_unit_test(every_command_takes_a_recording_even_one_that_begins_empty),
         cmocka_unit_test(profile_names_the_slow_frames_of_the_example_game),
         cmocka_unit_test(a_stored_recording_of_format_1_gives_the_events_of_its_game),
     };

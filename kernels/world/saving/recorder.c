@@ -16,11 +16,12 @@ typedef enum chunk_kind {
     CHUNK_STEP
 } chunk_kind;
 
-/* A chunk is its kind, the size of its content, and that content. Larger ones mean fewer calls, and take more stack. */
-enum { CHUNK_HEAD_BYTES = 2 * WORD_BYTES, CHUNK_BYTES = 8192, CONTENT_BYTES = CHUNK_BYTES - CHUNK_HEAD_BYTES };
+/* A chunk is its kind, the size of its content, that content, and a checksum. Larger ones mean fewer calls, and take
+ * more stack. */
+enum { CHUNK_HEAD_BYTES = 2 * WORD_BYTES, CONTENT_BYTES = 8192 };
 
 typedef struct chunk {
-    uint8_t bytes[CHUNK_BYTES];
+    uint8_t bytes[CHUNK_HEAD_BYTES + CONTENT_BYTES + WORD_BYTES];
 } chunk;
 
 static uint8_t *content_of(chunk *buffer) { return buffer->bytes + CHUNK_HEAD_BYTES; }
@@ -29,14 +30,12 @@ static void write_bytes(recorder *self, const uint8_t *bytes, const uint8_t *end
     if (self->write && !self->write(self->file, bytes, (size_t)(end - bytes))) self->write = NULL;
 }
 
-static uint8_t *write_head(uint8_t *to, chunk_kind kind, uint32_t size) {
-    return write_word(write_word(to, kind), size);
-}
-
-/* Writes the chunk whose content ends there, unless it is empty. Returns where the next chunk's content begins. */
-static uint8_t *write_chunk(recorder *self, chunk_kind kind, chunk *buffer, const uint8_t *end) {
-    write_head(buffer->bytes, kind, (uint32_t)(end - content_of(buffer)));
-    if (end > content_of(buffer)) write_bytes(self, buffer->bytes, end);
+/* Writes the chunk whose content ends there. Returns where the next chunk's content begins. Each checksum is seeded
+ * with the one before, so that a chunk which is lost or repeated shows too. */
+static uint8_t *write_chunk(recorder *self, chunk_kind kind, chunk *buffer, uint8_t *end) {
+    write_word(write_word(buffer->bytes, kind), (uint32_t)(end - content_of(buffer)));
+    self->checksum = XXH32(buffer->bytes, (size_t)(end - buffer->bytes), self->checksum);
+    write_bytes(self, buffer->bytes, write_word(end, self->checksum));
     return content_of(buffer);
 }
 
@@ -45,9 +44,9 @@ static void write_words(recorder *self, chunk_kind kind, const uint32_t *words, 
     uint8_t *to = content_of(&buffer);
     for (uint32_t i = 0; i < count && self->write; i++) {
         to = write_word(to, words[i]);
-        if (to == buffer.bytes + CHUNK_BYTES) to = write_chunk(self, kind, &buffer, to);
+        if (to == content_of(&buffer) + CONTENT_BYTES) to = write_chunk(self, kind, &buffer, to);
     }
-    write_chunk(self, kind, &buffer, to);
+    if (to > content_of(&buffer)) write_chunk(self, kind, &buffer, to);
 }
 
 void carom_record_removal(recorder *self, const uint32_t *ids, uint32_t count) {
@@ -65,11 +64,16 @@ static void write_changed_objects(carom_world *world) {
     FOR_EACH_PAGE(table, busy, page) {
         FOR_EACH_INDEX(page, page_at(table, page)->live & page_at(table, page)->changed, index) {
             to = write_object(to, world, latest_record(table, index), index, edited_ids(table)[index]);
-            if (to > buffer.bytes + CHUNK_BYTES - MAX_OBJECT_BYTES)
+            if (to > content_of(&buffer) + CONTENT_BYTES - MAX_OBJECT_BYTES)
                 to = write_chunk(&world->recorder, CHUNK_OBJECTS, &buffer, to);
         }
     }
-    write_chunk(&world->recorder, CHUNK_OBJECTS, &buffer, to);
+    if (to > content_of(&buffer)) write_chunk(&world->recorder, CHUNK_OBJECTS, &buffer, to);
+}
+
+static void write_end_of_step(recorder *self) {
+    chunk buffer;
+    write_chunk(self, CHUNK_STEP, &buffer, content_of(&buffer));
 }
 
 void carom_record_step(carom_world *world) {
@@ -79,8 +83,7 @@ void carom_record_step(carom_world *world) {
         self->matrix = world->edits.matrix;
         write_words(self, CHUNK_MATRIX, self->matrix.rows, CAROM_LAYER_COUNT);
     }
-    uint8_t head[CHUNK_HEAD_BYTES];
-    write_bytes(self, head, write_head(head, CHUNK_STEP, 0));
+    write_end_of_step(self);
 }
 
 static void write_snapshot(recorder *self, const uint8_t *snapshot, size_t size) {
@@ -110,7 +113,7 @@ carom_status carom_world_set_recorder(carom_world *world, bool (*write)(void *fi
     if (!world) return CAROM_INVALID_ARGUMENT;
     owned_snapshot snapshot;
     if (write && !carom_take_snapshot(world, &snapshot)) return CAROM_OUT_OF_MEMORY;
-    world->recorder = (recorder){write, file, world->edits.matrix};
+    world->recorder = (recorder){.write = write, .file = file, .matrix = world->edits.matrix};
     if (!write) return CAROM_OK;
     uint8_t header[3 * WORD_BYTES];
     write_bytes(&world->recorder, header, write_word(write_long(header, RECORDING_MAGIC), RECORDING_FORMAT));

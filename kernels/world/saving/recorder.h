@@ -11,6 +11,7 @@ typedef struct recorder {
     bool (*write)(void *file, const void *bytes, size_t size); /* NULL while it is off */
     void *file;
     layer_matrix matrix; /* as last written */
+    uint32_t checksum;   /* of the last chunk; 0 before the first */
 } recorder;
 
 /* These do nothing while the recorder is off. They expect the host's floating-point mode. */

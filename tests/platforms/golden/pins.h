@@ -143,6 +143,6 @@
 {"world_queries", UINT64_C(0xc4f164a429e41fbf)},
 {"world_digest", UINT64_C(0x3659237e9d011863)},
 {"world_snapshots", UINT64_C(0xff7e9e23bca826d9)},
-{"world_recording", UINT64_C(0x513ccc062b98d0cc)},
+{"world_recording", UINT64_C(0x72111f36764339ef)},
 {"world_filters", UINT64_C(0xb0e24f89f64a625f)},
 {"world_put_each", UINT64_C(0xb3df21790c0a6614)},
