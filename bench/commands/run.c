@@ -27,6 +27,7 @@ typedef struct task {
 struct session {
     run_settings settings;
     const char *targets, *peer_path; /* or NULL */
+    table_request table;
     uint32_t workers;
     carom_options threads;
     bool simulates;
@@ -170,14 +171,16 @@ static bool time_rows(session *run, failure *why) {
 }
 
 /* A name for which no suite has a row is taken for a file. */
-static bool open_file(run_settings *settings, failure *why) {
-    if (!settings->scene_name) return true;
+static bool open_file(run_settings *settings, table_request table, failure *why) {
     row_list rows = {0};
-    suites_plan(settings, &rows);
+    if (settings->scene_name) suites_plan(settings, &rows);
     free(rows.items);
-    if (rows.count) return true;
+    if (!settings->scene_name || rows.count)
+        return table_request_is_empty(table) || FAIL(why, "--columns and --radius need a CSV file as the --scene");
     settings->file = scene_open(
-        &(scene_request){.name = settings->scene_name, .count = settings->count, .shape = settings->file_shape}, why);
+        &(scene_request){
+            .name = settings->scene_name, .count = settings->count, .shape = settings->file_shape, .table = table},
+        why);
     return settings->file != NULL;
 }
 
@@ -205,7 +208,7 @@ static bool execute(session *run, failure *why) {
     }
     run->details |= run->settings.covers == COVER_FULL || run->settings.scene_name || run->settings.count ||
                     run->settings.threads || run->targets || run->requests.filter;
-    if (!open_file(&run->settings, why) || !choose_rows(run, why)) return false;
+    if (!open_file(&run->settings, run->table, why) || !choose_rows(run, why)) return false;
     if (!run->requests.list_only) return time_rows(run, why);
     for (size_t i = 0; i < run->rows.count; i++)
         puts(run->rows.items[i].name);
@@ -219,6 +222,7 @@ int run_command(int argc, char **argv) {
         {"scene", 0, "NAME|FILE", "only this scene, or your own CSV, recording or mesh",
          .text = &run.settings.scene_name},
         {"shape", 0, "SHAPE", "boxes or triangles, for a mesh", .text = &run.settings.file_shape},
+        TABLE_OPTIONS(run.table),
         {"count", 0, "N", "only this many shapes or pairs", .integer = &run.settings.count, .min = 1,
          .max = SCENE_MAX_COUNT},
         {"target", 0, "NAME,...", "only these targets, baselines or peers", .text = &run.targets},

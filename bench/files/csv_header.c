@@ -157,7 +157,7 @@ static bool check_unread_columns(const name_index *names, const csv_cells *cells
     /* In 2D, a height is more often the height above the ground. */
     const char *lengths = layout->dimensions == 3 ? "half_height|half_length|height|length" : "half_height|half_length";
     if (layout->shape == SHAPE_SPHERES && header->fields[FIELD_SHAPE].cell == NO_CELL &&
-        (name = unread_column(names, cells, header, lengths)) != NULL)
+        !layout_uses(layout, GIVEN_CELL) && (name = unread_column(names, cells, header, lengths)) != NULL)
         return FAIL(why,
                     "'%.40s' beside a radius suggests capsules, but their axis is not known; give both ends as %s, or "
                     "remove it to read spheres",
@@ -198,6 +198,8 @@ static bool check_usable(const name_index *names, const csv_cells *cells, csv_he
     if (cells->count == CSV_MAX_CELLS) return FAIL(why, "%d or more columns, which is past the limit", CSV_MAX_CELLS);
     find_fields(names, header);
     if (!choose_layouts(names, header, why) || !check_fields(header, why)) return false;
+    if (name_index_find(names, "radius").cell == GIVEN_CELL && !csv_header_uses(header, GIVEN_CELL))
+        return FAIL(why, "the columns describe %s, which take no --radius", shape_name(header->layouts[0].shape));
     for (uint32_t i = 0; i < header->layout_count; i++) {
         const csv_layout *layout = &header->layouts[i];
         if (*layout->repeated) return FAIL(why, "two columns are named %s", layout->repeated);
@@ -214,17 +216,19 @@ static header_match explain_no_fit(const csv_layout layouts[LAYOUT_COUNT], failu
             (layouts[i].present == nearest->present && layouts[i].count < nearest->count))
             nearest = &layouts[i];
     if (nearest->present < 2) return HEADER_NONE; /* one familiar word does not make a header */
-    failure_set(why, "%s need a column named %s", shape_name(nearest->shape), nearest->missing);
+    failure_set(why, "%s need a column named %s%s", shape_name(nearest->shape), nearest->missing,
+                strcmp(nearest->missing, "radius") ? "" : ", or --radius R for all rows");
     return HEADER_PARTIAL;
 }
 
-header_match csv_header_read(const csv_cells *cells, csv_header *out, failure *why) {
+header_match csv_header_read(const csv_cells *cells, bool is_radius_given, csv_header *out, failure *why) {
     uint32_t words = 0;
     for (uint32_t cell = 0; cell < cells->count; cell++)
         words += cells->text[cell][strspn(cells->text[cell], "0123456789+-.,")] != '\0';
     if (words < 2) return HEADER_NONE; /* a row of numbers, which needs no search for names */
     name_index names;
     name_index_build(&names, cells);
+    if (is_radius_given) name_index_give(&names, "radius");
     csv_layout layouts[LAYOUT_COUNT];
     csv_layouts_match(&names, layouts);
     *out = (csv_header){.cell_count = cells->count};

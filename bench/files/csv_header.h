@@ -34,7 +34,8 @@ typedef enum header_match {
     HEADER_FOUND
 } header_match;
 
-header_match csv_header_read(const csv_cells *cells, csv_header *out, failure *why);
+/* If the radius is given, the layouts have it as GIVEN_CELL. */
+header_match csv_header_read(const csv_cells *cells, bool is_radius_given, csv_header *out, failure *why);
 
 /* Whether the key (see csv_name_key) is one of the field's names. */
 bool csv_field_has_name(csv_field field, const char *key);

@@ -53,7 +53,7 @@ static void add_inexact_keys(name_index *index, const char *name, uint32_t cell)
 
 void name_index_build(name_index *index, const csv_cells *header) {
     enum { KEYS_PER_CELL = 3 };
-    *index = (name_index){.cells = memory_allocate(KEYS_PER_CELL * (size_t)header->count, sizeof(named_cell))};
+    *index = (name_index){.cells = memory_allocate(KEYS_PER_CELL * (size_t)header->count + 1, sizeof(named_cell))};
     for (uint32_t cell = 0; cell < header->count; cell++) {
         char key[NAME_SIZE];
         csv_name_key(header->text[cell], key);
@@ -67,6 +67,10 @@ void name_index_build(name_index *index, const csv_cells *header) {
     if (red != NO_STRING && string_table_find(&index->keys, "g") != NO_STRING &&
         string_table_find(&index->keys, "b") != NO_STRING)
         index->cells[red] = (named_cell){.cell = NO_CELL};
+}
+
+void name_index_give(name_index *index, const char *key) {
+    index->cells[string_table_add(&index->keys, key)] = (named_cell){GIVEN_CELL, true, false};
 }
 
 void name_index_release(name_index *index) {

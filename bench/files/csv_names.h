@@ -11,8 +11,9 @@
 #include "files/string_table.h"
 
 #define NO_CELL UINT32_MAX
-#define NAME_SIZE 32           /* with the NUL; every name in a spelling fits */
-#define SPELLING_MAX_COLUMNS 9 /* three vectors */
+#define GIVEN_CELL CSV_MAX_CELLS /* past any row's cells: the value comes from the command line */
+#define NAME_SIZE 32             /* with the NUL; every name in a spelling fits */
+#define SPELLING_MAX_COLUMNS 9   /* three vectors */
 
 typedef struct named_cell {
     uint32_t cell;    /* or NO_CELL */
@@ -26,6 +27,9 @@ typedef struct name_index {
 } name_index;
 
 void name_index_build(name_index *index, const csv_cells *header);
+
+/* Makes the key name GIVEN_CELL, in place of any cell that has it. For one key only. */
+void name_index_give(name_index *index, const char *key);
 void name_index_release(name_index *index);
 
 typedef struct spelling {

@@ -78,8 +78,8 @@ static bool check_cell_count(const row_reader *rows, const csv_cells *cells, fai
     const uint32_t expected = rows->header.cell_count;
     const bool is_short = rows->reader->separator == ' ' && cells->words < expected;
     if (cells->count <= expected && !is_short) return true;
-    return FAIL(why, "%s: line %" PRIu32 ": %" PRIu32 " values, but the header names %" PRIu32 " columns%s",
-                rows->reader->path, rows->reader->line, is_short ? cells->words : cells->count, expected,
+    return FAIL(why, "%s: line %" PRIu32 ": %" PRIu32 " values, but %s names %" PRIu32 " columns%s", rows->reader->path,
+                rows->reader->line, is_short ? cells->words : cells->count, rows->names_source, expected,
                 is_short ? "; between spaces, write an empty cell as \"\"" : "");
 }
 

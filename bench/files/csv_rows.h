@@ -9,7 +9,8 @@
 typedef struct row_reader {
     const csv_reader *reader;
     csv_header header;
-    csv_cells names; /* the header's cells */
+    const char *names_source; /* for messages: "the header" or "--columns" */
+    csv_cells names;          /* the header's cells */
     scene_file *content;
 
     shape_reader shapes;

@@ -11,6 +11,7 @@ enum { MAX_TITLE_LINES = 100 };
 typedef struct parser {
     csv_reader reader;
     row_reader rows;
+    table_request given;
     csv_cells cells;
     bool after_row;                      /* the line before was a row */
     char header_line[CSV_MAX_LINE + 1];  /* without a leading '#' */
@@ -84,6 +85,8 @@ static bool could_be_row(parser *state, const char *comment) {
     return false;
 }
 
+static bool is_empty_row(const char *line) { return !line[strspn(line, " \t,;|")]; }
+
 /* NumPy writes the header after a '#'. */
 static const char *without_hash(const char *line) { return line + (*line == '#'); }
 
@@ -95,7 +98,7 @@ static header_match try_header(parser *state, failure *why) {
         csv_split(copy_line(state->scratch, text), *separator, &state->cells);
         failure cause;
         csv_header header;
-        const header_match match = csv_header_read(&state->cells, &header, &cause);
+        const header_match match = csv_header_read(&state->cells, state->given.radius > 0, &header, &cause);
         if (match == HEADER_FOUND) {
             state->rows.header = header;
             state->reader.separator = *separator;
@@ -129,8 +132,10 @@ typedef struct header_search {
 static bool explain_no_header(const csv_reader *reader, const header_search *search, csv_step step, failure *why) {
     if (step == CSV_END && reader->line == 1) return FAIL(why, "%s: the file is empty", reader->path);
     if (search->best == HEADER_NONE)
-        failure_set(why, "%s: no header in the first %d lines; the first row is '%s'", reader->path, MAX_TITLE_LINES,
-                    search->first_row);
+        failure_set(why,
+                    "%s: no header in the first %d lines; the first row is '%s'. If the file has none, name its "
+                    "columns with --columns",
+                    reader->path, MAX_TITLE_LINES, search->first_row);
     else
         *why = search->hint;
     return search->best != HEADER_REFUSED && fail_with_columns(why);
@@ -146,7 +151,7 @@ static bool find_header(parser *state, csv_step *step, failure *why) {
         if (comment && reader->separator && could_be_row(state, comment)) break;
         if (comment && !read_comment(state, comment, why)) return false;
         if (comment && reader->separator && state->rows.header.layouts[0].is_basic) continue;
-        if (!reader->text[strspn(reader->text, " \t,;|")]) continue;
+        if (is_empty_row(reader->text)) continue;
         if (!comment && !*search.first_row) snprintf(search.first_row, sizeof search.first_row, "%.60s", reader->text);
         const header_match match = try_header(state, why);
         if (match == HEADER_REFUSED && !comment) return false;
@@ -155,6 +160,55 @@ static bool find_header(parser *state, csv_step *step, failure *why) {
     }
     if (*step == CSV_FAILED) return false;
     return reader->separator || explain_no_header(reader, &search, *step, why);
+}
+
+static bool take_given_columns(parser *state, failure *why) {
+    const char *const columns = state->given.columns;
+    if (strlen(columns) > CSV_MAX_LINE) return FAIL(why, "--columns is longer than %d bytes", CSV_MAX_LINE);
+    copy_line(state->header_line, columns);
+    csv_split(copy_line(state->header_names, columns), ',', &state->rows.names);
+    const header_match match = csv_header_read(&state->rows.names, state->given.radius > 0, &state->rows.header, why);
+    if (match == HEADER_FOUND) return true;
+    failure_set(why, "%s: --columns: %s", state->reader.path, match == HEADER_NONE ? "they name no shape" : why->text);
+    return match != HEADER_REFUSED && fail_with_columns(why);
+}
+
+/* The first that gives the line a cell for each column, or else the one that gives most. A comma comes late, as it may
+ * be a decimal mark. */
+static char choose_separator(parser *state) {
+    char chosen = ',';
+    uint32_t most = 1;
+    for (const char *separator = ";\t|, "; *separator; separator++) {
+        csv_split(copy_line(state->scratch, state->reader.text), *separator, &state->cells);
+        if (state->cells.count == state->rows.header.cell_count) return *separator;
+        if (state->cells.count > most) chosen = *separator, most = state->cells.count;
+    }
+    return chosen;
+}
+
+static bool has_number(parser *state, char separator) {
+    csv_split(copy_line(state->scratch, state->reader.text), separator, &state->cells);
+    for (uint32_t cell = 0; cell < state->cells.count; cell++)
+        if (csv_parse_double(state->cells.text[cell], &(double){0})) return true;
+    return false;
+}
+
+/* As find_header, where the columns are given. A line without any number is a title, or a header that they replace. */
+static bool find_first_row(parser *state, csv_step *step, failure *why) {
+    csv_reader *reader = &state->reader;
+    while ((*step = csv_read_line(reader, why)) == CSV_LINE) {
+        if (reader->line > MAX_TITLE_LINES)
+            return FAIL(why, "%s: no row of numbers in the first %d lines", reader->path, MAX_TITLE_LINES);
+        if (is_empty_row(reader->text)) continue;
+        reader->separator = choose_separator(state);
+        const char *comment = comment_of(reader->text);
+        const bool is_row = has_number(state, reader->separator) && (!comment || could_be_row(state, comment));
+        if (is_row) break;
+        if (comment && !read_comment(state, comment, why)) return false;
+        if (!comment) copy_line(state->header_line, reader->text);
+        reader->separator = 0;
+    }
+    return *step != CSV_FAILED;
 }
 
 static bool read_body_line(parser *state, failure *why) {
@@ -183,18 +237,23 @@ static bool read_body_line(parser *state, failure *why) {
 
 static bool read_scene(parser *state, failure *why) {
     csv_step step;
-    if (!find_header(state, &step, why)) return false;
+    const bool is_at_rows = state->given.columns ? take_given_columns(state, why) && find_first_row(state, &step, why)
+                                                 : find_header(state, &step, why);
+    if (!is_at_rows) return false;
     for (; step == CSV_LINE; step = csv_read_line(&state->reader, why))
         if (!read_body_line(state, why)) return false;
     return step == CSV_END && row_reader_finish(&state->rows, why);
 }
 
-bool scene_file_read_csv(scene_file *out, gzFile stream, const char *path, failure *why) {
+bool scene_file_read_csv(scene_file *out, gzFile stream, const char *path, table_request given, failure *why) {
     parser *state = memory_allocate(1, sizeof *state);
     state->reader.stream = stream;
     state->reader.path = path;
     state->rows.reader = &state->reader;
     state->rows.content = out;
+    state->given = given;
+    state->rows.names_source = given.columns ? "--columns" : "the header";
+    state->rows.shapes.given_radius = (float)given.radius;
     const bool read = read_scene(state, why);
     row_reader_release(&state->rows);
     free(state);

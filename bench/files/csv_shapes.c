@@ -119,7 +119,8 @@ static void check_rounding(shape_reader *shapes, const csv_layout *layout, const
 
     double precise[FRAME_COLUMNS] = {0}, moved = 0;
     for (uint32_t column = 0; column < layout->count; column++)
-        if (!csv_parse_double(csv_cell(cells, layout->cells[column]), &precise[column])) precise[column] = 0;
+        if (!csv_parse_double(csv_cell(cells, layout->cells[column]), &precise[column]))
+            precise[column] = layout->cells[column] == GIVEN_CELL ? shapes->given_radius : 0;
     csv_layout_convert(layout, precise);
     for (uint32_t column = 0; column < coordinates; column++)
         moved = larger(moved, fabs(precise[column] - (float)values[column]));
@@ -142,7 +143,8 @@ bool csv_read_shape(shape_reader *shapes, const csv_header *header, const csv_re
         /* A segment may share the columns of 3D capsules or triangles. */
         const bool must_be_zero = layout->shape == SHAPE_SEGMENTS && column % 3 == 2;
         if (!*csv_cell(cells, cell)) {
-            if (cell == NO_CELL || must_be_zero) continue;
+            if (cell == GIVEN_CELL) values[column] = shapes->given_radius;
+            if (cell == NO_CELL || cell == GIVEN_CELL || must_be_zero) continue;
             return FAIL(why, "there is no value");
         }
         float value;

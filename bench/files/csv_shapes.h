@@ -6,8 +6,9 @@
 #include "files/csv_numbers.h"
 #include "files/scene_file.h"
 
-/* Starts as all zero. */
+/* Starts as all zero, but for the radius. */
 typedef struct shape_reader {
+    float given_radius; /* the value of GIVEN_CELL */
     decimal_marks marks;
     uint32_t layouts_used; /* as bits, by their index in the header */
     uint32_t faulty_cell;  /* after a failure, the cell that caused it */

@@ -44,7 +44,7 @@ typedef struct scene_file {
 
 /* Both start from a zeroed scene_file, which needs scene_file_release whether they succeed or not. A mesh is read as
  * SHAPE_TRIANGLES, or as SHAPE_BOXES for the bounds of each triangle. */
-bool scene_file_read_csv(scene_file *out, gzFile stream, const char *path, failure *why);
+bool scene_file_read_csv(scene_file *out, gzFile stream, const char *path, table_request given, failure *why);
 bool scene_file_read_mesh(scene_file *out, const char *path, shape_kind shape, failure *why);
 void scene_file_release(scene_file *content);
 

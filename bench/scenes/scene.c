@@ -10,6 +10,7 @@
 #include "scenes/world_edits.h"
 
 #include <errno.h>
+#include <float.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -57,11 +58,12 @@ static void mention_other_types(const char *path, failure *why) {
         failure_set(why, "%s. A mesh must end in " SCENE_FILE_MESH_ENDINGS ", and a recording in .carom", why->text);
 }
 
-static bool read_csv(scene_file *out, const char *path, bool can_rewind, failure *why) {
+static bool read_csv(scene_file *out, const scene_request *request, bool can_rewind, failure *why) {
+    const char *const path = request->name;
     gzFile stream = is_stdin(path) ? gzdopen(fileno(stdin), "rb") : gzopen(path, "rb");
     if (!stream) return FAIL(why, "cannot read %s: %s", path, strerror(errno));
     const bool read = (!can_rewind || csv_check_length(stream, path, why)) &&
-                      scene_file_read_csv(out, stream, name_in_messages(path), why);
+                      scene_file_read_csv(out, stream, name_in_messages(path), request->table, why);
     gzclose(stream);
     if (!read && out->rows == 0) mention_other_types(path, why);
     return read;
@@ -143,7 +145,7 @@ static bool open_file(scene *source, const scene_request *request, failure *why)
     if (!check_file_request(request, kind, why)) return false;
     if (recording_is_named(path)) return open_recording(source, request, why);
     scene_file *file = &source->file;
-    if (!(scene_file_is_mesh(path) ? read_mesh(file, request, why) : read_csv(file, path, kind == PATH_FILE, why)))
+    if (!(scene_file_is_mesh(path) ? read_mesh(file, request, why) : read_csv(file, request, kind == PATH_FILE, why)))
         return false;
     const uint32_t frames =
         request->frames && request->frames < file->facts.frames ? request->frames : file->facts.frames;
@@ -153,13 +155,21 @@ static bool open_file(scene *source, const scene_request *request, failure *why)
     return true;
 }
 
+static bool check_numbers_and_table(const scene_request *request, bool is_generated, double frame_rate, failure *why) {
+    if (frame_rate < 1e-3 || frame_rate > 1e6) return FAIL(why, "--frame-rate is from 0.001 to 1000000");
+    if (request->table.radius > FLT_MAX) return FAIL(why, "--radius is too large for a float");
+    const bool is_table = !is_generated && !recording_is_named(request->name) && !scene_file_is_mesh(request->name);
+    return is_table || table_request_is_empty(request->table) ||
+           FAIL(why, "--columns and --radius are for CSV files, and %s is not one", request->name);
+}
+
 scene *scene_open(const scene_request *request, failure *why) {
     scene *source = memory_allocate(1, sizeof *source);
     source->name = memory_copy_text(is_stdin(request->name) ? "stdin" : without_folders(request->name));
     memset(source->facts.collide, 0xff, sizeof source->facts.collide);
     const recipe *const chosen = recipe_find(request->family, request->name, &source->facts.dimensions);
     const double frame_rate = request->frame_rate != 0 ? request->frame_rate : 60;
-    const bool usable = (frame_rate >= 1e-3 && frame_rate <= 1e6) || FAIL(why, "--frame-rate is from 0.001 to 1000000");
+    const bool usable = check_numbers_and_table(request, chosen != NULL, frame_rate, why);
     const bool opened =
         usable && (chosen ? open_generated(source, chosen, request, why) : open_file(source, request, why));
     source->facts.frame_rate = frame_rate;

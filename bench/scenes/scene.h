@@ -16,6 +16,19 @@
 #define SCENE_MAX_FRAMES UINT32_C(100000000)
 #define SCENE_DEFAULT_COUNT UINT32_C(10000)
 
+/* What the user says of a CSV file, where the file itself does not. */
+typedef struct table_request {
+    const char *columns; /* their names, with commas between; or NULL to take them from the header */
+    double radius;       /* of every sphere or capsule; or 0 to take it from a column */
+} table_request;
+
+static inline bool table_request_is_empty(table_request table) { return !table.columns && table.radius == 0; }
+
+#define TABLE_OPTIONS(table)                                                                                           \
+    {"columns", 0, "NAME,...", "the columns of a CSV file that has no header", .text = &(table).columns}, {            \
+        "radius", 0, "R", "read a CSV file's positions as spheres of this radius", .number = &(table).radius           \
+    }
+
 /* A zero field means the default. */
 typedef struct scene_request {
     const char *name;          /* a generated scene, with "-2d" for its flat form; anything else is a path */
@@ -27,7 +40,8 @@ typedef struct scene_request {
     double frame_rate;         /* per second; default 60 */
     scene_family family;       /* in which to look for the name; by default the bodies */
     uint32_t generated_frames; /* the default of frames for a generated scene; by default 1 */
-    bool is_shown;             /* it is played to a viewer, so a file too may have a frame rate */
+    table_request table;
+    bool is_shown; /* it is played to a viewer, so a file too may have a frame rate */
 } scene_request;
 
 /* The options that fill a request. */
@@ -36,13 +50,13 @@ typedef struct scene_request {
         {"seed", 0, "N", "another scene of the same kind (default 0)", .integer = &(request).seed, .max = UINT32_MAX}, \
         {"shape", 0, "SHAPE", "boxes or spheres in a generated scene; triangles for a mesh",                           \
          .text = &(request).shape},                                                                                    \
-        {"frames",                                                                                                     \
-         0,                                                                                                            \
-         "N",                                                                                                          \
-         "stop after this many frames",                                                                                \
-         .integer = &(request).frames,                                                                                 \
-         .min = 1,                                                                                                     \
-         .max = SCENE_MAX_FRAMES},                                                                                     \
+        TABLE_OPTIONS((request).table), {"frames",                                                                     \
+                                         0,                                                                            \
+                                         "N",                                                                          \
+                                         "stop after this many frames",                                                \
+                                         .integer = &(request).frames,                                                 \
+                                         .min = 1,                                                                     \
+                                         .max = SCENE_MAX_FRAMES},                                                     \
     {                                                                                                                  \
         "frame-rate", 0, "HZ", "frames per second of a generated scene or a replay (default 60)",                      \
             .number = &(request).frame_rate                                                                            \

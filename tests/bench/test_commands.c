@@ -104,6 +104,46 @@ TEST(groups_and_masks_are_applied) {
     "'frame,shape,x,y,radius,half_x,half_y\\n0,box,0,0,,1,1\\n0,sphere,2,2,1\\n0,sphere,2,0,1\\n1,box,0,0,,1,1\\n1,"   \
     "box,2,2,,1,1\\n' |"
 
+#define TRACKED "frame,id,x,y,radius\n3,7,1.5,2,0.25\n3,8,2,2,0.25\n"
+
+TEST(a_given_radius_makes_spheres_of_positions_and_capsules_of_ends) {
+    assert_prints("printf 'frame,id,x,y\\n3,7,1.5,2\\n3,8,2,2' | tee t.csv | bench generate - --radius 0.25", TRACKED);
+    assert_prints("printf 'frame;id;x;y;radius\\n3;7;1,5;2;9\\n3;8;2;2;9' | bench generate - --radius 0.25", TRACKED);
+    assert_holds(shell_err, "ignored columns: radius");
+    assert_prints("printf 'x,y,z,height\\n1,2,3,4' | bench generate - --radius 2",
+                  "frame,id,x,y,z,radius\n0,0,1,2,3,2\n");
+    assert_prints("printf 'x0,y0,x1,y1\\n1,2,3,4' | bench generate - --radius 2",
+                  "frame,id,x0,y0,x1,y1,radius\n0,0,1,2,3,4,2\n");
+    assert_exits(0, "bench run --scene t.csv --radius 1 --benchmark_list_tests | grep world_step/scalar/t.csv");
+    assert_refuses("bench pairs t.csv", "spheres need a column named radius, or --radius R");
+    assert_refuses("bench pairs \"$data/boxes.csv\" --radius 1", "describe boxes, which take no --radius");
+    assert_refuses("bench pairs t.csv --radius 1e39", "too large for a float");
+}
+
+TEST(given_columns_stand_in_for_a_header_whatever_the_separator) {
+    static const char *const files[] = {"3,7,1.5,2\\n3,8,2,2", "\\357\\273\\2773;7;1,5;2\\r\\n3;8;2;2",
+                                        "# made by a tracker, version 2\\n\\n  3  7 1,5 2\\n  3  8 2 2",
+                                        "3.0\\t7.0\\t1.5\\t2\\n3.0\\t8.0\\t2\\t2",
+                                        "Tracks\\nstep|who|east|north\\n3|7|1.5|2\\nstep|who|east|north\\n3|8|2|2"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        char line[256];
+        snprintf(line, sizeof line, "printf '%s' | bench generate - --columns frame,id,x,y --radius 0.25", files[i]);
+        assert_prints(line, TRACKED);
+    }
+    assert_prints("printf 'He 0 0 1\\nNe 1 0 1' | bench pairs - --columns _,x,y,radius", "frame,a,b\n0,0,1\n");
+}
+
+TEST(given_columns_that_do_not_fit_are_refused_with_the_cause) {
+    assert_refuses("echo 0,1,2,3,4 | tee bare.csv | bench pairs -", "name its columns with --columns");
+    assert_refuses("bench pairs bare.csv --columns id,x,y,radius", "line 1: 5 values, but --columns names 4 columns");
+    assert_refuses("bench pairs bare.csv --columns frame,id,x,y,z", "--columns: spheres need a column named radius");
+    assert_refuses("bench pairs bare.csv --columns one,two", "--columns: they name no shape");
+    assert_refuses("printf '1,x\\n1,2' | bench pairs - --columns x,y --radius 1", "line 1, column 2 (y)");
+    assert_refuses("bench pairs uniform --radius 1", "are for CSV files");
+    assert_refuses("bench pairs \"$data/game.carom\" --columns x,y", "are for CSV files");
+    assert_refuses("bench run --scene uniform --radius 1", "need a CSV file");
+}
+
 TEST(boxes_and_spheres_share_a_recording) {
     assert_prints(SPHERE_BECOMES_BOX "bench events -",
                   "frame,event,a,b\n0,enter,0,2\n0,enter,1,2\n1,exit,0,2\n1,exit,1,2\n1,enter,0,1\n");
@@ -204,6 +244,9 @@ int main(void) {
         cmocka_unit_test(each_read_says_in_one_line_what_it_understood),
         cmocka_unit_test(a_gzipped_file_is_read_whole_or_not_at_all),
         cmocka_unit_test(groups_and_masks_are_applied),
+        cmocka_unit_test(a_given_radius_makes_spheres_of_positions_and_capsules_of_ends),
+        cmocka_unit_test(given_columns_stand_in_for_a_header_whatever_the_separator),
+        cmocka_unit_test(given_columns_that_do_not_fit_are_refused_with_the_cause),
         cmocka_unit_test(boxes_and_spheres_share_a_recording),
         cmocka_unit_test(every_kind_of_shape_is_paired_by_its_true_shape),
         cmocka_unit_test(a_file_of_one_new_shape_is_paired_in_3d),

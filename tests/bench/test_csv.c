@@ -18,7 +18,7 @@ static bool read_bytes(const char *bytes, size_t size, scene_file *content) {
     rewind(stream);
     *content = (scene_file){0};
     gzFile unzipped = gzdopen(dup(fileno(stream)), "rb");
-    const bool read = scene_file_read_csv(content, unzipped, "scene.csv", &why);
+    const bool read = scene_file_read_csv(content, unzipped, "scene.csv", (table_request){0}, &why);
     gzclose(unzipped);
     fclose(stream);
     return read;
@@ -187,7 +187,7 @@ TEST(a_shape_that_cannot_be_known_is_refused) {
     assert_refused("x,y,z,half_x,half_y,half_z,rot_x,rot_y,rot_z\n1,2,3,4,5,6,7,8,9", "'rot_x' may rotate");
     assert_refused("x,y,z,half_x,half_y,half_z,angle_deg\n1,2,3,4,5,6,7", "'angle_deg' may rotate");
     assert_refused("x0,y0,x1,y1,x2,y2,x3,y3\n1,2,3,4,5,6,7,8", "'x3' is a point more than triangles have");
-    assert_refused("foo,bar\n1,2", "the first row is 'foo,bar'. These sets of columns would do");
+    assert_refused("foo,bar\n1,2", "the first row is 'foo,bar'. If the file has none, name its columns");
     assert_refused("1,2,3\n4,5,6", "x,y,z,radius (spheres)");
 }
 

@@ -54,6 +54,14 @@ TEST(a_frame_of_too_many_pairs_is_refused) {
                    "more than 67108864 pairs");
 }
 
+/* Without their filters, these 14,000 shapes would make 98 million pairs. */
+TEST(the_limit_on_pairs_counts_only_those_that_layers_groups_and_masks_allow) {
+    assert_prints(SMALL_CAPS "(echo group,x,y,radius; yes 1,0,0,1 | head -n 14000) | bench pairs -", "frame,a,b\n");
+    assert_prints(SMALL_CAPS "(echo mask,x,y,radius; yes 2,0,0,1 | head -n 14000) | bench pairs -", "frame,a,b\n");
+    assert_prints(SMALL_CAPS "(echo '# collide: 0-1'; echo x,y,radius; yes 0,0,1 | head -n 14000) | bench pairs -",
+                  "frame,a,b\n");
+}
+
 /* The kinds of chunk, as docs/file-formats.md numbers them. */
 enum { REMOVALS = 3, SHIFT = 4, OBJECTS = 5, STEP = 7 };
 
@@ -116,6 +124,7 @@ int main(void) {
         cmocka_unit_test(running_out_of_memory_is_a_message),
         cmocka_unit_test(options_past_their_limits_are_refused),
         cmocka_unit_test(a_frame_of_too_many_pairs_is_refused),
+        cmocka_unit_test(the_limit_on_pairs_counts_only_those_that_layers_groups_and_masks_allow),
         cmocka_unit_test(a_recording_is_read_up_to_its_limits_and_refused_past_them),
         cmocka_unit_test(a_long_recording_costs_no_memory_and_its_resting_objects_no_time),
     };

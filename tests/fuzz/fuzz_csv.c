@@ -11,10 +11,10 @@
 
 #define NAME "scene.csv"
 
-static bool read_text(const void *text, size_t size, scene_file *out) {
+static bool read_text(const void *text, size_t size, table_request given, scene_file *out) {
     gzFile stream = gz_stream_of(text, size);
     failure why = {""};
-    const bool read = scene_file_read_csv(out, stream, NAME, &why);
+    const bool read = scene_file_read_csv(out, stream, NAME, given, &why);
     gzclose(stream);
     REQUIRE(read || strncmp(why.text, NAME ": ", strlen(NAME ": ")) == 0);
     return read;
@@ -75,18 +75,21 @@ static void require_round_trip(const scene_file *content) {
     fclose(stream);
 
     scene_file again = {0};
-    REQUIRE(read_text(text, size, &again));
+    REQUIRE(read_text(text, size, (table_request){0}, &again));
     require_equal(content, &again);
     scene_file_release(&again);
     free(text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    scene_file content = {0};
-    if (read_text(data, size, &content)) {
-        require_well_formed(&content);
-        require_round_trip(&content);
+    static const table_request requests[] = {{NULL, 0}, {NULL, 0.5}, {"frame,id,x,y", 0.5}};
+    for (size_t i = 0; i < COUNT_OF(requests); i++) {
+        scene_file content = {0};
+        if (read_text(data, size, requests[i], &content)) {
+            require_well_formed(&content);
+            require_round_trip(&content);
+        }
+        scene_file_release(&content);
     }
-    scene_file_release(&content);
     return 0;
 }
