@@ -54,14 +54,9 @@ target_include_directories(carom-bench-core SYSTEM PRIVATE "${carom_xxhash_copy}
 find_package(ZLIB REQUIRED)
 target_link_libraries(carom-bench-core PUBLIC ZLIB::ZLIB)
 
-find_package(assimp CONFIG QUIET)
-if(assimp_FOUND)
-    target_link_libraries(carom-bench-core PRIVATE assimp::assimp)
-    set_source_files_properties(files/mesh.c PROPERTIES COMPILE_DEFINITIONS BENCH_HAS_ASSIMP)
-endif()
-
 add_subdirectory(peers)
 add_subdirectory(results)
+add_subdirectory(files/meshes)
 add_subdirectory(pages)
 
 add_executable(carom-bench main.c)

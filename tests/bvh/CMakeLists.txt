@@ -9,8 +9,7 @@ endforeach()
 set_tests_properties(bvh_threads PROPERTIES LABELS threads)
 
 # The benchmark's reader gives it the mesh.
-find_package(assimp CONFIG QUIET)
-if(TARGET carom-bench-core AND assimp_FOUND)
+if(TARGET carom-mesh-tinyobjloader)
     add_executable(test_bvh_watertight test_bvh_watertight.c)
     target_link_libraries(test_bvh_watertight PRIVATE carom-bench-core PkgConfig::CMOCKA)
     add_test(NAME bvh_watertight COMMAND test_bvh_watertight)
