@@ -53,4 +53,7 @@ static int dispatch(int argc, char **argv) {
     return EXIT_BAD_INPUT;
 }
 
-int main(int argc, char **argv) { return exit_code_after_flush(dispatch(argc, argv)); }
+int main(int argc, char **argv) {
+    if (argc > 0) program_path = argv[0];
+    return exit_code_after_flush(dispatch(argc, argv));
+}

@@ -16,6 +16,9 @@ int ab_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int replay_command(int argc, char **argv);
 
+/* As the user named the program, for commands that it prints. */
+extern const char *program_path;
+
 /* What the commands say about the machine and the build. */
 
 /* Written by the build. */

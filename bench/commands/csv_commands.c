@@ -14,6 +14,7 @@ typedef struct csv_command {
     const char *operand, *description;
     uint32_t generated_frames; /* by default */
     bool (*write)(scene *source, FILE *stream, failure *why);
+    bool needs_only_edits; /* as in a scene_request */
 } csv_command;
 
 static bool write_to(const char *path, const csv_command *command, scene *source, failure *why) {
@@ -25,7 +26,8 @@ static bool write_to(const char *path, const csv_command *command, scene *source
 }
 
 static int run_csv_command(const csv_command *command, int argc, char **argv) {
-    scene_request request = {.generated_frames = command->generated_frames};
+    scene_request request = {.generated_frames = command->generated_frames,
+                             .needs_only_edits = command->needs_only_edits};
     const char *path = NULL;
     const option options[] = {OUTPUT_OPTION(&path, "write here, not to stdout"), SCENE_OPTIONS(request)};
     const command_syntax syntax = {command->operand, command->description, options, COUNT_OF(options), 1, 1, NULL};
@@ -98,7 +100,7 @@ int generate_command(int argc, char **argv) {
     static const csv_command command = {"SCENE|FILE",
                                         "Writes a scene as CSV: by default one frame of 10000 shapes. 'carom-bench "
                                         "info' lists the scenes.\nGiven a file, it writes what it read.\n",
-                                        1, write_scene};
+                                        1, write_scene, false};
     return run_csv_command(&command, argc, argv);
 }
 
@@ -107,7 +109,7 @@ int pairs_command(int argc, char **argv) {
         "SCENE|FILE",
         "Writes the touching pairs of each frame as CSV: frame,a,b. They are ids with a "
         "< b, and sorted.\nFILE is CSV (which may be gzipped), a mesh, a recording, or - for CSV on stdin.\n",
-        1, write_touching};
+        1, write_touching, true};
     return run_csv_command(&command, argc, argv);
 }
 
@@ -116,6 +118,6 @@ int events_command(int argc, char **argv) {
                                         "Plays a scene through the world, and writes CSV: frame,event,a,b. In each "
                                         "frame come exit, enter\nand stay, each "
                                         "sorted. A generated scene runs for 60 frames by default.\n",
-                                        DEFAULT_EVENT_FRAMES, write_events};
+                                        DEFAULT_EVENT_FRAMES, write_events, true};
     return run_csv_command(&command, argc, argv);
 }

@@ -57,6 +57,18 @@ void text_write_code_span(FILE *stream, const char *text, bool in_table) {
     write_backticks(stream, longest_run + 1);
 }
 
+void text_write_shell_word(FILE *stream, const char *text) {
+    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+.,/:@";
+    const char *const quote = !*text || text[strspn(text, plain)] ? "'" : "";
+    fputs(quote, stream);
+    for (; *text; text++) {
+        if (*text == '\'')
+            fputs("'\\'", stream); /* ends the quotes and gives the apostrophe; the next one opens them again */
+        fputc((unsigned char)*text < ' ' || *text == 0x7F ? '?' : *text, stream);
+    }
+    fputs(quote, stream);
+}
+
 const char *without_folders(const char *path) {
     for (const char *slash; (slash = strpbrk(path, "/\\")) != NULL;)
         path = slash + 1;

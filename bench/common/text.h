@@ -18,6 +18,9 @@ size_t text_width(const char *text);
 /* Writes printable text as a Markdown code span: the one form in which GitHub makes no link, mention or emoji. */
 void text_write_code_span(FILE *stream, const char *text, bool in_table);
 
+/* Writes text as one word of a POSIX shell's command, with '?' for each control character. */
+void text_write_shell_word(FILE *stream, const char *text);
+
 const char *without_folders(const char *path);
 
 /* The ending is in lower case, and the path in any. */

@@ -14,6 +14,7 @@ struct recording {
     char *path;
     recording_reader *reader; /* NULL before the first frame */
     failure damage;           /* empty if there is none */
+    bool skips_objects;
     uint32_t next;
     world_edits edits;
     scene_file objects; /* those of the frame, by kind of shape, and within a kind by id */
@@ -49,20 +50,12 @@ static void note_settings(object_settings settings, scene_facts *facts) {
     facts->has_masks |= settings.category != NEW_OBJECT_SETTINGS.category || settings.mask != NEW_OBJECT_SETTINGS.mask;
 }
 
-static shape_kind read_object(const carom_world *world, uint32_t id, float fields[FRAME_COLUMNS]) {
-    carom_geometry geometry = {0};
-    _Static_assert(FRAME_COLUMNS * sizeof(float) == sizeof geometry.as, "a frame has a column for each field");
-    carom_world_get_geometry(world, id, &geometry);
-    memcpy(fields, &geometry.as, sizeof geometry.as);
-    return kind_of_shape(geometry.shape);
-}
-
 static void note_all_objects(const carom_world *world, scene_facts *facts) {
     uint32_t count;
     uint32_t *const ids = list_objects(world, &count);
     for (uint32_t i = 0; i < count; i++) {
         float fields[FRAME_COLUMNS];
-        frame one = {read_object(world, ids[i], fields), .count = 1};
+        frame one = {shape_in_world(world, ids[i], fields), .count = 1};
         for (uint32_t column = 0; column < FRAME_COLUMNS; column++)
             one.columns[column] = &fields[column];
         note_shapes(&one, facts);
@@ -142,6 +135,8 @@ void recording_close(recording *source) {
 
 const char *recording_damage(const recording *source) { return *source->damage.text ? source->damage.text : NULL; }
 
+void recording_skip_objects(recording *source) { source->skips_objects = true; }
+
 void recording_rewind(recording *source) {
     recording_reader_destroy(source->reader);
     source->reader = NULL;
@@ -155,7 +150,7 @@ static void copy_object(recording *source, const carom_world *world, uint32_t id
                           .group = settings.group,
                           .category = settings.category,
                           .mask = settings.mask};
-    row.shape = read_object(world, id, row.values);
+    row.shape = shape_in_world(world, id, row.values);
     scene_file_set(&source->objects, index, &row);
 }
 
@@ -168,7 +163,7 @@ static bool copy_all_objects(recording *source, const carom_world *world) {
     carom_pair *const order = memory_allocate(count, sizeof *order);
     for (uint32_t i = 0; i < count; i++) {
         float fields[FRAME_COLUMNS];
-        order[i] = (carom_pair){source->objects.kinds ? read_object(world, ids[i], fields) : 0, ids[i]};
+        order[i] = (carom_pair){source->objects.kinds ? shape_in_world(world, ids[i], fields) : 0, ids[i]};
     }
     if (source->objects.kinds) carom_pairs_sort(order, count);
     for (uint32_t i = 0; i < count; i++)
@@ -212,8 +207,9 @@ bool recording_next(recording *source, frame *out, failure *why) {
     if (!source->reader) source->reader = recording_reader_create(source->stream, source->path, false, why);
     const bool has_step = source->reader && recording_reader_step(source->reader, &source->edits, why) == STEP_READ;
     const carom_world *const world = has_step ? recording_reader_world(source->reader) : NULL;
-    if (!has_step || !(copy_moved_objects(source, world) || copy_all_objects(source, world)))
-        return FAIL(why, "%s has changed while it was being read", source->path);
+    const bool is_read =
+        has_step && (source->skips_objects || copy_moved_objects(source, world) || copy_all_objects(source, world));
+    if (!is_read) return FAIL(why, "%s has changed while it was being read", source->path);
     *out = scene_file_rows(&source->objects, 0, source->objects.rows);
     out->number = source->next++;
     out->edits = &source->edits;

@@ -16,6 +16,9 @@ bool recording_is_named(const char *path);
 recording *recording_open(gzFile stream, const char *path, uint32_t max_frames, scene_facts *out, failure *why);
 void recording_close(recording *source); /* NULL is allowed */
 
+/* Each frame then has only its edits, and no objects. Call it before the first. */
+void recording_skip_objects(recording *source);
+
 /* Where and why the recording stops early, or NULL if it is whole. */
 const char *recording_damage(const recording *source);
 

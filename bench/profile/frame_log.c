@@ -2,127 +2,53 @@
 
 #include "common/memory.h"
 #include "results/statistics.h"
-#include "scenes/handles.h"
-#include "scenes/playback.h"
-#include "scenes/world_edits.h"
+#include "shim/thread_pool.h"
 
 #include <math.h>
 #include <string.h>
 
 const char *measure_name(frame_measure measure) {
     static const char *const names[MEASURE_COUNT] = {
-        "total_ns", "edits_ns", "prepare_ns", "find_ns", "events_ns", "objects", "puts",      "spawns", "removals",
-        "awake",    "wakes",    "candidates", "pairs",   "enters",    "exits",   "hub_pairs", "bytes"};
+        "total_ns", "edits_ns",  "prepare_ns", "find_ns", "events_ns",     "objects", "puts",
+        "spawns",   "removals",  "awake",      "wakes",   "candidates",    "pairs",   "enters",
+        "exits",    "hub_pairs", "bytes",      "moves",   "filter_changes"};
     return names[measure];
 }
 
-/* The scene's objects as the last frame left them. */
-typedef struct tracked_objects {
-    handle_map objects;
-    uint64_t *shape_hashes; /* by handle */
-    uint64_t count, awake;
-} tracked_objects;
-
-static uint64_t hash_shape(const frame *shapes, uint32_t index) {
-    uint64_t hash = shapes->kinds ? shapes->kinds[index] : 0;
-    for (uint32_t column = 0; column < FRAME_COLUMNS; column++) {
-        uint32_t bits = 0;
-        if (shapes->columns[column]) memcpy(&bits, &shapes->columns[column][index], sizeof bits);
-        hash = (hash ^ hash >> 29 ^ bits) * UINT64_C(0x9E3779B97F4A7C15);
-    }
-    return hash | 1; /* 0 stands for no object */
+const char *measure_label(frame_measure measure) {
+    static const char *const time_labels[TIME_MEASURES] = {"total", "edits", "prepare", "find", "events"};
+    return is_time(measure) ? time_labels[measure] : measure_name(measure);
 }
 
-/* Only a recording says which shapes changed. In any other scene they are found by comparing with the last frame. */
-static uint64_t count_puts(tracked_objects *last, const frame *shapes) {
-    uint64_t puts = 0;
-    for (uint32_t k = 0; shapes->edits && k < shapes->edits->put_count; k++)
-        puts += shapes->edits->puts[k].count;
-    if (shapes->edits) return puts;
+const frame_measure shown_measures[SHOWN_MEASURES] = {
+    MEASURE_TIME,        MEASURE_EDIT_TIME, MEASURE_PREPARE_TIME,   MEASURE_FIND_TIME,
+    MEASURE_EVENTS_TIME, MEASURE_OBJECTS,   MEASURE_SPAWNS,         MEASURE_REMOVALS,
+    MEASURE_MOVES,       MEASURE_WAKES,     MEASURE_FILTER_CHANGES, MEASURE_AWAKE,
+    MEASURE_CANDIDATES,  MEASURE_PAIRS,     MEASURE_ENTERS,         MEASURE_EXITS};
 
-    handle_map *const objects = &last->objects;
-    handle_map_follow(objects, shapes);
-    for (uint32_t k = 0; k < objects->removed_count; k++)
-        last->shape_hashes[handle_map_removed(objects)[k]] = 0;
-    for (uint32_t i = 0; i < shapes->changed; i++) {
-        const uint64_t hash = hash_shape(shapes, i);
-        puts += hash != last->shape_hashes[objects->handles[i]];
-        last->shape_hashes[objects->handles[i]] = hash;
-    }
-    return puts;
-}
-
-static void count_edits(tracked_objects *last, const frame *shapes, const playback_result *stepped, frame_record *out) {
-    uint64_t *const values = out->values;
-    values[MEASURE_PUTS] = count_puts(last, shapes);
-    values[MEASURE_REMOVALS] = stepped->removals;
-    values[MEASURE_SPAWNS] = excess(values[MEASURE_OBJECTS] + stepped->removals, last->count);
-    values[MEASURE_WAKES] = excess(values[MEASURE_AWAKE], last->awake + values[MEASURE_SPAWNS]);
-    out->settings_changes = (uint32_t)excess(stepped->settings_changes, values[MEASURE_SPAWNS]);
-    out->is_shifted = shapes->edits && shapes->edits->shift_count > 0;
-    out->is_restored = shapes->edits && shapes->edits->snapshot;
-    out->has_new_matrix = shapes->edits && shapes->edits->collide && !out->is_restored;
-    last->count = values[MEASURE_OBJECTS];
-    last->awake = values[MEASURE_AWAKE];
-}
-
-/* Misra and Gries' frequent items: with this many counters, an id that is over an eighth of all ends of pairs keeps
- * one. */
-enum { HUB_COUNTERS = 7 };
-
-typedef struct hub_search {
-    uint32_t ids[HUB_COUNTERS];
-    uint64_t counts[HUB_COUNTERS];
-} hub_search;
-
-/* Adds to the id's counter, or else gives it a free one, or else takes one off every counter. */
-static void nominate(hub_search *search, uint32_t id) {
-    int chosen = -1;
-    for (int k = 0; k < HUB_COUNTERS; k++)
-        if (search->counts[k] ? search->ids[k] == id : chosen < 0) chosen = k;
-    if (chosen >= 0) {
-        search->ids[chosen] = id;
-        search->counts[chosen]++;
-        return;
-    }
-    for (int k = 0; k < HUB_COUNTERS; k++)
-        search->counts[k]--;
-}
-
-static void find_hub(const carom_events *events, frame_record *out) {
-    const carom_pairs lists[] = {events->enter, events->stay, events->exit};
-    hub_search search = {{0}, {0}};
-    for (const carom_pairs *list = lists; list < lists + COUNT_OF(lists); list++) {
-        for (size_t i = 0; i < list->count; i++) {
-            nominate(&search, list->items[i].a);
-            nominate(&search, list->items[i].b);
-        }
-    }
-    for (int k = 0; k < HUB_COUNTERS; k++) {
-        uint64_t count = 0;
-        for (const carom_pairs *list = lists; search.counts[k] && list < lists + COUNT_OF(lists); list++)
-            for (size_t i = 0; i < list->count; i++)
-                count += list->items[i].a == search.ids[k] || list->items[i].b == search.ids[k];
-        if (4 * count <= lists[0].count + lists[1].count + lists[2].count || count <= out->values[MEASURE_HUB_PAIRS])
-            continue;
-        out->hub = search.ids[k];
-        out->values[MEASURE_HUB_PAIRS] = count;
-    }
-}
-
-static void count_work(tracked_objects *last, const frame *shapes, const playback_result *stepped, frame_record *out) {
+static frame_record count_work(uint32_t number, const playback_result *stepped, step_counts counts) {
     const carom_world_statistics *const statistics = &stepped->statistics;
-    *out = (frame_record){.number = shapes->number,
+    const world_edits *const edits = &stepped->edits;
+    return (frame_record){.number = number,
+                          .hub = counts.hub,
+                          .is_shifted = edits->shift_count > 0,
+                          .is_restored = edits->snapshot != NULL,
+                          .has_new_matrix = edits->collide && !edits->snapshot,
                           .values = {[MEASURE_TIME] = UINT64_MAX,
                                      [MEASURE_OBJECTS] = statistics->objects,
+                                     [MEASURE_PUTS] = counts.puts,
+                                     [MEASURE_SPAWNS] = counts.spawns,
+                                     [MEASURE_REMOVALS] = counts.removals,
                                      [MEASURE_AWAKE] = statistics->awake,
+                                     [MEASURE_WAKES] = counts.wakes,
                                      [MEASURE_CANDIDATES] = statistics->candidates,
                                      [MEASURE_PAIRS] = statistics->pairs,
                                      [MEASURE_ENTERS] = stepped->events.enter.count,
                                      [MEASURE_EXITS] = stepped->events.exit.count,
-                                     [MEASURE_BYTES] = statistics->bytes}};
-    count_edits(last, shapes, stepped, out);
-    find_hub(&stepped->events, out);
+                                     [MEASURE_HUB_PAIRS] = counts.hub_events,
+                                     [MEASURE_BYTES] = statistics->bytes,
+                                     [MEASURE_MOVES] = counts.moves,
+                                     [MEASURE_FILTER_CHANGES] = counts.filter_changes}};
 }
 
 static void note_times(const playback_result *stepped, frame_record *out) {
@@ -135,33 +61,56 @@ static void note_times(const playback_result *stepped, frame_record *out) {
     if (times[MEASURE_TIME] < out->values[MEASURE_TIME]) memcpy(out->values, times, sizeof times);
 }
 
-/* The first pass is given objects to track, and also counts each frame's work. */
-static bool play(scene *source, task_log *tasks, tracked_objects *last, frame_log *log, failure *why) {
-    playback *const player = playback_create(scene_describe(source), tasks ? task_log_restart(tasks) : NULL, why);
+/* The first pass is given a log of objects, and also counts each frame's work. */
+static bool play(profiler *self, object_log *objects, failure *why) {
+    frame_log *const log = &self->log;
+    const carom_options *const options = self->tasks.pool ? task_log_restart(&self->tasks) : NULL;
+    playback *const player = playback_create(scene_describe(self->source), options, why);
     bool going = player != NULL;
-    scene_rewind(source);
+    scene_rewind(self->source);
     frame shapes;
-    for (log->count = 0; going && scene_next(source, &shapes); log->count++) {
+    for (log->count = 0; going && scene_next(self->source, &shapes); log->count++) {
+        frame_record *const record = &log->frames[log->count];
         playback_result stepped;
         going = playback_step(player, &shapes, &stepped, why);
-        if (going && last) count_work(last, &shapes, &stepped, &log->frames[log->count]);
-        if (going) note_times(&stepped, &log->frames[log->count]);
+        if (!going) break;
+        if (objects) {
+            *record = count_work(shapes.number, &stepped, object_log_follow(objects, playback_world(player), &stepped));
+            if (self->watch) self->watch(self->watcher, record, objects, &stepped.events);
+        }
+        note_times(&stepped, record);
     }
     playback_destroy(player);
     return going;
 }
 
-bool frame_log_record(scene *source, uint32_t passes, task_log *tasks, frame_log *out, failure *why) {
-    const scene_facts *const facts = scene_describe(source);
-    out->frames = memory_allocate(facts->frames, sizeof *out->frames);
-    memory_pool memory = {0};
-    tracked_objects last = {handle_map_make(&memory, facts->max_count),
-                            pool_allocate(&memory, handle_limit_for(facts->max_count), sizeof(uint64_t)), 0, 0};
-    bool going = true;
-    for (uint32_t pass = 0; pass < passes && going; pass++)
-        going = play(source, tasks, pass ? NULL : &last, out, why);
-    pool_release(&memory);
-    return going && (out->count > 0 || FAIL(why, "%s has no frames", facts->name));
+bool profiler_open(profiler *self, failure *why) {
+    self->pool.size = sizeof self->pool;
+    if (self->workers > 1) {
+        if (!thread_pool_start(&self->pool, self->workers)) return FAIL(why, "cannot start the threads");
+        self->tasks.pool = &self->pool;
+    }
+    self->request.needs_only_edits = true;
+    self->source = scene_open(&self->request, why);
+    return self->source != NULL;
+}
+
+bool profiler_run(profiler *self, failure *why) {
+    const scene_facts *const facts = scene_describe(self->source);
+    self->log.frames = memory_allocate(facts->frames, sizeof *self->log.frames);
+    object_log objects = object_log_make();
+    bool going = play(self, &objects, why);
+    object_log_release(&objects);
+    for (uint32_t pass = 1; pass < self->passes && going; pass++)
+        going = play(self, NULL, why);
+    return going && (self->log.count > 0 || FAIL(why, "%s has no frames", facts->name));
+}
+
+void profiler_close(profiler *self) {
+    thread_pool_stop(&self->pool);
+    scene_close(self->source);
+    free(self->log.frames);
+    free(self->tasks.tasks);
 }
 
 frame_record frame_log_quantile(const frame_log *log, double share) {
@@ -174,4 +123,17 @@ frame_record frame_log_quantile(const frame_log *log, double share) {
     }
     free(values);
     return result;
+}
+
+uint32_t frame_log_slowest(const frame_log *log, uint32_t first, uint32_t end, uint32_t most,
+                           const frame_record **slowest) {
+    uint32_t count = 0;
+    if (first == 0 && end > 1) first = 1;
+    for (const frame_record *record = log->frames + first; record < log->frames + end; record++) {
+        uint32_t place = count < most ? count++ : most;
+        for (; place > 0 && slowest[place - 1]->values[MEASURE_TIME] < record->values[MEASURE_TIME]; place--)
+            if (place < most) slowest[place] = slowest[place - 1];
+        if (place < most) slowest[place] = record;
+    }
+    return count;
 }

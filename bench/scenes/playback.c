@@ -3,7 +3,6 @@
 #include "common/memory.h"
 #include "common/stopwatch.h"
 #include "scenes/handles.h"
-#include "scenes/world_edits.h"
 
 #include <inttypes.h>
 
@@ -98,12 +97,10 @@ static world_edits plan_edits(playback *player, const frame *shapes) {
 }
 
 bool playback_step(playback *player, const frame *shapes, playback_result *out, failure *why) {
-    const world_edits edits = shapes->edits ? *shapes->edits : plan_edits(player, shapes);
-    *out = (playback_result){.removals = edits.removed_count,
-                             .settings_changes = edits.change_count,
+    *out = (playback_result){.edits = shapes->edits ? *shapes->edits : plan_edits(player, shapes),
                              .statistics.size = sizeof out->statistics};
     out->started = stopwatch_now();
-    carom_status status = world_edits_apply(&edits, player->world);
+    carom_status status = world_edits_apply(&out->edits, player->world);
     out->put_nanoseconds = stopwatch_now() - out->started;
     if (status == CAROM_OK) status = carom_world_step(player->world, &out->events);
     out->nanoseconds = stopwatch_now() - out->started;

@@ -3,16 +3,16 @@
 #define BENCH_PLAYBACK_H
 
 #include "scenes/scene.h"
+#include "scenes/world_edits.h"
 
 typedef struct playback playback;
 
 typedef struct playback_result {
-    carom_events events;       /* pairs of ids; valid until the next step */
-    uint64_t started;          /* by platform_now */
-    uint64_t nanoseconds;      /* spent in the library: the edits and the step */
-    uint64_t put_nanoseconds;  /* of those, in the edits */
-    uint32_t removals;         /* of objects, even those whose ids were put again */
-    uint32_t settings_changes; /* objects that got another layer, group or mask than they had, or a new one has */
+    carom_events events;               /* pairs of ids; valid until the next step */
+    uint64_t started;                  /* by platform_now */
+    uint64_t nanoseconds;              /* spent in the library: the edits and the step */
+    uint64_t put_nanoseconds;          /* of those, in the edits */
+    world_edits edits;                 /* that led to the step; valid until the next frame */
     carom_world_statistics statistics; /* its ticks are nanoseconds */
 } playback_result;
 

@@ -129,6 +129,7 @@ static bool open_recording(scene *source, const scene_request *request, failure 
     source->recorded =
         recording_open(stream, path, request->frames ? request->frames : SCENE_MAX_FRAMES + 1, facts, why);
     if (!source->recorded) return false;
+    if (request->needs_only_edits) recording_skip_objects(source->recorded);
     say_what_was_read(path, facts, "");
     const char *const damage = recording_damage(source->recorded);
     if (damage)
@@ -189,6 +190,7 @@ void scene_close(scene *source) {
 }
 
 const scene_facts *scene_describe(const scene *source) { return &source->facts; }
+bool scene_is_generated(const scene *source) { return source->generated != NULL; }
 
 /* A recording is read again as it plays. If it has been overwritten meanwhile, no result can be trusted. */
 static frame next_recorded(scene *source) {

@@ -41,7 +41,8 @@ typedef struct scene_request {
     scene_family family;       /* in which to look for the name; by default the bodies */
     uint32_t generated_frames; /* the default of frames for a generated scene; by default 1 */
     table_request table;
-    bool is_shown; /* it is played to a viewer, so a file too may have a frame rate */
+    bool is_shown;         /* it is played to a viewer, so a file too may have a frame rate */
+    bool needs_only_edits; /* it only goes to playback_step, so a recording's frames need hold no objects */
 } scene_request;
 
 /* The options that fill a request. */
@@ -87,6 +88,7 @@ scene *scene_open(const scene_request *request, failure *why);
 void scene_close(scene *source); /* NULL is allowed */
 
 const scene_facts *scene_describe(const scene *source);
+bool scene_is_generated(const scene *source);
 
 /* False after the last frame. The frame's arrays live until the next call on source; those of a mesh live until
  * scene_close. */

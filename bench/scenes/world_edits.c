@@ -2,6 +2,8 @@
 
 #include "common/memory.h"
 
+#include <string.h>
+
 static carom_status put_changed(const frame *part, carom_world *world) {
     frame changed = *part;
     changed.count = part->changed;
@@ -48,6 +50,16 @@ carom_status world_edits_apply(const world_edits *edits, carom_world *world) {
         for (uint32_t b = a; b < CAROM_LAYER_COUNT && status == CAROM_OK; b++)
             status = carom_world_set_layers_collide(world, a, b, edits->collide[a] >> b & 1);
     return status;
+}
+
+shape_kind shape_in_world(const carom_world *world, uint32_t id, float fields[FRAME_COLUMNS]) {
+    carom_geometry geometry = {0};
+    _Static_assert(FRAME_COLUMNS * sizeof(float) == sizeof geometry.as, "a frame has a column for each field");
+    carom_world_get_geometry(world, id, &geometry);
+    const shape_kind shape = kind_of_shape(geometry.shape);
+    memset(fields, 0, sizeof geometry.as);
+    memcpy(fields, &geometry.as, shape_field_count(shape) * sizeof(float));
+    return shape;
 }
 
 object_settings settings_in_world(const carom_world *world, uint32_t id) {

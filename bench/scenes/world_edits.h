@@ -40,6 +40,9 @@ typedef struct world_edits {
 carom_status shift_world(carom_world *world, carom_vector offset, bool keeps_segments);
 carom_status world_edits_apply(const world_edits *edits, carom_world *world);
 
+/* Writes the floats of an object's shape, and then zeros. Returns its kind. */
+shape_kind shape_in_world(const carom_world *world, uint32_t id, float fields[FRAME_COLUMNS]);
+
 /* Those of a new object if the world does not have the id. */
 object_settings settings_in_world(const carom_world *world, uint32_t id);
 

@@ -13,13 +13,34 @@
 TEST(profile_names_a_mass_spawn_a_mass_wake_and_a_giant_object) {
     assert_exits(0, WRITE_LEVEL);
     assert_exits(0, "bench profile level.csv --worst 20 --passes 5 --csv frames.csv");
-    assert_holds(shell_out, "  frame 0\n    the first frame: it loads 2000 objects\n");
+    assert_holds(shell_out, "queries are not timed");
+    assert_holds(shell_out, "The first frame loads 2000 objects");
+    assert_null(strstr(shell_out, "  frame 0\n"));
     assert_holds(shell_out, "  frame 20\n    a mass spawn: 2000 objects were added\n");
     assert_holds(shell_out, "  frame 40\n    a mass wake: 3980 objects moved after lying still\n");
     assert_holds(shell_out, "  frame 60\n    a giant object: 0 touches or has just left 3999 others\n");
     assert_prints("cut -d, -f1,7-10,14-16 frames.csv | sed -n '1p;22p;42p;63p'",
                   "frame,objects,puts,spawns,removals,pairs,enters,exits\n20,4000,2020,2000,0,0,0,0\n40,4000,4000,0,0,"
                   "0,0,0\n61,4000,20,0,0,0,0,3999\n");
+}
+
+/* Half of 10,000 resting circles move in frame 20. That is so many that the world wakes them all. */
+TEST(profile_counts_only_the_objects_that_moved_though_more_woke) {
+    assert_exits(0, "awk 'BEGIN { print \"frame,x,y\"; for (f = 0; f < 22; f++) for (i = 0; i < 10000; i++) "
+                    "print f \",\" 3 * i \",\" (f >= 20 && i % 2) }' >half.csv");
+    assert_exits(0, "bench profile half.csv --radius 1 --worst 20 --csv frames.csv");
+    assert_holds(shell_out, "  frame 20\n    a mass wake: 5000 objects moved after lying still\n    a dropped tree: ");
+    assert_prints("cut -d, -f1,8,11,12,19,20 frames.csv | sed -n '1p;22p'",
+                  "frame,puts,awake,wakes,moves,filter_changes\n20,5000,10000,5000,5000,0\n");
+}
+
+TEST(the_command_that_profile_prints_has_its_options_and_runs_whatever_the_file_is_named) {
+    assert_exits(0, "bench profile pile-2d --count 50 --seed 7 --passes 2 --frame-rate 0.5");
+    assert_holds(shell_out,
+                 " replay pile-2d --count 50 --seed 7 --frames 300 --frame-rate 0.5 --passes 2 --first-frame ");
+    assert_exits(0, "name='$(touch run) it'\\''s; *.csv'; printf '4 0 0\\n9 1 1' >\"$name\";"
+                    "bench profile \"$name\" --columns 'frame, x, y' --radius 0.1 | sed -n 's/ *see it: //p' >command");
+    assert_exits(0, "grep -q -e '--first-frame 9$' command && sh command && test -s replay.html && test ! -e run");
 }
 
 static bool is_named(json_object *event, const char *name) { return !strcmp(json_text(event, "name", ""), name); }
@@ -123,6 +144,8 @@ TEST(a_users_peer_races_the_world_too_unless_the_file_has_filters) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(profile_names_a_mass_spawn_a_mass_wake_and_a_giant_object),
+        cmocka_unit_test(profile_counts_only_the_objects_that_moved_though_more_woke),
+        cmocka_unit_test(the_command_that_profile_prints_has_its_options_and_runs_whatever_the_file_is_named),
         cmocka_unit_test(a_trace_has_each_frame_and_the_tasks_that_lie_within_them),
         cmocka_unit_test(profile_refuses_a_bad_path_and_a_scene_of_lines),
         cmocka_unit_test(a_users_peer_and_the_stateful_ones_follow_objects_that_come_and_go),

@@ -4,7 +4,7 @@
 #include "shell.h"
 
 #include "files/recording.h"
-#include "scenes/playback.h"
+#include "profile/object_log.h"
 
 enum { IDS = 60, STEPS = 40, STEP_BYTES = 12, SHAPES = CAROM_SHAPE_TRIANGLE + 1 };
 
@@ -113,6 +113,32 @@ static void play_game(uint64_t seed, uint32_t first_step, step_digests *live, si
     carom_world_destroy(spare);
 }
 
+static uint32_t count_pairs_of(uint32_t id, carom_pairs pairs) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < pairs.count; i++)
+        count += pairs.items[i].a == id || pairs.items[i].b == id;
+    return count;
+}
+
+/* The log, which profile and replay keep from the edits alone, has what the world has. */
+static void assert_logged(const object_log *log, const carom_world *world, const playback_result *stepped) {
+    assert_int_equal(log->count, stepped->statistics.objects);
+    for (uint32_t index = 0; index < log->count; index++) {
+        const logged_object *const object = &log->objects[index];
+        float fields[FRAME_COLUMNS];
+        const object_settings settings = settings_in_world(world, object->id);
+        assert_int_equal(object->shape, shape_in_world(world, object->id, fields));
+        assert_memory_equal(object->fields, fields, sizeof fields);
+        assert_false(settings_differ(&object->settings, &settings));
+        const uint32_t enters = count_pairs_of(object->id, stepped->events.enter),
+                       stays = count_pairs_of(object->id, stepped->events.stay), marks = log->marks[index];
+        assert_int_equal(object->pairs, enters + stays);
+        assert_int_equal(!(marks & MARK_ENTER), !enters);
+        assert_int_equal(!(marks & MARK_EXIT), !count_pairs_of(object->id, stepped->events.exit));
+        if (!enters) assert_int_equal(!(marks & MARK_STAY), !stays);
+    }
+}
+
 static void assert_replays(const char *path, const step_digests *live, uint32_t steps) {
     failure why;
     scene *const source = scene_open(&(scene_request){.name = path}, &why);
@@ -120,6 +146,7 @@ static void assert_replays(const char *path, const step_digests *live, uint32_t 
     assert_int_equal(scene_describe(source)->frames, steps);
     for (int pass = 0; pass < 2; pass++, scene_rewind(source)) {
         playback *const player = playback_create(scene_describe(source), NULL, &why);
+        object_log log = object_log_make();
         frame shapes;
         for (uint32_t step = 0; step < steps; step++) {
             playback_result stepped = {0};
@@ -127,7 +154,10 @@ static void assert_replays(const char *path, const step_digests *live, uint32_t 
             const step_digests replayed = digests_of(playback_world(player), &stepped.events);
             assert_memory_equal(&replayed, &live[step], offsetof(step_digests, touching));
             assert_int_equal(count_pairs_afresh(scene_describe(source), shapes), live[step].touching);
+            object_log_follow(&log, playback_world(player), &stepped);
+            assert_logged(&log, playback_world(player), &stepped);
         }
+        object_log_release(&log);
         assert_false(scene_next(source, &shapes));
         playback_destroy(player);
     }

@@ -10,6 +10,9 @@ if(NOT UNIX OR NOT CAROM_NODE OR NOT CAROM_CHROMIUM)
     return()
 endif()
 
+add_executable(long_game long_game.c)
+target_link_libraries(long_game PRIVATE carom::carom)
+
 add_test(NAME pages_install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install")
 set_tests_properties(pages_install PROPERTIES FIXTURES_SETUP npm_packages LABELS "pages;release-only")
 foreach(name markdown losses report replay)
@@ -17,3 +20,4 @@ foreach(name markdown losses report replay)
     set_tests_properties(pages_${name} PROPERTIES FIXTURES_REQUIRED npm_packages LABELS "pages;release-only"
         ENVIRONMENT "CAROM_BENCH=$<TARGET_FILE:carom-bench>;CAROM_CHROMIUM=${CAROM_CHROMIUM}")
 endforeach()
+set_property(TEST pages_replay APPEND PROPERTY ENVIRONMENT "CAROM_LONG_GAME=$<TARGET_FILE:long_game>")

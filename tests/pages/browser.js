@@ -5,10 +5,15 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { folder, run } from "./program.js";
 
-/** Writes a page with that command, and gives it to check. Any console message, error or request fails the test. */
+/** Writes a page with that command, and gives it to check. */
 export async function withPage(command, options, check) {
     run(...command, "-o", "page.html");
-    const address = pathToFileURL(join(folder, "page.html")).href;
+    await withFile("page.html", options, check);
+}
+
+/** Any console message, error or request fails the test. */
+export async function withFile(name, options, check) {
+    const address = pathToFileURL(join(folder, name)).href;
     const page = await browser.newPage({
         viewport: { width: 1200, height: 800 },
         reducedMotion: "reduce",

@@ -1,17 +1,21 @@
 import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { PHONE, assertFitsWidth, browser, texts, withPage as withAnyPage } from "./browser.js";
-import { attempt, run, save } from "./program.js";
+import { PHONE, assertFitsWidth, browser, texts, withFile, withPage as withAnyPage } from "./browser.js";
+import { attempt, folder, run, save } from "./program.js";
 
 after(() => browser.close());
 
 /** The page unpacks its data after it has loaded. */
-const withPage = (command, options, check) =>
-    withAnyPage(command, options, async (page) => {
-        await page.locator("#summary:not(:empty)").waitFor();
-        await drawn(page);
-        await check(page);
-    });
+const onceReady = (check) => async (page) => {
+    await page.locator("#summary:not(:empty)").waitFor();
+    await drawn(page);
+    await check(page);
+};
+
+const withPage = (command, options, check) => withAnyPage(command, options, onceReady(check));
 
 /** 7 rests in the middle of the scene. 4000000000 comes near, enters, stays, and is removed. 9 is always alone. */
 function story(name, header, shapeAt) {
@@ -53,12 +57,12 @@ const look = (page) =>
         const copy = new OffscreenCanvas(view.width, view.height).getContext("2d");
         copy.drawImage(view, 0, 0);
         const { data } = copy.getImageData(0, 0, view.width, view.height);
-        const counts = { enter: 0, stay: 0, exit: 0 };
+        const counts = { enter: 0, stay: 0, exit: 0, marked: 0 };
         let [covered, sumX] = [0, 0];
         for (let at = 0; at < data.length; at += 4) {
             const [red, green, blue] = [data[at], data[at + 1], data[at + 2]];
             if (Math.max(red, green, blue) - Math.min(red, green, blue) < 50) continue;
-            counts[blue > red ? "stay" : green > blue ? "enter" : "exit"]++;
+            counts[green > Math.max(red, blue) ? "marked" : blue > red ? "stay" : green > blue ? "enter" : "exit"]++;
             covered++;
             sumX += (at / 4) % view.width;
         }
@@ -68,6 +72,11 @@ const look = (page) =>
 async function frameShown(page) {
     await drawn(page);
     return Number(await page.inputValue("#frame"));
+}
+
+async function clickPlot(page, title, share) {
+    const plot = page.getByRole("img", { name: title });
+    await plot.click({ position: { x: (await plot.boundingBox()).width * share, y: 20 } });
 }
 
 async function inspected(page) {
@@ -105,9 +114,8 @@ test("play, pause, step, scrub and the keys all move through the frames", () =>
         assert.equal(await frame(), 41);
         await page.click("#back");
         assert.equal(await frame(), 40);
-        const plot = page.locator(".plot svg").first();
-        await plot.click({ position: { x: (await plot.boundingBox()).width * 0.755, y: 20 } });
-        assert.equal(await frame(), 75);
+        await clickPlot(page, "Pairs", 0.755);
+        assert.ok(Math.abs((await frame()) - 75) <= 2);
 
         await page.click("#play");
         await page.getByText(/\d+ frames\/s/).waitFor();
@@ -120,6 +128,7 @@ test("play, pause, step, scrub and the keys all move through the frames", () =>
 test("the view orbits, pans, zooms and resets, and the legend hides objects", () =>
     withPage(["replay", stories.boxes], {}, async (page) => {
         await press(page, "#forward");
+        await press(page, "#reset");
         const first = await look(page);
         const drag = async (pixels) => {
             await page.mouse.move(300, 300);
@@ -152,22 +161,27 @@ test("an object that is too small to see can be zoomed to", () =>
         assert.deepEqual((await look(page)).colours, ["enter"]);
     }));
 
-/** What the page holds, as the rows that the commands generate and events write. */
+/** What the page holds, as the rows that the commands generate and events write. It visits the frames out of order. */
 const heldRows = (page) =>
     page.evaluate(async () => {
         const replay = await Replay.open(pageData());
-        const objects = replay.frames.flatMap((frame) =>
-            [...frame.ids].map((id, index) => [
-                frame.number,
-                id,
-                ...frame.columns.filter((column) => column.length).map((column) => column[index]),
-            ]),
-        );
-        const events = replay.frames.flatMap(({ number, pairs }) =>
-            ["exit", "enter", "stay"].flatMap((kind) =>
-                [...pairs[kind]].flatMap((a, at) => (at % 2 ? [] : [`${number},${kind},${a},${pairs[kind][at + 1]}`])),
-            ),
-        );
+        const { numbers, dimensions } = replay.facts;
+        const fields = replay.kinds[0] === "box" ? [0, 1, 2, 3, 4, 5] : [0, 1, 2, 3];
+        const written = fields.filter((field) => dimensions === 3 || field % 3 !== 2);
+        const [objects, events, ids] = [[], [], new Set()];
+        numbers.forEach((number, index) => {
+            replay.seek((7 * index) % numbers.length);
+            const frame = replay.seek(index);
+            frame.ids.forEach((id, at) =>
+                objects.push([number, id, ...written.map((field) => frame.columns[field][at])]),
+            );
+            for (const id of [...frame.ids, ...replay.frames[index].exit]) ids.add(id);
+        });
+        for (const id of ids)
+            for (const [index, number] of numbers.entries())
+                for (const [at, partners] of replay.partnersOf(id, index).entries())
+                    for (const other of partners)
+                        if (id < other) events.push(`${number},${EVENT_KINDS[at]},${id},${other}`);
         return { objects, events };
     });
 
@@ -184,25 +198,26 @@ function unrulyRecording() {
     return save("unruly.csv", ["frame,id,x,y,radius", ...rows.flat()].join("\n"));
 }
 
-for (const scene of [
-    ["fountain", "--count=300", "--frames=40"],
-    ["churn-2d", "--count=300", "--frames=10"],
-    [unrulyRecording()],
+for (const [first, ...scene] of [
+    [0, "fountain", "--count=300", "--frames=40"],
+    [4, "churn-2d", "--count=300", "--frames=10"],
+    [0, unrulyRecording()],
 ]) {
     test(`the page of ${scene[0]} holds the very floats and events that the other commands list`, () =>
-        withPage(["replay", ...scene], {}, async (page) => {
+        withPage(["replay", ...scene, `--first-frame=${first}`], {}, async (page) => {
             const rows = (command) =>
                 run(command, ...scene)
                     .trim()
                     .split(/\r?\n/)
-                    .slice(1);
+                    .filter((row) => parseInt(row) >= first);
+            const inOrder = (objects) => objects.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
             const held = await heldRows(page);
             assert.deepEqual(
-                held.objects,
-                rows("generate").map((row) => row.split(",").map(Math.fround)),
+                inOrder(held.objects),
+                inOrder(rows("generate").map((row) => row.split(",").map(Math.fround))),
             );
             assert.ok(held.events.length > 100);
-            assert.deepEqual(held.events, rows("events"));
+            assert.deepEqual(held.events.sort(), rows("events").sort());
         }));
 }
 
@@ -233,14 +248,18 @@ const curveBox = (page, name) =>
 
 test("the slowest and the fullest frame of a long recording can be found, with their pairs and stages", () =>
     withPage(["replay", spikyRecording()], {}, async (page) => {
-        const later = await page.evaluate(() => pageData().frames.slice(1));
-        const slowest = later.reduce((a, b) => (b.nanoseconds > a.nanoseconds ? b : a));
+        const { numbers, measures } = await page.evaluate(() => pageData());
+        const slowest = measures.total.values.indexOf(Math.max(...measures.total.values.slice(1)), 1);
         await page.click("#slowest");
-        assert.equal(await frameShown(page), slowest.number);
-        for (const stage of ["put", "find", "events"]) {
-            const expected = await page.evaluate((time) => formatTime(time), slowest.stages[stage]);
+        assert.equal(await frameShown(page), numbers[slowest]);
+        for (const stage of ["edits", "find", "events"]) {
+            const expected = await page.evaluate((time) => formatTime(time), measures[stage].values[slowest]);
             assert.equal((await texts(page, `#figures [data-name=${stage}] td`))[0], expected);
         }
+        await clickPlot(page, "Pairs", 0.76);
+        assert.equal(await frameShown(page), 3000, "a click beside a peak goes to it");
+        await clickPlot(page, "Pairs", 0.25);
+        assert.ok(Math.abs((await frameShown(page)) - 1000) < 16, "a click on level ground stays there");
         await page.click("#fullest");
         assert.equal(await frameShown(page), 3000);
         assert.deepEqual(await texts(page, "#plots [name=total]"), ["1,770"]);
@@ -270,12 +289,135 @@ test("an object that falls out of the level does not shrink the scene, and can s
         ["replay", save("fall.csv", ["frame,id,x,y,radius", ...frames.flat()].join("\n"))],
         {},
         async (page) => {
+            await page.locator("#scrub").fill("59");
+            await drawn(page);
             assert.ok((await look(page)).covered > 50000);
             await page.getByRole("button", { name: "Show 1 far away" }).click();
             await drawn(page);
             assert.ok((await look(page)).covered < 100);
         },
     );
+});
+
+test("the view fits each frame, whatever a giant or a shift of the origin does in others, until it is moved", () => {
+    const level = (frame) => [0, 1, 2, 3].map((id) => [frame, id, 1.5 * id + (frame > 2 ? 9000 : 0), 0, 1]);
+    const rows = [...[0, 1, 2, 3].flatMap(level), [1, 9, 0, 0, 5000]];
+    return withPage(["replay", save("jumps.csv", ["frame,id,x,y,radius", ...rows].join("\n"))], {}, async (page) => {
+        const { covered } = await look(page);
+        assert.ok(covered > 50000);
+        await press(page, "#forward");
+        const { width, height } = await page.locator("#view").boundingBox();
+        const disc = (Math.PI / 4) * Math.min(width, height) ** 2;
+        assert.ok(Math.abs((await look(page)).covered / disc - 0.9) < 0.1, "the giant fills its own frame");
+        for (const _ of [2, 3]) {
+            await press(page, "#forward");
+            assert.ok(Math.abs((await look(page)).covered / covered - 1) < 0.02);
+        }
+        await press(page, "#zoom-out");
+        await press(page, "#back");
+        assert.equal((await look(page)).covered, 0);
+        await press(page, "#reset");
+        assert.ok((await look(page)).covered > 50000);
+    });
+});
+
+test("a thin diagonal pole can be clicked, and a floor hides nothing", () => {
+    const crates = Array.from({ length: 24 }, (_, id) => [
+        id,
+        id % 2 ? 9 : -9,
+        id % 4 < 2 ? 9 : -9,
+        id - 11.5,
+        0.3,
+        0.3,
+        0.3,
+        0,
+        1,
+    ]);
+    const eighth = [Math.sin(Math.PI / 8), Math.cos(Math.PI / 8)];
+    const rows = [...crates, [77, 0, 0, 0, 12, 0.2, 0.2, ...eighth], [88, 0, 2, 0, 9, 0.1, 12, 0, 1]];
+    const file = save("pole.csv", ["id,x,y,z,hx,hy,hz,qz,qw,qx,qy", ...rows.map((row) => `${row},0,0`)].join("\n"));
+    return withPage(["replay", file], {}, async (page) => {
+        await press(page, "#view");
+        assert.equal((await inspected(page)).id, "77");
+    });
+});
+
+test("the objects that spawned, moved or woke can be marked", () => {
+    const rows = Array.from({ length: 20 }, (_, frame) => [
+        [frame, 0, 0, frame % 2, 1],
+        [frame, 1, 4, frame === 19 ? 1 : 0, 1],
+        [frame, 2, 8, 0, 1],
+        ...(frame === 19 ? [[frame, 3, 12, 0, 1]] : []),
+    ]);
+    const file = save("marks.csv", ["frame,id,x,y,radius", ...rows.flat()].join("\n"));
+    return withPage(["replay", file, "--first-frame=19"], {}, async (page) => {
+        const { width } = await page.locator("#view").boundingBox();
+        for (const [change, x, count] of [
+            ["spawned", 12, 1],
+            ["moved", 2, 2],
+            ["woke", 4, 1],
+        ]) {
+            await press(page, `#legend [name=${change}]`);
+            const marked = await look(page);
+            const unit = (0.94 * width) / 14;
+            assert.deepEqual(marked.colours, ["marked"]);
+            assert.ok(Math.abs((marked.x - width / 2) / unit + 6 - x) < 0.1, change);
+            assert.equal(Math.round(marked.covered / (Math.PI * unit ** 2)), count);
+            await press(page, `#legend [name=${change}]`);
+        }
+    });
+});
+
+test("the frame that profile names, late in two minutes of a large level, opens on its cause", async () => {
+    const name = "it's a level.carom";
+    execSync(`"$CAROM_LONG_GAME" "${name}"`, { cwd: folder });
+    const [, number, cause, command] = run("profile", name, "--worst=20").match(
+        /frame (\d+)\n +(a giant object: .*)\n(?:.*\n)*? +see it: (.*)/,
+    );
+    assert.equal(number, "7000");
+    assert.equal(cause, "a giant object: 99999 touches or has just left 20001 others");
+    execSync(command, { cwd: folder, stdio: "pipe" });
+    const findCause = async (page) => {
+        assert.equal(await frameShown(page), 7000);
+        assert.equal(await page.textContent("#play"), "Play");
+        assert.equal((await texts(page, "#causes li"))[0], cause);
+        assert.deepEqual(await texts(page, "#figures [data-name=spawns] td"), ["2", "1"]);
+        await press(page, "#causes button");
+        const { id, radius } = await inspected(page);
+        assert.deepEqual([id, radius], ["99999", "400"]);
+    };
+    await withFile("replay.html", { reducedMotion: "no-preference" }, onceReady(findCause));
+
+    await withPage(["replay", name], {}, async (page) => {
+        assert.match(await page.textContent("#summary"), /· 7,200 frames/);
+        assert.ok(await page.locator("#cuts").isHidden());
+        assert.ok(statSync(join(folder, "page.html")).size < 2e6, "resting objects take no room");
+        await page.fill("#frame", "7000");
+        await findCause(page);
+    });
+});
+
+test("the page and profile agree on the slowest frame", () => {
+    // The last frame has thousands of times the work of any other.
+    const rows = Array.from({ length: 20000 }, (_, at) => [Math.min(at, 2400), 3 * at, 0, 1]);
+    const file = save("spawn.csv", ["frame,x,y,radius", ...rows].join("\n"));
+    const slowest = Number(run("profile", file).match(/Likely causes\n +frame (\d+)/)[1]);
+    assert.equal(slowest, 2400);
+    return withPage(["replay", file], {}, async (page) => {
+        await page.click("#slowest");
+        assert.equal(await frameShown(page), slowest);
+        assert.equal((await texts(page, "#causes li"))[0], "a mass spawn: 17599 objects were added");
+    });
+});
+
+test("a first frame past the end is refused, and a generated scene runs on to reach it", () => {
+    const { status, stderr } = attempt("replay", stories.circles, "--first-frame=4");
+    assert.equal(status, 2);
+    assert.match(stderr, /--first-frame 4 is past the last frame of circles.csv, which is 3/);
+    return withPage(["replay", "approach", "--first-frame=500"], {}, async (page) => {
+        assert.equal(await frameShown(page), 500);
+        assert.equal(await page.textContent("#last-frame"), "/ 679");
+    });
 });
 
 test("a short recording opens paused and plays once, unless its frame rate makes it long", async () => {
@@ -385,8 +527,8 @@ test("input past a limit is cut, and the page says so", async () => {
     await withPage(["replay", "uniform", "--count=100001", "--frames=1"], PHONE, async (page) => {
         assert.match(await page.textContent("#cuts"), /first 100,000 of 100,001 objects/);
     });
-    await withPage(["replay", "approach", "--frames=3601"], {}, async (page) => {
-        assert.match(await page.textContent("#cuts"), /first 3,600 of 3,601 frames/);
+    await withPage(["replay", "approach", "--frames=36001"], {}, async (page) => {
+        assert.match(await page.textContent("#cuts"), /make another with --first-frame 36000/);
     });
 });
 

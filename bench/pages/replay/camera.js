@@ -13,6 +13,12 @@ const CROWD = 200;
 /** Just short of straight down or up, in radians. */
 const MOST_PITCH = 1.55;
 
+/**
+ * @param {ArrayLike<number>} box
+ * @returns {Vector}
+ */
+const centreOf = (box) => [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
+
 class Camera {
     /** @type {Vector} */ centre = [0, 0, 0];
     /** @type {Vector} */ right = [1, 0, 0];
@@ -22,6 +28,12 @@ class Camera {
     pitch = 0;
     zoom = 1;
 
+    /** The width and height of the scene as seen when it was last fitted, in its own units. */
+    span = [1, 1];
+
+    /** Until it is panned or zoomed, it follows the scene. */
+    follows = true;
+
     /** Of the view, in CSS pixels. */
     width = 1;
     height = 1;
@@ -30,21 +42,25 @@ class Camera {
     constructor(replay) {
         this.replay = replay;
         this.reset();
-        /** The width and height of the scene as first seen, in its own units. */
-        this.span = [this.right, this.up].map(
-            (along) =>
-                sum(along.map((part, axis) => Math.abs(part) * (replay.extent[axis + 3] - replay.extent[axis]))) ||
-                replay.size,
-        );
-        if (replay.frames[0].ids.length > CROWD) this.span[0] = Math.min(this.span[0], WIDEST_STRIP * this.span[1]);
     }
 
     reset() {
-        const { extent, facts } = this.replay;
-        this.centre = [(extent[0] + extent[3]) / 2, (extent[1] + extent[4]) / 2, (extent[2] + extent[5]) / 2];
+        this.follows = true;
         this.zoom = 1;
         this.yaw = this.pitch = 0;
-        if (facts.dimensions === 3) this.orbit(0.6, 0.42);
+        if (this.replay.facts.dimensions === 3) this.orbit(0.6, 0.42);
+        this.fit();
+    }
+
+    /** Call it when the replay's extent has changed. */
+    fit() {
+        if (!this.follows) return;
+        const { extent, size, shown } = this.replay;
+        this.centre = centreOf(extent);
+        this.span = [this.right, this.up].map(
+            (along) => sum(along.map((part, axis) => Math.abs(part) * (extent[axis + 3] - extent[axis]))) || size,
+        );
+        if (shown.ids.length > CROWD) this.span[0] = Math.min(this.span[0], WIDEST_STRIP * this.span[1]);
     }
 
     /** CSS pixels for each unit of the scene. */
@@ -72,6 +88,7 @@ class Camera {
      * @param {number} y
      */
     pan(x, y) {
+        this.follows = false;
         for (const axis of [0, 1, 2]) this.centre[axis] += (y * this.up[axis] - x * this.right[axis]) / this.scale;
     }
 
@@ -90,8 +107,8 @@ class Camera {
      * @param {number} surroundings the view is this many times the size of the box
      */
     approach(box, surroundings) {
-        const size = Math.hypot(box[3] - box[0], box[4] - box[1], box[5] - box[2]) || this.replay.size / 1000;
-        this.centre = [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
+        const size = diagonalOf(box) || this.replay.size / 1000;
+        this.centre = centreOf(box);
         this.magnify(Math.min(this.width, this.height) / (surroundings * size * this.scale));
     }
 

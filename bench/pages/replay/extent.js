@@ -1,102 +1,96 @@
-// How large the scene is. A few objects that stray far, such as one that falls out of the level, do not count.
+// How large a frame's scene is. A few objects that stray far, such as one that falls out of the level, do not count.
 "use strict";
 
 /** A coordinate past this stands for "endless", and does not count towards the size of the scene. */
 const ENDLESS = 1e30;
 
-/** The extent is taken from at most about this many boxes, in frames spread over the replay. */
-const MOST_SAMPLES = 400000;
+/** The middle of the scene is judged from at most about this many objects. */
+const MOST_SAMPLES = 1000;
 
-/** An object strays if its centre is ever farther from the middle half of the scene than this many times its size. */
+/** An object strays if its centre is farther from the middle half of the scene than this many times that half's size. */
 const STRAY_DISTANCE = 4;
 
 /** If more than this share of the objects stray, and more than two, they are part of the scene after all. */
 const MOST_STRAYS = 0.1;
 
+/** So that the view holds still, an extent is kept while the scene overhangs it by less than the first share of its size,
+ * and has at least the second share of that size. */
+const MOST_OVERHANG = 0.03;
+const LEAST_FILL = 0.5;
+
+/** @param {ArrayLike<number>} box min x, y, z, then max x, y, z, as every box here */
+const diagonalOf = (box) => Math.hypot(box[3] - box[0], box[4] - box[1], box[5] - box[2]);
+
 /**
- * Boxes of the valid objects, six numbers each, and the id of each. An endless side is NaN.
+ * A box well around the middle half of the objects, like Tukey's fences.
  * @param {Replay} replay
+ * @param {Frame} frame
  */
-function sampleBoxes(replay) {
-    const { frames } = replay;
-    const stride = Math.ceil(sum(frames.map((frame) => frame.ids.length)) / MOST_SAMPLES) || 1;
-    const sampled = frames.filter((_, at) => at % stride === 0 || at === frames.length - 1);
-    const boxes = new Float64Array(6 * sum(sampled.map((frame) => frame.ids.length)));
+function fenceAround(replay, frame) {
     const box = new Float64Array(6);
-    const ids = [];
-    for (const frame of sampled) {
-        for (let index = 0; index < frame.ids.length; index++) {
-            if (!replay.bounds(frame, index, box)) continue;
-            for (let side = 0; side < 6; side++)
-                boxes[6 * ids.length + side] = Math.abs(box[side]) > ENDLESS ? NaN : box[side];
-            ids.push(frame.ids[index]);
-        }
-    }
-    return { boxes, ids };
-}
-
-/**
- * @param {Float64Array} boxes
- * @param {number[]} samples indices into boxes
- */
-function unionOf(boxes, samples) {
-    const extent = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
-    for (const sample of samples) {
-        for (let side = 0; side < 6; side++) {
-            const value = boxes[6 * sample + side];
-            if (value < extent[side % 3]) extent[side % 3] = value;
-            if (value > extent[3 + (side % 3)]) extent[3 + (side % 3)] = value;
-        }
-    }
-    return extent.map((value) => (Number.isFinite(value) ? value : 0));
-}
-
-/**
- * Returns a test of whether a sample is far from the middle half of these samples, like Tukey's fences.
- * @param {Float64Array} boxes
- * @param {number[]} samples
- * @returns {(sample: number) => boolean}
- */
-function fenceAround(boxes, samples) {
-    const stride = Math.ceil(samples.length / 5000);
-    const few = samples.filter((_, at) => at % stride === 0);
-    const middle = [0, 1, 2, 3, 4, 5].map((side) => {
-        const sorted = Float64Array.from(few, (sample) => boxes[6 * sample + side])
-            .filter(Number.isFinite)
-            .sort();
-        return sorted[Math.round((side < 3 ? 0.25 : 0.7) * (sorted.length - 1))] ?? 0;
-    });
+    /** @type {number[][]} */
+    const sides = [[], [], [], [], [], []];
+    for (let index = 0; index < frame.ids.length; index += Math.ceil(frame.ids.length / MOST_SAMPLES))
+        if (replay.bounds(frame, index, box))
+            box.forEach((at, side) => Math.abs(at) <= ENDLESS && sides[side].push(at));
+    const middle = sides.map(
+        (values, side) =>
+            Float64Array.from(values).sort()[Math.round((side < 3 ? 0.25 : 0.7) * (values.length - 1))] ?? 0,
+    );
     const reach = STRAY_DISTANCE * largest([0, 1, 2].map((axis) => middle[axis + 3] - middle[axis]));
-    return (sample) => {
-        for (let axis = 0; axis < 3; axis++) {
-            const centre = (boxes[6 * sample + axis] + boxes[6 * sample + axis + 3]) / 2;
-            if (centre < middle[axis] - reach || centre > middle[axis + 3] + reach) return true;
-        }
-        return false;
-    };
+    return middle.map((at, side) => (side < 3 ? at - reach : at + reach));
 }
 
 /**
- * The box around all that is finite, the box around all but the strays, and the number of strays. A box is min x, y, z,
- * then max x, y, z.
- * @param {Replay} replay
- * @returns {{whole: number[], extent: number[], strays: number}}
+ * @param {Float64Array} union
+ * @param {Float64Array} box whose endless sides are passed over
  */
-function measureScene(replay) {
-    const { boxes, ids } = sampleBoxes(replay);
-    const all = ids.map((_, sample) => sample);
-    const whole = unionOf(boxes, all);
-    const seen = new Set();
-    const isFirst = ids.map((id) => !seen.has(id) && Boolean(seen.add(id)));
-
-    // Where objects first appear is the best sign of where the level is, unless they all spread out from one place.
-    for (const samples of [all.filter((sample) => isFirst[sample]), all]) {
-        const isFar = fenceAround(boxes, samples);
-        const strays = new Set(all.filter(isFar).map((sample) => ids[sample]));
-        if (strays.size === 0) break;
-        if (strays.size > Math.max(2, MOST_STRAYS * seen.size) || strays.size > seen.size / 2) continue;
-        const kept = all.filter((sample) => !strays.has(ids[sample]) || (isFirst[sample] && !isFar(sample)));
-        return { whole, extent: unionOf(boxes, kept), strays: strays.size };
+function include(union, box) {
+    for (let side = 0; side < 6; side++) {
+        const at = box[side];
+        const axis = side % 3;
+        if (Math.abs(at) > ENDLESS) continue;
+        if (at < union[axis]) union[axis] = at;
+        if (at > union[axis + 3]) union[axis + 3] = at;
     }
-    return { whole, extent: whole, strays: 0 };
+}
+
+/**
+ * The box around all that is finite, the box around all but the strays, and the number of strays; or null if the frame
+ * has no valid object.
+ * @param {Replay} replay
+ * @param {Frame} frame
+ * @returns {{whole: number[], extent: number[], strays: number} | null}
+ */
+function measureFrame(replay, frame) {
+    const fence = fenceAround(replay, frame);
+    const box = new Float64Array(6);
+    const [near, far] = [0, 1].map(() => new Float64Array(6).fill(Infinity, 0, 3).fill(-Infinity, 3));
+    let [valid, strays] = [0, 0];
+    for (let index = 0; index < frame.ids.length; index++) {
+        if (!replay.bounds(frame, index, box)) continue;
+        let isFar = false;
+        for (let axis = 0; axis < 3; axis++) {
+            const centre = (box[axis] + box[axis + 3]) / 2;
+            isFar ||= Math.abs(centre) < ENDLESS / 4 && (centre < fence[axis] || centre > fence[axis + 3]);
+        }
+        include(isFar ? far : near, box);
+        valid++;
+        if (isFar) strays++;
+    }
+    if (valid === 0) return null;
+    include(far, near);
+    const [extent, whole] = [near, far].map((union) => [...union].map((at) => (Number.isFinite(at) ? at : 0)));
+    const areFew = strays <= Math.max(2, MOST_STRAYS * valid) && strays <= valid / 2;
+    return areFew ? { whole, extent, strays } : { whole, extent: whole, strays: 0 };
+}
+
+/**
+ * @param {number[]} kept
+ * @param {number[]} extent
+ */
+function stillFits(kept, extent) {
+    const size = diagonalOf(kept);
+    const overhang = largest(kept.map((at, side) => (side < 3 ? at - extent[side] : extent[side] - at)));
+    return overhang <= MOST_OVERHANG * size && diagonalOf(extent) >= LEAST_FILL * size;
 }

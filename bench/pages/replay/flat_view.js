@@ -32,14 +32,14 @@ class FlatView {
      * @param {(kind: Kind) => boolean} wanted
      * @param {(colour: string) => (index: number) => void} visitorFor called once for each state
      */
-    forEach({ frame, colours }, wanted, visitorFor) {
+    forEach({ frame, states, colours }, wanted, visitorFor) {
         const { replay, box } = this;
         for (let state = STATES.length - 1; state >= 0; state--) {
             const colour = colours[state];
             if (!colour || !replay.kinds.some(wanted)) continue;
             const visit = visitorFor(colour);
             for (let index = 0; index < frame.ids.length; index++) {
-                if (STATE_OF_EVENTS[frame.eventBits[index]] !== state || !wanted(replay.kindOf(frame, index))) continue;
+                if (states[frame.marks[index]] !== state || !wanted(replay.kindOf(frame, index))) continue;
                 if (replay.drawnBounds(frame, index, box)) visit(index);
             }
         }
@@ -127,14 +127,13 @@ class FlatView {
      * @param {number} pixelX
      * @param {number} pixelY
      */
-    pick({ frame, colours }, pixelX, pixelY) {
+    pick({ frame, states, colours }, pixelX, pixelY) {
         const { box } = this;
         const { scale } = this.camera;
         const [originX, originY] = this.camera.project([0, 0, 0]);
         let best = { index: -1, distance: CLICK_REACH / scale, size: Infinity };
         for (let index = 0; index < frame.ids.length; index++) {
-            if (!colours[STATE_OF_EVENTS[frame.eventBits[index]]] || !this.replay.drawnBounds(frame, index, box))
-                continue;
+            if (!colours[states[frame.marks[index]]] || !this.replay.drawnBounds(frame, index, box)) continue;
             const distance = this.replay
                 .hullOf(frame, index, box)
                 .distance((pixelX - originX) / scale, (originY - pixelY) / scale);

@@ -10,6 +10,9 @@ const REFINE_DELAY = 150;
 /** After a longer wait, in milliseconds, the tab was hidden, and the replay does not jump ahead. */
 const LONGEST_TICK = 250;
 
+/** While it plays, the view is fitted to the scene only this often, in milliseconds, which leaves more time to draw. */
+const FIT_INTERVAL = 200;
+
 const ZOOM_STEP = 1.5;
 
 /** A view that is zoomed to an object is this many times its size. */
@@ -27,6 +30,8 @@ class Player {
     lastTick = 0;
     request = 0;
     refineTimer = 0;
+    /** Which frame the view was last fitted to, and when. */
+    fitted = { index: -1, time: -Infinity };
     /** @type {number[]} when the latest frames were drawn */
     drawTimes = [];
     scrubber = byId("scrub", HTMLInputElement);
@@ -39,7 +44,7 @@ class Player {
         this.stage = new Stage(replay, byId("view", HTMLCanvasElement));
         this.legend = new Legend(() => this.refresh());
         this.inspector = new Inspector(replay, () => this.refresh());
-        this.table = new FrameTable(replay);
+        this.panel = new FramePanel(replay, this.inspector);
         this.plots = makePlots(replay, (index) => this.seek(index));
         this.scrubber.max = String(replay.frames.length - 1);
     }
@@ -72,7 +77,7 @@ class Player {
 
     /** @param {number} number goes to the first frame from that number on, since numbers may have gaps */
     seekNumber(number) {
-        const index = this.replay.frames.findIndex((frame) => frame.number >= number);
+        const index = this.replay.facts.numbers.findIndex((each) => each >= number);
         if (!Number.isNaN(number)) this.seek(index < 0 ? Infinity : index);
     }
 
@@ -129,30 +134,49 @@ class Player {
         if (box) this.stage.camera.approach(box, SURROUNDINGS);
     }
 
+    /** @param {Frame} frame */
+    fitView(frame) {
+        const time = performance.now();
+        if (frame.index === this.fitted.index || (this.playing && time - this.fitted.time < FIT_INTERVAL)) return;
+        this.fitted = { index: frame.index, time };
+        if (this.replay.measure(frame, false)) this.stage.camera.fit();
+        const { strays } = this.replay;
+        Object.assign(byId("show-all", HTMLElement), {
+            textContent: `Show ${formatCount(strays)} far away`,
+            hidden: !strays,
+        });
+    }
+
+    resetView() {
+        this.replay.measure(this.replay.shown, true);
+        this.stage.camera.reset();
+    }
+
     /** @param {boolean} still */
     draw(still) {
-        const { frames } = this.replay;
-        const frame = frames[this.index];
-        this.stage.draw(frame, this.legend.shown, this.inspector.show(frame), still);
+        const { numbers } = this.replay.facts;
+        const frame = this.replay.seek(this.index);
+        this.fitView(frame);
+        this.stage.draw(frame, this.legend, this.inspector.show(frame), still);
         this.legend.show(frame);
-        this.table.show(frame);
+        this.panel.show(this.index);
         byId("approach", HTMLElement).hidden = !this.inspectedBox();
         for (const plot of this.plots) plot.show(this.index);
         this.scrubber.valueAsNumber = this.index;
-        if (document.activeElement !== this.frameField) this.frameField.valueAsNumber = frame.number;
-        byId("last-frame", HTMLElement).textContent = `/ ${frames[frames.length - 1].number}`;
+        if (document.activeElement !== this.frameField) this.frameField.valueAsNumber = numbers[this.index];
+        byId("last-frame", HTMLElement).textContent = `/ ${numbers.at(-1)}`;
     }
 }
 
 /** @param {Replay} replay */
-function describeReplay({ facts, frames, kinds, strays }) {
-    const objects = largest(frames.map((frame) => frame.objects));
+function describeReplay({ facts, frames, kinds }) {
+    const objects = largest(facts.measures.objects.values);
     const cuts = [
         objects > facts.maxObjects &&
             `Only the first ${formatCount(facts.maxObjects)} of ${formatCount(objects)} objects are drawn; all were stepped and counted.`,
-        frames.length < facts.sceneFrames &&
-            `The page reached its size limit, and holds the first ${formatCount(frames.length)} of ${formatCount(facts.sceneFrames)} frames.`,
-        frames.some((frame) => EVENT_KINDS.some((kind) => frame.pairs[kind].length >= 2 * facts.maxPairs)) &&
+        facts.nextNumber !== undefined &&
+            `The page reached its size limit. For the next frames, make another with --first-frame ${facts.nextNumber}.`,
+        facts.maxPairs &&
             `An object's list of pairs may be incomplete: a frame keeps ${formatCount(facts.maxPairs)} of each event.`,
     ].filter(Boolean);
     const plurals = {
@@ -164,14 +188,11 @@ function describeReplay({ facts, frames, kinds, strays }) {
         triangle: ["triangles", "triangles"],
     };
     const shapes = kinds.map((kind) => plurals[kind][facts.dimensions - 2]).join(", ");
-    Object.assign(byId("show-all", HTMLElement), {
-        textContent: `Show ${formatCount(strays)} far away`,
-        hidden: !strays,
-    });
+    const share = frames.length < facts.sceneFrames ? `${formatCount(frames.length)} of ` : "";
     document.title = `carom replay: ${facts.name}`;
     byId("name", HTMLElement).textContent = facts.name;
     byId("summary", HTMLElement).textContent =
-        `${facts.dimensions}D ${shapes} · ${plural(objects, "object")} · ${plural(frames.length, "frame")} · stepped on ${facts.target}`;
+        `${facts.dimensions}D ${shapes} · ${plural(objects, "object")} · ${share}${plural(facts.sceneFrames, "frame")} · stepped on ${facts.target}`;
     const [pan, zoom] = matchMedia("(pointer: coarse)").matches ? ["two fingers", "pinch"] : ["shift-drag", "scroll"];
     byId("hint", HTMLElement).textContent =
         `${facts.dimensions === 3 ? `Drag to orbit · ${pan}` : "Drag"} to pan · ${zoom} to zoom`;
@@ -181,19 +202,19 @@ function describeReplay({ facts, frames, kinds, strays }) {
 /** @param {Player} player */
 function connectControls(player) {
     const { camera } = player.stage;
-    const { frames, wholeExtent } = player.replay;
+    const { facts } = player.replay;
     /** @type {[id: string, key: string, action: () => void][]} */
     const controls = [
         ["play", " ", () => player.setPlaying(!player.playing)],
         ["back", "ArrowLeft", () => player.seek(player.index - 1)],
         ["forward", "ArrowRight", () => player.seek(player.index + 1)],
-        ["slowest", "s", () => player.seek(peakOf(frames.map((frame) => frame.nanoseconds)))],
-        ["fullest", "f", () => player.seek(peakOf(frames.map(touchingPairs)))],
-        ["show-all", "a", () => camera.approach(wholeExtent, 1.1)],
+        ["slowest", "s", () => player.seek(facts.slowest)],
+        ["fullest", "f", () => player.seek(peakOf(facts.measures.pairs.values, facts))],
+        ["show-all", "a", () => camera.approach(player.replay.wholeExtent, 1.1)],
         ["zoom-in", "+", () => camera.magnify(ZOOM_STEP)],
         ["zoom-out", "-", () => camera.magnify(1 / ZOOM_STEP)],
         ["approach", "z", () => player.approach()],
-        ["reset", "0", () => camera.reset()],
+        ["reset", "0", () => player.resetView()],
     ];
     const keys = new Map([["Escape", () => player.inspector.select(null)]]);
     for (const [id, key, action] of controls) {
@@ -235,7 +256,8 @@ async function startReplay() {
         const speeds = [...player.speedMenu.options].map((option) => Number(option.value));
         player.speedMenu.value = String(largest([speeds[0], ...speeds.filter((speed) => player.loopsAt(speed))]));
     }
-    player.setPlaying(player.loopsAt(1) && !matchMedia("(prefers-reduced-motion: reduce)").matches);
+    const opensPaused = replay.facts.framesBefore > 0 || !player.loopsAt(1);
+    player.setPlaying(!opensPaused && !matchMedia("(prefers-reduced-motion: reduce)").matches);
 }
 
 startReplay().catch((error) => {

@@ -9,13 +9,21 @@
 /** Of each kind of event: a floor may touch thousands. */
 const MOST_PARTNERS_SHOWN = 40;
 
+/** The changes by which objects can be marked. */
+const CHANGES = /** @type {const} */ (["spawned", "moved", "woke"]);
+
+/** @param {Attributes} attributes */
+const checkbox = (attributes) => html("input", { type: "checkbox", autocomplete: "off", ...attributes });
+
 class Legend {
     /** @param {() => void} changed */
     constructor(changed) {
         const meanings = ["began to touch", "parted", "still touches", "in no pair"];
-        this.boxes = STATES.map((name) => html("input", { type: "checkbox", name, checked: "", autocomplete: "off" }));
-        this.counts = STATES.map(() => html("output", { "aria-live": "off" }));
-        const rows = STATES.map((state, index) => {
+        const byEvents = STATES.slice(1);
+        this.boxes = byEvents.map((name) => checkbox({ name, checked: "" }));
+        this.counts = byEvents.map(() => html("output", { "aria-live": "off" }));
+        this.markers = CHANGES.map((name) => checkbox({ name }));
+        const rows = byEvents.map((state, index) => {
             const meaning = html("span", { class: "muted" }, meanings[index]);
             return html(
                 "label",
@@ -27,55 +35,81 @@ class Legend {
                 this.counts[index],
             );
         });
-        fill(byId("legend", HTMLElement), {}, rows).addEventListener("change", changed);
+        const markers = CHANGES.map((name, index) => html("label", {}, this.markers[index], name));
+        const marking = html(
+            "div",
+            { id: "marking", role: "group", "aria-label": "Mark" },
+            html("span", {}, swatch("marked"), " mark"),
+            ...markers,
+        );
+        fill(byId("legend", HTMLElement), {}, [...rows, marking]).addEventListener("change", changed);
     }
 
+    /** For each of STATES. */
     get shown() {
-        return this.boxes.map((box) => box.checked);
+        return [true, ...this.boxes.map((box) => box.checked)];
+    }
+
+    get states() {
+        return statesOfMarks(sum(CHANGES.map((name, index) => (this.markers[index].checked ? MARK[name] : 0))));
     }
 
     /** @param {Frame} frame */
-    show({ eventBits }) {
+    show({ ids, marks }) {
+        const states = statesOfMarks(0);
         const counts = STATES.map(() => 0);
-        for (let index = 0; index < eventBits.length; index++) counts[STATE_OF_EVENTS[eventBits[index]]]++;
-        counts.forEach((count, state) => (this.counts[state].value = formatCount(count)));
+        for (let index = 0; index < ids.length; index++) counts[states[marks[index]]]++;
+        this.counts.forEach((output, at) => (output.value = formatCount(counts[1 + at])));
     }
 }
 
-/** The stages of a frame, beside those of the replay's median frame. */
-class FrameTable {
-    /** @param {Replay} replay */
-    constructor({ frames }) {
-        /** @type {[name: string, valueOf: (frame: Frame) => number, format: (value: number) => string][]} */
-        const figures = [
-            ["objects", (frame) => frame.objects, formatCount],
-            ["awake", (frame) => frame.awake, formatCount],
-            ["pairs", touchingPairs, formatCount],
-            ["time", (frame) => frame.nanoseconds, formatTime],
-        ];
-        for (const stage of Object.keys(frames[0].stages))
-            if (frames.some((frame) => frame.stages[stage] > 0))
-                figures.push([stage, (frame) => frame.stages[stage], formatTime]);
-        this.figures = figures;
-        this.cells = figures.map(() => html("td"));
-        const rows = figures.map(([name, valueOf, format], index) => {
-            const median = frames.map(valueOf).sort((a, b) => a - b)[frames.length >> 1];
-            const heading = html("th", { scope: "row", class: name in frames[0].stages ? "stage" : "" }, name);
-            return html(
+/** What profile says of a frame: its likely causes, and its figures beside the median frame's. */
+class FramePanel {
+    index = -1;
+
+    /**
+     * @param {Replay} replay
+     * @param {Inspector} inspector
+     */
+    constructor({ facts }, inspector) {
+        this.facts = facts;
+        this.inspector = inspector;
+        this.rows = Object.entries(facts.measures).map(([name, { isTime, median, values }]) => {
+            const format = isTime ? formatTime : formatCount;
+            const heading = html(
+                "th",
+                { scope: "row", class: isTime && name !== "total" ? "stage" : "" },
+                name.replace("_", " "),
+            );
+            const cell = html("td");
+            const element = html(
                 "tr",
                 { "data-name": name },
                 heading,
-                this.cells[index],
+                cell,
                 html("td", { class: "muted" }, format(median)),
             );
+            return { element, cell, format, values };
         });
         const headings = ["", "this frame", "median"].map((name) => html("th", { scope: "col", class: "muted" }, name));
-        byId("figures", HTMLTableElement).append(html("tr", {}, ...headings), ...rows);
+        byId("figures", HTMLTableElement).append(html("tr", {}, ...headings), ...this.rows.map((row) => row.element));
     }
 
-    /** @param {Frame} frame */
-    show(frame) {
-        this.figures.forEach(([, valueOf, format], index) => (this.cells[index].textContent = format(valueOf(frame))));
+    /** @param {Cause} cause */
+    describe({ name, culprit, detail }) {
+        const button = culprit === undefined ? [] : [this.inspector.buttonFor(culprit), " "];
+        return html("li", {}, html("strong", {}, name), ": ", ...button, detail);
+    }
+
+    /** @param {number} index of the frame */
+    show(index) {
+        if (index === this.index) return;
+        this.index = index;
+        for (const { cell, format, values } of this.rows) cell.textContent = format(values[index]);
+        const causes = this.facts.causes.filter((cause) => cause.index === index).map((cause) => this.describe(cause));
+        if (causes.length === 0)
+            causes.push(html("li", { class: "muted" }, "Its time is close to the median frame's."));
+        byId("causes", HTMLElement).replaceChildren(...causes);
     }
 }
 
@@ -96,7 +130,7 @@ function formatFloat(value) {
  * @returns {[string, string][]}
  */
 function shapeFacts(replay, frame, index) {
-    const values = frame.columns.map((column) => formatFloat(column[index] ?? 0));
+    const values = frame.columns.map((column) => formatFloat(column[index]));
     const { dimensions } = replay.facts;
     /** @type {(names: string[], stride?: number, first?: number) => [string, string][]} */
     const vectors = (names, stride = 3, first = 0) =>
@@ -121,11 +155,10 @@ function shapeFacts(replay, frame, index) {
 }
 
 /**
- * @param {Uint32Array[]} halves the low and the high ones, which are empty if the scene has no masks
+ * @param {Uint32Array[]} halves the low and the high ones
  * @param {number} index
  */
-const formatBits = ([low, high], index) =>
-    low.length > 0 && `0x${((BigInt(high[index]) << 32n) | BigInt(low[index])).toString(16)}`;
+const formatBits = ([low, high], index) => `0x${((BigInt(high[index]) << 32n) | BigInt(low[index])).toString(16)}`;
 
 class Inspector {
     /** @type {number | null} */
@@ -156,16 +189,19 @@ class Inspector {
         this.changed();
     }
 
+    /** @param {number} id */
+    buttonFor(id) {
+        const button = html("button", { class: "id" }, this.replay.nameOf(id));
+        // While the replay plays, a button is replaced before a click could end on it, so the press selects. The click
+        // that ends a tap then lands on the next object's buttons, and only one from the keyboard may count.
+        button.addEventListener("pointerdown", () => this.select(id));
+        button.addEventListener("click", (event) => event.detail === 0 && this.select(id));
+        return button;
+    }
+
     /** @param {number[]} ids */
     partnerButtons(ids) {
-        const buttons = ids.slice(0, MOST_PARTNERS_SHOWN).map((id) => {
-            const button = html("button", {}, this.replay.nameOf(id));
-            // While the replay plays, a button is replaced before a click could end on it, so the press selects. The
-            // click that ends a tap then lands on the next object's buttons, and only one from the keyboard may count.
-            button.addEventListener("pointerdown", () => this.select(id));
-            button.addEventListener("click", (event) => event.detail === 0 && this.select(id));
-            return button;
-        });
+        const buttons = ids.slice(0, MOST_PARTNERS_SHOWN).map((id) => this.buttonFor(id));
         const rest = ids.length > buttons.length && `and ${formatCount(ids.length - buttons.length)} more`;
         return ids.length > 0 && html("div", { class: "partners" }, ...buttons, rest);
     }
@@ -175,12 +211,18 @@ class Inspector {
         /** @type {[string, Child][]} */
         const facts = [["id", Number.isNaN(id) ? this.field.value : this.replay.nameOf(id)]];
         if (index < 0) {
-            facts.push(["shape", frame.objects > frame.ids.length ? "not among those drawn" : "not in this frame"]);
+            facts.push([
+                "shape",
+                this.replay.facts.measures.objects.values[frame.index] > frame.ids.length
+                    ? "not among those drawn"
+                    : "not in this frame",
+            ]);
         } else {
             const valid = this.replay.bounds(frame, index, new Float64Array(6));
             facts.push(["kind", this.replay.kinds.length > 1 && this.replay.kindOf(frame, index).replace("_", " ")]);
-            facts.push(["layer", String(frame.layers[index] ?? 0)], ["group", String(frame.groups[index] || "")]);
-            facts.push(["category", formatBits(frame.categories, index)], ["mask", formatBits(frame.masks, index)]);
+            facts.push(["layer", String(frame.layers[index])], ["group", String(frame.groups[index] || "")]);
+            if (this.replay.facts.hasMasks)
+                facts.push(["category", formatBits(frame.categories, index)], ["mask", formatBits(frame.masks, index)]);
             facts.push(...shapeFacts(this.replay, frame, index));
             facts.push(["shape", !valid && "invalid, so it hits nothing"]);
             facts.push(["pairs", partners.every((ids) => ids.length === 0) && "none"]);
@@ -196,7 +238,7 @@ class Inspector {
             this.inspected = null;
             this.element.replaceChildren();
         } else if (this.inspected?.id !== id || this.inspected.frame !== frame) {
-            const partners = EVENT_KINDS.map((kind) => partnersOf(frame.pairs[kind], id));
+            const partners = this.replay.partnersOf(id, frame.index);
             this.inspected = { frame, id, index: frame.ids.indexOf(id), partners };
             this.element.replaceChildren(this.describe(this.inspected));
         }

@@ -5,6 +5,7 @@
  * What a view is asked to draw. Colours are #rrggbb.
  * @typedef {object} Picture
  * @property {Frame} frame
+ * @property {Uint8Array} states for each value of an object's marks, the index in STATES
  * @property {(string | null)[]} colours for each of STATES; null hides it
  * @property {string} background
  * @property {string} guides the colour of the scene's outline

@@ -12,13 +12,31 @@
 /** @param {string} colour the name of a CSS variable */
 const swatch = (colour) => html("span", { class: "swatch", style: `background:var(--${colour})` });
 
+/** A click goes to a peak that is this near, in CSS pixels, if it rises by this share of the plot's height. */
+const SNAP_REACH = 6;
+const LEAST_PEAK = 0.05;
+
 /**
- * The index of the largest value. The first frame builds everything from nothing, so it counts only among very few.
+ * The index of the largest value. A scene's first frame builds everything from nothing, so it counts only among very few.
  * @param {number[]} values
+ * @param {ReplayJson} facts
  */
-function peakOf(values) {
-    const first = values.length > 2 ? 1 : 0;
+function peakOf(values, { framesBefore }) {
+    const first = framesBefore === 0 && values.length > 2 ? 1 : 0;
     return values.indexOf(largest(values.slice(first)), first);
+}
+
+/**
+ * The highest frame within reach of a position, if it stands out; or else the frame at that position.
+ * @param {number[]} heights of each frame, as shares of the plot
+ * @param {number} position in frames
+ * @param {number} reach in frames
+ */
+function snapToPeak(heights, position, reach) {
+    const [first, index, last] = [-reach, 0, reach].map((by) => clampToInteger(position + by, heights.length - 1));
+    const peak = heights.indexOf(largest(heights.slice(first, last + 1)), first);
+    const isSlope = heights[peak - 1] > heights[peak] || heights[peak + 1] > heights[peak];
+    return !isSlope && heights[peak] - heights[index] >= LEAST_PEAK ? peak : index;
 }
 
 class Plot {
@@ -26,12 +44,13 @@ class Plot {
      * @param {string} title
      * @param {Curve[]} curves
      * @param {{axis: (value: number) => string, value: (value: number) => string}} formats
+     * @param {ReplayJson} facts
      * @param {(index: number) => void} seek
      */
-    constructor(title, curves, formats, seek) {
+    constructor(title, curves, formats, facts, seek) {
         const frames = curves[0].values.length;
         const top = Math.ceil(
-            largest(linearTicks(largest(curves.map((curve) => curve.values[peakOf(curve.values)])), 8)),
+            largest(linearTicks(largest(curves.map((curve) => curve.values[peakOf(curve.values, facts)])), 8)),
         );
         const mirrored = curves.some((curve) => curve.downward);
         const [axis, height] = mirrored ? [50, 49] : [99, 98];
@@ -58,12 +77,13 @@ class Plot {
         });
         this.playhead = area.appendChild(svg("path", { style: "stroke:var(--text)" }));
 
+        const tallest = curves[0].values.map((_, index) => largest(curves.map(({ values }) => values[index])) / top);
         /** @param {PointerEvent} event */
         const drag = (event) => {
             if (event.buttons !== 1) return;
             area.setPointerCapture(event.pointerId);
             const { left, width } = area.getBoundingClientRect();
-            seek(Math.floor(((event.clientX - left) / width) * frames));
+            seek(snapToPeak(tallest, ((event.clientX - left) / width) * frames, (SNAP_REACH / width) * frames));
         };
         area.addEventListener("pointerdown", drag);
         area.addEventListener("pointermove", (event) => area.hasPointerCapture(event.pointerId) && drag(event));
@@ -93,19 +113,21 @@ class Plot {
  * @param {Replay} replay
  * @param {(index: number) => void} seek
  */
-function makePlots({ frames }, seek) {
-    /** @type {(name: string, colour: string, valueOf: (frame: Frame) => number) => Curve} */
-    const curve = (name, colour, valueOf) => ({ name, colour, values: frames.map(valueOf) });
+function makePlots({ facts }, seek) {
+    const { pairs, enters, exits, total } = facts.measures;
     const counts = { axis: formatShort, value: formatCount };
-    const pairs = [curve("total", "grey", touchingPairs), curve("stay", "stay", (frame) => frame.stay)];
-    const changes = [
-        curve("enter", "enter", (frame) => frame.enter),
-        { ...curve("exit", "exit", (frame) => frame.exit), downward: true },
+    const touching = [
+        { name: "total", colour: "grey", values: pairs.values },
+        { name: "stay", colour: "stay", values: pairs.values.map((count, index) => count - enters.values[index]) },
     ];
-    const times = [curve("put and step", "green", (frame) => frame.nanoseconds)];
+    const changes = [
+        { name: "enter", colour: "enter", values: enters.values },
+        { name: "exit", colour: "exit", values: exits.values, downward: true },
+    ];
+    const times = [{ name: "edits and step", colour: "green", values: total.values }];
     return [
-        new Plot("Pairs", pairs, counts, seek),
-        new Plot("Changes", changes, counts, seek),
-        new Plot("Time", times, { axis: formatTime, value: formatTime }, seek),
+        new Plot("Pairs", touching, counts, facts, seek),
+        new Plot("Changes", changes, counts, facts, seek),
+        new Plot("Time", times, { axis: formatTime, value: formatTime }, facts, seek),
     ];
 }

@@ -4,89 +4,178 @@
 /** @typedef {"enter" | "stay" | "exit"} EventKind */
 
 /**
- * Times are in nanoseconds. The counts are of the whole scene, drawn or not.
- * @typedef {object} FrameFigures
- * @property {number} number
- * @property {number} objects
- * @property {number} awake
- * @property {number} enter
- * @property {number} stay
- * @property {number} exit
- * @property {number} nanoseconds
- * @property {Record<string, number>} stages
+ * A figure of each frame, as profile counts it: of the whole scene, drawn or not. Times are in nanoseconds.
+ * @typedef {{isTime: number, median: number, values: number[]}} Measure
  */
 
 /**
- * The drawn objects and their pairs. An array that the scene lacks, such as layers or z in 2D, is empty.
- * @typedef {object} FrameArrays
- * @property {Uint32Array} ids
- * @property {Uint32Array} kinds indices into KINDS, if the scene has several
- * @property {Uint32Array} layers
- * @property {Uint32Array} groups
- * @property {Uint32Array} eventBits
- * @property {Uint32Array[]} categories the low and the high halves
- * @property {Uint32Array[]} masks
- * @property {Float32Array[]} columns as in frame.h
- * @property {Record<EventKind, Pairs>} pairs
+ * As in profile.h. index is that of the frame.
+ * @typedef {{index: number, name: string, detail: string, culprit?: number}} Cause
  */
 
-/** @typedef {FrameFigures & FrameArrays} Frame */
+/**
+ * The drawn objects of the frame on show. The arrays hold another frame after the next seek.
+ * @typedef {object} Frame
+ * @property {number} index among the page's frames
+ * @property {Uint32Array} ids
+ * @property {Uint32Array} kinds indices into KINDS
+ * @property {Uint32Array} layers
+ * @property {Uint32Array} groups
+ * @property {Uint32Array} marks
+ * @property {Uint32Array[]} categories the low and the high halves
+ * @property {Uint32Array[]} masks
+ * @property {Float32Array[]} columns as in frame.h, but 0 where a shape has none
+ */
 
 /**
  * @typedef {object} ReplayJson
  * @property {string} name
  * @property {number} kindSet a bit for each of KINDS that the scene has
  * @property {2 | 3} dimensions
+ * @property {number} hasMasks
  * @property {string} target
  * @property {number} frameRate
  * @property {number} sceneFrames
- * @property {number} maxObjects
- * @property {number} maxPairs
+ * @property {number} framesBefore of the scene, before the page's first
+ * @property {number} [nextNumber] that of the scene's frame after the page's last
+ * @property {number} maxObjects that are drawn
+ * @property {number} [maxPairs] if a list of pairs was cut at that length
  * @property {Record<string, string>} [idNames] if the file's ids are not plain numbers, the text of each id
- * @property {FrameFigures[]} frames
+ * @property {number[]} numbers of the frames
+ * @property {Record<string, Measure>} measures by their labels in profile's table
+ * @property {Cause[]} causes
+ * @property {number} slowest the index of that frame
  * @property {string} packed
  */
 
 /** As the enum shape_kind in frame.h. No page has lines. */
 const KINDS = /** @type {Kind[]} */ (["box", "sphere", "segment", "line", "capsule", "oriented_box", "triangle"]);
 
-/** @type {EventKind[]} in the order of an object's event bits */
+/** @type {EventKind[]} */
 const EVENT_KINDS = ["enter", "stay", "exit"];
 
+/** The bits of an object's marks, as in object_log.h. */
+const MARK = { enter: 1, stay: 2, exit: 4, spawned: 8, moved: 16, woke: 32 };
+
 /** The states by which objects are coloured. An object with several takes the first. */
-const STATES = ["enter", "exit", "stay", "apart"];
+const STATES = /** @type {const} */ (["marked", "enter", "exit", "stay", "apart"]);
 
-/** For each value of an object's event bits, the index in STATES. */
-const STATE_OF_EVENTS = Uint8Array.of(3, 0, 2, 0, 1, 0, 1, 0);
-
-/** @param {FrameFigures} frame */
-const touchingPairs = (frame) => frame.enter + frame.stay;
+/**
+ * For each value of an object's marks, the index in STATES.
+ * @param {number} chosen the bits that make an object "marked"
+ */
+function statesOfMarks(chosen) {
+    const bits = { ...MARK, marked: chosen };
+    return Uint8Array.from({ length: 2 * MARK.woke }, (_, marks) =>
+        STATES.findIndex((state) => state === "apart" || marks & bits[state]),
+    );
+}
 
 class Replay {
     /** Scratch space: the shape that was last asked about. */
     hull = new Hull();
+
+    /** The box that the view fits, its diagonal, and what lies outside it. */
+    extent = [0, 0, 0, 0, 0, 0];
+    size = 1;
+    wholeExtent = this.extent;
+    strays = 0;
+
+    /** @type {{id: number, frames: Map<number, Record<EventKind, number[]>>} | null} of the id that was last asked about */
+    history = null;
 
     /**
      * @param {ReplayJson} data
      * @param {NumberReader} numbers
      */
     constructor(data, numbers) {
-        const unpacker = new Unpacker(numbers);
+        const unpacker = new Unpacker(numbers, data.maxObjects);
         this.facts = data;
         this.kinds = KINDS.filter((_, kind) => (data.kindSet >> kind) & 1);
-        /** @type {Frame[]} */
-        this.frames = data.frames.map((figures) => ({ ...figures, ...unpacker.readFrame() }));
+        this.frames = data.numbers.map(() => unpacker.readFrame());
         this.idsByName = new Map(Object.entries(data.idNames ?? {}).map(([id, name]) => [name, Number(id)]));
-        const { whole, extent, strays } = measureScene(this);
-        this.wholeExtent = whole;
-        this.extent = extent;
-        this.strays = strays;
-        this.size = Math.hypot(...[0, 1, 2].map((axis) => this.extent[axis + 3] - this.extent[axis])) || 1;
+        const words = unpacker.tracks.map((track) => track.words);
+        const [ids, kinds, layers, groups] = words;
+        this.allIds = ids;
+        /** @type {Frame} */
+        this.shown = {
+            index: this.frames.length - 1,
+            ids: ids.subarray(0, this.frames[this.frames.length - 1].count),
+            kinds,
+            layers,
+            groups,
+            marks: unpacker.marks.words,
+            categories: words.slice(4, 6),
+            masks: words.slice(6, FIRST_COLUMN_TRACK),
+            columns: unpacker.tracks.slice(FIRST_COLUMN_TRACK).map((track) => track.values),
+        };
+        this.measure(this.seek(0), true);
     }
 
     /** @param {ReplayJson} data */
     static async open(data) {
         return new Replay(data, await NumberReader.open(data.packed));
+    }
+
+    /**
+     * Takes time for the objects that changed on the way. Returns the same object for as long as the index is the same.
+     * @param {number} index
+     */
+    seek(index) {
+        const { frames, shown } = this;
+        if (index === shown.index) return shown;
+        for (let at = Math.min(index, shown.index) + 1; at <= Math.max(index, shown.index); at++)
+            applyChanges(frames[at]);
+        return (this.shown = { ...shown, index, ids: this.allIds.subarray(0, frames[index].count) });
+    }
+
+    /**
+     * Fits the extent to the frame, and returns whether it changed.
+     * @param {Frame} frame
+     * @param {boolean} exactly even if it still fits well enough
+     */
+    measure(frame, exactly) {
+        const measured = measureFrame(this, frame);
+        this.strays = measured?.strays ?? 0;
+        if (!measured) return false;
+        this.wholeExtent = measured.whole;
+        if (!exactly && stillFits(this.extent, measured.extent)) return false;
+        this.extent = measured.extent;
+        this.size = diagonalOf(this.extent) || 1;
+        return true;
+    }
+
+    /**
+     * The partners that the page lists for an id, in the frames that list any or that start the pairs anew.
+     * @param {number} id
+     */
+    historyOf(id) {
+        if (this.history?.id === id) return this.history.frames;
+        this.history = { id, frames: new Map() };
+        for (const [index, frame] of this.frames.entries()) {
+            const [enter, stay, exit] = EVENT_KINDS.map((kind) => partnersIn(frame[kind] ?? NO_WORDS, id));
+            if (frame.stay || enter.length + exit.length > 0) this.history.frames.set(index, { enter, stay, exit });
+        }
+        return this.history.frames;
+    }
+
+    /**
+     * @param {number} id
+     * @param {number} index of a frame
+     * @returns {number[][]} for each of EVENT_KINDS, the ids that have such an event with id
+     */
+    partnersOf(id, index) {
+        const history = this.historyOf(id);
+        /** @type {Set<number>} */
+        let stay = new Set();
+        for (const [at, listed] of history) {
+            if (at > index) break;
+            if (this.frames[at].stay) stay = new Set(listed.stay);
+            for (const partner of listed.exit) stay.delete(partner);
+            if (at < index) for (const partner of listed.enter) stay.add(partner);
+        }
+        const { enter = [], exit = [] } = history.get(index) ?? {};
+        return [enter, [...stay].sort((a, b) => a - b), exit];
     }
 
     /** @param {number} id */
@@ -171,7 +260,7 @@ class Replay {
  * @param {Pairs} pairs
  * @param {number} id
  */
-function partnersOf(pairs, id) {
+function partnersIn(pairs, id) {
     const partners = [];
     for (let at = pairs.indexOf(id); at >= 0; at = pairs.indexOf(id, at + 1)) partners.push(pairs[at ^ 1]);
     return partners;

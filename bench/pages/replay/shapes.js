@@ -82,10 +82,8 @@ class Hull {
             this.count = kind === "sphere" ? 1 : kind === "triangle" ? 3 : 2;
             this.radius = kind === "sphere" || kind === "capsule" ? columns[3 * this.count][index] : 0;
             for (let point = 0; point < this.count; point++) {
-                for (let axis = 0; axis < 3; axis++) {
-                    const column = columns[stride * point + axis];
-                    points[3 * point + axis] = axis < stride && column.length > 0 ? column[index] : 0;
-                }
+                for (let axis = 0; axis < 3; axis++)
+                    points[3 * point + axis] = axis < stride ? columns[stride * point + axis][index] : 0;
             }
         }
         let total = this.radius;

@@ -8,10 +8,11 @@ const DETAILS = [0.5, 0.7, 1, 1.4, 2];
 const SLOW_RASTER = 14;
 const FAST_RASTER = 5;
 
-/** In a scene of more than a few objects, one that spans most of it on two axes is a wall. It would hide the rest, so
- * only its outline is drawn. */
+/** In a scene of more than a few objects, a box or sphere that spans most of it in two directions is a wall. It would hide
+ * the rest, so only its outline is drawn. One that is more slender than this is a pole or a plank, and hides little. */
 const FEW_OBJECTS = 20;
 const WALL_SPAN = 0.6;
+const SLENDEREST_WALL = 20;
 const MOST_WALLS = 64;
 
 const DEPTH_BUCKETS = 1024;
@@ -50,32 +51,45 @@ class SolidView {
     constructor(replay, camera) {
         this.replay = replay;
         this.camera = camera;
-        this.next = new Int32Array(largest(replay.frames.map((frame) => frame.ids.length)));
+        this.next = new Int32Array(replay.facts.maxObjects);
     }
 
-    /** Whether the object in this.box is a wall. */
-    isWall() {
-        const { box } = this;
-        const { extent } = this.replay;
+    /**
+     * Whether the object, whose bounds are in this.box, is a wall. The bounds only rule it out: those of a diagonal pole
+     * span the scene too.
+     * @param {Frame} frame
+     * @param {number} index
+     */
+    isWall(frame, index) {
+        const { box, replay } = this;
+        const { extent } = replay;
         let spanned = 0;
         for (let axis = 0; axis < 3; axis++)
             if (box[axis + 3] - box[axis] > WALL_SPAN * (extent[axis + 3] - extent[axis])) spanned++;
-        return spanned >= 2;
+        if (spanned < 2) return false;
+        const kind = replay.kindOf(frame, index);
+        if (!kind.endsWith("box")) return kind === "sphere";
+        const { points } = replay.hullOf(frame, index, box);
+        const spans = [1, 2, 4]
+            .map((corner) => [0, 1, 2].map((axis) => Math.abs(points[3 * corner + axis] - points[axis])))
+            .filter((edge) => edge.some((part, axis) => part > WALL_SPAN * (extent[axis + 3] - extent[axis])))
+            .map((edge) => Math.hypot(...edge));
+        return spans.filter((length) => length * SLENDEREST_WALL >= largest(spans)).length >= 2;
     }
 
     /**
      * Fills the buckets, and returns the walls.
      * @param {Picture} picture
      */
-    sortByDepth({ frame, colours }) {
+    sortByDepth({ frame, states, colours }) {
         const { replay, box, heads, next } = this;
         const { forward } = this.camera;
         const walls = [];
         const wallsAllowed = frame.ids.length > FEW_OBJECTS ? MOST_WALLS : 0;
         heads.fill(-1);
         for (let index = 0; index < frame.ids.length; index++) {
-            if (!colours[STATE_OF_EVENTS[frame.eventBits[index]]] || !replay.drawnBounds(frame, index, box)) continue;
-            if (walls.length < wallsAllowed && this.isWall() && replay.kindOf(frame, index).endsWith("box")) {
+            if (!colours[states[frame.marks[index]]] || !replay.drawnBounds(frame, index, box)) continue;
+            if (walls.length < wallsAllowed && this.isWall(frame, index)) {
                 walls.push(index);
                 continue;
             }
@@ -166,7 +180,7 @@ class SolidView {
      */
     draw(context, picture) {
         const { replay, camera, box, heads, next } = this;
-        const { frame, colours, background, still } = picture;
+        const { frame, states, colours, background, still } = picture;
         const detail = DETAILS[still ? DETAILS.length - 1 : this.detail];
         const [width, height] = [Math.ceil(camera.width * detail), Math.ceil(camera.height * detail)];
         if (width !== this.raster.width || height !== this.raster.height) {
@@ -182,7 +196,7 @@ class SolidView {
         for (let bucket = 0; bucket < DEPTH_BUCKETS; bucket++) {
             for (let index = heads[bucket]; index >= 0; index = next[index]) {
                 replay.drawnBounds(frame, index, box);
-                const colour = ramps[STATE_OF_EVENTS[frame.eventBits[index]]][((bucket * 32) / DEPTH_BUCKETS) | 0];
+                const colour = ramps[states[frame.marks[index]]][((bucket * 32) / DEPTH_BUCKETS) | 0];
                 const kind = replay.kindOf(frame, index);
                 if (kind === "box" || kind === "sphere")
                     this.rasterise(kind === "sphere", index, colour, scale, detail);
@@ -200,7 +214,7 @@ class SolidView {
         context.stroke();
         for (const index of walls) {
             replay.drawnBounds(frame, index, box);
-            context.strokeStyle = colours[STATE_OF_EVENTS[frame.eventBits[index]]] ?? background;
+            context.strokeStyle = colours[states[frame.marks[index]]] ?? background;
             context.beginPath();
             replay.hullOf(frame, index, box).trace(context, camera);
             context.stroke();

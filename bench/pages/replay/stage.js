@@ -66,14 +66,14 @@ class Stage {
 
     /**
      * @param {Frame} frame
-     * @param {boolean[]} shown for each of STATES
+     * @param {Legend} legend
      * @param {Inspection | null} inspected
      * @param {boolean} still
      */
-    draw(frame, shown, inspected, still) {
+    draw(frame, { shown, states }, inspected, still) {
         const { context } = this;
         const colours = STATES.map((state, index) => (shown[index] ? this.colour(state) : null));
-        this.picture = { frame, colours, background: this.colour("card"), guides: this.colour("line"), still };
+        this.picture = { frame, states, colours, background: this.colour("card"), guides: this.colour("line"), still };
         context.lineCap = context.lineJoin = "round";
         this.view.draw(context, this.picture);
         if (!inspected) return;

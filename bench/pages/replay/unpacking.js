@@ -2,16 +2,24 @@
 "use strict";
 
 /** As the enum predictor in replay_tracks.c. */
-const PREDICT = { absent: 0, unchanged: 1, last: 2, linear: 3, quadratic: 4, leader: 5 };
+const PREDICT = { unchanged: 0, last: 1, linear: 2, quadratic: 3, leader: 4 };
 
 /** As in replay_data.c. */
-const TRACK_COUNT = 24;
-const FIRST_COLUMN_TRACK = 9;
+const TRACK_COUNT = 23;
+const FIRST_COLUMN_TRACK = 8;
 const LEADER_DISTANCE = 3;
 
-/** @typedef {{sources: Uint32Array, isNew: Uint8Array, inPlace: boolean}} Origins as in replay_tracks.h */
-
 /** @typedef {Uint32Array} Pairs a, b, a, b and so on; sorted, and with a < b */
+
+/**
+ * How the values of some objects differ from the frame before, by exclusive or. So it leads both ways.
+ * @typedef {{indices: Uint32Array, tracks: {words: Uint32Array, flips: Uint32Array}[]}} Change
+ */
+
+/**
+ * stay is null where it follows from the frames before.
+ * @typedef {{count: number, changes: Change[], enter: Pairs, exit: Pairs, stay: Pairs | null}} PackedFrame
+ */
 
 const NO_WORDS = new Uint32Array(0);
 
@@ -47,142 +55,107 @@ class NumberReader {
 
 /** One value of every object. It mirrors replay_tracks.c, rounding for rounding. */
 class Track {
-    words = NO_WORDS;
-    moved = new Float32Array(0);
-    step = new Float32Array(0);
-    acceleration = new Float32Array(0);
-
-    /** @param {Uint32Array} sources */
-    reorder(sources) {
-        const { words, moved, step, acceleration } = this;
-        this.words = sources.map((source) => words[source] ?? 0);
-        [this.moved, this.step, this.acceleration] = [moved, step, acceleration].map((values) => {
-            const reordered = new Float32Array(sources.length);
-            for (let index = 0; index < sources.length; index++) reordered[index] = values[sources[index]] ?? 0;
-            return reordered;
-        });
+    /** @param {number} capacity */
+    constructor(capacity) {
+        this.words = new Uint32Array(capacity);
+        this.values = new Float32Array(this.words.buffer);
+        this.moved = new Float32Array(capacity);
+        this.step = new Float32Array(capacity);
+        this.acceleration = new Float32Array(capacity);
     }
 
     /**
-     * Returns the words of the next frame: the same array as before, if they are unchanged.
+     * Reads the next values of those objects, and returns the bits that flipped; or null if none did.
      * @param {NumberReader} numbers
-     * @param {Origins} origins
+     * @param {Uint32Array} indices
+     * @param {Uint8Array} isNew
      * @param {Track | undefined} leader
      */
-    advance(numbers, { sources, isNew, inPlace }, leader) {
+    advance(numbers, indices, isNew, leader) {
         const predictor = numbers.next();
-        if (predictor === PREDICT.absent || predictor === PREDICT.unchanged) return this.words;
-        if (!inPlace) this.reorder(sources);
-        const { words: lastWords, moved, step, acceleration } = this;
-        const words = new Uint32Array(lastWords.length);
-        const [last, values] = [new Float32Array(lastWords.buffer), new Float32Array(words.buffer)];
+        if (predictor === PREDICT.unchanged) return null;
+        const { words, values, moved, step, acceleration } = this;
+        const flips = new Uint32Array(indices.length);
         const moves = predictor === PREDICT.leader && leader ? leader.moved : step;
-        for (let index = 0; index < words.length; index++) {
+        for (let at = 0; at < indices.length; at++) {
+            const index = indices[at];
+            const lastWord = words[index];
+            const last = values[index];
             const move =
                 predictor === PREDICT.quadratic ? Math.fround(step[index] + acceleration[index]) : moves[index];
-            values[index] = last[index] + move;
-            const predicted = predictor !== PREDICT.last && Number.isFinite(values[index]) ? words : lastWords;
-            words[index] = predicted[index] + unzigzag(numbers.next());
-            moved[index] = values[index] - last[index];
-            if (isNew[index]) continue;
+            values[index] = last + move;
+            const predicted = predictor !== PREDICT.last && Number.isFinite(values[index]) ? words[index] : lastWord;
+            words[index] = predicted + unzigzag(numbers.next());
+            flips[at] = words[index] ^ lastWord;
+            moved[index] = values[index] - last;
+            if (isNew[at]) continue;
             acceleration[index] = moved[index] - step[index];
             step[index] = moved[index];
         }
-        return (this.words = words);
+        return flips;
     }
 }
 
-/**
- * @param {Pairs} first
- * @param {Pairs} second
- */
-function mergePairs(first, second) {
-    if (first.length === 0 || second.length === 0) return first.length ? first : second;
-    const merged = new Uint32Array(first.length + second.length);
-    for (let at = 0, i = 0, j = 0; at < merged.length; at += 2) {
-        const fromFirst =
-            j === second.length ||
-            (i < first.length && (first[i] !== second[j] ? first[i] < second[j] : first[i + 1] < second[j + 1]));
-        merged[at] = fromFirst ? first[i++] : second[j++];
-        merged[at + 1] = fromFirst ? first[i++] : second[j++];
-    }
-    return merged;
-}
-
+/** Its tracks hold the frame that was read last, until changes are applied to them. */
 class Unpacker {
-    tracks = Array.from({ length: TRACK_COUNT }, () => new Track());
-    count = 0;
-    /** @type {Pairs} those that entered or stayed in the last frame */
-    touching = NO_WORDS;
-
-    /** @param {NumberReader} numbers */
-    constructor(numbers) {
+    /**
+     * @param {NumberReader} numbers
+     * @param {number} capacity the most objects in a frame
+     */
+    constructor(numbers, capacity) {
         this.numbers = numbers;
+        this.tracks = Array.from({ length: TRACK_COUNT }, () => new Track(capacity));
+        this.marks = new Track(capacity);
     }
 
-    /** @returns {Origins} */
-    readOrigins() {
-        const count = this.numbers.next();
-        const origins = {
-            sources: new Uint32Array(count),
-            isNew: new Uint8Array(count),
-            inPlace: count === this.count,
-        };
-        for (let index = 0, expected = 0; index < count; index++) {
+    /**
+     * @param {Track[]} tracks
+     * @returns {Change}
+     */
+    readChange(tracks) {
+        const indices = new Uint32Array(this.numbers.next());
+        const isNew = new Uint8Array(indices.length);
+        for (let at = 0, expected = 0; at < indices.length; expected = indices[at++] + 1) {
             const code = this.numbers.next();
-            const source = (origins.sources[index] = expected + unzigzag(code >>> 1));
-            origins.isNew[index] = code & 1;
-            origins.inPlace &&= source === index;
-            expected = source + 1;
+            indices[at] = expected + (code >>> 1);
+            isNew[at] = code & 1;
         }
-        this.count = count;
-        return origins;
+        const changed = tracks.flatMap((track, at) => {
+            const flips = track.advance(this.numbers, indices, isNew, tracks[at - LEADER_DISTANCE]);
+            return flips ? [{ words: track.words, flips }] : [];
+        });
+        return { indices, tracks: changed };
     }
 
     /** @returns {Pairs} */
-    readPairList() {
-        const pairs = new Uint32Array(2 * this.numbers.next());
+    readPairs() {
+        const count = this.numbers.next();
+        const pairs = count ? new Uint32Array(2 * count) : NO_WORDS;
         for (let at = 0; at < pairs.length; at += 2) pairs[at] = (pairs[at - 2] ?? 0) + this.numbers.next();
         for (let at = 0; at < pairs.length; at += 2) pairs[at + 1] = pairs[at] + this.numbers.next();
         return pairs;
     }
 
-    /** @returns {Record<EventKind, Pairs>} */
-    readPairs() {
-        const { touching } = this;
-        if (this.numbers.next() === 0) return { enter: NO_WORDS, stay: touching, exit: NO_WORDS };
-        // The pairs that stay, that exit, and that are no longer listed.
-        const parts = [0, 1, 2].map(() => new Uint32Array(touching.length));
-        const lengths = [0, 0, 0];
-        for (let at = 0; at < touching.length; at += 2) {
-            const part = this.numbers.next();
-            parts[part][lengths[part]++] = touching[at];
-            parts[part][lengths[part]++] = touching[at + 1];
-        }
-        const enter = this.readPairList();
-        const stay = mergePairs(parts[0].slice(0, lengths[0]), this.readPairList());
-        const exit = mergePairs(parts[1].slice(0, lengths[1]), this.readPairList());
-        this.touching = mergePairs(enter, stay);
-        return { enter, stay, exit };
-    }
-
-    /** @returns {FrameArrays} */
+    /** @returns {PackedFrame} */
     readFrame() {
-        const origins = this.readOrigins();
-        const words = this.tracks.map((track, index) =>
-            track.advance(this.numbers, origins, this.tracks[index - LEADER_DISTANCE]),
-        );
-        const [ids, kinds, layers, groups, eventBits] = words;
         return {
-            ids,
-            kinds,
-            layers,
-            groups,
-            eventBits,
-            categories: words.slice(5, 7),
-            masks: words.slice(7, FIRST_COLUMN_TRACK),
-            columns: words.slice(FIRST_COLUMN_TRACK).map((column) => new Float32Array(column.buffer)),
-            pairs: this.readPairs(),
+            count: this.numbers.next(),
+            changes: [this.readChange(this.tracks), this.readChange([this.marks])].filter(
+                ({ tracks }) => tracks.length,
+            ),
+            enter: this.readPairs(),
+            exit: this.readPairs(),
+            stay: this.numbers.next() ? this.readPairs() : null,
         };
     }
+}
+
+/**
+ * Takes the tracks from the frame before to this one, or back.
+ * @param {PackedFrame} frame
+ */
+function applyChanges({ changes }) {
+    for (const { indices, tracks } of changes)
+        for (const { words, flips } of tracks)
+            for (let at = 0; at < indices.length; at++) words[indices[at]] ^= flips[at];
 }
