@@ -141,8 +141,8 @@ test("the view orbits, pans, zooms and resets, and the legend hides objects", ()
         assert.ok((await look(page)).x < first.x - 50);
         await press(page, "#reset");
         await page.keyboard.down("Shift");
-        await drag(80);
-        assert.ok(Math.abs((await look(page)).x - first.x - 80) < 3);
+        await drag(-80);
+        assert.ok(Math.abs((await look(page)).x - first.x + 80) < 3);
         await page.mouse.wheel(0, 462); // half the size
         await page.waitForTimeout(100);
         await drawn(page);
