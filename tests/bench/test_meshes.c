@@ -160,7 +160,8 @@ static void assert_text_is_refused(const char *path, const char *text, const cha
 TEST(a_mesh_whose_data_do_not_fit_together_is_refused_with_the_cause) {
     assert_text_is_refused("a.ply", TEXT_PLY PLY_VERTICES(1) PLY_FACES(1) "0 0 0\n3 0 0 1\n", "a vertex that is not");
     assert_text_is_refused("a.ply", TEXT_PLY PLY_VERTICES(1) PLY_FACES(1) "0 0 0\n3 0 0 0\n3 0 0 0\n", "more data");
-    assert_text_is_refused("a.ply", TEXT_PLY "property float x\nend_header\n", "its header is not valid");
+    assert_text_is_refused("a.ply", TEXT_PLY "elements vertex 1\nproperty float x\nend_header\n",
+                           "its header is not valid");
     assert_text_is_refused("a.obj", "v 0 0 0\nf 1 1 -2\n", "a vertex that is not there");
     assert_text_is_refused("a.obj", "v 0 0 0\nf 1 1 0\n", "a vertex that is not there");
     assert_text_is_refused("a.stl", "solid\nfacet\nvertex 0 0 0\n", "neither whole text");

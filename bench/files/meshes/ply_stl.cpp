@@ -81,9 +81,11 @@ bool mesh_read_ply(const char *path, mesh_builder *out, failure *why) {
         std::string bytes = read_file(path);
         skip_byte_order_mark(bytes);
         if (bytes.find('\n') == std::string::npos) std::replace(bytes.begin(), bytes.end(), '\r', '\n');
+        // CGAL would crash on a property before the first element, so an empty element follows the line of the format.
+        bytes.insert(bytes.find('\n', bytes.find('\n') + 1) + 1, "element stray 0\n");
         std::istringstream stream(bytes);
         PLY_reader reader(false);
-        require(bytes.find("\nelement") <= bytes.find("\nproperty") && reader.init(stream), "its header is not valid");
+        require(reader.init(stream) && reader.element(0).number_of_properties() == 0, "its header is not valid");
         polygon_soup soup;
         for (size_t e = 0; e < reader.number_of_elements(); e++) {
             PLY_element &element = reader.element(e);
