@@ -10,6 +10,7 @@ set_tests_properties(bvh_threads PROPERTIES LABELS threads)
 
 # The benchmark's reader gives it the mesh.
 if(TARGET carom-mesh-tinyobjloader)
+    enable_language(CXX) # to link it
     add_executable(test_bvh_watertight test_bvh_watertight.c)
     target_link_libraries(test_bvh_watertight PRIVATE carom-bench-core PkgConfig::CMOCKA)
     add_test(NAME bvh_watertight COMMAND test_bvh_watertight)

@@ -12,6 +12,7 @@ target_include_directories(test_world_snapshots SYSTEM PRIVATE "${carom_xxhash_c
 set(stored_files "STORED=\"${CMAKE_CURRENT_SOURCE_DIR}/stored\"")
 target_compile_definitions(test_world_stored PRIVATE "${stored_files}")
 if(TARGET carom-bench-core)
+    enable_language(CXX) # to link the mesh readers
     add_executable(test_world_stored_recording test_world_stored_recording.c)
     target_compile_definitions(test_world_stored_recording PRIVATE "${stored_files}")
     target_link_libraries(test_world_stored_recording PRIVATE carom-bench-core PkgConfig::CMOCKA)
