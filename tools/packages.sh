@@ -5,7 +5,7 @@
 packages_to_build=(gcc g++ libc6-dev cmake ninja-build pkg-config libxxhash-dev libbenchmark-dev libjson-c-dev zlib1g-dev)
 packages_for_obj=(libtinyobjloader-dev)
 packages_for_ply_and_stl=(libcgal-dev)
-packages_for_gltf=(libtinygltf-dev nlohmann-json3-dev libdraco-dev libglm-dev)
+packages_for_gltf=(libtinygltf-dev libdraco-dev libglm-dev)
 packages_for_fbx=(libassimp-dev)
 packages_for_meshes=("${packages_for_obj[@]}" "${packages_for_ply_and_stl[@]}" "${packages_for_gltf[@]}"
     "${packages_for_fbx[@]}")

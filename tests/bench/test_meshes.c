@@ -82,7 +82,7 @@ TEST(a_gltf_extension_that_changes_the_geometry_is_refused_by_name) {
     assert_refuses("echo '{\"extensionsRequired\":[\"KHR_texture_transform\",\"EXT_meshopt_compression\"]}' >a.gltf;"
                    "bench pairs a.gltf",
                    "extension EXT_meshopt_compression");
-    assert_refuses("printf 'glTF%016d{\"extensionsUsed\":[\"EXT_mesh_gpu_instancing\"]}' 0 >a.glb; bench pairs a.glb",
+    assert_refuses("echo '{\"extensionsUsed\":[\"EXT_mesh_gpu_instancing\"]}' >a.gltf; bench pairs a.gltf",
                    "extension EXT_mesh_gpu_instancing");
 }
 
@@ -311,18 +311,54 @@ TEST(quantised_positions_strips_and_fans_of_a_gltf_are_read_and_lines_skipped) {
     assert_refuses("bench pairs posed.gltf", "an accessor reaches past its buffer");
 }
 
-/* Draco's encoder made the buffer, from the triangle (0,0,0), (1,0,0), (0,2,3). */
+/* Draco's encoder made the buffer, from the triangle (0,0,0), (1,0,0), (0,2,3). Two primitives share it. The file is
+ * edited by that script of sed's, and then given to that command. */
+#define WITH_DRACO(edit, command)                                                                                      \
+    "echo \"{'asset':{'version':'2.0'},'extensionsRequired':['KHR_draco_mesh_compression'],"                           \
+    "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1," DRACO_EXTENSION "},"     \
+    "{'attributes':{'POSITION':2}," DRACO_EXTENSION                                                                    \
+    "}]}],'accessors':[{'componentType':5126,'count':3,'type':'VEC3'},"                                                \
+    "{'componentType':5123,'count':3,'type':'SCALAR'},{'componentType':5126,'count':3,'type':'VEC3'}],"                \
+    "'bufferViews':[{'buffer':0,'byteLength':70}],'buffers':[{'byteLength':70,'uri':"                                  \
+    "'data:application/octet-stream;base64,"                                                                           \
+    "RFJBQ08CAgEBAAAAAwEAAQAAAQf/AREB/wAAAQAJAwAAAAAAgD8AAAAAAAAAAAAAAAAAAABAAABAQAAAAAAAAAAAAAAAAA=='}]}\""           \
+    "| sed \"" edit "\" | tr \\' '\"' >draco.gltf; bench " command " draco.gltf"
+#define DRACO_EXTENSION "'extensions':{'KHR_draco_mesh_compression':{'bufferView':0,'attributes':{'POSITION':0}}}"
+
 TEST(a_gltf_that_draco_compressed_is_read) {
-    assert_prints(
-        "echo \"{'asset':{'version':'2.0'},'extensionsRequired':['KHR_draco_mesh_compression'],"
-        "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1,"
-        "'extensions':{'KHR_draco_mesh_compression':{'bufferView':0,'attributes':{'POSITION':0}}}}]}],"
-        "'accessors':[{'componentType':5126,'count':3,'type':'VEC3'},"
-        "{'componentType':5123,'count':3,'type':'SCALAR'}],'bufferViews':[{'buffer':0,'byteLength':70}],"
-        "'buffers':[{'byteLength':70,'uri':'data:application/octet-stream;base64,"
-        "RFJBQ08CAgEBAAAAAwEAAQAAAQf/AREB/wAAAQAJAwAAAAAAgD8AAAAAAAAAAAAAAAAAAABAAABAQAAAAAAAAAAAAAAAAA=='}]}\""
-        "| tr \\' '\"' >draco.gltf; bench generate draco.gltf",
-        HEADER "0,0,0,0,0,1,2,3\n");
+    assert_prints(WITH_DRACO("", "generate"), HEADER "0,0,0,0,0,1,2,3\n0,1,0,0,0,1,2,3\n");
+}
+
+TEST(a_compressed_gltf_whose_parts_do_not_fit_together_is_refused_with_the_cause) {
+    assert_refuses(WITH_DRACO("s/'bufferView':0/'bufferView':9999999/", "pairs"), "an index in it is out of range");
+    assert_refuses(WITH_DRACO("s/'bufferView':0,//", "pairs"), "names no buffer view");
+    assert_refuses(WITH_DRACO("s/'buffer':0/'buffer':9999999/", "pairs"), "an index in it is out of range");
+    assert_refuses(WITH_DRACO("s/'POSITION':2/'POSITION':9999999/", "pairs"), "an index in it is out of range");
+    assert_refuses(WITH_DRACO("s/'buffer':0/&,'byteOffset':1/", "pairs"), "reaches past its buffer");
+    assert_refuses(WITH_DRACO("s/'POSITION':0}}/'POSITION':5}}/", "pairs"), "compressed data have no POSITION");
+    assert_refuses(WITH_DRACO("s/'POSITION':0}}/'NORMAL':0}}/", "pairs"), "compressed data have no POSITION");
+    assert_refuses(WITH_DRACO("s/RFJB/AAAA/", "pairs"), "Draco cannot decompress it");
+    assert_refuses(WITH_DRACO("s/'byteLength':70/'byteLength':40/", "pairs"), "Draco cannot decompress it");
+}
+
+TEST(a_glb_is_read_without_its_images_and_refused_if_it_is_cut_short) {
+    struct {
+        uint32_t header[5];
+        char json[400];
+        uint32_t binary_head[2];
+        float corners[9];
+    } glb = {
+        {0x46546C67, 2, sizeof glb, sizeof glb.json, 0x4E4F534A}, "", {36, 0x004E4942}, {0, 0, 0, 1, 0, 0, 0, 2, 3}};
+    snprintf(glb.json, sizeof glb.json, "%-399s",
+             "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0}],\"images\":[{\"bufferView\":7}],"
+             "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],"
+             "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"}],"
+             "\"bufferViews\":[{\"buffer\":0,\"byteLength\":36}],\"buffers\":[{\"byteLength\":36}]}");
+    glb.json[sizeof glb.json - 1] = ' ';
+    save("one.glb", &glb, sizeof glb);
+    assert_triangles("one.glb", "0,0,0,1,0,0,0,2,3\n");
+    save("one.glb", &glb, sizeof glb - 1);
+    assert_refuses("bench pairs one.glb", "it is cut short");
 }
 
 TEST(a_mesh_of_another_type_gets_the_list_of_types) {
@@ -366,6 +402,8 @@ int main(void) {
         cmocka_unit_test(a_gltf_mesh_is_morphed_by_the_weights_of_its_node_or_else_by_its_own),
         cmocka_unit_test(quantised_positions_strips_and_fans_of_a_gltf_are_read_and_lines_skipped),
         cmocka_unit_test(a_gltf_that_draco_compressed_is_read),
+        cmocka_unit_test(a_compressed_gltf_whose_parts_do_not_fit_together_is_refused_with_the_cause),
+        cmocka_unit_test(a_glb_is_read_without_its_images_and_refused_if_it_is_cut_short),
         cmocka_unit_test(a_mesh_of_another_type_gets_the_list_of_types),
         cmocka_unit_test(a_broken_mesh_is_named),
         cmocka_unit_test(the_stanford_bunny_has_434619_pairs),

@@ -20,8 +20,7 @@ find_package(tinyobjloader CONFIG QUIET)
 find_package(assimp CONFIG QUIET)
 find_package(draco CONFIG QUIET)
 find_package(glm CONFIG QUIET)
-find_package(nlohmann_json CONFIG QUIET)
-find_path(CAROM_TINYGLTF_INCLUDE_DIR tiny_gltf.h)
+find_package(TinyGLTF CONFIG QUIET)
 find_path(CAROM_CGAL_INCLUDE_DIR CGAL/IO/PLY/PLY_reader.h)
 find_path(CAROM_BOOST_INCLUDE_DIR boost/version.hpp)
 
@@ -32,18 +31,9 @@ if(CAROM_CGAL_INCLUDE_DIR AND CAROM_BOOST_INCLUDE_DIR)
     carom_add_mesh_readers(cgal SOURCES ply_stl.cpp FORMATS ply stl
         INCLUDE ${CAROM_CGAL_INCLUDE_DIR} ${CAROM_BOOST_INCLUDE_DIR})
 endif()
-if(CAROM_TINYGLTF_INCLUDE_DIR AND TARGET draco::draco AND glm_FOUND AND nlohmann_json_FOUND)
-    # Packages of tinygltf are built without Draco, so its header is compiled here. Optimising that would take long.
-    file(CONFIGURE OUTPUT tiny_gltf.cpp CONTENT "#define TINYGLTF_IMPLEMENTATION\n#include <tiny_gltf.h>\n")
-    set(implementation "${CMAKE_CURRENT_BINARY_DIR}/tiny_gltf.cpp")
-    if(NOT MSVC)
-        set_source_files_properties("${implementation}" PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=all")
-    endif()
-    carom_add_mesh_readers(tinygltf SOURCES gltf.cpp "${implementation}" FORMATS gltf
-        LINK draco::draco glm::glm nlohmann_json::nlohmann_json carom-bench-json
-        INCLUDE ${CAROM_TINYGLTF_INCLUDE_DIR})
-    target_compile_definitions(carom-mesh-tinygltf PRIVATE
-        TINYGLTF_ENABLE_DRACO TINYGLTF_NO_EXTERNAL_IMAGE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
+if(TinyGLTF_FOUND AND TARGET draco::draco AND glm_FOUND)
+    carom_add_mesh_readers(tinygltf SOURCES gltf.cpp gltf_file.cpp FORMATS gltf
+        LINK TinyGLTF::TinyGLTF draco::draco glm::glm carom-bench-json)
 endif()
 if(assimp_FOUND)
     carom_add_mesh_readers(assimp SOURCES fbx.c FORMATS fbx LINK assimp::assimp)

@@ -16,8 +16,8 @@ static const struct mesh_format {
     {".obj", "libtinyobjloader-dev", OBJ_READER},
     {".stl", "libcgal-dev", STL_READER},
     {".ply", "libcgal-dev", PLY_READER},
-    {".gltf", "libtinygltf-dev, nlohmann-json3-dev, libdraco-dev and libglm-dev", GLTF_READER},
-    {".glb", "libtinygltf-dev, nlohmann-json3-dev, libdraco-dev and libglm-dev", GLTF_READER},
+    {".gltf", "libtinygltf-dev, libdraco-dev and libglm-dev", GLTF_READER},
+    {".glb", "libtinygltf-dev, libdraco-dev and libglm-dev", GLTF_READER},
     {".fbx", "libassimp-dev", FBX_READER},
 };
 
