@@ -167,6 +167,30 @@ TEST(a_mesh_whose_data_do_not_fit_together_is_refused_with_the_cause) {
     assert_text_is_refused("a.stl", "solid\nfacet\nvertex 0 0 0\n", "neither whole text");
 }
 
+TEST(a_ply_with_an_unknown_type_or_a_false_length_is_refused_with_the_cause) {
+    assert_text_is_refused("a.ply", TEXT_PLY PLY_VERTICES(1) "property int64 id\n" PLY_FACES(0) "0 0 0 0\n",
+                           "a type that PLY does not define");
+#define LONG_FACE "element face 1\nproperty list int int vertex_indices\nend_header\n"
+    assert_text_is_refused("a.ply", TEXT_PLY LONG_FACE "-3 0 1 2\n", "face 0 is cut short");
+    assert_text_is_refused("a.ply", "ply\nformat binary_big_endian 1.0\n" LONG_FACE "\xf0...", "face 0 is cut short");
+}
+
+TEST(a_normal_that_is_nan_does_not_stop_a_ply) {
+    assert_text_gives(
+        "a.ply",
+        TEXT_PLY PLY_VERTICES(3) "property float nx\n" PLY_FACES(1) "0 0 0 nan\n1 0 0 -nan\n0 2 3 1\n3 0 1 2\n",
+        "0,0,0,1,0,0,0,2,3\n");
+}
+
+TEST(an_stl_may_have_any_name_any_letter_case_and_any_lines) {
+    assert_text_gives("a.stl",
+                      "solid one facet of a solid\nFACET\nVERTEX 0 0 0\nVERTEX 1E0 0 0\nVERTEX 0 2 "
+                      "3\nENDFACET\nendsolid one facet of a solid\n",
+                      "0,0,0,1,0,0,0,2,3\n");
+    assert_text_gives("a.stl", "solid a facet vertex 0 0 0 vertex 1 0 0 vertex 0 2 3 endfacet endsolid a",
+                      "0,0,0,1,0,0,0,2,3\n");
+}
+
 TEST(a_binary_stl_is_known_by_its_size_whatever_its_header_says) {
     struct {
         char header[80];
@@ -394,6 +418,9 @@ int main(void) {
         cmocka_unit_test(the_strips_of_a_ply_are_read_with_their_restarts),
         cmocka_unit_test(a_ply_may_have_comments_anywhere_any_types_and_either_byte_order),
         cmocka_unit_test(a_mesh_whose_data_do_not_fit_together_is_refused_with_the_cause),
+        cmocka_unit_test(a_ply_with_an_unknown_type_or_a_false_length_is_refused_with_the_cause),
+        cmocka_unit_test(a_normal_that_is_nan_does_not_stop_a_ply),
+        cmocka_unit_test(an_stl_may_have_any_name_any_letter_case_and_any_lines),
         cmocka_unit_test(a_binary_stl_is_known_by_its_size_whatever_its_header_says),
         cmocka_unit_test(decimals_become_the_nearest_float_in_each_format),
         cmocka_unit_test(a_concave_face_is_covered_exactly_in_each_format),
