@@ -69,9 +69,11 @@ static void print_number_option(const char *name, double value) {
 /* The command that times the same scene in the same way, and opens its page on that frame. */
 static void print_replay_command(const profiler *timer, uint32_t number) {
     const scene_request *const request = &timer->request;
-    fputs("    see it: ", stdout);
+    const bool is_piped = !strcmp(request->name, "-");
+    fputs(is_piped ? "    see it, given the same input: " : "    see it: ", stdout);
     text_write_shell_word(stdout, program_path);
     fputs(" replay ", stdout);
+    if (!is_piped && *request->name == '-') fputs("./", stdout); /* or the name would be taken for an option */
     text_write_shell_word(stdout, request->name);
     print_number_option("count", request->count);
     print_number_option("seed", request->seed);

@@ -98,7 +98,7 @@ static void add_guess(diagnosis *out, const uint64_t *own, const uint64_t *usual
     else if (excess(own[MEASURE_PREPARE_TIME], usual[MEASURE_PREPARE_TIME]) > half)
         add_cause(out, "upkeep", "probably the world rebuilt a tree of still objects or of fat boxes");
     else
-        add_cause(out, "unknown", "if more --passes change it, a busy machine");
+        add_cause(out, "unknown", "its work is ordinary; if more --passes make it quicker, the machine was busy");
 }
 
 diagnosis diagnose(const frame_log *log, const frame_record *slow, const frame_record *median) {

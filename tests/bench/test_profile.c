@@ -41,6 +41,9 @@ TEST(the_command_that_profile_prints_has_its_options_and_runs_whatever_the_file_
     assert_exits(0, "name='$(touch run) it'\\''s; *.csv'; printf '4 0 0\\n9 1 1' >\"$name\";"
                     "bench profile \"$name\" --columns 'frame, x, y' --radius 0.1 | sed -n 's/ *see it: //p' >command");
     assert_exits(0, "grep -q -e '--first-frame 9$' command && sh command && test -s replay.html && test ! -e run");
+    assert_exits(0,
+                 "printf 'x,y,radius\\n0,0,1' >./-a.csv; bench profile -- -a.csv | sed -n 's/ *see it: //p' >command;"
+                 "rm replay.html; sh command && test -s replay.html");
 }
 
 static bool is_named(json_object *event, const char *name) { return !strcmp(json_text(event, "name", ""), name); }
