@@ -143,7 +143,8 @@ static bool is_damaged(const recording_reader *reader, const char *how, failure 
     return FAIL(why, "the chunk at byte %" PRIu64 " is damaged: %s", reader->chunk_offset, how);
 }
 
-static bool passes_limit(recording_reader *reader, const char *whole, uint32_t limit, const char *parts, failure *why) {
+static bool fail_past_limit(recording_reader *reader, const char *whole, uint32_t limit, const char *parts,
+                            failure *why) {
     reader->is_past_limit = true;
     return FAIL(why, "%s has more than %" PRIu32 " %s", whole, limit, parts);
 }
@@ -159,7 +160,7 @@ static void forget_edits(recording_reader *reader) {
 static bool add_to_snapshot(recording_reader *reader, failure *why) {
     const uint32_t size = reader->chunk_words * WORD_BYTES;
     if (size > MAX_SNAPSHOT_BYTES - reader->snapshot_size)
-        return passes_limit(reader, "a snapshot in it", MAX_SNAPSHOT_BYTES, "bytes", why);
+        return fail_past_limit(reader, "a snapshot in it", MAX_SNAPSHOT_BYTES, "bytes", why);
     forget_edits(reader);
     reader->snapshot = memory_reserve(reader->snapshot, &reader->snapshot_capacity, reader->snapshot_size + size, 1);
     memcpy(reader->snapshot + reader->snapshot_size, reader->chunk, size);
@@ -199,7 +200,7 @@ static void remove_object(recording_reader *reader, uint32_t id) {
 static bool read_shift(recording_reader *reader, failure *why) {
     if (reader->chunk_words * sizeof(uint32_t) != sizeof(carom_vector))
         return is_damaged(reader, "a shift must have three floats", why);
-    if (reader->edits.shift_count == MAX_SHIFTS) return passes_limit(reader, "a step", MAX_SHIFTS, "shifts", why);
+    if (reader->edits.shift_count == MAX_SHIFTS) return fail_past_limit(reader, "a step", MAX_SHIFTS, "shifts", why);
     carom_vector *const shift = memcpy(&reader->shifts[reader->edits.shift_count++], reader->chunk, sizeof *shift);
     if (!isfinite(shift->x) || !isfinite(shift->y) || !isfinite(shift->z))
         return is_damaged(reader, "a shift is not finite", why);
@@ -240,7 +241,7 @@ static bool read_objects(recording_reader *reader, failure *why) {
         if ((size_t)(end - object) < before_fields + list->fields)
             return is_damaged(reader, "its last object is not whole", why);
         if (reader->object_count++ == CAROM_MAX_OBJECTS)
-            return passes_limit(reader, "a step", CAROM_MAX_OBJECTS, "objects", why);
+            return fail_past_limit(reader, "a step", CAROM_MAX_OBJECTS, "objects", why);
 
         object_settings settings = NEW_OBJECT_SETTINGS;
         settings.layer = description >> DESCRIBES_LAYER_SHIFT & (CAROM_LAYER_COUNT - 1);

@@ -22,7 +22,7 @@ enum {
 /* A column tends to move with the one three before it: the same axis of the shape's previous point. */
 enum { LEADER_DISTANCE = 3 };
 
-enum { SHOWN_MARKS = MARK_REFILTERED - 1 };
+enum { SHOWN_MARKS = MARK_ENTER | MARK_STAY | MARK_EXIT | MARK_SPAWNED | MARK_MOVED | MARK_WOKE };
 
 struct replay_data {
     json_object *json, *names;

@@ -1,5 +1,6 @@
 /* Ear clipping (Meisters, "Polygons have ears", 1975), in the coordinate plane where the polygon looks largest. An ear
- * is a convex corner whose triangle holds no other corner. A convex polygon becomes a fan around its first corner. */
+ * is a convex corner whose triangle holds no other corner. A convex polygon becomes a fan around its first corner.
+ * Every format needs this, so it cannot come from the library of one of them, which a build may lack. */
 #include "common/memory.h"
 #include "files/meshes/formats.h"
 
