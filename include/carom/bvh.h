@@ -1,13 +1,14 @@
-/* One family of queries for a fixed set of shapes, a mesh and a world.
+/* One family of queries for a fixed set of shapes, a mesh, placed meshes and a world.
  *
  *     carom_bvh *level;
- *     carom_ray_hit hit;
+ *     carom_hit hits[RAYS];
  *     carom_bvh_create_mesh(NULL, vertices, 3 * sizeof(float), vertex_count, indices, triangle_count, &level);
- *     carom_bvh_raycast_closest(level, ray, NULL, &hit);     hit.id is a triangle, if hit.t is finite
+ *     carom_bvh_raycast_batch(level, rays, RAYS, NULL, hits);     hits[i].id is a triangle, if hits[i].t is finite
  *     carom_bvh_destroy(level);
  *
- * A query gives what testing every shape with the kernels of geometry.h would, bit for bit. It allocates nothing, and
- * queries may run on several threads at once. An invalid shape or probe is no error, and hits nothing. */
+ * A query gives what testing every shape with the kernels of geometry.h would, bit for bit. It allocates nothing, runs
+ * on the calling thread, and uses at most 64 KiB of stack. Queries may run on several threads at once. An invalid shape
+ * or probe is no error, and hits nothing. */
 #ifndef CAROM_BVH_H
 #define CAROM_BVH_H
 
@@ -17,7 +18,7 @@
 
 CAROM_BEGIN
 
-/* A bounding volume hierarchy over a fixed set of shapes, a mesh or a world. */
+/* A bounding volume hierarchy over a fixed set of shapes, a mesh, placed meshes or a world. */
 typedef struct carom_bvh carom_bvh;
 
 /* More shapes than this are CAROM_LIMIT_EXCEEDED. */
@@ -34,28 +35,103 @@ CAROM_API carom_status carom_bvh_create_mesh(const carom_options *options, const
                                              uint32_t vertex_count, const uint32_t *indices, uint32_t triangle_count,
                                              carom_bvh **out);
 
-/* Frees what carom_bvh_create or carom_bvh_create_mesh made. NULL does nothing. */
+/* A mesh in some place. transform is three rows of a rotation or any other invertible matrix, each followed by its
+ * translation. A placed vertex is (float)(row[0] * x + row[1] * y + row[2] * z + row[3]), computed in doubles from left
+ * to right. A singular or non-finite transform makes its instance invalid, so that it hits nothing. */
+typedef struct carom_instance {
+    const carom_bvh *mesh;
+    float transform[3][4];
+    uint32_t layer; /* below 32 */
+    uint64_t category;
+} carom_instance;
+
+/* More instances than this are CAROM_LIMIT_EXCEEDED. */
+#define CAROM_BVH_MAX_INSTANCES (UINT32_C(1) << 24)
+
+/* Every query of the result answers as it would for one mesh of all the placed triangles. An instance's id is its
+ * index, and a triangle's index in its mesh is its part. Ties go to the lower id, and then to the lower part. A call
+ * that gives no parts names each instance once, with the least t or distance of its triangles.
+ *
+ * The meshes are shared, not copied, and must outlive the result. An instance of anything but a mesh or a fixed set of
+ * triangles, or with a layer of 32 or more, is CAROM_INVALID_ARGUMENT. On failure *out is NULL. */
+CAROM_API carom_status carom_bvh_create_instances(const carom_options *options, const carom_instance *instances,
+                                                  uint32_t count, carom_bvh **out);
+
+/* Gives instance ids[i] the 12 floats from transforms[12 * i] on. If an id comes twice, its last transform counts. The
+ * call allocates nothing, and over many calls takes time in proportion to count. An unknown id, or a bvh that
+ * carom_bvh_create_instances did not make, is CAROM_INVALID_ARGUMENT, and nothing moves. */
+CAROM_API carom_status carom_bvh_move_instances(carom_bvh *bvh, const uint32_t *ids, const float *transforms,
+                                                uint32_t count);
+
+/* Frees what one of the carom_bvh_create functions made. NULL does nothing. */
 CAROM_API void carom_bvh_destroy(carom_bvh *bvh);
 
 /* The objects of a world, as of its last successful step or carom_world_sync_queries. It lives as long as the world,
  * and follows it; a query counts as a call that takes the world const. NULL for a NULL world. */
 CAROM_API const carom_bvh *carom_world_bvh(const carom_world *world);
 
-/* A query sees an object if its layer has its bit set in layers, its category has a bit in common with categories, and
- * accept, if there is one, returns true. A NULL filter sees all, and categories of UINT64_MAX see category 0 too. Start
- * from CAROM_QUERY_FILTER_ALL: a zeroed filter has no layers, and so sees nothing. accept may be asked about any
- * object, in any order and more than once. It runs in the host's floating-point mode, and may make queries of its
- * own. */
+/* The shape as queries see it, which for a world is not always the last one put. part is the triangle of an instance,
+ * which is given as placed, and else 0. An unknown id or part is CAROM_INVALID_ARGUMENT, and an instance whose
+ * transform is invalid is CAROM_INVALID_SHAPE. */
+CAROM_API carom_status carom_bvh_get_geometry(const carom_bvh *bvh, uint32_t id, uint32_t part, carom_geometry *out);
+
+/* A query sees an object if its layer has its bit set in layers, its category has a bit in common with categories, it
+ * is not the one that the query ignores, and accept, if there is one, returns true. A NULL filter sees all, and
+ * categories of UINT64_MAX see category 0 too. Start from carom_query_filter_init or CAROM_QUERY_FILTER_ALL: a zeroed
+ * filter has no layers, and so sees nothing.
+ *
+ * accept may be asked about any object, in any order and more than once. It runs in the host's floating-point mode, and
+ * may make queries of its own. */
 typedef struct carom_query_filter {
     size_t size; /* sizeof(carom_query_filter), so that the struct can grow */
     uint32_t layers;
     uint64_t categories;
     bool (*accept)(void *context, uint32_t id);
     void *context;
+    const uint32_t *ignore; /* NULL, or for each query of the call an id that it does not see, such as the shooter's */
 } carom_query_filter;
 
 #define CAROM_QUERY_FILTER_ALL                                                                                         \
-    { sizeof(carom_query_filter), CAROM_ALL_LAYERS, UINT64_MAX, NULL, NULL }
+    { sizeof(carom_query_filter), CAROM_ALL_LAYERS, UINT64_MAX, NULL, NULL, NULL }
+
+/* Makes a filter that sees all. size is sizeof(carom_query_filter), and no byte past it is written. */
+CAROM_API void carom_query_filter_init(carom_query_filter *filter, size_t size);
+
+/* Batches. Each gives the bits that the single calls below give, however the queries are split into batches, and is
+ * much quicker. With a count of 0 the arrays may be NULL. An output must not overlap an input. */
+
+/* part is the triangle of an instance, and else 0. point is carom_ray_point_at(ray, t). The normal is a unit vector
+ * that faces the ray, as in rays.h, and zero if the ray starts in the shape; a segment counts as a capsule with no
+ * radius. A miss has t = +infinity and zeros elsewhere. */
+typedef struct carom_hit {
+    uint32_t id, part;
+    float t;
+    carom_point point;
+    carom_vector normal;
+} carom_hit;
+
+/* The first hit of each ray, with the id and t of carom_bvh_raycast_closest. */
+CAROM_API carom_status carom_bvh_raycast_batch(const carom_bvh *bvh, const carom_ray *rays, uint32_t count,
+                                               const carom_query_filter *filter, carom_hit *hits);
+
+/* Whether each ray has a hit: a byte each, 0 or 1. */
+CAROM_API carom_status carom_bvh_raycast_any_batch(const carom_bvh *bvh, const carom_ray *rays, uint32_t count,
+                                                   const carom_query_filter *filter, uint8_t *hits);
+
+/* The objects that touch each probe, as pairs (index of the probe, id), sorted. pairs gets the first capacity of them,
+ * and *found is the total. The pairs past *found may be overwritten. Probes may mix shapes; if one is of an unknown
+ * shape, the call is CAROM_INVALID_ARGUMENT and writes nothing. */
+CAROM_API carom_status carom_bvh_query_batch(const carom_bvh *bvh, const carom_geometry *probes, uint32_t count,
+                                             const carom_query_filter *filter, carom_pair *pairs, size_t capacity,
+                                             size_t *found);
+
+/* carom_bvh_nearest for each point. Row i of ids, and of distances unless that is NULL, begins at i * k and has
+ * found[i] items. */
+CAROM_API carom_status carom_bvh_nearest_batch(const carom_bvh *bvh, const carom_point *points, uint32_t count,
+                                               float max_distance, const carom_query_filter *filter, uint32_t *ids,
+                                               float *distances, uint32_t k, uint32_t *found);
+
+/* Single queries. */
 
 /* The objects that touch the probe. ids gets the lowest capacity of them, in ascending order. *found is the total, even
  * when it exceeds capacity. The ids past *found may be overwritten. A probe of an unknown shape is
