@@ -101,8 +101,9 @@ CAROM_API void carom_query_filter_init(carom_query_filter *filter, size_t size);
  * much quicker. With a count of 0 the arrays may be NULL. An output must not overlap an input. */
 
 /* part is the triangle of an instance, and else 0. point is carom_ray_point_at(ray, t). The normal is a unit vector
- * that faces the ray, as in rays.h, and zero if the ray starts in the shape; a segment counts as a capsule with no
- * radius. A miss has t = +infinity and zeros elsewhere. */
+ * that faces the ray, with the bits that the shape's carom_*_raycast_normal gives, and zero if the ray starts in the
+ * shape. A segment's lies in the plane z = 0, at right angles to it; if neither side faces the ray, it points straight
+ * back along the ray. A miss has t = +infinity and zeros elsewhere. */
 typedef struct carom_hit {
     uint32_t id, part;
     float t;
