@@ -1,6 +1,6 @@
 /* Making a carom_bvh of a fixed set of shapes or of a mesh. */
+#include "building/sah_build.h"
 #include "bvh.h"
-#include "sah_build.h"
 
 enum {
     SHAPE_BLOCK = 64,     /* shapes that are bounded at once */

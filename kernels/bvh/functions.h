@@ -3,9 +3,9 @@
 #define CAROM_BVH_FUNCTIONS_H
 
 #include "../dispatch/dispatch.h"
-#include "kd_order.h"
-#include "sah_split.h"
-#include "traversal.h"
+#include "building/kd_order.h"
+#include "building/sah_split.h"
+#include "traverse/traversal.h"
 
 typedef struct bvh_functions {
     bool (*traverse_boxes)(const box_traversal *traversal); /* false if the visitor stopped it */

@@ -2,11 +2,11 @@
 #ifndef CAROM_BVH_FUNCTIONS_INL
 #define CAROM_BVH_FUNCTIONS_INL
 
-#include "kd_order.inl"
-#include "sah_split.inl"
-#include "traverse_boxes.inl"
-#include "traverse_ordered.inl"
-#include "traverse_region.inl"
+#include "building/kd_order.inl"
+#include "building/sah_split.inl"
+#include "traverse/ordered.inl"
+#include "traverse/regions.inl"
+#include "traverse/traverse_boxes.inl"
 
 const bvh_functions TARGET(carom_bvh) = {traverse_boxes,   traverse_region,    next_for_moving_box,
                                          next_for_point,   next_among_spheres, next_among_triangles,

@@ -9,7 +9,7 @@
 
 #include "../broadphase/mask_table.h"
 #include "../broadphase/rows.h"
-#include "../bvh/layer_runs.h"
+#include "../bvh/building/layer_runs.h"
 #include "../pairs/pair_set.h"
 #include "functions.h"
 #include "queries/awake_trees.h"

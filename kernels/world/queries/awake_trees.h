@@ -10,7 +10,7 @@
 #ifndef CAROM_WORLD_AWAKE_TREES_H
 #define CAROM_WORLD_AWAKE_TREES_H
 
-#include "../../bvh/bulk_build.h"
+#include "../../bvh/building/bulk_build.h"
 #include "../../bvh/bvh.h"
 
 typedef struct awake_trees {

@@ -6,7 +6,7 @@
 #ifndef CAROM_WORLD_STILL_H
 #define CAROM_WORLD_STILL_H
 
-#include "../../bvh/dynamic_tree.h"
+#include "../../bvh/building/dynamic_tree.h"
 #include "../../pairs/pair_set.h"
 #include "../objects/table.h"
 

@@ -2,8 +2,8 @@
 #ifndef CAROM_BVH_SAH_BUILD_H
 #define CAROM_BVH_SAH_BUILD_H
 
-#include "../base/host.h"
-#include "leaf.h"
+#include "../../base/host.h"
+#include "../leaf.h"
 #include "sah_split.h"
 
 /* Called for each leaf, on any thread, once items first to first + count - 1 are in their final order. */

@@ -2,7 +2,7 @@
 #ifndef CAROM_BVH_KD_ORDER_H
 #define CAROM_BVH_KD_ORDER_H
 
-#include "size_class.h"
+#include "../size_class.h"
 
 typedef struct kd_point {
     float at[3]; /* finite, and so are their differences */

@@ -5,7 +5,7 @@
  * task waits for another, and their order does not matter. The drafts are then copied together, depth first. */
 #include "sah_build.h"
 
-#include "functions.h"
+#include "../functions.h"
 
 enum {
     TASK_ITEMS = 4096, /* a task builds the whole subtree of at most this many items, or else just one node */

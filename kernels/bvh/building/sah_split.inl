@@ -6,9 +6,9 @@
 #ifndef CAROM_BVH_SAH_SPLIT_INL
 #define CAROM_BVH_SAH_SPLIT_INL
 
-#include "../simd/derived.inl"
+#include "../../simd/derived.inl"
+#include "../tree.h"
 #include "sah_split.h"
-#include "tree.h"
 
 enum {
     SAH_WORDS = sizeof(sah_box) / sizeof(float),

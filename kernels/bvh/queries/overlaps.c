@@ -1,10 +1,10 @@
 /* What touches a shape, and what lies in a frustum. */
-#include "bvh.h"
-#include "sort_ids.h"
+#include "../bvh.h"
+#include "../sort_ids.h"
 
 typedef uint32_t top_k_item;
 CAROM_INLINE uint32_t rank_of(uint32_t id) { return id; }
-#include "../containers/top_k.h"
+#include "../../containers/top_k.h"
 
 typedef struct overlap_query {
     region_traversal traversal;

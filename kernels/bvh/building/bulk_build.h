@@ -2,7 +2,7 @@
 #ifndef CAROM_BVH_BULK_BUILD_H
 #define CAROM_BVH_BULK_BUILD_H
 
-#include "tree.h"
+#include "../tree.h"
 
 /* The bytes of scratch that a build needs for each item. */
 enum { BUILD_BYTES_PER_ITEM = 16 };

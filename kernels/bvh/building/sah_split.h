@@ -2,7 +2,7 @@
 #ifndef CAROM_BVH_SAH_SPLIT_H
 #define CAROM_BVH_SAH_SPLIT_H
 
-#include "../base/bits.h"
+#include "../../base/bits.h"
 
 /* A box as one vector. With max negated, the box around two is their minimum. Coordinates are within FAR_AWAY. */
 typedef struct sah_box {

@@ -2,7 +2,7 @@
 #ifndef CAROM_BVH_TRAVERSAL_H
 #define CAROM_BVH_TRAVERSAL_H
 
-#include "leaf.h"
+#include "../leaf.h"
 #include "slabs.h"
 
 /* The most hits that a traversal reports at once. */

@@ -2,9 +2,9 @@
 #ifndef CAROM_BVH_LANES_INL
 #define CAROM_BVH_LANES_INL
 
-#include "../shapes/sphere.inl"
-#include "../shapes/triangle.inl"
-#include "functions.h"
+#include "../../shapes/sphere.inl"
+#include "../../shapes/triangle.inl"
+#include "../functions.h"
 
 _Static_assert(NODE_WIDTH % LANES == 0, "a node is a whole number of vectors");
 

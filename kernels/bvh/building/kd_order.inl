@@ -3,9 +3,9 @@
 #ifndef CAROM_BVH_KD_ORDER_INL
 #define CAROM_BVH_KD_ORDER_INL
 
-#include "../simd/derived.inl"
+#include "../../simd/derived.inl"
+#include "../tree.h"
 #include "kd_order.h"
-#include "tree.h"
 
 enum {
     KD_LARGE_PART = 512,  /* from this size on, a hurried sort makes KD_WAYS parts at once */

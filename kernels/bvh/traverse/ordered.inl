@@ -2,7 +2,7 @@
 #ifndef CAROM_BVH_TRAVERSE_ORDERED_INL
 #define CAROM_BVH_TRAVERSE_ORDERED_INL
 
-#include "../shapes/sphere_ray.inl"
+#include "../../shapes/sphere_ray.inl"
 #include "ray_triangles.inl"
 
 typedef enum ordered_kind {

@@ -7,9 +7,9 @@
 #ifndef CAROM_BVH_SLABS_H
 #define CAROM_BVH_SLABS_H
 
-#include "../base/bits.h"
-#include "../shapes/aabb.h"
-#include "../shapes/ray.h"
+#include "../../base/bits.h"
+#include "../../shapes/aabb.h"
+#include "../../shapes/ray.h"
 
 #define SLAB_MARGIN 0x1p-19f
 #define SLAB_REACH 0x1p100f

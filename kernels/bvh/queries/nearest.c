@@ -1,6 +1,6 @@
 /* The k nearest objects. The traversal's limit follows the worst of the best k so far. */
-#include "../shapes/proximity.h"
-#include "bvh.h"
+#include "../../shapes/proximity.h"
+#include "../bvh.h"
 
 enum {
     FEW_NEIGHBORS = 32,   /* up to this many are kept sorted, which takes no branch; more are kept in a heap */

@@ -2,7 +2,7 @@
 #ifndef CAROM_BVH_DYNAMIC_TREE_H
 #define CAROM_BVH_DYNAMIC_TREE_H
 
-#include "../containers/buffer.h"
+#include "../../containers/buffer.h"
 #include "bulk_build.h"
 
 /* A slot is a lane of a node: node * NODE_WIDTH + lane. */

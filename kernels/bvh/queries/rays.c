@@ -1,10 +1,10 @@
 /* Rays, swept spheres and casts. The trees only propose objects; the exact kernels decide, and give t. */
-#include "../shapes/proximity.h"
-#include "bvh.h"
+#include "../../shapes/proximity.h"
+#include "../bvh.h"
 
 typedef carom_ray_hit top_k_item;
 CAROM_INLINE uint64_t rank_of(carom_ray_hit hit) { return (uint64_t)float_bits(hit.t) << 32 | hit.id; } /* t >= +0 */
-#include "../containers/top_k.h"
+#include "../../containers/top_k.h"
 
 typedef struct ray_query ray_query;
 

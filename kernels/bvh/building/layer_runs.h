@@ -2,8 +2,8 @@
 #ifndef CAROM_BVH_LAYER_RUNS_H
 #define CAROM_BVH_LAYER_RUNS_H
 
-#include "../broadphase/filter.h"
-#include "../containers/tasks.h"
+#include "../../broadphase/filter.h"
+#include "../../containers/tasks.h"
 #include "bulk_build.h"
 
 /* The scratch that a list of count rows and its build take. */

@@ -2,7 +2,7 @@
  */
 #include "bulk_build.h"
 
-#include "functions.h"
+#include "../functions.h"
 
 enum {
     SIZE_SAMPLES = 32,      /* boxes from which a typical size is judged */
