@@ -71,6 +71,19 @@ CAROM_INLINE float float_of_bits(uint32_t bits) {
 /* The only NaN that the library writes. */
 CAROM_INLINE float standard_nan(void) { return float_of_bits(0x7FC00000); }
 
+/* A float's bits, read without loading it as a float, which could change a NaN. */
+CAROM_INLINE uint32_t bits_at(const float *value) {
+    uint32_t bits;
+    memcpy(&bits, value, sizeof bits);
+    return bits;
+}
+
+/* The bits of a float as the library gives them out: -0 as +0, and every NaN as the standard one. */
+CAROM_INLINE uint32_t standard_bits(uint32_t bits) {
+    const int32_t magnitude = (int32_t)(bits & 0x7FFFFFFF); /* signed, which every target can vectorise */
+    return magnitude > (int32_t)float_bits(INFINITY) ? float_bits(standard_nan()) : magnitude ? bits : 0;
+}
+
 /* The lowest size bytes of a word, least significant first. */
 CAROM_INLINE void store_little_endian(uint8_t *to, uint64_t word, uint32_t size) {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__

@@ -1,4 +1,5 @@
 /* Making a carom_bvh of a fixed set of shapes or of a mesh. */
+#include "building/details.h"
 #include "building/sah_build.h"
 #include "bvh.h"
 
@@ -7,11 +8,13 @@ enum {
     TASK_SHAPES = 1 << 14 /* shapes that one task bounds */
 };
 
-/* One allocation holds this struct, then the leaves, and then any shapes. The nodes have their own. */
+/* One allocation holds this struct, then the leaves, and then by id either the shapes or their leaves' references.
+ * The nodes have their own, and so have their details. */
 typedef struct owned_set {
     fixed_set set;
     host_link host;
     sah_tree tree;
+    node_details *details;
     size_t size;
 } owned_set;
 
@@ -30,6 +33,7 @@ typedef struct set_builder {
     leaf_format format;
     sah_box *items;
     float *leaves, *shapes;
+    uint32_t *leaves_by_id;
 } set_builder;
 
 /* Field k goes to out[k * stride]. */
@@ -49,7 +53,7 @@ CAROM_INLINE void read_input(const shape_input *input, size_t index, float *out,
     }
 }
 
-/* Makes the items of count shapes from first on. An invalid shape's item is 0. */
+/* Makes the items of count shapes from first on. An invalid shape's item is its bare id. */
 static void bound_block(const set_builder *self, uint32_t first, uint32_t count) {
     const shape_input *const input = self->input;
     float fields[MAX_SHAPE_FIELDS * SHAPE_BLOCK], bounds[BOX_FIELDS][SHAPE_BLOCK];
@@ -70,7 +74,7 @@ static void bound_block(const set_builder *self, uint32_t first, uint32_t count)
             items[i].min[k] = made_finite(bounds[BOX_MIN + k][i]);
             items[i].minus_max[k] = -made_finite(bounds[BOX_MAX + k][i]);
         }
-        items[i].item = isnan(bounds[BOX_MIN + X][i]) ? 0 : PACKED_ITEM | (first + i);
+        items[i].item = (isnan(bounds[BOX_MIN + X][i]) ? 0 : PACKED_ITEM) | (first + i);
         items[i].unused = 0;
     }
 }
@@ -82,12 +86,16 @@ static void run_bounds_task(void *data, uint32_t index) {
         bound_block(self, first, min_u32(end - first, SHAPE_BLOCK));
 }
 
-/* Moves the valid items to the front, and returns how many there are. */
-static uint32_t drop_invalid(sah_box *items, uint32_t count) {
+/* Moves the valid items to the front, in their order, and returns how many there are. */
+static uint32_t put_valid_first(sah_box *items, uint32_t count) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (items[i].item == 0) continue;
-        if (kept < i) items[kept] = items[i];
+        if (!(items[i].item & PACKED_ITEM)) continue;
+        if (kept < i) {
+            const uint32_t invalid = items[kept].item;
+            items[kept] = items[i];
+            items[i].item = invalid;
+        }
         kept++;
     }
     return kept;
@@ -102,6 +110,7 @@ static void make_leaf(const void *maker, const sah_box *items, uint32_t first, u
         memcpy(leaf + fields * count + lane, &item, sizeof item);
         if (!self->shapes) {
             read_input(self->input, item & ITEM_INDEX_MASK, leaf + lane, count);
+            self->leaves_by_id[item & ITEM_INDEX_MASK] = packed_reference(first, count);
             continue;
         }
         const float *const shape = self->shapes + (size_t)(item & ITEM_INDEX_MASK) * self->input->fields;
@@ -111,24 +120,47 @@ static void make_leaf(const void *maker, const sah_box *items, uint32_t first, u
     }
 }
 
-/* False if out of memory. */
+/* Finds the bounds and the reach. The items' boxes were clamped to FAR_AWAY. */
+static void measure_set(fixed_set *set, const sah_box *items, uint32_t count) {
+    sah_box all = items[0];
+    for (size_t i = 1; i < count; i++) {
+        for (uint32_t k = 0; k < 3; k++) {
+            all.min[k] = min_f32(items[i].min[k], all.min[k]);
+            all.minus_max[k] = min_f32(items[i].minus_max[k], all.minus_max[k]);
+        }
+    }
+    for (uint32_t k = 0; k < 3; k++) {
+        set->bounds[BOX_MIN + k] = all.min[k] > -FAR_AWAY ? all.min[k] : -INFINITY;
+        set->bounds[BOX_MAX + k] = all.minus_max[k] > -FAR_AWAY ? -all.minus_max[k] : INFINITY;
+    }
+    for (uint32_t k = 0; k < BOX_FIELDS; k++)
+        set->trees.reach = max_f32(fabsf(set->bounds[k]), set->trees.reach);
+}
+
+/* False if out of memory. Each invalid shape gets a leaf outside the tree, from which it can be read back. */
 static bool build_set(owned_set *owned, set_builder *self) {
     const uint32_t given = self->input->count;
     carom_host_run(&owned->host, (given + TASK_SHAPES - 1) / TASK_SHAPES, run_bounds_task, self);
-    const sah_input input = {self->items, drop_invalid(self->items, given), leaf_size_of(self->format), make_leaf,
+    const sah_input input = {self->items, put_valid_first(self->items, given), leaf_size_of(self->format), make_leaf,
                              self};
+    for (uint32_t invalid = input.count; invalid < given; invalid++)
+        make_leaf(self, self->items, invalid, 1);
     /* A traversal loads whole vectors, and so reads past the last leaf. */
-    memset(self->leaves + (size_t)input.count * (fields_in_leaf(self->format) + 1), 0, LARGEST_LEAF * sizeof(float));
+    memset(self->leaves + (size_t)given * (fields_in_leaf(self->format) + 1), 0, LARGEST_LEAF * sizeof(float));
+    if (input.count == 0) return true;
     tree_view *const trees = &owned->set.trees;
-    trees->root_count = input.count > 0;
-    if (input.count > input.leaf_size) {
-        if (!carom_sah_build(&owned->host, &input, &owned->tree)) return false;
-        trees->nodes = owned->tree.nodes;
-    } else if (input.count > 0) {
+    trees->root_count = 1;
+    measure_set(&owned->set, self->items, input.count);
+    if (input.count <= input.leaf_size) {
         make_leaf(self, self->items, 0, input.count);
         trees->roots[0] = packed_reference(0, input.count);
+        return true;
     }
-    return true;
+    if (!carom_sah_build(&owned->host, &input, &owned->tree)) return false;
+    trees->nodes = owned->tree.nodes;
+    trees->details = owned->details = carom_host_allocate(&owned->host, owned->tree.node_count * sizeof(node_details));
+    if (owned->details) carom_describe_nodes(trees, owned->tree.node_count, owned->details);
+    return owned->details != NULL;
 }
 
 static leaf_format format_for(carom_shape shape) {
@@ -141,16 +173,25 @@ static carom_status create_set(host_link *host, const shape_input *input, carom_
     const leaf_format format = format_for(input->shape);
     const bool is_box = input->shape == CAROM_SHAPE_AABB, keeps_shapes = format == PACKED_BOUNDS && !is_box;
     const uint64_t leaf_words = (uint64_t)input->count * (fields_in_leaf(format) + 1) + LARGEST_LEAF;
-    const uint64_t words = leaf_words + (keeps_shapes ? (uint64_t)input->count * input->fields : 0);
+    const uint64_t words = leaf_words + (uint64_t)input->count * (keeps_shapes ? input->fields : 1);
     const uint64_t size = sizeof(owned_set) + words * sizeof(float);
     const uint64_t item_bytes = ((uint64_t)input->count + 1) * sizeof(sah_box);
     owned_set *const owned = size + item_bytes <= SIZE_MAX / 2 ? carom_host_allocate(host, (size_t)size) : NULL;
     if (!owned) return CAROM_OUT_OF_MEMORY;
     float *const leaves = (float *)(void *)(owned + 1);
-    set_builder builder = {input, format, NULL, leaves, keeps_shapes ? leaves + leaf_words : NULL};
-    const tree_view trees = {.packed = leaves, .format = format, .not_box_bits = is_box ? 0 : PACKED_ITEM};
-    *owned =
-        (owned_set){{{NULL, trees.not_box_bits}, trees, input->shape, builder.shapes}, *host, {NULL, 0}, (size_t)size};
+    set_builder builder = {.input = input, .format = format, .leaves = leaves};
+    if (keeps_shapes)
+        builder.shapes = leaves + leaf_words;
+    else
+        builder.leaves_by_id = (uint32_t *)(void *)(leaves + leaf_words);
+    const uint32_t not_box_bits = is_box ? 0 : PACKED_ITEM;
+    const fixed_set set = {.bvh = {.not_box_bits = not_box_bits},
+                           .trees = {.packed = leaves, .format = format, .not_box_bits = not_box_bits},
+                           .shape = input->shape,
+                           .count = input->count,
+                           .shapes = builder.shapes,
+                           .leaves = builder.leaves_by_id};
+    *owned = (owned_set){.set = set, .host = *host, .size = (size_t)size};
 
     builder.items = carom_host_allocate(&owned->host, (size_t)item_bytes);
     enter_library(&owned->host);
@@ -198,8 +239,38 @@ carom_status carom_bvh_create_mesh(const carom_options *options, const float *ve
 }
 
 void carom_bvh_destroy(carom_bvh *bvh) {
-    if (!bvh || bvh->source) return;
+    if (!bvh) return;
+    if (bvh->source) {
+        if (bvh->source->destroy) bvh->source->destroy(bvh);
+        return;
+    }
     owned_set *const owned = (owned_set *)(void *)bvh;
+    carom_host_release(&owned->host, owned->details, owned->tree.node_count * sizeof(node_details));
     carom_host_release(&owned->host, owned->tree.nodes, owned->tree.node_count * sizeof(node));
     carom_host_release(&owned->host, owned, owned->size);
+}
+
+void carom_read_fixed_shape(const fixed_set *set, uint32_t id, float *fields) {
+    const size_t count = carom_shape_kernels[set->shape].fields;
+    if (set->shapes) {
+        memcpy(fields, set->shapes + id * count, count * sizeof *fields);
+        return;
+    }
+    const leaf_view leaf = open_leaf(&set->trees, set->trees.format, set->leaves[id]);
+    uint32_t lane = 0;
+    while ((leaf.items[lane] & ITEM_INDEX_MASK) != id)
+        lane++;
+    for (size_t k = 0; k < count; k++)
+        memcpy(fields + k, leaf.fields + k * leaf.count + lane, sizeof *fields);
+}
+
+carom_status carom_bvh_get_geometry(const carom_bvh *bvh, uint32_t id, uint32_t part, carom_geometry *out) {
+    if (!bvh || !out) return CAROM_INVALID_ARGUMENT;
+    if (bvh->source) return bvh->source->get_geometry(bvh, id, part, out);
+    const fixed_set *const set = as_fixed_set(bvh);
+    if (id >= set->count || part != 0) return CAROM_INVALID_ARGUMENT;
+    float fields[MAX_SHAPE_FIELDS];
+    carom_read_fixed_shape(set, id, fields);
+    carom_write_geometry(set->shape, fields, out);
+    return CAROM_OK;
 }

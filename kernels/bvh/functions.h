@@ -5,14 +5,48 @@
 #include "../dispatch/dispatch.h"
 #include "building/kd_order.h"
 #include "building/sah_split.h"
-#include "traverse/traversal.h"
+#include "traverse/fleet.h"
+#include "traverse/regions.h"
+#include <carom/geometry.h>
+
+/* Lists of up to this many ids are sorted by sort_few_ids. */
+enum { FEW_IDS = 32 };
+
+/* Up to a node's width of rays, each with a shape that it may hit. The shapes are of one kind, and their fields lie
+ * NODE_WIDTH floats apart. */
+typedef struct ray_candidates {
+    uint32_t count;
+    uint32_t rays[NODE_WIDTH]; /* indices */
+    float fields[TRIANGLE_FIELDS * NODE_WIDTH];
+} ray_candidates;
+
+/* The last members of a carom_hit. */
+typedef struct hit_values {
+    uint32_t unused;
+    float t;
+    carom_point point;
+    carom_vector normal;
+} hit_values;
+
+/* A bit for each candidate that is certainly a hit, and for each that is left to its kernel. */
+typedef struct estimated_hits {
+    uint32_t hits, uncertain;
+} estimated_hits;
 
 typedef struct bvh_functions {
-    bool (*traverse_boxes)(const box_traversal *traversal); /* false if the visitor stopped it */
-    void (*traverse_region)(region_traversal *traversal, const tree_view *in);
-    ordered_function *next_for_moving_box, *next_for_point;
-    ordered_function *next_among_spheres, *next_among_triangles,
-        *next_among_nodes; /* for a tame ray, in leaves of those formats */
+    bool (*traverse_regions)(region_traversal *traversal, const tree_view *in); /* false if it was stopped */
+    ordered_function *next_leaf[FROM_POINT + 1];                                /* by ordered_kind */
+    void (*run_round)(fleet *flights);
+
+    /* The estimates of the shapes' own kernels, for triangles, spheres or boxes. The values are those of the hits. */
+    estimated_hits (*estimate_hits)(carom_shape shape, const ray_candidates *candidates, const carom_ray *rays,
+                              hit_values out[NODE_WIDTH]);
+
+    /* The distances from a point to the spheres of a leaf. Returns a bit for each that is certain and below the limit. */
+    uint32_t (*estimate_distances)(const leaf_view *spheres, const float point[3], float limit, float out[LARGEST_LEAF]);
+
+    void (*place_node)(const placement *placed, const node *in, node *out);
+    void (*sort_few_ids)(uint32_t *ids, uint32_t count);
 
     void (*kd_order)(kd_point *points, uint32_t count, axis_weights weights, bool is_hurried, kd_scratch scratch);
 
@@ -22,6 +56,10 @@ typedef struct bvh_functions {
 } bvh_functions;
 
 extern const bvh_functions carom_bvh_scalar, carom_bvh_vec128, carom_bvh_avx2;
+
+/* An instance's transform, for one triangle, and for one box around triangles. */
+void carom_place_triangle(const placement *placed, float corners[TRIANGLE_FIELDS]);
+void carom_place_box(const placement *placed, const float box[BOX_FIELDS], float out[BOX_FIELDS]);
 
 /* A node is one AVX2 vector, so AVX-512 has nothing to add. */
 #define carom_bvh_avx512 carom_bvh_avx2

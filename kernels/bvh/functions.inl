@@ -4,12 +4,25 @@
 
 #include "building/kd_order.inl"
 #include "building/sah_split.inl"
-#include "traverse/ordered.inl"
+#include "queries/estimates.inl"
+#include "queries/sort_few_ids.inl"
+#include "traverse/depth_first.inl"
+#include "traverse/fleet.inl"
 #include "traverse/regions.inl"
-#include "traverse/traverse_boxes.inl"
 
-const bvh_functions TARGET(carom_bvh) = {traverse_boxes,   traverse_region,    next_for_moving_box,
-                                         next_for_point,   next_among_spheres, next_among_triangles,
-                                         next_among_nodes, kd_order,           sah_split};
+const bvh_functions TARGET(carom_bvh) = {
+    .traverse_regions = traverse_regions,
+    .next_leaf = {[RAY_AMONG_TRIANGLES] = next_among_triangles,
+                  [RAY_AMONG_SPHERES] = next_among_spheres,
+                  [MOVING_BOX] = next_for_moving_box,
+                  [FROM_POINT] = next_for_point},
+    .run_round = run_round,
+    .estimate_hits = estimate_hits,
+    .estimate_distances = estimate_distances,
+    .place_node = place_node,
+    .sort_few_ids = sort_few_ids,
+    .kd_order = kd_order,
+    .sah_split = sah_split,
+};
 
 #endif

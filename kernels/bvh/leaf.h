@@ -8,11 +8,14 @@
 
 /* A tree that changes has nodes for leaves. A fixed one packs them: a leaf of n items is n words of each field and then
  * the n items, with no gap before the next leaf. Spheres and triangles are kept there whole, so that a leaf is tested
- * as one vector. Of other shapes a leaf has the bounds. */
-typedef enum leaf_format { NODE_LEAVES, PACKED_BOUNDS, PACKED_SPHERES, PACKED_TRIANGLES } leaf_format;
+ * as one vector. Of other shapes a leaf has the bounds. PLACED_TRIANGLES are the packed triangles of an instance: its
+ * transform is applied to them, and to the nodes, as they are read. */
+typedef enum leaf_format { NODE_LEAVES, PACKED_BOUNDS, PACKED_SPHERES, PACKED_TRIANGLES, PLACED_TRIANGLES } leaf_format;
+
+CAROM_INLINE bool holds_triangles(leaf_format format) { return format >= PACKED_TRIANGLES; }
 
 CAROM_INLINE uint32_t fields_in_leaf(leaf_format format) {
-    return format == PACKED_TRIANGLES ? TRIANGLE_FIELDS : format == PACKED_SPHERES ? SPHERE_FIELDS : BOX_FIELDS;
+    return holds_triangles(format) ? TRIANGLE_FIELDS : format == PACKED_SPHERES ? SPHERE_FIELDS : BOX_FIELDS;
 }
 
 /* A packed leaf's position has the number of items before it in its high bits, and its own count less one in the low
@@ -34,10 +37,28 @@ CAROM_INLINE uint32_t packed_reference(uint32_t first, uint32_t count) {
 enum { MAX_DEPTH = 28 };
 _Static_assert((int)MAX_HEIGHT <= (int)MAX_DEPTH, "a traversal's stack has room for a dynamic tree");
 
+/* Where an instance puts its mesh. */
+typedef struct placement {
+    float transform[3][4];
+    bool has_inverse;    /* that is accurate enough to take rays into the mesh's own space */
+    float rounding;      /* in that space, how far the rounding of a placed vertex can move it along an axis */
+    double inverse[3][3], inverse_norm; /* the norm is the largest sum of the sizes of a row */
+} placement;
+
+/* What a fixed set knows of a node beside its boxes, for the nearest queries that boxes cannot settle. Everything below
+ * the node lies in the slab low <= normal . point <= high. The normal is 0 unless the shapes are triangles. */
+typedef struct node_details {
+    uint32_t least_ids[NODE_WIDTH];
+    float normal[3], low, high;
+} node_details;
+
 /* A few trees that share their memory. */
 typedef struct tree_view {
     const node *nodes;
     const float *packed;
+    const placement *placed;     /* for PLACED_TRIANGLES */
+    const node_details *details; /* one for each node, or NULL */
+    float reach;                 /* no coordinate in the tree is larger than this, before it is placed */
     leaf_format format;
     uint32_t not_box_bits; /* an item with none of these bits is a box, and so the same as its bounds */
     uint32_t root_count;
@@ -45,6 +66,17 @@ typedef struct tree_view {
 } tree_view;
 
 _Static_assert((int)SIZE_CLASSES <= (int)NODE_WIDTH, "a view has room for a forest");
+
+/* Starts a view of trees whose leaves are nodes. */
+CAROM_INLINE void view_nodes(tree_view *view, const node *nodes, uint32_t not_box_bits) {
+    view->nodes = nodes;
+    view->packed = NULL;
+    view->placed = NULL;
+    view->details = NULL;
+    view->reach = INFINITY;
+    view->format = NODE_LEAVES;
+    view->not_box_bits = not_box_bits;
+}
 
 CAROM_INLINE void view_forest(tree_view *view, const forest *trees) {
     view->root_count = 0;
@@ -57,17 +89,18 @@ typedef struct leaf_view {
     const uint32_t *items;
     uint32_t count;
     leaf_format format;
+    const placement *placed;
 } leaf_view;
 
 CAROM_INLINE leaf_view open_leaf(const tree_view *in, leaf_format format, uint32_t reference) {
     if (format == NODE_LEAVES) {
         const node *const leaf = &in->nodes[position_of(reference)];
-        return (leaf_view){bounds_of(leaf), leaf->children, NODE_WIDTH, format};
+        return (leaf_view){bounds_of(leaf), leaf->children, NODE_WIDTH, format, NULL};
     }
     const size_t first = position_of(reference) >> LEAF_COUNT_BITS, fields = fields_in_leaf(format);
     const uint32_t count = reference % LARGEST_LEAF + 1;
     const float *const start = in->packed + first * (fields + 1);
-    return (leaf_view){start, (const uint32_t *)(const void *)(start + fields * count), count, format};
+    return (leaf_view){start, (const uint32_t *)(const void *)(start + fields * count), count, format, in->placed};
 }
 
 #endif

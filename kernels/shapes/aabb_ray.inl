@@ -11,6 +11,11 @@ typedef struct slab {
     vdouble first, last, velocity;
 } slab;
 
+/* When the point passes the first face of a slab, or 0 if it starts past that face. */
+CAROM_INLINE vdouble time_at_first_face(slab along) {
+    return f64_maximum(f64_mul(along.first, f64_div(f64_splat(1), along.velocity)), f64_splat(0));
+}
+
 /* The time of entry in plain doubles, which is certain where the times of entering and leaving differ by more than the
  * tolerance. The caller makes that at least four times the relative error of a time, which comes from its two arguments
  * and two roundings.
@@ -21,9 +26,8 @@ CAROM_INLINE answer estimate_box_time(const slab slabs[3], double tolerance, vfl
     vdouble enters[3], leaves[3];
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        const vdouble scale = f64_div(f64_splat(1), slabs[k].velocity);
-        enters[k] = f64_maximum(f64_mul(slabs[k].first, scale), f64_splat(0));
-        leaves[k] = f64_minimum(f64_mul(slabs[k].last, scale), widen(limit));
+        enters[k] = time_at_first_face(slabs[k]);
+        leaves[k] = f64_minimum(f64_mul(slabs[k].last, f64_div(f64_splat(1), slabs[k].velocity)), widen(limit));
     }
     const vdouble enter = f64_maximum(f64_maximum(enters[X], enters[Y]), enters[Z]);
     const vdouble leave = f64_minimum(f64_minimum(leaves[X], leaves[Y]), leaves[Z]);
@@ -83,9 +87,8 @@ CAROM_INLINE vmask is_valid_box_ray(const vfloat *in) {
     return both(is_valid_box(in, 3), is_valid_ray(in + BOX_FIELDS));
 }
 
-CAROM_ESTIMATE answer estimate_box_ray(const vfloat *in) {
+CAROM_INLINE void slabs_of_box_ray(const vfloat *in, slab slabs[3]) {
     const vfloat *const ray = in + BOX_FIELDS;
-    slab slabs[3];
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
         const vfloat min = in[BOX_MIN + k], max = in[BOX_MAX + k], origin = ray[RAY_ORIGIN + k];
@@ -93,7 +96,12 @@ CAROM_ESTIMATE answer estimate_box_ray(const vfloat *in) {
         slabs[k] = (slab){f64_difference(choose(backward, max, min), origin),
                           f64_difference(choose(backward, min, max), origin), widen(ray[RAY_DIRECTION + k])};
     }
-    return miss_unless(is_valid_box_ray(in), estimate_box_time(slabs, 0x1p-49, ray[RAY_LIMIT]));
+}
+
+CAROM_ESTIMATE answer estimate_box_ray(const vfloat *in) {
+    slab slabs[3];
+    slabs_of_box_ray(in, slabs);
+    return miss_unless(is_valid_box_ray(in), estimate_box_time(slabs, 0x1p-49, in[BOX_FIELDS + RAY_LIMIT]));
 }
 
 CAROM_OUTLINE answer solve_box_ray(const vfloat *in) {

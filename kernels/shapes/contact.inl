@@ -8,6 +8,7 @@
 
 #include "hull.inl"
 #include "proximity.h"
+#include "sphere.inl"
 
 typedef struct contact_search {
     const float *origin, *aabb; /* the round shape's first point; the other's fields if it is an axis-aligned box */
@@ -186,6 +187,10 @@ static float round_distance_up(carom_shape shape, const float *fields, const flo
 }
 
 float carom_distance_to_point(carom_shape shape, const float *fields, const float point[3]) {
+    if (shape == CAROM_SHAPE_SPHERE) {
+        const answer estimated = estimate_sphere_distance(fields, point);
+        if (estimated.certain && is_valid_sphere(fields)) return estimated.values[0];
+    }
     if (!are_finite_floats(point, POINT_FIELDS) || !is_valid_shape(shape, fields)) return INFINITY;
     if (shape == CAROM_SHAPE_AABB) {
         double excess[3];

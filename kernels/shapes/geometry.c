@@ -57,6 +57,15 @@ overlap_kernel carom_overlap_kernel(carom_shape a, carom_shape b) {
     return (overlap_kernel){swapped ? pair_tests[b][a] : pair_tests[a][b], swapped};
 }
 
+void carom_write_geometry(carom_shape shape, const float *fields, carom_geometry *out) {
+    uint32_t words[MAX_SHAPE_FIELDS] = {0};
+    _Static_assert(sizeof words == sizeof out->as, "the largest shape fills a geometry");
+    for (uint32_t k = 0; k < carom_shape_kernels[shape].fields; k++)
+        words[k] = standard_bits(bits_at(fields + k));
+    out->shape = shape;
+    memcpy(&out->as, words, sizeof words);
+}
+
 shape_view carom_view_of_geometries(const carom_geometries *set) {
     switch (set ? set->shape : CAROM_SHAPE_MAX) {
     case CAROM_SHAPE_AABB:

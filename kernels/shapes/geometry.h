@@ -14,6 +14,9 @@ CAROM_INLINE const float *fields_of(const carom_geometry *geometry) {
     return (const float *)(const void *)&geometry->as;
 }
 
+/* A shape as the library gives it out: with standard bits, and zeros past its fields. */
+void carom_write_geometry(carom_shape shape, const float *fields, carom_geometry *out);
+
 /* A kernel in both of its forms. */
 typedef struct kernel_forms {
     kernel_id batch;

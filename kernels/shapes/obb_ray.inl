@@ -53,15 +53,14 @@ CAROM_OUTLINE void ray_in_obb(const vfloat *box, const vfloat *ray, time_interva
     }
 }
 
-/* Each dot product is off by at most 4 * 2^-53 of the sum of the sizes of its terms. Where little of that cancels, the
- * arguments of estimate_box_time are within 2^-31 of themselves. */
-CAROM_ESTIMATE answer estimate_obb_ray(const vfloat *in) {
+/* Each dot product is off by at most 4 * 2^-53 of the sum of the sizes of its terms. Returns where little of that cancels,
+ * so that the slabs' members are within 2^-31 of themselves. */
+CAROM_INLINE vmask slabs_of_obb_ray(const vfloat *in, slab slabs[3]) {
     const vfloat *const box = in, *const ray = in + OBB_FIELDS;
     vdouble volume, offset[3], direction[3];
     vmask accurate = estimate_obb_volume(box, &volume);
     f64_offset(ray + RAY_ORIGIN, box, offset);
     f64_vector(ray + RAY_DIRECTION, direction);
-    slab slabs[3];
     CAROM_KEEP_LOOP
     for (uint32_t k = 0; k < 3; k++) {
         vdouble axis[3];
@@ -74,6 +73,13 @@ CAROM_ESTIMATE answer estimate_obb_ray(const vfloat *in) {
         accurate = both(accurate, both(cancels_little(nearer, f64_absolute_dot(axis, offset)),
                                        cancels_little(rate, f64_absolute_dot(axis, direction))));
     }
+    return accurate;
+}
+
+CAROM_ESTIMATE answer estimate_obb_ray(const vfloat *in) {
+    const vfloat *const box = in, *const ray = in + OBB_FIELDS;
+    slab slabs[3];
+    const vmask accurate = slabs_of_obb_ray(in, slabs);
     answer time = estimate_box_time(slabs, 0x1p-28, ray[RAY_LIMIT]);
     time.certain = both(time.certain, accurate);
     return miss_unless(both(has_valid_obb_fields(box), is_valid_ray(ray)), time);

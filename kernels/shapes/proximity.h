@@ -15,6 +15,17 @@ float carom_time_of_impact(carom_shape shape, const float *fields, const float p
 /* As carom_geometry_contact. The first shape is a sphere or a capsule. */
 carom_contact carom_round_contact(carom_shape round_shape, const float *round, carom_shape shape, const float *fields);
 
+/* The t of carom_triangle_raycast, whose inputs these are, for less work. The ray must pass inside the triangle by so
+ * much that estimate_triangle_time is certain of that. */
+float carom_time_of_certain_hit(const float *in);
+
+/* origin + t * direction, as carom_ray_point_at. */
+void carom_point_on_ray(const float *ray, float t, float point[3]);
+
+/* The inputs are a shape and then a ray, which is known to enter it from outside. The normal has the bits of the
+ * shape's carom_*_raycast_normal. */
+carom_vector carom_entry_normal(carom_shape shape, const float *in);
+
 /* The inputs are a capsule and then a point or a ray. They give a point or a normal. */
 single_function carom_single_capsule_closest, carom_single_capsule_normal;
 

@@ -1,5 +1,5 @@
 /* The public functions of rays. */
-#include "kernels.h"
+#include "proximity.h"
 #include <carom/rays.h>
 
 carom_status carom_spheres_raycast(const carom_spheres *set, carom_ray ray, float *t) {
@@ -104,10 +104,9 @@ carom_status carom_ray_normalize(carom_ray ray, carom_ray *out) {
     return carom_call_formula(normalize, &ray, sizeof ray, out, sizeof *out);
 }
 
-/* origin + max_t * direction. The product is exact in double. */
+/* origin + max_t * direction */
 static bool find_end(const float *ray, float *end) {
-    for (uint32_t k = 0; k < 3; k++)
-        end[k] = round_to_float(ray[RAY_ORIGIN + k] + (double)ray[RAY_LIMIT] * ray[RAY_DIRECTION + k]);
+    carom_point_on_ray(ray, ray[RAY_LIMIT], end);
     return are_finite_floats(ray, RAY_FIELDS);
 }
 

@@ -4,8 +4,8 @@
 
 #include "obb_ray.inl"
 #include "one_lane.inl"
-#include "sphere_ray.inl"
-#include "triangle_ray.inl"
+#include "ray_entry.inl"
+#include "segment_ray.inl"
 
 /* Sets the normal to zero, and returns whether the ray certainly enters the shape from outside. */
 static inline bool is_entered(answer time, answer *normal) {
@@ -19,6 +19,8 @@ CAROM_OUTLINE answer construct_sphere_normal(const float *in) {
     const float *const direction = in + SPHERE_FIELDS + RAY_DIRECTION;
     answer normal;
     if (!is_entered(predicate_sphere_ray(in), &normal)) return normal;
+    const answer estimated = estimate_sphere_normal(in);
+    if (estimated.certain) return estimated;
     if (in[RADIUS] == 0) {
         set_direction_of_floats(&normal, direction, -1);
         return normal;
@@ -64,12 +66,31 @@ CAROM_OUTLINE answer construct_plane_normal(const float *in) {
     return normal;
 }
 
+/* At right angles to the segment, in its plane. A ray that neither side faces gets its own reversed direction. */
+CAROM_OUTLINE answer construct_segment_normal(const float *in) {
+    const float *const direction = in + SEGMENT_FIELDS + RAY_DIRECTION;
+    answer normal;
+    if (!is_entered(predicate_segment_ray(in), &normal)) return normal;
+    number along[2], velocity[3];
+    number_offset_over(in + SEGMENT_START, in + SEGMENT_END, 2, along);
+    number_vector(direction, velocity);
+    const int closing = decide_sign(&normal, number_cross_2d(along, velocity));
+    const number leftward[3] = {negated(along[Y]), along[X], number_of(0)};
+    if (closing != 0)
+        set_direction_of_numbers(&normal, leftward, -closing);
+    else
+        set_direction_of_floats(&normal, direction, -1);
+    return normal;
+}
+
 /* The face's normal, turned against the ray. A ray in the triangle's plane gets the outward normal of the edge that it
  * crosses, or its own reversed direction if the triangle has no area. */
 CAROM_OUTLINE answer construct_triangle_normal(const float *in) {
     const float *const ray = in + TRIANGLE_FIELDS;
     answer normal;
     if (!is_entered(predicate_triangle_ray(in), &normal)) return normal;
+    const answer estimated = estimate_triangle_normal(in);
+    if (estimated.certain) return estimated;
     triangle_numbers triangle;
     measure_triangle(in, &triangle);
     number direction[3], outward[3];

@@ -126,31 +126,54 @@ CAROM_OUTLINE answer triangle_time(const vfloat *in, vmask valid) {
     return or_else(through, along);
 }
 
-/* triangle_time in plain double, for a ray that clearly crosses the plane. A triple product is off by at most 8 * 2^-53
- * of the product of its vectors' 1-norms, and the norms of two edges multiply to at most a quarter of the square of
- * their sum. */
-CAROM_INLINE answer estimate_triangle_time(const vfloat *in) {
-    const vfloat *const ray = in + TRIANGLE_FIELDS;
-    vdouble ab[3], ca[3], offset[3], direction[3], normal[3], across[3];
-    f64_offset(in + TRIANGLE_A, in + TRIANGLE_B, ab);
-    f64_offset(in + TRIANGLE_C, in + TRIANGLE_A, ca);
-    f64_offset(in + TRIANGLE_A, ray + RAY_ORIGIN, offset);
-    f64_vector(ray + RAY_DIRECTION, direction);
-    f64_cross(ca, ab, normal);
-    f64_cross(offset, direction, across);
-    const vdouble height = f64_dot(normal, offset), rate = f64_dot(normal, direction);
-    const vdouble first = f64_dot(ab, across), last = f64_dot(ca, across), middle = f64_sub(f64_sub(rate, first), last);
+/* A ray and the plane of a triangle, in plain doubles. The ray is in the plane when height + t * rate is 0. */
+typedef struct triangle_crossing {
+    vdouble ab[3], ca[3], offset[3], direction[3], normal[3], height, rate;
+    vdouble edges, distance, speed; /* the 1-norms of both edges together, of the offset and of the direction */
+    vmask has_accurate_height, has_accurate_rate; /* within 2^-30 of themselves */
+} triangle_crossing;
 
-    const vdouble edges = f64_add(f64_l1_norm(ab, 3), f64_l1_norm(ca, 3)), area = f64_mul(edges, edges);
-    const vdouble distance = f64_l1_norm(offset, 3), speed = f64_l1_norm(direction, 3);
-    const vdouble bound = f64_scale(f64_mul(f64_mul(edges, speed), f64_add(edges, distance)), 0x1p-49);
+/* A triple product is off by at most 8 * 2^-53 of the product of its vectors' 1-norms, and the norms of two edges
+ * multiply to at most a quarter of the square of their sum. */
+CAROM_INLINE void measure_crossing(const vfloat *in, triangle_crossing *out) {
+    const vfloat *const ray = in + TRIANGLE_FIELDS;
+    f64_offset(in + TRIANGLE_A, in + TRIANGLE_B, out->ab);
+    f64_offset(in + TRIANGLE_C, in + TRIANGLE_A, out->ca);
+    f64_offset(in + TRIANGLE_A, ray + RAY_ORIGIN, out->offset);
+    f64_vector(ray + RAY_DIRECTION, out->direction);
+    f64_cross(out->ca, out->ab, out->normal);
+    out->height = f64_dot(out->normal, out->offset);
+    out->rate = f64_dot(out->normal, out->direction);
+    out->edges = f64_add(f64_l1_norm(out->ab, 3), f64_l1_norm(out->ca, 3));
+    out->distance = f64_l1_norm(out->offset, 3);
+    out->speed = f64_l1_norm(out->direction, 3);
+    const vdouble area = f64_mul(out->edges, out->edges);
+    out->has_accurate_height = cancels_little(out->height, f64_mul(area, out->distance));
+    out->has_accurate_rate = cancels_little(out->rate, f64_mul(area, out->speed));
+}
+
+/* The time at which the ray crosses the triangle's plane, inside the triangle or not. */
+CAROM_INLINE answer estimate_plane_of_triangle(const triangle_crossing *path, vfloat limit) {
+    answer time = estimate_crossing_time(path->height, path->rate, limit);
+    time.certain = both(time.certain, both(path->has_accurate_height, path->has_accurate_rate));
+    return time;
+}
+
+/* triangle_time in plain double, for a ray that clearly crosses the plane. The sides are triple products too. */
+CAROM_INLINE answer estimate_triangle_time(const vfloat *in) {
+    triangle_crossing path;
+    measure_crossing(in, &path);
+    vdouble across[3];
+    f64_cross(path.offset, path.direction, across);
+    const vdouble first = f64_dot(path.ab, across), last = f64_dot(path.ca, across);
+    const vdouble middle = f64_sub(f64_sub(path.rate, first), last);
+    const vdouble bound =
+        f64_scale(f64_mul(f64_mul(path.edges, path.speed), f64_add(path.edges, path.distance)), 0x1p-49);
     const vdouble least = f64_minimum(f64_minimum(first, middle), last),
                   most = f64_maximum(f64_maximum(first, middle), last);
     const vdouble inside = f64_maximum(least, f64_scale(most, -1));
-    const vmask accurate =
-        both(cancels_little(height, f64_mul(area, distance)), cancels_little(rate, f64_mul(area, speed)));
-    answer time = estimate_crossing_time(height, rate, ray[RAY_LIMIT]);
-    time.certain = both(time.certain, both(accurate, f64_less(bound, inside)));
+    answer time = estimate_plane_of_triangle(&path, in[TRIANGLE_FIELDS + RAY_LIMIT]);
+    time.certain = both(time.certain, f64_less(bound, inside));
     return miss_unless(not(f64_less(inside, f64_scale(bound, -1))), time);
 }
 

@@ -2,4 +2,5 @@
 #include "scalar.h"
 
 #include "../shapes/contact.inl"
+#include "../shapes/ray_hit.inl"
 #include "../shapes/time_of_impact.inl"

@@ -124,22 +124,22 @@ static void move_children(dynamic_tree *self, uint32_t from, uint32_t lanes, uin
 }
 
 /* A box to be inserted, and the terms of its cost of insertion. */
-typedef struct placement {
+typedef struct insertion {
     carom_aabb box;
     axis_weights weights;
     box_size most; /* the longest sides that count */
-} placement;
+} insertion;
 
-static placement placement_of(carom_aabb box, box_size typical) {
+static insertion insertion_of(carom_aabb box, box_size typical) {
     const box_size size = size_of(box);
-    placement result = {box, carom_axis_weights(size, typical), size};
+    insertion result = {box, carom_axis_weights(size, typical), size};
     for (uint32_t k = 0; k < 3; k++)
         result.most.sides[k] = min_f32((size.sides[k] + typical.sides[k]) * most_sides, LONGEST_SIDE);
     return result;
 }
 
 /* Of the lanes whose bit is set, the one whose sides grow least. */
-static uint32_t choose_lane(const node *in, uint32_t lanes, const placement *of) {
+static uint32_t choose_lane(const node *in, uint32_t lanes, const insertion *of) {
     float costs[NODE_WIDTH] = {0};
     for (uint32_t k = 0; k < 3; k++) {
         CAROM_KEEP_LOOP
@@ -219,7 +219,7 @@ static bool make_room_at_root(dynamic_tree *self, uint32_t size_class) {
 
 /* Goes down to a leaf with room, and widens the lanes on the way. The root has room. */
 static uint32_t find_leaf(dynamic_tree *self, tree in, carom_aabb box, uint32_t layer) {
-    const placement wanted = placement_of(box, self->trees.typical);
+    const insertion wanted = insertion_of(box, self->trees.typical);
     uint32_t index = position_of(in.root);
     for (uint32_t height = in.height; height > 1; height--) {
         uint32_t lane = choose_lane(node_at(self, index), link_at(self, index)->lanes, &wanted);
@@ -286,7 +286,7 @@ static bool merge_into_sibling(dynamic_tree *self, uint32_t index, uint32_t heig
         if (count + count_children(self, child_at(self, parent, lowest_bit(left))) < NODE_WIDTH)
             roomy |= 1U << lowest_bit(left);
     if (roomy == 0) return false;
-    const placement wanted = placement_of(box_in_lane(node_at(self, parent), slot % NODE_WIDTH), self->trees.typical);
+    const insertion wanted = insertion_of(box_in_lane(node_at(self, parent), slot % NODE_WIDTH), self->trees.typical);
     const uint32_t lane = choose_lane(node_at(self, parent), roomy, &wanted), sibling = child_at(self, parent, lane);
     move_children(self, index, link_at(self, index)->lanes, sibling, height);
     carom_summarize_child(node_at(self, parent), lane, node_at(self, sibling));

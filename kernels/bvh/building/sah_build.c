@@ -21,11 +21,16 @@ typedef struct subtree {
     uint32_t first, count, draft, depth;
 } subtree;
 
-/* In a draft, a lane's child is its first item, and its layers are its count of items. */
+/* A node before its children have their places. A lane that is not in use has no items. */
+typedef struct node_draft {
+    float bounds[BOX_FIELDS][NODE_WIDTH];
+    uint32_t firsts[NODE_WIDTH], counts[NODE_WIDTH]; /* of the items below each lane */
+} node_draft;
+
 typedef struct sah_builder {
     const sah_input *input;
     const bvh_functions *functions;
-    node *drafts;
+    node_draft *drafts;
     const subtree *tasks;
 } sah_builder;
 
@@ -36,19 +41,19 @@ static uint32_t most_nodes(uint32_t count, uint32_t leaf_size) {
 
 /* Lists the subtrees of a drafted node's inner children, and returns how many. */
 CAROM_OUTLINE uint32_t list_children(const sah_builder *self, subtree parent, subtree *out) {
-    const node *const draft = &self->drafts[parent.draft];
+    const node_draft *const draft = &self->drafts[parent.draft];
     uint32_t count = 0;
     for (uint32_t lane = 0, next = parent.draft + 1; lane < NODE_WIDTH; lane++) {
-        if (draft->layers[lane] <= self->input->leaf_size) continue;
-        out[count++] = (subtree){draft->children[lane], draft->layers[lane], next, parent.depth + 1};
-        next += most_nodes(draft->layers[lane], self->input->leaf_size);
+        if (draft->counts[lane] <= self->input->leaf_size) continue;
+        out[count++] = (subtree){draft->firsts[lane], draft->counts[lane], next, parent.depth + 1};
+        next += most_nodes(draft->counts[lane], self->input->leaf_size);
     }
     return count;
 }
 
 /* Writes one lane of a draft, and returns its priority for the next split: its area, or its count where splits are even
  * or it has no area. */
-static double set_part(node *draft, uint32_t lane, const sah_box *box, uint32_t first, uint32_t count, bool evenly) {
+static double set_part(node_draft *draft, uint32_t lane, const sah_box *box, uint32_t first, uint32_t count, bool evenly) {
     double sides[3];
     for (uint32_t k = 0; k < 3; k++) {
         const float min = box->min[k], max = -box->minus_max[k];
@@ -56,8 +61,8 @@ static double set_part(node *draft, uint32_t lane, const sah_box *box, uint32_t 
         draft->bounds[BOX_MAX + k][lane] = max < FAR_AWAY ? max : INFINITY;
         sides[k] = (double)max - (double)min;
     }
-    draft->children[lane] = first;
-    draft->layers[lane] = count;
+    draft->firsts[lane] = first;
+    draft->counts[lane] = count;
     const double area = (sides[X] + sides[Y]) * sides[Z] + sides[X] * sides[Y];
     return evenly || area == 0 ? count : area;
 }
@@ -65,20 +70,20 @@ static double set_part(node *draft, uint32_t lane, const sah_box *box, uint32_t 
 CAROM_OUTLINE void draft_node(const sah_builder *self, subtree range) {
     const sah_input *const input = self->input;
     const bool evenly = range.depth >= EVEN_DEPTH;
-    node *const draft = &self->drafts[range.draft];
+    node_draft *const draft = &self->drafts[range.draft];
     CAROM_ASSERT(range.depth < MAX_DEPTH);
-    clear_lanes(draft, 0, NODE_WIDTH);
-    draft->children[0] = range.first;
-    draft->layers[0] = range.count;
+    memset(draft->counts, 0, sizeof draft->counts);
+    draft->firsts[0] = range.first;
+    draft->counts[0] = range.count;
     double priorities[NODE_WIDTH] = {0};
     CAROM_KEEP_LOOP
     for (uint32_t lanes = 1; lanes < NODE_WIDTH; lanes++) {
         uint32_t largest = lanes;
         CAROM_KEEP_LOOP
         for (uint32_t lane = 0; lane < lanes; lane++)
-            if (draft->layers[lane] > input->leaf_size && priorities[lane] >= priorities[largest]) largest = lane;
+            if (draft->counts[lane] > input->leaf_size && priorities[lane] >= priorities[largest]) largest = lane;
         if (largest == lanes) break;
-        const uint32_t first = draft->children[largest], count = draft->layers[largest];
+        const uint32_t first = draft->firsts[largest], count = draft->counts[largest];
         sah_halves halves;
         self->functions->sah_split(input->items + first, count, input->leaf_size, evenly, &halves);
         const uint32_t left = halves.left_count;
@@ -86,8 +91,8 @@ CAROM_OUTLINE void draft_node(const sah_builder *self, subtree range) {
         priorities[lanes] = set_part(draft, lanes, &halves.right, first + left, count - left, evenly);
     }
     for (uint32_t lane = 0; lane < NODE_WIDTH; lane++)
-        if (draft->layers[lane] > 0 && draft->layers[lane] <= input->leaf_size)
-            input->make_leaf(input->maker, input->items, draft->children[lane], draft->layers[lane]);
+        if (draft->counts[lane] > 0 && draft->counts[lane] <= input->leaf_size)
+            input->make_leaf(input->maker, input->items, draft->firsts[lane], draft->counts[lane]);
 }
 
 /* One task's drafts lie together, depth first, and so touch few pages. Returns their end. */
@@ -132,21 +137,22 @@ static void draft_tree(host_link *host, sah_builder *self, subtree root, subtree
 /* Copies a subtree's drafts to the nodes from index on, and returns their end. With no nodes it only counts. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
 CAROM_OUTLINE uint32_t copy_subtree(const sah_builder *self, subtree range, node *nodes, uint32_t index) {
-    const node *const draft = &self->drafts[range.draft];
+    const node_draft *const draft = &self->drafts[range.draft];
     subtree children[NODE_WIDTH];
     list_children(self, range, children);
-    if (nodes) nodes[index] = *draft;
-    uint32_t end = index + 1;
-    for (uint32_t lane = 0, child = 0; lane < NODE_WIDTH && draft->layers[lane] > 0; lane++) {
-        const bool is_leaf = draft->layers[lane] <= self->input->leaf_size;
+    if (nodes) memcpy(nodes[index].bounds, draft->bounds, sizeof draft->bounds);
+    uint32_t end = index + 1, lane = 0;
+    for (uint32_t child = 0; lane < NODE_WIDTH && draft->counts[lane] > 0; lane++) {
+        const bool is_leaf = draft->counts[lane] <= self->input->leaf_size;
         if (nodes) {
-            nodes[index].children[lane] = is_leaf ? packed_reference(draft->children[lane], draft->layers[lane]) : end;
+            nodes[index].children[lane] = is_leaf ? packed_reference(draft->firsts[lane], draft->counts[lane]) : end;
             nodes[index].layers[lane] = 1;
         }
         if (is_leaf) continue;
         if (range.count <= TASK_ITEMS) children[child].draft = range.draft + (end - index);
         end = copy_subtree(self, children[child++], nodes, end);
     }
+    if (nodes) clear_lanes(&nodes[index], lane, NODE_WIDTH);
     return end;
 }
 
@@ -154,7 +160,7 @@ bool carom_sah_build(host_link *host, const sah_input *input, sah_tree *out) {
     CAROM_ASSERT(input->count > input->leaf_size);
     const subtree root = {0, input->count, 0, 0};
     const uint32_t drafts = most_nodes(input->count, input->leaf_size);
-    const uint64_t size = (uint64_t)drafts * sizeof(node) + (uint64_t)2 * most_tasks(input->count) * sizeof(subtree);
+    const uint64_t size = (uint64_t)drafts * sizeof(node_draft) + (uint64_t)2 * most_tasks(input->count) * sizeof(subtree);
     sah_builder self = {input, current_bvh_functions(), NULL, NULL};
     self.drafts = size <= SIZE_MAX / 2 ? carom_host_allocate(host, (size_t)size) : NULL;
     if (!self.drafts) return false;

@@ -1,260 +1,154 @@
-/* The k nearest objects. The traversal's limit follows the worst of the best k so far. */
+/* The k nearest objects to one point. The traversal's limit follows the worst of the best k so far. */
+#include "nearest.h"
+
 #include "../../shapes/proximity.h"
-#include "../bvh.h"
 
-enum {
-    FEW_NEIGHBORS = 32,   /* up to this many are kept sorted, which takes no branch; more are kept in a heap */
-    SORTED_BLOCK = 8,     /* sorted ranks that are held in registers at once */
-    STACK_NEIGHBORS = 256 /* distances for which there is room on the stack */
-};
+enum { STACK_NEIGHBORS = 256 }; /* distances for which there is room on the stack */
 
-/* A neighbour's rank has the bits of its distance in the high half, and its id in the low half. NO_RANK is above every
- * rank, and is +infinity as a double. */
-#define NO_RANK UINT64_C(0x7FF0000000000000)
-
-typedef struct nearest_query {
-    ordered_traversal traversal;
-    query_scope scope;
-    float max_distance;
-    uint64_t least, worst; /* a neighbour is kept if least <= rank < worst */
-    uint32_t k, found;
-    double sorted[FEW_NEIGHBORS]; /* ranks: as doubles they order the same, and have a minimum with no branch */
-    uint32_t *heap_ids;
-    char *heap_distances; /* floats, which may lie in an array of ids */
-} nearest_query;
-
-CAROM_INLINE float distance_of_rank(uint64_t rank) { return float_of_bits((uint32_t)(rank >> 32)); }
-
-static uint64_t heap_rank(const nearest_query *self, size_t at) {
-    uint32_t distance;
-    memcpy(&distance, self->heap_distances + at * sizeof distance, sizeof distance);
-    return (uint64_t)distance << 32 | self->heap_ids[at];
+CAROM_INLINE void keep_ranks(nearest_query *self, uint64_t *ranks, uint32_t count) {
+    carom_rank_all(&self->best, ranks, count);
+    const uint64_t worst = worst_rank(&self->best);
+    self->worst = worst < self->worst ? worst : self->worst;
 }
 
-static void set_heap_rank(const nearest_query *self, size_t at, uint64_t rank) {
-    const uint32_t distance = (uint32_t)(rank >> 32);
-    memcpy(self->heap_distances + at * sizeof distance, &distance, sizeof distance);
-    self->heap_ids[at] = (uint32_t)rank;
-}
-
-/* Puts a rank into the heap of count, whose place at is empty. The highest is on top. */
-static void sink_rank(const nearest_query *self, size_t count, size_t at, uint64_t rank) {
-    for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && heap_rank(self, child + 1) > heap_rank(self, child);
-        if (heap_rank(self, child) < rank) break;
-        set_heap_rank(self, at, heap_rank(self, child));
-    }
-    set_heap_rank(self, at, rank);
-}
-
-static void form_heap(const nearest_query *self) {
-    for (size_t at = self->found / 2; at-- > 0;)
-        sink_rank(self, self->found, at, heap_rank(self, at));
-}
-
-static void keep_in_heap(nearest_query *self, uint64_t rank) {
-    if (rank >= self->worst) return;
-    if (self->found == self->k) {
-        sink_rank(self, self->k, 0, rank);
-    } else {
-        set_heap_rank(self, self->found++, rank);
-        if (self->found < self->k) return;
-        form_heap(self);
-    }
-    self->worst = heap_rank(self, 0);
-}
-
-CAROM_INLINE uint64_t sorted_rank(const nearest_query *self, size_t at) {
-    uint64_t rank;
-    memcpy(&rank, &self->sorted[at], sizeof rank);
-    return rank;
-}
-
-/* An insertion sort with no branch: at each place the lower rank stays, and the higher moves on to the next. */
-CAROM_INLINE void keep_sorted(nearest_query *self, uint64_t *ranks, uint32_t count) {
-    for (uint32_t first = 0; first < self->k; first += SORTED_BLOCK) {
-        double kept[SORTED_BLOCK];
-        CAROM_UNROLL
-        for (uint32_t at = 0; at < SORTED_BLOCK; at++)
-            kept[at] = self->sorted[first + at];
-        for (uint32_t i = 0; i < count; i++) {
-            double passing;
-            memcpy(&passing, &ranks[i], sizeof passing);
-            CAROM_UNROLL
-            for (uint32_t at = 0; at < SORTED_BLOCK; at++) {
-                const double lower = kept[at] < passing ? kept[at] : passing;
-                passing = kept[at] > passing ? kept[at] : passing;
-                kept[at] = lower;
-            }
-            memcpy(&ranks[i], &passing, sizeof passing);
-        }
-        CAROM_UNROLL
-        for (uint32_t at = 0; at < SORTED_BLOCK; at++)
-            self->sorted[first + at] = kept[at];
-    }
-    self->worst = sorted_rank(self, self->k - 1);
-}
-
-/* The margin covers the traversal's error. No distance is below the true one, so no node beyond the limit matters. */
-CAROM_INLINE void set_limit(nearest_query *self) {
-    const float reach = min_f32(distance_of_rank(self->worst), self->max_distance); /* NO_RANK has a NaN */
-    self->traversal.limit = reach * reach * (1 + 0x1p-18f) + 4 * FLT_MIN;
-}
-
-static void keep_ranks(nearest_query *self, uint64_t *ranks, uint32_t count) {
-    if (self->k <= FEW_NEIGHBORS) keep_sorted(self, ranks, count);
-    for (uint32_t i = 0; self->k > FEW_NEIGHBORS && i < count; i++)
-        keep_in_heap(self, ranks[i]);
-    set_limit(self);
-}
-
-/* The distance to a sphere, rounded up. The gap in doubles is off by at most five roundings of the length. Returns
- * infinity if a float lies that near to the gap, and on overflow. */
-CAROM_INLINE float estimate_sphere_gap(const float *sphere, const double point[3]) {
-    const double x = (double)sphere[X] - point[X], y = (double)sphere[Y] - point[Y], z = (double)sphere[Z] - point[Z];
-    const double length = sqrt(x * x + y * y + z * z), gap = length - (double)sphere[RADIUS], error = length * 0x1p-50;
-    if (gap <= -error) return 0;
-    const float nearest = (float)gap;
-    const double left_over = gap - (double)nearest;
-    return fabs(left_over) > error ? float_of_bits(float_bits(nearest) + (left_over > 0)) : INFINITY;
-}
-
-static float distance_to_shape(carom_shape shape, const float *fields, const float *point) {
-    const float estimate = shape == CAROM_SHAPE_SPHERE
-                               ? estimate_sphere_gap(fields, (const double[]){point[X], point[Y], point[Z]})
-                               : INFINITY;
-    return estimate < INFINITY ? estimate : min_f32(carom_distance_to_point(shape, fields, point), FLT_MAX);
-}
-
-/* Decides exactly whether a shape is within max_distance. That is finite here: distance_to_shape clamps to FLT_MAX, so
- * is_admitted finds every distance clear of an infinite max_distance. */
-CAROM_OUTLINE bool is_within_reach(const nearest_query *self, carom_shape shape, const float *fields) {
-    const float *const point = self->traversal.ray;
+/* The distance as a query gives it, or infinity if the shape is not within max_distance. Distances are rounded up, so
+ * one that is below max_distance needs no exact test. With no limit, only an instance's triangle can fail that test, by
+ * being invalid. */
+static float measure_shape(const nearest_query *self, carom_shape shape, const float *fields) {
+    const float *const point = self->point, distance = carom_distance_to_point(shape, fields, point);
+    if (distance < self->max_distance) return distance;
+    if (self->max_distance == INFINITY) return carom_shape_kernels[shape].validate.single(fields).code ? FLT_MAX : INFINITY;
     const float ball[SPHERE_FIELDS] = {point[X], point[Y], point[Z], self->max_distance};
-    return carom_fields_overlap(shape, fields, CAROM_SHAPE_SPHERE, ball);
+    return carom_fields_overlap(shape, fields, CAROM_SHAPE_SPHERE, ball) ? self->max_distance : INFINITY;
 }
 
-/* Whether a neighbour passes all conditions but that of being among the best. Distances are rounded up, so one that is
- * below max_distance needs no exact test. */
-CAROM_INLINE bool is_admitted(nearest_query *self, uint64_t rank, carom_shape shape, const float *fields) {
-    const bool is_clear = distance_of_rank(rank) < self->max_distance;
-    return rank >= self->least && (is_clear || is_within_reach(self, shape, fields)) &&
-           is_accepted(&self->scope, (uint32_t)rank);
+static bool search_tree(void *data, const tree_view *in);
+
+/* The least distance to one of its triangles, or infinity if that is above the worst so far.
+ * NOLINTNEXTLINE(misc-no-recursion): an instance's mesh has no instances */
+CAROM_OUTLINE float measure_instance(const nearest_query *outer, const instance *placed) {
+    query_scope whole_mesh;
+    nearest_query mesh;
+    const carom_point point = {outer->point[X], outer->point[Y], outer->point[Z]};
+    uint32_t part;
+    float distance = INFINITY;
+    (void)set_scope(&whole_mesh, placed->mesh, NULL);
+    (void)aim_search(&mesh, &whole_mesh, 0, &point, outer->max_distance);
+    start_search(&mesh, &part, &distance, 1);
+    mesh.worst = outer->worst | UINT32_MAX;
+    search_tree(&mesh, &placed->view);
+    carom_finish_ranking(&mesh.best);
+    return distance;
 }
 
-CAROM_INLINE uint64_t rank_of_neighbor(const nearest_query *self, float distance, uint32_t id) {
-    return (uint64_t)float_bits(min_f32(distance, self->max_distance)) << 32 | id;
+CAROM_INLINE bool is_admitted(nearest_query *self, float distance, uint32_t id) {
+    const uint64_t rank = rank_of(distance, id);
+    return distance < INFINITY && rank >= self->least && rank < self->worst &&
+           is_accepted(self->scope, self->index, id);
 }
 
-/* Returns whether the sphere in a lane of the leaf is admitted. */
-CAROM_OUTLINE bool rank_sphere(nearest_query *self, uint32_t lane, uint32_t id, uint64_t *rank) {
-    float sphere[SPHERE_FIELDS];
-    read_lane(&self->traversal.leaf, lane, SPHERE_FIELDS, sphere);
-    *rank = rank_of_neighbor(self, distance_to_shape(CAROM_SHAPE_SPHERE, sphere, self->traversal.ray), id);
-    return is_admitted(self, *rank, CAROM_SHAPE_SPHERE, sphere);
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void rank_lane(nearest_query *self, const leaf_view *leaf, uint32_t lane) {
+    const carom_bvh *const bvh = self->scope->bvh;
+    uint32_t id;
+    if (!identify_item(self->scope, leaf->items[lane], &id)) return;
+    float fields[MAX_SHAPE_FIELDS];
+    const float distance = bvh->instances ? measure_instance(self, &bvh->instances[id])
+                                          : measure_shape(self, read_shape(bvh, leaf, lane, fields), fields);
+    uint64_t rank = rank_of(distance, id);
+    self->patience--;
+    if (is_admitted(self, distance, id)) keep_ranks(self, &rank, 1);
 }
 
-/* Distances to spheres are so cheap that all in a leaf are computed, and then inserted together. Most searches have no
- * max_distance and no accept. */
-static void visit_spheres(nearest_query *self, uint32_t lanes) {
-    const leaf_view leaf = self->traversal.leaf;
-    const double point[3] = {self->traversal.ray[X], self->traversal.ray[Y], self->traversal.ray[Z]};
-    const bool admits_all = self->max_distance == INFINITY && self->least == 0 && !self->scope.filter->accept;
+/* Distances to spheres are so cheap that all in a leaf are estimated at once, and then inserted together. Most searches
+ * admit all of them. NOLINTNEXTLINE(misc-no-recursion) */
+void carom_rank_spheres(nearest_query *self, const tree_view *in, leaf_arrival arrival) {
+    const leaf_view leaf = open_leaf(in, PACKED_SPHERES, arrival.reference);
+    float distances[LARGEST_LEAF];
+    const uint32_t clear = current_bvh_functions()->estimate_distances(&leaf, self->point, self->max_distance, distances);
+    const bool admits_all = self->least == 0 && accepts_every_id(self->scope);
     uint64_t ranks[LARGEST_LEAF];
     uint32_t kept = 0;
-    for (; lanes; lanes &= lanes - 1) {
-        const uint32_t lane = lowest_bit(lanes), id = leaf.items[lane] & ITEM_INDEX_MASK;
-        float sphere[SPHERE_FIELDS];
-        read_lane(&leaf, lane, SPHERE_FIELDS, sphere);
-        const float distance = estimate_sphere_gap(sphere, point);
-        if (admits_all && distance < INFINITY)
-            ranks[kept++] = (uint64_t)float_bits(distance) << 32 | id;
-        else
-            kept += rank_sphere(self, lane, id, &ranks[kept]);
+    for (uint32_t left = arrival.lanes & clear; left; left &= left - 1) {
+        const uint32_t lane = lowest_bit(left), id = leaf.items[lane] & ITEM_INDEX_MASK;
+        ranks[kept] = rank_of(distances[lane], id);
+        kept += admits_all || is_admitted(self, distances[lane], id);
     }
     keep_ranks(self, ranks, kept);
+    self->patience -= kept;
+    for (uint32_t left = arrival.lanes & ~clear; left; left &= left - 1)
+        rank_lane(self, &leaf, lowest_bit(left));
 }
 
-/* Visits the nearest box first. Each shape may lower the limit, so that later distances need not be computed. */
-static void visit_shapes(nearest_query *self, uint32_t lanes) {
-    ordered_traversal *const traversal = &self->traversal;
-    while (lanes) {
-        const uint32_t lane = take_nearest(traversal, &lanes);
-        if (traversal->keys[lane] > traversal->limit) return;
-        uint32_t id;
-        if (!identify_items(&self->scope, traversal->leaf.items + lane, 1, &id)) continue;
-        float fields[MAX_SHAPE_FIELDS];
-        const carom_shape shape = read_shape(self->scope.bvh, &traversal->leaf, lane, fields);
-        uint64_t rank = rank_of_neighbor(self, distance_to_shape(shape, fields, traversal->ray), id);
-        if (rank < self->worst && is_admitted(self, rank, shape, fields)) keep_ranks(self, &rank, 1);
+/* In a leaf of other shapes it visits the nearest box first. Each shape may lower the limit, so that later distances
+ * need not be measured. NOLINTNEXTLINE(misc-no-recursion) */
+static void search_from(nearest_query *self, const tree_view *in, const uint32_t *roots, uint32_t root_count) {
+    ordered_function *const resume = current_bvh_functions()->next_leaf[FROM_POINT];
+    ordered_traversal traversal;
+    memcpy(traversal.probe.origin, self->point, sizeof self->point);
+    traversal.probe.layers = self->scope->filter->layers;
+    traversal.limit = limit_of_search(self);
+    start_in_order(&traversal, roots, root_count);
+    while (next_in_order(&traversal, in, resume)) {
+        if (in->format == PACKED_SPHERES) {
+            carom_rank_spheres(self, in, traversal.leaf);
+            traversal.limit = limit_of_search(self);
+        } else {
+            const leaf_view leaf = open_leaf(in, in->format, traversal.leaf.reference);
+            for (uint32_t lane; take_nearest(&traversal, &lane); traversal.limit = limit_of_search(self))
+                rank_lane(self, &leaf, lane);
+        }
+        if (has_lost_patience(self, in)) return;
     }
 }
 
-static bool traverse_around_point(void *data, const tree_view *in) {
+/* NOLINTNEXTLINE(misc-no-recursion) */
+void carom_search_leaf(nearest_query *self, const tree_view *in, uint32_t reference) {
+    search_from(self, in, &reference, 1);
+}
+
+/* A tree_visitor. NOLINTNEXTLINE(misc-no-recursion) */
+static bool search_tree(void *data, const tree_view *in) {
     nearest_query *const self = data;
-    ordered_function *const resume = current_bvh_functions()->next_for_point;
-    start_in_order(&self->traversal, in);
-    for (uint32_t lanes; (lanes = next_in_order(&self->traversal, in, resume)) != 0;)
-        (in->format == PACKED_SPHERES ? visit_spheres : visit_shapes)(self, lanes);
+    search_from(self, in, in->roots, in->root_count);
+    if (has_lost_patience(self, in)) carom_search_exactly(self, in);
     return true;
 }
 
 /* Finds the next k neighbours from the least rank on, writes them in order, and returns how many there are. */
-static uint32_t find_neighbors(nearest_query *self, uint32_t k, uint32_t *ids, void *distances) {
-    self->k = k;
-    self->found = 0;
-    self->worst = NO_RANK;
-    self->heap_ids = ids;
-    self->heap_distances = distances;
-    for (uint32_t at = 0; at < FEW_NEIGHBORS; at++)
-        self->sorted[at] = INFINITY;
-    set_limit(self);
-    for_each_tree(&self->scope, traverse_around_point, self);
-    if (k <= FEW_NEIGHBORS) {
-        for (; self->found < k && sorted_rank(self, self->found) != NO_RANK; self->found++)
-            set_heap_rank(self, self->found, sorted_rank(self, self->found));
-        return self->found;
-    }
-    form_heap(self);
-    for (size_t count = self->found; count > 1; count--) {
-        const uint64_t highest = heap_rank(self, 0);
-        sink_rank(self, count - 1, 0, heap_rank(self, count - 1));
-        set_heap_rank(self, count - 1, highest);
-    }
-    return self->found;
+static uint32_t find_neighbors(nearest_query *self, uint32_t *ids, void *distances, uint32_t k) {
+    start_search(self, ids, distances, k);
+    for_each_tree(self->scope, search_tree, self);
+    return carom_finish_ranking(&self->best);
 }
 
 /* If the caller has no room for distances, they go on the stack. If they do not fit there either, a search finds half
  * of the remaining neighbours, with their distances in the other half of ids, and the next search goes on from its last
  * rank. */
-CAROM_OUTLINE uint32_t find_nearest(nearest_query *self, uint32_t k, uint32_t *ids, float *distances) {
-    if (k == 0 || !are_all_finite(self->traversal.ray, 3) || !(self->max_distance >= 0)) return 0;
-    self->max_distance = fabsf(self->max_distance);
-    if (distances) return find_neighbors(self, k, ids, distances);
+uint32_t carom_find_nearest(query_scope *scope, uint32_t index, const carom_point *point, float max_distance,
+                            uint32_t *ids, float *distances, uint32_t k) {
+    nearest_query query;
+    if (k == 0 || !aim_search(&query, scope, index, point, max_distance)) return 0;
+    if (distances) return find_neighbors(&query, ids, distances, k);
     float room[STACK_NEIGHBORS];
     uint32_t done = 0;
     while (k - done > STACK_NEIGHBORS) {
-        const uint32_t half = (k - done) / 2, found = find_neighbors(self, half, ids + done, ids + done + half);
+        const uint32_t half = (k - done) / 2, found = find_neighbors(&query, ids + done, ids + done + half, half);
         done += found;
         if (found < half) return done;
-        self->least = heap_rank(self, half - 1) + 1;
+        query.least = stored_rank(&query.best, half - 1) + 1;
     }
-    return done + find_neighbors(self, k - done, ids + done, room);
+    return done + find_neighbors(&query, ids + done, room, k - done);
 }
 
 carom_status carom_bvh_nearest(const carom_bvh *bvh, carom_point point, float max_distance,
                                const carom_query_filter *filter, uint32_t *ids, float *distances, uint32_t k,
                                uint32_t *found) {
-    nearest_query query;
-    if (!set_scope(&query.scope, bvh, filter) || !found || (k && !ids)) return CAROM_INVALID_ARGUMENT;
-    const float at[3] = {point.x, point.y, point.z};
-    query.traversal.ray = at;
-    query.traversal.layers = query.scope.filter->layers;
-    query.max_distance = max_distance;
-    query.least = 0;
-    query.scope.host = enter_float_mode();
-    const uint32_t count = find_nearest(&query, k, ids, distances);
-    leave_float_mode(query.scope.host);
+    query_scope scope;
+    if (!set_scope(&scope, bvh, filter) || !found || (k && !ids)) return CAROM_INVALID_ARGUMENT;
+    scope.host = enter_float_mode();
+    const uint32_t count = carom_find_nearest(&scope, 0, &point, max_distance, ids, distances, k);
+    leave_float_mode(scope.host);
     *found = count;
     return CAROM_OK;
 }

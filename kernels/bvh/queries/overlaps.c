@@ -1,103 +1,58 @@
 /* What touches a shape, and what lies in a frustum. */
-#include "../bvh.h"
-#include "../sort_ids.h"
+#include "overlaps.h"
 
-typedef uint32_t top_k_item;
-CAROM_INLINE uint32_t rank_of(uint32_t id) { return id; }
-#include "../../containers/top_k.h"
-
-typedef struct overlap_query {
-    region_traversal traversal;
-    query_scope scope;
-    top_k ids;
-    const carom_geometry *probe;
-    const carom_plane *planes;
-    uint32_t plane_count;
-} overlap_query;
+/* A frustum's planes past this many are left to the exact test. */
+enum { MOST_CULLING_PLANES = 16 };
 
 CAROM_INLINE overlap_query *query_of(region_traversal *traversal) { return (overlap_query *)(void *)traversal; }
 
-static void take_items(region_traversal *traversal, const uint32_t *items, uint32_t count) {
-    overlap_query *const query = query_of(traversal);
-    top_k *const list = &query->ids;
-    if (!query->scope.filter->accept && list->capacity > 0 && list->found + count <= list->capacity) {
-        list->found += identify_items(&query->scope, items, count, list->items + list->found);
-        return;
-    }
-    uint32_t ids[HIT_BLOCK];
-    const uint32_t seen = identify_items(&query->scope, items, count, ids);
-    for (uint32_t i = 0; i < seen; i++)
-        if (is_accepted(&query->scope, ids[i])) top_k_add(list, ids[i]);
-}
-
-static bool traverse_with_region(void *data, const tree_view *in) {
-    current_bvh_functions()->traverse_region(data, in);
-    return true;
-}
-
-static bool touches_probe(region_traversal *traversal, const leaf_view *leaf, uint32_t lane, const carom_aabb *bounds) {
-    (void)bounds;
-    const overlap_query *const query = query_of(traversal);
-    float fields[MAX_SHAPE_FIELDS];
-    const carom_shape shape = read_shape(query->scope.bvh, leaf, lane, fields);
-    return carom_fields_overlap(shape, fields, query->probe->shape, fields_of(query->probe));
-}
+/* Regions */
 
 /* The traversal's squared distances are within 5u, and this square within u. */
-static bool aim_at_sphere(region_traversal *traversal, const float *sphere) {
+static bool region_of_sphere(const float *sphere, region *out) {
     const float squared = sphere[RADIUS] * sphere[RADIUS];
-    traversal->kind = REGION_BALL;
-    memcpy(traversal->region.ball.center, sphere, sizeof traversal->region.ball.center);
-    traversal->region.ball.outer = squared * (1 + 0x1p-20f) + FLT_MIN;
-    traversal->region.ball.inner = min_f32(squared, FLT_MAX) * (1 - 0x1p-20f) - FLT_MIN;
+    memcpy(out->as.ball.center, sphere, sizeof out->as.ball.center);
+    out->as.ball.outer = squared * (1 + 0x1p-20f) + FLT_MIN;
+    out->as.ball.inner = min_f32(squared, FLT_MAX) * (1 - 0x1p-20f) - FLT_MIN;
     return are_all_finite(sphere, SPHERE_FIELDS) && sphere[RADIUS] >= 0;
 }
 
-/* Makes the region the path of a box that moves from a to b. For a long diagonal capsule or segment, that is far
- * smaller than its bounds. The box is widened by the rounding of the move. If the move overflows, the region
- * stays the bounds. */
-static void aim_along(region_traversal *traversal, const float a[3], const float b[3], float radius) {
+/* The path of a box that moves from a to b is far smaller than its bounds if it is long and diagonal. Otherwise, or if
+ * the move overflows, this returns false. The box is widened by the rounding of the move. */
+static bool region_of_path(const float a[3], const float b[3], float radius, region *out) {
     float ray[RAY_FIELDS] = {0}, half_size[4] = {0};
+    uint32_t long_sides = 0;
     for (uint32_t k = 0; k < 3; k++) {
         ray[RAY_ORIGIN + k] = a[k];
         ray[RAY_DIRECTION + k] = b[k] - a[k];
         half_size[k] = radius + (radius + fabsf(b[k] - a[k])) * 0x1p-21f;
+        long_sides += fabsf(b[k] - a[k]) > radius;
     }
-    if (!are_all_finite(half_size, 3)) return;
-    traversal->kind = REGION_PATH;
-    aim_slabs(&traversal->region.path, ray, half_size);
-}
-
-/* False if the probe is invalid. */
-CAROM_OUTLINE bool aim_at_probe(overlap_query *query) {
-    region_traversal *const traversal = &query->traversal;
-    const carom_shape shape = query->probe->shape;
-    const float *const fields = fields_of(query->probe);
-    traversal->confirm = touches_probe;
-    traversal->kind = REGION_BOX;
-    traversal->fit = IS_PROBE;
-    if (shape == CAROM_SHAPE_SPHERE) return aim_at_sphere(traversal, fields);
-    const carom_aabb *const box = &traversal->region.box;
-    if (shape == CAROM_SHAPE_AABB) {
-        traversal->region.box = query->probe->as.aabb;
-        return box->max[X] - box->min[X] >= 0 && box->max[Y] - box->min[Y] >= 0 && box->max[Z] - box->min[Z] >= 0;
-    }
-    traversal->fit = HOLDS_PROBE;
-    memcpy(&traversal->region.box, carom_shape_kernels[shape].bounds.single(fields).values, sizeof *box);
-    if (isnan(box->min[X])) return false;
-    if (shape == CAROM_SHAPE_CAPSULE)
-        aim_along(traversal, fields + CAPSULE_A, fields + CAPSULE_B, fields[CAPSULE_RADIUS]);
-    if (shape == CAROM_SHAPE_SEGMENT) {
-        const float a[3] = {fields[X], fields[Y], 0}, b[3] = {fields[2 + X], fields[2 + Y], 0};
-        aim_along(traversal, a, b, 0);
-    }
+    if (long_sides < 2 || !are_all_finite(half_size, 3)) return false;
+    aim_slabs(&out->as.path, ray, half_size);
     return true;
 }
 
-static bool is_in_frustum(region_traversal *traversal, const leaf_view *leaf, uint32_t lane, const carom_aabb *bounds) {
-    (void)leaf;
-    (void)lane;
-    return carom_aabb_in_frustum(*bounds, query_of(traversal)->planes, query_of(traversal)->plane_count);
+bool carom_region_of_probe(const carom_geometry *probe, region *out, region_kind *kind) {
+    const carom_shape shape = probe->shape;
+    const float *const fields = fields_of(probe);
+    *kind = shape == CAROM_SHAPE_SPHERE ? REGION_BALL : REGION_BOX;
+    if (shape == CAROM_SHAPE_SPHERE) return region_of_sphere(fields, out);
+    if (shape == CAROM_SHAPE_AABB) {
+        const carom_aabb box = out->as.box = probe->as.aabb;
+        return box.max[X] - box.min[X] >= 0 && box.max[Y] - box.min[Y] >= 0 && box.max[Z] - box.min[Z] >= 0;
+    }
+    memcpy(&out->as.box, carom_shape_kernels[shape].bounds.single(fields).values, sizeof out->as.box);
+    if (isnan(out->as.box.min[X])) return false;
+    bool is_path = false;
+    if (shape == CAROM_SHAPE_CAPSULE)
+        is_path = region_of_path(fields + CAPSULE_A, fields + CAPSULE_B, fields[CAPSULE_RADIUS], out);
+    if (shape == CAROM_SHAPE_SEGMENT) {
+        const float a[3] = {fields[X], fields[Y], 0}, b[3] = {fields[2 + X], fields[2 + Y], 0};
+        is_path = region_of_path(a, b, 0, out);
+    }
+    if (is_path) *kind = REGION_PATH;
+    return true;
 }
 
 /* The distance is moved by its share of the error of a height, and by what underflow can lose. */
@@ -111,53 +66,171 @@ static culling_plane culling_plane_of(const float *plane) {
 }
 
 /* False if a plane is not finite. */
-CAROM_OUTLINE bool aim_at_frustum(overlap_query *query) {
-    region_traversal *const traversal = &query->traversal;
-    traversal->confirm = is_in_frustum;
-    traversal->kind = REGION_PLANES;
-    traversal->fit = query->plane_count <= MOST_CULLING_PLANES ? TESTS_BOUNDS : HOLDS_PROBE;
-    traversal->region.planes.count = min_u32(query->plane_count, MOST_CULLING_PLANES);
-    for (uint32_t p = 0; p < query->plane_count; p++) {
+static bool prepare_planes(const carom_plane *planes, uint32_t count, culling_plane out[MOST_CULLING_PLANES]) {
+    for (uint32_t p = 0; p < count; p++) {
         float plane[PLANE_FIELDS];
-        memcpy(plane, &query->planes[p], sizeof plane);
+        memcpy(plane, &planes[p], sizeof plane);
         if (!are_all_finite(plane, PLANE_FIELDS)) return false;
-        if (p < MOST_CULLING_PLANES) traversal->region.planes.each[p] = culling_plane_of(plane);
+        if (p < MOST_CULLING_PLANES) out[p] = culling_plane_of(plane);
     }
     return true;
 }
 
-static carom_status run_overlap_query(overlap_query *query, bool (*aim)(overlap_query *), uint32_t *ids,
-                                      uint32_t capacity, uint32_t *found) {
-    if (!found || (capacity && !ids)) return CAROM_INVALID_ARGUMENT;
-    query->ids = (top_k){ids, capacity, 0};
-    query->traversal.layers = query->scope.filter->layers;
-    query->traversal.take = take_items;
-    query->scope.host = enter_float_mode();
-    if (aim(query)) for_each_tree(&query->scope, traverse_with_region, query);
-    leave_float_mode(query->scope.host);
-    const uint32_t count = min_u32(query->ids.found, capacity);
-    if (count > SHORT_LIST)
-        carom_sort_ids(ids, count);
-    else if (count > 1)
-        sort_by_counting(ids, count);
-    *found = query->ids.found;
-    return CAROM_OK;
+/* Taking hits */
+
+static uint32_t keep_accepted(const overlap_query *query, probe_list *hits, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t probe = hits->probes[kept] = hits->probes[i], id = hits->entries[kept] = hits->entries[i];
+        kept += is_accepted(query->scope, query->first + probe, id);
+    }
+    return kept;
+}
+
+/* Past its room, a bucket's last id is overwritten. */
+static void put_in_buckets(id_buckets buckets, const probe_list *hits, uint32_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t probe = hits->probes[i], at = buckets.counts[probe]++;
+        buckets.ids[probe * buckets.room + min_u32(at, buckets.room - 1)] = hits->entries[i];
+    }
+}
+
+static bool take_hits(region_traversal *traversal, probe_list *hits, uint32_t count) {
+    const overlap_query *const query = query_of(traversal);
+    const bool accepts_all = accepts_every_id(query->scope);
+    uint32_t *const room = query->alone && accepts_all ? room_for_ids(query->alone, count) : NULL;
+    if (room) {
+        query->alone->found += identify_items(query->scope, hits->entries, count, room, NULL);
+        return true;
+    }
+    count = identify_items(query->scope, hits->entries, count, hits->entries, hits->probes);
+    if (!accepts_all) count = keep_accepted(query, hits, count);
+    if (!query->alone) put_in_buckets(query->buckets, hits, count);
+    for (uint32_t i = 0; query->alone && i < count; i++)
+        carom_rank(query->alone, hits->entries[i]);
+    return true;
+}
+
+static bool take_confirmed(region_traversal *traversal, const tree_view *in, probe_list *candidates, uint32_t count) {
+    return take_hits(traversal, candidates, carom_confirm_candidates(query_of(traversal), in, candidates, count));
+}
+
+/* Instances */
+
+static bool stop_at_hit(region_traversal *traversal, probe_list *hits, uint32_t count) {
+    (void)traversal, (void)hits, (void)count;
+    return false;
+}
+
+static bool stop_if_confirmed(region_traversal *traversal, const tree_view *in, probe_list *candidates,
+                              uint32_t count) {
+    return carom_confirm_candidates(query_of(traversal), in, candidates, count) == 0;
+}
+
+static const uint32_t only_probe[] = {0};
+
+/* An instance is a hit if one of its triangles is. */
+static bool take_touched_instances(region_traversal *traversal, const tree_view *in, probe_list *candidates,
+                                   uint32_t count) {
+    const overlap_query *const outer = query_of(traversal);
+    overlap_query mesh;
+    region own;
+    mesh.scope = outer->scope;
+    mesh.planes = outer->planes;
+    mesh.plane_count = outer->plane_count;
+    mesh.traversal.plan =
+        (region_plan){traversal->plan.kind, outer->fit, true, &own, only_probe, 1, stop_at_hit, stop_if_confirmed};
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t both = candidates->probes[i], probe = probe_of_candidate(both);
+        const uint32_t item = open_leaf(in, NODE_LEAVES, candidates->entries[i]).items[lane_of_candidate(both)];
+        own = traversal->plan.regions[probe];
+        own.layers = CAROM_ALL_LAYERS;
+        mesh.probes = outer->probes ? outer->probes + probe : NULL;
+        const bool found_none =
+            current_bvh_functions()->traverse_regions(&mesh.traversal, &outer->scope->bvh->instances[item].view);
+        candidates->probes[kept] = probe;
+        candidates->entries[kept] = item;
+        kept += !found_none;
+    }
+    return take_hits(traversal, candidates, kept);
+}
+
+/* Queries */
+
+static bool search_tree(void *traversal, const tree_view *in) {
+    return current_bvh_functions()->traverse_regions(traversal, in);
+}
+
+void carom_find_overlaps(overlap_query *query, region_kind kind, const region *regions, const uint32_t *numbers,
+                         uint32_t count) {
+    region_plan plan = {kind, query->fit, false, regions, numbers, count, take_hits, take_confirmed};
+    if (query->scope->bvh->instances) {
+        plan.fit = HOLDS_PROBE;
+        plan.decide = take_touched_instances;
+    }
+    query->traversal.plan = plan;
+    for_each_tree(query->scope, search_tree, &query->traversal);
+}
+
+CAROM_INLINE void find_in_region(overlap_query *query, region_kind kind, region *own, ranking *ids) {
+    own->layers = query->scope->filter->layers;
+    query->alone = ids;
+    carom_find_overlaps(query, kind, own, only_probe, 1);
+    carom_finish_ranking(ids);
+}
+
+void carom_find_overlaps_alone(overlap_query *query, const carom_geometry *probes, uint32_t index, ranking *ids) {
+    region own;
+    region_kind kind;
+    if (!carom_region_of_probe(probes + index, &own, &kind)) return;
+    query->first = index;
+    query->probes = probes + index;
+    query->fit = fit_of_probe(probes[index].shape);
+    find_in_region(query, kind, &own, ids);
 }
 
 carom_status carom_bvh_query(const carom_bvh *bvh, const carom_geometry *probe, const carom_query_filter *filter,
                              uint32_t *ids, uint32_t capacity, uint32_t *found) {
+    query_scope scope;
+    if (!set_scope(&scope, bvh, filter) || !probe || !is_known_shape(probe->shape) || !found || (capacity && !ids))
+        return CAROM_INVALID_ARGUMENT;
     overlap_query query;
-    if (!set_scope(&query.scope, bvh, filter) || !probe || !is_known_shape(probe->shape)) return CAROM_INVALID_ARGUMENT;
-    query.probe = probe;
-    return run_overlap_query(&query, aim_at_probe, ids, capacity, found);
+    ranking lowest;
+    query.scope = &scope;
+    start_ranking_ids(&lowest, ids, capacity);
+    scope.host = enter_float_mode();
+    carom_find_overlaps_alone(&query, probe, 0, &lowest);
+    leave_float_mode(scope.host);
+    *found = lowest.found;
+    return CAROM_OK;
+}
+
+CAROM_OUTLINE void find_in_frustum(query_scope *scope, const carom_plane *planes, uint32_t plane_count, ranking *ids) {
+    culling_plane prepared[MOST_CULLING_PLANES];
+    if (!prepare_planes(planes, plane_count, prepared)) return;
+    region own = {.as.planes = {prepared, min_u32(plane_count, MOST_CULLING_PLANES)}};
+    overlap_query query;
+    query.scope = scope;
+    query.first = 0;
+    query.probes = NULL;
+    query.planes = planes;
+    query.plane_count = plane_count;
+    query.fit = plane_count <= MOST_CULLING_PLANES ? TESTS_BOUNDS : HOLDS_PROBE;
+    find_in_region(&query, REGION_PLANES, &own, ids);
 }
 
 carom_status carom_bvh_query_frustum(const carom_bvh *bvh, const carom_plane *planes, uint32_t plane_count,
                                      const carom_query_filter *filter, uint32_t *ids, uint32_t capacity,
                                      uint32_t *found) {
-    overlap_query query;
-    if (!set_scope(&query.scope, bvh, filter) || (plane_count && !planes)) return CAROM_INVALID_ARGUMENT;
-    query.planes = planes;
-    query.plane_count = plane_count;
-    return run_overlap_query(&query, aim_at_frustum, ids, capacity, found);
+    query_scope scope;
+    if (!set_scope(&scope, bvh, filter) || (plane_count && !planes) || !found || (capacity && !ids))
+        return CAROM_INVALID_ARGUMENT;
+    ranking lowest;
+    start_ranking_ids(&lowest, ids, capacity);
+    scope.host = enter_float_mode();
+    find_in_frustum(&scope, planes, plane_count, &lowest);
+    leave_float_mode(scope.host);
+    *found = lowest.found;
+    return CAROM_OK;
 }

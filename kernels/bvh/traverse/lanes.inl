@@ -5,6 +5,7 @@
 #include "../../shapes/sphere.inl"
 #include "../../shapes/triangle.inl"
 #include "../functions.h"
+#include "placing.inl"
 
 _Static_assert(NODE_WIDTH % LANES == 0, "a node is a whole number of vectors");
 
@@ -48,7 +49,23 @@ typedef struct leaf_bounds {
     float fields[BOX_FIELDS * LARGEST_LEAF];
 } leaf_bounds;
 
-CAROM_OUTLINE void bound_packed_shapes(const leaf_view *leaf, leaf_bounds *out) {
+CAROM_INLINE void store_bounds(leaf_bounds *out, uint32_t lane, const vfloat box[BOX_FIELDS]) {
+    CAROM_UNROLL
+    for (size_t k = 0; k < BOX_FIELDS; k++)
+        store(out->fields + k * LARGEST_LEAF + lane, box[k]);
+}
+
+/* A triangle whose placed corners overflow is invalid, and its bounds are NaN. */
+CAROM_OUTLINE void bound_placed_triangles(const leaf_view *leaf, leaf_bounds *out) {
+    for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
+        vfloat corners[TRIANGLE_FIELDS];
+        load_rows(rows_of_leaf(leaf), TRIANGLE_FIELDS, lane, corners);
+        place_corners(leaf->placed, corners);
+        store_bounds(out, lane, construct_triangle_bounds(corners, 3).values);
+    }
+}
+
+CAROM_INLINE void bound_packed_shapes(const leaf_view *leaf, leaf_bounds *out) {
     for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
         vfloat shape[TRIANGLE_FIELDS], box[BOX_FIELDS];
         if (leaf->format == PACKED_SPHERES) {
@@ -58,22 +75,30 @@ CAROM_OUTLINE void bound_packed_shapes(const leaf_view *leaf, leaf_bounds *out) 
             load_rows(rows_of_leaf(leaf), TRIANGLE_FIELDS, lane, shape);
             bound_corners(shape, box);
         }
-        CAROM_UNROLL
-        for (size_t k = 0; k < BOX_FIELDS; k++)
-            store(out->fields + k * LARGEST_LEAF + lane, box[k]);
+        store_bounds(out, lane, box);
     }
 }
 
 /* The bounds of a leaf's items, which are worked out in room if the leaf has their shapes. */
 CAROM_INLINE box_rows bounds_in_leaf(const leaf_view *leaf, leaf_bounds *room) {
     if (leaf->format == NODE_LEAVES || leaf->format == PACKED_BOUNDS) return rows_of_leaf(leaf);
-    bound_packed_shapes(leaf, room);
+    if (leaf->format == PLACED_TRIANGLES)
+        bound_placed_triangles(leaf, room);
+    else
+        bound_packed_shapes(leaf, room);
     return (box_rows){room->fields, LARGEST_LEAF};
+}
+
+/* A node as queries see it. One of an instance is placed in room. */
+CAROM_INLINE const node *open_node(const tree_view *in, leaf_format format, uint32_t reference, node *room) {
+    if (format != PLACED_TRIANGLES) return &in->nodes[reference];
+    place_node(in->placed, &in->nodes[reference], room);
+    return room;
 }
 
 typedef struct slab_vectors {
     vfloat entry_origin[3], exit_origin[3], entry_scale[3], exit_scale[3];
-    size_t entry_field[3], exit_field[3];
+    uint32_t backward[3];
 } slab_vectors;
 
 CAROM_INLINE slab_vectors splat_slabs(const slab_ray *ray) {
@@ -84,24 +109,7 @@ CAROM_INLINE slab_vectors splat_slabs(const slab_ray *ray) {
         out.exit_origin[k] = splat(ray->exit_origin[k]);
         out.entry_scale[k] = splat(ray->entry_scale[k]);
         out.exit_scale[k] = splat(ray->exit_scale[k]);
-        out.entry_field[k] = ray->entry_field[k];
-        out.exit_field[k] = ray->exit_field[k];
-    }
-    return out;
-}
-
-/* What aim_slabs and splat_slabs would make of a tame ray. */
-CAROM_INLINE slab_vectors slabs_of_tame_ray(const float *ray) {
-    slab_vectors out;
-    CAROM_UNROLL
-    for (size_t k = 0; k < 3; k++) {
-        const vfloat scale = divide(splat(1), splat(ray[RAY_DIRECTION + k]));
-        const size_t backward = float_bits(ray[RAY_DIRECTION + k]) >> 31;
-        out.entry_origin[k] = out.exit_origin[k] = splat(ray[RAY_ORIGIN + k]);
-        out.entry_scale[k] = mul(scale, splat(1 - SLAB_MARGIN));
-        out.exit_scale[k] = mul(scale, splat(1 + SLAB_MARGIN));
-        out.entry_field[k] = k + BOX_MAX * backward;
-        out.exit_field[k] = k + BOX_MAX - BOX_MAX * backward;
+        out.backward[k] = ray->backward[k];
     }
     return out;
 }
@@ -112,8 +120,10 @@ CAROM_INLINE vmask passes_slabs(const slab_vectors *ray, vfloat limit, box_rows 
     vfloat enter = zero(), leave = limit;
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        const vfloat front = sub(load_row(boxes, ray->entry_field[k], lane), ray->entry_origin[k]);
-        const vfloat back = sub(load_row(boxes, ray->exit_field[k], lane), ray->exit_origin[k]);
+        const float *const mins = boxes.first + k * boxes.stride + lane;
+        const size_t to_max = BOX_MAX * boxes.stride, to_entry = to_max & ray->backward[k];
+        const vfloat front = sub(load(mins + to_entry), ray->entry_origin[k]);
+        const vfloat back = sub(load(mins + (to_entry ^ to_max)), ray->exit_origin[k]);
         enter = maximum(mul(front, ray->entry_scale[k]), enter);
         leave = minimum(mul(back, ray->exit_scale[k]), leave);
     }

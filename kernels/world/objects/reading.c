@@ -1,9 +1,6 @@
 /* Reading objects back. */
+#include "../../bvh/queries/ranking.h"
 #include "../state.h"
-
-typedef uint32_t top_k_item;
-CAROM_INLINE uint32_t rank_of(uint32_t id) { return id; }
-#include "../../containers/top_k.h"
 
 /* NULL if there is no world, nowhere to write, or no such object. */
 static const object_record *find_latest(const carom_world *world, uint32_t id, const void *out, uint32_t *index) {
@@ -12,14 +9,10 @@ static const object_record *find_latest(const carom_world *world, uint32_t id, c
 }
 
 carom_status carom_world_get_geometry(const carom_world *world, uint32_t id, carom_geometry *out) {
-    uint32_t index, words[MAX_SHAPE_FIELDS] = {0};
+    uint32_t index;
     const object_record *const object = find_latest(world, id, out, &index);
     if (!object) return CAROM_INVALID_ARGUMENT;
-    _Static_assert(sizeof words == sizeof out->as, "the largest shape fills a geometry");
-    out->shape = shape_of(object->tag);
-    for (uint32_t k = 0; k < carom_shape_kernels[out->shape].fields; k++)
-        words[k] = standard_bits(bits_at(fields_in(&world->objects, object, index) + k));
-    memcpy(&out->as, words, sizeof words);
+    carom_write_geometry(shape_of(object->tag), fields_in(&world->objects, object, index), out);
     return CAROM_OK;
 }
 
@@ -56,10 +49,11 @@ carom_status carom_world_list(const carom_world *world, uint32_t *ids, uint32_t 
     const object_table *const table = &world->objects;
     *found = table->count;
     if (capacity == 0) return CAROM_OK;
-    top_k lowest = {ids, capacity, 0};
+    ranking lowest;
+    start_ranking_ids(&lowest, ids, capacity);
     FOR_EACH_PAGE(table, occupied, page)
         FOR_EACH_INDEX(page, page_at(table, page)->live, index)
-            top_k_add(&lowest, edited_ids(table)[index]);
-    top_k_sort(&lowest);
+            carom_rank(&lowest, edited_ids(table)[index]);
+    carom_finish_ranking(&lowest);
     return CAROM_OK;
 }

@@ -31,19 +31,6 @@ enum { ONLY_BOXES = 1 << CAROM_SHAPE_AABB, ONLY_SPHERES = 1 << CAROM_SHAPE_SPHER
 /* A page is this many consecutive objects. */
 enum { PAGE_OBJECTS = 64 };
 
-/* A float's bits, read without loading it as a float, which could change a NaN. */
-CAROM_INLINE uint32_t bits_at(const float *value) {
-    uint32_t bits;
-    memcpy(&bits, value, sizeof bits);
-    return bits;
-}
-
-/* The bits of a float as the library gives them out: -0 as +0, and every NaN as the standard one. */
-CAROM_INLINE uint32_t standard_bits(uint32_t bits) {
-    const int32_t magnitude = (int32_t)(bits & 0x7FFFFFFF); /* signed, which every target can vectorise */
-    return magnitude > (int32_t)float_bits(INFINITY) ? float_bits(standard_nan()) : magnitude ? bits : 0;
-}
-
 /* index_of takes a handle. shape_of and is_wide take a handle or a tag. */
 CAROM_INLINE uint32_t index_of(uint32_t handle) { return handle & ITEM_INDEX_MASK; }
 CAROM_INLINE carom_shape shape_of(uint32_t handle) { return (carom_shape)(handle >> SHAPE_SHIFT); }

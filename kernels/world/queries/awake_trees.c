@@ -107,11 +107,35 @@ CAROM_OUTLINE void scan_awake_objects(const carom_world *world, uint32_t layers,
     }
 }
 
-/* Counts a query. Returns how many this frame is likely to have. */
-static uint32_t expect_queries(awake_trees *self) {
+/* Counts some queries, at most SORTING_COST. Returns how many this frame is likely to have. */
+static uint32_t expect_queries(awake_trees *self, uint32_t count) {
     const long before = peek_atomic(&self->queries);
-    if (before < SORTING_COST) change_atomic(&self->queries, before, before + 1);
-    return max_u32((uint32_t)before + 1, self->recent_queries);
+    if (before < SORTING_COST) change_atomic(&self->queries, before, before + (long)count);
+    return max_u32((uint32_t)before + count, self->recent_queries);
+}
+
+/* Whether this thread now has the right to build. */
+static bool claim(awake_trees *self) {
+    const bool has_claim = change_atomic(&self->is_claimed, false, true);
+    if (!has_claim) write_atomic(&self->was_contended, true);
+    return has_claim;
+}
+
+static bool lacks_forest(awake_trees *self, uint32_t layers) {
+    return layers & ~layers_built(self, read_atomic(&self->built));
+}
+
+bool carom_awake_trees_expect(const carom_world *world, uint32_t layers, uint32_t count) {
+    awake_trees *const self = world->awake;
+    layers &= self->layers;
+    if (count_stepped_awake(world) == 0 || layers == 0) return true;
+    if (count < SORTING_COST && lacks_forest(self, layers)) return false;
+    expect_queries(self, min_u32(count, SORTING_COST));
+    if (!lacks_forest(self, layers)) return true;
+    if (!claim(self)) return false;
+    add_forest(world, layers);
+    write_atomic(&self->is_claimed, false);
+    return true;
 }
 
 /* For the query that has the claim, and lacks a sorted forest for some of its layers. It builds one if that pays.
@@ -136,16 +160,12 @@ void carom_show_awake_objects(const carom_world *world, uint32_t layers, tree_vi
     layers &= self->layers;
     if (count_stepped_awake(world) == 0 || layers == 0) return;
     view->nodes = nodes_of(world)->data;
-    const uint32_t expected = expect_queries(self);
-    if (expected > 1 && layers & ~layers_built(self, read_atomic(&self->built))) {
-        if (change_atomic(&self->is_claimed, false, true)) {
-            const bool sorts = expected >= SORTING_COST || peek_atomic(&self->was_contended);
-            const bool is_shown = show_unsorted_or_sort(world, layers, sorts, view, visit, query);
-            write_atomic(&self->is_claimed, false);
-            if (is_shown) return;
-        } else {
-            write_atomic(&self->was_contended, true);
-        }
+    const uint32_t expected = expect_queries(self, 1);
+    if (expected > 1 && lacks_forest(self, layers) && claim(self)) {
+        const bool sorts = expected >= SORTING_COST || peek_atomic(&self->was_contended);
+        const bool is_shown = show_unsorted_or_sort(world, layers, sorts, view, visit, query);
+        write_atomic(&self->is_claimed, false);
+        if (is_shown) return;
     }
     const long built = read_atomic(&self->built);
     for (long i = 0; i < built; i++) {

@@ -51,6 +51,9 @@ void carom_awake_trees_erase(const carom_world *world, uint32_t index);
 /* For the end of a successful step. */
 void carom_awake_trees_prepare(const carom_world *world);
 
+/* As a source's expect_batch. A batch that is too small to pay for sorting is counted as its queries come. */
+bool carom_awake_trees_expect(const carom_world *world, uint32_t layers, uint32_t count);
+
 /* Shows the awake objects of those layers, in trees or as loose leaves. */
 void carom_show_awake_objects(const carom_world *world, uint32_t layers, tree_view *view, tree_visitor *visit,
                               void *query);

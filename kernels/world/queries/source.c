@@ -6,10 +6,7 @@ static const carom_world *world_of(const carom_bvh *bvh) { return ((const awake_
 static void show_trees(const carom_bvh *bvh, uint32_t layers, tree_visitor *visit, void *query) {
     const carom_world *const world = world_of(bvh);
     tree_view view;
-    view.nodes = world->still.tree.nodes.data;
-    view.packed = NULL;
-    view.format = NODE_LEAVES;
-    view.not_box_bits = bvh->not_box_bits;
+    view_nodes(&view, world->still.tree.nodes.data, bvh->not_box_bits);
     if (layers & world->still.tree.trees.used) {
         view_forest(&view, &world->still.tree.trees);
         if (!visit(query, &view)) return;
@@ -17,8 +14,12 @@ static void show_trees(const carom_bvh *bvh, uint32_t layers, tree_visitor *visi
     carom_show_awake_objects(world, layers, &view, visit, query);
 }
 
+static bool expect_batch(const carom_bvh *bvh, uint32_t layers, uint32_t count) {
+    return carom_awake_trees_expect(world_of(bvh), layers, count);
+}
+
 static uint32_t identify_objects(const carom_bvh *bvh, uint64_t categories, const uint32_t *handles, uint32_t count,
-                                 uint32_t *ids) {
+                                 uint32_t *ids, uint32_t *probes) {
     const carom_world *const world = world_of(bvh);
     const uint32_t *const ids_by_index = stepped_ids(&world->objects);
     if (world->masks.count == 0) { /* every object has category 1 */
@@ -32,24 +33,42 @@ static uint32_t identify_objects(const carom_bvh *bvh, uint64_t categories, cons
     for (size_t i = 0; i < count; i++) {
         const uint32_t index = index_of(handles[i]);
         ids[seen] = ids_by_index[index];
+        if (probes) probes[seen] = probes[i];
         seen += categories == UINT64_MAX ||
-                categories & mask_entry_of(&world->masks, stepped_records(&world->objects)[index].tag)->category;
+                sees_category(categories, mask_entry_of(&world->masks, stepped_records(&world->objects)[index].tag)->category);
     }
     return seen;
 }
 
-static carom_shape read_object(const carom_bvh *bvh, uint32_t handle, float *fields) {
+static const float *find_object(const carom_bvh *bvh, uint32_t handle, carom_shape *shape) {
     const object_table *const table = &world_of(bvh)->objects;
-    if (is_wide(handle))
-        memcpy(fields, cell_at(table, handle)->fields, carom_shape_kernels[shape_of(handle)].fields * sizeof *fields);
-    else
-        memcpy(fields, stepped_records(table)[index_of(handle)].shape, BOX_FIELDS * sizeof *fields);
-    return shape_of(handle);
+    *shape = shape_of(handle);
+    return is_wide(handle) ? cell_at(table, handle)->fields : stepped_records(table)[index_of(handle)].shape;
+}
+
+/* The index under which queries see an id, or ABSENT. The hash table follows the edits, so it no longer knows an object
+ * that has been removed since. */
+static uint32_t find_stepped(const object_table *table, uint32_t id) {
+    const uint32_t edited = index_of_id(table, id);
+    if (edited != ABSENT && HAS_FLAG(table, visible, edited) && stepped_ids(table)[edited] == id) return edited;
+    FOR_EACH_PAGE(table, unsynced, page)
+        FOR_EACH_INDEX(page, page_at(table, page)->removed & page_at(table, page)->visible, index)
+            if (stepped_ids(table)[index] == id) return index;
+    return ABSENT;
+}
+
+static carom_status get_stepped(const carom_bvh *bvh, uint32_t id, uint32_t part, carom_geometry *out) {
+    const object_table *const table = &world_of(bvh)->objects;
+    const uint32_t index = part == 0 ? find_stepped(table, id) : ABSENT;
+    if (index == ABSENT) return CAROM_INVALID_ARGUMENT;
+    const object_record *const record = &stepped_records(table)[index];
+    carom_write_geometry(shape_of(record->tag), fields_in(table, record, index), out);
+    return CAROM_OK;
 }
 
 void carom_awake_trees_start(awake_trees *self, const carom_world *world) {
-    static const bvh_source source = {show_trees, identify_objects, read_object};
-    self->bvh = (carom_bvh){&source, SHAPE_BITS};
+    static const bvh_source source = {show_trees, expect_batch, identify_objects, find_object, get_stepped, NULL};
+    self->bvh = (carom_bvh){&source, NULL, SHAPE_BITS};
     self->world = world;
 }
 

@@ -33,15 +33,16 @@ typedef struct probe_job {
 
 /* A task's scratch for one block of probes. */
 typedef struct probe_block {
+    region_traversal traversal;
     const probe_job *job;
     pair_output *out;
-    uint32_t handles[HIT_BLOCK], layers[HIT_BLOCK];
-    float bounds[BOX_FIELDS * HIT_BLOCK];
-    hit_list lists[MAX_HEIGHT + 1];
+    uint32_t handles[MOST_PROBES], numbers[MOST_PROBES];
+    float bounds[BOX_FIELDS * MOST_PROBES];
+    region regions[MOST_PROBES];
 } probe_block;
 
-static bool take_hits(void *visitor, const uint32_t *probes, const uint32_t *items, uint32_t count) {
-    const probe_block *const block = visitor;
+static bool take_hits(region_traversal *traversal, probe_list *hits, uint32_t count) {
+    const probe_block *const block = (const probe_block *)(void *)traversal;
     const object_table *const table = &block->job->search->world->objects;
     const bool may_have_escaped = block->job->is_held_tree;
     pair_output *const out = block->out;
@@ -49,8 +50,8 @@ static bool take_hits(void *visitor, const uint32_t *probes, const uint32_t *ite
     carom_pair *const keys = out->pairs + out->count;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t index = index_of(items[i]);
-        keys[kept] = ordered_pair(index_of(block->handles[probes[i]]), index);
+        const uint32_t index = index_of(hits->entries[i]);
+        keys[kept] = ordered_pair(index_of(block->handles[hits->probes[i]]), index);
         kept += !may_have_escaped || HAS_FLAG(table, held, index);
     }
     commit_pairs(out, kept, out->narrow != NULL);
@@ -66,16 +67,21 @@ static bool probe_tree(const void *data, column_search *task, uint32_t number) {
     probe_block *const block = take_or_null(&task->scratch, sizeof *block);
     if (!block) return false;
 
-    const uint32_t first = number * HIT_BLOCK, count = min_u32(search->searched - first, HIT_BLOCK);
-    const box_traversal traversal = {
-        job->nodes, job->trees, {block->bounds, HIT_BLOCK}, block->layers, count, block->lists, take_hits, block};
+    const uint32_t first = number * MOST_PROBES, count = min_u32(search->searched - first, MOST_PROBES);
     block->job = job;
     block->out = &task->out;
     memcpy(block->handles, search->listed + first, count * sizeof *block->handles);
-    for (uint32_t i = 0; i < count; i++)
-        block->layers[i] = search->world->edits.matrix.rows[layer_of(search->boxes[block->handles[i]].tag)];
-    current_world_functions()->gather_bounds(search->boxes, block->handles, count, traversal.probes);
-    current_bvh_functions()->traverse_boxes(&traversal);
+    current_world_functions()->gather_bounds(search->boxes, block->handles, count, (box_columns){block->bounds, MOST_PROBES});
+    for (uint32_t i = 0; i < count; i++) {
+        block->numbers[i] = i;
+        block->regions[i].as.box = box_in_columns(block->bounds, MOST_PROBES, i);
+        block->regions[i].layers = search->world->edits.matrix.rows[layer_of(search->boxes[index_of(block->handles[i])].tag)];
+    }
+    tree_view view;
+    view_nodes(&view, job->nodes, 0);
+    view_forest(&view, job->trees);
+    block->traversal.plan = (region_plan){REGION_BOX, TESTS_BOUNDS, false, block->regions, block->numbers, count, take_hits, NULL};
+    current_bvh_functions()->traverse_regions(&block->traversal, &view);
     return !task->out.full;
 }
 
@@ -92,7 +98,7 @@ static carom_status probe(pair_search *self, probe_job job, uint64_t cost_of_swe
     job.search = self;
     job.most_rejected = cost_of_sweep / PAIR_COST;
     const carom_status status = carom_search_blocks(world->broadphase, &self->rows, probe_tree, &job,
-                                                    (self->searched + HIT_BLOCK - 1) / HIT_BLOCK, tasks);
+                                                    (self->searched + MOST_PROBES - 1) / MOST_PROBES, tasks);
     *is_done = self->rows.totals.rejected - before.rejected <= job.most_rejected;
     if (!*is_done) self->rows.totals = before;
     return status;

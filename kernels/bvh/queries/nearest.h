@@ -1,0 +1,60 @@
+/* The search for the k objects nearest to a point. All of it expects the default floating-point mode. */
+#ifndef CAROM_BVH_NEAREST_H
+#define CAROM_BVH_NEAREST_H
+
+#include "../bvh.h"
+#include "ranking.h"
+
+/* A neighbour's key is its distance. */
+typedef struct nearest_query {
+    query_scope *scope;
+    uint32_t index; /* in its call */
+    float point[3], max_distance;
+    uint64_t least, worst; /* a neighbour is kept if least <= rank < worst */
+    int64_t patience;      /* how many more distances it may measure before its boxes count as no help */
+    ranking best;
+} nearest_query;
+
+/* Returns false if the point or max_distance is invalid. */
+CAROM_INLINE bool aim_search(nearest_query *self, query_scope *scope, uint32_t index, const carom_point *point,
+                             float max_distance) {
+    self->scope = scope;
+    self->index = index;
+    memcpy(self->point, point, sizeof self->point);
+    self->max_distance = fabsf(max_distance);
+    self->least = 0;
+    return are_all_finite(self->point, 3) && max_distance >= 0;
+}
+
+/* The distances may lie in an array of ids. */
+CAROM_INLINE void start_search(nearest_query *self, uint32_t *ids, void *distances, uint32_t k) {
+    self->worst = NO_RANK;
+    self->patience = 40 + 8 * (int64_t)k; /* several times what most searches need */
+    start_ranking(&self->best, ids, distances, sizeof *ids, k);
+}
+
+/* The limit of a traversal. The margin covers its error. No distance is below the true one, so no node beyond the limit
+ * matters. */
+CAROM_INLINE float limit_of_search(const nearest_query *self) {
+    const float reach = min_f32(key_of_rank(self->worst), self->max_distance); /* NO_RANK has a NaN */
+    return reach * reach * (1 + 0x1p-18f) + 4 * FLT_MIN;
+}
+
+/* The lanes of a leaf of spheres. */
+void carom_rank_spheres(nearest_query *self, const tree_view *in, leaf_arrival arrival);
+
+/* All that is in one leaf of any format. */
+void carom_search_leaf(nearest_query *self, const tree_view *in, uint32_t reference);
+
+CAROM_INLINE bool has_lost_patience(const nearest_query *self, const tree_view *in) {
+    return self->patience < 0 && in->details;
+}
+
+/* Searches a fixed set's tree again from the start, with exact bounds. It keeps only the worst rank. */
+void carom_search_exactly(nearest_query *self, const tree_view *in);
+
+/* carom_bvh_nearest, for one query of a call. Returns how many it found. */
+uint32_t carom_find_nearest(query_scope *scope, uint32_t index, const carom_point *point, float max_distance,
+                            uint32_t *ids, float *distances, uint32_t k);
+
+#endif

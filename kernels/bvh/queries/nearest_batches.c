@@ -1,0 +1,98 @@
+/* Batches of nearest queries. A fleet takes many points through the tree of a fixed set at once. */
+#include "nearest.h"
+
+typedef struct nearest_call {
+    query_scope scope;
+    const carom_point *points;
+    float max_distance;
+    uint32_t *ids, *found;
+    float *distances;
+    uint32_t k;
+} nearest_call;
+
+static void find_alone(nearest_call *call, uint32_t index) {
+    const size_t row = (size_t)index * call->k;
+    call->found[index] =
+        carom_find_nearest(&call->scope, index, call->points + index, call->max_distance, call->k ? call->ids + row : NULL,
+                           call->distances ? call->distances + row : NULL, call->k);
+}
+
+typedef struct nearest_batch {
+    fleet flights;
+    nearest_query each[FLEET_SIZE];
+    float unwanted[FEW_RANKS]; /* distances. A ranking of so few writes them only when it is finished */
+} nearest_batch;
+
+/* Puts the points from next on into the idle flights, and returns the first that is left. */
+static uint32_t launch_points(nearest_call *call, nearest_batch *batch, const tree_view *in, uint32_t next,
+                              uint32_t count) {
+    fleet *const flights = &batch->flights;
+    for (flight_set idle = idle_flights(flights); idle && next < count; next++) {
+        const uint32_t flight = lowest_bit(idle);
+        const size_t row = (size_t)next * call->k;
+        nearest_query *const query = &batch->each[flight];
+        call->found[next] = 0;
+        if (!aim_search(query, &call->scope, next, call->points + next, call->max_distance)) continue;
+        idle &= idle - 1;
+        start_search(query, call->ids + row, call->distances ? call->distances + row : batch->unwanted, call->k);
+        memcpy(flights->probes[flight].origin, call->points + next, sizeof *call->points);
+        flights->probes[flight].layers = CAROM_ALL_LAYERS;
+        send_into(flights, flight, in, limit_of_search(query));
+    }
+    return next;
+}
+
+/* Returns the flights that have lost their patience. */
+static flight_set visit_arrivals(nearest_batch *batch, const tree_view *in) {
+    fleet *const flights = &batch->flights;
+    flight_set impatient = 0;
+    for (uint32_t i = 0; i < flights->arrived.count; i++) {
+        const uint32_t flight = flights->arrived.flights[i];
+        nearest_query *const query = &batch->each[flight];
+        if (in->format == PACKED_SPHERES)
+            carom_rank_spheres(query, in, flights->leaves[i]);
+        else
+            carom_search_leaf(query, in, flights->leaves[i].reference);
+        flights->limits[flight] = limit_of_search(query);
+        impatient |= (flight_set)has_lost_patience(query, in) << flight;
+    }
+    return impatient;
+}
+
+CAROM_OUTLINE void find_together(nearest_call *call, const tree_view *in, uint32_t count) {
+    nearest_batch batch;
+    fleet *const flights = &batch.flights;
+    start_fleet(flights, FROM_POINT, in->format, count);
+    for (uint32_t next = launch_points(call, &batch, in, 0, count); flights->flying;
+         next = launch_points(call, &batch, in, next, count)) {
+        current_bvh_functions()->run_round(flights);
+        const flight_set unsettled = visit_arrivals(&batch, in) | flights->given_up;
+        for (flight_set left = unsettled; left; left &= left - 1)
+            carom_search_exactly(&batch.each[lowest_bit(left)], in);
+        for (flight_set left = unsettled | flights->finished; left; left &= left - 1) {
+            const nearest_query *const query = &batch.each[lowest_bit(left)];
+            call->found[query->index] = carom_finish_ranking(&query->best);
+            end_flight(flights, lowest_bit(left));
+        }
+    }
+}
+
+/* With other trees, or more neighbours, the distances take most of the time, and a fleet would gain little. */
+carom_status carom_bvh_nearest_batch(const carom_bvh *bvh, const carom_point *points, uint32_t count,
+                                     float max_distance, const carom_query_filter *filter, uint32_t *ids,
+                                     float *distances, uint32_t k, uint32_t *found) {
+    nearest_call call = {.points = points, .max_distance = max_distance, .found = found, .k = k};
+    if (!set_scope(&call.scope, bvh, filter) || (count && (!points || !found || (k && !ids))))
+        return CAROM_INVALID_ARGUMENT;
+    call.ids = ids;
+    call.distances = distances;
+    const tree_view *const in = fixed_trees(&call.scope);
+    call.scope.host = enter_float_mode();
+    if (should_go_together(&call.scope, count, FEW_QUERIES) && in && in->details && k > 0 && k <= FEW_RANKS)
+        find_together(&call, in, count);
+    else
+        for (uint32_t index = 0; index < count; index++)
+            find_alone(&call, index);
+    leave_float_mode(call.scope.host);
+    return CAROM_OK;
+}

@@ -1,0 +1,284 @@
+/* Batches of rays. A fleet proposes shapes for many rays at once, and each round's candidates fill vectors of the
+ * shapes' own estimates. A ray that is not ordinary, or that the fleet gives up, goes alone. */
+#include "rays.h"
+
+/* The shapes that have an estimate of whole hits. */
+static const carom_shape estimated_shapes[] = {CAROM_SHAPE_AABB, CAROM_SHAPE_SPHERE, CAROM_SHAPE_TRIANGLE};
+enum { ESTIMATED_SHAPES = sizeof estimated_shapes / sizeof *estimated_shapes };
+
+/* A shape's place in that list, or ESTIMATED_SHAPES. */
+CAROM_INLINE uint32_t place_of_shape(carom_shape shape) {
+    return shape == CAROM_SHAPE_TRIANGLE ? 2 : shape <= CAROM_SHAPE_SPHERE ? (uint32_t)shape : ESTIMATED_SHAPES;
+}
+
+typedef struct waiting_candidates {
+    ray_candidates pairs;
+    uint32_t flights[NODE_WIDTH], items[NODE_WIDTH];
+} waiting_candidates;
+
+/* What a batch knows of one flight. */
+typedef struct ray_flight {
+    uint32_t ray;      /* its index */
+    uint32_t instance; /* the one that it is in, if any */
+    float limit;       /* in the ray's own time */
+    double start;      /* as in a local_ray */
+} ray_flight;
+
+typedef struct ray_batch {
+    fleet flights;
+    query_scope *scope;
+    const bvh_functions *functions;
+    const tree_view *in;
+    const carom_ray *rays;
+    uint32_t first, next, count;
+    carom_hit *hits; /* one of these two is NULL */
+    uint8_t *any_hits;
+    bool has_results; /* from an earlier tree */
+    ray_flight each[FLEET_SIZE];
+    waiting_candidates waiting[ESTIMATED_SHAPES];
+} ray_batch;
+
+static void cast_alone(query_scope *scope, const carom_ray *rays, uint32_t index, carom_hit *hits, uint8_t *any_hits) {
+    if (hits)
+        carom_trace_ray(scope, index, fields_of_ray(rays + index), hits + index);
+    else
+        any_hits[index] = carom_ray_hits_any(scope, index, fields_of_ray(rays + index));
+}
+
+static void leave_to_single_call(ray_batch *batch, uint32_t flight) {
+    end_flight(&batch->flights, flight);
+    cast_alone(batch->scope, batch->rays, batch->each[flight].ray, batch->hits, batch->any_hits);
+}
+
+CAROM_INLINE bool is_in_instance(const ray_batch *batch, uint32_t flight) {
+    return batch->flights.in_instance >> flight & 1;
+}
+
+CAROM_INLINE void write_miss(const ray_batch *batch, uint32_t index) {
+    if (batch->hits)
+        batch->hits[index] = (carom_hit){.t = INFINITY};
+    else
+        batch->any_hits[index] = 0;
+}
+
+/* Launching */
+
+/* Puts the next rays into the idle flights. A ray that has a hit from an earlier tree need not go past it. */
+static void launch_rays(ray_batch *batch) {
+    fleet *const flights = &batch->flights;
+    const tree_view *const in = batch->in;
+    const float farthest = in->reach * FAR_REACHES;
+    const uint32_t layers = batch->scope->filter->layers, count = batch->count;
+    uint32_t index = batch->next;
+    for (flight_set idle = idle_flights(flights); idle && index < count; index++) {
+        const float *const ray = fields_of_ray(batch->rays + index);
+        float limit = ray[RAY_LIMIT];
+        if (!batch->has_results)
+            write_miss(batch, index);
+        else if (batch->hits)
+            limit = min_f32(limit_after_hit(batch->hits[index].t), limit);
+        else if (batch->any_hits[index])
+            continue;
+        if (CAROM_RARELY(!is_ordinary_ray(ray, farthest))) {
+            if (!batch->has_results) cast_alone(batch->scope, batch->rays, index, batch->hits, batch->any_hits);
+            continue;
+        }
+        const uint32_t flight = lowest_bit(idle);
+        idle &= idle - 1;
+        aim_ordinary_ray(&flights->probes[flight], ray, 0);
+        flights->probes[flight].layers = layers;
+        batch->each[flight] = (ray_flight){index, 0, limit, 0};
+        send_into(flights, flight, in, limit);
+    }
+    batch->next = index;
+}
+
+/* Instances */
+
+static void enter_instance(ray_batch *batch, uint32_t flight) {
+    fleet *const flights = &batch->flights;
+    ray_flight *const own = &batch->each[flight];
+    if (!identify_item(batch->scope, flights->chosen[flight] & ~IS_INSTANCE, &own->instance) ||
+        !is_accepted(batch->scope, own->ray, own->instance))
+        return;
+    const tree_view *const mesh = &batch->scope->bvh->instances[own->instance].view;
+    local_ray local;
+    if (!carom_make_local_ray(mesh, fields_of_ray(batch->rays + own->ray), &local)) {
+        leave_to_single_call(batch, flight);
+        return;
+    }
+    aim_ordinary_ray(&flights->probes[flight], local.fields, local.thickness);
+    flights->probes[flight].layers = CAROM_ALL_LAYERS;
+    flights->in_instance |= (flight_set)1 << flight;
+    own->start = local.start;
+    send_into(flights, flight, mesh, local_limit(own->limit, own->start));
+}
+
+/* The flight goes on with what it had left on its stack among the instances. */
+static void leave_instance(ray_batch *batch, uint32_t flight) {
+    fleet *const flights = &batch->flights;
+    ray_flight *const own = &batch->each[flight];
+    aim_ordinary_ray(&flights->probes[flight], fields_of_ray(batch->rays + own->ray), 0);
+    flights->probes[flight].layers = batch->scope->filter->layers;
+    flights->in_instance &= ~((flight_set)1 << flight);
+    flights->bottoms[flight] = floor_of_stack(flight);
+    flights->views[flight] = batch->in;
+    flights->limits[flight] = own->limit;
+    own->start = 0;
+}
+
+/* Hits */
+
+/* Takes an item that a flight's ray hits at t, unless the filter or an earlier hit rules it out. Returns the hit whose
+ * t, point and normal the caller must then write, or NULL. */
+CAROM_INLINE carom_hit *take_hit(ray_batch *batch, uint32_t flight, uint32_t item, float t) {
+    ray_flight *const own = &batch->each[flight];
+    carom_hit *const hit = batch->hits ? batch->hits + own->ray : NULL;
+    if (hit ? t > hit->t : batch->any_hits[own->ray]) return NULL;
+    uint32_t id = own->instance, part = item & ITEM_INDEX_MASK;
+    if (!batch->flights.has_instances) {
+        part = 0;
+        if (!identify_item(batch->scope, item, &id) || !is_accepted(batch->scope, own->ray, id)) return NULL;
+    }
+    if (!hit) {
+        batch->any_hits[own->ray] = 1;
+        end_flight(&batch->flights, flight);
+        return NULL;
+    }
+    if (CAROM_RARELY(t == hit->t) && (id != hit->id ? id > hit->id : part > hit->part)) return NULL;
+    hit->id = id;
+    hit->part = part;
+    own->limit = min_f32(limit_after_hit(t), own->limit);
+    batch->flights.limits[flight] = local_limit(own->limit, own->start);
+    return hit;
+}
+
+/* For one candidate that no estimate decides. */
+CAROM_OUTLINE void run_kernel(ray_batch *batch, uint32_t flight, uint32_t item, stored_shape shape) {
+    const shape_kernels *const kernels = &carom_shape_kernels[shape.shape];
+    float in[MAX_SHAPE_FIELDS + RAY_FIELDS];
+    copy_shape(shape, NULL, in, 1);
+    memcpy(in + kernels->fields, batch->rays + batch->each[flight].ray, sizeof(carom_ray));
+    const float t = kernels->raycast.single(in).values[0];
+    carom_hit *const hit = t < INFINITY ? take_hit(batch, flight, item, t) : NULL;
+    if (hit) carom_describe_hit(shape.shape, in, t, hit);
+}
+
+static void decide_waiting(ray_batch *batch, uint32_t place) {
+    waiting_candidates *const waiting = &batch->waiting[place];
+    const uint32_t all = (1U << waiting->pairs.count) - 1;
+    hit_values values[NODE_WIDTH];
+    const estimated_hits estimated =
+        batch->functions->estimate_hits(estimated_shapes[place], &waiting->pairs, batch->rays, values);
+    for (uint32_t left = estimated.hits & all; left; left &= left - 1) {
+        const uint32_t i = lowest_bit(left);
+        carom_hit *const hit = take_hit(batch, waiting->flights[i], waiting->items[i], values[i].t);
+        if (hit) memcpy((char *)hit + offsetof(carom_hit, t), (char *)&values[i] + offsetof(hit_values, t), sizeof *hit - offsetof(carom_hit, t));
+    }
+    for (uint32_t left = estimated.uncertain & all; left; left &= left - 1) {
+        const uint32_t i = lowest_bit(left);
+        const stored_shape shape = {waiting->pairs.fields + i, NODE_WIDTH, estimated_shapes[place]};
+        run_kernel(batch, waiting->flights[i], waiting->items[i], shape);
+    }
+    waiting->pairs.count = 0;
+}
+
+CAROM_INLINE void add_candidate(ray_batch *batch, uint32_t flight, const leaf_view *leaf, uint32_t lane) {
+    const stored_shape shape = find_shape(batch->scope->bvh, leaf, lane);
+    const uint32_t place = place_of_shape(shape.shape);
+    if (place == ESTIMATED_SHAPES) {
+        run_kernel(batch, flight, leaf->items[lane], shape);
+        return;
+    }
+    waiting_candidates *const waiting = &batch->waiting[place];
+    const uint32_t at = waiting->pairs.count++;
+    copy_shape(shape, leaf->placed, waiting->pairs.fields + at, NODE_WIDTH);
+    waiting->pairs.rays[at] = batch->each[flight].ray;
+    waiting->flights[at] = flight;
+    waiting->items[at] = leaf->items[lane];
+    if (at + 1 == NODE_WIDTH) decide_waiting(batch, place);
+}
+
+static void decide_arrivals(ray_batch *batch) {
+    const fleet *const flights = &batch->flights;
+    for (uint32_t i = 0; i < flights->arrived.count; i++) {
+        const uint32_t flight = flights->arrived.flights[i];
+        const tree_view *const in = flights->views[flight];
+        const leaf_arrival arrival = flights->leaves[i];
+        const leaf_view leaf = open_leaf(in, in->format, arrival.reference);
+        const uint32_t settled = batch->hits ? 0 : arrival.certain_hits;
+        for (uint32_t left = settled; left; left &= left - 1)
+            take_hit(batch, flight, leaf.items[lowest_bit(left)], 0);
+        for (uint32_t left = arrival.lanes & ~settled; left; left &= left - 1)
+            add_candidate(batch, flight, &leaf, lowest_bit(left));
+    }
+    for (uint32_t place = 0; place < ESTIMATED_SHAPES; place++)
+        if (batch->waiting[place].pairs.count > 0) decide_waiting(batch, place);
+}
+
+/* The batch */
+
+/* A tree_visitor that takes every ray through some trees. */
+static bool fly_through(void *data, const tree_view *in) {
+    ray_batch *const batch = data;
+    fleet *const flights = &batch->flights;
+    const bool has_instances = batch->scope->bvh->instances != NULL;
+    const leaf_format format = has_instances ? PACKED_TRIANGLES : in->format;
+    start_fleet(flights, kind_of_ordinary_ray(format), format, batch->count - batch->first);
+    flights->has_instances = has_instances;
+    batch->in = in;
+    batch->next = batch->first;
+    for (launch_rays(batch); flights->flying; launch_rays(batch)) {
+        batch->functions->run_round(flights);
+        decide_arrivals(batch);
+        flights->flying &= ~(flights->finished & ~flights->in_instance);
+        for (flight_set left = flights->finished & flights->in_instance; left; left &= left - 1)
+            leave_instance(batch, lowest_bit(left));
+        for (uint32_t i = 0; i < flights->at_instance.count; i++)
+            enter_instance(batch, flights->at_instance.flights[i]);
+        for (flight_set left = flights->given_up; left; left &= left - 1)
+            leave_to_single_call(batch, lowest_bit(left));
+    }
+    batch->has_results = true;
+    return true;
+}
+
+CAROM_OUTLINE void cast_together(query_scope *scope, const carom_ray *rays, uint32_t first, uint32_t count,
+                                 carom_hit *hits, uint8_t *any_hits) {
+    ray_batch batch;
+    batch.scope = scope;
+    batch.functions = current_bvh_functions();
+    batch.rays = rays;
+    batch.first = first;
+    batch.count = count;
+    batch.hits = hits;
+    batch.any_hits = any_hits;
+    batch.has_results = false;
+    memset(batch.waiting, 0, sizeof batch.waiting); /* the lanes that a vector has to spare then read ray 0 */
+    for_each_tree(scope, fly_through, &batch);
+    for (uint32_t index = first; !batch.has_results && index < count; index++)
+        write_miss(&batch, index);
+}
+
+CAROM_INLINE carom_status cast_batch(const carom_bvh *bvh, const carom_ray *rays, uint32_t count,
+                                     const carom_query_filter *filter, carom_hit *hits, uint8_t *any_hits) {
+    query_scope scope;
+    if (!set_scope(&scope, bvh, filter) || (count && (!rays || (!hits && !any_hits)))) return CAROM_INVALID_ARGUMENT;
+    scope.host = enter_float_mode();
+    uint32_t first = 0;
+    for (; first < count && !should_go_together(&scope, count - first, FEW_QUERIES); first++)
+        cast_alone(&scope, rays, first, hits, any_hits);
+    if (first < count) cast_together(&scope, rays, first, count, hits, any_hits);
+    leave_float_mode(scope.host);
+    return CAROM_OK;
+}
+
+carom_status carom_bvh_raycast_batch(const carom_bvh *bvh, const carom_ray *rays, uint32_t count,
+                                     const carom_query_filter *filter, carom_hit *hits) {
+    return cast_batch(bvh, rays, count, filter, hits, NULL);
+}
+
+carom_status carom_bvh_raycast_any_batch(const carom_bvh *bvh, const carom_ray *rays, uint32_t count,
+                                         const carom_query_filter *filter, uint8_t *hits) {
+    return cast_batch(bvh, rays, count, filter, NULL, hits);
+}

@@ -1,0 +1,153 @@
+/* One round of a fleet. */
+#ifndef CAROM_BVH_FLEET_INL
+#define CAROM_BVH_FLEET_INL
+
+#include "ordered_tests.inl"
+
+/* The lowest bits of a key on a stack are 0. They make room for the key's place while the least is looked for. */
+enum { PLACE_BITS = NODE_WIDTH - 1 };
+
+/* What each flight takes from its stack in this round. */
+typedef struct fleet_choice {
+    uint32_t places[FLEET_SIZE], lasts[FLEET_SIZE]; /* of the chosen entry, and of the top one */
+    flight_set moving;                              /* the flights that have an entry within their limit */
+} fleet_choice;
+
+/* Each flight chooses the least key among the top NODE_WIDTH of its stack, and of equal keys the latest. If even that
+ * is over its limit, it drops them all. Keys are not negative, so they order as their bits do. */
+CAROM_INLINE void choose_entries(fleet *self, fleet_choice *out) {
+    flight_set moving = 0, emptied = 0, overfull = 0;
+    for (uint32_t first = 0; first < self->size; first += LANES) {
+        const vint top = int_load(self->tops + first), bottom = int_load(self->bottoms + first);
+        const vint height = int_sub(top, bottom), last = int_sub(top, int_splat(1));
+        vfloat window[NODE_WIDTH];
+        gather_octets(self->keys, self->tops + first, sizeof *self->keys, window);
+        vint least = int_splat(INT32_MAX);
+        CAROM_UNROLL
+        for (uint32_t depth = 0; depth < NODE_WIDTH; depth++) {
+            const vint key = int_or(as_int(window[NODE_WIDTH - 1 - depth]), int_splat(depth));
+            least = as_int(choose(int_less(int_splat(depth), height), as_float(int_minimum(least, key)), as_float(least)));
+        }
+        const vmask stops = int_less(int_or(as_int(load(self->limits + first)), int_splat(PLACE_BITS)), least);
+        const vint place = int_sub(last, int_and(least, int_splat(PLACE_BITS)));
+        const vint dropped = int_maximum(int_sub(top, int_splat(NODE_WIDTH)), bottom);
+        const vint new_top = as_int(choose(stops, as_float(dropped), as_float(last)));
+        int_store(out->places + first, as_int(choose(stops, as_float(last), as_float(place))));
+        int_store(out->lasts + first, last);
+        int_store(self->tops + first, new_top);
+        moving |= (flight_set)(bits_of(stops) ^ ALL_LANES) << first;
+        emptied |= (flight_set)bits_of(both(stops, int_equal(dropped, bottom))) << first;
+        overfull |= (flight_set)bits_of(int_less(int_load(self->ceilings + first), new_top)) << first;
+    }
+    out->moving = moving & ~overfull;
+    self->finished = emptied & self->flying;
+    self->given_up = overfull;
+}
+
+/* The top entry fills the gap that the chosen one leaves. */
+CAROM_INLINE void pop_entries(fleet *self, const fleet_choice *choice) {
+    uint32_t *const keys = self->keys + NODE_WIDTH, *const references = self->references + NODE_WIDTH;
+    for (size_t first = 0, size = self->size; first < size; first += NODE_WIDTH) {
+        CAROM_UNROLL
+        for (size_t flight = first; flight < first + NODE_WIDTH; flight++) {
+            const ptrdiff_t place = (int32_t)choice->places[flight], last = (int32_t)choice->lasts[flight];
+            self->chosen[flight] = references[place];
+            references[place] = references[last];
+            keys[place] = keys[last];
+        }
+    }
+}
+
+/* Lists the flights by what they visit. A leaf of the tree of instances is a node whose children are instances. */
+CAROM_INLINE void list_flights(fleet *self, flight_set moving, flight_list *at_node, flight_list *at_leaf) {
+    const flight_set among_instances = self->has_instances ? ~self->in_instance : 0;
+    uint32_t nodes = 0, leaves = 0, instances = 0;
+    for (uint32_t first = 0; first < self->size; first += LANES) {
+        const vint chosen = int_load(self->chosen + first), flights = counting_from(first);
+        const uint32_t moves = (uint32_t)(moving >> first) & ALL_LANES;
+        const uint32_t to_instance = moves & bits_of(has_sign(as_float(shift_left(chosen, 1))));
+        const uint32_t to_leaf = moves & bits_of(has_sign(as_float(chosen))) & ~(uint32_t)(among_instances >> first);
+        nodes = append_lanes(at_node->flights, nodes, flights, moves & ~to_leaf & ~to_instance);
+        leaves = append_lanes(at_leaf->flights, leaves, flights, to_leaf);
+        if (self->has_instances) instances = append_lanes(self->at_instance.flights, instances, flights, to_instance);
+    }
+    at_node->count = nodes;
+    at_leaf->count = leaves;
+    self->at_instance.count = instances;
+}
+
+CAROM_INLINE void fetch_nodes(const fleet *self, const flight_list *at_node) {
+    for (size_t i = 0; i < at_node->count; i++)
+        prefetch_child(self->views[at_node->flights[i]], NODE_LEAVES, self->chosen[at_node->flights[i]]);
+}
+
+CAROM_INLINE void fetch_leaves(const fleet *self, const flight_list *at_leaf, leaf_format format) {
+    for (size_t i = 0; i < at_leaf->count; i++)
+        prefetch_child(self->views[at_leaf->flights[i]], format, self->chosen[at_leaf->flights[i]] | IS_LEAF);
+}
+
+/* Pushes the children that pass the test, in no order. */
+CAROM_INLINE void visit_nodes(fleet *self, const flight_list *at_node, ordered_kind kind) {
+    for (size_t i = 0, count = at_node->count; i < count; i++) {
+        const size_t flight = at_node->flights[i];
+        const uint32_t reference = self->chosen[flight];
+        const node *const in = &self->views[flight]->nodes[kind == MOVING_BOX ? position_of(reference) : reference];
+        const vint tag = int_splat(kind == MOVING_BOX ? (0U - (reference >> 31)) & IS_INSTANCE : 0);
+        const probe_vectors probe = splat_probe(&self->probes[flight], kind, self->limits[flight]);
+        uint32_t top = self->tops[flight];
+        CAROM_UNROLL_A_LITTLE
+        for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
+            vfloat keys;
+            const uint32_t bits = bits_of(test_children(&probe, kind, in, lane, &keys));
+            const vint entries = compress(int_and(as_int(keys), int_splat(INT32_MAX - PLACE_BITS)), bits);
+            const vint children = compress(int_or(int_load(in->children + lane), tag), bits);
+            int_store(self->keys + NODE_WIDTH + top, entries);
+            int_store(self->references + NODE_WIDTH + top, children);
+            top += count_lanes(bits);
+        }
+        self->tops[flight] = top;
+    }
+}
+
+CAROM_INLINE void visit_leaves(fleet *self, const flight_list *at_leaf, ordered_kind kind, leaf_format format) {
+    uint32_t arrived = 0;
+    for (size_t i = 0, count = at_leaf->count; i < count; i++) {
+        const uint32_t flight = at_leaf->flights[i];
+        const ordered_probe *const probe = &self->probes[flight];
+        const probe_vectors vectors = splat_probe(probe, kind, self->limits[flight]);
+        float keys[LARGEST_LEAF];
+        const leaf_arrival leaf = test_leaf(probe, &vectors, kind, self->views[flight], format, self->chosen[flight], keys);
+        self->leaves[arrived] = leaf;
+        self->arrived.flights[arrived] = flight;
+        arrived += leaf.lanes != 0;
+    }
+    self->arrived.count = arrived;
+}
+
+static void run_round(fleet *self) {
+    fleet_choice choice;
+    flight_list at_node, at_leaf;
+    choose_entries(self, &choice);
+    pop_entries(self, &choice);
+    list_flights(self, choice.moving, &at_node, &at_leaf);
+    fetch_nodes(self, &at_node);
+    fetch_leaves(self, &at_leaf, self->format);
+
+    if (self->kind == FROM_POINT)
+        visit_nodes(self, &at_node, FROM_POINT);
+    else if (self->kind == MOVING_BOX || self->has_instances)
+        visit_nodes(self, &at_node, MOVING_BOX);
+    else
+        visit_nodes(self, &at_node, RAY_AMONG_TRIANGLES);
+
+    if (self->kind == RAY_AMONG_TRIANGLES)
+        visit_leaves(self, &at_leaf, RAY_AMONG_TRIANGLES, PACKED_TRIANGLES);
+    else if (self->kind == RAY_AMONG_SPHERES)
+        visit_leaves(self, &at_leaf, RAY_AMONG_SPHERES, PACKED_SPHERES);
+    else if (self->kind == MOVING_BOX)
+        visit_leaves(self, &at_leaf, MOVING_BOX, self->format);
+    else
+        visit_leaves(self, &at_leaf, FROM_POINT, self->format);
+}
+
+#endif

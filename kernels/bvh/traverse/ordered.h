@@ -1,0 +1,111 @@
+/* Going through a tree nearest first, for rays, moving boxes and nearest neighbours.
+ *
+ * Each child that is met gets a key, and all whose key is over the query's limit are left out. For a ray or a moving
+ * box the key is a time no later than that of the first touch. For a point it is a squared distance, at most 2^-21 of
+ * itself too large. The tests that give the keys are in ordered_tests.inl. Two loops run them: depth_first.inl takes
+ * one query as quickly as it can, and fleet.inl takes many in turns. */
+#ifndef CAROM_BVH_ORDERED_H
+#define CAROM_BVH_ORDERED_H
+
+#include "../leaf.h"
+#include "slabs.h"
+
+/* An ordinary ray has filters of its own for packed triangles and spheres. Any other ray goes as a moving box. */
+typedef enum ordered_kind { RAY_AMONG_TRIANGLES, RAY_AMONG_SPHERES, MOVING_BOX, FROM_POINT } ordered_kind;
+
+CAROM_INLINE ordered_kind kind_of_ordinary_ray(leaf_format format) {
+    return holds_triangles(format) ? RAY_AMONG_TRIANGLES : format == PACKED_SPHERES ? RAY_AMONG_SPHERES : MOVING_BOX;
+}
+
+/* A query, made ready for the tests. A point has only the origin, and a moving box only the slabs. */
+typedef struct ordered_probe {
+    slab_ray slabs;
+    float origin[4], direction[4], inverse[4]; /* each has a spare element, as in a slab_ray */
+    float thickness;                           /* at any time, the true ray is within this of the ray on each axis */
+    uint32_t fastest;                          /* the axis along which it moves most */
+    uint32_t layers, unused;
+} ordered_probe;
+
+/* The thickness is 0, or has room for the rounding of the origin plus itself. */
+CAROM_INLINE void aim_ordinary_ray(ordered_probe *restrict out, const float *restrict ray, float thickness) {
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < 4; k++) {
+        const float origin = ray[RAY_ORIGIN + k], direction = ray[RAY_DIRECTION + k], inverse = 1 / direction;
+        const uint32_t sign = float_bits(direction) & UINT32_C(0x80000000);
+        const float ahead = float_of_bits(float_bits(thickness) | sign);
+        out->slabs.entry_origin[k] = origin + ahead;
+        out->slabs.exit_origin[k] = origin - ahead;
+        out->slabs.entry_scale[k] = inverse * (1 - SLAB_MARGIN);
+        out->slabs.exit_scale[k] = inverse * (1 + SLAB_MARGIN);
+        out->slabs.backward[k] = 0U - (sign >> 31);
+        out->origin[k] = origin;
+        out->direction[k] = direction;
+        out->inverse[k] = inverse;
+    }
+    uint32_t fastest = 0; /* the bits of a speed, with its axis in the lowest two */
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        fastest = max_u32(fastest, bits_at(ray + RAY_DIRECTION + k) << 1 >> 2 << 2 | k);
+    out->thickness = thickness;
+    out->fastest = fastest % 4;
+}
+
+/* A leaf in which a query may have found something. */
+typedef struct leaf_arrival {
+    uint32_t reference;
+    uint32_t lanes;        /* a bit for each that may be within the limit */
+    uint32_t certain_hits; /* a bit for each whose triangle a ray is known to hit within the limit */
+} leaf_arrival;
+
+/* A child that waits for its turn. */
+typedef struct pending_child {
+    uint32_t reference;
+    float key;
+} pending_child;
+
+/* One query, depth first. The traversal returns at each leaf that has something, and the next call goes on from there.
+ * With no call in its loop, the probe stays in registers. */
+typedef struct ordered_traversal {
+    ordered_probe probe;
+    float limit; /* the caller may lower it; below 0 it ends the traversal */
+
+    leaf_arrival leaf;
+    float keys[LARGEST_LEAF]; /* of that leaf's lanes; 0 for spheres */
+
+    uint32_t waiting;
+    pending_child stack[(NODE_WIDTH - 1) * MAX_DEPTH + 2 * NODE_WIDTH];
+} ordered_traversal;
+
+/* Resumes the traversal at the top of its stack. Returns false at the end. */
+typedef bool ordered_function(ordered_traversal *traversal, const tree_view *in);
+
+/* There is at least one root. */
+CAROM_INLINE void start_in_order(ordered_traversal *self, const uint32_t *roots, uint32_t count) {
+    self->waiting = count;
+    self->stack[count - 1] = (pending_child){roots[0], 0};
+    CAROM_KEEP_LOOP
+    for (uint32_t i = 1; i < count; i++)
+        self->stack[count - 1 - i] = (pending_child){roots[i], 0};
+}
+
+CAROM_INLINE bool next_in_order(ordered_traversal *self, const tree_view *in, ordered_function *resume) {
+    for (; self->waiting > 0; self->waiting--)
+        if (self->stack[self->waiting - 1].key <= self->limit) return resume(self, in);
+    return false;
+}
+
+/* Takes the lane with the least key out of the last leaf's lanes. Returns false if none is left within the limit. A key
+ * is never negative, so its bits order as it does. */
+CAROM_INLINE bool take_nearest(ordered_traversal *self, uint32_t *lane) {
+    const uint32_t lanes = self->leaf.lanes;
+    if (lanes == 0) return false;
+    uint32_t nearest = lowest_bit(lanes);
+    for (uint32_t left = lanes & (lanes - 1); left; left &= left - 1)
+        nearest =
+            float_bits(self->keys[lowest_bit(left)]) < float_bits(self->keys[nearest]) ? lowest_bit(left) : nearest;
+    self->leaf.lanes = lanes ^ 1U << nearest;
+    *lane = nearest;
+    return self->keys[nearest] <= self->limit;
+}
+
+#endif

@@ -1,0 +1,118 @@
+/* The tests of a node and of a leaf that give the keys of ordered.h. kind is a constant in each. */
+#ifndef CAROM_BVH_ORDERED_TESTS_INL
+#define CAROM_BVH_ORDERED_TESTS_INL
+
+#include "../../shapes/sphere_ray.inl"
+#include "ray_triangles.inl"
+
+/* What the test of a node needs, as a value that can live in registers. */
+typedef struct probe_vectors {
+    slab_vectors slabs;
+    vfloat point[3], limit;
+    vint layers;
+} probe_vectors;
+
+CAROM_INLINE probe_vectors splat_probe(const ordered_probe *probe, ordered_kind kind, float limit) {
+    probe_vectors out = {.limit = splat(limit), .layers = int_splat(probe->layers)};
+    if (kind != FROM_POINT) out.slabs = splat_slabs(&probe->slabs);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        out.point[k] = kind == FROM_POINT ? splat(probe->origin[k]) : zero();
+    return out;
+}
+
+/* Returns the lanes whose boxes may be within the limit, and their keys. */
+CAROM_INLINE vmask test_boxes(const probe_vectors *probe, ordered_kind kind, box_rows boxes, uint32_t lane,
+                              vfloat *keys) {
+    if (kind != FROM_POINT) return passes_slabs(&probe->slabs, probe->limit, boxes, lane, keys);
+    *keys = squared_distance_to_boxes(probe->point, boxes, lane);
+    return at_most(*keys, probe->limit);
+}
+
+/* The same for a node's children. A fixed set has one layer, and an ordinary ray misses an empty lane's bounds. */
+CAROM_INLINE vmask test_children(const probe_vectors *probe, ordered_kind kind, const node *in, uint32_t lane,
+                                 vfloat *keys) {
+    const vmask within = test_boxes(probe, kind, rows_of_node(in), lane, keys);
+    if (kind == RAY_AMONG_TRIANGLES || kind == RAY_AMONG_SPHERES) return within;
+    return and_not(within, is_unwanted(in->layers + lane, probe->layers));
+}
+
+/* A sphere that is grown by twice the thickness holds each point that is within the thickness on every axis. */
+CAROM_INLINE vmask may_hit_spheres(const ordered_probe *ray, vfloat limit, const leaf_view *leaf, uint32_t lane) {
+    vfloat in[SPHERE_FIELDS + RAY_FIELDS];
+    load_rows(rows_of_leaf(leaf), SPHERE_FIELDS, lane, in);
+    in[RADIUS] = add_product(in[RADIUS], splat(ray->thickness), splat(2));
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        in[SPHERE_FIELDS + RAY_ORIGIN + k] = splat(ray->origin[k]);
+        in[SPHERE_FIELDS + RAY_DIRECTION + k] = splat(ray->direction[k]);
+    }
+    in[SPHERE_FIELDS + RAY_LIMIT] = limit;
+    return not(filter_sphere_ray(in, 3).certain);
+}
+
+/* A sphere is within a distance d if its centre is within d + radius. The margin covers 9 x 2^-24. */
+CAROM_INLINE vmask may_reach_spheres(const probe_vectors *probe, vfloat reach, const leaf_view *leaf, uint32_t lane) {
+    vfloat sphere[SPHERE_FIELDS], offset[3];
+    load_rows(rows_of_leaf(leaf), SPHERE_FIELDS, lane, sphere);
+    f32_offset(probe->point, sphere, offset);
+    const vfloat most = mul(add(sphere[RADIUS], reach), splat(1 + 0x1p-20f));
+    return at_most(f32_dot(offset, offset), mul(most, most));
+}
+
+/* With wide vectors, testing a few empty lanes costs less than a branch that depends on the leaf. */
+CAROM_INLINE uint32_t lanes_to_test(const leaf_view *leaf, leaf_format format) {
+    return LANES == NODE_WIDTH ? leaf_size_of(format) : leaf->count;
+}
+
+/* Writes the keys of one vector of a leaf's lanes, and returns their bits. */
+CAROM_INLINE uint32_t note_lanes(float *all_keys, uint32_t lane, vmask within, vfloat keys) {
+    store(all_keys + lane, keys);
+    return bits_of(within) << lane;
+}
+
+CAROM_INLINE leaf_arrival test_leaf(const ordered_probe *probe, const probe_vectors *vectors, ordered_kind kind,
+                                    const tree_view *in, leaf_format format, uint32_t reference,
+                                    float keys[LARGEST_LEAF]) {
+    const leaf_view leaf = open_leaf(in, format, reference);
+    uint32_t bits = 0, certain = 0;
+    if (kind == RAY_AMONG_TRIANGLES) {
+        for (uint32_t lane = 0; lane < lanes_to_test(&leaf, PACKED_TRIANGLES); lane += LANES) {
+            const triangle_test test = filter_triangles(probe, vectors->limit, rows_of_leaf(&leaf), lane);
+            bits |= note_lanes(keys, lane, not(test.misses), test.earliest);
+            certain |= bits_of(test.hits) << lane;
+        }
+    } else if (kind == RAY_AMONG_SPHERES) {
+        for (uint32_t lane = 0; lane < lanes_to_test(&leaf, PACKED_SPHERES); lane += LANES)
+            bits |= note_lanes(keys, lane, may_hit_spheres(probe, vectors->limit, &leaf, lane), zero());
+    } else if (kind == FROM_POINT && format == PACKED_SPHERES) {
+        const vfloat reach = square_root(vectors->limit);
+        for (uint32_t lane = 0; lane < lanes_to_test(&leaf, PACKED_SPHERES); lane += LANES)
+            bits |= note_lanes(keys, lane, may_reach_spheres(vectors, reach, &leaf, lane), zero());
+    } else {
+        leaf_bounds room;
+        const box_rows boxes = bounds_in_leaf(&leaf, &room);
+        for (uint32_t lane = 0; lane < leaf.count; lane += LANES) {
+            vfloat key;
+            const vmask within = test_boxes(vectors, kind, boxes, lane, &key);
+            bits |= note_lanes(keys, lane, within, key);
+        }
+    }
+    bits &= wanted_in_leaf(&leaf, probe->layers);
+    return (leaf_arrival){reference, bits, certain & bits};
+}
+
+/* Starts to fetch a child, with no branch on it. A leaf is about as large as a node, or a line more if it holds spheres.
+ */
+CAROM_INLINE void prefetch_child(const tree_view *in, leaf_format format, uint32_t reference) {
+    const size_t item_bytes = (fields_in_leaf(format) + 1) * sizeof(float);
+    const uintptr_t as_packed = (uintptr_t)in->packed + (position_of(reference) >> LEAF_COUNT_BITS) * item_bytes;
+    const uintptr_t as_node = (uintptr_t)in->nodes + position_of(reference) * sizeof(node);
+    const uintptr_t is_packed = format == NODE_LEAVES ? 0 : 0 - (uintptr_t)(reference >> 31);
+    const size_t bytes = sizeof(node) + (format == PACKED_SPHERES ? CACHE_LINE : 0);
+    CAROM_UNROLL
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        prefetch_ahead(NULL, (as_node ^ ((as_node ^ as_packed) & is_packed)) + at);
+}
+
+#endif
