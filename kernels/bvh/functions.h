@@ -36,7 +36,8 @@ typedef struct estimated_hits {
 typedef struct bvh_functions {
     bool (*traverse_regions)(region_traversal *traversal, const tree_view *in); /* false if it was stopped */
     ordered_function *next_leaf[FROM_POINT + 1];                                /* by ordered_kind */
-    void (*run_round)(fleet *flights);
+    void (*choose_visits)(fleet *flights);
+    void (*make_visits)(fleet *flights);
 
     /* The estimates of the shapes' own kernels, for triangles, spheres or boxes. The values are those of the hits. */
     estimated_hits (*estimate_hits)(carom_shape shape, const ray_candidates *candidates, const carom_ray *rays,

@@ -29,7 +29,7 @@ static double time_of_approach(const double origin[3], const double direction[3]
     return (fabs(origin[axis]) - 2 * reach) / fabs(direction[axis]);
 }
 
-bool carom_make_local_ray(const tree_view *in, const float *ray, local_ray *out) {
+bool carom_aim_local_ray(const tree_view *in, const float *ray, ordered_probe *out, double *start) {
     const placement *const placed = in->placed;
     if (placed && !placed->has_inverse) return false;
     double offset[3], velocity[3], origin[3], direction[3];
@@ -45,19 +45,19 @@ bool carom_make_local_ray(const tree_view *in, const float *ray, local_ray *out)
         error = error * placed->inverse_norm + placed->rounding;
     }
     const double reach = in->reach + error;
-    out->start = 0;
+    *start = 0;
     if (longest(origin) > reach * FAR_REACHES) {
-        out->start = time_of_approach(origin, direction, reach);
+        *start = time_of_approach(origin, direction, reach);
         for (uint32_t k = 0; k < 3; k++)
-            origin[k] += out->start * direction[k];
+            origin[k] += *start * direction[k];
     }
     const double negligible = longest(direction) * 0x1p-30;
+    float local[RAY_FIELDS] = {0};
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        out->fields[RAY_ORIGIN + k] = (float)origin[k];
-        out->fields[RAY_DIRECTION + k] = fabs(direction[k]) < negligible ? 0 : (float)direction[k];
+        local[RAY_ORIGIN + k] = (float)origin[k];
+        local[RAY_DIRECTION + k] = fabs(direction[k]) < negligible ? 0 : (float)direction[k];
     }
-    out->fields[RAY_LIMIT] = INFINITY;
-    out->thickness = (float)((error + (longest(origin) + reach) * 0x1p-21) * (1 + 0x1p-20)) + FLT_MIN;
-    return out->thickness < SLAB_REACH && is_ordinary_ray(out->fields, SLAB_REACH);
+    const float thickness = (float)((error + (longest(origin) + reach) * 0x1p-21) * (1 + 0x1p-20)) + FLT_MIN;
+    return aim_ordinary_ray(out, local, thickness, SLAB_REACH) && thickness < SLAB_REACH;
 }

@@ -42,10 +42,18 @@ static uint32_t launch_points(nearest_call *call, nearest_batch *batch, const tr
     return next;
 }
 
-/* Returns the flights that have lost their patience. */
-static flight_set visit_arrivals(nearest_batch *batch, const tree_view *in) {
+static void land(nearest_call *call, nearest_batch *batch, uint32_t flight) {
+    call->found[batch->each[flight].index] = carom_finish_ranking(&batch->each[flight].best);
+    end_flight(&batch->flights, flight);
+}
+
+static void finish_exactly(nearest_call *call, nearest_batch *batch, const tree_view *in, uint32_t flight) {
+    carom_search_exactly(&batch->each[flight], in);
+    land(call, batch, flight);
+}
+
+static void visit_arrivals(nearest_call *call, nearest_batch *batch, const tree_view *in) {
     fleet *const flights = &batch->flights;
-    flight_set impatient = 0;
     for (uint32_t i = 0; i < flights->arrived.count; i++) {
         const uint32_t flight = flights->arrived.flights[i];
         nearest_query *const query = &batch->each[flight];
@@ -54,26 +62,24 @@ static flight_set visit_arrivals(nearest_batch *batch, const tree_view *in) {
         else
             carom_search_leaf(query, in, flights->leaves[i].reference);
         flights->limits[flight] = limit_of_search(query);
-        impatient |= (flight_set)has_lost_patience(query, in) << flight;
+        if (has_lost_patience(query, in)) finish_exactly(call, batch, in, flight);
     }
-    return impatient;
 }
 
 CAROM_OUTLINE void find_together(nearest_call *call, const tree_view *in, uint32_t count) {
+    const bvh_functions *const functions = current_bvh_functions();
     nearest_batch batch;
     fleet *const flights = &batch.flights;
     start_fleet(flights, FROM_POINT, in->format, count);
-    for (uint32_t next = launch_points(call, &batch, in, 0, count); flights->flying;
-         next = launch_points(call, &batch, in, next, count)) {
-        current_bvh_functions()->run_round(flights);
-        const flight_set unsettled = visit_arrivals(&batch, in) | flights->given_up;
-        for (flight_set left = unsettled; left; left &= left - 1)
-            carom_search_exactly(&batch.each[lowest_bit(left)], in);
-        for (flight_set left = unsettled | flights->finished; left; left &= left - 1) {
-            const nearest_query *const query = &batch.each[lowest_bit(left)];
-            call->found[query->index] = carom_finish_ranking(&query->best);
-            end_flight(flights, lowest_bit(left));
-        }
+    for (uint32_t next = 0; flights->flying || next < count;) {
+        functions->choose_visits(flights);
+        for (flight_set left = flights->finished; left; left &= left - 1)
+            land(call, &batch, lowest_bit(left));
+        for (flight_set left = flights->given_up; left; left &= left - 1)
+            finish_exactly(call, &batch, in, lowest_bit(left));
+        next = launch_points(call, &batch, in, next, count);
+        functions->make_visits(flights);
+        visit_arrivals(call, &batch, in);
     }
 }
 

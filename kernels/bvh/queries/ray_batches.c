@@ -14,6 +14,7 @@ CAROM_INLINE uint32_t place_of_shape(carom_shape shape) {
 typedef struct waiting_candidates {
     ray_candidates pairs;
     uint32_t flights[NODE_WIDTH], items[NODE_WIDTH];
+    flight_set paused; /* those flights, as a set */
 } waiting_candidates;
 
 /* What a batch knows of one flight. */
@@ -21,7 +22,7 @@ typedef struct ray_flight {
     uint32_t ray;      /* its index */
     uint32_t instance; /* the one that it is in, if any */
     float limit;       /* in the ray's own time */
-    double start;      /* as in a local_ray */
+    double start;      /* of its local ray, or 0 */
 } ray_flight;
 
 typedef struct ray_batch {
@@ -79,13 +80,12 @@ static void launch_rays(ray_batch *batch) {
             limit = min_f32(limit_after_hit(batch->hits[index].t), limit);
         else if (batch->any_hits[index])
             continue;
-        if (CAROM_RARELY(!is_ordinary_ray(ray, farthest))) {
+        const uint32_t flight = lowest_bit(idle);
+        if (CAROM_RARELY(!aim_ordinary_ray(&flights->probes[flight], ray, 0, farthest))) {
             if (!batch->has_results) cast_alone(batch->scope, batch->rays, index, batch->hits, batch->any_hits);
             continue;
         }
-        const uint32_t flight = lowest_bit(idle);
         idle &= idle - 1;
-        aim_ordinary_ray(&flights->probes[flight], ray, 0);
         flights->probes[flight].layers = layers;
         batch->each[flight] = (ray_flight){index, 0, limit, 0};
         send_into(flights, flight, in, limit);
@@ -102,15 +102,12 @@ static void enter_instance(ray_batch *batch, uint32_t flight) {
         !is_accepted(batch->scope, own->ray, own->instance))
         return;
     const tree_view *const mesh = &batch->scope->bvh->instances[own->instance].view;
-    local_ray local;
-    if (!carom_make_local_ray(mesh, fields_of_ray(batch->rays + own->ray), &local)) {
+    if (!carom_aim_local_ray(mesh, fields_of_ray(batch->rays + own->ray), &flights->probes[flight], &own->start)) {
         leave_to_single_call(batch, flight);
         return;
     }
-    aim_ordinary_ray(&flights->probes[flight], local.fields, local.thickness);
     flights->probes[flight].layers = CAROM_ALL_LAYERS;
-    flights->in_instance |= (flight_set)1 << flight;
-    own->start = local.start;
+    flights->in_instance |= only_flight(flight);
     send_into(flights, flight, mesh, local_limit(own->limit, own->start));
 }
 
@@ -118,9 +115,13 @@ static void enter_instance(ray_batch *batch, uint32_t flight) {
 static void leave_instance(ray_batch *batch, uint32_t flight) {
     fleet *const flights = &batch->flights;
     ray_flight *const own = &batch->each[flight];
-    aim_ordinary_ray(&flights->probes[flight], fields_of_ray(batch->rays + own->ray), 0);
+    if (flights->tops[flight] == floor_of_stack(flight)) {
+        end_flight(flights, flight);
+        return;
+    }
+    (void)aim_ordinary_ray(&flights->probes[flight], fields_of_ray(batch->rays + own->ray), 0, SLAB_REACH);
     flights->probes[flight].layers = batch->scope->filter->layers;
-    flights->in_instance &= ~((flight_set)1 << flight);
+    flights->in_instance &= ~only_flight(flight);
     flights->bottoms[flight] = floor_of_stack(flight);
     flights->views[flight] = batch->in;
     flights->limits[flight] = own->limit;
@@ -181,6 +182,7 @@ static void decide_waiting(ray_batch *batch, uint32_t place) {
         run_kernel(batch, waiting->flights[i], waiting->items[i], shape);
     }
     waiting->pairs.count = 0;
+    waiting->paused = 0;
 }
 
 CAROM_INLINE void add_candidate(ray_batch *batch, uint32_t flight, const leaf_view *leaf, uint32_t lane) {
@@ -195,12 +197,15 @@ CAROM_INLINE void add_candidate(ray_batch *batch, uint32_t flight, const leaf_vi
     copy_shape(shape, leaf->placed, waiting->pairs.fields + at, NODE_WIDTH);
     waiting->pairs.rays[at] = batch->each[flight].ray;
     waiting->flights[at] = flight;
+    waiting->paused |= only_flight(flight);
     waiting->items[at] = leaf->items[lane];
     if (at + 1 == NODE_WIDTH) decide_waiting(batch, place);
 }
 
+/* A flight pauses until its candidates are decided. They wait for a full vector, as long as more flights are moving than
+ * are paused. */
 static void decide_arrivals(ray_batch *batch) {
-    const fleet *const flights = &batch->flights;
+    fleet *const flights = &batch->flights;
     for (uint32_t i = 0; i < flights->arrived.count; i++) {
         const uint32_t flight = flights->arrived.flights[i];
         const tree_view *const in = flights->views[flight];
@@ -212,8 +217,15 @@ static void decide_arrivals(ray_batch *batch) {
         for (uint32_t left = arrival.lanes & ~settled; left; left &= left - 1)
             add_candidate(batch, flight, &leaf, lowest_bit(left));
     }
+    uint32_t waiting = 0;
     for (uint32_t place = 0; place < ESTIMATED_SHAPES; place++)
-        if (batch->waiting[place].pairs.count > 0) decide_waiting(batch, place);
+        waiting += batch->waiting[place].pairs.count;
+    const bool can_wait = waiting < flights->at_node.count + flights->at_leaf.count - flights->arrived.count;
+    flights->paused = 0;
+    for (uint32_t place = 0; place < ESTIMATED_SHAPES; place++) {
+        if (!can_wait && batch->waiting[place].pairs.count > 0) decide_waiting(batch, place);
+        flights->paused |= batch->waiting[place].paused;
+    }
 }
 
 /* The batch */
@@ -228,9 +240,8 @@ static bool fly_through(void *data, const tree_view *in) {
     flights->has_instances = has_instances;
     batch->in = in;
     batch->next = batch->first;
-    for (launch_rays(batch); flights->flying; launch_rays(batch)) {
-        batch->functions->run_round(flights);
-        decide_arrivals(batch);
+    do {
+        batch->functions->choose_visits(flights);
         flights->flying &= ~(flights->finished & ~flights->in_instance);
         for (flight_set left = flights->finished & flights->in_instance; left; left &= left - 1)
             leave_instance(batch, lowest_bit(left));
@@ -238,7 +249,10 @@ static bool fly_through(void *data, const tree_view *in) {
             enter_instance(batch, flights->at_instance.flights[i]);
         for (flight_set left = flights->given_up; left; left &= left - 1)
             leave_to_single_call(batch, lowest_bit(left));
-    }
+        launch_rays(batch);
+        batch->functions->make_visits(flights);
+        decide_arrivals(batch);
+    } while (flights->flying | flights->paused || batch->next < batch->count);
     batch->has_results = true;
     return true;
 }

@@ -43,7 +43,7 @@ typedef struct ray_query {
     const float *ray;
     float half_size[4]; /* of the box that moves; the last is spare */
     float limit;        /* in the ray's own time. Below 0, the query has its answer */
-    double start;       /* as in a local_ray */
+    double start;       /* of its local ray, or 0 */
 
     ray_target *closest, *tried, targets[2]; /* the two trade places, so that nothing is copied */
     ranking *hits;
@@ -170,12 +170,9 @@ CAROM_OUTLINE bool aim_with_care(ray_query *query, const tree_view *in, ordered_
     if (!are_all_finite(ray, RAY_LIMIT) || !(ray[RAY_LIMIT] >= 0) || !are_all_finite(half, 3) ||
         min_f32(min_f32(half[X], half[Y]), half[Z]) < 0)
         return false;
-    local_ray local;
-    if (in && is_plain_ray(query->goal) && carom_make_local_ray(in, ray, &local)) {
-        aim_ordinary_ray(&query->traversal.probe, local.fields, local.thickness);
-        query->start = local.start;
+    if (in && is_plain_ray(query->goal) && carom_aim_local_ray(in, ray, &query->traversal.probe, &query->start))
         return true;
-    }
+    query->start = 0;
     const bool moves = (float_bits(direction[X]) | float_bits(direction[Y]) | float_bits(direction[Z])) << 1 != 0;
     if (!moves) query->limit = 0;
     aim_slabs(&query->traversal.probe.slabs, ray, half);
@@ -187,11 +184,10 @@ CAROM_OUTLINE bool aim_with_care(ray_query *query, const tree_view *in, ordered_
 CAROM_INLINE bool aim(ray_query *query, const tree_view *in) {
     ordered_kind kind = in ? kind_of_ordinary_ray(in->format) : MOVING_BOX;
     query->start = 0;
-    if (is_plain_ray(query->goal) && !(in && in->placed) &&
-        is_ordinary_ray(query->ray, in ? in->reach * FAR_REACHES : SLAB_REACH))
-        aim_ordinary_ray(&query->traversal.probe, query->ray, 0);
-    else if (!aim_with_care(query, in, &kind))
-        return false;
+    const bool is_aimed =
+        is_plain_ray(query->goal) && !(in && in->placed) &&
+        aim_ordinary_ray(&query->traversal.probe, query->ray, 0, in ? in->reach * FAR_REACHES : SLAB_REACH);
+    if (!is_aimed && !aim_with_care(query, in, &kind)) return false;
     query->traversal.probe.layers = query->scope->filter->layers;
     query->traversal.limit = local_limit(query->limit, query->start);
     query->resume = current_bvh_functions()->next_leaf[kind];

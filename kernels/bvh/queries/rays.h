@@ -21,15 +21,9 @@ CAROM_INLINE float limit_after_hit(float t) { return t * (1 + 0x1p-20f) + FLT_MI
  * that lets so much through that it pays to move the origin first. */
 #define FAR_REACHES 128.0f
 
-/* A ray as one tree's traversal takes it: in the space of an instance's mesh, and starting near the tree. Those steps
- * round, so it has a thickness, within which the true ray lies. */
-typedef struct local_ray {
-    float fields[RAY_FIELDS], thickness;
-    double start; /* the true ray's time at its origin */
-} local_ray;
-
-/* The true ray is valid, and the local one gets no limit. Returns false unless it is an ordinary ray. */
-bool carom_make_local_ray(const tree_view *in, const float *ray, local_ray *out);
+/* Makes the probe of a valid ray for one tree: in the space of an instance's mesh, and starting near the tree, at the
+ * true ray's time *start. Those steps round, so this local ray has a thickness. Returns false unless it is ordinary. */
+bool carom_aim_local_ray(const tree_view *in, const float *ray, ordered_probe *out, double *start);
 
 /* A limit in a local ray's time, rounded up. It is negative if the true ray ends before the start. */
 CAROM_INLINE float local_limit(float limit, double start) {

@@ -5,8 +5,8 @@
  * one leaf. Each part of that is a short loop over the flights, with no branch that depends on a query, so the work of
  * different flights overlaps.
  *
- * The owner launches queries into idle flights, runs a round, and then looks at the arrivals and the finished flights.
- */
+ * A round has two halves. After choose_visits the owner sees which flights have finished, and launches new queries in
+ * their place, while the chosen nodes are being fetched. After make_visits it looks at the leaves that were reached. */
 #ifndef CAROM_BVH_FLEET_H
 #define CAROM_BVH_FLEET_H
 
@@ -20,6 +20,8 @@ enum {
 
 /* A set of flights has a bit for each. */
 typedef uint64_t flight_set;
+
+CAROM_INLINE flight_set only_flight(uint32_t flight) { return (flight_set)1 << flight; }
 
 /* With both of these bits, a reference is to an instance, and its other bits are the instance's id. */
 #define IS_INSTANCE (IS_LEAF | IS_LEAF >> 1)
@@ -35,14 +37,17 @@ typedef struct fleet {
     bool has_instances;
     uint32_t size; /* the flights that rounds look at: a multiple of NODE_WIDTH */
     flight_set flying;
-    flight_set in_instance; /* the rays that are in an instance's mesh, and not in the tree of the instances */
+    flight_set paused; /* rounds pass these by, and they are not idle even once they have ended */
+    flight_set in_instance;    /* the rays that are in an instance's mesh, and not in the tree of the instances */
 
-    /* What a round gives. */
+    /* What choose_visits gives. */
     flight_set finished, given_up;
-    flight_list arrived;              /* at a leaf with something in it */
-    leaf_arrival leaves[FLEET_SIZE];  /* one for each of those */
-    flight_list at_instance;          /* whose chosen reference is to an instance */
-    uint32_t chosen[FLEET_SIZE];      /* the reference that each flight visited */
+    uint32_t chosen[FLEET_SIZE]; /* a reference */
+    flight_list at_node, at_leaf, at_instance;
+
+    /* What make_visits gives: the flights whose leaf has something in it, and those leaves. */
+    flight_list arrived;
+    leaf_arrival leaves[FLEET_SIZE];
 
     /* For each flight. Its stack is the entries from its bottom to its top, and must not grow past its ceiling. */
     float limits[FLEET_SIZE];
@@ -62,7 +67,7 @@ CAROM_INLINE void start_fleet(fleet *self, ordered_kind kind, leaf_format format
     self->format = format;
     self->has_instances = false;
     self->size = (min_u32(queries, FLEET_SIZE) + NODE_WIDTH - 1) / NODE_WIDTH * NODE_WIDTH;
-    self->flying = self->in_instance = 0;
+    self->flying = self->paused = self->in_instance = 0;
     for (uint32_t flight = 0; flight < FLEET_SIZE; flight++) {
         self->bottoms[flight] = self->tops[flight] = floor_of_stack(flight);
         self->ceilings[flight] = floor_of_stack(flight + 1) - NODE_WIDTH;
@@ -70,25 +75,32 @@ CAROM_INLINE void start_fleet(fleet *self, ordered_kind kind, leaf_format format
     }
 }
 
-CAROM_INLINE flight_set idle_flights(const fleet *self) { return low_bits(self->size) & ~self->flying; }
+CAROM_INLINE flight_set idle_flights(const fleet *self) { return low_bits(self->size) & ~(self->flying | self->paused); }
 
-/* Sends a flight, whose probe is ready, into some trees. What is on its stack stays below them. */
+/* Between the halves of a round, sends a flight whose probe is ready into some trees. What is on its stack stays below
+ * them. If the first root is a node, the flight visits it in this round. */
 CAROM_INLINE void send_into(fleet *self, uint32_t flight, const tree_view *in, float limit) {
-    const uint32_t bottom = self->tops[flight], count = in->root_count;
-    memset(self->keys + NODE_WIDTH + bottom, 0, sizeof in->roots);
-    memcpy(self->references + NODE_WIDTH + bottom, in->roots, sizeof in->roots);
-    self->bottoms[flight] = bottom;
-    self->tops[flight] = bottom + count;
+    uint32_t top = self->bottoms[flight] = self->tops[flight], first = 0;
+    if (!(in->roots[0] & IS_LEAF)) {
+        self->chosen[flight] = in->roots[first++];
+        self->at_node.flights[self->at_node.count++] = flight;
+    }
+    CAROM_KEEP_LOOP
+    for (; first < in->root_count; first++, top++) {
+        self->keys[NODE_WIDTH + top] = 0;
+        self->references[NODE_WIDTH + top] = in->roots[first];
+    }
+    self->tops[flight] = top;
     self->limits[flight] = limit;
     self->views[flight] = in;
-    self->flying |= (flight_set)1 << flight;
+    self->flying |= only_flight(flight);
 }
 
 /* Makes a flight idle, wherever it is. */
 CAROM_INLINE void end_flight(fleet *self, uint32_t flight) {
     self->bottoms[flight] = self->tops[flight] = floor_of_stack(flight);
-    self->flying &= ~((flight_set)1 << flight);
-    self->in_instance &= ~((flight_set)1 << flight);
+    self->flying &= ~only_flight(flight);
+    self->in_instance &= ~only_flight(flight);
 }
 
 #endif

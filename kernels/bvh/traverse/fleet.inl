@@ -13,26 +13,40 @@ typedef struct fleet_choice {
     flight_set moving;                              /* the flights that have an entry within their limit */
 } fleet_choice;
 
+CAROM_INLINE vint choose_int(vmask mask, vint yes, vint no) { return as_int(choose(mask, as_float(yes), as_float(no))); }
+
+CAROM_INLINE vint least_of_four(const vint values[4]) {
+    return int_minimum(int_minimum(values[0], values[1]), int_minimum(values[2], values[3]));
+}
+
+/* Which of the flights from first on are in a set. */
+CAROM_INLINE vmask are_in_set(flight_set set, uint32_t first) {
+    static const uint32_t lane_bits[NODE_WIDTH] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return int_equal(int_and(int_splat((uint32_t)(set >> first)), int_load(lane_bits)), int_load(lane_bits));
+}
+
 /* Each flight chooses the least key among the top NODE_WIDTH of its stack, and of equal keys the latest. If even that
  * is over its limit, it drops them all. Keys are not negative, so they order as their bits do. */
 CAROM_INLINE void choose_entries(fleet *self, fleet_choice *out) {
     flight_set moving = 0, emptied = 0, overfull = 0;
     for (uint32_t first = 0; first < self->size; first += LANES) {
         const vint top = int_load(self->tops + first), bottom = int_load(self->bottoms + first);
-        const vint height = int_sub(top, bottom), last = int_sub(top, int_splat(1));
+        const vmask is_paused = are_in_set(self->paused, first);
+        const vint height = choose_int(is_paused, int_splat(0), int_sub(top, bottom)), last = int_sub(top, int_splat(1));
         vfloat window[NODE_WIDTH];
         gather_octets(self->keys, self->tops + first, sizeof *self->keys, window);
-        vint least = int_splat(INT32_MAX);
+        vint keys[NODE_WIDTH];
         CAROM_UNROLL
         for (uint32_t depth = 0; depth < NODE_WIDTH; depth++) {
             const vint key = int_or(as_int(window[NODE_WIDTH - 1 - depth]), int_splat(depth));
-            least = as_int(choose(int_less(int_splat(depth), height), as_float(int_minimum(least, key)), as_float(least)));
+            keys[depth] = choose_int(int_less(int_splat(depth), height), key, int_splat(INT32_MAX));
         }
+        const vint least = int_minimum(least_of_four(keys), least_of_four(keys + 4));
         const vmask stops = int_less(int_or(as_int(load(self->limits + first)), int_splat(PLACE_BITS)), least);
         const vint place = int_sub(last, int_and(least, int_splat(PLACE_BITS)));
-        const vint dropped = int_maximum(int_sub(top, int_splat(NODE_WIDTH)), bottom);
-        const vint new_top = as_int(choose(stops, as_float(dropped), as_float(last)));
-        int_store(out->places + first, as_int(choose(stops, as_float(last), as_float(place))));
+        const vint dropped = int_sub(top, int_minimum(height, int_splat(NODE_WIDTH)));
+        const vint new_top = choose_int(stops, dropped, last);
+        int_store(out->places + first, choose_int(stops, last, place));
         int_store(out->lasts + first, last);
         int_store(self->tops + first, new_top);
         moving |= (flight_set)(bits_of(stops) ^ ALL_LANES) << first;
@@ -40,8 +54,8 @@ CAROM_INLINE void choose_entries(fleet *self, fleet_choice *out) {
         overfull |= (flight_set)bits_of(int_less(int_load(self->ceilings + first), new_top)) << first;
     }
     out->moving = moving & ~overfull;
-    self->finished = emptied & self->flying;
-    self->given_up = overfull;
+    self->finished = emptied & self->flying & ~self->paused;
+    self->given_up = overfull & ~self->paused;
 }
 
 /* The top entry fills the gap that the chosen one leaves. */
@@ -59,7 +73,7 @@ CAROM_INLINE void pop_entries(fleet *self, const fleet_choice *choice) {
 }
 
 /* Lists the flights by what they visit. A leaf of the tree of instances is a node whose children are instances. */
-CAROM_INLINE void list_flights(fleet *self, flight_set moving, flight_list *at_node, flight_list *at_leaf) {
+CAROM_INLINE void list_flights(fleet *self, flight_set moving) {
     const flight_set among_instances = self->has_instances ? ~self->in_instance : 0;
     uint32_t nodes = 0, leaves = 0, instances = 0;
     for (uint32_t first = 0; first < self->size; first += LANES) {
@@ -67,34 +81,47 @@ CAROM_INLINE void list_flights(fleet *self, flight_set moving, flight_list *at_n
         const uint32_t moves = (uint32_t)(moving >> first) & ALL_LANES;
         const uint32_t to_instance = moves & bits_of(has_sign(as_float(shift_left(chosen, 1))));
         const uint32_t to_leaf = moves & bits_of(has_sign(as_float(chosen))) & ~(uint32_t)(among_instances >> first);
-        nodes = append_lanes(at_node->flights, nodes, flights, moves & ~to_leaf & ~to_instance);
-        leaves = append_lanes(at_leaf->flights, leaves, flights, to_leaf);
+        nodes = append_lanes(self->at_node.flights, nodes, flights, moves & ~to_leaf & ~to_instance);
+        leaves = append_lanes(self->at_leaf.flights, leaves, flights, to_leaf);
         if (self->has_instances) instances = append_lanes(self->at_instance.flights, instances, flights, to_instance);
     }
-    at_node->count = nodes;
-    at_leaf->count = leaves;
+    self->at_node.count = nodes;
+    self->at_leaf.count = leaves;
     self->at_instance.count = instances;
 }
 
-CAROM_INLINE void fetch_nodes(const fleet *self, const flight_list *at_node) {
-    for (size_t i = 0; i < at_node->count; i++)
-        prefetch_child(self->views[at_node->flights[i]], NODE_LEAVES, self->chosen[at_node->flights[i]]);
+/* format is a constant. */
+CAROM_INLINE void fetch_chosen(const fleet *self, const flight_list *list, leaf_format format) {
+    for (size_t i = 0; i < list->count; i++)
+        prefetch_child(self->views[list->flights[i]], format, self->chosen[list->flights[i]] | IS_LEAF);
 }
 
-CAROM_INLINE void fetch_leaves(const fleet *self, const flight_list *at_leaf, leaf_format format) {
-    for (size_t i = 0; i < at_leaf->count; i++)
-        prefetch_child(self->views[at_leaf->flights[i]], format, self->chosen[at_leaf->flights[i]] | IS_LEAF);
+static void choose_visits(fleet *self) {
+    fleet_choice choice;
+    choose_entries(self, &choice);
+    pop_entries(self, &choice);
+    list_flights(self, choice.moving);
+    fetch_chosen(self, &self->at_node, NODE_LEAVES);
+    if (self->format == PACKED_TRIANGLES)
+        fetch_chosen(self, &self->at_leaf, PACKED_TRIANGLES);
+    else if (self->format == PACKED_SPHERES)
+        fetch_chosen(self, &self->at_leaf, PACKED_SPHERES);
+    else if (self->format == PACKED_BOUNDS)
+        fetch_chosen(self, &self->at_leaf, PACKED_BOUNDS);
+    else
+        fetch_chosen(self, &self->at_leaf, NODE_LEAVES);
 }
 
-/* Pushes the children that pass the test, in no order. */
-CAROM_INLINE void visit_nodes(fleet *self, const flight_list *at_node, ordered_kind kind) {
-    for (size_t i = 0, count = at_node->count; i < count; i++) {
-        const size_t flight = at_node->flights[i];
+/* Pushes the children that pass the test, in no order. Only rays among instances have a thickness. */
+CAROM_INLINE void visit_nodes(fleet *self, ordered_kind kind, bool has_instances) {
+    for (size_t i = 0, count = self->at_node.count; i < count; i++) {
+        const size_t flight = self->at_node.flights[i];
         const uint32_t reference = self->chosen[flight];
-        const node *const in = &self->views[flight]->nodes[kind == MOVING_BOX ? position_of(reference) : reference];
-        const vint tag = int_splat(kind == MOVING_BOX ? (0U - (reference >> 31)) & IS_INSTANCE : 0);
-        const probe_vectors probe = splat_probe(&self->probes[flight], kind, self->limits[flight]);
-        uint32_t top = self->tops[flight];
+        const node *const in = &self->views[flight]->nodes[has_instances ? position_of(reference) : reference];
+        const vint tag = int_splat(has_instances ? (0U - (reference >> 31)) & IS_INSTANCE : 0);
+        probe_vectors probe = splat_probe(&self->probes[flight], kind, self->limits[flight]);
+        if (!has_instances) memcpy(probe.slabs.exit_origin, probe.slabs.entry_origin, sizeof probe.slabs.exit_origin);
+        size_t top = self->tops[flight];
         CAROM_UNROLL_A_LITTLE
         for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
             vfloat keys;
@@ -105,14 +132,14 @@ CAROM_INLINE void visit_nodes(fleet *self, const flight_list *at_node, ordered_k
             int_store(self->references + NODE_WIDTH + top, children);
             top += count_lanes(bits);
         }
-        self->tops[flight] = top;
+        self->tops[flight] = (uint32_t)top;
     }
 }
 
-CAROM_INLINE void visit_leaves(fleet *self, const flight_list *at_leaf, ordered_kind kind, leaf_format format) {
+CAROM_INLINE void visit_leaves(fleet *self, ordered_kind kind, leaf_format format) {
     uint32_t arrived = 0;
-    for (size_t i = 0, count = at_leaf->count; i < count; i++) {
-        const uint32_t flight = at_leaf->flights[i];
+    for (size_t i = 0, count = self->at_leaf.count; i < count; i++) {
+        const uint32_t flight = self->at_leaf.flights[i];
         const ordered_probe *const probe = &self->probes[flight];
         const probe_vectors vectors = splat_probe(probe, kind, self->limits[flight]);
         float keys[LARGEST_LEAF];
@@ -124,30 +151,28 @@ CAROM_INLINE void visit_leaves(fleet *self, const flight_list *at_leaf, ordered_
     self->arrived.count = arrived;
 }
 
-static void run_round(fleet *self) {
-    fleet_choice choice;
-    flight_list at_node, at_leaf;
-    choose_entries(self, &choice);
-    pop_entries(self, &choice);
-    list_flights(self, choice.moving, &at_node, &at_leaf);
-    fetch_nodes(self, &at_node);
-    fetch_leaves(self, &at_leaf, self->format);
-
-    if (self->kind == FROM_POINT)
-        visit_nodes(self, &at_node, FROM_POINT);
-    else if (self->kind == MOVING_BOX || self->has_instances)
-        visit_nodes(self, &at_node, MOVING_BOX);
+static void make_visits(fleet *self) {
+    if (self->has_instances)
+        visit_nodes(self, MOVING_BOX, true);
+    else if (self->kind == FROM_POINT)
+        visit_nodes(self, FROM_POINT, false);
+    else if (self->format == NODE_LEAVES)
+        visit_nodes(self, MOVING_BOX, false);
     else
-        visit_nodes(self, &at_node, RAY_AMONG_TRIANGLES);
+        visit_nodes(self, RAY_AMONG_TRIANGLES, false);
 
     if (self->kind == RAY_AMONG_TRIANGLES)
-        visit_leaves(self, &at_leaf, RAY_AMONG_TRIANGLES, PACKED_TRIANGLES);
+        visit_leaves(self, RAY_AMONG_TRIANGLES, PACKED_TRIANGLES);
     else if (self->kind == RAY_AMONG_SPHERES)
-        visit_leaves(self, &at_leaf, RAY_AMONG_SPHERES, PACKED_SPHERES);
+        visit_leaves(self, RAY_AMONG_SPHERES, PACKED_SPHERES);
+    else if (self->kind == MOVING_BOX && self->format == NODE_LEAVES)
+        visit_leaves(self, MOVING_BOX, NODE_LEAVES);
     else if (self->kind == MOVING_BOX)
-        visit_leaves(self, &at_leaf, MOVING_BOX, self->format);
+        visit_leaves(self, MOVING_BOX, PACKED_BOUNDS);
+    else if (self->format == PACKED_SPHERES)
+        visit_leaves(self, FROM_POINT, PACKED_SPHERES);
     else
-        visit_leaves(self, &at_leaf, FROM_POINT, self->format);
+        visit_leaves(self, FROM_POINT, self->format);
 }
 
 #endif

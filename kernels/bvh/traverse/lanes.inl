@@ -98,7 +98,7 @@ CAROM_INLINE const node *open_node(const tree_view *in, leaf_format format, uint
 
 typedef struct slab_vectors {
     vfloat entry_origin[3], exit_origin[3], entry_scale[3], exit_scale[3];
-    uint32_t backward[3];
+    size_t entry_field[3], exit_field[3];
 } slab_vectors;
 
 CAROM_INLINE slab_vectors splat_slabs(const slab_ray *ray) {
@@ -109,9 +109,15 @@ CAROM_INLINE slab_vectors splat_slabs(const slab_ray *ray) {
         out.exit_origin[k] = splat(ray->exit_origin[k]);
         out.entry_scale[k] = splat(ray->entry_scale[k]);
         out.exit_scale[k] = splat(ray->exit_scale[k]);
-        out.backward[k] = ray->backward[k];
+        out.entry_field[k] = ray->entry_field[k];
+        out.exit_field[k] = ray->exit_field[k];
     }
     return out;
+}
+
+/* The field is one of a slab_ray's. Times a node's stride, it is an offset that x86 scales at no cost. */
+CAROM_INLINE vfloat load_face(box_rows boxes, size_t field, uint32_t lane) {
+    return load((const float *)(const void *)((const char *)(boxes.first + lane) + field * boxes.stride));
 }
 
 /* The slab test. Returns the lanes that may be touched by the limit, and a time no later than each one's first touch. A
@@ -120,10 +126,8 @@ CAROM_INLINE vmask passes_slabs(const slab_vectors *ray, vfloat limit, box_rows 
     vfloat enter = zero(), leave = limit;
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        const float *const mins = boxes.first + k * boxes.stride + lane;
-        const size_t to_max = BOX_MAX * boxes.stride, to_entry = to_max & ray->backward[k];
-        const vfloat front = sub(load(mins + to_entry), ray->entry_origin[k]);
-        const vfloat back = sub(load(mins + (to_entry ^ to_max)), ray->exit_origin[k]);
+        const vfloat front = sub(ray->entry_origin[k], load_face(boxes, ray->entry_field[k], lane));
+        const vfloat back = sub(ray->exit_origin[k], load_face(boxes, ray->exit_field[k], lane));
         enter = maximum(mul(front, ray->entry_scale[k]), enter);
         leave = minimum(mul(back, ray->exit_scale[k]), leave);
     }

@@ -26,21 +26,33 @@ typedef struct ordered_probe {
     uint32_t layers, unused;
 } ordered_probe;
 
-/* The thickness is 0, or has room for the rounding of the origin plus itself. */
-CAROM_INLINE void aim_ordinary_ray(ordered_probe *restrict out, const float *restrict ray, float thickness) {
+/* Makes the probe of an ordinary ray, and returns whether the ray is one. It then needs none of the precautions of
+ * aim_slabs: its direction is not zero, its limit is valid, its origin is within farthest, and that, its direction and
+ * the reciprocal of each non-zero component are within SLAB_REACH. Those tests are on bits, which order as sizes do,
+ * with NaN above infinity.
+ *
+ * The thickness is 0, or has room for the rounding of the origin plus itself. */
+CAROM_INLINE bool aim_ordinary_ray(ordered_probe *restrict out, const float *ray, float thickness, float farthest) {
+    float origins[4], directions[4];
+    uint32_t flaws[4];
+    memcpy(origins, ray + RAY_ORIGIN, sizeof origins);
+    memcpy(directions, ray + RAY_DIRECTION, sizeof directions);
+    const uint32_t most_distance = float_bits(min_f32(farthest, SLAB_REACH));
     CAROM_KEEP_LOOP
     for (uint32_t k = 0; k < 4; k++) {
-        const float origin = ray[RAY_ORIGIN + k], direction = ray[RAY_DIRECTION + k], inverse = 1 / direction;
-        const uint32_t sign = float_bits(direction) & UINT32_C(0x80000000);
+        const float origin = origins[k], direction = directions[k], inverse = 1 / direction;
+        const uint32_t sign = float_bits(direction) & UINT32_C(0x80000000), speed = float_bits(direction) ^ sign;
         const float ahead = float_of_bits(float_bits(thickness) | sign);
         out->slabs.entry_origin[k] = origin + ahead;
         out->slabs.exit_origin[k] = origin - ahead;
-        out->slabs.entry_scale[k] = inverse * (1 - SLAB_MARGIN);
-        out->slabs.exit_scale[k] = inverse * (1 + SLAB_MARGIN);
-        out->slabs.backward[k] = 0U - (sign >> 31);
+        out->slabs.entry_scale[k] = inverse * -(1 - SLAB_MARGIN);
+        out->slabs.exit_scale[k] = inverse * -(1 + SLAB_MARGIN);
+        choose_faces(&out->slabs, k, sign);
         out->origin[k] = origin;
         out->direction[k] = direction;
         out->inverse[k] = inverse;
+        flaws[k] = (most_distance - float_bits(fabsf(origin))) | (float_bits(SLAB_REACH) - speed) |
+                   ((speed - float_bits(1 / SLAB_REACH)) & (0U - speed));
     }
     uint32_t fastest = 0; /* the bits of a speed, with its axis in the lowest two */
     CAROM_UNROLL
@@ -48,6 +60,7 @@ CAROM_INLINE void aim_ordinary_ray(ordered_probe *restrict out, const float *res
         fastest = max_u32(fastest, bits_at(ray + RAY_DIRECTION + k) << 1 >> 2 << 2 | k);
     out->thickness = thickness;
     out->fastest = fastest % 4;
+    return (flaws[X] | flaws[Y] | flaws[Z]) >> 31 == 0 && fastest > Z && bits_at(ray + RAY_LIMIT) <= float_bits(INFINITY);
 }
 
 /* A leaf in which a query may have found something. */

@@ -24,7 +24,7 @@ typedef struct triangle_test {
 CAROM_INLINE triangle_test filter_triangles(const ordered_probe *ray, vfloat limit, box_rows triangles, uint32_t lane) {
     static const uint8_t in_turn[] = {X, Y, Z, X, Y};
     const size_t axes[3] = {in_turn[ray->fastest + 1], in_turn[ray->fastest + 2], ray->fastest};
-    const vfloat inverse = splat(ray->inverse[axes[Z]]), time_scale = splat(ray->slabs.entry_scale[axes[Z]]);
+    const vfloat inverse = splat(ray->inverse[axes[Z]]), time_scale = mul(inverse, splat(1 - SLAB_MARGIN));
     const vfloat slopes[2] = {mul(splat(ray->direction[axes[X]]), inverse),
                               mul(splat(ray->direction[axes[Y]]), inverse)};
     const vfloat thickness = splat(ray->thickness), blur = mul(thickness, splat(0x1p24f));

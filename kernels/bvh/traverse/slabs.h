@@ -1,6 +1,6 @@
 /* A ray, or a box that moves along one, made ready for the slab test (Kay and Kajiya, 1986).
  *
- * The test computes the time at a face as (face - origin) * scale. The difference and the scale are each rounded by at
+ * The test computes the time at a face as (origin - face) * scale. The difference and the scale are each rounded by at
  * most 2^-21 of themselves, also where the scale is subnormal, so SLAB_MARGIN puts an entry before the true time
  * and an exit after it. Rounding the product keeps that order, even through overflow. The difference cannot overflow
  * while the origin is within SLAB_REACH; an axis on which it is not gets a NaN scale, and so rules nothing out. */
@@ -17,9 +17,16 @@
 /* Each array has a spare element, so that compilers can fill it as one vector. */
 typedef struct slab_ray {
     float entry_origin[4], exit_origin[4]; /* the front and the back corner of the box */
-    float entry_scale[4], exit_scale[4];   /* 1 / direction, made a little smaller and a little larger */
-    uint32_t backward[4];                  /* all ones on an axis along which it enters by a box's max */
+    float entry_scale[4], exit_scale[4];   /* -1 / direction, made a little smaller and a little larger */
+    uint32_t entry_field[4], exit_field[4]; /* of a box, times the size of a float */
 } slab_ray;
+
+/* sign is the sign bit of the direction. */
+CAROM_INLINE void choose_faces(slab_ray *out, uint32_t axis, uint32_t sign) {
+    const uint32_t backward = 0U - (sign >> 31);
+    out->entry_field[axis] = (axis + (BOX_MAX & backward)) * (uint32_t)sizeof(float);
+    out->exit_field[axis] = (axis + (BOX_MAX & ~backward)) * (uint32_t)sizeof(float);
+}
 
 /* The origin and the direction of the ray are finite. half_size has four floats. */
 CAROM_INLINE void aim_slabs(slab_ray *restrict out, const float *restrict ray, const float *restrict half_size) {
@@ -37,26 +44,10 @@ CAROM_INLINE void aim_slabs(slab_ray *restrict out, const float *restrict ray, c
         const float ahead = float_of_bits(float_bits(half) | sign);
         out->entry_origin[k] = origin + ahead;
         out->exit_origin[k] = origin - ahead;
-        out->entry_scale[k] = float_of_bits(finite_size | flags) * (1 - SLAB_MARGIN);
-        out->exit_scale[k] = float_of_bits(float_bits(size) | flags) * (1 + SLAB_MARGIN);
-        out->backward[k] = 0U - (sign >> 31);
+        out->entry_scale[k] = float_of_bits(finite_size | flags) * -(1 - SLAB_MARGIN);
+        out->exit_scale[k] = float_of_bits(float_bits(size) | flags) * -(1 + SLAB_MARGIN);
+        choose_faces(out, k, sign);
     }
-}
-
-/* An ordinary ray needs none of the precautions of aim_slabs. Its direction is not zero, its limit is valid, its origin
- * is within farthest, and that, its direction and the reciprocal of each non-zero component are within SLAB_REACH. The
- * tests are on bits, which order as sizes do, with NaN above infinity. */
-CAROM_INLINE bool is_ordinary_ray(const float *ray, float farthest) {
-    uint32_t distance = 0, fastest = 0, slowest = UINT32_MAX; /* of the components that are not 0 */
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++) {
-        const uint32_t speed = bits_at(ray + RAY_DIRECTION + k) << 1;
-        distance = max_u32(distance, bits_at(ray + RAY_ORIGIN + k) << 1);
-        fastest = max_u32(fastest, speed);
-        slowest = min_u32(slowest, speed - 1);
-    }
-    return distance <= float_bits(min_f32(farthest, SLAB_REACH)) << 1 && fastest - 1 < float_bits(SLAB_REACH) << 1 &&
-           slowest >= float_bits(1 / SLAB_REACH) << 1 && bits_at(ray + RAY_LIMIT) <= float_bits(INFINITY);
 }
 
 #endif
