@@ -9,8 +9,8 @@
 #include "traverse/regions.h"
 #include <carom/geometry.h>
 
-/* Lists of up to this many ids are sorted by sort_few_ids. */
-enum { FEW_IDS = 32 };
+/* The most ids in a list for sort_lists. */
+enum { SHORT_LIST = 24 };
 
 /* Up to a node's width of rays, each with a shape that it may hit. The shapes are of one kind, and their fields lie
  * NODE_WIDTH floats apart. */
@@ -47,7 +47,9 @@ typedef struct bvh_functions {
     uint32_t (*estimate_distances)(const leaf_view *spheres, const float point[3], float limit, float out[LARGEST_LEAF]);
 
     void (*place_node)(const placement *placed, const node *in, node *out);
-    void (*sort_few_ids)(uint32_t *ids, uint32_t count);
+    /* List i is the ids from starts[i] to starts[i + 1], and goes to the same place in sorted. starts goes on to a
+     * multiple of NODE_WIDTH lists, and both arrays of ids have room for SHORT_LIST more. */
+    void (*sort_lists)(const uint32_t *ids, const uint32_t *starts, uint32_t lists, uint32_t *sorted);
 
     void (*kd_order)(kd_point *points, uint32_t count, axis_weights weights, bool is_hurried, kd_scratch scratch);
 

@@ -5,7 +5,7 @@
 #include "building/kd_order.inl"
 #include "building/sah_split.inl"
 #include "queries/estimates.inl"
-#include "queries/sort_few_ids.inl"
+#include "queries/sort_lists.inl"
 #include "traverse/depth_first.inl"
 #include "traverse/fleet.inl"
 #include "traverse/regions.inl"
@@ -21,7 +21,7 @@ const bvh_functions TARGET(carom_bvh) = {
     .estimate_hits = estimate_hits,
     .estimate_distances = estimate_distances,
     .place_node = place_node,
-    .sort_few_ids = sort_few_ids,
+    .sort_lists = sort_lists,
     .kd_order = kd_order,
     .sah_split = sah_split,
 };

@@ -7,21 +7,21 @@ enum {
     FEW_PAIRS = 3     /* this many are quicker one by one */
 };
 
-CAROM_INLINE const carom_geometry *probe_at(const overlap_query *query, const probe_list *candidates, size_t at) {
-    return query->probes + probe_of_candidate(candidates->probes[at]);
+CAROM_INLINE const carom_geometry *probe_at(const overlap_query *query, size_t place) {
+    return query->probes + probe_of_candidate(query->traversal.candidates[place]);
 }
 
 /* Tests the candidates at some places of their list, whose shapes are of one kind. */
-CAROM_OUTLINE void test_block(const overlap_query *query, const placement *placed, const probe_list *candidates,
+CAROM_OUTLINE void test_block(const overlap_query *query, const placement *placed,
                               const stored_shape *shapes, const uint8_t *places, uint32_t count, bool *touches) {
-    const carom_shape shape = shapes[places[0]].shape, probe_shape = probe_at(query, candidates, 0)->shape;
+    const carom_shape shape = shapes[places[0]].shape, probe_shape = probe_at(query, 0)->shape;
     const overlap_kernel kernel = carom_overlap_kernel(shape, probe_shape);
     const size_t fields = carom_shape_kernels[shape].fields, probe_fields = carom_shape_kernels[probe_shape].fields;
     _Alignas(CACHE_LINE) float rows[2 * MAX_SHAPE_FIELDS * PAIR_BLOCK];
     float *const shape_rows = rows + (kernel.swapped ? probe_fields : 0) * PAIR_BLOCK;
     float *const probe_rows = rows + (kernel.swapped ? 0 : fields) * PAIR_BLOCK;
     for (size_t i = 0; i < count; i++) {
-        const stored_shape probe = {fields_of(probe_at(query, candidates, places[i])), 1, probe_shape};
+        const stored_shape probe = {fields_of(probe_at(query, places[i])), 1, probe_shape};
         copy_shape(shapes[places[i]], placed, shape_rows + i, PAIR_BLOCK);
         copy_shape(probe, NULL, probe_rows + i, PAIR_BLOCK);
     }
@@ -43,18 +43,18 @@ static bool touches_probe(stored_shape shape, const placement *placed, const car
     return carom_fields_overlap(shape.shape, fields, probe->shape, fields_of(probe));
 }
 
-static void test_shapes(const overlap_query *query, const tree_view *in, const probe_list *candidates, uint32_t count,
+static void test_shapes(const overlap_query *query, const tree_view *in, uint32_t count,
                         bool *touches) {
-    stored_shape shapes[HIT_BLOCK];
+    stored_shape shapes[MOST_CANDIDATES];
     uint32_t kinds = 0;
     for (size_t i = 0; i < count; i++) {
-        const leaf_view leaf = open_leaf(in, in->format, candidates->entries[i]);
-        shapes[i] = find_shape(query->scope->bvh, &leaf, lane_of_candidate(candidates->probes[i]));
+        const leaf_view leaf = open_leaf(in, in->format, query->traversal.candidate_leaves[i]);
+        shapes[i] = find_shape(query->scope->bvh, &leaf, lane_of_candidate(query->traversal.candidates[i]));
         prefetch(shapes[i].fields);
         kinds |= 1U << shapes[i].shape;
     }
     for (; kinds; kinds &= kinds - 1) {
-        uint8_t places[HIT_BLOCK];
+        uint8_t places[MOST_CANDIDATES];
         uint32_t listed = 0, done = 0;
         for (uint32_t i = 0; i < count; i++) {
             places[listed] = (uint8_t)i;
@@ -62,37 +62,27 @@ static void test_shapes(const overlap_query *query, const tree_view *in, const p
         }
         for (uint32_t some; listed - done > FEW_PAIRS; done += some) {
             some = min_u32(listed - done, PAIR_BLOCK);
-            test_block(query, in->placed, candidates, shapes, places + done, some, touches);
+            test_block(query, in->placed, shapes, places + done, some, touches);
         }
         for (; done < listed; done++)
             touches[places[done]] =
-                touches_probe(shapes[places[done]], in->placed, probe_at(query, candidates, places[done]));
+                touches_probe(shapes[places[done]], in->placed, probe_at(query, places[done]));
     }
 }
 
-static void test_bounds(const overlap_query *query, const tree_view *in, const probe_list *candidates, uint32_t count,
+static void test_bounds(const overlap_query *query, const tree_view *in, uint32_t count,
                         bool *touches) {
     for (size_t i = 0; i < count; i++) {
-        const leaf_view leaf = open_leaf(in, in->format, candidates->entries[i]);
+        const leaf_view leaf = open_leaf(in, in->format, query->traversal.candidate_leaves[i]);
         float bounds[BOX_FIELDS];
-        read_bounds(query->scope->bvh, &leaf, lane_of_candidate(candidates->probes[i]), bounds);
+        read_bounds(query->scope->bvh, &leaf, lane_of_candidate(query->traversal.candidates[i]), bounds);
         touches[i] = carom_aabb_in_frustum(box_in_columns(bounds, 1, 0), query->planes, query->plane_count);
     }
 }
 
-uint32_t carom_confirm_candidates(const overlap_query *query, const tree_view *in, probe_list *candidates,
-                                  uint32_t count) {
-    bool touches[HIT_BLOCK];
+void carom_confirm_candidates(const overlap_query *query, const tree_view *in, bool touches[MOST_CANDIDATES]) {
     if (query->probes)
-        test_shapes(query, in, candidates, count, touches);
+        test_shapes(query, in, query->traversal.candidate_count, touches);
     else
-        test_bounds(query, in, candidates, count, touches);
-    uint32_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t both = candidates->probes[i];
-        candidates->entries[kept] = open_leaf(in, in->format, candidates->entries[i]).items[lane_of_candidate(both)];
-        candidates->probes[kept] = probe_of_candidate(both);
-        kept += touches[i];
-    }
-    return kept;
+        test_bounds(query, in, query->traversal.candidate_count, touches);
 }

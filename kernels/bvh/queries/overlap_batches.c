@@ -1,11 +1,11 @@
-/* Batches of probes. A block of probes goes through the trees together, and each probe's ids collect in a bucket. A
- * probe that overflows its bucket goes again alone, and the next block has fewer probes with larger buckets. */
+/* Batches of probes. A block of probes goes through the trees together, and each probe's items collect in its bucket.
+ * A probe that overflows its bucket goes again alone, and the next block has fewer probes with larger buckets. */
 #include "overlaps.h"
 
 enum {
     BLOCK_PROBES = 32, /* more hide more cache misses, and take more stack */
-    BLOCK_IDS = 1024,  /* in all buckets together */
-    FEW_PROBES = 2     /* fewer than this go alone */
+    BLOCK_ITEMS = BLOCK_PROBES * (SHORT_LIST + LARGEST_LEAF), /* in all buckets together */
+    FEW_PROBES = 2 /* fewer than this go alone */
 };
 
 typedef struct pair_writer {
@@ -17,34 +17,52 @@ CAROM_INLINE size_t room_left(const pair_writer *out) {
     return out->found < out->capacity ? out->capacity - out->found : 0;
 }
 
-/* The ids may lie at the start of the room that is left, so the pairs are written from the last to the first. */
-CAROM_INLINE void write_pairs(pair_writer *out, uint32_t probe, const uint32_t *ids, uint32_t count) {
-    for (size_t i = count < room_left(out) ? count : room_left(out); i-- > 0;)
-        out->pairs[out->found + i] = (carom_pair){probe, ids[i]};
-    out->found += count;
-}
-
+/* The ids are ranked at the start of the room that is left, and so become pairs from the last to the first. */
 static void query_alone(overlap_query *query, const carom_geometry *probes, uint32_t index, pair_writer *out) {
     const size_t room = room_left(out);
-    uint32_t *const ids = room ? (uint32_t *)(void *)(out->pairs + out->found) : NULL;
+    carom_pair *const pairs = room ? out->pairs + out->found : NULL;
+    uint32_t *const ids = (uint32_t *)(void *)pairs;
     ranking lowest;
     start_ranking_ids(&lowest, ids, room < UINT32_MAX ? (uint32_t)room : UINT32_MAX);
     carom_find_overlaps_alone(query, probes, index, &lowest);
-    write_pairs(out, index, ids, lowest.found);
+    for (size_t i = min_u32(lowest.found, lowest.capacity); i-- > 0;)
+        pairs[i] = (carom_pair){index, ids[i]};
+    out->found += lowest.found;
+}
+
+typedef struct probe_block {
+    overlap_query query;
+    uint32_t overflowed; /* a bit for each probe */
+    uint32_t counts[BLOCK_PROBES], items[BLOCK_ITEMS + SHORT_LIST];
+    uint32_t starts[BLOCK_PROBES + 1]; /* once the items are sorted ids, where each probe's begin */
+    union {
+        region regions[BLOCK_PROBES];               /* during the traversal */
+        uint32_t probes[BLOCK_ITEMS + SHORT_LIST]; /* and after it, the probe of each id */
+    };
+} probe_block;
+
+/* With no layers, the probe leaves the traversal soon. */
+static bool give_up_probe(region_traversal *traversal, uint32_t probe) {
+    probe_block *const block = (probe_block *)(void *)traversal;
+    block->overflowed |= 1U << probe;
+    block->counts[probe] = block->regions[probe].layers = 0;
+    return true;
 }
 
 /* One traversal takes the probes that have the same shape and the same kind of region. */
-CAROM_OUTLINE void fill_buckets(overlap_query *query, uint32_t count) {
+CAROM_OUTLINE void fill_buckets(probe_block *block, item_buckets buckets, uint32_t count) {
     enum { REGION_KINDS = REGION_PLANES + 1 };
-    region regions[BLOCK_PROBES];
+    overlap_query *const query = &block->query;
     uint32_t groups[BLOCK_PROBES], used = 0;
     for (uint32_t i = 0; i < count; i++) {
         region_kind kind;
-        const bool is_valid = carom_region_of_probe(query->probes + i, &regions[i], &kind);
-        regions[i].layers = query->scope->filter->layers;
+        prefetch_ahead(query->probes + i, count * sizeof *query->probes);
+        const bool is_valid = carom_region_of_probe(query->probes + i, &block->regions[i], &kind);
+        block->regions[i].layers = query->scope->filter->layers;
         used |= groups[i] = is_valid ? 1U << ((uint32_t)query->probes[i].shape * REGION_KINDS + kind) : 0;
-        query->buckets.counts[i] = 0;
+        block->counts[i] = 0;
     }
+    block->overflowed = 0;
     for (; used; used &= used - 1) {
         const uint32_t group = lowest_bit(used);
         uint32_t members[BLOCK_PROBES], listed = 0;
@@ -52,34 +70,74 @@ CAROM_OUTLINE void fill_buckets(overlap_query *query, uint32_t count) {
             members[listed] = i;
             listed += groups[i] >> group & 1;
         }
-        query->fit = fit_of_probe((carom_shape)(group / REGION_KINDS));
-        carom_find_overlaps(query, (region_kind)(group % REGION_KINDS), regions, members, listed);
+        query->traversal.plan = (region_plan){.kind = (region_kind)(group % REGION_KINDS),
+                                              .fit = fit_of_probe((carom_shape)(group / REGION_KINDS)),
+                                              .regions = block->regions,
+                                              .probes = members,
+                                              .count = listed,
+                                              .hits = buckets,
+                                              .empty_bucket = give_up_probe};
+        carom_find_overlaps(query);
     }
+    for (uint32_t left = block->overflowed; left; left &= left - 1)
+        block->counts[lowest_bit(left)] = 0;
 }
 
-CAROM_OUTLINE void query_block(overlap_query *query, const carom_geometry *probes, uint32_t first, uint32_t count,
-                               pair_writer *out) {
-    uint32_t ids[BLOCK_IDS], counts[BLOCK_PROBES];
-    const uint32_t room = BLOCK_IDS / count;
-    query->first = first;
-    query->probes = probes + first;
-    query->alone = NULL;
-    query->buckets = (id_buckets){ids, counts, room};
-    fill_buckets(query, count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t *const own = ids + (size_t)i * room;
-        if (room_left(out) > 0 && counts[i] > room) {
-            query_alone(query, probes, first + i, out);
-            continue;
-        }
-        if (room_left(out) > 0) carom_sort_ids(own, counts[i]);
-        write_pairs(out, first + i, own, counts[i]);
+/* Turns the buckets into lists of sorted ids, which lie in a row in the buckets' memory. */
+CAROM_OUTLINE void sort_buckets(probe_block *block, item_buckets buckets, uint32_t count) {
+    uint32_t ids[BLOCK_ITEMS + SHORT_LIST];
+    const uint32_t items = join_buckets(&buckets, count, ids, block->probes);
+    const uint32_t total = carom_keep_seen(&block->query, ids, block->probes, items);
+    if (total < items) {
+        memset(block->counts, 0, sizeof block->counts);
+        for (size_t i = 0; i < total; i++)
+            block->counts[block->probes[i]]++;
     }
+    uint32_t *const starts = block->starts, longest = starts[0] = 0;
+    for (uint32_t i = 0; i < BLOCK_PROBES; i++) {
+        const uint32_t length = i < count ? block->counts[i] : 0;
+        starts[i + 1] = starts[i] + length;
+        longest = max_u32(longest, length);
+    }
+    if (longest <= SHORT_LIST) {
+        current_bvh_functions()->sort_lists(ids, starts, count, block->items);
+        return;
+    }
+    memcpy(block->items, ids, total * sizeof *ids);
+    for (uint32_t i = 0; i < count; i++)
+        carom_sort_ids(block->items + starts[i], starts[i + 1] - starts[i]);
 }
 
-/* As many probes as leave each a bucket of twice the ids that the last ones had. */
+/* Writes the pairs of the block's probes from `from` to before `to`. first is the index of its probe 0. */
+static void write_pairs(const probe_block *block, uint32_t first, uint32_t from, uint32_t to, pair_writer *out) {
+    const size_t start = block->starts[from], count = block->starts[to] - start;
+    const size_t fitting = count < room_left(out) ? count : room_left(out);
+    carom_pair *const pairs = fitting ? out->pairs + out->found : NULL;
+    for (size_t i = 0; i < fitting; i++)
+        pairs[i] = (carom_pair){first + block->probes[start + i], block->items[start + i]};
+    out->found += count;
+}
+
+static void query_block(probe_block *block, const carom_geometry *probes, uint32_t first, uint32_t count,
+                        pair_writer *out) {
+    const uint32_t room = BLOCK_ITEMS / count;
+    const item_buckets buckets = {block->items, block->counts, room, room - LARGEST_LEAF};
+    block->query.first = first;
+    block->query.probes = probes + first;
+    fill_buckets(block, buckets, count);
+    sort_buckets(block, buckets, count);
+    uint32_t done = 0;
+    for (uint32_t left = block->overflowed; left; left &= left - 1) {
+        write_pairs(block, first, done, lowest_bit(left), out);
+        done = lowest_bit(left);
+        query_alone(&block->query, probes, first + done, out);
+    }
+    write_pairs(block, first, done, count, out);
+}
+
+/* As many probes as leave each a bucket for twice the ids that the last ones had. */
 static uint32_t size_of_next_block(size_t ids, uint32_t probes) {
-    const size_t fitting = (size_t)BLOCK_IDS * probes / (2 * ids + 1);
+    const size_t fitting = BLOCK_ITEMS / (2 * (ids / probes) + LARGEST_LEAF);
     return fitting < BLOCK_PROBES ? max_u32((uint32_t)fitting, 1) : BLOCK_PROBES;
 }
 
@@ -91,19 +149,19 @@ carom_status carom_bvh_query_batch(const carom_bvh *bvh, const carom_geometry *p
         return CAROM_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < count; i++)
         if (!is_known_shape(probes[i].shape)) return CAROM_INVALID_ARGUMENT;
-    overlap_query query;
+    probe_block block;
     pair_writer out = {pairs, capacity, 0};
-    query.scope = &scope;
+    block.query.scope = &scope;
     scope.host = enter_float_mode();
-    for (uint32_t first = 0, block = BLOCK_PROBES; first < count;) {
+    for (uint32_t first = 0, most = BLOCK_PROBES; first < count;) {
         const size_t before = out.found;
-        const uint32_t some = should_go_together(&scope, count - first, FEW_PROBES) ? min_u32(count - first, block) : 1;
+        const uint32_t some = should_go_together(&scope, count - first, FEW_PROBES) ? min_u32(count - first, most) : 1;
         if (some >= FEW_PROBES)
-            query_block(&query, probes, first, some, &out);
+            query_block(&block, probes, first, some, &out);
         else
-            query_alone(&query, probes, first, &out);
+            query_alone(&block.query, probes, first, &out);
         first += some;
-        if (first < count) block = size_of_next_block(out.found - before, some);
+        if (first < count) most = size_of_next_block(out.found - before, some);
     }
     leave_float_mode(scope.host);
     *found = out.found;

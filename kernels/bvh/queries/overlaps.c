@@ -78,82 +78,83 @@ static bool prepare_planes(const carom_plane *planes, uint32_t count, culling_pl
 
 /* Taking hits */
 
-static uint32_t keep_accepted(const overlap_query *query, probe_list *hits, uint32_t count) {
+uint32_t carom_keep_seen(const overlap_query *query, uint32_t *items, uint32_t *probes, uint32_t count) {
+    count = identify_items(query->scope, items, count, items, probes);
+    if (accepts_every_id(query->scope)) return count;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t probe = hits->probes[kept] = hits->probes[i], id = hits->entries[kept] = hits->entries[i];
+        const uint32_t id = items[kept] = items[i], probe = probes ? probes[kept] = probes[i] : 0;
         kept += is_accepted(query->scope, query->first + probe, id);
     }
     return kept;
 }
 
-/* Past its room, a bucket's last id is overwritten. */
-static void put_in_buckets(id_buckets buckets, const probe_list *hits, uint32_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t probe = hits->probes[i], at = buckets.counts[probe]++;
-        buckets.ids[probe * buckets.room + min_u32(at, buckets.room - 1)] = hits->entries[i];
-    }
-}
-
-static bool take_hits(region_traversal *traversal, probe_list *hits, uint32_t count) {
+/* Empties the bucket of a probe that goes alone. */
+static bool rank_bucket(region_traversal *traversal, uint32_t probe) {
     const overlap_query *const query = query_of(traversal);
-    const bool accepts_all = accepts_every_id(query->scope);
-    uint32_t *const room = query->alone && accepts_all ? room_for_ids(query->alone, count) : NULL;
+    uint32_t *const items = traversal->plan.hits.items, count = traversal->plan.hits.counts[probe];
+    uint32_t *const room = accepts_every_id(query->scope) ? room_for_ids(query->alone, count) : NULL;
+    traversal->plan.hits.counts[probe] = 0;
     if (room) {
-        query->alone->found += identify_items(query->scope, hits->entries, count, room, NULL);
+        query->alone->found += identify_items(query->scope, items, count, room, NULL);
         return true;
     }
-    count = identify_items(query->scope, hits->entries, count, hits->entries, hits->probes);
-    if (!accepts_all) count = keep_accepted(query, hits, count);
-    if (!query->alone) put_in_buckets(query->buckets, hits, count);
-    for (uint32_t i = 0; query->alone && i < count; i++)
-        carom_rank(query->alone, hits->entries[i]);
+    count = carom_keep_seen(query, items, NULL, count);
+    for (uint32_t i = 0; i < count; i++)
+        carom_rank(query->alone, items[i]);
     return true;
 }
 
-static bool take_confirmed(region_traversal *traversal, const tree_view *in, probe_list *candidates, uint32_t count) {
-    return take_hits(traversal, candidates, carom_confirm_candidates(query_of(traversal), in, candidates, count));
+/* Puts the candidates that are hits into their buckets. */
+static bool take_candidates(region_traversal *traversal, const tree_view *in, const bool *touches) {
+    const item_buckets buckets = traversal->plan.hits;
+    for (size_t i = 0; i < traversal->candidate_count; i++) {
+        const uint32_t candidate = traversal->candidates[i], probe = probe_of_candidate(candidate);
+        const leaf_view leaf = open_leaf(in, in->format, traversal->candidate_leaves[i]);
+        bucket_of(&buckets, probe)[buckets.counts[probe]] = leaf.items[lane_of_candidate(candidate)];
+        buckets.counts[probe] += touches[i];
+        if (is_bucket_full(&buckets, probe) && !traversal->plan.empty_bucket(traversal, probe)) return false;
+    }
+    return true;
+}
+
+static bool decide_shapes(region_traversal *traversal, const tree_view *in) {
+    bool touches[MOST_CANDIDATES];
+    carom_confirm_candidates(query_of(traversal), in, touches);
+    return take_candidates(traversal, in, touches);
 }
 
 /* Instances */
 
-static bool stop_at_hit(region_traversal *traversal, probe_list *hits, uint32_t count) {
-    (void)traversal, (void)hits, (void)count;
+static bool stop_at_hit(region_traversal *traversal, uint32_t probe) {
+    (void)traversal, (void)probe;
     return false;
-}
-
-static bool stop_if_confirmed(region_traversal *traversal, const tree_view *in, probe_list *candidates,
-                              uint32_t count) {
-    return carom_confirm_candidates(query_of(traversal), in, candidates, count) == 0;
 }
 
 static const uint32_t only_probe[] = {0};
 
 /* An instance is a hit if one of its triangles is. */
-static bool take_touched_instances(region_traversal *traversal, const tree_view *in, probe_list *candidates,
-                                   uint32_t count) {
+static bool decide_instances(region_traversal *traversal, const tree_view *in) {
     const overlap_query *const outer = query_of(traversal);
     overlap_query mesh;
     region own;
+    uint32_t items[LARGEST_LEAF], count;
     mesh.scope = outer->scope;
     mesh.planes = outer->planes;
     mesh.plane_count = outer->plane_count;
-    mesh.traversal.plan =
-        (region_plan){traversal->plan.kind, outer->fit, true, &own, only_probe, 1, stop_at_hit, stop_if_confirmed};
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t both = candidates->probes[i], probe = probe_of_candidate(both);
-        const uint32_t item = open_leaf(in, NODE_LEAVES, candidates->entries[i]).items[lane_of_candidate(both)];
+    mesh.traversal.plan = (region_plan){traversal->plan.kind, outer->fit_in_meshes, &own, only_probe, 1,
+                                        {items, &count, LARGEST_LEAF, 0}, stop_at_hit, decide_shapes};
+    bool touches[MOST_CANDIDATES];
+    for (uint32_t i = 0; i < traversal->candidate_count; i++) {
+        const uint32_t candidate = traversal->candidates[i], probe = probe_of_candidate(candidate);
+        const uint32_t id = open_leaf(in, NODE_LEAVES, traversal->candidate_leaves[i]).items[lane_of_candidate(candidate)];
         own = traversal->plan.regions[probe];
         own.layers = CAROM_ALL_LAYERS;
+        count = 0;
         mesh.probes = outer->probes ? outer->probes + probe : NULL;
-        const bool found_none =
-            current_bvh_functions()->traverse_regions(&mesh.traversal, &outer->scope->bvh->instances[item].view);
-        candidates->probes[kept] = probe;
-        candidates->entries[kept] = item;
-        kept += !found_none;
+        touches[i] = !current_bvh_functions()->traverse_regions(&mesh.traversal, &outer->scope->bvh->instances[id].view);
     }
-    return take_hits(traversal, candidates, kept);
+    return take_candidates(traversal, in, touches);
 }
 
 /* Queries */
@@ -162,22 +163,26 @@ static bool search_tree(void *traversal, const tree_view *in) {
     return current_bvh_functions()->traverse_regions(traversal, in);
 }
 
-void carom_find_overlaps(overlap_query *query, region_kind kind, const region *regions, const uint32_t *numbers,
-                         uint32_t count) {
-    region_plan plan = {kind, query->fit, false, regions, numbers, count, take_hits, take_confirmed};
+void carom_find_overlaps(overlap_query *query) {
+    region_plan *const plan = &query->traversal.plan;
+    plan->decide = decide_shapes;
     if (query->scope->bvh->instances) {
-        plan.fit = HOLDS_PROBE;
-        plan.decide = take_touched_instances;
+        query->fit_in_meshes = plan->fit;
+        plan->fit = HOLDS_PROBE;
+        plan->decide = decide_instances;
     }
-    query->traversal.plan = plan;
     for_each_tree(query->scope, search_tree, &query->traversal);
 }
 
-CAROM_INLINE void find_in_region(overlap_query *query, region_kind kind, region *own, ranking *ids) {
+CAROM_INLINE void find_in_region(overlap_query *query, region_kind kind, region_fit fit, region *own, ranking *ids) {
+    enum { ROOM = 256 };
+    uint32_t items[ROOM], count = 0;
     own->layers = query->scope->filter->layers;
     query->alone = ids;
-    carom_find_overlaps(query, kind, own, only_probe, 1);
-    carom_finish_ranking(ids);
+    query->traversal.plan =
+        (region_plan){kind, fit, own, only_probe, 1, {items, &count, ROOM, ROOM - LARGEST_LEAF}, rank_bucket, NULL};
+    carom_find_overlaps(query);
+    rank_bucket(&query->traversal, 0);
 }
 
 void carom_find_overlaps_alone(overlap_query *query, const carom_geometry *probes, uint32_t index, ranking *ids) {
@@ -186,8 +191,8 @@ void carom_find_overlaps_alone(overlap_query *query, const carom_geometry *probe
     if (!carom_region_of_probe(probes + index, &own, &kind)) return;
     query->first = index;
     query->probes = probes + index;
-    query->fit = fit_of_probe(probes[index].shape);
-    find_in_region(query, kind, &own, ids);
+    find_in_region(query, kind, fit_of_probe(probes[index].shape), &own, ids);
+    carom_finish_ranking(ids);
 }
 
 carom_status carom_bvh_query(const carom_bvh *bvh, const carom_geometry *probe, const carom_query_filter *filter,
@@ -216,8 +221,7 @@ CAROM_OUTLINE void find_in_frustum(query_scope *scope, const carom_plane *planes
     query.probes = NULL;
     query.planes = planes;
     query.plane_count = plane_count;
-    query.fit = plane_count <= MOST_CULLING_PLANES ? TESTS_BOUNDS : HOLDS_PROBE;
-    find_in_region(&query, REGION_PLANES, &own, ids);
+    find_in_region(&query, REGION_PLANES, plane_count <= MOST_CULLING_PLANES ? TESTS_BOUNDS : HOLDS_PROBE, &own, ids);
 }
 
 carom_status carom_bvh_query_frustum(const carom_bvh *bvh, const carom_plane *planes, uint32_t plane_count,
@@ -230,6 +234,7 @@ carom_status carom_bvh_query_frustum(const carom_bvh *bvh, const carom_plane *pl
     start_ranking_ids(&lowest, ids, capacity);
     scope.host = enter_float_mode();
     find_in_frustum(&scope, planes, plane_count, &lowest);
+    carom_finish_ranking(&lowest);
     leave_float_mode(scope.host);
     *found = lowest.found;
     return CAROM_OK;

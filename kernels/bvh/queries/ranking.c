@@ -3,7 +3,6 @@
 #include "ranking.h"
 
 #include "../../batch/functions.h"
-#include "../functions.h"
 
 enum {
     BITMAP_IDS = 1 << 18, /* the span of the bitmap, which is on the stack */
@@ -127,13 +126,12 @@ static void store_few(const ranking *list, size_t first, const double *few, uint
     }
 }
 
-CAROM_OUTLINE void sort_few_with_keys(const ranking *list, size_t first, uint32_t count) {
+CAROM_OUTLINE void sort_few(const ranking *list, size_t first, uint32_t count) {
     double few[FEW_RANKS];
     uint64_t ranks[FEW_RANKS];
     for (size_t i = 0; i < count; i++)
         ranks[i] = stored_rank(list, first + i);
-    for (size_t i = 0; i < FEW_RANKS; i++)
-        few[i] = INFINITY;
+    clear_few(few, count);
     insert_sorted(few, count, ranks, count);
     store_few(list, first, few, count);
 }
@@ -166,11 +164,8 @@ CAROM_OUTLINE uint32_t partition_by_bit(const ranking *list, size_t first, uint3
 /* NOLINTNEXTLINE(misc-no-recursion): each level takes at least one of a rank's 64 bits */
 CAROM_OUTLINE void sort_part(const ranking *list, size_t first, uint32_t count) {
     uint32_t *const ids = (uint32_t *)(void *)list->ids + first;
-    if (count <= (list->keys ? 2 * RANK_BLOCK : FEW_IDS)) {
-        if (list->keys)
-            sort_few_with_keys(list, first, count);
-        else
-            current_bvh_functions()->sort_few_ids(ids, count);
+    if (count <= (list->keys ? 2 * RANK_BLOCK : FEW_RANKS)) {
+        sort_few(list, first, count);
         return;
     }
     const uint32_t bits = count_differing_bits(list, first, count);

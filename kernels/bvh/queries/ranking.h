@@ -29,11 +29,15 @@ typedef struct ranking {
 
 CAROM_INLINE bool is_always_sorted(const ranking *list) { return list->keys && list->capacity <= FEW_RANKS; }
 
+CAROM_INLINE void clear_few(double *few, uint32_t capacity) {
+    for (uint32_t first = 0; first < capacity; first += RANK_BLOCK)
+        for (uint32_t at = 0; at < RANK_BLOCK; at++)
+            few[first + at] = INFINITY;
+}
+
 CAROM_INLINE void empty_ranking(ranking *list) {
     list->found = 0;
-    for (uint32_t first = 0; is_always_sorted(list) && first < list->capacity; first += RANK_BLOCK)
-        for (uint32_t at = 0; at < RANK_BLOCK; at++)
-            list->few[first + at] = INFINITY;
+    if (is_always_sorted(list)) clear_few(list->few, list->capacity);
 }
 
 CAROM_INLINE void start_ranking(ranking *list, uint32_t *ids, void *keys, size_t stride, uint32_t capacity) {

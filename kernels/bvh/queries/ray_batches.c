@@ -73,6 +73,7 @@ static void launch_rays(ray_batch *batch) {
     uint32_t index = batch->next;
     for (flight_set idle = idle_flights(flights); idle && index < count; index++) {
         const float *const ray = fields_of_ray(batch->rays + index);
+        prefetch_ahead(ray, FLEET_SIZE * sizeof(carom_ray));
         float limit = ray[RAY_LIMIT];
         if (!batch->has_results)
             write_miss(batch, index);

@@ -13,8 +13,6 @@ typedef struct fleet_choice {
     flight_set moving;                              /* the flights that have an entry within their limit */
 } fleet_choice;
 
-CAROM_INLINE vint choose_int(vmask mask, vint yes, vint no) { return as_int(choose(mask, as_float(yes), as_float(no))); }
-
 CAROM_INLINE vint least_of_four(const vint values[4]) {
     return int_minimum(int_minimum(values[0], values[1]), int_minimum(values[2], values[3]));
 }

@@ -86,13 +86,9 @@ CAROM_INLINE vmask lies_inside(const region *self, region_kind kind, box_rows bo
     return kind == REGION_BALL ? less(f32_dot(farthest, farthest), splat(self->as.ball.inner)) : inside;
 }
 
-/* Of the lanes that may touch the region, the ones that are certainly hits. */
-CAROM_INLINE uint32_t certain_hits(const region *self, region_kind kind, region_fit fit, box_rows boxes, uint32_t lane,
-                                   vmask is_box) {
-    if (kind == REGION_PATH || fit == HOLDS_PROBE) return 0;
-    const vmask touches = must_touch(self, kind, boxes, lane);
-    if (fit == TESTS_BOUNDS || all(is_box)) return bits_of(touches);
-    return bits_of(either(both(touches, is_box), lies_inside(self, kind, boxes, lane)));
+/* Of the lanes that may touch a box or a ball that is its probe, the ones that are certainly hits. */
+CAROM_INLINE uint32_t certain_hits(const region *self, region_kind kind, box_rows boxes, uint32_t lane, vmask is_box) {
+    return bits_of(either(both(must_touch(self, kind, boxes, lane), is_box), lies_inside(self, kind, boxes, lane)));
 }
 
 #endif

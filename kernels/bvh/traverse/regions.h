@@ -40,44 +40,70 @@ typedef enum region_fit {
 
 enum {
     MOST_PROBES = 64, /* in one traversal */
-    HIT_BLOCK = 128,  /* the most hits, or candidates, that it reports at once */
+    LEAF_ROOM = 128,
+    MOST_CANDIDATES = 128,
 
     /* Nodes go breadth first until this many wait, and then depth first, so that their list stays bounded. */
-    BREADTH_ROOM = 384,
+    BREADTH_ROOM = 320,
     NODE_ROOM = BREADTH_ROOM + (NODE_WIDTH - 1) * MAX_DEPTH + 2 * NODE_WIDTH
 };
 
-/* Entry i of such a list belongs to the probe numbered probes[i]. */
-typedef struct probe_list {
-    uint32_t probes[HIT_BLOCK], entries[HIT_BLOCK];
-} probe_list;
+/* The items that each probe has hit. A bucket is full with more than `most`, and has room for a leaf more. */
+typedef struct item_buckets {
+    uint32_t *items, *counts;
+    uint32_t room, most;
+} item_buckets;
 
-/* A candidate is a lane of a leaf. Its entry is the leaf's reference, and its lane is in the low bits of its probe. */
-CAROM_INLINE uint32_t probe_of_candidate(uint32_t both) { return both >> LEAF_COUNT_BITS; }
-CAROM_INLINE uint32_t lane_of_candidate(uint32_t both) { return both % LARGEST_LEAF; }
+CAROM_INLINE uint32_t *bucket_of(const item_buckets *buckets, uint32_t probe) {
+    return buckets->items + (size_t)probe * buckets->room;
+}
+
+CAROM_INLINE bool is_bucket_full(const item_buckets *buckets, uint32_t probe) {
+    return buckets->counts[probe] > buckets->most;
+}
+
+/* Lists the items of the first count buckets in a row, each with its probe, and returns how many they are. It copies
+ * whole pieces, so that a short bucket takes no branch. The lists and the last bucket need room for one piece more. */
+enum { BUCKET_PIECE = 16 };
+CAROM_INLINE uint32_t join_buckets(const item_buckets *buckets, uint32_t count, uint32_t *items, uint32_t *probes) {
+    uint32_t total = 0;
+    for (uint32_t probe = 0; probe < count; total += buckets->counts[probe++]) {
+        size_t at = 0;
+        do {
+            memcpy(items + total + at, bucket_of(buckets, probe) + at, BUCKET_PIECE * sizeof *items);
+            for (size_t i = 0; i < BUCKET_PIECE; i++)
+                probes[total + at + i] = probe;
+        } while ((at += BUCKET_PIECE) < buckets->counts[probe]);
+    }
+    return total;
+}
+
+/* A candidate is a lane of a leaf that its probe's region leaves in doubt. One word has both numbers. */
+CAROM_INLINE uint32_t probe_of_candidate(uint32_t candidate) { return candidate >> LEAF_COUNT_BITS; }
+CAROM_INLINE uint32_t lane_of_candidate(uint32_t candidate) { return candidate % LARGEST_LEAF; }
 
 typedef struct region_traversal region_traversal;
 
-/* Some probes whose regions are of one kind. take and decide return false to stop the traversal. */
+/* Some probes whose regions are of one kind. The two functions return false to stop the traversal. */
 typedef struct region_plan {
     region_kind kind;
     region_fit fit;
-    bool wants_one; /* any one hit will do, so leaves are tested as soon as they are found */
     const region *regions;
     const uint32_t *probes; /* the numbers of the regions to use */
     uint32_t count;
+    item_buckets hits; /* by those numbers. The traversal adds to them, and leaves the last hits there */
 
-    /* Gets the items that are hits. It may overwrite the list. */
-    bool (*take)(region_traversal *self, probe_list *hits, uint32_t count);
-
-    /* Gets the items that the region leaves in doubt. It may overwrite the list too. */
-    bool (*decide)(region_traversal *self, const tree_view *in, probe_list *candidates, uint32_t count);
+    bool (*empty_bucket)(region_traversal *self, uint32_t probe); /* that is full */
+    bool (*decide)(region_traversal *self, const tree_view *in);  /* the candidates */
 } region_plan;
 
 struct region_traversal {
     region_plan plan;
-    uint32_t node_probes[NODE_ROOM], nodes[NODE_ROOM];
-    probe_list leaves, hits, candidates;
+    uint32_t first_node; /* the nodes before this one have been visited */
+    uint32_t node_count, leaf_count, candidate_count;
+    uint32_t nodes[NODE_ROOM], node_probes[NODE_ROOM];
+    uint32_t leaves[LEAF_ROOM], leaf_probes[LEAF_ROOM];
+    uint32_t candidates[MOST_CANDIDATES], candidate_leaves[MOST_CANDIDATES];
 };
 
 #endif

@@ -5,144 +5,165 @@
 
 #include "region_tests.inl"
 
-/* The lengths of a traversal's lists, which stay in registers. The nodes before the first have been visited. */
-typedef struct list_lengths {
-    uint32_t first_node, nodes, leaves, hits, candidates;
-} list_lengths;
-
-CAROM_INLINE uint32_t append_for_probe(uint32_t *probes, uint32_t *entries, uint32_t count, uint32_t probe,
-                                       vint values, uint32_t bits) {
-    const uint32_t end = append_lanes(entries, count, values, bits);
-    int_store(probes + count, int_splat(probe));
+/* Appends the lanes whose bit is set to one list, and as many copies of a word to another. */
+CAROM_INLINE uint32_t append_with(uint32_t *list, uint32_t *copies, uint32_t count, vint values, uint32_t word,
+                                  uint32_t bits) {
+    const uint32_t end = append_lanes(list, count, values, bits);
+    int_store(copies + count, int_splat(word));
     return end;
 }
 
-/* Lists a root for each probe. Returns false if there is no room yet. */
-CAROM_INLINE bool list_root(region_traversal *self, uint32_t root, list_lengths *lengths) {
-    const bool is_leaf = root & IS_LEAF;
-    uint32_t *const probes = is_leaf ? self->leaves.probes : self->node_probes;
-    uint32_t *const entries = is_leaf ? self->leaves.entries : self->nodes;
-    const uint32_t first = is_leaf ? lengths->leaves : lengths->nodes;
-    if (first + self->plan.count > (is_leaf ? HIT_BLOCK : BREADTH_ROOM)) return false;
-    CAROM_KEEP_LOOP
-    for (uint32_t i = 0; i < self->plan.count; i++) {
-        probes[first + i] = self->plan.probes[i];
-        entries[first + i] = root;
-    }
-    lengths->leaves += is_leaf ? self->plan.count : 0;
-    lengths->nodes += is_leaf ? 0 : self->plan.count;
-    return true;
-}
+/* Nodes */
 
-CAROM_INLINE void list_children(region_traversal *self, region_kind kind, const node *in, uint32_t probe,
-                                const region *own, list_lengths *lengths) {
-    CAROM_ASSERT(lengths->nodes + NODE_WIDTH <= NODE_ROOM);
+/* Lists a root for each probe. Returns false if there is no room yet. */
+CAROM_INLINE bool list_root(region_traversal *self, uint32_t root) {
+    const bool is_leaf = root & IS_LEAF;
+    uint32_t *const length = is_leaf ? &self->leaf_count : &self->node_count;
+    uint32_t *const probes = (is_leaf ? self->leaf_probes : self->node_probes) + *length;
+    uint32_t *const references = (is_leaf ? self->leaves : self->nodes) + *length;
+    const uint32_t count = self->plan.count;
+    if (*length + count > (is_leaf ? LEAF_ROOM : BREADTH_ROOM)) return false;
     CAROM_KEEP_LOOP
-    for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
-        const vint children = int_load(in->children + lane);
-        const uint32_t are_leaves = bits_of(has_sign(as_float(children)));
-        const uint32_t hits = bits_of(and_not(may_touch(own, kind, rows_of_node(in), lane),
-                                              is_unwanted(in->layers + lane, int_splat(own->layers))));
-        lengths->nodes =
-            append_for_probe(self->node_probes, self->nodes, lengths->nodes, probe, children, hits & ~are_leaves);
-        lengths->leaves = append_for_probe(self->leaves.probes, self->leaves.entries, lengths->leaves, probe, children,
-                                           hits & are_leaves);
+    for (uint32_t i = 0; i < count; i++) {
+        probes[i] = self->plan.probes[i];
+        references[i] = root;
     }
+    *length += count;
+    return true;
 }
 
 /* Moves the nodes that wait to the front of their list. */
-CAROM_OUTLINE void close_up_nodes(region_traversal *self, uint32_t first, uint32_t count) {
-    memmove(self->node_probes, self->node_probes + first, count * sizeof *self->node_probes);
-    memmove(self->nodes, self->nodes + first, count * sizeof *self->nodes);
+CAROM_OUTLINE void close_up_nodes(region_traversal *self) {
+    self->node_count -= self->first_node;
+    memmove(self->node_probes, self->node_probes + self->first_node, self->node_count * sizeof *self->node_probes);
+    memmove(self->nodes, self->nodes + self->first_node, self->node_count * sizeof *self->nodes);
+    self->first_node = 0;
 }
 
 /* Visits nodes until none is left, or the list of leaves is long enough. */
-CAROM_INLINE void visit_waiting_nodes(region_traversal *self, region_kind kind, const tree_view *in, leaf_format format,
-                                      list_lengths *lengths) {
-    const uint32_t breadth = self->plan.wants_one ? 0 : BREADTH_ROOM, enough = self->plan.wants_one ? 0 : HIT_BLOCK - NODE_WIDTH;
+CAROM_INLINE void visit_nodes_as(region_traversal *self, const tree_view *in, region_kind kind, leaf_format format) {
+    const bool wants_one = format == PLACED_TRIANGLES;
+    const uint32_t breadth = wants_one ? 0 : BREADTH_ROOM, enough = wants_one ? 0 : LEAF_ROOM - NODE_WIDTH;
     const region *const regions = self->plan.regions;
-    if (lengths->first_node >= BREADTH_ROOM / 4) {
-        close_up_nodes(self, lengths->first_node, lengths->nodes - lengths->first_node);
-        lengths->nodes -= lengths->first_node;
-        lengths->first_node = 0;
-    }
-    while (lengths->first_node < lengths->nodes && lengths->leaves <= enough) {
-        const uint32_t at = CAROM_RARELY(lengths->nodes >= breadth) ? --lengths->nodes : lengths->first_node++;
-        const uint32_t probe = self->node_probes[at];
+    const tree_view view = {.nodes = in->nodes, .placed = in->placed};
+    uint32_t first = self->first_node, nodes = self->node_count, leaves = self->leaf_count;
+    while (first < nodes && leaves <= enough) {
+        const uint32_t at = CAROM_RARELY(nodes >= breadth) ? --nodes : first++, probe = self->node_probes[at];
+        const region *const own = regions + probe;
         node room;
-        list_children(self, kind, open_node(in, format, self->nodes[at], &room), probe, regions + probe, lengths);
-    }
-    if (lengths->first_node == lengths->nodes) lengths->first_node = lengths->nodes = 0;
-}
-
-/* is_certain says that the region decides every item, so that there are no candidates. */
-CAROM_INLINE void list_items(region_traversal *self, region_kind kind, const tree_view *in, leaf_format format,
-                             bool is_certain, size_t at, list_lengths *lengths) {
-    const uint32_t probe = self->leaves.probes[at], reference = self->leaves.entries[at];
-    const region *const own = self->plan.regions + probe;
-    const leaf_view leaf = open_leaf(in, format, reference);
-    leaf_bounds room;
-    const box_rows boxes = bounds_in_leaf(&leaf, &room);
-    const uint32_t wanted = wanted_in_leaf(&leaf, own->layers);
-    for (uint32_t lane = 0; lane < leaf.count; lane += LANES) {
-        const vint items = int_load(leaf.items + lane);
-        const vmask is_box = int_equal(int_and(items, int_splat(in->not_box_bits)), int_splat(0));
-        const uint32_t near = bits_of(may_touch(own, kind, boxes, lane)) & wanted >> lane;
-        const uint32_t hits = is_certain ? near : near & certain_hits(own, kind, self->plan.fit, boxes, lane, is_box);
-        lengths->hits = append_for_probe(self->hits.probes, self->hits.entries, lengths->hits, probe, items, hits);
-        if (is_certain) continue;
-        lengths->candidates = append_for_probe(self->candidates.entries, self->candidates.probes, lengths->candidates,
-                                               reference, counting_from(probe << LEAF_COUNT_BITS | lane), near ^ hits);
-    }
-}
-
-/* Hands over each list that is longer than that. Returns false to stop. */
-CAROM_INLINE bool report_items(region_traversal *self, const tree_view *in, uint32_t longest, list_lengths *lengths) {
-    if (lengths->hits > longest) {
-        if (!self->plan.take(self, &self->hits, lengths->hits)) return false;
-        lengths->hits = 0;
-    }
-    if (lengths->candidates > longest) {
-        if (!self->plan.decide(self, in, &self->candidates, lengths->candidates)) return false;
-        lengths->candidates = 0;
-    }
-    return true;
-}
-
-/* kind, format and is_certain are constants where that pays. Returns false if it was stopped. */
-CAROM_INLINE bool traverse_as(region_traversal *self, region_kind kind, const tree_view *in, leaf_format format,
-                              bool is_certain) {
-    CAROM_ASSERT(self->plan.count <= MOST_PROBES);
-    const uint32_t longest = self->plan.wants_one ? 0 : HIT_BLOCK - LARGEST_LEAF;
-    list_lengths lengths = {0, 0, 0, 0, 0};
-    uint32_t roots = 0;
-    do {
-        while (roots < in->root_count && list_root(self, in->roots[roots], &lengths))
-            roots++;
-        visit_waiting_nodes(self, kind, in, format, &lengths);
-        for (size_t at = 0; at < lengths.leaves; at++) {
-            list_items(self, kind, in, format, is_certain, at, &lengths);
-            if (!report_items(self, in, longest, &lengths)) return false;
+        const node *const parent = open_node(&view, format, self->nodes[at], &room);
+        CAROM_ASSERT(nodes + NODE_WIDTH <= NODE_ROOM);
+        CAROM_KEEP_LOOP
+        for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
+            const vint children = int_load(parent->children + lane);
+            const uint32_t are_leaves = bits_of(has_sign(as_float(children)));
+            const uint32_t hits = bits_of(and_not(may_touch(own, kind, rows_of_node(parent), lane),
+                                                  is_unwanted(parent->layers + lane, int_splat(own->layers))));
+            nodes = append_with(self->nodes, self->node_probes, nodes, children, probe, hits & ~are_leaves);
+            leaves = append_with(self->leaves, self->leaf_probes, leaves, children, probe, hits & are_leaves);
         }
-        lengths.leaves = 0;
-    } while (lengths.nodes > 0 || roots < in->root_count);
-    return report_items(self, in, 0, &lengths);
+    }
+    self->first_node = first < nodes ? first : 0;
+    self->node_count = first < nodes ? nodes : 0;
+    self->leaf_count = leaves;
 }
 
-CAROM_OUTLINE bool traverse_boxes_among_boxes(region_traversal *self, const tree_view *in) {
-    return traverse_as(self, REGION_BOX, in, NODE_LEAVES, true);
+/* An instance's mesh is searched for any one hit, so it goes depth first, and leaves are tested as they are found. */
+CAROM_OUTLINE void visit_waiting_nodes(region_traversal *self, const tree_view *in) {
+    const region_kind kind = self->plan.kind;
+    if (self->first_node >= BREADTH_ROOM / 4) close_up_nodes(self);
+    if (in->format == PLACED_TRIANGLES)
+        visit_nodes_as(self, in, kind, PLACED_TRIANGLES);
+    else if (kind == REGION_BOX)
+        visit_nodes_as(self, in, REGION_BOX, NODE_LEAVES);
+    else if (kind == REGION_BALL)
+        visit_nodes_as(self, in, REGION_BALL, NODE_LEAVES);
+    else
+        visit_nodes_as(self, in, kind, NODE_LEAVES);
 }
 
-/* Its branches on the kind and the format are well predicted, and one copy saves much code. */
-CAROM_OUTLINE bool traverse_any_regions(region_traversal *self, const tree_view *in) {
-    return traverse_as(self, self->plan.kind, in, in->format, false);
+/* Leaves */
+
+/* Hands over what has become too much after a leaf. Returns false to stop. */
+CAROM_OUTLINE bool make_room(region_traversal *self, const tree_view *in, uint32_t probe) {
+    if (is_bucket_full(&self->plan.hits, probe) && !self->plan.empty_bucket(self, probe)) return false;
+    if (self->candidate_count <= (in->format == PLACED_TRIANGLES ? 0 : MOST_CANDIDATES - LARGEST_LEAF)) return true;
+    const bool goes_on = self->plan.decide(self, in);
+    self->candidate_count = 0;
+    return goes_on;
+}
+
+/* Visits the leaves from `at` on, until a bucket or the list of candidates is full, and returns the next one's place.
+ * tests_bounds says that an item whose bounds touch the probe is a hit. */
+CAROM_INLINE uint32_t visit_leaves_as(region_traversal *self, const tree_view *in, region_kind kind, leaf_format format,
+                                      bool tests_bounds, uint32_t at) {
+    const region *const regions = self->plan.regions;
+    const item_buckets buckets = self->plan.hits;
+    const tree_view view = {.nodes = in->nodes, .packed = in->packed, .placed = in->placed};
+    const vint not_box_bits = int_splat(in->not_box_bits);
+    const uint32_t most_candidates = format == PLACED_TRIANGLES ? 0 : MOST_CANDIDATES - LARGEST_LEAF;
+    const bool fits_probe = self->plan.fit != HOLDS_PROBE;
+    uint32_t candidates = self->candidate_count;
+    for (const uint32_t end = self->leaf_count; at < end;) {
+        const uint32_t probe = self->leaf_probes[at], reference = self->leaves[at];
+        const region *const own = regions + probe;
+        const leaf_view leaf = open_leaf(&view, format, reference);
+        leaf_bounds room;
+        const box_rows boxes = bounds_in_leaf(&leaf, &room);
+        const uint32_t wanted = wanted_in_leaf(&leaf, own->layers);
+        uint32_t found = buckets.counts[probe], lane = 0;
+        do {
+            const vint items = int_load(leaf.items + lane);
+            const uint32_t near = bits_of(may_touch(own, kind, boxes, lane)) & wanted >> lane;
+            uint32_t hits = 0;
+            if (tests_bounds)
+                hits = near & bits_of(must_touch(own, kind, boxes, lane));
+            else if (fits_probe)
+                hits = near & certain_hits(own, kind, boxes, lane, int_equal(int_and(items, not_box_bits), int_splat(0)));
+            found = append_lanes(bucket_of(&buckets, probe), found, items, hits);
+            if (tests_bounds && (kind == REGION_BOX || !CAROM_RARELY(near != hits))) continue;
+            candidates = append_with(self->candidates, self->candidate_leaves, candidates,
+                                     counting_from(probe << LEAF_COUNT_BITS | lane), reference, near ^ hits);
+        } while ((lane += LANES) < (LANES == NODE_WIDTH && format != PACKED_SPHERES ? NODE_WIDTH : leaf.count));
+        buckets.counts[probe] = found;
+        at++;
+        if (CAROM_RARELY(found > buckets.most || candidates > most_candidates)) break;
+    }
+    self->candidate_count = candidates;
+    return at;
+}
+
+/* The last case serves the rest, with branches that are well predicted. */
+CAROM_OUTLINE uint32_t visit_waiting_leaves(region_traversal *self, const tree_view *in, uint32_t at) {
+    const region_kind kind = self->plan.kind;
+    const leaf_format format = in->format;
+    const bool tests_bounds = self->plan.fit == TESTS_BOUNDS || (self->plan.fit == IS_PROBE && in->not_box_bits == 0);
+    if (format == NODE_LEAVES && kind == REGION_BOX)
+        return tests_bounds ? visit_leaves_as(self, in, REGION_BOX, NODE_LEAVES, true, at)
+                            : visit_leaves_as(self, in, REGION_BOX, NODE_LEAVES, false, at);
+    if (LANES > 1 && format == NODE_LEAVES && kind == REGION_BALL)
+        return tests_bounds ? visit_leaves_as(self, in, REGION_BALL, NODE_LEAVES, true, at)
+                            : visit_leaves_as(self, in, REGION_BALL, NODE_LEAVES, false, at);
+    if (LANES > 1 && format == PACKED_TRIANGLES && kind == REGION_BOX)
+        return visit_leaves_as(self, in, REGION_BOX, PACKED_TRIANGLES, false, at);
+    return visit_leaves_as(self, in, kind, format, tests_bounds, at);
 }
 
 static bool traverse_regions(region_traversal *self, const tree_view *in) {
-    const bool needs_only_bounds = self->plan.fit == TESTS_BOUNDS || (self->plan.fit == IS_PROBE && in->not_box_bits == 0);
-    if (self->plan.kind == REGION_BOX && in->format == NODE_LEAVES && needs_only_bounds)
-        return traverse_boxes_among_boxes(self, in);
-    return traverse_any_regions(self, in);
+    CAROM_ASSERT(self->plan.count <= MOST_PROBES);
+    self->first_node = self->node_count = self->leaf_count = self->candidate_count = 0;
+    uint32_t roots = 0;
+    do {
+        while (roots < in->root_count && list_root(self, in->roots[roots]))
+            roots++;
+        visit_waiting_nodes(self, in);
+        for (uint32_t at = 0; at < self->leaf_count;) {
+            at = visit_waiting_leaves(self, in, at);
+            if (!make_room(self, in, self->leaf_probes[at - 1])) return false;
+        }
+        self->leaf_count = 0;
+    } while (self->node_count > 0 || roots < in->root_count);
+    return self->candidate_count == 0 || self->plan.decide(self, in);
 }
 
 #endif

@@ -6,7 +6,7 @@ static const carom_world *world_of(const carom_bvh *bvh) { return ((const awake_
 static void show_trees(const carom_bvh *bvh, uint32_t layers, tree_visitor *visit, void *query) {
     const carom_world *const world = world_of(bvh);
     tree_view view;
-    view_nodes(&view, world->still.tree.nodes.data, bvh->not_box_bits);
+    view_nodes(&view, world->still.tree.nodes.data, world->objects.shapes_used == ONLY_BOXES ? 0 : bvh->not_box_bits);
     if (layers & world->still.tree.trees.used) {
         view_forest(&view, &world->still.tree.trees);
         if (!visit(query, &view)) return;

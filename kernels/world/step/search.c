@@ -31,6 +31,13 @@ typedef struct probe_job {
     uint64_t most_rejected; /* by the filter; with more, a sweep is quicker, as that can split by the filter */
 } probe_job;
 
+enum {
+    FULL_BUCKET = 24,
+    BUCKET_ROOM = FULL_BUCKET + LARGEST_LEAF,
+    JOINED_BUCKETS = 16, /* whose hits go to the narrow phase at once */
+    JOINED_ITEMS = JOINED_BUCKETS * FULL_BUCKET
+};
+
 /* A task's scratch for one block of probes. */
 typedef struct probe_block {
     region_traversal traversal;
@@ -39,23 +46,32 @@ typedef struct probe_block {
     uint32_t handles[MOST_PROBES], numbers[MOST_PROBES];
     float bounds[BOX_FIELDS * MOST_PROBES];
     region regions[MOST_PROBES];
+    uint32_t counts[MOST_PROBES], buckets[MOST_PROBES * BUCKET_ROOM + BUCKET_PIECE];
+    uint32_t items[JOINED_ITEMS + BUCKET_PIECE], probes[JOINED_ITEMS + BUCKET_PIECE];
 } probe_block;
 
-static bool take_hits(region_traversal *traversal, probe_list *hits, uint32_t count) {
-    const probe_block *const block = (const probe_block *)(void *)traversal;
+/* Turns the buckets of some probes into pairs, and empties them. Returns false to stop. */
+static bool take_hits(probe_block *block, uint32_t first, uint32_t probe_count) {
     const object_table *const table = &block->job->search->world->objects;
     const bool may_have_escaped = block->job->is_held_tree;
+    const item_buckets some = {block->buckets + (size_t)first * BUCKET_ROOM, block->counts + first, BUCKET_ROOM, 0};
+    const uint32_t count = join_buckets(&some, probe_count, block->items, block->probes);
+    memset(some.counts, 0, probe_count * sizeof *some.counts);
     pair_output *const out = block->out;
     if (!has_room(out, count)) return false;
     carom_pair *const keys = out->pairs + out->count;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t index = index_of(hits->entries[i]);
-        keys[kept] = ordered_pair(index_of(block->handles[hits->probes[i]]), index);
+        const uint32_t index = index_of(block->items[i]);
+        keys[kept] = ordered_pair(index_of(block->handles[first + block->probes[i]]), index);
         kept += !may_have_escaped || HAS_FLAG(table, held, index);
     }
     commit_pairs(out, kept, out->narrow != NULL);
     return out->rejected <= block->job->most_rejected;
+}
+
+static bool empty_bucket(region_traversal *traversal, uint32_t probe) {
+    return take_hits((probe_block *)(void *)traversal, probe, 1);
 }
 
 static bool probe_tree(const void *data, column_search *task, uint32_t number) {
@@ -74,14 +90,18 @@ static bool probe_tree(const void *data, column_search *task, uint32_t number) {
     current_world_functions()->gather_bounds(search->boxes, block->handles, count, (box_columns){block->bounds, MOST_PROBES});
     for (uint32_t i = 0; i < count; i++) {
         block->numbers[i] = i;
+        block->counts[i] = 0;
         block->regions[i].as.box = box_in_columns(block->bounds, MOST_PROBES, i);
         block->regions[i].layers = search->world->edits.matrix.rows[layer_of(search->boxes[index_of(block->handles[i])].tag)];
     }
     tree_view view;
     view_nodes(&view, job->nodes, 0);
     view_forest(&view, job->trees);
-    block->traversal.plan = (region_plan){REGION_BOX, TESTS_BOUNDS, false, block->regions, block->numbers, count, take_hits, NULL};
-    current_bvh_functions()->traverse_regions(&block->traversal, &view);
+    const item_buckets hits = {block->buckets, block->counts, BUCKET_ROOM, FULL_BUCKET};
+    block->traversal.plan = (region_plan){REGION_BOX, TESTS_BOUNDS, block->regions, block->numbers, count, hits, empty_bucket, NULL};
+    bool goes_on = current_bvh_functions()->traverse_regions(&block->traversal, &view);
+    for (uint32_t done = 0; goes_on && done < count; done += JOINED_BUCKETS)
+        goes_on = take_hits(block, done, min_u32(count - done, JOINED_BUCKETS));
     return !task->out.full;
 }
 
