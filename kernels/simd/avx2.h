@@ -199,8 +199,8 @@ CAROM_INLINE vint int_minimum(vint a, vint b) { return _mm256_min_epi32(a, b); }
 CAROM_INLINE vint int_maximum(vint a, vint b) { return _mm256_max_epi32(a, b); }
 
 CAROM_INLINE vint compress(vint value, uint32_t bits) {
-    return _mm256_permutevar8x32_epi32(value,
-                                       _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)carom_bit_places[bits])));
+    const __m256i places = _mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)carom_bit_places[bits]));
+    return _mm256_permutevar8x32_epi32(value, _mm256_shuffle_epi8(places, lane_numbers()));
 }
 
 CAROM_INLINE void store_interleaved(uint32_t *to, vint a, vint b) {
