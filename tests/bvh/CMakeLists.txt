@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-foreach(name IN ITEMS bvh_agreement bvh_cases bvh_threads)
+foreach(name IN ITEMS bvh_agreement bvh_batches bvh_cases bvh_extremes bvh_instances bvh_threads)
     add_executable(test_${name} test_${name}.c)
     target_link_libraries(test_${name} PRIVATE carom::carom PkgConfig::CMOCKA Threads::Threads m)
     target_compile_definitions(test_${name} PRIVATE _DEFAULT_SOURCE)

@@ -15,7 +15,7 @@ _Noreturn static inline void fail_requirement(const char *condition, const char 
     abort();
 }
 
-#include "agreement.h"
+#include "batch_agreement.h"
 
 typedef enum material {
     SMOOTH,
@@ -121,13 +121,21 @@ static inline carom_plane draw_plane(scenery *self) {
     return (carom_plane){normal, finish_value(self, middle + draw_value(self, -self->side / 2, 1))};
 }
 
-enum { OVERLAPS, FRUSTUMS, RAYS, SWEEPS, NEIGHBORS, CASTS, QUERY_KINDS };
+enum { OVERLAPS, FRUSTUMS, RAYS, SWEEPS, NEIGHBORS, CASTS, BATCHES, QUERY_KINDS };
+
+static inline void assert_each_found_some(const uint64_t found[QUERY_KINDS]) {
+    for (int kind = 0; kind < QUERY_KINDS; kind++)
+        assert_true(found[kind] > 5);
+}
 
 static inline void draw_way_of_asking(scenery *self, subject *tested) {
-    const uint32_t count = tested->shapes.count, capacities[] = {0, 1, 8, 40, count / 2, count, count + 3, count + 3};
+    const uint32_t count = tested->count, capacities[] = {0, 1, 8, 40, count / 2, count, count + 3, count + 3};
     tested->capacity = capacities[draw_below(&self->seed, COUNT_OF(capacities))];
     tested->refused = draw_below(&self->seed, 4) ? 0 : 2 + draw_below(&self->seed, 3);
     tested->seen_layers = draw_below(&self->seed, 4) ? CAROM_ALL_LAYERS : (uint32_t)draw_bits(&self->seed);
+    tested->seen_categories = draw_below(&self->seed, 4)   ? 5
+                              : draw_below(&self->seed, 2) ? UINT64_MAX
+                                                           : draw_bits(&self->seed);
     tested->float_mode = draw_below(&self->seed, 3) ? USUAL_FLOAT_MODE : HOSTILE_FLOAT_MODE;
 }
 
@@ -146,14 +154,72 @@ static inline void check_each_query(scenery *self, subject *tested, uint64_t fou
 
     const carom_ray ray = draw_ray(self);
     found[RAYS] += check_ray(tested, ray);
-    const carom_sphere ball = draw_sphere(self, size);
+    const carom_sphere around = draw_sphere(self, size);
     found[SWEEPS] +=
         check_sweep(tested, draw_sphere(self, 1), (carom_vector){ray.direction[0], ray.direction[1], ray.direction[2]});
-    const float max_distance = draw_below(&self->seed, 4) ? ball.radius : INFINITY;
+    const float max_distance = draw_below(&self->seed, 4) ? around.radius : INFINITY;
     const bool with_distances = draw_below(&self->seed, 2);
-    found[NEIGHBORS] += check_nearest(tested, (carom_point){ball.x, ball.y, ball.z}, max_distance, with_distances);
-    const float half = draw_below(&self->seed, 2) ? ball.radius / 4 : 0;
+    found[NEIGHBORS] +=
+        check_nearest(tested, (carom_point){around.x, around.y, around.z}, max_distance, with_distances);
+    const float half = draw_below(&self->seed, 2) ? around.radius / 4 : 0;
     found[CASTS] += check_cast(tested, ray, (carom_vector){half, 0, half});
 }
+
+/* Checks a batch of each kind, of that many queries. */
+static inline void check_each_batch(scenery *self, subject *tested, uint32_t count, uint64_t found[QUERY_KINDS]) {
+    draw_way_of_asking(self, tested);
+    const batch asked = new_batch(count, draw_bits(&self->seed));
+    for (uint32_t i = 0; i < count; i++) {
+        const float size = draw_below(&self->seed, 8) ? 1 : 5;
+        asked.rays[i] = draw_ray(self);
+        asked.probes[i] = draw_geometry(self, (carom_shape)draw_below(&self->seed, SHAPE_KINDS), size);
+        memcpy(&asked.points[i], asked.rays[i].origin, sizeof *asked.points);
+    }
+    found[BATCHES] +=
+        check_batches(tested, &asked, draw_below(&self->seed, 2) ? draw_sphere(self, 5).radius : INFINITY);
+    free_batch(&asked);
+}
+
+static inline carom_bvh *create_bvh(const carom_options *options, const shape_set *set) {
+    const carom_geometries view = view_of_set(set);
+    carom_bvh *bvh;
+    assert_ok(carom_bvh_create(options, &view, &bvh));
+    return bvh;
+}
+
+static inline carom_geometry ball(float x, float y, float z, float radius) {
+    return (carom_geometry){CAROM_SHAPE_SPHERE, {.sphere = {x, y, z, radius}}};
+}
+
+/* Spheres of radius 1 at x = 0, 3, 6 and so on. */
+static inline carom_bvh *create_row(uint32_t count) {
+    const shape_set set = new_shape_set(CAROM_SHAPE_SPHERE, count);
+    for (uint32_t i = 0; i < count; i++)
+        set_shape_at(&set, i, ball(3 * (float)i, 0, 0, 1));
+    carom_bvh *const bvh = create_bvh(NULL, &set);
+    memset(set.fields, 0, (size_t)4 * count * sizeof(float)); /* the tree has a copy */
+    free(set.fields);
+    return bvh;
+}
+
+/* Ground of 2 side^2 triangles over the square from -1 to 1, which rises along x by the slope and has bumps up to that
+ * height. The ids are shuffled, so that the lowest of several that tie may lie anywhere in a tree. */
+static inline shape_set make_ground(uint32_t side, float slope, float bumps) {
+    const shape_set set = new_shape_set(CAROM_SHAPE_TRIANGLE, 2 * side * side);
+    for (uint32_t i = 0; i < set.count; i++) {
+        const uint32_t corners[3][2] = {{1, 0}, {0, 1}, {i % 2, i % 2}};
+        float fields[9];
+        for (size_t c = 0; c < 3; c++) {
+            const uint32_t u = i / 2 % side + corners[c][0], v = i / 2 / side + corners[c][1];
+            fields[3 * c] = 2 * (float)u / (float)side - 1;
+            fields[3 * c + 1] = 2 * (float)v / (float)side - 1;
+            fields[3 * c + 2] = slope * fields[3 * c] + draw_between(&(uint64_t){u << 16 | v}, 0, bumps);
+        }
+        set_shape_at(&set, (uint32_t)((uint64_t)i * 7919 % set.count), geometry_of(set.shape, fields));
+    }
+    return set;
+}
+
+#define assert_invalid(call) assert_int_equal((call), CAROM_INVALID_ARGUMENT)
 
 #endif

@@ -2,11 +2,6 @@
 #include "../support/allocator.h"
 #include "scenery.h"
 
-static void assert_each_found_some(const uint64_t found[QUERY_KINDS]) {
-    for (int kind = 0; kind < QUERY_KINDS; kind++)
-        assert_true(found[kind] > 5);
-}
-
 static void check_fixed_set(scenery *scene, carom_shape shape, uint32_t count, uint32_t rounds,
                             uint64_t found[QUERY_KINDS]) {
     test_allocator allocator = {0};
@@ -20,6 +15,8 @@ static void check_fixed_set(scenery *scene, carom_shape shape, uint32_t count, u
     subject tested = new_subject(bvh, shapes);
     for (uint32_t round = 0; round < rounds; round++)
         check_each_query(scene, &tested, found);
+    check_each_batch(scene, &tested, 1 + draw_below(&scene->seed, 70), found);
+    check_geometries(&tested);
     assert_int_equal(allocator.calls, calls);
     free_subject(&tested);
     carom_bvh_destroy(bvh);
@@ -103,6 +100,7 @@ static void check_world(scenery *scene, carom_shape shape, uint64_t found[QUERY_
         tested.layers = self.layers;
         for (uint32_t round = 0; round < 2; round++)
             check_each_query(scene, &tested, found);
+        check_each_batch(scene, &tested, 1 + draw_below(&scene->seed, 20), found);
         free_subject(&tested);
     }
     carom_world_destroy(self.world);
@@ -116,6 +114,72 @@ TEST(queries_of_a_changing_world_agree_with_the_batch_kernels) {
             scenery scene = {100 * target_index + kind, (material)kind, 14};
             check_world(&scene, (carom_shape)((kind + 2 * target_index) % SHAPE_KINDS), found);
         }
+        assert_each_found_some(found);
+    }
+}
+
+enum { EACH_SHAPE = 70, MIXED_OBJECTS = SHAPE_KINDS * EACH_SHAPE };
+
+typedef struct mixed_world {
+    carom_world *world;
+    shape_set sets[SHAPE_KINDS];
+    uint32_t ids[MIXED_OBJECTS], layers[MIXED_OBJECTS];
+    uint64_t categories[MIXED_OBJECTS];
+} mixed_world;
+
+/* Gives every step-th object a new place, layer and category. */
+static void edit_mixed_objects(scenery *scene, mixed_world *self, uint32_t step) {
+    for (uint32_t i = 0; i < MIXED_OBJECTS; i += step) {
+        const shape_set *const set = &self->sets[i / EACH_SHAPE];
+        const carom_geometry shape = draw_geometry(scene, set->shape, 1);
+        set_shape_at(set, i % EACH_SHAPE, shape);
+        self->layers[i] = draw_below(&scene->seed, 3) * 15;
+        self->categories[i] = draw_below(&scene->seed, 8);
+        assert_ok(carom_world_put_each(self->world, &self->ids[i], &shape, 1));
+        assert_ok(carom_world_set_layer(self->world, &self->ids[i], 1, self->layers[i]));
+        assert_ok(carom_world_set_mask(self->world, &self->ids[i], 1, self->categories[i], UINT64_MAX));
+    }
+}
+
+/* A world builds its trees by how many queries it gets, so each size of batch comes first after some step or sync. */
+static void check_mixed_world(scenery *scene, uint64_t found[QUERY_KINDS]) {
+    static const uint32_t sizes[] = {1, 150, 3, 17, 45};
+    mixed_world self;
+    assert_ok(carom_world_create(NULL, &self.world));
+    for (uint32_t s = 0; s < SHAPE_KINDS; s++)
+        self.sets[s] = new_shape_set((carom_shape)s, EACH_SHAPE);
+    for (uint32_t i = 0; i < MIXED_OBJECTS; i++)
+        self.ids[i] = UINT32_MAX - i * UINT32_C(0x9E3779B1);
+    for (uint32_t frame = 0; frame < 44; frame++) {
+        carom_events events;
+        edit_mixed_objects(scene, &self, frame == 0 ? 1 : frame == 42 ? 3 : 4);
+        assert_ok(frame % 2 && (frame < 2 || frame > 40) ? carom_world_sync_queries(self.world)
+                                                         : carom_world_step(self.world, &events));
+        if (frame >= 2 && frame < 40) continue;
+        subject tested = new_mixed_subject(carom_world_bvh(self.world), self.sets, SHAPE_KINDS);
+        tested.ids = self.ids;
+        tested.layers = self.layers;
+        tested.categories = self.categories;
+        const carom_geometry unseen = ball(0, 0, 0, 3);
+        const carom_geometry seen = shape_of_subject(&tested, 0);
+        assert_ok(carom_world_put_each(self.world, self.ids, &unseen, 1)); /* queries must not see this yet */
+        check_each_batch(scene, &tested, sizes[draw_below(&scene->seed, COUNT_OF(sizes))], found);
+        check_each_query(scene, &tested, found);
+        check_geometries(&tested);
+        assert_ok(carom_world_put_each(self.world, self.ids, &seen, 1));
+        free_subject(&tested);
+    }
+    carom_world_destroy(self.world);
+    for (uint32_t s = 0; s < SHAPE_KINDS; s++)
+        free(self.sets[s].fields);
+}
+
+TEST(batches_in_a_world_of_all_shapes_agree_after_a_step_and_after_a_sync) {
+    static const material kinds[] = {GRID, SMOOTH, BROKEN, BEAMS};
+    FOR_EACH_TARGET {
+        uint64_t found[QUERY_KINDS] = {0};
+        for (uint32_t k = 0; k < COUNT_OF(kinds); k++)
+            check_mixed_world(&(scenery){10 * target_index + k, kinds[k], 14}, found);
         assert_each_found_some(found);
     }
 }
@@ -170,6 +234,7 @@ int main(void) {
         cmocka_unit_test(sets_of_every_small_size_agree),
         cmocka_unit_test(large_sets_agree),
         cmocka_unit_test(queries_of_a_changing_world_agree_with_the_batch_kernels),
+        cmocka_unit_test(batches_in_a_world_of_all_shapes_agree_after_a_step_and_after_a_sync),
         cmocka_unit_test(a_point_a_residue_off_a_surface_has_a_true_distance_that_finds_the_shape_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

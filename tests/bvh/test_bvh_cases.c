@@ -3,28 +3,6 @@
 #include "../support/schedulers.h"
 #include "scenery.h"
 
-static carom_bvh *create_bvh(const carom_options *options, const shape_set *set) {
-    const carom_geometries view = view_of_set(set);
-    carom_bvh *bvh;
-    assert_ok(carom_bvh_create(options, &view, &bvh));
-    return bvh;
-}
-
-static carom_geometry ball(float x, float y, float z, float radius) {
-    return (carom_geometry){CAROM_SHAPE_SPHERE, {.sphere = {x, y, z, radius}}};
-}
-
-/* Spheres of radius 1 at x = 0, 3, 6 and so on. */
-static carom_bvh *create_row(uint32_t count) {
-    const shape_set set = new_shape_set(CAROM_SHAPE_SPHERE, count);
-    for (uint32_t i = 0; i < count; i++)
-        set_shape_at(&set, i, ball(3 * (float)i, 0, 0, 1));
-    carom_bvh *const bvh = create_bvh(NULL, &set);
-    memset(set.fields, 0, (size_t)4 * count * sizeof(float)); /* the tree has a copy */
-    free(set.fields);
-    return bvh;
-}
-
 static const carom_ray along_row = {{0, 0, 0}, {1, 0, 0}, INFINITY};
 static const carom_point origin = {0, 0, 0};
 
@@ -211,8 +189,6 @@ TEST(too_many_shapes_are_refused_before_any_is_read) {
     assert_int_equal(carom_bvh_create_mesh(NULL, &one, 12, 1, &index, count, &bvh), CAROM_LIMIT_EXCEEDED);
 }
 
-#define assert_invalid(call) assert_int_equal((call), CAROM_INVALID_ARGUMENT)
-
 TEST(a_missing_or_unknown_argument_is_refused) {
     carom_bvh *const row = create_row(3), *none;
     const carom_geometry probe = ball(0, 0, 0, 1), unknown = {.shape = (carom_shape)6};
@@ -262,24 +238,6 @@ TEST(a_refused_allocation_leaks_nothing_and_a_triangle_takes_under_100_bytes) {
     free(set.fields);
 }
 
-typedef enum hard_set { ALL_EQUAL, EXPONENTIAL, NESTED, ENDLESS, HALF_ENDLESS, HARD_SETS } hard_set;
-
-static carom_geometry hard_box(hard_set kind, uint32_t i) {
-    carom_aabb box = {{0, 0, 0}, {1, 1, 1}};
-    const uint32_t axis = i / 270 % 3, round = i / 810;
-    const float power = ldexpf(1 + (float)round / 64, (int)(i % 270) - 145);
-    if (kind == EXPONENTIAL) box.min[axis] = box.max[axis] = power;
-    for (int k = 0; k < 3 && (kind == NESTED || kind == ENDLESS); k++) {
-        box.max[k] = kind == NESTED ? power : INFINITY;
-        box.min[k] = -box.max[k];
-    }
-    if (kind == HALF_ENDLESS) {
-        box.min[axis] = i % 2 ? -INFINITY : power;
-        box.max[axis] = i % 2 ? power : INFINITY;
-    }
-    return (carom_geometry){CAROM_SHAPE_AABB, {.aabb = box}};
-}
-
 static float fold_visit(void *digest, uint32_t id, float max_t) {
     *(uint64_t *)digest = *(uint64_t *)digest * 1000003 + id;
     return max_t;
@@ -290,23 +248,6 @@ static uint64_t digest_of_tree(const carom_bvh *bvh) {
     uint64_t digest = 0;
     assert_ok(carom_bvh_cast(bvh, along_row, (carom_vector){FLT_MAX, FLT_MAX, FLT_MAX}, NULL, fold_visit, &digest));
     return digest;
-}
-
-TEST(equal_exponentially_spaced_and_endless_boxes_get_a_tree_that_works) {
-    for (int kind = 0; kind < HARD_SETS; kind++) {
-        const shape_set set = new_shape_set(CAROM_SHAPE_AABB, 9000);
-        for (uint32_t i = 0; i < set.count; i++)
-            set_shape_at(&set, i, hard_box((hard_set)kind, i));
-        carom_bvh *const bvh = create_bvh(NULL, &set);
-        subject tested = new_subject(bvh, set);
-        const carom_geometry everything = hard_box(ENDLESS, 0);
-        assert_int_equal(check_overlap(&tested, &everything), set.count);
-        assert_true(check_ray(&tested, (carom_ray){{-1, 0.5f, 0.5f}, {1, 0, 0}, INFINITY}) > 0);
-        assert_int_equal(check_nearest(&tested, (carom_point){-1, -2, -3}, INFINITY, true), set.count);
-        free_subject(&tested);
-        carom_bvh_destroy(bvh);
-        free(set.fields);
-    }
 }
 
 TEST(the_tree_is_the_same_on_every_target_and_with_any_workers_in_any_order) {
@@ -436,7 +377,6 @@ int main(void) {
         cmocka_unit_test(too_many_shapes_are_refused_before_any_is_read),
         cmocka_unit_test(a_missing_or_unknown_argument_is_refused),
         cmocka_unit_test(a_refused_allocation_leaks_nothing_and_a_triangle_takes_under_100_bytes),
-        cmocka_unit_test(equal_exponentially_spaced_and_endless_boxes_get_a_tree_that_works),
         cmocka_unit_test(the_tree_is_the_same_on_every_target_and_with_any_workers_in_any_order),
         cmocka_unit_test(a_great_many_ids_come_in_order_however_they_are_spread),
         cmocka_unit_test(a_triangle_with_the_residues_of_a_right_angle_has_its_true_distance),

@@ -21,6 +21,35 @@ static float add_visit(void *total, uint32_t id, float max_t) {
     return max_t;
 }
 
+/* The batches have 1, 16 or 256 queries. */
+static uint64_t ask_batches(const carom_bvh *bvh, scenery *scene, const carom_query_filter *filter, uint32_t count) {
+    const batch asked = new_batch(count, 0);
+    carom_hit *const hits = allocate_array(count, sizeof *hits);
+    uint8_t *const is_blocked = allocate_array(count, 1);
+    uint32_t *const ids = allocate_array((size_t)count * ROOM, sizeof *ids), *const found =
+                                                                                 allocate_array(count, sizeof *found);
+    carom_pair pairs[ROOM] = {{0, 0}};
+    size_t total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        asked.rays[i] = draw_ray(scene);
+        asked.probes[i] = draw_geometry(scene, (carom_shape)(i % SHAPE_KINDS), 3);
+        memcpy(&asked.points[i], asked.rays[i].origin, sizeof *asked.points);
+    }
+    carom_bvh_raycast_batch(bvh, asked.rays, count, filter, hits);
+    carom_bvh_raycast_any_batch(bvh, asked.rays, count, filter, is_blocked);
+    carom_bvh_query_batch(bvh, asked.probes, count, filter, pairs, ROOM, &total);
+    carom_bvh_nearest_batch(bvh, asked.points, count, 9, filter, ids, NULL, ROOM, found);
+    uint64_t answer = total * 31 + (total ? pairs[0].b : 0);
+    for (size_t i = 0; i < count; i++)
+        answer = fold_ids(answer * 31 + hits[i].id + hits[i].part + is_blocked[i], ids + i * ROOM, found[i]);
+    free(hits);
+    free(is_blocked);
+    free(ids);
+    free(found);
+    free_batch(&asked);
+    return answer;
+}
+
 /* Each task asks about its own layers, so that a world builds several forests. A failure shows as a different answer.
  */
 static void ask(void *data, uint32_t index) {
@@ -28,10 +57,10 @@ static void ask(void *data, uint32_t index) {
     scenery scene = {index, SMOOTH, 50};
     carom_query_filter filter = CAROM_QUERY_FILTER_ALL;
     filter.layers = 1 | 1U << index;
-    uint64_t answer = 0;
+    uint64_t answer = ask_batches(shared->bvh, &scene, &filter, 1U << index % 3 * 4);
     for (int round = 0; round < 10; round++) {
         const carom_geometry probe = draw_geometry(&scene, (carom_shape)(round % SHAPE_KINDS), 3);
-        const carom_sphere ball = draw_sphere(&scene, 1);
+        const carom_sphere sphere = draw_sphere(&scene, 1);
         const carom_ray ray = draw_ray(&scene);
         const carom_plane far_corner = {{1, 1, 1}, 60};
         uint32_t ids[ROOM], found = 0;
@@ -40,10 +69,11 @@ static void ask(void *data, uint32_t index) {
         answer = fold_ids(answer, ids, found);
         carom_bvh_query_frustum(shared->bvh, &far_corner, 1, &filter, ids, ROOM, &found);
         answer = fold_ids(answer, ids, found);
-        carom_bvh_nearest(shared->bvh, (carom_point){ball.x, ball.y, ball.z}, 9, &filter, ids, NULL, ROOM, &found);
+        carom_bvh_nearest(shared->bvh, (carom_point){sphere.x, sphere.y, sphere.z}, 9, &filter, ids, NULL, ROOM,
+                          &found);
         answer = fold_ids(answer, ids, found);
         carom_bvh_raycast_closest(shared->bvh, ray, &filter, &hits[0]);
-        carom_bvh_sweep_sphere(shared->bvh, ball, draw_move(&scene), &filter, &hits[1]);
+        carom_bvh_sweep_sphere(shared->bvh, sphere, draw_move(&scene), &filter, &hits[1]);
         answer = (answer * 31 + hits[0].id) * 31 + hits[1].id;
         carom_bvh_cast(shared->bvh, ray, (carom_vector){1, 0, 0}, &filter, add_visit, &answer);
     }
@@ -72,6 +102,32 @@ TEST(a_mesh_that_threads_build_and_ask_gives_the_answers_of_one_thread) {
     assert_threads_agree(threaded, plain);
     carom_bvh_destroy(threaded);
     carom_bvh_destroy(plain);
+    free(set.fields);
+}
+
+/* Places that many copies of the mesh, each a little further along x. */
+static carom_bvh *create_copies(const carom_options *options, const carom_bvh *mesh, uint32_t count, float step) {
+    carom_instance *const copies = allocate_array(count, sizeof *copies);
+    for (uint32_t i = 0; i < count; i++)
+        copies[i] =
+            (carom_instance){mesh, {{0.6f, 0.8f, 0, (float)i * step}, {-0.8f, 0.6f, 0, 0}, {0, 0, 1, 0}}, i % TASKS, 1};
+    carom_bvh *bvh;
+    assert_ok(carom_bvh_create_instances(options, copies, count, &bvh));
+    free(copies);
+    return bvh;
+}
+
+TEST(instances_that_threads_build_and_ask_give_the_answers_of_one_thread) {
+    const shape_set set = draw_set(&(scenery){1, SMOOTH, 30}, CAROM_SHAPE_TRIANGLE, 300);
+    carom_options options = {0};
+    lend_threads(&options, 3);
+    carom_bvh *const mesh = create_bvh(NULL, &set);
+    carom_bvh *const threaded = create_copies(&options, mesh, COUNT / 4, 1), *const plain = create_copies(NULL, mesh,
+                                                                                                          COUNT / 4, 1);
+    assert_threads_agree(threaded, plain);
+    carom_bvh_destroy(threaded);
+    carom_bvh_destroy(plain);
+    carom_bvh_destroy(mesh);
     free(set.fields);
 }
 
@@ -124,14 +180,33 @@ TEST(a_task_of_a_build_uses_at_most_16_kib_of_stack) {
         free(set.fields);
     }
 }
+
+/* All the triangles lie in one heap, and so do their instances. */
+TEST(a_query_uses_at_most_64_kib_of_stack) {
+    const shape_set set = draw_set(&(scenery){1, GRID, 1}, CAROM_SHAPE_TRIANGLE, 250);
+    for (size_t i = 0; i < (size_t)9 * set.count; i++)
+        set.fields[i] = ldexpf(set.fields[i], (int)(i % set.count) - 130);
+    carom_bvh *const mesh = create_bvh(NULL, &set), *const heap = create_copies(NULL, mesh, 3, 0);
+    FOR_EACH_TARGET {
+        size_t deepest = 0;
+        run_on_painted_stack(&deepest, 2, ask, &(inquiry){.bvh = mesh});
+        run_on_painted_stack(&deepest, 2, ask, &(inquiry){.bvh = heap});
+        assert_in_range(deepest, 1024, 65536);
+    }
+    carom_bvh_destroy(heap);
+    carom_bvh_destroy(mesh);
+    free(set.fields);
+}
 #endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_that_threads_build_and_ask_gives_the_answers_of_one_thread),
+        cmocka_unit_test(instances_that_threads_build_and_ask_give_the_answers_of_one_thread),
         cmocka_unit_test(threads_that_ask_a_world_about_different_layers_get_the_answers_of_one_thread),
 #ifdef CAN_MEASURE_STACK
         cmocka_unit_test(a_task_of_a_build_uses_at_most_16_kib_of_stack),
+        cmocka_unit_test(a_query_uses_at_most_64_kib_of_stack),
 #endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

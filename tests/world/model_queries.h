@@ -78,7 +78,7 @@ static inline void query_shape(model *run) {
 
 /* Any shape as the probe, through the world's carom_bvh. */
 static inline void query_by_category(model *run) {
-    const carom_query_filter filter = {sizeof filter, choose_layers(run), choose_mask(run), NULL, NULL};
+    const carom_query_filter filter = {sizeof filter, choose_layers(run), choose_mask(run), NULL, NULL, NULL};
     thing probe = {.kind = (carom_shape)choose(&run->choices, 6)};
     draw_shape(&run->choices.seed, &run->scene, probe.kind, 3, probe.shape);
     const carom_geometry geometry = geometry_of(&probe);

@@ -85,4 +85,92 @@ static void bvh_create_mesh(digest *sum, const carom_options *options) {
     carom_bvh_destroy(bvh);
 }
 
-const golden_case bvh_cases[] = {SAMPLE_CASE(bvh_create), OPTIONS_CASE(bvh_create_mesh), {NULL, NULL, NULL}};
+/* Each query ignores the shape with its own index. */
+static void ask_batches(digest *sum, const carom_bvh *bvh, const shape_sets *queries) {
+    carom_ray rays[SINGLES];
+    carom_geometry probes[SINGLES];
+    carom_point points[SINGLES];
+    uint32_t ignored[SINGLES], ids[SINGLES][ROOM], found[SINGLES];
+    for (uint32_t i = 0; i < SINGLES; i++) {
+        rays[i] = ray_at(queries, i);
+        probes[i] = one_of(queries, i % SHAPES, i);
+        points[i] = point_at(queries, i);
+        ignored[i] = i;
+    }
+    carom_query_filter filter;
+    carom_query_filter_init(&filter, sizeof filter);
+    filter.ignore = ignored;
+    carom_hit hits[SINGLES];
+    uint8_t is_blocked[SINGLES];
+    carom_pair pairs[SET_SIZE];
+    float distances[SINGLES][ROOM];
+    size_t total;
+    must(carom_bvh_raycast_batch(bvh, rays, SINGLES, &filter, hits));
+    note_words(sum, hits, sizeof hits / 4);
+    must(carom_bvh_raycast_any_batch(bvh, rays, SINGLES, &filter, is_blocked));
+    note_bytes(sum, is_blocked, SINGLES);
+    must(carom_bvh_query_batch(bvh, probes, SINGLES, &filter, pairs, SET_SIZE, &total));
+    note(sum, total);
+    note_pairs(sum, (carom_pairs){pairs, total < SET_SIZE ? total : SET_SIZE});
+    must(carom_bvh_nearest_batch(bvh, points, SINGLES, sphere_at(queries, 0).radius, &filter, ids[0], distances[0],
+                                 ROOM, found));
+    for (uint32_t i = 0; i < SINGLES; i++) {
+        note_list(sum, ids[i], found[i], 1);
+        note_list(sum, distances[i], found[i], 1);
+    }
+}
+
+/* Every shape has at least four floats. */
+static void note_geometry(digest *sum, const carom_bvh *bvh, uint32_t id, uint32_t part) {
+    carom_geometry shape;
+    const carom_status status = carom_bvh_get_geometry(bvh, id, part, &shape);
+    note(sum, status);
+    if (status == CAROM_OK) note_words(sum, &shape.as, shape.shape == CAROM_SHAPE_TRIANGLE ? 9 : 4);
+}
+
+CASE(bvh_batches) {
+    for (uint32_t shape = 0; shape < SHAPES; shape++) {
+        const carom_geometries set = set_of(&in->a, shape);
+        carom_bvh *bvh;
+        must(carom_bvh_create(NULL, &set, &bvh));
+        ask_batches(sum, bvh, &in->b);
+        note_geometry(sum, bvh, shape, 0);
+        carom_bvh_destroy(bvh);
+    }
+}
+
+/* The sample's triangles are turned or mirrored, and shifted by its points. Then one instance gets a matrix of the
+ * sample's own floats. */
+CASE(bvh_create_instances) {
+    enum { INSTANCES = 3 };
+    const carom_geometries set = set_of(&in->a, CAROM_SHAPE_TRIANGLE);
+    carom_bvh *mesh, *bvh;
+    must(carom_bvh_create(NULL, &set, &mesh));
+    carom_instance instances[INSTANCES];
+    float moved[12];
+    for (uint32_t i = 0; i < INSTANCES; i++) {
+        const carom_point shift = point_at(&in->a, i);
+        instances[i] = (carom_instance){
+            mesh, {{0.6f, 0.8f, 0, shift.x}, {-0.8f, 0.6f, 0, shift.y}, {0, 0, i % 2 ? -1.0f : 1.0f, shift.z}}, i, 1};
+        const carom_sphere row = sphere_at(&in->b, i);
+        memcpy(moved + (size_t)4 * i, &row, sizeof row);
+    }
+    must(carom_bvh_create_instances(NULL, instances, INSTANCES, &bvh));
+    for (uint32_t id = 0; id < 2; id++) {
+        const carom_geometry probe = one_of(&in->b, (id + (uint32_t)in->kind) % SHAPES, id);
+        const carom_plane planes[2] = {plane_at(&in->b, id), plane_at(&in->a, id)};
+        if (id > 0) must(carom_bvh_move_instances(bvh, &id, moved, 1));
+        ask_batches(sum, bvh, &in->b);
+        ask_along_ray(sum, bvh, ray_at(&in->b, id), sphere_at(&in->b, id), motion_at(&in->b, id));
+        ask_around(sum, bvh, &probe, planes, sphere_at(&in->b, id));
+        note_geometry(sum, bvh, id, SET_SIZE - 1);
+    }
+    carom_bvh_destroy(bvh);
+    carom_bvh_destroy(mesh);
+}
+
+const golden_case bvh_cases[] = {SAMPLE_CASE(bvh_create),
+                                 OPTIONS_CASE(bvh_create_mesh),
+                                 SAMPLE_CASE(bvh_batches),
+                                 SAMPLE_CASE(bvh_create_instances),
+                                 {NULL, NULL, NULL}};
