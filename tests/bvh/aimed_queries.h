@@ -5,6 +5,14 @@
 
 #include "scenery.h"
 
+/* CAROM_TEST_ROUNDS multiplies the rounds, for a longer search. */
+static inline size_t count_rounds(size_t usual) {
+    const char *const factor = getenv("CAROM_TEST_ROUNDS");
+    return factor ? usual * strtoul(factor, NULL, 10) : usual;
+}
+
+#define FOR_EACH_ROUND(usual) for (uint32_t round = 0; round < count_rounds(usual); round++)
+
 typedef struct aim {
     float at[3];    /* a corner of a triangle or of another shape's bounds, or a point between two or three */
     float along[3]; /* from one corner to another */

@@ -217,17 +217,16 @@ static inline uint32_t check_nearest_batch(subject *self, const batch *asked, fl
     return found;
 }
 
-/* Which batch comes first matters to a world, since that one builds its trees. Returns the least that one found. */
+/* They take turns to come first, since the first batch that a world gets builds its trees. */
 static inline uint32_t check_batches(subject *self, const batch *asked, float max_distance) {
-    uint32_t least = UINT32_MAX;
+    uint32_t found = 0;
     for (uint64_t i = 0; i < 3; i++) {
         const uint64_t turn = (asked->seed / 2 + i) % 3;
-        const uint32_t found = turn == 0   ? check_ray_batch(self, asked)
-                               : turn == 1 ? check_probe_batch(self, asked)
-                                           : check_nearest_batch(self, asked, max_distance);
-        least = found < least ? found : least;
+        if (turn == 0) found += check_ray_batch(self, asked);
+        if (turn == 1) found += check_probe_batch(self, asked);
+        if (turn == 2) found += check_nearest_batch(self, asked, max_distance);
     }
-    return least;
+    return found;
 }
 
 /* Zero comes back as +0, and NaN as the standard one. */

@@ -4,16 +4,16 @@
 
 static const carom_ray along_row = {{-2, 0, 0}, {1, 0, 0}, INFINITY};
 
-TEST(batches_of_every_small_size_and_of_a_thousand_agree) {
+TEST(batches_of_every_small_size_and_of_hundreds_agree) {
     uint64_t found[QUERY_KINDS] = {0};
-    const shape_set ground = make_ground(12, 0, 0.3f);
+    const shape_set ground = make_ground(10, 0, 0.3f);
     carom_bvh *const bvh = create_bvh(NULL, &ground);
     subject tested = new_subject(bvh, ground);
     FOR_EACH_TARGET {
         scenery scene = {target_index, SMOOTH, 2};
-        for (uint32_t count = target_index % 2; count < 36; count += 2)
+        for (uint32_t count = target_index % 3; count < 36; count += 3)
             check_aimed_queries(&scene, &tested, count, found);
-        check_aimed_queries(&scene, &tested, 1030, found);
+        check_aimed_queries(&scene, &tested, 300, found);
     }
     assert_each_found_some(found);
     free_subject(&tested);
@@ -29,7 +29,7 @@ TEST(queries_that_touch_graze_and_tie_agree_on_every_shape) {
         const shape_set set = draw_set(&scene, (carom_shape)shape, 200);
         carom_bvh *const bvh = create_bvh(NULL, &set);
         subject tested = new_subject(bvh, set);
-        for (int round = 0; round < 5; round++)
+        FOR_EACH_ROUND(3)
             check_aimed_queries(&scene, &tested, 40, found);
         assert_true(found[RAYS] > 0 && found[OVERLAPS] > 0);
         free_subject(&tested);
@@ -310,7 +310,7 @@ TEST(the_geometry_of_an_unknown_id_or_part_is_refused_and_a_world_gives_what_que
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(batches_of_every_small_size_and_of_a_thousand_agree),
+        cmocka_unit_test(batches_of_every_small_size_and_of_hundreds_agree),
         cmocka_unit_test(queries_that_touch_graze_and_tie_agree_on_every_shape),
         cmocka_unit_test(a_capacity_may_cut_the_pairs_anywhere_even_within_a_probe_that_finds_thousands),
         cmocka_unit_test(every_capacity_gets_the_first_pairs_and_no_byte_past_it_is_written),

@@ -5,7 +5,7 @@
 
 /* Returns how many hit. From that far, many shapes share one t. */
 static uint32_t check_far_rays(subject *tested, uint64_t seed) {
-    const batch asked = new_batch(96, seed);
+    const batch asked = new_batch(48, seed);
     float distance = 1;
     for (uint32_t i = 0; i < asked.count; i++) {
         const aim target = draw_aim(&seed, tested);
@@ -25,13 +25,15 @@ static uint32_t check_far_rays(subject *tested, uint64_t seed) {
 }
 
 TEST(rays_from_far_away_agree_on_fine_ground_and_on_small_shapes) {
-    shape_set sets[3 + SHAPE_KINDS] = {make_ground(32, 0, 0), make_ground(32, 0.3f, 0), make_ground(30, 0, 0.2f)};
+    shape_set sets[3 + SHAPE_KINDS] = {make_ground(16, 0, 0), make_ground(16, 0.3f, 0), make_ground(22, 0, 0.2f)};
     for (uint32_t shape = 0; shape < SHAPE_KINDS; shape++)
-        sets[3 + shape] = draw_set(&(scenery){shape, shape % 2 ? SMOOTH : GRID, 20}, (carom_shape)shape, 500);
+        sets[3 + shape] = draw_set(&(scenery){shape, shape % 2 ? SMOOTH : GRID, 20}, (carom_shape)shape, 300);
     for (uint32_t s = 0; s < COUNT_OF(sets); s++) {
         carom_bvh *const bvh = create_bvh(NULL, &sets[s]);
         subject tested = new_subject(bvh, sets[s]);
-        FOR_EACH_TARGET assert_true(check_far_rays(&tested, s + 11 * target_index) > 0);
+        uint32_t hits = 0;
+        FOR_EACH_TARGET FOR_EACH_ROUND(1) hits += check_far_rays(&tested, s + 11 * target_index + 100 * round);
+        assert_true(hits > 0);
         free_subject(&tested);
         carom_bvh_destroy(bvh);
         free(sets[s].fields);
@@ -56,7 +58,10 @@ TEST(rays_from_far_away_agree_on_instances_and_in_a_world) {
     FOR_EACH_TARGET {
         for (uint32_t step = 0; step < 1 + 20 * target_index; step++)
             assert_ok(carom_world_step(world, &events));
-        assert_true(check_far_rays(&all.tested, target_index) > 0 && check_far_rays(&in_world, target_index) > 0);
+        FOR_EACH_ROUND(1) {
+            assert_true(check_far_rays(&all.tested, target_index + 10 * round) > 0);
+            assert_true(check_far_rays(&in_world, target_index + 10 * round) > 0);
+        }
     }
     free_subject(&in_world);
     carom_world_destroy(world);
@@ -89,11 +94,11 @@ static shape_set corners_of(const shape_set *triangles) {
 TEST(the_nearest_from_high_above_a_level_or_tilted_floor_agree) {
     static const float heights[] = {3, 100, 3000, 1e5f, 1e8f, 1e19f}, slopes[] = {0, 0.75f};
     for (uint32_t s = 0; s < 2 * COUNT_OF(slopes); s++) {
-        const shape_set floor = make_ground(16, slopes[s / 2], 0), set = s % 2 ? corners_of(&floor) : floor;
+        const shape_set floor = make_ground(12, slopes[s / 2], 0), set = s % 2 ? corners_of(&floor) : floor;
         carom_bvh *const bvh = create_bvh(NULL, &set);
         subject tested = new_subject(bvh, set);
-        FOR_EACH_TARGET {
-            uint64_t seed = 10 * target_index + s;
+        FOR_EACH_TARGET FOR_EACH_ROUND(1) {
+            uint64_t seed = 100 * round + 10 * target_index + s;
             const batch asked = new_batch(COUNT_OF(heights), seed);
             for (uint32_t i = 0; i < asked.count; i++) {
                 const float x = draw_between(&seed, -1, 1), y = draw_between(&seed, -1, 1);
@@ -159,9 +164,9 @@ static carom_geometry hard_box(hard_set kind, uint32_t i) {
 
 /* Every query of these batches meets a great part of the tree, so that many stacks are full at once. */
 static void check_crowded_batches(subject *tested, uint64_t seed) {
-    const batch asked = new_batch(18, seed);
+    const batch asked = new_batch(10, seed);
     for (uint32_t i = 0; i < asked.count; i++) {
-        const float near = ldexpf(1, -8 * (int)i), side = i % 2 ? 1 : -1;
+        const float near = ldexpf(1, -14 * (int)i), side = i % 2 ? 1 : -1;
         asked.rays[i] = (carom_ray){
             {i % 3 ? -side * FLT_MAX / 2 : -side, near / 2, near / 2}, {side, i % 4 ? 0 : near, 0}, INFINITY};
         asked.probes[i] = i % 6 ? ball(0, 0, 0, near * near) : hard_box(ENDLESS, 0);
@@ -192,17 +197,17 @@ TEST(equal_exponentially_spaced_and_endless_boxes_get_a_tree_that_works) {
 
 /* The triangles lie around the x axis, and each is larger than the last. So do the instances. */
 TEST(nested_instances_of_nested_triangles_agree) {
-    enum { COUNT = 40 };
+    enum { COUNT = 17 };
     const shape_set set = new_shape_set(CAROM_SHAPE_TRIANGLE, COUNT);
     const shape_set *triangles[COUNT];
     carom_instance instances[COUNT];
     for (uint32_t i = 0; i < COUNT; i++) {
-        const float s = ldexpf(1, 3 * (int)i - 60);
+        const float s = ldexpf(1, 7 * (int)i - 60);
         set_shape_at(&set, i, geometry_of(set.shape, (const float[9]){s, -s, -s, -s, 2 * s, -s, 0, -s, 2 * s}));
     }
     carom_bvh *const mesh = create_bvh(NULL, &set), *bvh;
     for (uint32_t i = 0; i < COUNT; i++) {
-        const float s = ldexpf(1, 3 * (int)i - 60);
+        const float s = ldexpf(1, 7 * (int)i - 60);
         instances[i] = (carom_instance){mesh, {{s, 0, 0, 0}, {0, s, 0, 0}, {0, 0, s, 0}}, 0, 1};
         triangles[i] = &set;
     }

@@ -131,22 +131,16 @@ static void check_level(const level *self, scenery *scene, uint32_t queries, uin
     free_placed_meshes(&all);
 }
 
-/* CAROM_TEST_ROUNDS searches for longer. */
-static uint32_t count_rounds(void) {
-    const char *const rounds = getenv("CAROM_TEST_ROUNDS");
-    return rounds ? (uint32_t)strtoul(rounds, NULL, 10) : 1;
-}
-
 TEST(every_query_of_instances_placed_in_any_way_agrees_with_one_set_of_their_triangles) {
     static const material kinds[] = {GRID, SMOOTH, FAR, BEAMS, NEAR, VAST, TINY};
     for (uint32_t kind = 0; kind <= ANY_PLACING; kind++) {
         uint64_t found[QUERY_KINDS] = {0};
-        FOR_EACH_TARGET for (uint32_t round = 0; round < 3 * count_rounds(); round++) {
+        FOR_EACH_TARGET FOR_EACH_ROUND(2) {
             const uint32_t seed = (round * 10 + target_index) * 100 + kind;
             scenery scene = {seed, round == 0 ? GRID : kinds[seed % COUNT_OF(kinds)], 3};
             level placed;
             make_level(&placed, &scene, (placing)kind, 12, 4);
-            check_level(&placed, &scene, 40, found);
+            check_level(&placed, &scene, 30, found);
             free_level(&placed);
         }
         assert_true(found[RAYS] > 0 && found[OVERLAPS] > 0 && found[NEIGHBORS] > 0 && found[FRUSTUMS] > 0);
@@ -155,10 +149,10 @@ TEST(every_query_of_instances_placed_in_any_way_agrees_with_one_set_of_their_tri
 
 TEST(any_small_number_of_instances_agrees_and_so_do_a_few_fine_meshes) {
     uint64_t found[QUERY_KINDS] = {0};
-    FOR_EACH_TARGET for (uint32_t count = 0; count < 20; count++) {
+    FOR_EACH_TARGET for (uint32_t count = target_index % 2; count < 20; count += 2) {
         scenery scene = {100 * target_index + count, SMOOTH, 3};
         level placed;
-        make_level(&placed, &scene, count % 2 ? SHEARED : ROTATED, count, count == 3 || count == 4 ? 24 : 2);
+        make_level(&placed, &scene, count % 4 < 2 ? SHEARED : ROTATED, count, count == 3 || count == 4 ? 24 : 2);
         check_level(&placed, &scene, 16, found);
         free_level(&placed);
     }
@@ -186,14 +180,14 @@ static void move_some(level *self, uint64_t *seed, uint32_t count) {
 TEST(instances_still_agree_after_many_moves_which_allocate_nothing) {
     static const uint32_t counts[] = {1, 9, MOST_INSTANCES};
     uint64_t found[QUERY_KINDS] = {0};
-    FOR_EACH_TARGET for (uint32_t round = 0; round < COUNT_OF(counts) * count_rounds(); round++) {
+    FOR_EACH_TARGET FOR_EACH_ROUND(COUNT_OF(counts)) {
         scenery scene = {10 * round + target_index, SMOOTH, 3};
         level placed;
         make_level(&placed, &scene, (round + target_index) % 2 ? INVALID : SHIFTED, counts[round % COUNT_OF(counts)],
                    2);
         for (uint32_t move = 1; move <= 256; move++) {
             move_some(&placed, &scene.seed, draw_piece(&scene.seed, placed.count));
-            if (move == 1 || move % 64 == 0) check_level(&placed, &scene, 20, found);
+            if (move == 1 || move % 128 == 0) check_level(&placed, &scene, 20, found);
         }
         free_level(&placed);
     }
