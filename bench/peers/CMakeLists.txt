@@ -54,7 +54,7 @@ if(box2d_FOUND AND box2d_VERSION VERSION_LESS 3) # version 3 has no broadphase t
 endif()
 if(embree_FOUND AND embree_VERSION MATCHES "^([34])[.]")
     set_property(SOURCE embree.cpp PROPERTY COMPILE_DEFINITIONS BENCH_EMBREE=${CMAKE_MATCH_1})
-    carom_add_peers(embree SOURCES embree.cpp PEERS embree embree_robust embree_low LINK embree)
+    carom_add_peers(embree SOURCES embree.cpp PEERS embree embree_robust embree_low embree_packet LINK embree)
 endif()
 if(Jolt_FOUND)
     # Jolt's package chooses its macros by our build type, but they must match the type that Jolt was built with.

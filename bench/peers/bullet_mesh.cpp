@@ -96,4 +96,5 @@ const tree_peer bullet_mesh_peer = {{"bullet", TREE_PEER, nodes, nullptr},
                                     1U << OF_TRIANGLES,
                                     create,
                                     destroy_peer<Mesh>,
-                                    {nullptr, nullptr, capsule, sweep}};
+                                    {nullptr, nullptr, capsule, sweep},
+                                    nullptr};

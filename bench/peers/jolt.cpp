@@ -149,4 +149,5 @@ const tree_peer jolt_peer = {{"jolt", TREE_PEER, builds, nullptr},
                              1U << OF_TRIANGLES,
                              create,
                              destroy_peer<Mesh>,
-                             {closest, any, capsule, sweep, nullptr, nullptr, contacts}};
+                             {closest, any, capsule, sweep, nullptr, nullptr, contacts},
+                             nullptr};

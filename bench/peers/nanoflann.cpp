@@ -101,7 +101,8 @@ float nearest(void *tree, const tree_probe *probe) {
 const touching_peer nanoflann_peer =
     adapt_touching<AllPairs>({"nanoflann", TOUCHING_PEER, leaves, nullptr}, CAROM_SHAPE_SPHERE);
 const tree_peer nanoflann_tree_peer = {{"nanoflann", TREE_PEER, leaves, nullptr},
-                                       1U << OF_POINTS,
+                                       1U << OF_POINTS | RIVALS_BATCHES,
                                        create,
                                        destroy_peer<FixedTree>,
-                                       {nullptr, nullptr, nullptr, nullptr, nearest}};
+                                       {nullptr, nullptr, nullptr, nullptr, nearest},
+                                       nullptr};

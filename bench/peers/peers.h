@@ -90,7 +90,21 @@ typedef struct touching_peer {
     bool (*accepts)(const carom_geometries *shapes); /* NULL if it takes all */
 } touching_peer;
 
-typedef enum tree_content { OF_TRIANGLES, OF_SPHERES, OF_POINTS, OF_WORLD } tree_content;
+typedef enum tree_content {
+    OF_TRIANGLES,
+    OF_SPHERES,
+    OF_POINTS,
+    OF_BOXES,        /* the bounds of the spheres */
+    OF_WORLD,        /* a world in which those boxes are still */
+    OF_MOVING_WORLD, /* and one in which they all move */
+    OF_PROPS,        /* a mesh, which may be empty, and placed copies of another */
+    OF_MOVED_PROPS   /* the same, after each copy has come a long way to its place */
+} tree_content;
+
+/* Three rows, as in carom_instance. */
+typedef struct prop_place {
+    float transform[3][4];
+} prop_place;
 
 /* The arrays outlive the tree, and have a spare float at the end. */
 typedef struct tree_input {
@@ -98,6 +112,10 @@ typedef struct tree_input {
     uint32_t count, vertex_count;
     const float *vertices;   /* three floats each; for spheres and points four, of which the last is the radius */
     const uint32_t *indices; /* three for each triangle */
+
+    const struct tree_input *prop; /* the mesh that is placed; or NULL */
+    const prop_place *places;
+    uint32_t place_count;
 } tree_input;
 
 /* A ray; or a sphere of that radius, which moves or stretches from the origin by the direction; or only the origin. */
@@ -117,10 +135,28 @@ typedef enum tree_question {
     ASK_NEAREST,  /* the distance of the last of the neighbours */
     ASK_FRUSTUM,  /* how many boxes are in view */
     ASK_CONTACTS, /* the depth of the deepest of the capsule's contacts */
+    ASK_BOX,      /* how many shapes touch the sphere's bounds */
+    ASK_SPHERE,   /* how many touch the sphere */
     TREE_QUESTIONS
 } tree_question;
 
 typedef float tree_asker(void *tree, const tree_probe *probe);
+
+/* Probes in the form in which a program would hold them for that question. */
+typedef struct tree_batch {
+    tree_question question;
+    uint32_t count, call_size; /* the library is given call_size at a time */
+    const carom_ray *rays;
+    const carom_geometry *shapes;
+    const carom_point *points;
+    void *results; /* room for the library's */
+} tree_batch;
+
+/* Asks all the probes. answers gets one number for each, or is NULL while the time is taken. */
+typedef void tree_batch_asker(void *tree, const tree_batch *batch, float *answers);
+
+/* Among a peer's contents: its single queries are also timed beside the library's batches. */
+enum { RIVALS_BATCHES = 1 << 16 };
 
 typedef struct tree_peer {
     baseline about;
@@ -128,13 +164,14 @@ typedef struct tree_peer {
     void *(*create)(const tree_input *input, const peer_setting *setting); /* NULL if it fails */
     void (*destroy)(void *tree);
     tree_asker *ask[TREE_QUESTIONS]; /* NULL for those that it cannot answer */
+    tree_batch_asker *ask_batch;     /* or NULL. A peer that has one is only in the rows of batches */
 } tree_peer;
 
 extern const broadphase_peer sweep_peer, bullet_peer, cgal_peer, fcl_peer, box2d_peer;
 extern const pair_cache_peer unordered_map_peer, flat_hash_map_peer;
 extern const touching_peer cell_list_peer, nanoflann_peer, cgal_triangle_peer;
-extern const tree_peer embree_peer, embree_robust_peer, embree_low_peer, bullet_mesh_peer, nanoflann_tree_peer,
-    jolt_peer;
+extern const tree_peer embree_peer, embree_robust_peer, embree_low_peer, embree_packet_peer, bullet_mesh_peer,
+    nanoflann_tree_peer, jolt_peer;
 
 /* Loads the broadphase that --peer names. There is one at a time, and it stays loaded to the end. */
 const broadphase_peer *user_peer_load(const char *path, failure *why);

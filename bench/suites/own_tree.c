@@ -3,10 +3,13 @@
 #include "suites/kernels/shapes.h"
 
 #include <math.h>
+#include <string.h>
+
+enum { PROP_STEPS = 8 };
 
 typedef struct own_tree {
     const carom_bvh *bvh;
-    carom_bvh *fixed;
+    carom_bvh *fixed, *prop, *placed;
     carom_world *world;
     tree_input mesh;
     uint32_t count, *ids;
@@ -19,13 +22,14 @@ static own_tree *new_tree(const tree_input *input) {
     const size_t count = self->count = input->count;
     self->ids = memory_allocate(count, sizeof *self->ids);
     self->mesh = *input;
-    if (input->content == OF_TRIANGLES) return self;
+    if (input->indices || input->prop) return self;
+    const bool is_round = input->content == OF_SPHERES || input->content == OF_POINTS;
     self->columns = memory_allocate(6 * count, sizeof *self->columns);
     for (size_t i = 0; i < count; i++) {
         const float *const sphere = input->vertices + 4 * i;
         for (size_t k = 0; k < 3; k++) {
-            self->columns[k * count + i] = input->content == OF_WORLD ? sphere[k] - sphere[3] : sphere[k];
-            self->columns[(3 + k) * count + i] = input->content == OF_WORLD ? sphere[k] + sphere[3] : sphere[3];
+            self->columns[k * count + i] = is_round ? sphere[k] : sphere[k] - sphere[3];
+            self->columns[(3 + k) * count + i] = is_round ? sphere[3] : sphere[k] + sphere[3];
         }
         self->side = fmaxf(self->side, sphere[0]);
         self->ids[i] = (uint32_t)i;
@@ -41,6 +45,8 @@ static carom_aabbs boxes_of(const own_tree *self) {
 
 static void destroy(void *tree) {
     own_tree *const self = tree;
+    carom_bvh_destroy(self->placed);
+    carom_bvh_destroy(self->prop);
     carom_bvh_destroy(self->fixed);
     carom_world_destroy(self->world);
     free(self->ids);
@@ -61,27 +67,86 @@ static carom_status fill_world(own_tree *self, const carom_options *options) {
     return status;
 }
 
+/* Wakes all the boxes of the world: they shake along x, and end where they were. */
+static carom_status shake_world(own_tree *self) {
+    enum { STEPS = 8 };
+    carom_status status = CAROM_OK;
+    for (uint32_t step = 0; step < STEPS && status == CAROM_OK; step++) {
+        carom_aabbs boxes = boxes_of(self);
+        if (step % 2 == 0) boxes.min[0] = boxes.max[0];
+        carom_events events;
+        status = carom_world_put_aabbs(self->world, self->ids, &boxes);
+        if (status == CAROM_OK) status = carom_world_step(self->world, &events);
+    }
+    return status;
+}
+
+static carom_status create_mesh(const tree_input *input, const carom_options *options, carom_bvh **out) {
+    return carom_bvh_create_mesh(options, input->vertices, 3 * sizeof(float), input->vertex_count, input->indices,
+                                 input->count, out);
+}
+
+carom_status tree_move_props(void *tree, const uint32_t *ids, const prop_place *places, uint32_t count) {
+    return carom_bvh_move_instances(((own_tree *)tree)->placed, ids, places->transform[0], count);
+}
+
+/* Each prop starts in the place of another, and goes to its own in straight steps. They move one at a time. */
+static prop_place place_on_the_way(const tree_input *input, uint32_t id, uint32_t steps_left) {
+    prop_place place = input->places[id];
+    const prop_place *const start = &input->places[input->place_count - 1 - id];
+    for (size_t k = 0; k < 3; k++)
+        place.transform[k][3] += (start->transform[k][3] - place.transform[k][3]) * (float)steps_left / PROP_STEPS;
+    return place;
+}
+
+/* The instances are the props, and then the input's own mesh if it has one. */
+static carom_status place_props(own_tree *self, const tree_input *input, const carom_options *options) {
+    carom_status status = create_mesh(input, options, &self->fixed);
+    if (status == CAROM_OK) status = create_mesh(input->prop, options, &self->prop);
+    const uint32_t count = input->place_count;
+    uint32_t steps_left = input->content == OF_MOVED_PROPS ? PROP_STEPS : 0;
+    carom_instance *const instances = memory_allocate(count + 1, sizeof *instances);
+    for (uint32_t id = 0; id < count; id++) {
+        const prop_place place = place_on_the_way(input, id, steps_left);
+        instances[id] = (carom_instance){.mesh = self->prop, .category = 1};
+        memcpy(instances[id].transform, &place, sizeof place);
+    }
+    instances[count] = (carom_instance){self->fixed, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, 0, 1};
+    if (status == CAROM_OK)
+        status = carom_bvh_create_instances(options, instances, count + (input->count > 0), &self->placed);
+    free(instances);
+    while (steps_left-- > 0)
+        for (uint32_t id = 0; id < count && status == CAROM_OK; id++) {
+            const prop_place place = place_on_the_way(input, id, steps_left);
+            status = tree_move_props(self, &id, &place, 1);
+        }
+    return status;
+}
+
+static carom_status fill_tree(own_tree *self, const tree_input *input, const carom_options *options) {
+    if (input->prop) return place_props(self, input, options);
+    if (input->content == OF_TRIANGLES) return create_mesh(input, options, &self->fixed);
+    if (input->content == OF_WORLD || input->content == OF_MOVING_WORLD) {
+        const carom_status status = fill_world(self, options);
+        return status == CAROM_OK && input->content == OF_MOVING_WORLD ? shake_world(self) : status;
+    }
+    const carom_aabbs at = boxes_of(self);
+    const carom_geometries boxes = {CAROM_SHAPE_AABB, {.aabbs = at}};
+    const carom_geometries spheres = {CAROM_SHAPE_SPHERE,
+                                      {.spheres = {at.min[0], at.min[1], at.min[2], at.max[0], at.count}}};
+    return carom_bvh_create(options, input->content == OF_BOXES ? &boxes : &spheres, &self->fixed);
+}
+
 void *tree_create(const tree_input *input, const carom_options *options) {
     own_tree *const self = new_tree(input);
-    carom_status status;
-    if (input->content == OF_WORLD) {
-        status = fill_world(self, options);
-    } else if (input->content == OF_TRIANGLES) {
-        status = carom_bvh_create_mesh(options, input->vertices, 3 * sizeof(float), input->vertex_count, input->indices,
-                                       input->count, &self->fixed);
-    } else {
-        const carom_aabbs at = boxes_of(self);
-        const carom_geometries spheres = {CAROM_SHAPE_SPHERE,
-                                          {.spheres = {at.min[0], at.min[1], at.min[2], at.max[0], at.count}}};
-        status = carom_bvh_create(options, &spheres, &self->fixed);
-    }
-    self->bvh = self->world ? carom_world_bvh(self->world) : self->fixed;
+    const carom_status status = fill_tree(self, input, options);
+    self->bvh = self->world ? carom_world_bvh(self->world) : self->placed ? self->placed : self->fixed;
     if (status == CAROM_OK) return self;
     destroy(self);
     return NULL;
 }
 
-static const carom_bvh *bvh_of(void *tree) { return ((const own_tree *)tree)->bvh; }
+const carom_bvh *tree_bvh(void *tree) { return ((const own_tree *)tree)->bvh; }
 
 static carom_point origin_of(const tree_probe *probe) {
     return (carom_point){probe->ray.origin[0], probe->ray.origin[1], probe->ray.origin[2]};
@@ -97,38 +162,41 @@ static uint32_t find_touching(const own_tree *self, const carom_geometry *shape)
     return found;
 }
 
-bool tree_is_clear(void *tree, const tree_probe *probe) {
-    const carom_geometry start = {CAROM_SHAPE_SPHERE, {.sphere = sphere_of(probe)}};
-    return find_touching(tree, &start) == 0;
-}
-
 static float closest(void *tree, const tree_probe *probe) {
     carom_ray_hit hit;
-    carom_bvh_raycast_closest(bvh_of(tree), probe->ray, NULL, &hit);
+    carom_bvh_raycast_closest(tree_bvh(tree), probe->ray, NULL, &hit);
     return hit.t;
 }
 
 static float any(void *tree, const tree_probe *probe) {
     bool hit;
-    carom_bvh_raycast_any(bvh_of(tree), probe->ray, NULL, &hit);
+    carom_bvh_raycast_any(tree_bvh(tree), probe->ray, NULL, &hit);
     return hit ? 0 : INFINITY;
 }
 
-static carom_geometry capsule_of(const tree_probe *probe) {
+carom_geometry tree_probe_shape(const tree_probe *probe, tree_question question) {
     const carom_point a = origin_of(probe);
-    const float *const along = probe->ray.direction;
-    return (carom_geometry){CAROM_SHAPE_CAPSULE,
-                            {.capsule = {a, {a.x + along[0], a.y + along[1], a.z + along[2]}, probe->radius}}};
+    const float *const along = probe->ray.direction, r = probe->radius;
+    if (question == ASK_SPHERE) return (carom_geometry){CAROM_SHAPE_SPHERE, {.sphere = sphere_of(probe)}};
+    if (question == ASK_BOX)
+        return (carom_geometry){CAROM_SHAPE_AABB, {.aabb = {{a.x - r, a.y - r, a.z - r}, {a.x + r, a.y + r, a.z + r}}}};
+    return (carom_geometry){CAROM_SHAPE_CAPSULE, {.capsule = {a, {a.x + along[0], a.y + along[1], a.z + along[2]}, r}}};
 }
 
-static float capsule(void *tree, const tree_probe *probe) {
-    const carom_geometry shape = capsule_of(probe);
+static float count_touching(void *tree, const tree_probe *probe, tree_question question) {
+    const carom_geometry shape = tree_probe_shape(probe, question);
     return (float)find_touching(tree, &shape);
 }
 
+static float capsule(void *tree, const tree_probe *probe) { return count_touching(tree, probe, ASK_CAPSULE); }
+static float box(void *tree, const tree_probe *probe) { return count_touching(tree, probe, ASK_BOX); }
+static float sphere(void *tree, const tree_probe *probe) { return count_touching(tree, probe, ASK_SPHERE); }
+
+bool tree_is_clear(void *tree, const tree_probe *probe) { return sphere(tree, probe) == 0; }
+
 static float contacts(void *tree, const tree_probe *probe) {
     const own_tree *const self = tree;
-    const carom_geometry shape = capsule_of(probe);
+    const carom_geometry shape = tree_probe_shape(probe, ASK_CAPSULE);
     const uint32_t found = find_touching(self, &shape);
     float deepest = 0;
     for (uint32_t i = 0; i < found; i++) {
@@ -146,14 +214,14 @@ static float contacts(void *tree, const tree_probe *probe) {
 static float sweep(void *tree, const tree_probe *probe) {
     const float *const move = probe->ray.direction;
     carom_ray_hit hit;
-    carom_bvh_sweep_sphere(bvh_of(tree), sphere_of(probe), (carom_vector){move[0], move[1], move[2]}, NULL, &hit);
+    carom_bvh_sweep_sphere(tree_bvh(tree), sphere_of(probe), (carom_vector){move[0], move[1], move[2]}, NULL, &hit);
     return hit.t;
 }
 
 static float nearest(void *tree, const tree_probe *probe) {
     uint32_t ids[NEIGHBORS], found;
     float distances[NEIGHBORS];
-    carom_bvh_nearest(bvh_of(tree), origin_of(probe), INFINITY, NULL, ids, distances, NEIGHBORS, &found);
+    carom_bvh_nearest(tree_bvh(tree), origin_of(probe), INFINITY, NULL, ids, distances, NEIGHBORS, &found);
     return found > 0 ? distances[found - 1] : INFINITY;
 }
 
@@ -179,7 +247,18 @@ static float frustum(void *tree, const tree_probe *probe) {
     return (float)found;
 }
 
-const tree_peer carom_tree = {.destroy = destroy, .ask = {closest, any, capsule, sweep, nearest, frustum, contacts}};
+#define SINGLE_CALLS                                                                                                   \
+    { closest, any, capsule, sweep, nearest, frustum, contacts, box, sphere }
+
+const tree_peer carom_tree = {.destroy = destroy, .ask = SINGLE_CALLS, .ask_batch = tree_ask_batch};
+
+static void *create_alone(const tree_input *input, const peer_setting *setting) {
+    (void)setting;
+    return tree_create(input, NULL);
+}
+
+const tree_peer single_peer = {
+    {.name = "single", .kind = OWN_VARIANT}, UINT32_MAX, create_alone, destroy, SINGLE_CALLS, NULL};
 
 static void *create_arrays(const tree_input *input, const peer_setting *setting) {
     (void)setting;
@@ -196,5 +275,9 @@ static float scan_frustum(void *tree, const tree_probe *probe) {
     return (float)found;
 }
 
-const tree_peer scan_peer = {
-    {.name = "scan", .kind = OWN_VARIANT}, 1U << OF_WORLD, create_arrays, destroy, {[ASK_FRUSTUM] = scan_frustum}};
+const tree_peer scan_peer = {{.name = "scan", .kind = OWN_VARIANT},
+                             1U << OF_WORLD,
+                             create_arrays,
+                             destroy,
+                             {[ASK_FRUSTUM] = scan_frustum},
+                             NULL};

@@ -6,52 +6,85 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct corner {
-    float at[3];
-    uint32_t place; /* among the indices */
-} corner;
-
-static int by_position(const void *a, const void *b) { return memcmp(a, b, offsetof(corner, place)); }
-
 /* Gives equal corners one vertex. Vertices come in the order of their first use, as in most meshes. */
 static tree_input join_corners(memory_pool *memory, const float *positions, uint32_t triangles) {
-    const uint32_t count = 3 * triangles;
-    corner *const sorted = memory_allocate(count, sizeof *sorted);
-    for (uint32_t i = 0; i < count; i++) {
-        memcpy(sorted[i].at, positions + (size_t)3 * i, sizeof sorted->at);
-        sorted[i].place = i;
-    }
-    qsort(sorted, count, sizeof *sorted, by_position);
+    const size_t count = (size_t)3 * triangles, slots = 2 * count;
     uint32_t *const indices = pool_allocate(memory, count + 1, sizeof *indices);
-    for (uint32_t i = 0, group = 0; i < count; i++) {
-        group += i > 0 && by_position(&sorted[i - 1], &sorted[i]) != 0;
-        indices[sorted[i].place] = group;
-    }
-    uint32_t *const ends = memory_allocate(count, sizeof *ends), vertex_count = 0; /* 1 + each group's vertex */
-    float *const vertices = pool_allocate(memory, (size_t)3 * count + 1, sizeof *vertices);
-    for (uint32_t i = 0; i < count; i++) {
-        if (ends[indices[i]] == 0) {
-            memcpy(vertices + (size_t)3 * vertex_count, positions + (size_t)3 * i, 3 * sizeof *vertices);
-            ends[indices[i]] = ++vertex_count;
+    float *const vertices = pool_allocate(memory, 3 * count + 1, sizeof *vertices);
+    uint32_t *const table = memory_allocate(slots, sizeof *table), vertex_count = 0; /* 1 + a vertex, or 0 */
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits[3];
+        memcpy(bits, positions + 3 * i, sizeof bits);
+        size_t slot = (size_t)(digest_add(digest_add(0, bits[0]), (uint64_t)bits[1] << 32 | bits[2]) % slots);
+        while (table[slot] && memcmp(bits, (const void *)(vertices + (size_t)3 * (table[slot] - 1)), sizeof bits) != 0)
+            slot = (slot + 1) % slots;
+        if (!table[slot]) {
+            memcpy(vertices + (size_t)3 * vertex_count, bits, sizeof bits);
+            table[slot] = ++vertex_count;
         }
-        indices[i] = ends[indices[i]] - 1;
+        indices[i] = table[slot] - 1;
     }
-    free(sorted);
-    free(ends);
-    return (tree_input){OF_TRIANGLES, triangles, vertex_count, vertices, indices};
+    free(table);
+    return (tree_input){OF_TRIANGLES, triangles, vertex_count, vertices, .indices = indices};
+}
+
+/* A coarse form of the scene "ball". */
+static const tree_input *make_prop(memory_pool *memory) {
+    enum { TRIANGLES = 1200 };
+    uint32_t dimensions;
+    const recipe *const ball = recipe_find(FAMILY_TREES, "ball", &dimensions);
+    float *const positions = pool_allocate(memory, (size_t)9 * TRIANGLES, sizeof *positions);
+    for (uint32_t i = 0; i < TRIANGLES; i++)
+        ball->make(NULL, i, TRIANGLES, positions + (size_t)9 * i);
+    tree_input *const prop = pool_allocate(memory, 1, sizeof *prop);
+    *prop = join_corners(memory, positions, TRIANGLES);
+    return prop;
+}
+
+/* Fills the sphere with a prop, which is given half a turn around a random axis. */
+static prop_place place_prop(random_state *random, const float sphere[4]) {
+    float axis[3];
+    draw_direction(random, true, axis);
+    prop_place place;
+    for (size_t row = 0; row < 3; row++) {
+        for (size_t k = 0; k < 3; k++)
+            place.transform[row][k] = sphere[3] * (2 * axis[row] * axis[k] - (row == k ? 1.0f : 0.0f));
+        place.transform[row][3] = sphere[row];
+    }
+    return place;
+}
+
+/* Props lie about on the floor of the level. In a scene of spheres, each sphere gives way to one. */
+static void add_props(memory_pool *memory, tree_scene *self) {
+    enum { PROPS_IN_LEVEL = 300 };
+    tree_input *const input = &self->input;
+    random_state random = {3};
+    input->prop = make_prop(memory);
+    input->place_count = self->is_level ? PROPS_IN_LEVEL : input->count;
+    prop_place *const places = pool_allocate(memory, input->place_count, sizeof *places);
+    for (size_t i = 0; i < input->place_count; i++) {
+        float on_floor[4] = {0, 0, 0, random_float(&random, 0.5, 1)};
+        if (self->is_level) level_place(&random, input->count, on_floor[3], on_floor);
+        on_floor[1] += on_floor[3];
+        places[i] = place_prop(&random, self->is_level ? on_floor : input->vertices + 4 * i);
+    }
+    input->places = places;
+    if (!self->is_level) input->count = 0;
 }
 
 tree_scene tree_scene_make(trial *run, tree_content content) {
-    const bool is_mesh = content == OF_TRIANGLES;
+    const bool is_mesh = run->shapes.shape == SHAPE_TRIANGLES;
     const uint32_t count = run->shapes.count;
     const size_t fields = shape_field_count(run->shapes.shape);
     float *const structs = pool_allocate(&run->memory, fields * count + 1, sizeof *structs);
     for (size_t i = 0; i < fields * count; i++)
         structs[i] = run->shapes.columns[i % fields][i / fields];
     tree_scene made = {.input = is_mesh ? join_corners(&run->memory, structs, count)
-                                        : (tree_input){content, count, count, structs, NULL},
+                                        : (tree_input){.count = count, .vertex_count = count, .vertices = structs},
                        .is_level = run->row->recipe && run->row->recipe->variant == TREE_LEVEL,
                        .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}}};
+    made.input.content = content;
+    if (content == OF_PROPS || content == OF_MOVED_PROPS) add_props(&run->memory, &made);
     for (size_t k = 0; k < 3; k++) {
         for (size_t i = 0; i < made.input.vertex_count; i++) {
             const float value = made.input.vertices[(is_mesh ? 3 : 4) * i + k];
@@ -64,8 +97,10 @@ tree_scene tree_scene_make(trial *run, tree_content content) {
 }
 
 /* It looks down the z axis, from far enough away to see all. */
-static tree_probe camera_ray(const tree_scene *self, uint32_t i, uint32_t count) {
-    const uint32_t side = (uint32_t)sqrt(count), column = i % side, line = i / side;
+static tree_probe camera_ray(const tree_scene *self, uint32_t i, uint32_t count, uint32_t tile_side) {
+    const uint32_t side = (uint32_t)sqrt(count), tile = i / tile_side / tile_side, tiles = side / tile_side;
+    const uint32_t column = tile % tiles * tile_side + i % tile_side;
+    const uint32_t line = tile / tiles * tile_side + i / tile_side % tile_side;
     const carom_aabb box = self->bounds;
     const carom_ray ray = {{(box.min[0] + box.max[0]) / 2, (box.min[1] + box.max[1]) / 2, box.max[2] + self->size},
                            {((float)column + 0.5f) / (float)side * 0.75f - 0.375f,
@@ -91,10 +126,11 @@ static tree_probe character_probe(uint32_t triangles, probe_pattern pattern, ran
 /* A sphere's radius is a hundredth of the scene. A capsule is five radii long, and a move is twenty-five. */
 tree_probe tree_scene_probe(const tree_scene *self, probe_pattern pattern, uint32_t i, uint32_t count,
                             random_state *random) {
-    if (pattern == CAMERA_RAYS) return camera_ray(self, i, count);
+    if (pattern == CAMERA_RAYS || pattern == CAMERA_TILES)
+        return camera_ray(self, i, count, pattern == CAMERA_TILES ? 4 : 1);
     if (self->is_level) return character_probe(self->input.count, pattern, random);
     tree_probe probe = {.ray.max_t = pattern == RANDOM_RAYS ? INFINITY : 1};
-    probe.radius = pattern == RANDOM_RAYS ? 0 : self->size / 100;
+    probe.radius = pattern == RANDOM_RAYS ? 0 : pattern == AROUND ? 1 : self->size / 100;
     const size_t vertex = random_below(random, self->input.vertex_count);
     draw_direction(random, true, probe.ray.direction);
     for (size_t k = 0; k < 3; k++) {

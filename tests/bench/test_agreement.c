@@ -34,10 +34,13 @@ TEST(a_run_without_options_prints_one_screen_and_keeps_every_row) {
                  RUN "--benchmark_out=run.json >screen && test $(wc -l <screen) -le 42 && ! grep -E '.{121}' screen &&"
                      "for row in $(bench --benchmark_list_tests); do echo \"\\\"$row\\\"\"; done | sort >planned &&"
                      "sed -n 's/.*\"run_name\": \\(.*\\),/\\1/p' run.json | sort | cmp - planned && cat screen");
-    static const char *const parts[] = {"\ncpu ",         " plain ",     "sphere-sphere",
-                                        "AABB-AABB",      "line-line",   "slower than plain",
-                                        "broadphase ",    "sweep ",      "pair cache ",
-                                        "unordered_map ", "world step ", "Losses to plain, auto or a peer: "};
+    static const char *const parts[] = {"\ncpu ",        " plain ",
+                                        "sphere-sphere", "AABB-AABB",
+                                        "line-line",     "slower than plain",
+                                        "broadphase ",   "sweep ",
+                                        "pair cache ",   "unordered_map ",
+                                        "world step ",   "batched rays ",
+                                        "single ",       "Losses to plain, auto or a peer: "};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_holds(shell_out, parts[i]);
 }
@@ -45,7 +48,7 @@ TEST(a_run_without_options_prints_one_screen_and_keeps_every_row) {
 /* Each library has rows that agree with carom's, or else the run and its result file say that it is missing. */
 TEST(every_library_is_raced_or_said_to_be_missing) {
     static const struct {
-        const char *library, *rows[3];
+        const char *library, *rows[6];
         bool has_settings;
     } libraries[] = {
         {"abseil", {"pair_cache_update/flat_hash_map/steady"}},
@@ -55,13 +58,18 @@ TEST(every_library_is_raced_or_said_to_be_missing) {
          true},
         {"cgal", {"broadphase_find/cgal/slow/", "broadphase_find_touching/cgal/sheet"}, true},
         {"embree",
-         {"bvh_create_mesh/embree-low/ball", "bvh_raycast_any/embree/level", "bvh_raycast_closest/embree-robust/ball"},
+         {"bvh_create_mesh/embree-low/ball", "bvh_raycast_any/embree/level", "bvh_raycast_closest/embree-robust/ball",
+          "bvh_raycast_batch/embree-16/ball", "bvh_raycast_any_batch/embree-16/level",
+          "bvh_raycast_batch_props/embree-robust/level"},
          true},
         {"fcl", {"broadphase_find/fcl/slow/"}},
         {"jolt",
          {"bvh_raycast_closest/jolt/level", "bvh_sweep_sphere/jolt/ball", "bvh_contacts_capsule/jolt/level"},
          true},
-        {"nanoflann", {"bvh_nearest/nanoflann/points", "broadphase_find_touching/nanoflann/particles10"}, true},
+        {"nanoflann",
+         {"bvh_nearest/nanoflann/points", "bvh_nearest_batch/nanoflann/points",
+          "broadphase_find_touching/nanoflann/particles10"},
+         true},
     };
     assert_exits(
         0,
