@@ -1,73 +1,73 @@
-/* Line of sight and nearest neighbours in a level made of triangles. The level is a mesh and the agents are a world,
- * and both answer the same queries. */
+/* A volley of bullets in a level with placed props and a moving door. The bullets of a frame are cast in one batch, and
+ * bounce off what they hit by its normal. */
 #include "check.h"
 
 #include <math.h>
 
-/* A floor, and a wall across part of it at x = 5. */
-static const float vertices[][3] = {{0, 0, 0}, {10, 0, 0}, {10, 0, 10}, {0, 0, 10},
-                                    {5, 0, 0}, {5, 0, 6},  {5, 3, 6},   {5, 3, 0}};
-static const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7};
-enum { VERTICES = 8, TRIANGLES = 4, AGENTS = 5, GUARD = 0, NEIGHBORS = 3 };
+/* A cube from -1 to 1. Everything here is this one mesh, stretched, turned and placed. */
+static const float vertices[8][3] = {{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1},
+                                     {-1, -1, 1},  {1, -1, 1},  {-1, 1, 1},  {1, 1, 1}};
+static const uint32_t indices[12][3] = {{0, 2, 1}, {1, 2, 3}, {4, 5, 6}, {5, 7, 6}, {0, 1, 4}, {1, 5, 4},
+                                        {2, 6, 3}, {3, 6, 7}, {0, 4, 2}, {2, 4, 6}, {1, 3, 5}, {3, 7, 5}};
 
-static const uint32_t ids[AGENTS] = {0, 1, 2, 3, 4};
-static const float x[AGENTS] = {3, 6, 1, 6, 9}, y[AGENTS] = {1, 1, 1, 1, 1}, z[AGENTS] = {4, 4, 8, 9, 1};
-static const float radius[AGENTS] = {0.5f, 0.5f, 0.5f, 0.5f, 0.5f};
+enum { ROOM, CRATE, PILLAR, DOOR, INSTANCES };
+static const char *const names[INSTANCES] = {"wall", "crate", "pillar", "door"};
 
-static carom_point place_of(uint32_t id) { return (carom_point){x[id], y[id], z[id]}; }
+enum { BULLETS = 4, FRAMES = 8 };
 
-static bool is_not_guard(void *context, uint32_t id) {
-    (void)context;
-    return id != GUARD;
-}
+/* A bullet is a ray from where it is, along its move for one frame. */
+static carom_ray bullets[BULLETS] = {{{-8, 1, 0}, {3, 0, 0}, 1},
+                                     {{-8, 1, 0}, {3, 0, 1.5f}, 1},
+                                     {{-8, 1, 0}, {3, 0, -1.5f}, 1},
+                                     {{-8, 1, 0}, {3, 0.5f, -0.25f}, 1}};
 
-static void look_around(const carom_bvh *level, const carom_bvh *agents) {
-    carom_query_filter others = CAROM_QUERY_FILTER_ALL;
-    others.accept = is_not_guard;
-    uint32_t near[NEIGHBORS], found;
-    float distances[NEIGHBORS];
-    check(carom_bvh_nearest(agents, place_of(GUARD), INFINITY, &others, near, distances, NEIGHBORS, &found));
-    for (uint32_t i = 0; i < found; i++) {
-        carom_ray sight;
-        bool is_hidden;
-        check(carom_ray_from_points(place_of(GUARD), place_of(near[i]), &sight));
-        check(carom_bvh_raycast_any(level, sight, NULL, &is_hidden));
-        printf("agent %u is %.2f away and %s\n", (unsigned)near[i], (double)distances[i],
-               is_hidden ? "hidden" : "in sight");
+/* Mirrors the move in the surface. A ray that starts on a surface hits it at once, so the bullet is lifted off. */
+static void bounce(carom_ray *bullet, const carom_hit *hit) {
+    const float point[3] = {hit->point.x, hit->point.y, hit->point.z};
+    const float normal[3] = {hit->normal.x, hit->normal.y, hit->normal.z};
+    float *const move = bullet->direction;
+    const float approach = move[0] * normal[0] + move[1] * normal[1] + move[2] * normal[2];
+    for (int k = 0; k < 3; k++) {
+        move[k] -= 2 * approach * normal[k];
+        bullet->origin[k] = point[k] + 0.001f * normal[k];
     }
 }
 
-/* A bullet is cast from its old position to its new one, so that each frame's ray starts where the last one ended. */
-static void shoot(const carom_bvh *level) {
-    carom_point from = place_of(GUARD);
-    for (int frame = 1; frame <= 10; frame++) {
-        const carom_point to = {from.x + 0.75f, from.y, from.z};
-        carom_ray path;
-        carom_ray_hit hit;
-        check(carom_ray_from_points(from, to, &path));
-        check(carom_bvh_raycast_closest(level, path, NULL, &hit));
-        if (hit.t < INFINITY) {
-            printf("in frame %d the bullet hits triangle %u at x = %.2f\n", frame, (unsigned)hit.id,
-                   (double)carom_ray_point_at(path, hit.t).x);
-            return;
+static void fly(const carom_bvh *level, int frame) {
+    carom_hit hits[BULLETS];
+    check(carom_bvh_raycast_batch(level, bullets, BULLETS, NULL, hits));
+    for (int i = 0; i < BULLETS; i++) {
+        if (hits[i].t < INFINITY) {
+            printf("frame %d: bullet %d bounces off the %s at x = %.1f, z = %.1f\n", frame, i, names[hits[i].id],
+                   (double)hits[i].point.x, (double)hits[i].point.z);
+            bounce(&bullets[i], &hits[i]);
+        } else {
+            for (int k = 0; k < 3; k++)
+                bullets[i].origin[k] += bullets[i].direction[k];
         }
-        from = to;
     }
 }
 
 int main(void) {
-    carom_bvh *level;
-    check(carom_bvh_create_mesh(NULL, vertices[0], sizeof vertices[0], VERTICES, indices, TRIANGLES, &level));
+    carom_bvh *cube, *level;
+    check(carom_bvh_create_mesh(NULL, vertices[0], sizeof vertices[0], 8, indices[0], 12, &cube));
 
-    carom_world *world;
-    carom_events events;
-    check(carom_world_create(NULL, &world));
-    check(carom_world_put_spheres(world, ids, &(carom_spheres){x, y, z, radius, AGENTS}));
-    check(carom_world_step(world, &events));
+    /* Each row of a transform gives one coordinate, and ends with its translation. Then come a layer and a category. */
+    carom_instance placed[INSTANCES] = {
+        [ROOM] = {cube, {{10, 0, 0, 0}, {0, 3, 0, 3}, {0, 0, 6, 0}}, 0, 1},
+        [CRATE] = {cube, {{0.8f, 0, 0.6f, -2}, {0, 1, 0, 1}, {-0.6f, 0, 0.8f, 3}}, 0, 1},
+        [PILLAR] = {cube, {{0.5f, 0, 0, 0}, {0, 3, 0, 3}, {0, 0, 0.5f, -4}}, 0, 1},
+        [DOOR] = {cube, {{0.1f, 0, 0, 3}, {0, 2, 0, 2}, {0, 0, 1, 4.5f}}, 0, 1},
+    };
+    check(carom_bvh_create_instances(NULL, placed, INSTANCES, &level));
 
-    look_around(level, carom_world_bvh(world));
-    shoot(level);
-    carom_world_destroy(world);
-    carom_bvh_destroy(level);
+    for (int frame = 1; frame <= FRAMES; frame++) {
+        const uint32_t door = DOOR;
+        placed[DOOR].transform[2][3] -= 1; /* it slides along z */
+        check(carom_bvh_move_instances(level, &door, placed[DOOR].transform[0], 1));
+        fly(level, frame);
+    }
+    carom_bvh_destroy(level); /* before the mesh that it places */
+    carom_bvh_destroy(cube);
     return EXIT_SUCCESS;
 }
