@@ -285,6 +285,28 @@ TEST(a_tie_goes_to_the_lower_id_and_then_the_lower_part_and_a_mirrored_normal_fa
     carom_bvh_destroy(mesh);
 }
 
+/* The transform is valid, and some vertices stay finite. */
+TEST(an_instance_whose_triangles_all_overflow_touches_nothing) {
+    carom_bvh *mesh, *placed;
+    assert_ok(carom_bvh_create_mesh(NULL, corners, 3 * sizeof(float), 4, square, 2, &mesh));
+    const carom_instance stretched = {mesh, {{0x1p127f, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, 0, 1};
+    assert_ok(carom_bvh_create_instances(NULL, &stretched, 1, &placed));
+    const carom_geometry probes[] = {
+        {CAROM_SHAPE_AABB, {.aabb = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}}}},
+        ball(0, 0, 0, FLT_MAX),
+        ball(0, 0, 0, 1)};
+    const carom_plane planes[] = {{{0, 0, 1}, -1}, {{1, 0, 0}, -1}};
+    FOR_EACH_TARGET for (uint32_t i = 0; i < COUNT_OF(probes); i++) {
+        uint32_t id, touching, in_view, near;
+        assert_ok(carom_bvh_query(placed, &probes[i], NULL, &id, 1, &touching));
+        assert_ok(carom_bvh_query_frustum(placed, planes, i, NULL, &id, 1, &in_view));
+        assert_ok(carom_bvh_nearest(placed, (carom_point){0, 0, 0}, INFINITY, NULL, &id, NULL, 1, &near));
+        assert_true(touching == 0 && in_view == 0 && near == 0);
+    }
+    carom_bvh_destroy(placed);
+    carom_bvh_destroy(mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_query_of_instances_placed_in_any_way_agrees_with_one_set_of_their_triangles),
@@ -294,6 +316,7 @@ int main(void) {
         cmocka_unit_test(a_refused_allocation_leaks_nothing_and_leaves_the_meshes_whole),
         cmocka_unit_test(only_meshes_can_be_placed_and_only_in_32_layers),
         cmocka_unit_test(a_tie_goes_to_the_lower_id_and_then_the_lower_part_and_a_mirrored_normal_faces_the_ray),
+        cmocka_unit_test(an_instance_whose_triangles_all_overflow_touches_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

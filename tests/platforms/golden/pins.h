@@ -134,6 +134,8 @@
 {"capsule_closest_point", UINT64_C(0x8d28a91c4d884d93)},
 {"bvh_create", UINT64_C(0x525b50f7e6257eb3)},
 {"bvh_create_mesh", UINT64_C(0x5ef625dea270a311)},
+{"bvh_batches", UINT64_C(0x9fba6a1d19bc05db)},
+{"bvh_create_instances", UINT64_C(0x97067522e866a55f)},
 {"broadphase_find", UINT64_C(0xd93e097f5982a425)},
 {"broadphase_find_between", UINT64_C(0x7f40d695f2fac9d2)},
 {"broadphase_find_between_local", UINT64_C(0x723b5a2ecdde41e2)},
