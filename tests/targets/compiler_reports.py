@@ -2,7 +2,7 @@
 """compiler_reports.py BUILD_FOLDER: checks what gcc reports of the library's code for every x86-64 target, so that a
 machine need not be able to run a target to find these two faults in it.
 
-- A task can use more stack than the contract allows, along some chain of calls.
+- A task or a query can use more stack than the contract allows, along some chain of calls.
 - A comparison of the avx512 target is merged with the widening of its mask: see bits_of in kernels/simd/avx512.h.
 """
 import json
@@ -83,6 +83,7 @@ class CompilerReports(unittest.TestCase):
     graph: CallGraph
     light: dict[str, Chain]  # each task's deepest chain on boxes, spheres and segments
     heavy: dict[str, Chain]  # and on any shapes
+    queries: dict[str, Chain]
 
     @classmethod
     def setUpClass(cls) -> None:
@@ -95,22 +96,26 @@ class CompilerReports(unittest.TestCase):
         cls.graph = CallGraph(cls.folder)
         cls.light = cls.graph.deepest_chains(without={"CAPSULE", "OBB", "TRIANGLE"})
         cls.heavy = cls.graph.deepest_chains(without=set())
+        cls.queries = cls.graph.deepest_queries()
 
-    def check_stacks(self, chains: dict[str, Chain], limit: int) -> None:
-        self.assertIn("search_columns", chains)
+    def check_stacks(self, chains: dict[str, Chain], known: str, limit: int) -> None:
+        self.assertIn(known, chains)
         print(f"\nThe deepest stack, without the slack: {self.graph.describe(max(chains.values()))}", flush=True)
-        for task, chain in chains.items():
-            with self.subTest(task):
-                self.assertGreater(len(chain.functions), 1, "the task is not in the call graph")
+        for name, chain in chains.items():
+            with self.subTest(name):
+                self.assertGreater(len(chain.functions), 1, "it is not in the call graph")
                 self.assertLessEqual(chain.size + SLACK, limit, self.graph.describe(chain))
 
     def test_a_task_on_boxes_spheres_and_segments_needs_at_most_16_kib_of_stack(self) -> None:
-        self.check_stacks(self.light, 16 << 10)
+        self.check_stacks(self.light, "search_columns", 16 << 10)
 
     def test_a_task_on_any_shapes_needs_at_most_64_kib_of_stack(self) -> None:
-        self.check_stacks(self.heavy, 64 << 10)
+        self.check_stacks(self.heavy, "search_columns", 64 << 10)
 
-    def test_each_listed_pointer_leads_a_task_to_a_function(self) -> None:
+    def test_a_query_of_a_bvh_needs_at_most_64_kib_of_stack(self) -> None:
+        self.check_stacks(self.queries, "carom_bvh_raycast_batch", 64 << 10)
+
+    def test_each_listed_pointer_leads_to_a_function(self) -> None:
         listed = {(call, callee) for call, callees in POINTERS.items() for callee in callees}
         self.assertEqual(listed - self.graph.followed, set())
 
