@@ -95,6 +95,32 @@ static inline carom_geometry draw_probe_near(uint64_t *seed, const aim *target) 
     return geometry_of((carom_shape)shape, fields[shape]);
 }
 
+typedef struct narrow_phase {
+    const subject *tested;
+    uint32_t hit_count, first; /* first is the best place in the subject's expected hits that was visited */
+} narrow_phase;
+
+/* It takes each object's t from the oracle, and ends the ray a float after that. */
+static inline float shorten_to_hit(void *context, uint32_t id, float max_t) {
+    narrow_phase *const self = context;
+    uint32_t place = 0;
+    while (place < self->hit_count && self->tested->expected[place].hit.id != id)
+        place++;
+    if (place == self->hit_count) return max_t;
+    if (place < self->first) self->first = place;
+    return nextafterf(self->tested->expected[place].hit.t, INFINITY);
+}
+
+/* A cast that is shortened at each hit still visits the first. */
+static inline void check_shortened_cast(subject *tested, carom_ray ray) {
+    narrow_phase visitor = {tested, check_ray(tested, ray), UINT32_MAX};
+    const uint64_t mode = tested->float_mode;
+    tested->float_mode = USUAL_FLOAT_MODE;
+    ASK(tested, carom_bvh_cast(tested->bvh, ray, (carom_vector){0, 0, 0}, FILTER_OF(tested), shorten_to_hit, &visitor));
+    tested->float_mode = mode;
+    REQUIRE(visitor.first == (visitor.hit_count ? 0 : UINT32_MAX));
+}
+
 /* The queries that have no batch. */
 static inline void check_aimed_singles(uint64_t *seed, subject *tested, uint64_t found[QUERY_KINDS]) {
     const aim target = draw_aim(seed, tested);
@@ -113,6 +139,7 @@ static inline void check_aimed_singles(uint64_t *seed, subject *tested, uint64_t
     const float radius = draw_below(seed, 3) ? target.size / 4 : 0, *const from = ray.origin, *const to = target.at;
     const carom_vector move = {to[0] - from[0], to[1] - from[1], to[2] - from[2]};
     found[SWEEPS] += check_sweep(tested, (carom_sphere){from[0], from[1], from[2], radius}, move);
+    check_shortened_cast(tested, ray);
     found[CASTS] += check_cast(tested, ray, (carom_vector){0, 0, 0});
     found[CASTS] += check_cast(tested, ray, (carom_vector){0, exp2f(floorf(log2f(target.size))), 0});
 }

@@ -1,6 +1,6 @@
 /* Every query against testing every shape. */
 #include "../support/allocator.h"
-#include "scenery.h"
+#include "aimed_queries.h"
 
 static void check_fixed_set(scenery *scene, carom_shape shape, uint32_t count, uint32_t rounds,
                             uint64_t found[QUERY_KINDS]) {
@@ -143,7 +143,7 @@ static void edit_mixed_objects(scenery *scene, mixed_world *self, uint32_t step)
 
 /* A world builds its trees by how many queries it gets, so each size of batch comes first after some step or sync. */
 static void check_mixed_world(scenery *scene, uint64_t found[QUERY_KINDS]) {
-    static const uint32_t sizes[] = {1, 150, 3, 17, 45};
+    static const uint32_t sizes[] = {1, 70, 3, 17, 41};
     mixed_world self;
     assert_ok(carom_world_create(NULL, &self.world));
     for (uint32_t s = 0; s < SHAPE_KINDS; s++)
@@ -164,7 +164,7 @@ static void check_mixed_world(scenery *scene, uint64_t found[QUERY_KINDS]) {
         const carom_geometry seen = shape_of_subject(&tested, 0);
         assert_ok(carom_world_put_each(self.world, self.ids, &unseen, 1)); /* queries must not see this yet */
         check_each_batch(scene, &tested, sizes[draw_below(&scene->seed, COUNT_OF(sizes))], found);
-        check_each_query(scene, &tested, found);
+        check_aimed_queries(scene, &tested, 12, found);
         check_geometries(&tested);
         assert_ok(carom_world_put_each(self.world, self.ids, &seen, 1));
         free_subject(&tested);
@@ -175,11 +175,12 @@ static void check_mixed_world(scenery *scene, uint64_t found[QUERY_KINDS]) {
 }
 
 TEST(batches_in_a_world_of_all_shapes_agree_after_a_step_and_after_a_sync) {
-    static const material kinds[] = {GRID, SMOOTH, BROKEN, BEAMS};
+    static const material kinds[] = {GRID, SMOOTH, BROKEN, BEAMS, NEAR, TURNED, FAR};
     FOR_EACH_TARGET {
         uint64_t found[QUERY_KINDS] = {0};
-        for (uint32_t k = 0; k < COUNT_OF(kinds); k++)
-            check_mixed_world(&(scenery){10 * target_index + k, kinds[k], 14}, found);
+        FOR_EACH_ROUND(2)
+            check_mixed_world(
+                &(scenery){10 * round + target_index, kinds[(round + 2 * target_index) % COUNT_OF(kinds)], 14}, found);
         assert_each_found_some(found);
     }
 }
