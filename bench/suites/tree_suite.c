@@ -20,9 +20,10 @@ static const tree_job jobs[] = {
     {"bvh_nearest", SINGLES, POINTS, OF_POINTS, ASK_NEAREST, RANDOM_RAYS, RAYS, NULL},
     {"bvh_query_frustum", SINGLES, BOXES, OF_WORLD, ASK_FRUSTUM, RANDOM_RAYS, VIEWS, NULL},
 
-    {"bvh_raycast_batch", ONE_BATCH, MESHES, OF_TRIANGLES, ASK_CLOSEST, RANDOM_RAYS, MANY, "100000 batched rays"},
+    {"bvh_raycast_batch", ONE_BATCH, MESHES, OF_TRIANGLES, ASK_CLOSEST, RANDOM_RAYS, MANY, NULL},
     {"bvh_raycast_batch", ONE_BATCH, SPHERES, OF_SPHERES, ASK_CLOSEST, RANDOM_RAYS, MANY, NULL},
     {"bvh_raycast_batch", ONE_BATCH, BOXES, OF_BOXES, ASK_CLOSEST, RANDOM_RAYS, MANY, NULL},
+    {"bvh_raycast_batch_brief", ONE_BATCH, BALL, OF_TRIANGLES, ASK_CLOSEST, RANDOM_RAYS, RAYS, "16384 batched rays"},
     {"bvh_raycast_batch_camera", ONE_BATCH, BALL, OF_TRIANGLES, ASK_CLOSEST, CAMERA_TILES, PIXELS, NULL},
     {"bvh_raycast_batch_world", ONE_BATCH, BOXES, OF_WORLD, ASK_CLOSEST, RANDOM_RAYS, MANY, NULL},
     {"bvh_raycast_batch_moving", ONE_BATCH, BOXES, OF_MOVING_WORLD, ASK_CLOSEST, RANDOM_RAYS, MANY, NULL},
