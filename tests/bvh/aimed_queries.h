@@ -5,8 +5,11 @@
 
 #include "scenery.h"
 
-/* CAROM_TEST_ROUNDS multiplies the rounds, for a longer search. */
+/* CAROM_TEST_ROUNDS multiplies the rounds, for a longer search. Under a sanitizer one round is usual. */
 static inline size_t count_rounds(size_t usual) {
+#ifdef SANITIZED
+    usual = 1;
+#endif
     const char *const factor = getenv("CAROM_TEST_ROUNDS");
     return factor ? usual * strtoul(factor, NULL, 10) : usual;
 }

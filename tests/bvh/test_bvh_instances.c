@@ -183,8 +183,8 @@ TEST(instances_still_agree_after_many_moves_which_allocate_nothing) {
     FOR_EACH_TARGET FOR_EACH_ROUND(COUNT_OF(counts)) {
         scenery scene = {10 * round + target_index, SMOOTH, 3};
         level placed;
-        make_level(&placed, &scene, (round + target_index) % 2 ? INVALID : SHIFTED, counts[round % COUNT_OF(counts)],
-                   2);
+        make_level(&placed, &scene, target_index % 2 ? SHIFTED : INVALID,
+                   counts[(round + target_index) % COUNT_OF(counts)], 2);
         for (uint32_t move = 1; move <= 256; move++) {
             move_some(&placed, &scene.seed, draw_piece(&scene.seed, placed.count));
             if (move == 1 || move % 128 == 0) check_level(&placed, &scene, 20, found);
