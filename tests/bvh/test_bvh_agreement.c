@@ -176,13 +176,12 @@ static void check_mixed_world(scenery *scene, uint64_t found[QUERY_KINDS]) {
 
 TEST(batches_in_a_world_of_all_shapes_agree_after_a_step_and_after_a_sync) {
     static const material kinds[] = {GRID, SMOOTH, BROKEN, BEAMS, NEAR, TURNED, FAR};
-    FOR_EACH_TARGET {
-        uint64_t found[QUERY_KINDS] = {0};
-        FOR_EACH_ROUND(2)
-            check_mixed_world(
-                &(scenery){10 * round + target_index, kinds[(round + 2 * target_index) % COUNT_OF(kinds)], 14}, found);
-        assert_each_found_some(found);
+    uint64_t found[QUERY_KINDS] = {0};
+    FOR_EACH_TARGET FOR_EACH_ROUND(2) {
+        scenery scene = {10 * round + target_index, kinds[(round + 2 * target_index) % COUNT_OF(kinds)], 14};
+        check_mixed_world(&scene, found);
     }
+    assert_each_found_some(found);
 }
 
 /* Moves a shape so that its surface passes through the origin, where floats are fine enough to hold a residue. */

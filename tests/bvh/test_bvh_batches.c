@@ -23,19 +23,19 @@ TEST(batches_of_every_small_size_and_of_hundreds_agree) {
 
 TEST(queries_that_touch_graze_and_tie_agree_on_every_shape) {
     static const material kinds[] = {GRID, SMOOTH, FAR, TURNED};
+    uint64_t found[QUERY_KINDS] = {0};
     FOR_EACH_TARGET for (uint32_t shape = 0; shape < SHAPE_KINDS; shape++) {
-        uint64_t found[QUERY_KINDS] = {0};
         scenery scene = {10 * target_index + shape, kinds[(target_index + shape) % COUNT_OF(kinds)], 10};
         const shape_set set = draw_set(&scene, (carom_shape)shape, 200);
         carom_bvh *const bvh = create_bvh(NULL, &set);
         subject tested = new_subject(bvh, set);
         FOR_EACH_ROUND(3)
             check_aimed_queries(&scene, &tested, 40, found);
-        assert_true(found[RAYS] > 0 && found[OVERLAPS] > 0);
         free_subject(&tested);
         carom_bvh_destroy(bvh);
         free(set.fields);
     }
+    assert_each_found_some(found);
 }
 
 TEST(a_capacity_may_cut_the_pairs_anywhere_even_within_a_probe_that_finds_thousands) {
