@@ -42,8 +42,8 @@ POINTERS: dict[str, list[str]] = {
     r"count_boxes\)\(": ["copy_boxes", "count_boxes"],
     r"method->search\(": ["carom_search_top_column", "search_item", "probe_tree", "test_all_pairs"],
     r"input->make_leaf\(": ["make_leaf"],
-    r"plan\.take\(": ["(take_hits|stop_at_hit) in {asker}"],
-    r"plan\.decide\(": ["(take_confirmed|take_touched_instances|stop_if_confirmed) in {asker}"],
+    r"plan\.empty_bucket\(": ["(empty_bucket|rank_bucket|stop_at_hit) in {asker}", "give_up_probe"],
+    r"plan\.decide\(": ["decide_(shapes|instances) in {asker}"],
     r"^resume\(": [r"next_(among|for)_\w+"],
     r"source->for_each_tree\(": ["show_tree", "show_trees"],
     r"^visit\(query": ["(search_tree|fly_through) in {asker}"],
@@ -78,7 +78,7 @@ RECURSION = {
     # An instance's mesh has no instances.
     "search_mesh_of": 1,
     "measure_instance": 1,
-    "take_touched_instances": 1,
+    "decide_instances": 1,
 }
 
 # A kernel that tests two shapes, neither of which is a triangle.
@@ -88,8 +88,8 @@ WITHOUT_TRIANGLES = r"(run|carom_single)_(?!\w*triangles)\w+_overlap\w*"
 NEVER_BELOW = {
     "sweep_on_stack": "carom_keep_touching",  # only a sweep of plain boxes has its workspace on the stack
     "carom_count_copies": "copy_boxes",  # its passes only count
-    "show_trees": "search_mesh_of|measure_instance|take_touched_instances",  # a world has no instances
-    "take_touched_instances": WITHOUT_TRIANGLES,
+    "show_trees": "search_mesh_of|measure_instance|decide_instances",  # a world has no instances
+    "decide_instances": WITHOUT_TRIANGLES,
     "measure_instance": f"{WITHOUT_TRIANGLES}|sort_part",  # so few neighbours are always in order
     "find_together": "measure_instance|sort_part",  # it takes only a fixed set, and few neighbours
     "find_in_frustum": r"(run|carom_single)_\w+_overlap\w*",  # it tests only bounds
