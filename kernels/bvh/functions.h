@@ -33,6 +33,12 @@ typedef struct estimated_hits {
     uint32_t hits, uncertain;
 } estimated_hits;
 
+typedef struct sphere_ranks {
+    uint64_t ranks[LARGEST_LEAF];
+    uint32_t count;
+    uint32_t doubtful; /* a bit for each lane */
+} sphere_ranks;
+
 typedef struct bvh_functions {
     bool (*traverse_regions)(region_traversal *traversal, const tree_view *in); /* false if it was stopped */
     ordered_function *next_leaf[FROM_POINT + 1];                                /* by ordered_kind */
@@ -43,8 +49,9 @@ typedef struct bvh_functions {
     estimated_hits (*estimate_hits)(carom_shape shape, const ray_candidates *candidates, const carom_ray *rays,
                               hit_values out[NODE_WIDTH]);
 
-    /* The distances from a point to the spheres of a leaf. Returns a bit for each that is certain and below the limit. */
-    uint32_t (*estimate_distances)(const leaf_view *spheres, const float point[3], float limit, float out[LARGEST_LEAF]);
+    /* The ranks of some lanes of a leaf of spheres, by their distances from a point. It leaves a lane in doubt unless
+     * its distance is certain and below the limit. */
+    void (*estimate_ranks)(const tree_view *in, leaf_arrival leaf, const float point[3], float limit, sphere_ranks *out);
 
     void (*place_node)(const placement *placed, const node *in, node *out);
     /* List i is the ids from starts[i] to starts[i + 1], and goes to the same place in sorted. starts goes on to a

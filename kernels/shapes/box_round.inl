@@ -154,41 +154,57 @@ CAROM_OUTLINE void test_faces(const local_hull *ends, const number *reach_square
     }
 }
 
-/* A corner of the box is origin + sum bound[k] edge[k] / volume. To stay with polynomials, this takes everything from
- * the origin and multiplies it by the volume, which gives the test degree 14. */
-CAROM_OUTLINE truth core_reaches_box_edges(const core *own, const number *reach_squared, const slabs *box,
-                                           const face_findings *faces, vmask wanted) {
-    number edges[3][3], origin[3], first_axis[3], scaled_reach;
-    for (uint32_t k = 0; k < 3; k++)
-        box_edge_direction(box, k, edges[k]);
+/* A corner of the box is origin + sum bound[k] edge[k] / volume. To stay with polynomials, the test of the edges takes
+ * everything from the origin and multiplies it by the volume, which gives it degree 14. Its parts are functions of their
+ * own, so that their numbers are not all on the stack at once. */
+CAROM_OUTLINE void scale_to_box(const core *own, const number *reach_squared, const slabs *box, core *scaled,
+                                number *scaled_reach) {
+    number across[3], origin[3], first_axis[3];
+    box_edge_direction(box, 0, across);
     number_vector(box->origin, origin);
     number_vector(box->axes[0], first_axis);
-    const number volume = number_dot(first_axis, edges[0]), volume_squared = squared(volume);
-    scale_numbers(reach_squared, &volume_squared, 1, &scaled_reach);
-    core scaled = *own, edge;
+    const number volume = number_dot(first_axis, across), volume_squared = squared(volume);
+    scale_numbers(reach_squared, &volume_squared, 1, scaled_reach);
+    *scaled = *own;
     for (uint32_t end = 0; end < own->end_count; end++) {
-        subtract_numbers(own->ends[end], origin, 3, scaled.ends[end]);
-        scale_numbers(scaled.ends[end], &volume, 3, scaled.ends[end]);
+        subtract_numbers(own->ends[end], origin, 3, scaled->ends[end]);
+        scale_numbers(scaled->ends[end], &volume, 3, scaled->ends[end]);
     }
+}
+
+/* The edge that crosses slab k, on the given sides of the next two. */
+CAROM_OUTLINE void make_box_edge(const slabs *box, uint32_t k, uint32_t next_side, uint32_t last_side, core *out) {
+    const uint32_t i = (k + 1) % 3, j = (k + 2) % 3;
+    number edges[3][3], corner[3];
+    for (uint32_t each = 0; each < 3; each++)
+        box_edge_direction(box, each, edges[each]);
+    corner[i] = box->bounds[next_side][i];
+    corner[j] = box->bounds[last_side][j];
+    CAROM_KEEP_LOOP
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const number steps[3] = {edges[0][axis], edges[1][axis], edges[2][axis]};
+        for (uint32_t end = 0; end < 2; end++) {
+            corner[k] = box->bounds[end][k];
+            out->ends[end][axis] = number_dot(corner, steps);
+        }
+        out->direction[axis] = steps[k];
+    }
+    simplify_direction(out->direction);
+    out->end_count = 2;
+}
+
+CAROM_OUTLINE truth core_reaches_box_edges(const core *own, const number *reach_squared, const slabs *box,
+                                           const face_findings *faces, vmask wanted) {
+    core scaled, edge;
+    number scaled_reach;
+    scale_to_box(own, reach_squared, box, &scaled, &scaled_reach);
     truth hit = truth_of(never());
     CAROM_KEEP_LOOP
     for (uint32_t index = 0; index < 12; index++) {
         const uint32_t k = index / 4, i = (k + 1) % 3, j = (k + 2) % 3, i_side = index % 2, j_side = index / 2 % 2;
         const vmask needed = both(and_not(wanted, hit.yes), both(faces->within[i_side][i], faces->within[j_side][j]));
         if (!any(needed)) continue;
-        number corner[3];
-        corner[i] = box->bounds[i_side][i];
-        corner[j] = box->bounds[j_side][j];
-        CAROM_KEEP_LOOP
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            const number steps[3] = {edges[0][axis], edges[1][axis], edges[2][axis]};
-            for (uint32_t end = 0; end < 2; end++) {
-                corner[k] = box->bounds[end][k];
-                edge.ends[end][axis] = number_dot(corner, steps);
-            }
-            edge.direction[axis] = steps[k];
-        }
-        simplify_direction(edge.direction);
+        make_box_edge(box, k, i_side, j_side, &edge);
         hit = truth_or(hit, truth_and(truth_of(needed), core_reaches_core(&scaled, &edge, &scaled_reach, needed)));
     }
     return hit;

@@ -186,19 +186,32 @@ static float round_distance_up(carom_shape shape, const float *fields, const flo
     return rounded >= bound ? rounded : float_of_bits(float_bits(rounded) + 1);
 }
 
+/* From a point that faces a side of the box, the distance is one difference, and often a float. */
+static float distance_to_box(const float *box, const float point[3]) {
+    double excess[3];
+    float nearest[3];
+    uint32_t outside = 0;
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        nearest[k] = clamp(point[k], box[BOX_MIN + k], box[BOX_MAX + k]);
+        excess[k] = f64_difference(point[k], nearest[k]);
+        outside |= (uint32_t)(float_bits(point[k] - nearest[k]) << 1 != 0) << k;
+    }
+    if (outside & (outside - 1)) {
+        const double length = f64_length(excess); /* within four roundings */
+        return round_distance_up(CAROM_SHAPE_AABB, box, point, length, length * 0x1p-50);
+    }
+    const uint32_t axis = outside / 2;
+    return plus_zero(add_upward(maximum(point[axis], nearest[axis]), -minimum(point[axis], nearest[axis])));
+}
+
 float carom_distance_to_point(carom_shape shape, const float *fields, const float point[3]) {
     if (shape == CAROM_SHAPE_SPHERE) {
         const answer estimated = estimate_sphere_distance(fields, point);
         if (estimated.certain && is_valid_sphere(fields)) return estimated.values[0];
     }
     if (!are_finite_floats(point, POINT_FIELDS) || !is_valid_shape(shape, fields)) return INFINITY;
-    if (shape == CAROM_SHAPE_AABB) {
-        double excess[3];
-        for (uint32_t k = 0; k < 3; k++)
-            excess[k] = f64_difference(point[k], clamp(point[k], fields[BOX_MIN + k], fields[BOX_MAX + k]));
-        const double length = f64_length(excess); /* within four roundings */
-        return length == 0 ? 0 : round_distance_up(shape, fields, point, length, length * 0x1p-50);
-    }
+    if (shape == CAROM_SHAPE_AABB) return distance_to_box(fields, point);
     nearness near;
     double radius;
     if (!measure_from_point(shape, fields, point, &near, &radius)) return 0;

@@ -296,6 +296,7 @@ static nearness measure_nearness(const hull *shape, const double start[3], const
 static inline bool is_valid_shape(carom_shape shape, const float *fields) {
     if (shape == CAROM_SHAPE_TRIANGLE) return are_finite(fields, TRIANGLE_FIELDS);
     if (shape == CAROM_SHAPE_CAPSULE) return is_valid_capsule(fields);
+    if (shape == CAROM_SHAPE_AABB) return is_valid_box(fields, 3);
     return carom_shape_kernels[shape].validate.single(fields).code;
 }
 

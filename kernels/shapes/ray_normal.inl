@@ -85,12 +85,9 @@ CAROM_OUTLINE answer construct_segment_normal(const float *in) {
 
 /* The face's normal, turned against the ray. A ray in the triangle's plane gets the outward normal of the edge that it
  * crosses, or its own reversed direction if the triangle has no area. */
-CAROM_OUTLINE answer construct_triangle_normal(const float *in) {
+CAROM_OUTLINE answer solve_triangle_normal(const float *in) {
     const float *const ray = in + TRIANGLE_FIELDS;
-    answer normal;
-    if (!is_entered(predicate_triangle_ray(in), &normal)) return normal;
-    const answer estimated = estimate_triangle_normal(in);
-    if (estimated.certain) return estimated;
+    answer normal = {.hit = true, .certain = true};
     triangle_numbers triangle;
     measure_triangle(in, &triangle);
     number direction[3], outward[3];
@@ -108,6 +105,13 @@ CAROM_OUTLINE answer construct_triangle_normal(const float *in) {
         set_direction_of_numbers(&normal, outward, 1);
     }
     return normal;
+}
+
+CAROM_OUTLINE answer construct_triangle_normal(const float *in) {
+    answer normal;
+    if (!is_entered(predicate_triangle_ray(in), &normal)) return normal;
+    normal = estimate_triangle_normal(in);
+    return normal.certain ? normal : solve_triangle_normal(in);
 }
 
 #endif

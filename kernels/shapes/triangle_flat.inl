@@ -220,6 +220,19 @@ CAROM_OUTLINE truth segment_meets_triangle(const core *segment, const triangle_e
         apart, truth_and(truth_of(may_be_coplanar), projections_are_apart(segment, triangle, may_be_coplanar))));
 }
 
+/* Whether an edge of one triangle meets the other. */
+CAROM_OUTLINE truth edges_meet_triangle(const vfloat *corners, const vfloat *other_corners, vmask wanted) {
+    triangle_edges other;
+    make_triangle_edges(other_corners, &other);
+    truth hit = truth_of(never());
+    for (size_t k = 0; k < 3 && any(and_not(wanted, hit.yes)); k++) {
+        core edge;
+        make_core(corners + 3 * k, corners + 3 * ((k + 1) % 3), &edge);
+        hit = truth_or(hit, segment_meets_triangle(&edge, &other, and_not(wanted, hit.yes)));
+    }
+    return hit;
+}
+
 CAROM_OUTLINE answer predicate_triangles(const vfloat *in) {
     if (corners_stand_on(in, 3, &triangle_prism, in + TRIANGLE_FIELDS) ||
         corners_stand_on(in + TRIANGLE_FIELDS, 3, &triangle_prism, in))
@@ -228,13 +241,9 @@ CAROM_OUTLINE answer predicate_triangles(const vfloat *in) {
     const truth coplanar = coplanar_triangles_touch(in, in + TRIANGLE_FIELDS);
     const vmask wanted = and_not(valid, either(coplanar.yes, coplanar.no));
     if (!any(wanted)) return answer_of_truth(valid, coplanar);
-    triangle_edges triangles[2];
-    make_triangle_edges(in, &triangles[0]);
-    make_triangle_edges(in + TRIANGLE_FIELDS, &triangles[1]);
-    truth hit = truth_of(never());
-    for (uint32_t k = 0; k < 6 && any(and_not(wanted, hit.yes)); k++)
-        hit = truth_or(hit, segment_meets_triangle(&triangles[k % 2].edges[k / 2], &triangles[1 - k % 2],
-                                                   and_not(wanted, hit.yes)));
+    truth hit = edges_meet_triangle(in, in + TRIANGLE_FIELDS, wanted);
+    if (any(and_not(wanted, hit.yes)))
+        hit = truth_or(hit, edges_meet_triangle(in + TRIANGLE_FIELDS, in, and_not(wanted, hit.yes)));
     hit = unknown_unless(wanted, hit);
     return answer_of_truth(valid, (truth){either(hit.yes, coplanar.yes), either(hit.no, coplanar.no)});
 }

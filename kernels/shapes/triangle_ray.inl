@@ -98,16 +98,15 @@ CAROM_OUTLINE void ray_along_triangle(const vfloat *corners, const triangle_numb
 
 /* A ray that crosses the plane is inside unless it passes left of one edge and right of another. Two triangles agree
  * on the side of an edge that they share, so no ray slips between them. */
-CAROM_OUTLINE answer triangle_time(const vfloat *in, vmask valid) {
+CAROM_OUTLINE answer time_through_triangle(const vfloat *in, const triangle_numbers *triangle, vmask valid,
+                                           vmask *in_plane) {
     const vfloat *const ray = in + TRIANGLE_FIELDS;
-    triangle_numbers triangle;
-    measure_triangle(in, &triangle);
     number offset[3], direction[3], across[3];
     number_offset(in + TRIANGLE_A, ray + RAY_ORIGIN, offset);
     number_vector(ray + RAY_DIRECTION, direction);
     number_cross(offset, direction, across);
-    const number height = number_dot(triangle.normal, offset), rate = number_dot(triangle.normal, direction);
-    const number first = number_dot(triangle.edges[0], across), last = number_dot(triangle.edges[2], across);
+    const number height = number_dot(triangle->normal, offset), rate = number_dot(triangle->normal, direction);
+    const number first = number_dot(triangle->edges[0], across), last = number_dot(triangle->edges[2], across);
     const sign sides[3] = {sign_of(first), sign_of(minus(minus(rate, first), last)), sign_of(last)};
     const vmask left = either(either(sides[0].positive, sides[1].positive), sides[2].positive);
     const vmask right = either(either(sides[0].negative, sides[1].negative), sides[2].negative);
@@ -117,7 +116,16 @@ CAROM_OUTLINE answer triangle_time(const vfloat *in, vmask valid) {
     const vmask known = both(both(sides[0].known, sides[1].known), both(sides[2].known, is_not_zero(closing)));
     through.certain = and_not(through.certain, and_not(through.hit, known));
     through = miss_unless(and_not(valid, both(left, right)), through);
-    const vmask in_plane = and_not(both(is_zero(start), is_zero(closing)), through.certain);
+    *in_plane = and_not(both(is_zero(start), is_zero(closing)), through.certain);
+    return through;
+}
+
+CAROM_OUTLINE answer triangle_time(const vfloat *in, vmask valid) {
+    const vfloat *const ray = in + TRIANGLE_FIELDS;
+    triangle_numbers triangle;
+    vmask in_plane;
+    measure_triangle(in, &triangle);
+    const answer through = time_through_triangle(in, &triangle, valid, &in_plane);
     if (!any(in_plane)) return through;
     time_interval times;
     ray_along_triangle(in, &triangle, ray, in_plane, &times);

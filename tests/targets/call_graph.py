@@ -68,7 +68,6 @@ RECURSION = {
     "carom_run_filled_in": 1,
     "run_upward": 2,
     "search_part": constant("DEPTH_LIMIT"),
-    "traverse_level": constant("MAX_HEIGHT") + 1,
     "draft_subtree": constant("MAX_DEPTH"),
     "sort_run": 22,  # each level takes at least 3 of a key's 64 bits
     "sort_part": 65,  # each level takes at least 1 of a rank's 64 bits
@@ -91,7 +90,7 @@ NEVER_BELOW = {
     "show_trees": "search_mesh_of|measure_instance|decide_instances",  # a world has no instances
     "decide_instances": WITHOUT_TRIANGLES,
     "measure_instance": f"{WITHOUT_TRIANGLES}|sort_part",  # so few neighbours are always in order
-    "find_together": "measure_instance|sort_part",  # it takes only a fixed set, and few neighbours
+    "find_together": "sort_part",  # it takes only few neighbours
     "find_in_frustum": r"(run|carom_single)_\w+_overlap\w*",  # it tests only bounds
     "cast_together": "time_of_touch|meets_bounds",  # its rays have no size
     "carom_single_capsules_raycast": "carom_single_path_touches_(aabb|obb|triangle)",

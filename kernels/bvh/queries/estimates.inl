@@ -46,18 +46,31 @@ static estimated_hits estimate_hits(carom_shape shape, const ray_candidates *can
     return found;
 }
 
-static uint32_t estimate_distances(const leaf_view *spheres, const float point[3], float limit, float out[LARGEST_LEAF]) {
+/* Stores each lane's two halves as a 64-bit word. */
+CAROM_INLINE void store_ranks(uint64_t *to, vint keys, vint ids) {
+    uint32_t halves[2 * LANES];
+    store_interleaved(halves, is_big_endian() ? keys : ids, is_big_endian() ? ids : keys);
+    memcpy(to, halves, sizeof halves);
+}
+
+static void estimate_ranks(const tree_view *in, leaf_arrival leaf, const float point[3], float limit, sphere_ranks *out) {
+    const leaf_view spheres = open_leaf(in, PACKED_SPHERES, leaf.reference);
     const vfloat from[3] = {splat(point[X]), splat(point[Y]), splat(point[Z])};
-    uint32_t certain = 0;
+    uint32_t count = 0, ranked = 0;
     CAROM_KEEP_LOOP
-    for (uint32_t lane = 0; lane < (LANES == NODE_WIDTH ? LARGEST_LEAF : spheres->count); lane += LANES) {
+    for (uint32_t lane = 0; lane < LARGEST_LEAF; lane += LANES) {
+        if (LANES < NODE_WIDTH && !(leaf.lanes >> lane & ALL_LANES)) continue;
         vfloat sphere[SPHERE_FIELDS];
-        load_rows(rows_of_leaf(spheres), SPHERE_FIELDS, lane, sphere);
+        load_rows(rows_of_leaf(&spheres), SPHERE_FIELDS, lane, sphere);
         const answer distance = estimate_sphere_distance(sphere, from);
-        store(out + lane, distance.values[0]);
-        certain |= bits_of(both(distance.certain, less(distance.values[0], splat(limit)))) << lane;
+        const uint32_t bits = bits_of(both(distance.certain, less(distance.values[0], splat(limit)))) & leaf.lanes >> lane;
+        const vint ids = int_and(int_load(spheres.items + lane), int_splat(ITEM_INDEX_MASK));
+        store_ranks(out->ranks + count, compress(as_int(distance.values[0]), bits), compress(ids, bits));
+        count += count_lanes(bits);
+        ranked |= bits << lane;
     }
-    return certain;
+    out->count = count;
+    out->doubtful = leaf.lanes ^ ranked;
 }
 
 #endif

@@ -56,28 +56,34 @@ static void rank_lane(nearest_query *self, const leaf_view *leaf, uint32_t lane)
     const float distance = bvh->instances ? measure_instance(self, &bvh->instances[id])
                                           : measure_shape(self, read_shape(bvh, leaf, lane, fields), fields);
     uint64_t rank = rank_of(distance, id);
-    self->patience--;
+    self->patience -= fabsf(distance - key_of_rank(self->worst)) <= distance * 0x1p-8f ? TIE_COST : 1;
     if (is_admitted(self, distance, id)) keep_ranks(self, &rank, 1);
 }
 
-/* Distances to spheres are so cheap that all in a leaf are estimated at once, and then inserted together. Most searches
- * admit all of them. NOLINTNEXTLINE(misc-no-recursion) */
-void carom_rank_spheres(nearest_query *self, const tree_view *in, leaf_arrival arrival) {
-    const leaf_view leaf = open_leaf(in, PACKED_SPHERES, arrival.reference);
-    float distances[LARGEST_LEAF];
-    const uint32_t clear = current_bvh_functions()->estimate_distances(&leaf, self->point, self->max_distance, distances);
-    const bool admits_all = self->least == 0 && accepts_every_id(self->scope);
-    uint64_t ranks[LARGEST_LEAF];
-    uint32_t kept = 0;
-    for (uint32_t left = arrival.lanes & clear; left; left &= left - 1) {
-        const uint32_t lane = lowest_bit(left), id = leaf.items[lane] & ITEM_INDEX_MASK;
-        ranks[kept] = rank_of(distances[lane], id);
-        kept += admits_all || is_admitted(self, distances[lane], id);
+/* Most searches admit all. */
+void carom_keep_spheres(nearest_query *self, sphere_ranks *spheres) {
+    uint32_t kept = spheres->count;
+    self->patience -= (int64_t)TIE_COST * kept;
+    if (self->least > 0 || !accepts_every_id(self->scope)) {
+        kept = 0;
+        for (uint32_t i = 0; i < spheres->count; i++) {
+            const uint64_t rank = spheres->ranks[kept] = spheres->ranks[i];
+            kept += is_admitted(self, key_of_rank(rank), (uint32_t)rank);
+        }
     }
-    keep_ranks(self, ranks, kept);
-    self->patience -= kept;
-    for (uint32_t left = arrival.lanes & ~clear; left; left &= left - 1)
+    keep_ranks(self, spheres->ranks, kept);
+}
+
+/* Distances to spheres are so cheap that all in a leaf are estimated at once, and then inserted together.
+ * NOLINTNEXTLINE(misc-no-recursion) */
+static void rank_spheres(nearest_query *self, const tree_view *in, leaf_arrival arrival) {
+    sphere_ranks spheres;
+    current_bvh_functions()->estimate_ranks(in, arrival, self->point, self->max_distance, &spheres);
+    carom_keep_spheres(self, &spheres);
+    for (uint32_t left = spheres.doubtful; left; left &= left - 1) {
+        const leaf_view leaf = open_leaf(in, PACKED_SPHERES, arrival.reference);
         rank_lane(self, &leaf, lowest_bit(left));
+    }
 }
 
 /* In a leaf of other shapes it visits the nearest box first. Each shape may lower the limit, so that later distances
@@ -91,7 +97,7 @@ static void search_from(nearest_query *self, const tree_view *in, const uint32_t
     start_in_order(&traversal, roots, root_count);
     while (next_in_order(&traversal, in, resume)) {
         if (in->format == PACKED_SPHERES) {
-            carom_rank_spheres(self, in, traversal.leaf);
+            rank_spheres(self, in, traversal.leaf);
             traversal.limit = limit_of_search(self);
         } else {
             const leaf_view leaf = open_leaf(in, in->format, traversal.leaf.reference);

@@ -1,5 +1,9 @@
-/* Batches of nearest queries. A fleet takes many points through the tree of a fixed set at once. */
+/* Batches of nearest queries. A fleet takes many points at once through a fixed set of spheres or points. A query that
+ * needs more than the estimates goes alone afterwards, since the fleet leaves no stack for the exact kernels. */
 #include "nearest.h"
+
+/* The count of neighbours of a query that the fleet has given up. */
+#define LEFT_ALONE UINT32_MAX
 
 typedef struct nearest_call {
     query_scope scope;
@@ -31,6 +35,7 @@ static uint32_t launch_points(nearest_call *call, nearest_batch *batch, const tr
         const uint32_t flight = lowest_bit(idle);
         const size_t row = (size_t)next * call->k;
         nearest_query *const query = &batch->each[flight];
+        prefetch_ahead(call->ids + row, (size_t)FLEET_SIZE * call->k * sizeof *call->ids);
         call->found[next] = 0;
         if (!aim_search(query, &call->scope, next, call->points + next, call->max_distance)) continue;
         idle &= idle - 1;
@@ -42,27 +47,32 @@ static uint32_t launch_points(nearest_call *call, nearest_batch *batch, const tr
     return next;
 }
 
-static void land(nearest_call *call, nearest_batch *batch, uint32_t flight) {
+static void land(const nearest_call *call, nearest_batch *batch, uint32_t flight) {
     call->found[batch->each[flight].index] = carom_finish_ranking(&batch->each[flight].best);
     end_flight(&batch->flights, flight);
 }
 
-static void finish_exactly(nearest_call *call, nearest_batch *batch, const tree_view *in, uint32_t flight) {
-    carom_search_exactly(&batch->each[flight], in);
-    land(call, batch, flight);
+static void give_up(const nearest_call *call, nearest_batch *batch, uint32_t flight) {
+    call->found[batch->each[flight].index] = LEFT_ALONE;
+    end_flight(&batch->flights, flight);
 }
 
-static void visit_arrivals(nearest_call *call, nearest_batch *batch, const tree_view *in) {
+/* The estimates have a loop of their own, in which their square roots overlap. */
+static void visit_arrivals(const nearest_call *call, nearest_batch *batch, const tree_view *in) {
+    const bvh_functions *const functions = current_bvh_functions();
     fleet *const flights = &batch->flights;
-    for (uint32_t i = 0; i < flights->arrived.count; i++) {
+    sphere_ranks spheres[FLEET_SIZE];
+    const uint32_t count = flights->arrived.count;
+    for (uint32_t i = 0; i < count; i++) {
+        const nearest_query *const query = &batch->each[flights->arrived.flights[i]];
+        functions->estimate_ranks(in, flights->leaves[i], query->point, query->max_distance, &spheres[i]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
         const uint32_t flight = flights->arrived.flights[i];
         nearest_query *const query = &batch->each[flight];
-        if (in->format == PACKED_SPHERES)
-            carom_rank_spheres(query, in, flights->leaves[i]);
-        else
-            carom_search_leaf(query, in, flights->leaves[i].reference);
+        carom_keep_spheres(query, &spheres[i]);
         flights->limits[flight] = limit_of_search(query);
-        if (has_lost_patience(query, in)) finish_exactly(call, batch, in, flight);
+        if (spheres[i].doubtful || has_lost_patience(query, in)) give_up(call, batch, flight);
     }
 }
 
@@ -70,20 +80,20 @@ CAROM_OUTLINE void find_together(nearest_call *call, const tree_view *in, uint32
     const bvh_functions *const functions = current_bvh_functions();
     nearest_batch batch;
     fleet *const flights = &batch.flights;
-    start_fleet(flights, FROM_POINT, in->format, count);
+    start_fleet(flights, FROM_POINT, PACKED_SPHERES, count);
     for (uint32_t next = 0; flights->flying || next < count;) {
         functions->choose_visits(flights);
         for (flight_set left = flights->finished; left; left &= left - 1)
             land(call, &batch, lowest_bit(left));
         for (flight_set left = flights->given_up; left; left &= left - 1)
-            finish_exactly(call, &batch, in, lowest_bit(left));
+            give_up(call, &batch, lowest_bit(left));
         next = launch_points(call, &batch, in, next, count);
         functions->make_visits(flights);
         visit_arrivals(call, &batch, in);
     }
 }
 
-/* With other trees, or more neighbours, the distances take most of the time, and a fleet would gain little. */
+/* With other shapes, or more neighbours, the distances take most of the time, and a fleet would gain little. */
 carom_status carom_bvh_nearest_batch(const carom_bvh *bvh, const carom_point *points, uint32_t count,
                                      float max_distance, const carom_query_filter *filter, uint32_t *ids,
                                      float *distances, uint32_t k, uint32_t *found) {
@@ -94,11 +104,11 @@ carom_status carom_bvh_nearest_batch(const carom_bvh *bvh, const carom_point *po
     call.distances = distances;
     const tree_view *const in = fixed_trees(&call.scope);
     call.scope.host = enter_float_mode();
-    if (should_go_together(&call.scope, count, FEW_QUERIES) && in && in->details && k > 0 && k <= FEW_RANKS)
-        find_together(&call, in, count);
-    else
-        for (uint32_t index = 0; index < count; index++)
-            find_alone(&call, index);
+    const bool flies = should_go_together(&call.scope, count, FEW_QUERIES) && in && in->format == PACKED_SPHERES &&
+                       k > 0 && k <= FEW_RANKS;
+    if (flies) find_together(&call, in, count);
+    for (uint32_t index = 0; index < count; index++)
+        if (!flies || found[index] == LEFT_ALONE) find_alone(&call, index);
     leave_float_mode(call.scope.host);
     return CAROM_OK;
 }

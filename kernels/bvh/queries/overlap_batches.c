@@ -36,8 +36,8 @@ typedef struct probe_block {
     uint32_t counts[BLOCK_PROBES], items[BLOCK_ITEMS + SHORT_LIST];
     uint32_t starts[BLOCK_PROBES + 1]; /* once the items are sorted ids, where each probe's begin */
     union {
-        region regions[BLOCK_PROBES];               /* during the traversal */
-        uint32_t probes[BLOCK_ITEMS + SHORT_LIST]; /* and after it, the probe of each id */
+        region regions[BLOCK_PROBES]; /* during the traversal */
+        uint8_t probes[BLOCK_ITEMS];  /* and after it, the probe of each id */
     };
 } probe_block;
 
@@ -65,9 +65,10 @@ CAROM_OUTLINE void fill_buckets(probe_block *block, item_buckets buckets, uint32
     block->overflowed = 0;
     for (; used; used &= used - 1) {
         const uint32_t group = lowest_bit(used);
-        uint32_t members[BLOCK_PROBES], listed = 0;
+        uint8_t members[BLOCK_PROBES];
+        uint32_t listed = 0;
         for (uint32_t i = 0; i < count; i++) {
-            members[listed] = i;
+            members[listed] = (uint8_t)i;
             listed += groups[i] >> group & 1;
         }
         query->traversal.plan = (region_plan){.kind = (region_kind)(group % REGION_KINDS),
@@ -85,9 +86,12 @@ CAROM_OUTLINE void fill_buckets(probe_block *block, item_buckets buckets, uint32
 
 /* Turns the buckets into lists of sorted ids, which lie in a row in the buckets' memory. */
 CAROM_OUTLINE void sort_buckets(probe_block *block, item_buckets buckets, uint32_t count) {
-    uint32_t ids[BLOCK_ITEMS + SHORT_LIST];
-    const uint32_t items = join_buckets(&buckets, count, ids, block->probes);
-    const uint32_t total = carom_keep_seen(&block->query, ids, block->probes, items);
+    uint32_t ids[BLOCK_ITEMS + SHORT_LIST], probes[BLOCK_ITEMS + SHORT_LIST];
+    const uint32_t items = join_buckets(&buckets, count, ids, probes);
+    const uint32_t total = carom_keep_seen(&block->query, ids, probes, items);
+    for (size_t first = 0; first < total; first += BUCKET_PIECE)
+        for (size_t i = first; i < first + BUCKET_PIECE; i++)
+            block->probes[i] = (uint8_t)probes[i];
     if (total < items) {
         memset(block->counts, 0, sizeof block->counts);
         for (size_t i = 0; i < total; i++)

@@ -131,7 +131,7 @@ static bool stop_at_hit(region_traversal *traversal, uint32_t probe) {
     return false;
 }
 
-static const uint32_t only_probe[] = {0};
+static const uint8_t only_probe[] = {0};
 
 /* An instance is a hit if one of its triangles is. */
 static bool decide_instances(region_traversal *traversal, const tree_view *in) {
@@ -175,7 +175,7 @@ void carom_find_overlaps(overlap_query *query) {
 }
 
 CAROM_INLINE void find_in_region(overlap_query *query, region_kind kind, region_fit fit, region *own, ranking *ids) {
-    enum { ROOM = 256 };
+    enum { ROOM = 128 };
     uint32_t items[ROOM], count = 0;
     own->layers = query->scope->filter->layers;
     query->alone = ids;

@@ -5,7 +5,7 @@
 #include "../../batch/functions.h"
 
 enum {
-    BITMAP_IDS = 1 << 18, /* the span of the bitmap, which is on the stack */
+    BITMAP_IDS = 1 << 17, /* the span of the bitmap, which is on the stack */
     BITS_PER_ID = 64,     /* a sparser bitmap takes longer to read than a sort by digits takes */
     SPARE_IDS = 4096,     /* on the stack, for a sort by digits */
     DIGIT_BITS = 8

@@ -2,7 +2,9 @@
  * them there at the end. It needs no memory but a little stack.
  *
  * A result's rank has its id in the low half. The high half has the bits of its key, a t or a distance, which is never
- * negative and so orders as its bits do. Results that have no key are ranked by id alone. No rank comes twice. */
+ * negative and so orders as its bits do. Results that have no key are ranked by id alone. No rank comes twice.
+ *
+ * Short lists are sorted as doubles, so all of this expects the default floating-point mode. */
 #ifndef CAROM_BVH_RANKING_H
 #define CAROM_BVH_RANKING_H
 

@@ -31,7 +31,7 @@ typedef struct flight_list {
 } flight_list;
 
 typedef struct fleet {
-    /* For rays among instances, the kind and the format are those of the meshes. */
+    /* For rays among instances, the kind and the format are those of the meshes. Points fly only among spheres. */
     ordered_kind kind;
     leaf_format format;
     bool has_instances;

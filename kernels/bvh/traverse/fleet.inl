@@ -167,10 +167,8 @@ static void make_visits(fleet *self) {
         visit_leaves(self, MOVING_BOX, NODE_LEAVES);
     else if (self->kind == MOVING_BOX)
         visit_leaves(self, MOVING_BOX, PACKED_BOUNDS);
-    else if (self->format == PACKED_SPHERES)
-        visit_leaves(self, FROM_POINT, PACKED_SPHERES);
     else
-        visit_leaves(self, FROM_POINT, self->format);
+        visit_leaves(self, FROM_POINT, PACKED_SPHERES);
 }
 
 #endif

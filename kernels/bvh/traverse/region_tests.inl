@@ -18,7 +18,7 @@ CAROM_INLINE vmask passes_planes(const region *self, box_rows boxes, uint32_t la
         corners[k] = (k >= BOX_MAX) == outward ? maximum(grown, shrunk) : minimum(grown, shrunk);
     }
     corners[BOX_FIELDS] = zero();
-    vmask behind = never(), in_front = always();
+    vmask behind = never(), in_front = equal(corners[X], corners[X]); /* an invalid shape has NaN bounds */
     for (uint32_t p = 0; p < self->as.planes.count; p++) {
         const culling_plane *const plane = &self->as.planes.each[p];
         vfloat height = mul(corners[plane->corner[X]], splat(plane->normal[X]));

@@ -41,7 +41,7 @@ typedef enum region_fit {
 enum {
     MOST_PROBES = 64, /* in one traversal */
     LEAF_ROOM = 128,
-    MOST_CANDIDATES = 128,
+    MOST_CANDIDATES = 96,
 
     /* Nodes go breadth first until this many wait, and then depth first, so that their list stays bounded. */
     BREADTH_ROOM = 320,
@@ -89,7 +89,7 @@ typedef struct region_plan {
     region_kind kind;
     region_fit fit;
     const region *regions;
-    const uint32_t *probes; /* the numbers of the regions to use */
+    const uint8_t *probes; /* the numbers of the regions to use */
     uint32_t count;
     item_buckets hits; /* by those numbers. The traversal adds to them, and leaves the last hits there */
 
@@ -101,8 +101,8 @@ struct region_traversal {
     region_plan plan;
     uint32_t first_node; /* the nodes before this one have been visited */
     uint32_t node_count, leaf_count, candidate_count;
-    uint32_t nodes[NODE_ROOM], node_probes[NODE_ROOM];
-    uint32_t leaves[LEAF_ROOM], leaf_probes[LEAF_ROOM];
+    uint32_t nodes[NODE_ROOM], leaves[LEAF_ROOM];
+    uint8_t node_probes[NODE_ROOM], leaf_probes[LEAF_ROOM];
     uint32_t candidates[MOST_CANDIDATES], candidate_leaves[MOST_CANDIDATES];
 };
 

@@ -5,12 +5,11 @@
 
 #include "region_tests.inl"
 
-/* Appends the lanes whose bit is set to one list, and as many copies of a word to another. */
-CAROM_INLINE uint32_t append_with(uint32_t *list, uint32_t *copies, uint32_t count, vint values, uint32_t word,
-                                  uint32_t bits) {
-    const uint32_t end = append_lanes(list, count, values, bits);
-    int_store(copies + count, int_splat(word));
-    return end;
+/* Appends the lanes whose bit is set to a list, and their probe to the list beside it. */
+CAROM_INLINE uint32_t append_for_probe(uint32_t *list, uint8_t *probes, uint32_t count, vint values, uint32_t probe,
+                                       uint32_t bits) {
+    memset(probes + count, (int)probe, LANES);
+    return append_lanes(list, count, values, bits);
 }
 
 /* Nodes */
@@ -19,7 +18,7 @@ CAROM_INLINE uint32_t append_with(uint32_t *list, uint32_t *copies, uint32_t cou
 CAROM_INLINE bool list_root(region_traversal *self, uint32_t root) {
     const bool is_leaf = root & IS_LEAF;
     uint32_t *const length = is_leaf ? &self->leaf_count : &self->node_count;
-    uint32_t *const probes = (is_leaf ? self->leaf_probes : self->node_probes) + *length;
+    uint8_t *const probes = (is_leaf ? self->leaf_probes : self->node_probes) + *length;
     uint32_t *const references = (is_leaf ? self->leaves : self->nodes) + *length;
     const uint32_t count = self->plan.count;
     if (*length + count > (is_leaf ? LEAF_ROOM : BREADTH_ROOM)) return false;
@@ -59,8 +58,8 @@ CAROM_INLINE void visit_nodes_as(region_traversal *self, const tree_view *in, re
             const uint32_t are_leaves = bits_of(has_sign(as_float(children)));
             const uint32_t hits = bits_of(and_not(may_touch(own, kind, rows_of_node(parent), lane),
                                                   is_unwanted(parent->layers + lane, int_splat(own->layers))));
-            nodes = append_with(self->nodes, self->node_probes, nodes, children, probe, hits & ~are_leaves);
-            leaves = append_with(self->leaves, self->leaf_probes, leaves, children, probe, hits & are_leaves);
+            nodes = append_for_probe(self->nodes, self->node_probes, nodes, children, probe, hits & ~are_leaves);
+            leaves = append_for_probe(self->leaves, self->leaf_probes, leaves, children, probe, hits & are_leaves);
         }
     }
     self->first_node = first < nodes ? first : 0;
@@ -122,8 +121,8 @@ CAROM_INLINE uint32_t visit_leaves_as(region_traversal *self, const tree_view *i
                 hits = near & certain_hits(own, kind, boxes, lane, int_equal(int_and(items, not_box_bits), int_splat(0)));
             found = append_lanes(bucket_of(&buckets, probe), found, items, hits);
             if (tests_bounds && (kind == REGION_BOX || !CAROM_RARELY(near != hits))) continue;
-            candidates = append_with(self->candidates, self->candidate_leaves, candidates,
-                                     counting_from(probe << LEAF_COUNT_BITS | lane), reference, near ^ hits);
+            int_store(self->candidate_leaves + candidates, int_splat(reference));
+            candidates = append_lanes(self->candidates, candidates, counting_from(probe << LEAF_COUNT_BITS | lane), near ^ hits);
         } while ((lane += LANES) < (LANES == NODE_WIDTH && format != PACKED_SPHERES ? NODE_WIDTH : leaf.count));
         buckets.counts[probe] = found;
         at++;
@@ -146,6 +145,9 @@ CAROM_OUTLINE uint32_t visit_waiting_leaves(region_traversal *self, const tree_v
                             : visit_leaves_as(self, in, REGION_BALL, NODE_LEAVES, false, at);
     if (LANES > 1 && format == PACKED_TRIANGLES && kind == REGION_BOX)
         return visit_leaves_as(self, in, REGION_BOX, PACKED_TRIANGLES, false, at);
+    if (LANES > 1 && format == PACKED_BOUNDS && tests_bounds && kind <= REGION_BALL)
+        return kind == REGION_BOX ? visit_leaves_as(self, in, REGION_BOX, PACKED_BOUNDS, true, at)
+                                  : visit_leaves_as(self, in, REGION_BALL, PACKED_BOUNDS, true, at);
     return visit_leaves_as(self, in, kind, format, tests_bounds, at);
 }
 

@@ -54,6 +54,8 @@ carom_status carom_world_list(const carom_world *world, uint32_t *ids, uint32_t 
     FOR_EACH_PAGE(table, occupied, page)
         FOR_EACH_INDEX(page, page_at(table, page)->live, index)
             carom_rank(&lowest, edited_ids(table)[index]);
+    const float_mode host = enter_float_mode();
     carom_finish_ranking(&lowest);
+    leave_float_mode(host);
     return CAROM_OK;
 }

@@ -43,7 +43,8 @@ typedef struct probe_block {
     region_traversal traversal;
     const probe_job *job;
     pair_output *out;
-    uint32_t handles[MOST_PROBES], numbers[MOST_PROBES];
+    uint32_t handles[MOST_PROBES];
+    uint8_t numbers[MOST_PROBES];
     float bounds[BOX_FIELDS * MOST_PROBES];
     region regions[MOST_PROBES];
     uint32_t counts[MOST_PROBES], buckets[MOST_PROBES * BUCKET_ROOM + BUCKET_PIECE];
@@ -89,7 +90,7 @@ static bool probe_tree(const void *data, column_search *task, uint32_t number) {
     memcpy(block->handles, search->listed + first, count * sizeof *block->handles);
     current_world_functions()->gather_bounds(search->boxes, block->handles, count, (box_columns){block->bounds, MOST_PROBES});
     for (uint32_t i = 0; i < count; i++) {
-        block->numbers[i] = i;
+        block->numbers[i] = (uint8_t)i;
         block->counts[i] = 0;
         block->regions[i].as.box = box_in_columns(block->bounds, MOST_PROBES, i);
         block->regions[i].layers = search->world->edits.matrix.rows[layer_of(search->boxes[index_of(block->handles[i])].tag)];
