@@ -84,14 +84,6 @@ CAROM_INLINE uint32_t standard_bits(uint32_t bits) {
     return magnitude > (int32_t)float_bits(INFINITY) ? float_bits(standard_nan()) : magnitude ? bits : 0;
 }
 
-CAROM_INLINE bool is_big_endian(void) {
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    return true;
-#else
-    return false;
-#endif
-}
-
 /* The lowest size bytes of a word, least significant first. */
 CAROM_INLINE void store_little_endian(uint8_t *to, uint64_t word, uint32_t size) {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__

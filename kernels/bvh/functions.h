@@ -49,10 +49,8 @@ typedef struct bvh_functions {
     estimated_hits (*estimate_hits)(carom_shape shape, const ray_candidates *candidates, const carom_ray *rays,
                               hit_values out[NODE_WIDTH]);
 
-    /* The ranks of some lanes of a leaf of spheres, by their distances from a point. It leaves a lane in doubt unless
-     * its distance is certain and below the limit. */
-    void (*estimate_ranks)(const tree_view *in, leaf_arrival leaf, const float point[3], float limit, sphere_ranks *out);
-
+    /* Places a node's width of triangles, whose fields lie that many floats apart, each by its own 12 floats. */
+    void (*place_triangles)(const float *transforms, float *corners);
     void (*place_node)(const placement *placed, const node *in, node *out);
     /* List i is the ids from starts[i] to starts[i + 1], and goes to the same place in sorted. starts goes on to a
      * multiple of NODE_WIDTH lists, and both arrays of ids have room for SHORT_LIST more. */
@@ -66,6 +64,10 @@ typedef struct bvh_functions {
 } bvh_functions;
 
 extern const bvh_functions carom_bvh_scalar, carom_bvh_vec128, carom_bvh_avx2;
+
+/* The ranks of some lanes of a leaf of spheres, by their distances from a point. It leaves a lane in doubt unless its
+ * distance is certain and below the limit. */
+void carom_estimate_ranks(const tree_view *in, leaf_arrival leaf, const float point[3], float limit, sphere_ranks *out);
 
 /* An instance's transform, for one triangle, and for one box around triangles. */
 void carom_place_triangle(const placement *placed, float corners[TRIANGLE_FIELDS]);

@@ -4,7 +4,8 @@
 
 enum {
     BUILDS_PER_MOVE = 8,  /* moving one instance in the tree costs about as much as building it for this many */
-    INSTANCES_PER_NODE = 2 /* beside a build's nodes, there is room for one more for so many, for insertions */
+    WORN_ONE_IN = 6, /* the tree is built again once one instance in so many was inserted, before queries slow down */
+    INSTANCES_PER_NODE = 4 /* beside a build's nodes, there is room for one more for so many, for insertions */
 };
 
 typedef struct instance_set {
@@ -238,7 +239,8 @@ CAROM_OUTLINE void move_all(instance_set *self, const uint32_t *ids, const float
         place((instance *)self->instances.data + ids[i], transforms + TRANSFORM_FLOATS * i);
         if (keeps_tree) keeps_tree = move_in_tree(self, ids[i]);
     }
-    if (!keeps_tree || carom_dynamic_tree_needs_rebuild(&self->tree)) build_tree(self);
+    const bool is_worn = self->tree.insertions > self->count / WORN_ONE_IN || carom_dynamic_tree_needs_rebuild(&self->tree);
+    if (!keeps_tree || is_worn) build_tree(self);
 }
 
 carom_status carom_bvh_move_instances(carom_bvh *bvh, const uint32_t *ids, const float *transforms, uint32_t count) {

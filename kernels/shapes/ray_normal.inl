@@ -67,10 +67,9 @@ CAROM_OUTLINE answer construct_plane_normal(const float *in) {
 }
 
 /* At right angles to the segment, in its plane. A ray that neither side faces gets its own reversed direction. */
-CAROM_OUTLINE answer construct_segment_normal(const float *in) {
+CAROM_OUTLINE answer solve_segment_normal(const float *in) {
     const float *const direction = in + SEGMENT_FIELDS + RAY_DIRECTION;
-    answer normal;
-    if (!is_entered(predicate_segment_ray(in), &normal)) return normal;
+    answer normal = {.hit = true, .certain = true};
     number along[2], velocity[3];
     number_offset_over(in + SEGMENT_START, in + SEGMENT_END, 2, along);
     number_vector(direction, velocity);
@@ -81,6 +80,11 @@ CAROM_OUTLINE answer construct_segment_normal(const float *in) {
     else
         set_direction_of_floats(&normal, direction, -1);
     return normal;
+}
+
+CAROM_OUTLINE answer construct_segment_normal(const float *in) {
+    answer normal;
+    return is_entered(predicate_segment_ray(in), &normal) ? solve_segment_normal(in) : normal;
 }
 
 /* The face's normal, turned against the ray. A ray in the triangle's plane gets the outward normal of the edge that it

@@ -204,22 +204,20 @@ CAROM_INLINE closest_approach filter_closest_approach(const vfloat *center, cons
     return (closest_approach){gap, add_product(error_bound(travel, 16), limit, splat(40 * 0x1p-24f))};
 }
 
+#if LANES == 1
 /* The distance from a point to a valid sphere, rounded up. The gap in doubles is off by at most five roundings of the
  * length. It is uncertain where a float lies that near to the gap, and on overflow. */
-CAROM_INLINE answer estimate_sphere_distance(const vfloat *sphere, const vfloat point[3]) {
-    vdouble offset[3];
+CAROM_INLINE answer estimate_sphere_distance(const float *sphere, const float point[3]) {
+    double offset[3];
     f64_offset(point, sphere, offset);
-    const vdouble length = f64_square_root(f64_dot(offset, offset)), error = f64_scale(length, 0x1p-50);
-    const vdouble gap = f64_sub(length, widen(sphere[RADIUS]));
-    const vfloat nearest = narrow(gap);
-    const vdouble excess = f64_sub(widen(nearest), gap);
-    const vint falls_short = shift_right(as_int(narrow(excess)), 31); /* a sign survives underflow */
-    const vfloat upward = as_float(int_add(as_int(nearest), falls_short));
-    const vmask inside = f64_at_most(f64_add(gap, error), f64_splat(0));
-    const vmask is_clear = both(f64_less(error, f64_absolute(excess)), less(upward, splat(INFINITY)));
-    return with_time(answer_of(always(), either(inside, both(is_clear, f64_less(error, gap)))),
-                     choose(inside, zero(), upward));
+    const double length = sqrt(f64_dot(offset, offset)), gap = length - sphere[RADIUS], error = length * 0x1p-50;
+    if (gap <= -error) return answer_of(true, true);
+    const float nearest = (float)gap;
+    const double left_over = gap - nearest;
+    const float upward = float_of_bits(float_bits(nearest) + (left_over > 0));
+    return with_time(answer_of(true, fabs(left_over) > error && upward < INFINITY), upward);
 }
+#endif
 
 CAROM_INLINE void bound_sphere(const vfloat *sphere, vfloat box[BOX_FIELDS]) {
     const vfloat radius = plus_zero(sphere[RADIUS]), reach[3] = {radius, radius, radius};

@@ -4,6 +4,7 @@
 
 #include "../../shapes/ray_entry.inl"
 #include "../traverse/lanes.inl"
+#include "ranking.h"
 
 /* shape is a constant. A ray that starts in its shape has no normal. */
 CAROM_INLINE void estimate_vector_of_hits(carom_shape shape, const ray_candidates *candidates,
@@ -46,31 +47,25 @@ static estimated_hits estimate_hits(carom_shape shape, const ray_candidates *can
     return found;
 }
 
-/* Stores each lane's two halves as a 64-bit word. */
-CAROM_INLINE void store_ranks(uint64_t *to, vint keys, vint ids) {
-    uint32_t halves[2 * LANES];
-    store_interleaved(halves, is_big_endian() ? keys : ids, is_big_endian() ? ids : keys);
-    memcpy(to, halves, sizeof halves);
-}
-
-static void estimate_ranks(const tree_view *in, leaf_arrival leaf, const float point[3], float limit, sphere_ranks *out) {
+#if LANES == 1
+/* A leaf's lanes are too few, and the square roots too slow, for a vector of doubles to pay. */
+void carom_estimate_ranks(const tree_view *in, leaf_arrival leaf, const float point[3], float limit, sphere_ranks *out) {
     const leaf_view spheres = open_leaf(in, PACKED_SPHERES, leaf.reference);
-    const vfloat from[3] = {splat(point[X]), splat(point[Y]), splat(point[Z])};
-    uint32_t count = 0, ranked = 0;
-    CAROM_KEEP_LOOP
-    for (uint32_t lane = 0; lane < LARGEST_LEAF; lane += LANES) {
-        if (LANES < NODE_WIDTH && !(leaf.lanes >> lane & ALL_LANES)) continue;
-        vfloat sphere[SPHERE_FIELDS];
+    const float from[3] = {point[X], point[Y], point[Z]};
+    uint32_t count = 0, doubtful = 0;
+    for (uint32_t left = leaf.lanes; left; left &= left - 1) {
+        const uint32_t lane = lowest_bit(left);
+        float sphere[SPHERE_FIELDS];
         load_rows(rows_of_leaf(&spheres), SPHERE_FIELDS, lane, sphere);
         const answer distance = estimate_sphere_distance(sphere, from);
-        const uint32_t bits = bits_of(both(distance.certain, less(distance.values[0], splat(limit)))) & leaf.lanes >> lane;
-        const vint ids = int_and(int_load(spheres.items + lane), int_splat(ITEM_INDEX_MASK));
-        store_ranks(out->ranks + count, compress(as_int(distance.values[0]), bits), compress(ids, bits));
-        count += count_lanes(bits);
-        ranked |= bits << lane;
+        if (CAROM_RARELY(!distance.certain || !(distance.values[0] < limit)))
+            doubtful |= 1U << lane;
+        else
+            out->ranks[count++] = rank_of(distance.values[0], spheres.items[lane] & ITEM_INDEX_MASK);
     }
     out->count = count;
-    out->doubtful = leaf.lanes ^ ranked;
+    out->doubtful = doubtful;
 }
+#endif
 
 #endif

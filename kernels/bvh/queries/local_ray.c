@@ -29,9 +29,10 @@ static double time_of_approach(const double origin[3], const double direction[3]
     return (fabs(origin[axis]) - 2 * reach) / fabs(direction[axis]);
 }
 
-bool carom_aim_local_ray(const tree_view *in, const float *ray, ordered_probe *out, double *start) {
+void carom_make_local_ray(const tree_view *in, const float *ray, local_ray *out) {
     const placement *const placed = in->placed;
-    if (placed && !placed->has_inverse) return false;
+    out->thickness = INFINITY;
+    if (placed && !placed->has_inverse) return;
     double offset[3], velocity[3], origin[3], direction[3];
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
@@ -45,19 +46,18 @@ bool carom_aim_local_ray(const tree_view *in, const float *ray, ordered_probe *o
         error = error * placed->inverse_norm + placed->rounding;
     }
     const double reach = in->reach + error;
-    *start = 0;
+    out->start = 0;
     if (longest(origin) > reach * FAR_REACHES) {
-        *start = time_of_approach(origin, direction, reach);
+        out->start = time_of_approach(origin, direction, reach);
         for (uint32_t k = 0; k < 3; k++)
-            origin[k] += *start * direction[k];
+            origin[k] += out->start * direction[k];
     }
     const double negligible = longest(direction) * 0x1p-30;
-    float local[RAY_FIELDS] = {0};
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        local[RAY_ORIGIN + k] = (float)origin[k];
-        local[RAY_DIRECTION + k] = fabs(direction[k]) < negligible ? 0 : (float)direction[k];
+        out->fields[RAY_ORIGIN + k] = (float)origin[k];
+        out->fields[RAY_DIRECTION + k] = fabs(direction[k]) < negligible ? 0 : (float)direction[k];
     }
-    const float thickness = (float)((error + (longest(origin) + reach) * 0x1p-21) * (1 + 0x1p-20)) + FLT_MIN;
-    return aim_ordinary_ray(out, local, thickness, SLAB_REACH) && thickness < SLAB_REACH;
+    out->fields[RAY_LIMIT] = 0;
+    out->thickness = (float)((error + (longest(origin) + reach) * 0x1p-21) * (1 + 0x1p-20)) + FLT_MIN;
 }

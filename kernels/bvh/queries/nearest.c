@@ -78,7 +78,7 @@ void carom_keep_spheres(nearest_query *self, sphere_ranks *spheres) {
  * NOLINTNEXTLINE(misc-no-recursion) */
 static void rank_spheres(nearest_query *self, const tree_view *in, leaf_arrival arrival) {
     sphere_ranks spheres;
-    current_bvh_functions()->estimate_ranks(in, arrival, self->point, self->max_distance, &spheres);
+    carom_estimate_ranks(in, arrival, self->point, self->max_distance, &spheres);
     carom_keep_spheres(self, &spheres);
     for (uint32_t left = spheres.doubtful; left; left &= left - 1) {
         const leaf_view leaf = open_leaf(in, PACKED_SPHERES, arrival.reference);

@@ -57,22 +57,16 @@ static void give_up(const nearest_call *call, nearest_batch *batch, uint32_t fli
     end_flight(&batch->flights, flight);
 }
 
-/* The estimates have a loop of their own, in which their square roots overlap. */
 static void visit_arrivals(const nearest_call *call, nearest_batch *batch, const tree_view *in) {
-    const bvh_functions *const functions = current_bvh_functions();
     fleet *const flights = &batch->flights;
-    sphere_ranks spheres[FLEET_SIZE];
-    const uint32_t count = flights->arrived.count;
-    for (uint32_t i = 0; i < count; i++) {
-        const nearest_query *const query = &batch->each[flights->arrived.flights[i]];
-        functions->estimate_ranks(in, flights->leaves[i], query->point, query->max_distance, &spheres[i]);
-    }
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < flights->arrived.count; i++) {
         const uint32_t flight = flights->arrived.flights[i];
         nearest_query *const query = &batch->each[flight];
-        carom_keep_spheres(query, &spheres[i]);
+        sphere_ranks spheres;
+        carom_estimate_ranks(in, flights->leaves[i], query->point, query->max_distance, &spheres);
+        carom_keep_spheres(query, &spheres);
         flights->limits[flight] = limit_of_search(query);
-        if (spheres[i].doubtful || has_lost_patience(query, in)) give_up(call, batch, flight);
+        if (spheres.doubtful || has_lost_patience(query, in)) give_up(call, batch, flight);
     }
 }
 

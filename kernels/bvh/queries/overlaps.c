@@ -55,23 +55,34 @@ bool carom_region_of_probe(const carom_geometry *probe, region *out, region_kind
     return true;
 }
 
-/* The distance is moved by its share of the error of a height, and by what underflow can lose. */
+/* The normal is not 0. A distance that overflows is beyond every finite corner, as it should be. */
 static culling_plane culling_plane_of(const float *plane) {
-    const float longest = max_f32(max_f32(fabsf(plane[X]), fabsf(plane[Y])), fabsf(plane[Z]));
-    const float distance = plane[PLANE_DISTANCE], margin = fabsf(distance) * 0x1p-20f + (4 + longest) * FLT_MIN;
-    culling_plane result = {{plane[X], plane[Y], plane[Z]}, distance - margin, distance + margin, {0, 0, 0}};
-    for (uint32_t k = 0; k < 3; k++)
-        result.corner[k] = plane[k] == 0 ? BOX_FIELDS : plane[k] < 0 ? BOX_MIN + k : BOX_MAX + k;
+    const uint32_t x_or_y = fabsf(plane[Y]) > fabsf(plane[X]) ? Y : X;
+    const uint32_t longest = fabsf(plane[Z]) > fabsf(plane[x_or_y]) ? Z : x_or_y;
+    int exponent;
+    (void)frexp(plane[longest], &exponent);
+    const double scale = ldexp(1, -exponent - 2);
+    culling_plane result = {.minus_distance = (float)(-plane[PLANE_DISTANCE] * scale)};
+    for (uint32_t k = 0; k < 3; k++) {
+        const uint32_t axis = plane[k] != 0 ? k : longest;
+        result.normal[k] = (float)(plane[k] * scale);
+        result.corner[k] = (axis + (plane[axis] < 0 ? BOX_MIN : BOX_MAX)) * (uint32_t)sizeof(float);
+    }
     return result;
 }
 
-/* False if a plane is not finite. */
-static bool prepare_planes(const carom_plane *planes, uint32_t count, culling_plane out[MOST_CULLING_PLANES]) {
+/* Makes a frustum's region, but for its layers. A plane with no normal hides nothing or everything. Returns false if
+ * nothing is visible, as with a plane that is not finite. */
+static bool region_of_frustum(const carom_plane *planes, uint32_t count, culling_plane room[MOST_CULLING_PLANES],
+                              region *out) {
+    out->as.planes.each = room;
+    out->as.planes.count = 0;
     for (uint32_t p = 0; p < count; p++) {
         float plane[PLANE_FIELDS];
         memcpy(plane, &planes[p], sizeof plane);
-        if (!are_all_finite(plane, PLANE_FIELDS)) return false;
-        if (p < MOST_CULLING_PLANES) out[p] = culling_plane_of(plane);
+        const bool has_normal = plane[X] != 0 || plane[Y] != 0 || plane[Z] != 0;
+        if (!are_all_finite(plane, PLANE_FIELDS) || (!has_normal && plane[PLANE_DISTANCE] > 0)) return false;
+        if (has_normal && p < MOST_CULLING_PLANES) room[out->as.planes.count++] = culling_plane_of(plane);
     }
     return true;
 }
@@ -213,8 +224,8 @@ carom_status carom_bvh_query(const carom_bvh *bvh, const carom_geometry *probe, 
 
 CAROM_OUTLINE void find_in_frustum(query_scope *scope, const carom_plane *planes, uint32_t plane_count, ranking *ids) {
     culling_plane prepared[MOST_CULLING_PLANES];
-    if (!prepare_planes(planes, plane_count, prepared)) return;
-    region own = {.as.planes = {prepared, min_u32(plane_count, MOST_CULLING_PLANES)}};
+    region own;
+    if (!region_of_frustum(planes, plane_count, prepared, &own)) return;
     overlap_query query;
     query.scope = scope;
     query.first = 0;

@@ -139,11 +139,15 @@ CAROM_OUTLINE void sort_few(const ranking *list, size_t first, uint32_t count) {
 /* How many of the lowest bits tell the ranks of a part apart. */
 static uint32_t count_differing_bits(const ranking *list, size_t first, uint32_t count) {
     uint64_t differing = 1;
-    const uint32_t *const ids = (const uint32_t *)(const void *)list->ids + first;
-    for (size_t i = 0; !list->keys && i < count; i++)
-        differing |= ids[i] ^ ids[0];
-    for (size_t i = 0; list->keys && i < count; i++)
-        differing |= stored_rank(list, first + i) ^ stored_rank(list, first);
+    if (list->keys) {
+        for (size_t i = first; i < first + count; i++)
+            differing |= stored_rank(list, i) ^ stored_rank(list, first);
+    } else {
+        const uint32_t *const ids = (const uint32_t *)(const void *)list->ids + first;
+        CAROM_UNROLL_A_LITTLE
+        for (size_t i = 0; i < count; i++)
+            differing |= ids[i] ^ ids[0];
+    }
     return highest_bit(differing) + 1;
 }
 

@@ -37,6 +37,7 @@ typedef struct ray_batch {
     bool has_results; /* from an earlier tree */
     ray_flight each[FLEET_SIZE];
     waiting_candidates waiting[ESTIMATED_SHAPES];
+    float transforms[NODE_WIDTH][3][4]; /* among instances, those of the triangles that wait */
 } ray_batch;
 
 static void cast_alone(query_scope *scope, const carom_ray *rays, uint32_t index, carom_hit *hits, uint8_t *any_hits) {
@@ -96,20 +97,35 @@ static void launch_rays(ray_batch *batch) {
 
 /* Instances */
 
-static void enter_instance(ray_batch *batch, uint32_t flight) {
+static void enter_instance(ray_batch *batch, uint32_t flight, const local_ray *local) {
     fleet *const flights = &batch->flights;
     ray_flight *const own = &batch->each[flight];
-    if (!identify_item(batch->scope, flights->chosen[flight] & ~IS_INSTANCE, &own->instance) ||
-        !is_accepted(batch->scope, own->ray, own->instance))
-        return;
-    const tree_view *const mesh = &batch->scope->bvh->instances[own->instance].view;
-    if (!carom_aim_local_ray(mesh, fields_of_ray(batch->rays + own->ray), &flights->probes[flight], &own->start)) {
+    if (!aim_local_ray(&flights->probes[flight], local)) {
         leave_to_single_call(batch, flight);
         return;
     }
     flights->probes[flight].layers = CAROM_ALL_LAYERS;
     flights->in_instance |= only_flight(flight);
-    send_into(flights, flight, mesh, local_limit(own->limit, own->start));
+    own->start = local->start;
+    send_into(flights, flight, &batch->scope->bvh->instances[own->instance].view, local_limit(own->limit, own->start));
+}
+
+/* The local rays are all made first, since a vector load of one that was just written would wait for its stores. */
+CAROM_OUTLINE void enter_instances(ray_batch *batch) {
+    const fleet *const flights = &batch->flights;
+    local_ray locals[FLEET_SIZE];
+    uint32_t entering[FLEET_SIZE], count = 0;
+    for (uint32_t i = 0; i < flights->at_instance.count; i++) {
+        const uint32_t flight = entering[count] = flights->at_instance.flights[i];
+        ray_flight *const own = &batch->each[flight];
+        if (!identify_item(batch->scope, flights->chosen[flight] & ~IS_INSTANCE, &own->instance) ||
+            !is_accepted(batch->scope, own->ray, own->instance))
+            continue;
+        const tree_view *const mesh = &batch->scope->bvh->instances[own->instance].view;
+        carom_make_local_ray(mesh, fields_of_ray(batch->rays + own->ray), &locals[count++]);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        enter_instance(batch, entering[i], &locals[i]);
 }
 
 /* The flight goes on with what it had left on its stack among the instances. */
@@ -170,6 +186,7 @@ static void decide_waiting(ray_batch *batch, uint32_t place) {
     waiting_candidates *const waiting = &batch->waiting[place];
     const uint32_t all = (1U << waiting->pairs.count) - 1;
     hit_values values[NODE_WIDTH];
+    if (batch->flights.has_instances) batch->functions->place_triangles(batch->transforms[0][0], waiting->pairs.fields);
     const estimated_hits estimated =
         batch->functions->estimate_hits(estimated_shapes[place], &waiting->pairs, batch->rays, values);
     for (uint32_t left = estimated.hits & all; left; left &= left - 1) {
@@ -195,7 +212,8 @@ CAROM_INLINE void add_candidate(ray_batch *batch, uint32_t flight, const leaf_vi
     }
     waiting_candidates *const waiting = &batch->waiting[place];
     const uint32_t at = waiting->pairs.count++;
-    copy_shape(shape, leaf->placed, waiting->pairs.fields + at, NODE_WIDTH);
+    copy_shape(shape, NULL, waiting->pairs.fields + at, NODE_WIDTH);
+    if (leaf->placed) memcpy(batch->transforms[at], leaf->placed->transform, sizeof batch->transforms[at]);
     waiting->pairs.rays[at] = batch->each[flight].ray;
     waiting->flights[at] = flight;
     waiting->paused |= only_flight(flight);
@@ -246,8 +264,7 @@ static bool fly_through(void *data, const tree_view *in) {
         flights->flying &= ~(flights->finished & ~flights->in_instance);
         for (flight_set left = flights->finished & flights->in_instance; left; left &= left - 1)
             leave_instance(batch, lowest_bit(left));
-        for (uint32_t i = 0; i < flights->at_instance.count; i++)
-            enter_instance(batch, flights->at_instance.flights[i]);
+        if (flights->at_instance.count > 0) enter_instances(batch);
         for (flight_set left = flights->given_up; left; left &= left - 1)
             leave_to_single_call(batch, lowest_bit(left));
         launch_rays(batch);
@@ -270,6 +287,7 @@ CAROM_OUTLINE void cast_together(query_scope *scope, const carom_ray *rays, uint
     batch.any_hits = any_hits;
     batch.has_results = false;
     memset(batch.waiting, 0, sizeof batch.waiting); /* the lanes that a vector has to spare then read ray 0 */
+    memset(batch.transforms, 0, sizeof batch.transforms);
     for_each_tree(scope, fly_through, &batch);
     for (uint32_t index = first; !batch.has_results && index < count; index++)
         write_miss(&batch, index);

@@ -170,9 +170,13 @@ CAROM_OUTLINE bool aim_with_care(ray_query *query, const tree_view *in, ordered_
     if (!are_all_finite(ray, RAY_LIMIT) || !(ray[RAY_LIMIT] >= 0) || !are_all_finite(half, 3) ||
         min_f32(min_f32(half[X], half[Y]), half[Z]) < 0)
         return false;
-    if (in && is_plain_ray(query->goal) && carom_aim_local_ray(in, ray, &query->traversal.probe, &query->start))
-        return true;
-    query->start = 0;
+    if (in && is_plain_ray(query->goal)) {
+        local_ray local;
+        carom_make_local_ray(in, ray, &local);
+        const bool is_aimed = aim_local_ray(&query->traversal.probe, &local);
+        query->start = is_aimed ? local.start : 0;
+        if (is_aimed) return true;
+    }
     const bool moves = (float_bits(direction[X]) | float_bits(direction[Y]) | float_bits(direction[Z])) << 1 != 0;
     if (!moves) query->limit = 0;
     aim_slabs(&query->traversal.probe.slabs, ray, half);

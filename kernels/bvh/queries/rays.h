@@ -21,9 +21,20 @@ CAROM_INLINE float limit_after_hit(float t) { return t * (1 + 0x1p-20f) + FLT_MI
  * that lets so much through that it pays to move the origin first. */
 #define FAR_REACHES 128.0f
 
-/* Makes the probe of a valid ray for one tree: in the space of an instance's mesh, and starting near the tree, at the
- * true ray's time *start. Those steps round, so this local ray has a thickness. Returns false unless it is ordinary. */
-bool carom_aim_local_ray(const tree_view *in, const float *ray, ordered_probe *out, double *start);
+/* A ray as one tree's traversal takes it: in the space of an instance's mesh, and starting near the tree. Those steps
+ * round, so it has a thickness, within which the true ray lies. */
+typedef struct local_ray {
+    float fields[RAY_FIELDS], thickness;
+    double start; /* the true ray's time at its origin */
+} local_ray;
+
+/* The true ray is valid, and the local one has a limit of 0. If there can be none, its thickness is infinite. */
+void carom_make_local_ray(const tree_view *in, const float *ray, local_ray *out);
+
+/* Returns false unless it is an ordinary ray. */
+CAROM_INLINE bool aim_local_ray(ordered_probe *out, const local_ray *ray) {
+    return ray->thickness < SLAB_REACH && aim_ordinary_ray(out, ray->fields, ray->thickness, SLAB_REACH);
+}
 
 /* A limit in a local ray's time, rounded up. It is negative if the true ray ends before the start. */
 CAROM_INLINE float local_limit(float limit, double start) {

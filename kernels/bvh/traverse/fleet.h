@@ -15,7 +15,7 @@
 enum {
     FLEET_SIZE = 32,   /* more flights spread the cost of a round further, and take more stack and cache */
     FLIGHT_STACK = 56, /* entries. A flight that needs more is given up, and its query is left to depth_first.inl */
-    FEW_QUERIES = 6    /* fewer than this are quicker one by one */
+    FEW_QUERIES = 12   /* fewer than this are quicker one by one */
 };
 
 /* A set of flights has a bit for each. */

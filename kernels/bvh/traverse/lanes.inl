@@ -60,7 +60,8 @@ CAROM_OUTLINE void bound_placed_triangles(const leaf_view *leaf, leaf_bounds *ou
     for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
         vfloat corners[TRIANGLE_FIELDS];
         load_rows(rows_of_leaf(leaf), TRIANGLE_FIELDS, lane, corners);
-        place_corners(leaf->placed, corners);
+        const transform_vectors transform = splat_transform(leaf->placed);
+        place_corners(&transform, corners);
         store_bounds(out, lane, construct_triangle_bounds(corners, 3).values);
     }
 }
@@ -115,7 +116,7 @@ CAROM_INLINE slab_vectors splat_slabs(const slab_ray *ray) {
     return out;
 }
 
-/* The field is one of a slab_ray's. Times a node's stride, it is an offset that x86 scales at no cost. */
+/* The field comes times the size of a float, as in a slab_ray. Times a node's stride, it is an offset that x86 scales at no cost. */
 CAROM_INLINE vfloat load_face(box_rows boxes, size_t field, uint32_t lane) {
     return load((const float *)(const void *)((const char *)(boxes.first + lane) + field * boxes.stride));
 }

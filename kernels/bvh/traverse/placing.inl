@@ -6,19 +6,50 @@
 #include "../functions.h"
 
 /* The formula of carom_instance. Nothing is fused, so it is the same on every target. */
-CAROM_INLINE vfloat place_coordinate(const float row[4], const vdouble point[3]) {
-    const vdouble factors[3] = {f64_splat(row[X]), f64_splat(row[Y]), f64_splat(row[Z])};
-    return narrow(f64_add(f64_dot(factors, point), f64_splat(row[3])));
+CAROM_INLINE vfloat place_coordinate(const vfloat row[4], const vdouble point[3]) {
+    vdouble factors[3];
+    f64_vector(row, factors);
+    return narrow(f64_add(f64_dot(factors, point), widen(row[3])));
 }
 
-CAROM_INLINE void place_corners(const placement *placed, vfloat corners[TRIANGLE_FIELDS]) {
+typedef struct transform_vectors {
+    vfloat rows[3][4];
+} transform_vectors;
+
+CAROM_INLINE transform_vectors splat_transform(const placement *placed) {
+    transform_vectors out;
+    CAROM_UNROLL
+    for (size_t k = 0; k < 12; k++)
+        out.rows[k / 4][k % 4] = splat(placed->transform[k / 4][k % 4]);
+    return out;
+}
+
+CAROM_INLINE void place_corners(const transform_vectors *transform, vfloat corners[TRIANGLE_FIELDS]) {
     CAROM_UNROLL
     for (size_t first = 0; first < TRIANGLE_FIELDS; first += 3) {
         vdouble corner[3];
         f64_vector(corners + first, corner);
         CAROM_UNROLL
         for (size_t k = 0; k < 3; k++)
-            corners[first + k] = place_coordinate(placed->transform[k], corner);
+            corners[first + k] = place_coordinate(transform->rows[k], corner);
+    }
+}
+
+static void place_triangles(const float *transforms, float *corners) {
+    CAROM_KEEP_LOOP
+    for (size_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
+        transform_vectors transform;
+        vfloat placed[TRIANGLE_FIELDS];
+        CAROM_UNROLL
+        for (size_t k = 0; k < 3; k++)
+            load_quads(transforms + 12 * lane + 4 * k, 12 * sizeof(float), transform.rows[k]);
+        CAROM_UNROLL
+        for (size_t k = 0; k < TRIANGLE_FIELDS; k++)
+            placed[k] = load(corners + k * NODE_WIDTH + lane);
+        place_corners(&transform, placed);
+        CAROM_UNROLL
+        for (size_t k = 0; k < TRIANGLE_FIELDS; k++)
+            store(corners + k * NODE_WIDTH + lane, placed[k]);
     }
 }
 
@@ -39,8 +70,9 @@ CAROM_INLINE void place_boxes(const placement *placed, const vfloat box[BOX_FIEL
             lowest[j] = faces[j + to_lowest];
             highest[j] = faces[j + BOX_MAX - to_lowest];
         }
-        out[BOX_MIN + k] = place_coordinate(row, lowest);
-        out[BOX_MAX + k] = place_coordinate(row, highest);
+        const vfloat factors[4] = {splat(row[X]), splat(row[Y]), splat(row[Z]), splat(row[3])};
+        out[BOX_MIN + k] = place_coordinate(factors, lowest);
+        out[BOX_MAX + k] = place_coordinate(factors, highest);
     }
 }
 
@@ -61,7 +93,10 @@ CAROM_OUTLINE void place_node(const placement *placed, const node *in, node *out
 }
 
 #if LANES == 1
-void carom_place_triangle(const placement *placed, float corners[TRIANGLE_FIELDS]) { place_corners(placed, corners); }
+void carom_place_triangle(const placement *placed, float corners[TRIANGLE_FIELDS]) {
+    const transform_vectors transform = splat_transform(placed);
+    place_corners(&transform, corners);
+}
 
 void carom_place_box(const placement *placed, const float box[BOX_FIELDS], float out[BOX_FIELDS]) {
     place_boxes(placed, box, out);

@@ -4,32 +4,28 @@
 
 #include "lanes.inl"
 
-/* A corner is moved by this share of each coordinate, which is four times the error of a dot product with it. */
-#define CORNER_MARGIN 0x1p-20f
+/* How far the boxes' front corners are in front of the plane to which they are nearest, and the error of that. */
+typedef struct clearance {
+    vfloat least, error;
+} clearance;
 
-/* The lanes in which a front corner is in front of every plane: with outward, the lanes where it may be, and without,
- * the lanes where it certainly is. The error is made up for by moving the corner, so an infinite face needs no care. */
-CAROM_INLINE vmask passes_planes(const region *self, box_rows boxes, uint32_t lane, bool outward) {
-    vfloat corners[BOX_FIELDS + 1];
+/* Let m be a box's largest finite coordinate. Where a height is near 0, the distance is below m too, so four roundings
+ * lose less than 8u m. A front corner that is infinite is in front of its plane. Its height is infinite, or else NaN
+ * and so left out. */
+CAROM_INLINE clearance clearance_of(const region *self, box_rows boxes, uint32_t lane) {
+    vint twice_largest = int_splat(0); /* one is added to each exponent, which makes an infinity negative */
     CAROM_UNROLL
-    for (uint32_t k = 0; k < BOX_FIELDS; k++) {
-        const vfloat face = load_row(boxes, k, lane);
-        const vfloat grown = mul(face, splat(1 + CORNER_MARGIN)), shrunk = mul(face, splat(1 - CORNER_MARGIN));
-        corners[k] = (k >= BOX_MAX) == outward ? maximum(grown, shrunk) : minimum(grown, shrunk);
+    for (uint32_t k = 0; k < BOX_FIELDS; k++)
+        twice_largest = int_maximum(twice_largest, int_add(as_int(absolute(load_row(boxes, k, lane))), int_splat(1 << 23)));
+    vfloat least = splat(INFINITY);
+    for (const culling_plane *plane = self->as.planes.each, *end = plane + self->as.planes.count; plane < end; plane++) {
+        vfloat height = splat(plane->minus_distance);
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < 3; k++)
+            height = add_product(height, splat(plane->normal[k]), load_face(boxes, plane->corner[k], lane));
+        least = minimum(height, least);
     }
-    corners[BOX_FIELDS] = zero();
-    vmask behind = never(), in_front = equal(corners[X], corners[X]); /* an invalid shape has NaN bounds */
-    for (uint32_t p = 0; p < self->as.planes.count; p++) {
-        const culling_plane *const plane = &self->as.planes.each[p];
-        vfloat height = mul(corners[plane->corner[X]], splat(plane->normal[X]));
-        height = add_product(height, corners[plane->corner[Y]], splat(plane->normal[Y]));
-        height = add_product(height, corners[plane->corner[Z]], splat(plane->normal[Z]));
-        if (outward)
-            behind = either(behind, both(less(height, splat(plane->outer)), is_finite(height)));
-        else
-            in_front = both(in_front, both(at_most(splat(plane->inner), height), is_finite(height)));
-    }
-    return outward ? not(behind) : in_front;
+    return (clearance){least, error_bound(as_float(twice_largest), 4)};
 }
 
 CAROM_INLINE void splat_box(const carom_aabb *box, vfloat out[BOX_FIELDS]) {
@@ -46,26 +42,32 @@ CAROM_INLINE vfloat squared_distance_to_ball(const region *self, box_rows boxes,
     return squared_distance_to_boxes(point, boxes, lane);
 }
 
-/* The lanes whose boxes may touch the region. */
-CAROM_INLINE vmask may_touch(const region *self, region_kind kind, box_rows boxes, uint32_t lane) {
-    vfloat probe[BOX_FIELDS], box[BOX_FIELDS], entry;
-    if (kind == REGION_PLANES) return passes_planes(self, boxes, lane, true);
+/* The lanes whose boxes may touch a region, and those of them that certainly do. */
+typedef struct region_test {
+    vmask may_touch, touches;
+} region_test;
+
+/* The bounds of an invalid shape are NaN, and are never certain to touch. */
+CAROM_INLINE region_test test_region(const region *self, region_kind kind, box_rows boxes, uint32_t lane) {
+    if (kind == REGION_PLANES) {
+        const clearance front = clearance_of(self, boxes, lane);
+        const vfloat min_x = load_row(boxes, BOX_MIN + X, lane);
+        return (region_test){not(less(front.least, negative(front.error))),
+                             both(less(front.error, front.least), equal(min_x, min_x))};
+    }
     if (kind == REGION_PATH) {
         const slab_vectors path = splat_slabs(&self->as.path);
-        return passes_slabs(&path, splat(1), boxes, lane, &entry);
+        vfloat entry;
+        return (region_test){passes_slabs(&path, splat(1), boxes, lane, &entry), never()};
     }
-    if (kind == REGION_BALL)
-        return at_most(squared_distance_to_ball(self, boxes, lane), splat(self->as.ball.outer));
+    if (kind == REGION_BALL) {
+        const vfloat distance = squared_distance_to_ball(self, boxes, lane);
+        return (region_test){at_most(distance, splat(self->as.ball.outer)), less(distance, splat(self->as.ball.inner))};
+    }
+    vfloat probe[BOX_FIELDS], box[BOX_FIELDS];
     splat_box(&self->as.box, probe);
     load_rows(boxes, BOX_FIELDS, lane, box);
-    return valid_boxes_touch(probe, box, 3);
-}
-
-/* Of the lanes that may_touch returns, the ones whose boxes certainly touch the region. */
-CAROM_INLINE vmask must_touch(const region *self, region_kind kind, box_rows boxes, uint32_t lane) {
-    if (kind == REGION_PLANES) return passes_planes(self, boxes, lane, false);
-    if (kind != REGION_BALL) return always();
-    return less(squared_distance_to_ball(self, boxes, lane), splat(self->as.ball.inner));
+    return (region_test){valid_boxes_touch(probe, box, 3), always()};
 }
 
 /* The lanes whose boxes certainly lie inside a box or a ball. */
@@ -84,11 +86,6 @@ CAROM_INLINE vmask lies_inside(const region *self, region_kind kind, box_rows bo
         }
     }
     return kind == REGION_BALL ? less(f32_dot(farthest, farthest), splat(self->as.ball.inner)) : inside;
-}
-
-/* Of the lanes that may touch a box or a ball that is its probe, the ones that are certainly hits. */
-CAROM_INLINE uint32_t certain_hits(const region *self, region_kind kind, box_rows boxes, uint32_t lane, vmask is_box) {
-    return bits_of(either(both(must_touch(self, kind, boxes, lane), is_box), lies_inside(self, kind, boxes, lane)));
 }
 
 #endif

@@ -6,11 +6,11 @@
 #include "../leaf.h"
 #include "slabs.h"
 
-/* A plane, ready to be tested against boxes. */
+/* A plane, ready to be tested against boxes. It is scaled by a power of two, so that its normal's 1-norm is from 1/8 to
+ * 3/4. On an axis where the normal is 0, the front corner repeats the field of another axis. */
 typedef struct culling_plane {
-    float normal[3];
-    float outer, inner; /* its distance, a little less and a little more */
-    uint32_t corner[3]; /* the fields of a box's front corner; BOX_FIELDS where the normal is 0 */
+    float normal[3], minus_distance;
+    uint32_t corner[3]; /* the fields of a box's front corner, each times the size of a float */
 } culling_plane;
 
 typedef enum region_kind { REGION_BOX, REGION_BALL, REGION_PATH, REGION_PLANES } region_kind;

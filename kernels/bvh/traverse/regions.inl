@@ -12,6 +12,21 @@ CAROM_INLINE uint32_t append_for_probe(uint32_t *list, uint8_t *probes, uint32_t
     return append_lanes(list, count, values, bits);
 }
 
+/* A probe that is alone has the number 0. A copy of its region can stay in registers, as no store can alias it. */
+CAROM_INLINE const region *regions_to_read(const region_traversal *self, region_kind kind, bool is_alone, region *copy) {
+    if (!is_alone) return self->plan.regions;
+    copy->layers = self->plan.regions->layers;
+    if (kind == REGION_BOX)
+        copy->as.box = self->plan.regions->as.box;
+    else
+        copy->as.ball = self->plan.regions->as.ball;
+    return copy;
+}
+
+CAROM_INLINE bool has_only_probe_0(const region_traversal *self) {
+    return LANES > 1 && self->plan.count == 1 && self->plan.probes[0] == 0;
+}
+
 /* Nodes */
 
 /* Lists a root for each probe. Returns false if there is no room yet. */
@@ -40,14 +55,17 @@ CAROM_OUTLINE void close_up_nodes(region_traversal *self) {
 }
 
 /* Visits nodes until none is left, or the list of leaves is long enough. */
-CAROM_INLINE void visit_nodes_as(region_traversal *self, const tree_view *in, region_kind kind, leaf_format format) {
+CAROM_INLINE void visit_nodes_as(region_traversal *self, const tree_view *in, region_kind kind, leaf_format format,
+                                 bool is_alone) {
     const bool wants_one = format == PLACED_TRIANGLES;
     const uint32_t breadth = wants_one ? 0 : BREADTH_ROOM, enough = wants_one ? 0 : LEAF_ROOM - NODE_WIDTH;
-    const region *const regions = self->plan.regions;
+    region only;
+    const region *const regions = regions_to_read(self, kind, is_alone, &only);
     const tree_view view = {.nodes = in->nodes, .placed = in->placed};
     uint32_t first = self->first_node, nodes = self->node_count, leaves = self->leaf_count;
     while (first < nodes && leaves <= enough) {
-        const uint32_t at = CAROM_RARELY(nodes >= breadth) ? --nodes : first++, probe = self->node_probes[at];
+        const uint32_t at = CAROM_RARELY(nodes >= breadth) ? --nodes : first++;
+        const uint32_t probe = is_alone ? 0 : self->node_probes[at];
         const region *const own = regions + probe;
         node room;
         const node *const parent = open_node(&view, format, self->nodes[at], &room);
@@ -56,7 +74,7 @@ CAROM_INLINE void visit_nodes_as(region_traversal *self, const tree_view *in, re
         for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
             const vint children = int_load(parent->children + lane);
             const uint32_t are_leaves = bits_of(has_sign(as_float(children)));
-            const uint32_t hits = bits_of(and_not(may_touch(own, kind, rows_of_node(parent), lane),
+            const uint32_t hits = bits_of(and_not(test_region(own, kind, rows_of_node(parent), lane).may_touch,
                                                   is_unwanted(parent->layers + lane, int_splat(own->layers))));
             nodes = append_for_probe(self->nodes, self->node_probes, nodes, children, probe, hits & ~are_leaves);
             leaves = append_for_probe(self->leaves, self->leaf_probes, leaves, children, probe, hits & are_leaves);
@@ -72,13 +90,17 @@ CAROM_OUTLINE void visit_waiting_nodes(region_traversal *self, const tree_view *
     const region_kind kind = self->plan.kind;
     if (self->first_node >= BREADTH_ROOM / 4) close_up_nodes(self);
     if (in->format == PLACED_TRIANGLES)
-        visit_nodes_as(self, in, kind, PLACED_TRIANGLES);
+        visit_nodes_as(self, in, kind, PLACED_TRIANGLES, false);
+    else if (kind == REGION_BOX && has_only_probe_0(self))
+        visit_nodes_as(self, in, REGION_BOX, NODE_LEAVES, true);
     else if (kind == REGION_BOX)
-        visit_nodes_as(self, in, REGION_BOX, NODE_LEAVES);
+        visit_nodes_as(self, in, REGION_BOX, NODE_LEAVES, false);
+    else if (kind == REGION_BALL && has_only_probe_0(self))
+        visit_nodes_as(self, in, REGION_BALL, NODE_LEAVES, true);
     else if (kind == REGION_BALL)
-        visit_nodes_as(self, in, REGION_BALL, NODE_LEAVES);
+        visit_nodes_as(self, in, REGION_BALL, NODE_LEAVES, false);
     else
-        visit_nodes_as(self, in, kind, NODE_LEAVES);
+        visit_nodes_as(self, in, kind, NODE_LEAVES, false);
 }
 
 /* Leaves */
@@ -113,12 +135,14 @@ CAROM_INLINE uint32_t visit_leaves_as(region_traversal *self, const tree_view *i
         uint32_t found = buckets.counts[probe], lane = 0;
         do {
             const vint items = int_load(leaf.items + lane);
-            const uint32_t near = bits_of(may_touch(own, kind, boxes, lane)) & wanted >> lane;
+            const region_test test = test_region(own, kind, boxes, lane);
+            const uint32_t near = bits_of(test.may_touch) & wanted >> lane;
+            const vmask is_box = int_equal(int_and(items, not_box_bits), int_splat(0));
             uint32_t hits = 0;
             if (tests_bounds)
-                hits = near & bits_of(must_touch(own, kind, boxes, lane));
+                hits = near & bits_of(test.touches);
             else if (fits_probe)
-                hits = near & certain_hits(own, kind, boxes, lane, int_equal(int_and(items, not_box_bits), int_splat(0)));
+                hits = near & bits_of(either(both(test.touches, is_box), lies_inside(own, kind, boxes, lane)));
             found = append_lanes(bucket_of(&buckets, probe), found, items, hits);
             if (tests_bounds && (kind == REGION_BOX || !CAROM_RARELY(near != hits))) continue;
             int_store(self->candidate_leaves + candidates, int_splat(reference));
@@ -143,6 +167,8 @@ CAROM_OUTLINE uint32_t visit_waiting_leaves(region_traversal *self, const tree_v
     if (LANES > 1 && format == NODE_LEAVES && kind == REGION_BALL)
         return tests_bounds ? visit_leaves_as(self, in, REGION_BALL, NODE_LEAVES, true, at)
                             : visit_leaves_as(self, in, REGION_BALL, NODE_LEAVES, false, at);
+    if (LANES > 1 && format == NODE_LEAVES && kind == REGION_PLANES && tests_bounds)
+        return visit_leaves_as(self, in, REGION_PLANES, NODE_LEAVES, true, at);
     if (LANES > 1 && format == PACKED_TRIANGLES && kind == REGION_BOX)
         return visit_leaves_as(self, in, REGION_BOX, PACKED_TRIANGLES, false, at);
     if (LANES > 1 && format == PACKED_BOUNDS && tests_bounds && kind <= REGION_BALL)
