@@ -14,6 +14,8 @@ const bvh_functions TARGET(carom_bvh) = {
     .traverse_regions = traverse_regions,
     .next_leaf = {[RAY_AMONG_TRIANGLES] = next_among_triangles,
                   [RAY_AMONG_SPHERES] = next_among_spheres,
+                  [RAY_AMONG_BOUNDS] = next_among_bounds,
+                  [THICK_RAY_AMONG_TRIANGLES] = next_for_thick_ray,
                   [MOVING_BOX] = next_for_moving_box,
                   [FROM_POINT] = next_for_point},
     .choose_visits = choose_visits,

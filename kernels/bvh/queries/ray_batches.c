@@ -255,7 +255,7 @@ static bool fly_through(void *data, const tree_view *in) {
     fleet *const flights = &batch->flights;
     const bool has_instances = batch->scope->bvh->instances != NULL;
     const leaf_format format = has_instances ? PACKED_TRIANGLES : in->format;
-    start_fleet(flights, kind_of_ordinary_ray(format), format, batch->count - batch->first);
+    start_fleet(flights, has_instances ? kind_of_thick_ray(format) : kind_of_thin_ray(format), format, batch->count - batch->first);
     flights->has_instances = has_instances;
     batch->in = in;
     batch->next = batch->first;

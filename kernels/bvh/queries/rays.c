@@ -175,6 +175,7 @@ CAROM_OUTLINE bool aim_with_care(ray_query *query, const tree_view *in, ordered_
         carom_make_local_ray(in, ray, &local);
         const bool is_aimed = aim_local_ray(&query->traversal.probe, &local);
         query->start = is_aimed ? local.start : 0;
+        *kind = kind_of_thick_ray(in->format);
         if (is_aimed) return true;
     }
     const bool moves = (float_bits(direction[X]) | float_bits(direction[Y]) | float_bits(direction[Z])) << 1 != 0;
@@ -186,7 +187,7 @@ CAROM_OUTLINE bool aim_with_care(ray_query *query, const tree_view *in, ordered_
 
 /* Makes the traversal ready for one tree, or for any trees of nodes if `in` is NULL. False if the query is invalid. */
 CAROM_INLINE bool aim(ray_query *query, const tree_view *in) {
-    ordered_kind kind = in ? kind_of_ordinary_ray(in->format) : MOVING_BOX;
+    ordered_kind kind = kind_of_thin_ray(in ? in->format : NODE_LEAVES);
     query->start = 0;
     const bool is_aimed =
         is_plain_ray(query->goal) && !(in && in->placed) &&

@@ -123,16 +123,17 @@ static bool next_among_spheres(ordered_traversal *self, const tree_view *in) {
     return next_leaf(self, in, RAY_AMONG_SPHERES, PACKED_SPHERES);
 }
 
-CAROM_OUTLINE bool next_nodes_for_moving_box(ordered_traversal *self, const tree_view *in) {
-    return next_leaf(self, in, MOVING_BOX, NODE_LEAVES);
+static bool next_for_thick_ray(ordered_traversal *self, const tree_view *in) {
+    return next_leaf(self, in, THICK_RAY_AMONG_TRIANGLES, PACKED_TRIANGLES);
 }
 
-CAROM_OUTLINE bool next_packed_for_moving_box(ordered_traversal *self, const tree_view *in) {
+CAROM_OUTLINE bool next_for_moving_box(ordered_traversal *self, const tree_view *in) {
     return next_leaf(self, in, MOVING_BOX, in->format);
 }
 
-static bool next_for_moving_box(ordered_traversal *self, const tree_view *in) {
-    return in->format == NODE_LEAVES ? next_nodes_for_moving_box(self, in) : next_packed_for_moving_box(self, in);
+static bool next_among_bounds(ordered_traversal *self, const tree_view *in) {
+    if (in->format != NODE_LEAVES) return next_for_moving_box(self, in);
+    return next_leaf(self, in, RAY_AMONG_BOUNDS, NODE_LEAVES);
 }
 
 CAROM_OUTLINE bool next_spheres_for_point(ordered_traversal *self, const tree_view *in) {

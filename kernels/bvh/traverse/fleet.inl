@@ -110,15 +110,14 @@ static void choose_visits(fleet *self) {
         fetch_chosen(self, &self->at_leaf, NODE_LEAVES);
 }
 
-/* Pushes the children that pass the test, in no order. Only rays among instances have a thickness. */
+/* Pushes the children that pass the test, in no order. */
 CAROM_INLINE void visit_nodes(fleet *self, ordered_kind kind, bool has_instances) {
     for (size_t i = 0, count = self->at_node.count; i < count; i++) {
         const size_t flight = self->at_node.flights[i];
         const uint32_t reference = self->chosen[flight];
         const node *const in = &self->views[flight]->nodes[has_instances ? position_of(reference) : reference];
         const vint tag = int_splat(has_instances ? (0U - (reference >> 31)) & IS_INSTANCE : 0);
-        probe_vectors probe = splat_probe(&self->probes[flight], kind, self->limits[flight]);
-        if (!has_instances) memcpy(probe.slabs.exit_origin, probe.slabs.entry_origin, sizeof probe.slabs.exit_origin);
+        const probe_vectors probe = splat_probe(&self->probes[flight], kind, self->limits[flight]);
         size_t top = self->tops[flight];
         CAROM_UNROLL_A_LITTLE
         for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
@@ -155,18 +154,20 @@ static void make_visits(fleet *self) {
     else if (self->kind == FROM_POINT)
         visit_nodes(self, FROM_POINT, false);
     else if (self->format == NODE_LEAVES)
-        visit_nodes(self, MOVING_BOX, false);
+        visit_nodes(self, RAY_AMONG_BOUNDS, false);
     else
         visit_nodes(self, RAY_AMONG_TRIANGLES, false);
 
     if (self->kind == RAY_AMONG_TRIANGLES)
         visit_leaves(self, RAY_AMONG_TRIANGLES, PACKED_TRIANGLES);
+    else if (self->kind == THICK_RAY_AMONG_TRIANGLES)
+        visit_leaves(self, THICK_RAY_AMONG_TRIANGLES, PACKED_TRIANGLES);
     else if (self->kind == RAY_AMONG_SPHERES)
         visit_leaves(self, RAY_AMONG_SPHERES, PACKED_SPHERES);
-    else if (self->kind == MOVING_BOX && self->format == NODE_LEAVES)
-        visit_leaves(self, MOVING_BOX, NODE_LEAVES);
-    else if (self->kind == MOVING_BOX)
-        visit_leaves(self, MOVING_BOX, PACKED_BOUNDS);
+    else if (self->kind == RAY_AMONG_BOUNDS && self->format == NODE_LEAVES)
+        visit_leaves(self, RAY_AMONG_BOUNDS, NODE_LEAVES);
+    else if (self->kind == RAY_AMONG_BOUNDS)
+        visit_leaves(self, RAY_AMONG_BOUNDS, PACKED_BOUNDS);
     else
         visit_leaves(self, FROM_POINT, PACKED_SPHERES);
 }

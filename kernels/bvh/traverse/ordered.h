@@ -10,11 +10,25 @@
 #include "../leaf.h"
 #include "slabs.h"
 
-/* An ordinary ray has filters of its own for packed triangles and spheres. Any other ray goes as a moving box. */
-typedef enum ordered_kind { RAY_AMONG_TRIANGLES, RAY_AMONG_SPHERES, MOVING_BOX, FROM_POINT } ordered_kind;
+/* An ordinary ray has tests of its own for each format of leaf, and with a thickness only for triangles. Any other ray
+ * goes as a moving box. */
+typedef enum ordered_kind {
+    RAY_AMONG_TRIANGLES,
+    RAY_AMONG_SPHERES,
+    RAY_AMONG_BOUNDS,
+    THICK_RAY_AMONG_TRIANGLES,
+    MOVING_BOX,
+    FROM_POINT
+} ordered_kind;
 
-CAROM_INLINE ordered_kind kind_of_ordinary_ray(leaf_format format) {
-    return holds_triangles(format) ? RAY_AMONG_TRIANGLES : format == PACKED_SPHERES ? RAY_AMONG_SPHERES : MOVING_BOX;
+CAROM_INLINE bool is_thin_ray(ordered_kind kind) { return kind <= RAY_AMONG_BOUNDS; }
+
+CAROM_INLINE ordered_kind kind_of_thin_ray(leaf_format format) {
+    return holds_triangles(format) ? RAY_AMONG_TRIANGLES : format == PACKED_SPHERES ? RAY_AMONG_SPHERES : RAY_AMONG_BOUNDS;
+}
+
+CAROM_INLINE ordered_kind kind_of_thick_ray(leaf_format format) {
+    return holds_triangles(format) ? THICK_RAY_AMONG_TRIANGLES : MOVING_BOX;
 }
 
 /* A query, made ready for the tests. A point has only the origin, and a moving box only the slabs. */
@@ -22,7 +36,7 @@ typedef struct ordered_probe {
     slab_ray slabs;
     float origin[4], direction[4], inverse[4]; /* each has a spare element, as in a slab_ray */
     float thickness;                           /* at any time, the true ray is within this of the ray on each axis */
-    uint32_t fastest;                          /* the axis along which it moves most */
+    uint8_t axes[4];                           /* in turn, so that it moves most along the third */
     uint32_t layers, unused;
 } ordered_probe;
 
@@ -59,7 +73,8 @@ CAROM_INLINE bool aim_ordinary_ray(ordered_probe *restrict out, const float *ray
     for (uint32_t k = 0; k < 3; k++)
         fastest = max_u32(fastest, bits_at(ray + RAY_DIRECTION + k) << 1 >> 2 << 2 | k);
     out->thickness = thickness;
-    out->fastest = fastest % 4;
+    static const uint8_t in_turn[] = {Y, Z, X, Y, Z, X};
+    memcpy(out->axes, in_turn + fastest % 4, sizeof out->axes);
     return (flaws[X] | flaws[Y] | flaws[Z]) >> 31 == 0 && fastest > Z && bits_at(ray + RAY_LIMIT) <= float_bits(INFINITY);
 }
 

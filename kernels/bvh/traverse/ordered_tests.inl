@@ -15,6 +15,7 @@ typedef struct probe_vectors {
 CAROM_INLINE probe_vectors splat_probe(const ordered_probe *probe, ordered_kind kind, float limit) {
     probe_vectors out = {.limit = splat(limit), .layers = int_splat(probe->layers)};
     if (kind != FROM_POINT) out.slabs = splat_slabs(&probe->slabs);
+    if (is_thin_ray(kind)) memcpy(out.slabs.exit_origin, out.slabs.entry_origin, sizeof out.slabs.exit_origin);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++)
         out.point[k] = kind == FROM_POINT ? splat(probe->origin[k]) : zero();
@@ -33,15 +34,13 @@ CAROM_INLINE vmask test_boxes(const probe_vectors *probe, ordered_kind kind, box
 CAROM_INLINE vmask test_children(const probe_vectors *probe, ordered_kind kind, const node *in, uint32_t lane,
                                  vfloat *keys) {
     const vmask within = test_boxes(probe, kind, rows_of_node(in), lane, keys);
-    if (kind == RAY_AMONG_TRIANGLES || kind == RAY_AMONG_SPHERES) return within;
+    if (kind == RAY_AMONG_TRIANGLES || kind == THICK_RAY_AMONG_TRIANGLES || kind == RAY_AMONG_SPHERES) return within;
     return and_not(within, is_unwanted(in->layers + lane, probe->layers));
 }
 
-/* A sphere that is grown by twice the thickness holds each point that is within the thickness on every axis. */
 CAROM_INLINE vmask may_hit_spheres(const ordered_probe *ray, vfloat limit, const leaf_view *leaf, uint32_t lane) {
     vfloat in[SPHERE_FIELDS + RAY_FIELDS];
     load_rows(rows_of_leaf(leaf), SPHERE_FIELDS, lane, in);
-    in[RADIUS] = add_product(in[RADIUS], splat(ray->thickness), splat(2));
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
         in[SPHERE_FIELDS + RAY_ORIGIN + k] = splat(ray->origin[k]);
@@ -76,9 +75,9 @@ CAROM_INLINE leaf_arrival test_leaf(const ordered_probe *probe, const probe_vect
                                     float keys[LARGEST_LEAF]) {
     const leaf_view leaf = open_leaf(in, format, reference);
     uint32_t bits = 0, certain = 0;
-    if (kind == RAY_AMONG_TRIANGLES) {
+    if (kind == RAY_AMONG_TRIANGLES || kind == THICK_RAY_AMONG_TRIANGLES) {
         for (uint32_t lane = 0; lane < lanes_to_test(&leaf, PACKED_TRIANGLES); lane += LANES) {
-            const triangle_test test = filter_triangles(probe, vectors->limit, rows_of_leaf(&leaf), lane);
+            const triangle_test test = filter_triangles(probe, !is_thin_ray(kind), vectors->limit, rows_of_leaf(&leaf), lane);
             bits |= note_lanes(keys, lane, not(test.misses), test.earliest);
             certain |= bits_of(test.hits) << lane;
         }

@@ -21,14 +21,12 @@ typedef struct triangle_test {
  * just as certain to estimate_triangle_time. A floor under P^2 covers underflow, and an overflow leaves nothing
  * certain. A hit lies between the depths of the corners, give or take the thickness, and their times are at most 2^-18
  * of themselves too early. */
-CAROM_INLINE triangle_test filter_triangles(const ordered_probe *ray, vfloat limit, box_rows triangles, uint32_t lane) {
-    static const uint8_t in_turn[] = {X, Y, Z, X, Y};
-    const size_t axes[3] = {in_turn[ray->fastest + 1], in_turn[ray->fastest + 2], ray->fastest};
+CAROM_INLINE triangle_test filter_triangles(const ordered_probe *ray, bool is_thick, vfloat limit, box_rows triangles, uint32_t lane) {
+    const size_t axes[3] = {ray->axes[X], ray->axes[Y], ray->axes[Z]};
     const vfloat inverse = splat(ray->inverse[axes[Z]]), time_scale = mul(inverse, splat(1 - SLAB_MARGIN));
     const vfloat slopes[2] = {mul(splat(ray->direction[axes[X]]), inverse),
                               mul(splat(ray->direction[axes[Y]]), inverse)};
-    const vfloat thickness = splat(ray->thickness), blur = mul(thickness, splat(0x1p24f));
-    vfloat x[3], y[3], times[3], shadow = splat(0x1p-60f), depths = mul(blur, blur);
+    vfloat x[3], y[3], times[3], shadow = splat(0x1p-60f), depths = zero();
     CAROM_UNROLL
     for (size_t corner = 0; corner < 3; corner++) {
         const box_rows own = {triangles.first + 3 * corner * triangles.stride, triangles.stride};
@@ -39,6 +37,8 @@ CAROM_INLINE triangle_test filter_triangles(const ordered_probe *ray, vfloat lim
         shadow = add(shadow, add_product(mul(x[corner], x[corner]), y[corner], y[corner]));
         depths = add_product(depths, depth, depth);
     }
+    const vfloat thickness = splat(ray->thickness), blur = mul(thickness, splat(0x1p24f));
+    if (is_thick) depths = add_product(depths, blur, blur);
     vfloat sides[3];
     CAROM_UNROLL
     for (size_t k = 0; k < 3; k++)
@@ -48,9 +48,11 @@ CAROM_INLINE triangle_test filter_triangles(const ordered_probe *ray, vfloat lim
     const vfloat outside = mul(minimum(most, negative(least)), splat(0x1p20f)), length = add(shadow, depths);
     const vmask is_clear = less(mul(length, add_product(shadow, length, splat(0x1p-34f))), mul(outside, outside));
 
-    const vfloat slack = mul(thickness, absolute(inverse));
-    const vfloat first = sub(minimum(minimum(times[0], times[1]), times[2]), slack),
-                 last = add(maximum(maximum(times[0], times[1]), times[2]), slack);
+    vfloat first = minimum(minimum(times[0], times[1]), times[2]), last = maximum(maximum(times[0], times[1]), times[2]);
+    if (is_thick) {
+        first = sub_product(first, thickness, absolute(inverse));
+        last = add_product(last, thickness, absolute(inverse));
+    }
     const vmask misses = either(and_not(is_clear, has_sign(outside)), either(less(limit, first), less(last, zero())));
     const vmask is_in_time =
         both(less(zero(), first), less(add_product(splat(FLT_MIN), last, splat(1 + 0x1p-17f)), limit));
