@@ -47,7 +47,7 @@ typedef struct bvh_functions {
 
     /* The estimates of the shapes' own kernels, for triangles, spheres or boxes. The values are those of the hits. */
     estimated_hits (*estimate_hits)(carom_shape shape, const ray_candidates *candidates, const carom_ray *rays,
-                              hit_values out[NODE_WIDTH]);
+                                    hit_values out[NODE_WIDTH]);
 
     /* Places a node's width of triangles, whose fields lie that many floats apart, each by its own 12 floats. */
     void (*place_triangles)(const float *transforms, float *corners);

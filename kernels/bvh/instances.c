@@ -3,7 +3,7 @@
 #include "bvh.h"
 
 enum {
-    BUILDS_PER_MOVE = 8,  /* moving one instance in the tree costs about as much as building it for this many */
+    BUILDS_PER_MOVE = 8, /* moving one instance in the tree costs about as much as building it for this many */
     WORN_ONE_IN = 6, /* the tree is built again once one instance in so many was inserted, before queries slow down */
     INSTANCES_PER_NODE = 4 /* beside a build's nodes, there is room for one more for so many, for insertions */
 };
@@ -179,7 +179,8 @@ static bool is_usable(const carom_instance *given) {
 /* All that moves can need is reserved here. */
 static bool reserve_all(instance_set *self) {
     const uint64_t count = max_u32(self->count, 1);
-    const uint32_t nodes = nodes_to_build(self->count, self->layers) + self->count / INSTANCES_PER_NODE + 2 * MAX_HEIGHT;
+    const uint32_t nodes =
+        nodes_to_build(self->count, self->layers) + self->count / INSTANCES_PER_NODE + 2 * MAX_HEIGHT;
     return reserve_bytes(&self->host, &self->instances, count * sizeof(instance), 0) &&
            reserve_bytes(&self->host, &self->by_layer, count * sizeof(uint32_t), 0) &&
            reserve_bytes(&self->host, &self->scratch, count * BUILD_BYTES_PER_ITEM, 0) &&
@@ -239,7 +240,8 @@ CAROM_OUTLINE void move_all(instance_set *self, const uint32_t *ids, const float
         place((instance *)self->instances.data + ids[i], transforms + TRANSFORM_FLOATS * i);
         if (keeps_tree) keeps_tree = move_in_tree(self, ids[i]);
     }
-    const bool is_worn = self->tree.insertions > self->count / WORN_ONE_IN || carom_dynamic_tree_needs_rebuild(&self->tree);
+    const bool is_worn =
+        self->tree.insertions > self->count / WORN_ONE_IN || carom_dynamic_tree_needs_rebuild(&self->tree);
     if (!keeps_tree || is_worn) build_tree(self);
 }
 

@@ -40,8 +40,8 @@ _Static_assert((int)MAX_HEIGHT <= (int)MAX_DEPTH, "a traversal's stack has room 
 /* Where an instance puts its mesh. */
 typedef struct placement {
     float transform[3][4];
-    bool has_inverse;    /* that is accurate enough to take rays into the mesh's own space */
-    float rounding;      /* in that space, how far the rounding of a placed vertex can move it along an axis */
+    bool has_inverse; /* that is accurate enough to take rays into the mesh's own space */
+    float rounding;   /* in that space, how far the rounding of a placed vertex can move it along an axis */
     double inverse[3][3], inverse_norm; /* the norm is the largest sum of the sizes of a row */
 } placement;
 

@@ -155,8 +155,8 @@ CAROM_OUTLINE void test_faces(const local_hull *ends, const number *reach_square
 }
 
 /* A corner of the box is origin + sum bound[k] edge[k] / volume. To stay with polynomials, the test of the edges takes
- * everything from the origin and multiplies it by the volume, which gives it degree 14. Its parts are functions of their
- * own, so that their numbers are not all on the stack at once. */
+ * everything from the origin and multiplies it by the volume, which gives it degree 14. Its parts are functions of
+ * their own, so that their numbers are not all on the stack at once. */
 CAROM_OUTLINE void scale_to_box(const core *own, const number *reach_squared, const slabs *box, core *scaled,
                                 number *scaled_reach) {
     number across[3], origin[3], first_axis[3];

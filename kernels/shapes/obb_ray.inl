@@ -53,8 +53,8 @@ CAROM_OUTLINE void ray_in_obb(const vfloat *box, const vfloat *ray, time_interva
     }
 }
 
-/* Each dot product is off by at most 4 * 2^-53 of the sum of the sizes of its terms. Returns where little of that cancels,
- * so that the slabs' members are within 2^-31 of themselves. */
+/* Each dot product is off by at most 4 * 2^-53 of the sum of the sizes of its terms. Returns where little of that
+ * cancels, so that the slabs' members are within 2^-31 of themselves. */
 CAROM_INLINE vmask slabs_of_obb_ray(const vfloat *in, slab slabs[3]) {
     const vfloat *const box = in, *const ray = in + OBB_FIELDS;
     vdouble volume, offset[3], direction[3];

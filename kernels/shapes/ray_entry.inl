@@ -13,8 +13,8 @@
 CAROM_INLINE void point_on_ray(const vfloat *ray, vfloat t, vfloat point[3]) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++)
-        point[k] = plus_zero(
-            narrow(f64_add(widen(ray[RAY_ORIGIN + k]), f64_mul(widen(t), widen(ray[RAY_DIRECTION + k])))));
+        point[k] =
+            plus_zero(narrow(f64_add(widen(ray[RAY_ORIGIN + k]), f64_mul(widen(t), widen(ray[RAY_DIRECTION + k])))));
 }
 
 CAROM_INLINE answer scaled_normal(const vdouble normal[3], vdouble factor, vmask certain) {
@@ -58,7 +58,8 @@ CAROM_INLINE vmask estimate_entry_axis(const slab slabs[3], double tolerance, vm
                                time_at_first_face(slabs[Z])};
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++)
-        is_last[k] = f64_less(f64_scale(f64_maximum(enters[(k + 1) % 3], enters[(k + 2) % 3]), 1 + tolerance), enters[k]);
+        is_last[k] =
+            f64_less(f64_scale(f64_maximum(enters[(k + 1) % 3], enters[(k + 2) % 3]), 1 + tolerance), enters[k]);
     return either(either(is_last[X], is_last[Y]), is_last[Z]);
 }
 

@@ -45,7 +45,9 @@ CAROM_INLINE uint32_t append_lanes(uint32_t *list, uint32_t count, vint values, 
     return count + count_lanes(bits);
 }
 
-CAROM_INLINE vint choose_int(vmask mask, vint yes, vint no) { return as_int(choose(mask, as_float(yes), as_float(no))); }
+CAROM_INLINE vint choose_int(vmask mask, vint yes, vint no) {
+    return as_int(choose(mask, as_float(yes), as_float(no)));
+}
 
 /* first, first + 1, ... */
 CAROM_INLINE vint counting_from(uint32_t first) { return int_add(int_splat(first), lane_numbers()); }

@@ -50,7 +50,8 @@ static void choose_normal(const tree_view *in, const node *parent, const node_de
 
 static span with_leaf(span range, const leaf_view *leaf, const float normal[3]) {
     for (size_t corner = 0; corner < TRIANGLE_FIELDS; corner += 3) {
-        const float *const x = leaf->fields + corner * leaf->count, *const y = x + leaf->count, *const z = y + leaf->count;
+        const float *const x = leaf->fields + corner * leaf->count, *const y = x + leaf->count,
+                           *const z = y + leaf->count;
         for (size_t i = 0; i < leaf->count; i++) {
             const double level = (double)normal[X] * x[i] + (double)normal[Y] * y[i] + (double)normal[Z] * z[i];
             range = widened_to(range, level, level);
@@ -60,7 +61,8 @@ static span with_leaf(span range, const leaf_view *leaf, const float normal[3]) 
 }
 
 static span with_child(span range, const node_details *child, carom_aabb box, const float normal[3]) {
-    const bool is_opposed = child->normal[X] * normal[X] + child->normal[Y] * normal[Y] + child->normal[Z] * normal[Z] < 0;
+    const bool is_opposed =
+        child->normal[X] * normal[X] + child->normal[Y] * normal[Y] + child->normal[Z] * normal[Z] < 0;
     span own = is_opposed ? (span){-child->high, -child->low} : (span){child->low, child->high};
     for (uint32_t k = 0; k < 3; k++) {
         const double rest = (double)normal[k] + (is_opposed ? child->normal[k] : -child->normal[k]);

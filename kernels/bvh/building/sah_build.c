@@ -53,7 +53,8 @@ CAROM_OUTLINE uint32_t list_children(const sah_builder *self, subtree parent, su
 
 /* Writes one lane of a draft, and returns its priority for the next split: its area, or its count where splits are even
  * or it has no area. */
-static double set_part(node_draft *draft, uint32_t lane, const sah_box *box, uint32_t first, uint32_t count, bool evenly) {
+static double set_part(node_draft *draft, uint32_t lane, const sah_box *box, uint32_t first, uint32_t count,
+                       bool evenly) {
     double sides[3];
     for (uint32_t k = 0; k < 3; k++) {
         const float min = box->min[k], max = -box->minus_max[k];
@@ -160,7 +161,8 @@ bool carom_sah_build(host_link *host, const sah_input *input, sah_tree *out) {
     CAROM_ASSERT(input->count > input->leaf_size);
     const subtree root = {0, input->count, 0, 0};
     const uint32_t drafts = most_nodes(input->count, input->leaf_size);
-    const uint64_t size = (uint64_t)drafts * sizeof(node_draft) + (uint64_t)2 * most_tasks(input->count) * sizeof(subtree);
+    const uint64_t size =
+        (uint64_t)drafts * sizeof(node_draft) + (uint64_t)2 * most_tasks(input->count) * sizeof(subtree);
     sah_builder self = {input, current_bvh_functions(), NULL, NULL};
     self.drafts = size <= SIZE_MAX / 2 ? carom_host_allocate(host, (size_t)size) : NULL;
     if (!self.drafts) return false;

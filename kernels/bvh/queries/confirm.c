@@ -4,8 +4,8 @@
 
 enum {
     ROW_FLOATS = 16 * 32, /* of stack. Two shapes with more than 16 fields get shorter blocks */
-    PAIR_BLOCK = 32,  /* pairs that are gathered at once. More spread the cost of a call further, and take more stack */
-    FEW_PAIRS = 3     /* this many are quicker one by one */
+    PAIR_BLOCK = 32, /* pairs that are gathered at once. More spread the cost of a call further, and take more stack */
+    FEW_PAIRS = 3    /* this many are quicker one by one */
 };
 
 CAROM_INLINE const carom_geometry *probe_at(const overlap_query *query, size_t place) {
@@ -18,8 +18,8 @@ CAROM_INLINE uint32_t longest_block(carom_shape a, carom_shape b) {
 }
 
 /* Tests the candidates at some places of their list, whose shapes are of one kind. */
-CAROM_OUTLINE void test_block(const overlap_query *query, const placement *placed,
-                              const stored_shape *shapes, const uint8_t *places, uint32_t count, bool *touches) {
+CAROM_OUTLINE void test_block(const overlap_query *query, const placement *placed, const stored_shape *shapes,
+                              const uint8_t *places, uint32_t count, bool *touches) {
     const carom_shape shape = shapes[places[0]].shape, probe_shape = probe_at(query, 0)->shape;
     const overlap_kernel kernel = carom_overlap_kernel(shape, probe_shape);
     const size_t fields = carom_shape_kernels[shape].fields, probe_fields = carom_shape_kernels[probe_shape].fields;
@@ -50,8 +50,7 @@ static bool touches_probe(stored_shape shape, const placement *placed, const car
     return carom_fields_overlap(shape.shape, fields, probe->shape, fields_of(probe));
 }
 
-static void test_shapes(const overlap_query *query, const tree_view *in, uint32_t count,
-                        bool *touches) {
+static void test_shapes(const overlap_query *query, const tree_view *in, uint32_t count, bool *touches) {
     stored_shape shapes[MOST_CANDIDATES];
     uint32_t kinds = 0;
     for (size_t i = 0; i < count; i++) {
@@ -72,13 +71,11 @@ static void test_shapes(const overlap_query *query, const tree_view *in, uint32_
             test_block(query, in->placed, shapes, places + done, some, touches);
         }
         for (; done < listed; done++)
-            touches[places[done]] =
-                touches_probe(shapes[places[done]], in->placed, probe_at(query, places[done]));
+            touches[places[done]] = touches_probe(shapes[places[done]], in->placed, probe_at(query, places[done]));
     }
 }
 
-static void test_bounds(const overlap_query *query, const tree_view *in, uint32_t count,
-                        bool *touches) {
+static void test_bounds(const overlap_query *query, const tree_view *in, uint32_t count, bool *touches) {
     for (size_t i = 0; i < count; i++) {
         const leaf_view leaf = open_leaf(in, in->format, query->traversal.candidate_leaves[i]);
         float bounds[BOX_FIELDS];

@@ -7,8 +7,8 @@
 #include "ranking.h"
 
 /* shape is a constant. A ray that starts in its shape has no normal. */
-CAROM_INLINE void estimate_vector_of_hits(carom_shape shape, const ray_candidates *candidates,
-                                              const carom_ray *rays, uint32_t lane, hit_values *out, estimated_hits *found) {
+CAROM_INLINE void estimate_vector_of_hits(carom_shape shape, const ray_candidates *candidates, const carom_ray *rays,
+                                          uint32_t lane, hit_values *out, estimated_hits *found) {
     const bool is_triangle = shape == CAROM_SHAPE_TRIANGLE, is_sphere = shape == CAROM_SHAPE_SPHERE;
     const uint32_t fields = is_triangle ? TRIANGLE_FIELDS : is_sphere ? SPHERE_FIELDS : BOX_FIELDS;
     vfloat in[TRIANGLE_FIELDS + RAY_FIELDS], *const ray = in + fields;
@@ -18,8 +18,9 @@ CAROM_INLINE void estimate_vector_of_hits(carom_shape shape, const ray_candidate
     const answer time = is_triangle ? miss_unless(is_valid_triangle_ray(in), estimate_triangle_time(in))
                         : is_sphere ? estimate_sphere_ray(in)
                                     : estimate_box_ray(in);
-    const answer normal =
-        is_triangle ? estimate_triangle_normal(in) : is_sphere ? estimate_sphere_normal(in) : estimate_box_normal(in);
+    const answer normal = is_triangle ? estimate_triangle_normal(in)
+                          : is_sphere ? estimate_sphere_normal(in)
+                                      : estimate_box_normal(in);
     const vmask enters = both(time.hit, less(zero(), time.values[0]));
     vfloat values[8] = {zero(), time.values[0]};
     point_on_ray(ray, time.values[0], values + offsetof(hit_values, point) / sizeof(float));
@@ -33,7 +34,7 @@ CAROM_INLINE void estimate_vector_of_hits(carom_shape shape, const ray_candidate
 }
 
 static estimated_hits estimate_hits(carom_shape shape, const ray_candidates *candidates, const carom_ray *rays,
-                              hit_values out[NODE_WIDTH]) {
+                                    hit_values out[NODE_WIDTH]) {
     estimated_hits found = {0, 0};
     CAROM_KEEP_LOOP
     for (uint32_t lane = 0; lane < candidates->count; lane += LANES) {
@@ -49,7 +50,8 @@ static estimated_hits estimate_hits(carom_shape shape, const ray_candidates *can
 
 #if LANES == 1
 /* A leaf's lanes are too few, and the square roots too slow, for a vector of doubles to pay. */
-void carom_estimate_ranks(const tree_view *in, leaf_arrival leaf, const float point[3], float limit, sphere_ranks *out) {
+void carom_estimate_ranks(const tree_view *in, leaf_arrival leaf, const float point[3], float limit,
+                          sphere_ranks *out) {
     const leaf_view spheres = open_leaf(in, PACKED_SPHERES, leaf.reference);
     const float from[3] = {point[X], point[Y], point[Z]};
     uint32_t count = 0, doubtful = 0;

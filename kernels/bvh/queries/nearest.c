@@ -17,7 +17,8 @@ CAROM_INLINE void keep_ranks(nearest_query *self, uint64_t *ranks, uint32_t coun
 static float measure_shape(const nearest_query *self, carom_shape shape, const float *fields) {
     const float *const point = self->point, distance = carom_distance_to_point(shape, fields, point);
     if (distance < self->max_distance) return distance;
-    if (self->max_distance == INFINITY) return carom_shape_kernels[shape].validate.single(fields).code ? FLT_MAX : INFINITY;
+    if (self->max_distance == INFINITY)
+        return carom_shape_kernels[shape].validate.single(fields).code ? FLT_MAX : INFINITY;
     const float ball[SPHERE_FIELDS] = {point[X], point[Y], point[Z], self->max_distance};
     return carom_fields_overlap(shape, fields, CAROM_SHAPE_SPHERE, ball) ? self->max_distance : INFINITY;
 }

@@ -17,8 +17,8 @@ typedef struct nearest_call {
 static void find_alone(nearest_call *call, uint32_t index) {
     const size_t row = (size_t)index * call->k;
     call->found[index] =
-        carom_find_nearest(&call->scope, index, call->points + index, call->max_distance, call->k ? call->ids + row : NULL,
-                           call->distances ? call->distances + row : NULL, call->k);
+        carom_find_nearest(&call->scope, index, call->points + index, call->max_distance,
+                           call->k ? call->ids + row : NULL, call->distances ? call->distances + row : NULL, call->k);
 }
 
 typedef struct nearest_batch {

@@ -3,9 +3,9 @@
 #include "overlaps.h"
 
 enum {
-    BLOCK_PROBES = 32, /* more hide more cache misses, and take more stack */
+    BLOCK_PROBES = 32,                                        /* more hide more cache misses, and take more stack */
     BLOCK_ITEMS = BLOCK_PROBES * (SHORT_LIST + LARGEST_LEAF), /* in all buckets together */
-    FEW_PROBES = 2 /* fewer than this go alone */
+    FEW_PROBES = 2                                            /* fewer than this go alone */
 };
 
 typedef struct pair_writer {

@@ -153,17 +153,20 @@ static bool decide_instances(region_traversal *traversal, const tree_view *in) {
     mesh.scope = outer->scope;
     mesh.planes = outer->planes;
     mesh.plane_count = outer->plane_count;
-    mesh.traversal.plan = (region_plan){traversal->plan.kind, outer->fit_in_meshes, &own, only_probe, 1,
-                                        {items, &count, LARGEST_LEAF, 0}, stop_at_hit, decide_shapes};
+    mesh.traversal.plan =
+        (region_plan){traversal->plan.kind, outer->fit_in_meshes, &own, only_probe, 1, {items, &count, LARGEST_LEAF, 0},
+                      stop_at_hit,          decide_shapes};
     bool touches[MOST_CANDIDATES];
     for (uint32_t i = 0; i < traversal->candidate_count; i++) {
         const uint32_t candidate = traversal->candidates[i], probe = probe_of_candidate(candidate);
-        const uint32_t id = open_leaf(in, NODE_LEAVES, traversal->candidate_leaves[i]).items[lane_of_candidate(candidate)];
+        const uint32_t id =
+            open_leaf(in, NODE_LEAVES, traversal->candidate_leaves[i]).items[lane_of_candidate(candidate)];
         own = traversal->plan.regions[probe];
         own.layers = CAROM_ALL_LAYERS;
         count = 0;
         mesh.probes = outer->probes ? outer->probes + probe : NULL;
-        touches[i] = !current_bvh_functions()->traverse_regions(&mesh.traversal, &outer->scope->bvh->instances[id].view);
+        touches[i] =
+            !current_bvh_functions()->traverse_regions(&mesh.traversal, &outer->scope->bvh->instances[id].view);
     }
     return take_candidates(traversal, in, touches);
 }

@@ -192,7 +192,9 @@ static void decide_waiting(ray_batch *batch, uint32_t place) {
     for (uint32_t left = estimated.hits & all; left; left &= left - 1) {
         const uint32_t i = lowest_bit(left);
         carom_hit *const hit = take_hit(batch, waiting->flights[i], waiting->items[i], values[i].t);
-        if (hit) memcpy((char *)hit + offsetof(carom_hit, t), (char *)&values[i] + offsetof(hit_values, t), sizeof *hit - offsetof(carom_hit, t));
+        if (hit)
+            memcpy((char *)hit + offsetof(carom_hit, t), (char *)&values[i] + offsetof(hit_values, t),
+                   sizeof *hit - offsetof(carom_hit, t));
     }
     for (uint32_t left = estimated.uncertain & all; left; left &= left - 1) {
         const uint32_t i = lowest_bit(left);
@@ -221,8 +223,8 @@ CAROM_INLINE void add_candidate(ray_batch *batch, uint32_t flight, const leaf_vi
     if (at + 1 == NODE_WIDTH) decide_waiting(batch, place);
 }
 
-/* A flight pauses until its candidates are decided. They wait for a full vector, as long as more flights are moving than
- * are paused. */
+/* A flight pauses until its candidates are decided. They wait for a full vector, as long as more flights are moving
+ * than are paused. */
 static void decide_arrivals(ray_batch *batch) {
     fleet *const flights = &batch->flights;
     for (uint32_t i = 0; i < flights->arrived.count; i++) {
@@ -255,7 +257,8 @@ static bool fly_through(void *data, const tree_view *in) {
     fleet *const flights = &batch->flights;
     const bool has_instances = batch->scope->bvh->instances != NULL;
     const leaf_format format = has_instances ? PACKED_TRIANGLES : in->format;
-    start_fleet(flights, has_instances ? kind_of_thick_ray(format) : kind_of_thin_ray(format), format, batch->count - batch->first);
+    start_fleet(flights, has_instances ? kind_of_thick_ray(format) : kind_of_thin_ray(format), format,
+                batch->count - batch->first);
     flights->has_instances = has_instances;
     batch->in = in;
     batch->next = batch->first;

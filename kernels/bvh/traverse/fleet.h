@@ -37,8 +37,8 @@ typedef struct fleet {
     bool has_instances;
     uint32_t size; /* the flights that rounds look at: a multiple of NODE_WIDTH */
     flight_set flying;
-    flight_set paused; /* rounds pass these by, and they are not idle even once they have ended */
-    flight_set in_instance;    /* the rays that are in an instance's mesh, and not in the tree of the instances */
+    flight_set paused;      /* rounds pass these by, and they are not idle even once they have ended */
+    flight_set in_instance; /* the rays that are in an instance's mesh, and not in the tree of the instances */
 
     /* What choose_visits gives. */
     flight_set finished, given_up;
@@ -75,7 +75,9 @@ CAROM_INLINE void start_fleet(fleet *self, ordered_kind kind, leaf_format format
     }
 }
 
-CAROM_INLINE flight_set idle_flights(const fleet *self) { return low_bits(self->size) & ~(self->flying | self->paused); }
+CAROM_INLINE flight_set idle_flights(const fleet *self) {
+    return low_bits(self->size) & ~(self->flying | self->paused);
+}
 
 /* Between the halves of a round, sends a flight whose probe is ready into some trees. What is on its stack stays below
  * them. If the first root is a node, the flight visits it in this round. */

@@ -30,7 +30,8 @@ CAROM_INLINE void choose_entries(fleet *self, fleet_choice *out) {
     for (uint32_t first = 0; first < self->size; first += LANES) {
         const vint top = int_load(self->tops + first), bottom = int_load(self->bottoms + first);
         const vmask is_paused = are_in_set(self->paused, first);
-        const vint height = choose_int(is_paused, int_splat(0), int_sub(top, bottom)), last = int_sub(top, int_splat(1));
+        const vint height = choose_int(is_paused, int_splat(0), int_sub(top, bottom)),
+                   last = int_sub(top, int_splat(1));
         vfloat window[NODE_WIDTH];
         gather_octets(self->keys, self->tops + first, sizeof *self->keys, window);
         vint keys[NODE_WIDTH];
@@ -140,7 +141,8 @@ CAROM_INLINE void visit_leaves(fleet *self, ordered_kind kind, leaf_format forma
         const ordered_probe *const probe = &self->probes[flight];
         const probe_vectors vectors = splat_probe(probe, kind, self->limits[flight]);
         float keys[LARGEST_LEAF];
-        const leaf_arrival leaf = test_leaf(probe, &vectors, kind, self->views[flight], format, self->chosen[flight], keys);
+        const leaf_arrival leaf =
+            test_leaf(probe, &vectors, kind, self->views[flight], format, self->chosen[flight], keys);
         self->leaves[arrived] = leaf;
         self->arrived.flights[arrived] = flight;
         arrived += leaf.lanes != 0;

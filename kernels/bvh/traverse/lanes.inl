@@ -116,7 +116,8 @@ CAROM_INLINE slab_vectors splat_slabs(const slab_ray *ray) {
     return out;
 }
 
-/* The field comes times the size of a float, as in a slab_ray. Times a node's stride, it is an offset that x86 scales at no cost. */
+/* The field comes times the size of a float, as in a slab_ray. Times a node's stride, it is an offset that x86 scales
+ * at no cost. */
 CAROM_INLINE vfloat load_face(box_rows boxes, size_t field, uint32_t lane) {
     return load((const float *)(const void *)((const char *)(boxes.first + lane) + field * boxes.stride));
 }

@@ -24,7 +24,9 @@ typedef enum ordered_kind {
 CAROM_INLINE bool is_thin_ray(ordered_kind kind) { return kind <= RAY_AMONG_BOUNDS; }
 
 CAROM_INLINE ordered_kind kind_of_thin_ray(leaf_format format) {
-    return holds_triangles(format) ? RAY_AMONG_TRIANGLES : format == PACKED_SPHERES ? RAY_AMONG_SPHERES : RAY_AMONG_BOUNDS;
+    return holds_triangles(format)    ? RAY_AMONG_TRIANGLES
+           : format == PACKED_SPHERES ? RAY_AMONG_SPHERES
+                                      : RAY_AMONG_BOUNDS;
 }
 
 CAROM_INLINE ordered_kind kind_of_thick_ray(leaf_format format) {
@@ -75,7 +77,8 @@ CAROM_INLINE bool aim_ordinary_ray(ordered_probe *restrict out, const float *ray
     out->thickness = thickness;
     static const uint8_t in_turn[] = {Y, Z, X, Y, Z, X};
     memcpy(out->axes, in_turn + fastest % 4, sizeof out->axes);
-    return (flaws[X] | flaws[Y] | flaws[Z]) >> 31 == 0 && fastest > Z && bits_at(ray + RAY_LIMIT) <= float_bits(INFINITY);
+    return (flaws[X] | flaws[Y] | flaws[Z]) >> 31 == 0 && fastest > Z &&
+           bits_at(ray + RAY_LIMIT) <= float_bits(INFINITY);
 }
 
 /* A leaf in which a query may have found something. */

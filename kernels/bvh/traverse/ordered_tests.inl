@@ -77,7 +77,8 @@ CAROM_INLINE leaf_arrival test_leaf(const ordered_probe *probe, const probe_vect
     uint32_t bits = 0, certain = 0;
     if (kind == RAY_AMONG_TRIANGLES || kind == THICK_RAY_AMONG_TRIANGLES) {
         for (uint32_t lane = 0; lane < lanes_to_test(&leaf, PACKED_TRIANGLES); lane += LANES) {
-            const triangle_test test = filter_triangles(probe, !is_thin_ray(kind), vectors->limit, rows_of_leaf(&leaf), lane);
+            const triangle_test test =
+                filter_triangles(probe, !is_thin_ray(kind), vectors->limit, rows_of_leaf(&leaf), lane);
             bits |= note_lanes(keys, lane, not(test.misses), test.earliest);
             certain |= bits_of(test.hits) << lane;
         }
@@ -101,7 +102,8 @@ CAROM_INLINE leaf_arrival test_leaf(const ordered_probe *probe, const probe_vect
     return (leaf_arrival){reference, bits, certain & bits};
 }
 
-/* Starts to fetch a child, with no branch on it. A leaf is about as large as a node, or a line more if it holds spheres.
+/* Starts to fetch a child, with no branch on it. A leaf is about as large as a node, or a line more if it holds
+ * spheres.
  */
 CAROM_INLINE void prefetch_child(const tree_view *in, leaf_format format, uint32_t reference) {
     const size_t item_bytes = (fields_in_leaf(format) + 1) * sizeof(float);

@@ -21,7 +21,8 @@ typedef struct triangle_test {
  * just as certain to estimate_triangle_time. A floor under P^2 covers underflow, and an overflow leaves nothing
  * certain. A hit lies between the depths of the corners, give or take the thickness, and their times are at most 2^-18
  * of themselves too early. */
-CAROM_INLINE triangle_test filter_triangles(const ordered_probe *ray, bool is_thick, vfloat limit, box_rows triangles, uint32_t lane) {
+CAROM_INLINE triangle_test filter_triangles(const ordered_probe *ray, bool is_thick, vfloat limit, box_rows triangles,
+                                            uint32_t lane) {
     const size_t axes[3] = {ray->axes[X], ray->axes[Y], ray->axes[Z]};
     const vfloat inverse = splat(ray->inverse[axes[Z]]), time_scale = mul(inverse, splat(1 - SLAB_MARGIN));
     const vfloat slopes[2] = {mul(splat(ray->direction[axes[X]]), inverse),
@@ -48,7 +49,8 @@ CAROM_INLINE triangle_test filter_triangles(const ordered_probe *ray, bool is_th
     const vfloat outside = mul(minimum(most, negative(least)), splat(0x1p20f)), length = add(shadow, depths);
     const vmask is_clear = less(mul(length, add_product(shadow, length, splat(0x1p-34f))), mul(outside, outside));
 
-    vfloat first = minimum(minimum(times[0], times[1]), times[2]), last = maximum(maximum(times[0], times[1]), times[2]);
+    vfloat first = minimum(minimum(times[0], times[1]), times[2]),
+           last = maximum(maximum(times[0], times[1]), times[2]);
     if (is_thick) {
         first = sub_product(first, thickness, absolute(inverse));
         last = add_product(last, thickness, absolute(inverse));

@@ -16,9 +16,11 @@ CAROM_INLINE clearance clearance_of(const region *self, box_rows boxes, uint32_t
     vint twice_largest = int_splat(0); /* one is added to each exponent, which makes an infinity negative */
     CAROM_UNROLL
     for (uint32_t k = 0; k < BOX_FIELDS; k++)
-        twice_largest = int_maximum(twice_largest, int_add(as_int(absolute(load_row(boxes, k, lane))), int_splat(1 << 23)));
+        twice_largest =
+            int_maximum(twice_largest, int_add(as_int(absolute(load_row(boxes, k, lane))), int_splat(1 << 23)));
     vfloat least = splat(INFINITY);
-    for (const culling_plane *plane = self->as.planes.each, *end = plane + self->as.planes.count; plane < end; plane++) {
+    for (const culling_plane *plane = self->as.planes.each, *end = plane + self->as.planes.count; plane < end;
+         plane++) {
         vfloat height = splat(plane->minus_distance);
         CAROM_UNROLL
         for (uint32_t k = 0; k < 3; k++)

@@ -13,7 +13,8 @@ CAROM_INLINE uint32_t append_for_probe(uint32_t *list, uint8_t *probes, uint32_t
 }
 
 /* A probe that is alone has the number 0. A copy of its region can stay in registers, as no store can alias it. */
-CAROM_INLINE const region *regions_to_read(const region_traversal *self, region_kind kind, bool is_alone, region *copy) {
+CAROM_INLINE const region *regions_to_read(const region_traversal *self, region_kind kind, bool is_alone,
+                                           region *copy) {
     if (!is_alone) return self->plan.regions;
     copy->layers = self->plan.regions->layers;
     if (kind == REGION_BOX)
@@ -146,7 +147,8 @@ CAROM_INLINE uint32_t visit_leaves_as(region_traversal *self, const tree_view *i
             found = append_lanes(bucket_of(&buckets, probe), found, items, hits);
             if (tests_bounds && (kind == REGION_BOX || !CAROM_RARELY(near != hits))) continue;
             int_store(self->candidate_leaves + candidates, int_splat(reference));
-            candidates = append_lanes(self->candidates, candidates, counting_from(probe << LEAF_COUNT_BITS | lane), near ^ hits);
+            candidates =
+                append_lanes(self->candidates, candidates, counting_from(probe << LEAF_COUNT_BITS | lane), near ^ hits);
         } while ((lane += LANES) < (LANES == NODE_WIDTH && format != PACKED_SPHERES ? NODE_WIDTH : leaf.count));
         buckets.counts[probe] = found;
         at++;

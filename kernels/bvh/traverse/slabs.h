@@ -16,8 +16,8 @@
 
 /* Each array has a spare element, so that compilers can fill it as one vector. */
 typedef struct slab_ray {
-    float entry_origin[4], exit_origin[4]; /* the front and the back corner of the box */
-    float entry_scale[4], exit_scale[4];   /* -1 / direction, made a little smaller and a little larger */
+    float entry_origin[4], exit_origin[4];  /* the front and the back corner of the box */
+    float entry_scale[4], exit_scale[4];    /* -1 / direction, made a little smaller and a little larger */
     uint32_t entry_field[4], exit_field[4]; /* of a box, times the size of a float */
 } slab_ray;
 

@@ -35,7 +35,8 @@ static uint32_t identify_objects(const carom_bvh *bvh, uint64_t categories, cons
         ids[seen] = ids_by_index[index];
         if (probes) probes[seen] = probes[i];
         seen += categories == UINT64_MAX ||
-                sees_category(categories, mask_entry_of(&world->masks, stepped_records(&world->objects)[index].tag)->category);
+                sees_category(categories,
+                              mask_entry_of(&world->masks, stepped_records(&world->objects)[index].tag)->category);
     }
     return seen;
 }

@@ -88,18 +88,21 @@ static bool probe_tree(const void *data, column_search *task, uint32_t number) {
     block->job = job;
     block->out = &task->out;
     memcpy(block->handles, search->listed + first, count * sizeof *block->handles);
-    current_world_functions()->gather_bounds(search->boxes, block->handles, count, (box_columns){block->bounds, MOST_PROBES});
+    current_world_functions()->gather_bounds(search->boxes, block->handles, count,
+                                             (box_columns){block->bounds, MOST_PROBES});
     for (uint32_t i = 0; i < count; i++) {
         block->numbers[i] = (uint8_t)i;
         block->counts[i] = 0;
         block->regions[i].as.box = box_in_columns(block->bounds, MOST_PROBES, i);
-        block->regions[i].layers = search->world->edits.matrix.rows[layer_of(search->boxes[index_of(block->handles[i])].tag)];
+        block->regions[i].layers =
+            search->world->edits.matrix.rows[layer_of(search->boxes[index_of(block->handles[i])].tag)];
     }
     tree_view view;
     view_nodes(&view, job->nodes, 0);
     view_forest(&view, job->trees);
     const item_buckets hits = {block->buckets, block->counts, BUCKET_ROOM, FULL_BUCKET};
-    block->traversal.plan = (region_plan){REGION_BOX, TESTS_BOUNDS, block->regions, block->numbers, count, hits, empty_bucket, NULL};
+    block->traversal.plan =
+        (region_plan){REGION_BOX, TESTS_BOUNDS, block->regions, block->numbers, count, hits, empty_bucket, NULL};
     bool goes_on = current_bvh_functions()->traverse_regions(&block->traversal, &view);
     for (uint32_t done = 0; goes_on && done < count; done += JOINED_BUCKETS)
         goes_on = take_hits(block, done, min_u32(count - done, JOINED_BUCKETS));
