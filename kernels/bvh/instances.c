@@ -24,11 +24,11 @@ static const instance_set *as_instance_set(const carom_bvh *bvh) { return (const
 /* Placing */
 
 /* The rows of a matrix are independent exactly if they are valid as the axes of an oriented box. */
-static bool is_valid_transform(const float transform[3][4]) {
+static bool is_valid_transform(const placement *placed) {
     float box[OBB_FIELDS] = {0};
     for (size_t k = 0; k < 3; k++) {
-        box[k] = transform[k][3];
-        memcpy(box + OBB_AXES + 3 * k, transform[k], 3 * sizeof(float));
+        box[k] = placed->transform[k][3];
+        memcpy(box + OBB_AXES + 3 * k, placed->transform[k], 3 * sizeof(float));
     }
     return SINGLE(obbs_validate)(box).code;
 }
@@ -39,7 +39,7 @@ static bool is_valid_transform(const float transform[3][4]) {
  * No placed coordinate is above `extent`, so rounding moves it by at most 2^-24 of that. An inverse is of use only if
  * that is small beside the mesh, and if no vertex can overflow. */
 static void invert(placement *placed, float reach) {
-    const float(*const rows)[4] = placed->transform;
+    float(*const rows)[4] = placed->transform;
     double cofactors[3][3], determinant = 0, terms = 0, extent = 0;
     for (uint32_t i = 0; i < 3; i++) {
         const float *const a = rows[(i + 1) % 3], *const b = rows[(i + 2) % 3];
@@ -82,7 +82,7 @@ static void bound_placed_mesh(const fixed_set *mesh, const placement *placed, fl
 static void place(instance *self, const float *transform) {
     const fixed_set *const mesh = as_fixed_set(self->mesh);
     memcpy(self->placed.transform, transform, sizeof self->placed.transform);
-    self->is_valid = is_valid_transform((const float(*)[4])self->placed.transform);
+    self->is_valid = is_valid_transform(&self->placed);
     self->bounds[BOX_MIN + X] = standard_nan();
     if (!self->is_valid || mesh->trees.root_count == 0) return;
     invert(&self->placed, mesh->trees.reach);

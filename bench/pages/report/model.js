@@ -81,7 +81,7 @@ const isSimulated = (target) => isTarget(target) && target.endsWith("-simulated"
  * An inexact loop, the memory limit, or another way to use carom itself.
  * @param {string} target
  */
-const isBaseline = (target) => /^(plain$|auto-|read$|all-pairs-|bounds-only$|scan$)/.test(target);
+const isBaseline = (target) => /^(plain$|auto-|read$|all-pairs-|bounds-only$|scan$|single$)/.test(target);
 
 /** @param {string} target */
 const isPeer = (target) => !isTarget(target) && !isBaseline(target);
@@ -112,6 +112,7 @@ const TITLES = new Map([
     ["aabbs_overlap", "AABB-AABB"],
     ["lines_intersect", "line-line"],
     ["pair_cache_update", "pair cache"],
+    ["bvh_raycast_batch_brief/ball", "16384 batched rays"],
     ["broadphase_find", "broadphase"],
     ["broadphase_find_touching/particles10", "touching spheres"],
     ["world_step", "world step"],

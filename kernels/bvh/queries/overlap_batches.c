@@ -25,7 +25,7 @@ static void query_alone(overlap_query *query, const carom_geometry *probes, uint
     ranking lowest;
     start_ranking_ids(&lowest, ids, room < UINT32_MAX ? (uint32_t)room : UINT32_MAX);
     carom_find_overlaps_alone(query, probes, index, &lowest);
-    for (size_t i = min_u32(lowest.found, lowest.capacity); i-- > 0;)
+    for (size_t i = room ? min_u32(lowest.found, lowest.capacity) : 0; i-- > 0;)
         pairs[i] = (carom_pair){index, ids[i]};
     out->found += lowest.found;
 }

@@ -60,7 +60,7 @@ static culling_plane culling_plane_of(const float *plane) {
     const uint32_t x_or_y = fabsf(plane[Y]) > fabsf(plane[X]) ? Y : X;
     const uint32_t longest = fabsf(plane[Z]) > fabsf(plane[x_or_y]) ? Z : x_or_y;
     int exponent;
-    (void)frexp(plane[longest], &exponent);
+    (void)frexpf(plane[longest], &exponent);
     const double scale = ldexp(1, -exponent - 2);
     culling_plane result = {.minus_distance = (float)(-plane[PLANE_DISTANCE] * scale)};
     for (uint32_t k = 0; k < 3; k++) {
@@ -112,7 +112,7 @@ static bool rank_bucket(region_traversal *traversal, uint32_t probe) {
     }
     count = carom_keep_seen(query, items, NULL, count);
     for (uint32_t i = 0; i < count; i++)
-        carom_rank(query->alone, items[i]);
+        carom_rank(query->alone, items[i]); /* NOLINT(clang-analyzer-core.*): the traversal wrote them */
     return true;
 }
 
@@ -156,7 +156,7 @@ static bool decide_instances(region_traversal *traversal, const tree_view *in) {
     mesh.traversal.plan =
         (region_plan){traversal->plan.kind, outer->fit_in_meshes, &own, only_probe, 1, {items, &count, LARGEST_LEAF, 0},
                       stop_at_hit,          decide_shapes};
-    bool touches[MOST_CANDIDATES];
+    bool touches[MOST_CANDIDATES] = {false};
     for (uint32_t i = 0; i < traversal->candidate_count; i++) {
         const uint32_t candidate = traversal->candidates[i], probe = probe_of_candidate(candidate);
         const uint32_t id =

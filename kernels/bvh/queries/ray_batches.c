@@ -52,10 +52,6 @@ static void leave_to_single_call(ray_batch *batch, uint32_t flight) {
     cast_alone(batch->scope, batch->rays, batch->each[flight].ray, batch->hits, batch->any_hits);
 }
 
-CAROM_INLINE bool is_in_instance(const ray_batch *batch, uint32_t flight) {
-    return batch->flights.in_instance >> flight & 1;
-}
-
 CAROM_INLINE void write_miss(const ray_batch *batch, uint32_t index) {
     if (batch->hits)
         batch->hits[index] = (carom_hit){.t = INFINITY};

@@ -105,7 +105,7 @@ CAROM_OUTLINE bool meets_bounds(const ray_query *query, const leaf_view *leaf, u
 
 static void search_instance(const ray_query *outer, uint32_t id, ray_target *target);
 
-/* Fills in the target. Its t is infinite for a miss. */
+/* Fills in the target. Its t is infinite for a miss. NOLINTNEXTLINE(misc-no-recursion) */
 CAROM_INLINE void try_object(const ray_query *query, const leaf_view *leaf, uint32_t lane, ray_target *target) {
     target->part = 0;
     if (query->scope->bvh->instances)

@@ -7,9 +7,9 @@
 _Static_assert(sizeof(carom_ray) == RAY_FIELDS * sizeof(float), "a ray is its fields");
 CAROM_INLINE const float *fields_of_ray(const carom_ray *ray) { return (const float *)(const void *)ray; }
 
-/* One ray, by itself. query is its index in the call. */
-void carom_trace_ray(query_scope *scope, uint32_t query, const float *ray, carom_hit *hit);
-bool carom_ray_hits_any(query_scope *scope, uint32_t query, const float *ray);
+/* One ray, by itself. index is its place in the call. */
+void carom_trace_ray(query_scope *scope, uint32_t index, const float *ray, carom_hit *hit);
+bool carom_ray_hits_any(query_scope *scope, uint32_t index, const float *ray);
 
 /* The inputs are a shape and then a ray that has a hit at t. Writes t, the point and the normal. */
 void carom_describe_hit(carom_shape shape, const float *in, float t, carom_hit *hit);
