@@ -47,6 +47,9 @@ CAROM_INLINE bool list_root(region_traversal *self, uint32_t root) {
     return true;
 }
 
+/* The visited nodes at the front of the list are dropped once they are this many. */
+enum { WORTH_CLOSING_UP = BREADTH_ROOM / 8 };
+
 /* Moves the nodes that wait to the front of their list. */
 CAROM_OUTLINE void close_up_nodes(region_traversal *self) {
     self->node_count -= self->first_node;
@@ -55,7 +58,7 @@ CAROM_OUTLINE void close_up_nodes(region_traversal *self) {
     self->first_node = 0;
 }
 
-/* Visits nodes until none is left, or the list of leaves is long enough. */
+/* Visits nodes until none is left, the list of leaves is long enough, or that of the nodes should be closed up. */
 CAROM_INLINE void visit_nodes_as(region_traversal *self, const tree_view *in, region_kind kind, leaf_format format,
                                  bool is_alone) {
     const bool wants_one = format == PLACED_TRIANGLES;
@@ -65,6 +68,7 @@ CAROM_INLINE void visit_nodes_as(region_traversal *self, const tree_view *in, re
     const tree_view view = {.nodes = in->nodes, .placed = in->placed};
     uint32_t first = self->first_node, nodes = self->node_count, leaves = self->leaf_count;
     while (first < nodes && leaves <= enough) {
+        if (CAROM_RARELY(nodes >= breadth) && first >= WORTH_CLOSING_UP) break;
         const uint32_t at = CAROM_RARELY(nodes >= breadth) ? --nodes : first++;
         const uint32_t probe = is_alone ? 0 : self->node_probes[at];
         const region *const own = regions + probe;
@@ -89,7 +93,7 @@ CAROM_INLINE void visit_nodes_as(region_traversal *self, const tree_view *in, re
 /* An instance's mesh is searched for any one hit, so it goes depth first, and leaves are tested as they are found. */
 CAROM_OUTLINE void visit_waiting_nodes(region_traversal *self, const tree_view *in) {
     const region_kind kind = self->plan.kind;
-    if (self->first_node >= BREADTH_ROOM / 4) close_up_nodes(self);
+    if (self->first_node >= WORTH_CLOSING_UP) close_up_nodes(self);
     if (in->format == PLACED_TRIANGLES)
         visit_nodes_as(self, in, kind, PLACED_TRIANGLES, false);
     else if (kind == REGION_BOX && has_only_probe_0(self))
