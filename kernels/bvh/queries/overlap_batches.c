@@ -5,7 +5,8 @@
 enum {
     BLOCK_PROBES = 32,                                        /* more hide more cache misses, and take more stack */
     BLOCK_ITEMS = BLOCK_PROBES * (SHORT_LIST + LARGEST_LEAF), /* in all buckets together */
-    FEW_PROBES = 2                                            /* fewer than this go alone */
+    BUCKET_PIECE = 16, /* items that are copied at once; most probes have fewer */
+    FEW_PROBES = 2     /* fewer than this go alone */
 };
 
 typedef struct pair_writer {
@@ -87,7 +88,7 @@ CAROM_OUTLINE void fill_buckets(probe_block *block, item_buckets buckets, uint32
 /* Turns the buckets into lists of sorted ids, which lie in a row in the buckets' memory. */
 CAROM_OUTLINE void sort_buckets(probe_block *block, item_buckets buckets, uint32_t count) {
     uint32_t ids[BLOCK_ITEMS + SHORT_LIST], probes[BLOCK_ITEMS + SHORT_LIST];
-    const uint32_t items = join_buckets(&buckets, count, ids, probes);
+    const uint32_t items = join_buckets(&buckets, count, BUCKET_PIECE, ids, probes);
     const uint32_t total = carom_keep_seen(&block->query, ids, probes, items);
     for (size_t first = 0; first < total; first += BUCKET_PIECE)
         for (size_t i = first; i < first + BUCKET_PIECE; i++)

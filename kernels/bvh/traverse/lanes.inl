@@ -97,6 +97,20 @@ CAROM_INLINE const node *open_node(const tree_view *in, leaf_format format, uint
     return room;
 }
 
+/* Starts to fetch a child, with no branch on it. A leaf is about as large as a node, or a line more if it holds
+ * spheres.
+ */
+CAROM_INLINE void prefetch_child(const tree_view *in, leaf_format format, uint32_t reference) {
+    const size_t item_bytes = (fields_in_leaf(format) + 1) * sizeof(float);
+    const uintptr_t as_packed = (uintptr_t)in->packed + (position_of(reference) >> LEAF_COUNT_BITS) * item_bytes;
+    const uintptr_t as_node = (uintptr_t)in->nodes + position_of(reference) * sizeof(node);
+    const uintptr_t is_packed = format == NODE_LEAVES ? 0 : 0 - (uintptr_t)(reference >> 31);
+    const size_t bytes = sizeof(node) + (format == PACKED_SPHERES ? CACHE_LINE : 0);
+    CAROM_UNROLL
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        prefetch_ahead(NULL, (as_node ^ ((as_node ^ as_packed) & is_packed)) + at);
+}
+
 typedef struct slab_vectors {
     vfloat entry_origin[3], exit_origin[3], entry_scale[3], exit_scale[3];
     size_t entry_field[3], exit_field[3];

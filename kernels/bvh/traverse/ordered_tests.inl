@@ -102,18 +102,4 @@ CAROM_INLINE leaf_arrival test_leaf(const ordered_probe *probe, const probe_vect
     return (leaf_arrival){reference, bits, certain & bits};
 }
 
-/* Starts to fetch a child, with no branch on it. A leaf is about as large as a node, or a line more if it holds
- * spheres.
- */
-CAROM_INLINE void prefetch_child(const tree_view *in, leaf_format format, uint32_t reference) {
-    const size_t item_bytes = (fields_in_leaf(format) + 1) * sizeof(float);
-    const uintptr_t as_packed = (uintptr_t)in->packed + (position_of(reference) >> LEAF_COUNT_BITS) * item_bytes;
-    const uintptr_t as_node = (uintptr_t)in->nodes + position_of(reference) * sizeof(node);
-    const uintptr_t is_packed = format == NODE_LEAVES ? 0 : 0 - (uintptr_t)(reference >> 31);
-    const size_t bytes = sizeof(node) + (format == PACKED_SPHERES ? CACHE_LINE : 0);
-    CAROM_UNROLL
-    for (size_t at = 0; at < bytes; at += CACHE_LINE)
-        prefetch_ahead(NULL, (as_node ^ ((as_node ^ as_packed) & is_packed)) + at);
-}
-
 #endif

@@ -63,17 +63,18 @@ CAROM_INLINE bool is_bucket_full(const item_buckets *buckets, uint32_t probe) {
 }
 
 /* Lists the items of the first count buckets in a row, each with its probe, and returns how many they are. It copies
- * whole pieces, so that a short bucket takes no branch. The lists and the last bucket need room for one piece more. */
-enum { BUCKET_PIECE = 16 };
-CAROM_INLINE uint32_t join_buckets(const item_buckets *buckets, uint32_t count, uint32_t *items, uint32_t *probes) {
+ * whole pieces, so that a bucket that fits in one takes no branch. piece is a constant, at most LARGEST_LEAF, and the
+ * lists need room for one piece more. */
+CAROM_INLINE uint32_t join_buckets(const item_buckets *buckets, uint32_t count, size_t piece, uint32_t *items,
+                                   uint32_t *probes) {
     uint32_t total = 0;
     for (uint32_t probe = 0; probe < count; total += buckets->counts[probe++]) {
         size_t at = 0;
         do {
-            memcpy(items + total + at, bucket_of(buckets, probe) + at, BUCKET_PIECE * sizeof *items);
-            for (size_t i = 0; i < BUCKET_PIECE; i++)
+            memcpy(items + total + at, bucket_of(buckets, probe) + at, piece * sizeof *items);
+            for (size_t i = 0; i < piece; i++)
                 probes[total + at + i] = probe;
-        } while ((at += BUCKET_PIECE) < buckets->counts[probe]);
+        } while ((at += piece) < buckets->counts[probe]);
     }
     return total;
 }

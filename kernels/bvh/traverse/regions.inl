@@ -110,6 +110,9 @@ CAROM_OUTLINE void visit_waiting_nodes(region_traversal *self, const tree_view *
 
 /* Leaves */
 
+/* How far ahead in their list leaves are fetched. */
+enum { LEAVES_AHEAD = 6 };
+
 /* Hands over what has become too much after a leaf. Returns false to stop. */
 CAROM_OUTLINE bool make_room(region_traversal *self, const tree_view *in, uint32_t probe) {
     if (is_bucket_full(&self->plan.hits, probe) && !self->plan.empty_bucket(self, probe)) return false;
@@ -133,6 +136,7 @@ CAROM_INLINE uint32_t visit_leaves_as(region_traversal *self, const tree_view *i
     for (const uint32_t end = self->leaf_count; at < end;) {
         const uint32_t probe = self->leaf_probes[at], reference = self->leaves[at];
         const region *const own = regions + probe;
+        prefetch_child(&view, format, self->leaves[min_u32(at + LEAVES_AHEAD, end - 1)]);
         const leaf_view leaf = open_leaf(&view, format, reference);
         leaf_bounds room;
         const box_rows boxes = bounds_in_leaf(&leaf, &room);

@@ -32,8 +32,9 @@ typedef struct probe_job {
 } probe_job;
 
 enum {
-    FULL_BUCKET = 24,
+    FULL_BUCKET = 24, /* a probe with more hits hands them over during the traversal */
     BUCKET_ROOM = FULL_BUCKET + LARGEST_LEAF,
+    BUCKET_PIECE = 4,    /* items that are copied at once; most probes have fewer */
     JOINED_BUCKETS = 16, /* whose hits go to the narrow phase at once */
     JOINED_ITEMS = JOINED_BUCKETS * FULL_BUCKET
 };
@@ -47,7 +48,7 @@ typedef struct probe_block {
     uint8_t numbers[MOST_PROBES];
     float bounds[BOX_FIELDS * MOST_PROBES];
     region regions[MOST_PROBES];
-    uint32_t counts[MOST_PROBES], buckets[MOST_PROBES * BUCKET_ROOM + BUCKET_PIECE];
+    uint32_t counts[MOST_PROBES], buckets[MOST_PROBES * BUCKET_ROOM];
     uint32_t items[JOINED_ITEMS + BUCKET_PIECE], probes[JOINED_ITEMS + BUCKET_PIECE];
 } probe_block;
 
@@ -56,7 +57,7 @@ static bool take_hits(probe_block *block, uint32_t first, uint32_t probe_count) 
     const object_table *const table = &block->job->search->world->objects;
     const bool may_have_escaped = block->job->is_held_tree;
     const item_buckets some = {block->buckets + (size_t)first * BUCKET_ROOM, block->counts + first, BUCKET_ROOM, 0};
-    const uint32_t count = join_buckets(&some, probe_count, block->items, block->probes);
+    const uint32_t count = join_buckets(&some, probe_count, BUCKET_PIECE, block->items, block->probes);
     memset(some.counts, 0, probe_count * sizeof *some.counts);
     pair_output *const out = block->out;
     if (!has_room(out, count)) return false;
