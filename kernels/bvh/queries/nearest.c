@@ -3,7 +3,10 @@
 
 #include "../../shapes/proximity.h"
 
-enum { STACK_NEIGHBORS = 256 }; /* distances for which there is room on the stack */
+enum {
+    STACK_NEIGHBORS = 256,  /* distances for which there is room on the stack */
+    PATIENCE_PER_SPHERE = 3 /* a search among spheres seldom needs many, and soon gains from exact bounds */
+};
 
 CAROM_INLINE void keep_ranks(nearest_query *self, uint64_t *ranks, uint32_t count) {
     carom_rank_all(&self->best, ranks, count);
@@ -57,14 +60,14 @@ static void rank_lane(nearest_query *self, const leaf_view *leaf, uint32_t lane)
     const float distance = bvh->instances ? measure_instance(self, &bvh->instances[id])
                                           : measure_shape(self, read_shape(bvh, leaf, lane, fields), fields);
     uint64_t rank = rank_of(distance, id);
-    self->patience -= fabsf(distance - key_of_rank(self->worst)) <= distance * 0x1p-8f ? TIE_COST : 1;
+    self->patience -= fabsf(distance - key_of_rank(self->worst)) <= distance * 0x1p-8f;
     if (is_admitted(self, distance, id)) keep_ranks(self, &rank, 1);
 }
 
 /* Most searches admit all. */
 void carom_keep_spheres(nearest_query *self, sphere_ranks *spheres) {
     uint32_t kept = spheres->count;
-    self->patience -= (int64_t)TIE_COST * kept;
+    self->patience -= (int64_t)PATIENCE_PER_SPHERE * kept;
     if (self->least > 0 || !accepts_every_id(self->scope)) {
         kept = 0;
         for (uint32_t i = 0; i < spheres->count; i++) {

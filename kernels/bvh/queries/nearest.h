@@ -5,16 +5,13 @@
 #include "../bvh.h"
 #include "ranking.h"
 
-/* A distance that all but ties with the worst so far uses up this many times the patience of another. */
-enum { TIE_COST = 16 };
-
 /* A neighbour's key is its distance. */
 typedef struct nearest_query {
     query_scope *scope;
     uint32_t index; /* in its call */
     float point[3], max_distance;
     uint64_t least, worst; /* a neighbour is kept if least <= rank < worst */
-    int64_t patience;      /* each distance that it measures uses some up. With none left, its boxes count as no help */
+    int64_t patience;      /* distances that all but tie with the worst use it up. Then its boxes count as no help */
     ranking best;
 } nearest_query;
 
@@ -32,7 +29,7 @@ CAROM_INLINE bool aim_search(nearest_query *self, query_scope *scope, uint32_t i
 /* The distances may lie in an array of ids. */
 CAROM_INLINE void start_search(nearest_query *self, uint32_t *ids, void *distances, uint32_t k) {
     self->worst = NO_RANK;
-    self->patience = TIE_COST * (24 + 8 * (int64_t)k); /* several times what most searches need */
+    self->patience = 72 + 24 * (int64_t)k; /* several times what most searches need */
     start_ranking(&self->best, ids, distances, sizeof *ids, k);
 }
 

@@ -53,8 +53,11 @@ static double squared_distance_to_box(const double point[3], const float box[BOX
 /* A query gives each distance rounded up, and at most max_distance and FLT_MAX. */
 static uint64_t least_rank(const nearest_query *self, const double point[3], const slab_foot *slab,
                            const float box[BOX_FIELDS], uint32_t least_id) {
-    const double by_slab = sqrt(slab->height_squared + squared_distance_to_box(slab->foot, box)) - slab->error;
-    const double distance = larger(by_slab, sqrt(squared_distance_to_box(point, box))) * (1 - 0x1p-48);
+    double distance = sqrt(squared_distance_to_box(point, box));
+    if (slab->height_squared > 0)
+        distance =
+            larger(sqrt(slab->height_squared + squared_distance_to_box(slab->foot, box)) - slab->error, distance);
+    distance *= 1 - 0x1p-48;
     if (distance > self->max_distance) return NO_RANK;
     const float nearest = (float)distance, upward = float_of_bits(float_bits(nearest) + (nearest < distance));
     return rank_of(min_f32(upward, FLT_MAX), least_id);
