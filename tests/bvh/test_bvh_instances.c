@@ -307,6 +307,32 @@ TEST(an_instance_whose_triangles_all_overflow_touches_nothing) {
     carom_bvh_destroy(mesh);
 }
 
+/* Placing rounds the triangle, which lies at that depth in its mesh, towards the origin of a very slow ray. */
+static void check_slow_ray(float size, float depth, float shift, float max_t) {
+    const float corners[9] = {-size, -size, depth, size, -size, depth, 0, size, depth};
+    carom_bvh *mesh, *placed;
+    assert_ok(carom_bvh_create_mesh(NULL, corners, 3 * sizeof(float), 3, (uint32_t[]){0, 1, 2}, 1, &mesh));
+    const carom_instance instance = {mesh, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, shift}}, 0, 1};
+    assert_ok(carom_bvh_create_instances(NULL, &instance, 1, &placed));
+    const shape_set triangle = new_shape_set(CAROM_SHAPE_TRIANGLE, 1), *const triangles = &triangle;
+    set_shape_at(&triangle, 0, geometry_of(CAROM_SHAPE_TRIANGLE, corners));
+    placed_meshes all = place_meshes(placed, &instance, &triangles, 1);
+    const carom_ray ray = {{0, 0, shift}, {0, 0, 0x1.0004p-100f}, max_t};
+    FOR_EACH_TARGET assert_int_equal(check_ray(&all.tested, ray), 1);
+    free_placed_meshes(&all);
+    free(triangle.fields);
+    carom_bvh_destroy(placed);
+    carom_bvh_destroy(mesh);
+}
+
+TEST(a_ray_hits_a_placed_triangle_whose_time_in_the_mesh_overflows) {
+    check_slow_ray(0x1p28f, 0x1p28f + 0x1p17f, 0x1p42f, FLT_MAX);
+}
+
+TEST(a_ray_that_starts_on_a_placed_triangle_hits_it_however_slow_it_is) {
+    check_slow_ray(0x1p40f, -0x1p29f, 0x1p55f, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_query_of_instances_placed_in_any_way_agrees_with_one_set_of_their_triangles),
@@ -317,6 +343,8 @@ int main(void) {
         cmocka_unit_test(only_meshes_can_be_placed_and_only_in_32_layers),
         cmocka_unit_test(a_tie_goes_to_the_lower_id_and_then_the_lower_part_and_a_mirrored_normal_faces_the_ray),
         cmocka_unit_test(an_instance_whose_triangles_all_overflow_touches_nothing),
+        cmocka_unit_test(a_ray_hits_a_placed_triangle_whose_time_in_the_mesh_overflows),
+        cmocka_unit_test(a_ray_that_starts_on_a_placed_triangle_hits_it_however_slow_it_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
