@@ -72,7 +72,8 @@ CAROM_API const carom_bvh *carom_world_bvh(const carom_world *world);
 
 /* The shape as queries see it, which for a world is not always the last one put. part is the triangle of an instance,
  * which is given as placed, and else 0. An unknown id or part is CAROM_INVALID_ARGUMENT, and an instance whose
- * transform is invalid is CAROM_INVALID_SHAPE. */
+ * transform is invalid is CAROM_INVALID_SHAPE. In a world with pending edits, an id that is unknown or has been removed
+ * is looked for among the removed objects, one by one. */
 CAROM_API carom_status carom_bvh_get_geometry(const carom_bvh *bvh, uint32_t id, uint32_t part, carom_geometry *out);
 
 /* A query sees an object if its layer has its bit set in layers, its category has a bit in common with categories, it
@@ -88,7 +89,10 @@ typedef struct carom_query_filter {
     uint64_t categories;
     bool (*accept)(void *context, uint32_t id);
     void *context;
-    const uint32_t *ignore; /* NULL, or for each query of the call an id that it does not see, such as the shooter's */
+
+    /* NULL, or for each query of the call an id that it does not see, such as the shooter's. To let one query see all,
+     * give it an id that no object has. */
+    const uint32_t *ignore;
 } carom_query_filter;
 
 #define CAROM_QUERY_FILTER_ALL                                                                                         \
@@ -98,7 +102,7 @@ typedef struct carom_query_filter {
 CAROM_API void carom_query_filter_init(carom_query_filter *filter, size_t size);
 
 /* Batches. Each gives the bits that the single calls below give, however the queries are split into batches, and is
- * much quicker. With a count of 0 the arrays may be NULL. An output must not overlap an input. */
+ * mostly much quicker. With a count of 0 the arrays may be NULL. An output must not overlap an input. */
 
 /* part is the triangle of an instance, and else 0. point is carom_ray_point_at(ray, t). The normal is a unit vector
  * that faces the ray, with the bits that the shape's carom_*_raycast_normal gives, and zero if the ray starts in the

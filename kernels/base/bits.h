@@ -68,6 +68,12 @@ CAROM_INLINE float float_of_bits(uint32_t bits) {
     return value;
 }
 
+/* The least float that is not below a value of 0 or more. */
+CAROM_INLINE float round_upward(double value) {
+    const float nearest = (float)value;
+    return float_of_bits(float_bits(nearest) + ((double)nearest < value));
+}
+
 /* The only NaN that the library writes. */
 CAROM_INLINE float standard_nan(void) { return float_of_bits(0x7FC00000); }
 

@@ -10,8 +10,8 @@
 /* Returns false to stop. */
 typedef bool tree_visitor(void *query, const tree_view *in);
 
-/* How queries reach objects that may change between queries: those of a world, and instances. All but the last two of
- * these expect the default floating-point mode. */
+/* How queries reach objects that may change between queries: those of a world, and instances. All but get_geometry
+ * and destroy expect the default floating-point mode. */
 typedef struct bvh_source {
     /* Shows trees that together hold every object on those layers. Their leaves are nodes. */
     void (*for_each_tree)(const carom_bvh *bvh, uint32_t layers, tree_visitor *visit, void *query);
@@ -96,8 +96,9 @@ CAROM_INLINE void for_each_tree(const query_scope *scope, tree_visitor *visit, v
         visit(query, fixed_trees(scope));
 }
 
-/* Whether the count queries that a call has left should go together, or the next one alone. */
-CAROM_INLINE bool should_go_together(const query_scope *scope, uint32_t count, uint32_t fewest) {
+/* Lets a world build its trees for the count queries that a call has left. Returns whether they should go together.
+ * Otherwise the next one goes alone. */
+CAROM_INLINE bool prepare_batch(const query_scope *scope, uint32_t count, uint32_t fewest) {
     const bvh_source *const source = scope->bvh->source;
     return count >= fewest && (!source || source->expect_batch(scope->bvh, scope->filter->layers, count));
 }

@@ -133,8 +133,8 @@ static void measure_set(fixed_set *set, const sah_box *items, uint32_t count) {
         set->bounds[BOX_MIN + k] = all.min[k] > -FAR_AWAY ? all.min[k] : -INFINITY;
         set->bounds[BOX_MAX + k] = all.minus_max[k] > -FAR_AWAY ? -all.minus_max[k] : INFINITY;
     }
-    for (uint32_t k = 0; k < BOX_FIELDS; k++)
-        set->trees.reach = max_f32(fabsf(set->bounds[k]), set->trees.reach);
+    set->trees.reach = reach_of_box(box_in_columns(set->bounds, 1, 0));
+    set->trees.farthest = farthest_origin(set->trees.reach, count);
 }
 
 /* False if out of memory. Each invalid shape gets a leaf outside the tree, from which it can be read back. */

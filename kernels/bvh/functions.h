@@ -20,7 +20,7 @@ typedef struct ray_candidates {
     float fields[TRIANGLE_FIELDS * NODE_WIDTH];
 } ray_candidates;
 
-/* The last members of a carom_hit. */
+/* The last members of a carom_hit, padded to the eight floats that store_octets writes. */
 typedef struct hit_values {
     uint32_t unused;
     float t;

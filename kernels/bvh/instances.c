@@ -1,6 +1,7 @@
 /* A carom_bvh of placed meshes: a dynamic tree over the instances' bounds. Queries go on into each instance's mesh. */
 #include "building/dynamic_tree.h"
 #include "bvh.h"
+#include "doubles.h"
 
 enum {
     BUILDS_PER_MOVE = 8, /* moving one instance in the tree costs about as much as building it for this many */
@@ -48,16 +49,14 @@ static void invert(placement *placed, float reach) {
         determinant += rows[i][X] * cofactors[i][X];
         terms += fabs(rows[i][X] * cofactors[i][X]);
         const double stretch = (double)fabsf(rows[i][X]) + fabsf(rows[i][Y]) + fabsf(rows[i][Z]);
-        const double farthest = stretch * reach + fabsf(rows[i][3]);
-        extent = farthest > extent ? farthest : extent;
+        extent = larger(stretch * reach + fabsf(rows[i][3]), extent);
     }
     const double scale = 1 / determinant;
     placed->inverse_norm = 0;
     for (uint32_t i = 0; i < 3; i++) {
-        double norm = 0;
         for (uint32_t j = 0; j < 3; j++)
-            norm += fabs(placed->inverse[i][j] = cofactors[j][i] * scale);
-        placed->inverse_norm = norm > placed->inverse_norm ? norm : placed->inverse_norm;
+            placed->inverse[i][j] = cofactors[j][i] * scale;
+        placed->inverse_norm = larger(l1_norm(placed->inverse[i]), placed->inverse_norm);
     }
     const double rounding = placed->inverse_norm * (extent * 0x1.2p-24 + 0x1p-149) + 0x1p-149;
     placed->rounding = (float)rounding;
@@ -78,7 +77,6 @@ static void bound_placed_mesh(const fixed_set *mesh, const placement *placed, fl
     copy_fields(bounds_of(&summary), NODE_WIDTH, BOX_FIELDS, bounds, 1);
 }
 
-/* A tree takes no box that lies wholly at infinity. No valid triangle lies there either. */
 static void place(instance *self, const float *transform) {
     const fixed_set *const mesh = as_fixed_set(self->mesh);
     memcpy(self->placed.transform, transform, sizeof self->placed.transform);
@@ -87,6 +85,7 @@ static void place(instance *self, const float *transform) {
     if (!self->is_valid || mesh->trees.root_count == 0) return;
     invert(&self->placed, mesh->trees.reach);
     bound_placed_mesh(mesh, &self->placed, self->bounds);
+    /* A tree takes no box that lies wholly at infinity. No valid triangle reaches there either. */
     for (uint32_t k = 0; k < BOX_FIELDS; k++)
         self->bounds[k] = max_f32(min_f32(self->bounds[k], FLT_MAX), -FLT_MAX);
 }
@@ -240,9 +239,7 @@ CAROM_OUTLINE void move_all(instance_set *self, const uint32_t *ids, const float
         place((instance *)self->instances.data + ids[i], transforms + TRANSFORM_FLOATS * i);
         if (keeps_tree) keeps_tree = move_in_tree(self, ids[i]);
     }
-    const bool is_worn =
-        self->tree.insertions > self->count / WORN_ONE_IN || carom_dynamic_tree_needs_rebuild(&self->tree);
-    if (!keeps_tree || is_worn) build_tree(self);
+    if (!keeps_tree || self->tree.insertions > self->count / WORN_ONE_IN) build_tree(self);
 }
 
 carom_status carom_bvh_move_instances(carom_bvh *bvh, const uint32_t *ids, const float *transforms, uint32_t count) {

@@ -58,6 +58,7 @@ typedef struct tree_view {
     const float *packed;
     const placement *placed;     /* for PLACED_TRIANGLES */
     const node_details *details; /* one for each node, or NULL */
+    float farthest;              /* as in a forest */
     float reach;                 /* no coordinate in the tree is larger than this, before it is placed */
     leaf_format format;
     uint32_t not_box_bits; /* an item with none of these bits is a box, and so the same as its bounds */
@@ -73,12 +74,14 @@ CAROM_INLINE void view_nodes(tree_view *view, const node *nodes, uint32_t not_bo
     view->packed = NULL;
     view->placed = NULL;
     view->details = NULL;
-    view->reach = INFINITY;
+    view->reach = view->farthest = INFINITY;
     view->format = NODE_LEAVES;
     view->not_box_bits = not_box_bits;
 }
 
 CAROM_INLINE void view_forest(tree_view *view, const forest *trees) {
+    view->reach = trees->reach;
+    view->farthest = trees->farthest;
     view->root_count = 0;
     for (uint32_t left = trees->classes; left; left &= left - 1)
         view->roots[view->root_count++] = trees->trees[lowest_bit(left)].root;

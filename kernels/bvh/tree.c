@@ -18,3 +18,13 @@ void carom_summarize_child(node *parent, uint32_t lane, const node *child) {
         layers |= child->layers[i];
     parent->layers[lane] = layers;
 }
+
+void carom_measure_forest(forest *trees, const node *nodes, uint32_t count) {
+    trees->reach = 0;
+    for (uint32_t left = trees->classes; left; left &= left - 1) {
+        node summary;
+        carom_summarize_child(&summary, 0, &nodes[position_of(trees->trees[lowest_bit(left)].root)]);
+        trees->reach = max_f32(reach_of_box(box_in_lane(&summary, 0)), trees->reach);
+    }
+    trees->farthest = farthest_origin(trees->reach, count);
+}

@@ -59,7 +59,25 @@ typedef struct forest {
     uint32_t used;    /* a bit for each layer that has an item */
     uint32_t counts[TREE_LAYERS];
     box_size typical;
+    float reach;    /* no coordinate in it is larger than this */
+    float farthest; /* a ray whose origin has a larger coordinate is moved nearer first */
 } forest;
+
+/* An origin within this many times the reach counts as near to any tree. */
+enum { NEAR_REACHES = 128 };
+
+/* The float tests of a ray are blurred by a share of the distance from its origin. Returns the distance at which that
+ * blur begins to let many more of count items through. */
+CAROM_INLINE float farthest_origin(float reach, uint32_t count) {
+    return count <= NODE_WIDTH * NODE_WIDTH ? INFINITY : reach * max_f32(0x1p16f / sqrtf((float)count), NEAR_REACHES);
+}
+
+CAROM_INLINE float reach_of_box(carom_aabb box) {
+    float reach = 0;
+    for (uint32_t k = 0; k < 3; k++)
+        reach = max_f32(max_f32(-box.min[k], box.max[k]), reach);
+    return reach;
+}
 
 CAROM_INLINE carom_aabb box_in_columns(const float *first, size_t stride, size_t at) {
     carom_aabb box;
@@ -99,5 +117,8 @@ CAROM_INLINE float middle_of(float min, float max) { return 0.5f * (made_finite(
 
 /* Gives a lane the box and the layers of all lanes of its child. */
 void carom_summarize_child(node *parent, uint32_t lane, const node *child);
+
+/* Finds the reach and the farthest origin of a forest of count items, from its roots. */
+void carom_measure_forest(forest *trees, const node *nodes, uint32_t count);
 
 #endif

@@ -182,8 +182,7 @@ static float round_distance_up(carom_shape shape, const float *fields, const flo
         if (radius >= estimate - error && carom_fields_overlap(CAROM_SHAPE_SPHERE, sphere, shape, fields))
             return radius;
     }
-    const float rounded = (float)bound;
-    return rounded >= bound ? rounded : float_of_bits(float_bits(rounded) + 1);
+    return round_upward(bound);
 }
 
 /* From a point that faces a side of the box, the distance is one difference, and often a float. */

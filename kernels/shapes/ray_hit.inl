@@ -6,6 +6,7 @@
 #include "one_lane.inl"
 #include "proximity.h"
 #include "ray_entry.inl"
+#include "time_of_impact.inl"
 
 void carom_point_on_ray(const float *ray, float t, float point[3]) { point_on_ray(ray, t, point); }
 
@@ -29,7 +30,7 @@ static answer estimate_obb_normal(const float *in) {
 carom_vector carom_entry_normal(carom_shape shape, const float *in) {
     static single_function *const normal_kernels[SHAPE_COUNT] = {
         [CAROM_SHAPE_AABB] = SINGLE(aabb_normal),       [CAROM_SHAPE_SPHERE] = SINGLE(sphere_normal),
-        [CAROM_SHAPE_SEGMENT] = SINGLE(segment_normal), [CAROM_SHAPE_CAPSULE] = SINGLE(capsule_normal),
+        [CAROM_SHAPE_SEGMENT] = SINGLE(segment_normal), [CAROM_SHAPE_CAPSULE] = normal_of_capsule_entry,
         [CAROM_SHAPE_OBB] = SINGLE(obb_normal),         [CAROM_SHAPE_TRIANGLE] = SINGLE(triangle_normal)};
     answer estimated = answer_of(true, false);
     if (shape == CAROM_SHAPE_TRIANGLE) estimated = estimate_triangle_normal(in);

@@ -205,8 +205,21 @@ CAROM_INLINE closest_approach filter_closest_approach(const vfloat *center, cons
 }
 
 #if LANES == 1
+/* Whether a sphere's surface is exactly that far from a point, as it often is on a grid. False if the doubles round. */
+CAROM_OUTLINE bool is_exactly_at(const float *sphere, const float point[3], float distance) {
+    const float reach = distance + sphere[RADIUS];
+    bool is_exact = is_exact_difference(distance, -sphere[RADIUS]);
+    double total = 0;
+    for (uint32_t k = 0; k < 3; k++) {
+        const double offset = sphere[k] - point[k], square = offset * offset, sum = total + square;
+        is_exact &= is_exact_difference(sphere[k], point[k]) && sum - total == square && sum - square == total;
+        total = sum;
+    }
+    return is_exact && total == (double)reach * reach;
+}
+
 /* The distance from a point to a valid sphere, rounded up. The gap in doubles is off by at most five roundings of the
- * length. It is uncertain where a float lies that near to the gap, and on overflow. */
+ * length. It is uncertain on overflow, and where a float lies that near to the gap without being it. */
 CAROM_INLINE answer estimate_sphere_distance(const float *sphere, const float point[3]) {
     double offset[3];
     f64_offset(point, sphere, offset);
@@ -214,8 +227,10 @@ CAROM_INLINE answer estimate_sphere_distance(const float *sphere, const float po
     if (gap <= -error) return answer_of(true, true);
     const float nearest = (float)gap;
     const double left_over = gap - nearest;
-    const float upward = float_of_bits(float_bits(nearest) + (left_over > 0));
-    return with_time(answer_of(true, fabs(left_over) > error && upward < INFINITY), upward);
+    if (CAROM_RARELY(!(fabs(left_over) > error)))
+        return with_time(answer_of(true, nearest >= 0 && is_exactly_at(sphere, point, nearest)), plus_zero(nearest));
+    const float upward = round_upward(gap);
+    return with_time(answer_of(true, upward < INFINITY), upward);
 }
 #endif
 

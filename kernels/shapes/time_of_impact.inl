@@ -136,22 +136,27 @@ float carom_time_of_impact(carom_shape shape, const float *fields, const float p
     return search_impact(CAROM_SHAPE_CAPSULE, capsule, path);
 }
 
-/* The last point of the advance is at most 3 errors above the surface, so its normal is off by at most sqrt(6 error
- * / radius). */
-kernel_result carom_single_capsule_normal(const float *in) {
+/* For a ray that is known to enter the capsule. The last point of the advance is at most 3 errors above the surface, so
+ * its normal is off by at most sqrt(6 error / radius). */
+static kernel_result normal_of_capsule_entry(const float *in) {
     float path[PATH_FIELDS];
     path_of_ray(in + CAPSULE_FIELDS, path);
-    const float t = carom_time_of_impact(CAROM_SHAPE_CAPSULE, in, path);
-    kernel_result normal = {.code = t < INFINITY};
-    if (t == 0 || t == INFINITY) return normal;
     impact_search search;
     start_impact_search(CAROM_SHAPE_CAPSULE, in, path, &search);
     nearness last;
     (void)advance(&search, &last);
     const bool has_surface = search.reach > 0 && last.upper_bound > 0;
+    kernel_result normal = {.code = CODE_HIT};
     for (uint32_t k = 0; k < 3; k++)
         normal.values[k] = round_to_float(has_surface ? -last.direction[k] : -search.move[k] / f64_length(search.move));
     return normal;
+}
+
+kernel_result carom_single_capsule_normal(const float *in) {
+    float path[PATH_FIELDS];
+    path_of_ray(in + CAPSULE_FIELDS, path);
+    const float t = carom_time_of_impact(CAROM_SHAPE_CAPSULE, in, path);
+    return t == 0 || t == INFINITY ? (kernel_result){.code = t < INFINITY} : normal_of_capsule_entry(in);
 }
 
 #endif

@@ -56,7 +56,7 @@ POINTERS: dict[str, list[str]] = {
     r"forms\.single\(": ["carom_single_{pair}"],
     r"\.validate\.single\(": [r"carom_single_\w+_validate"],
     r"raycast\.single\)?\(": [r"carom_single_\w+_raycast"],
-    r"normal_kernels\[shape\]\(": [r"carom_single_\w+_normal"],
+    r"normal_kernels\[shape\]\(": [r"carom_single_(?!capsule)\w+_normal", "normal_of_capsule_entry"],
     r"^kernel\(in\)": ["carom_single_aabbs_(query_frustum|validate)"],
     r"predicates\[search->shape\]\(": [r"carom_single_path_touches_\w+"],
     r"filter->accept\(|query->visit\(": [],  # the host's own
@@ -94,7 +94,6 @@ NEVER_BELOW = {
     "find_in_frustum": r"(run|carom_single)_\w+_overlap\w*",  # it tests only bounds
     "cast_together": "time_of_touch|meets_bounds",  # its rays have no size
     "carom_single_capsules_raycast": "carom_single_path_touches_(aabb|obb|triangle)",
-    "carom_single_capsule_normal": "carom_single_path_touches_(aabb|obb|triangle)",
     "carom_time_of_impact": "carom_single_capsules_raycast",  # it casts at a capsule of no radius as at a triangle
 }
 

@@ -221,5 +221,6 @@ uint32_t carom_bulk_build(forest *out, node *nodes, uint32_t first, const build_
     }
     for (uint32_t layer = 0; layer < TREE_LAYERS; layer++)
         out->used |= (uint32_t)(out->counts[layer] > 0) << layer;
+    carom_measure_forest(out, nodes, count);
     return first;
 }

@@ -5,6 +5,8 @@
  * as far as along its own, plus as far as its box reaches along the difference of the two. */
 #include "details.h"
 
+#include "../doubles.h"
+
 typedef struct span {
     double low, high;
 } span;
@@ -24,9 +26,7 @@ static void normal_of_leaf(const leaf_view *leaf, double out[3]) {
         out[k] = ab[(k + 1) % 3] * ac[(k + 2) % 3] - ab[(k + 2) % 3] * ac[(k + 1) % 3];
 }
 
-CAROM_INLINE double l1_norm(const double v[3]) { return fabs(v[X]) + fabs(v[Y]) + fabs(v[Z]); }
-
-/* The signs of the returned normal and of each child's own are as they fall. */
+/* Which of its two sides the normal points to is arbitrary. */
 static void choose_normal(const tree_view *in, const node *parent, const node_details *all, float normal[3]) {
     double sum[3] = {0, 0, 0};
     for (uint32_t lane = 0; lane < NODE_WIDTH && parent->layers[lane]; lane++) {
@@ -39,8 +39,7 @@ static void choose_normal(const tree_view *in, const node *parent, const node_de
             for (uint32_t k = 0; k < 3; k++)
                 own[k] = all[child].normal[k];
         }
-        const double agreement = own[X] * sum[X] + own[Y] * sum[Y] + own[Z] * sum[Z];
-        const double scale = copysign(1 / (l1_norm(own) + DBL_MIN), agreement);
+        const double scale = copysign(1 / (l1_norm(own) + DBL_MIN), dot_of(own, sum));
         for (uint32_t k = 0; k < 3; k++)
             sum[k] += own[k] * scale;
     }

@@ -254,6 +254,8 @@ bool carom_dynamic_tree_insert(dynamic_tree *self, uint32_t layer, item_source s
     self->insertions++;
     all->counts[layer]++;
     all->used |= 1U << layer;
+    all->reach = max_f32(reach_of_box(box), all->reach);
+    all->farthest = farthest_origin(all->reach, self->item_count);
     return true;
 }
 

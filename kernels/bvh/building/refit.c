@@ -47,6 +47,7 @@ void carom_dynamic_tree_refit(dynamic_tree *self, item_source source) {
         const tree own = self->trees.trees[lowest_bit(left)];
         refit_below(nodes, &nodes[position_of(own.root)], own.height, source);
     }
+    carom_measure_forest(&self->trees, nodes, self->item_count);
 }
 
 typedef struct erasure {

@@ -4,22 +4,13 @@
  *
  * - A placed vertex is rounded. The placement has that, with room for what the inverse loses near the mesh.
  * - The inverse and the move are computed in doubles, and lose at most 2^-49 of the origin's distance times the
- *   inverse's norm. With that and the last, all that the ray can hit lies within some reach R.
+ *   inverse's norm. With both of these errors, all that the ray can hit lies within some reach R.
  * - The new origin o and the direction are rounded to floats, and components below 2^-30 of the largest become 0. Up to
  *   any hit the ray goes at most |o| + R, so it is off by less than 2.1u (|o| + R).
  * - The traversal adds the thickness to o, which rounds once more. */
 #include "rays.h"
 
-static double longest(const double v[3]) {
-    const double x = fabs(v[X]), y = fabs(v[Y]), z = fabs(v[Z]), x_or_y = x > y ? x : y;
-    return x_or_y > z ? x_or_y : z;
-}
-
-CAROM_INLINE void multiply(const double matrix[3][3], const double v[3], double out[3]) {
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++)
-        out[k] = matrix[k][X] * v[X] + matrix[k][Y] * v[Y] + matrix[k][Z] * v[Z];
-}
+#include "../doubles.h"
 
 /* The time at which the origin's largest coordinate has shrunk to twice the reach, or 0 if it never does. A ray that
  * is to hit anything is then near on the other axes too. */
@@ -41,13 +32,16 @@ void carom_make_local_ray(const tree_view *in, const float *ray, local_ray *out)
     }
     double error = longest(offset) * 0x1p-48;
     if (placed) {
-        multiply(placed->inverse, offset, origin);
-        multiply(placed->inverse, velocity, direction);
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < 3; k++) {
+            origin[k] = dot_of(placed->inverse[k], offset);
+            direction[k] = dot_of(placed->inverse[k], velocity);
+        }
         error = error * placed->inverse_norm + placed->rounding;
     }
     const double reach = in->reach + error;
     out->start = 0;
-    if (longest(origin) > reach * FAR_REACHES) {
+    if (longest(origin) > reach * NEAR_REACHES) {
         out->start = time_of_approach(origin, direction, reach);
         for (uint32_t k = 0; k < 3; k++)
             origin[k] += out->start * direction[k];

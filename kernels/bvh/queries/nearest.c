@@ -4,9 +4,13 @@
 #include "../../shapes/proximity.h"
 
 enum {
-    STACK_NEIGHBORS = 256,  /* distances for which there is room on the stack */
-    PATIENCE_PER_SPHERE = 3 /* a search among spheres seldom needs many, and soon gains from exact bounds */
+    STACK_NEIGHBORS = 256, /* distances for which there is room on the stack */
+    SPHERE_TIE_COST = 6    /* ties among spheres are rare unless they coincide, so each uses up more of the budget */
 };
+
+CAROM_INLINE bool all_but_ties(const nearest_query *self, float distance) {
+    return fabsf(distance - key_of_rank(self->worst)) <= distance * 0x1p-8f;
+}
 
 CAROM_INLINE void keep_ranks(nearest_query *self, uint64_t *ranks, uint32_t count) {
     carom_rank_all(&self->best, ranks, count);
@@ -30,17 +34,18 @@ static bool search_tree(void *data, const tree_view *in);
 
 /* The least distance to one of its triangles, or infinity if that is above the worst so far.
  * NOLINTNEXTLINE(misc-no-recursion): an instance's mesh has no instances */
-CAROM_OUTLINE float measure_instance(const nearest_query *outer, const instance *placed) {
+CAROM_OUTLINE float measure_instance(const nearest_query *outer, const instance *own) {
     query_scope whole_mesh;
     nearest_query mesh;
     const carom_point point = {outer->point[X], outer->point[Y], outer->point[Z]};
     uint32_t part;
     float distance = INFINITY;
-    (void)set_scope(&whole_mesh, placed->mesh, NULL);
+    (void)set_scope(&whole_mesh, own->mesh, NULL);
     (void)aim_search(&mesh, &whole_mesh, 0, &point, outer->max_distance);
     start_search(&mesh, &part, &distance, 1);
     mesh.worst = outer->worst | UINT32_MAX;
-    search_tree(&mesh, &placed->view);
+    if (outer->tie_budget < 0) mesh.tie_budget = outer->tie_budget;
+    search_tree(&mesh, &own->view);
     carom_finish_ranking(&mesh.best);
     return distance;
 }
@@ -56,18 +61,20 @@ static void rank_lane(nearest_query *self, const leaf_view *leaf, uint32_t lane)
     const carom_bvh *const bvh = self->scope->bvh;
     uint32_t id;
     if (!identify_item(self->scope, leaf->items[lane], &id)) return;
+    if (self->tie_budget < 0 && leaf->format == NODE_LEAVES && !carom_may_rank_better(self, leaf, lane, id)) return;
     float fields[MAX_SHAPE_FIELDS];
     const float distance = bvh->instances ? measure_instance(self, &bvh->instances[id])
                                           : measure_shape(self, read_shape(bvh, leaf, lane, fields), fields);
     uint64_t rank = rank_of(distance, id);
-    self->patience -= fabsf(distance - key_of_rank(self->worst)) <= distance * 0x1p-8f;
+    self->tie_budget -= all_but_ties(self, distance);
     if (is_admitted(self, distance, id)) keep_ranks(self, &rank, 1);
 }
 
 /* Most searches admit all. */
 void carom_keep_spheres(nearest_query *self, sphere_ranks *spheres) {
     uint32_t kept = spheres->count;
-    self->patience -= (int64_t)PATIENCE_PER_SPHERE * kept;
+    if (kept > 0 && all_but_ties(self, key_of_rank(spheres->ranks[0]))) /* the first stands for its leaf */
+        self->tie_budget -= (int64_t)SPHERE_TIE_COST * kept;
     if (self->least > 0 || !accepts_every_id(self->scope)) {
         kept = 0;
         for (uint32_t i = 0; i < spheres->count; i++) {
@@ -108,7 +115,7 @@ static void search_from(nearest_query *self, const tree_view *in, const uint32_t
             for (uint32_t lane; take_nearest(&traversal, &lane); traversal.limit = limit_of_search(self))
                 rank_lane(self, &leaf, lane);
         }
-        if (has_lost_patience(self, in)) return;
+        if (should_search_by_rank(self, in)) return;
     }
 }
 
@@ -120,8 +127,8 @@ void carom_search_leaf(nearest_query *self, const tree_view *in, uint32_t refere
 /* A tree_visitor. NOLINTNEXTLINE(misc-no-recursion) */
 static bool search_tree(void *data, const tree_view *in) {
     nearest_query *const self = data;
-    search_from(self, in, in->roots, in->root_count);
-    if (has_lost_patience(self, in)) carom_search_exactly(self, in);
+    if (!should_search_by_rank(self, in)) search_from(self, in, in->roots, in->root_count);
+    if (should_search_by_rank(self, in)) carom_search_by_rank(self, in);
     return true;
 }
 

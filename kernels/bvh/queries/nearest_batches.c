@@ -66,7 +66,7 @@ static void visit_arrivals(const nearest_call *call, nearest_batch *batch, const
         carom_estimate_ranks(in, flights->leaves[i], query->point, query->max_distance, &spheres);
         carom_keep_spheres(query, &spheres);
         flights->limits[flight] = limit_of_search(query);
-        if (spheres.doubtful || has_lost_patience(query, in)) give_up(call, batch, flight);
+        if (spheres.doubtful || should_search_by_rank(query, in)) give_up(call, batch, flight);
     }
 }
 
@@ -98,8 +98,9 @@ carom_status carom_bvh_nearest_batch(const carom_bvh *bvh, const carom_point *po
     call.distances = distances;
     const tree_view *const in = fixed_trees(&call.scope);
     call.scope.host = enter_float_mode();
-    const bool flies = should_go_together(&call.scope, count, FEW_QUERIES) && in && in->format == PACKED_SPHERES &&
-                       k > 0 && k <= FEW_RANKS;
+    const bool is_prepared =
+        prepare_batch(&call.scope, count, FEW_QUERIES); /* a world's single calls gain from that too */
+    const bool flies = is_prepared && in && in->format == PACKED_SPHERES && k > 0 && k <= FEW_RANKS;
     if (flies) find_together(&call, in, count);
     for (uint32_t index = 0; index < count; index++)
         if (!flies || found[index] == LEFT_ALONE) find_alone(&call, index);

@@ -160,7 +160,8 @@ carom_status carom_bvh_query_batch(const carom_bvh *bvh, const carom_geometry *p
     scope.host = enter_float_mode();
     for (uint32_t first = 0, most = BLOCK_PROBES; first < count;) {
         const size_t before = out.found;
-        const uint32_t some = should_go_together(&scope, count - first, FEW_PROBES) ? min_u32(count - first, most) : 1;
+        const bool go_together = prepare_batch(&scope, count - first, FEW_PROBES);
+        const uint32_t some = go_together ? min_u32(count - first, most) : 1;
         if (some >= FEW_PROBES)
             query_block(&block, probes, first, some, &out);
         else

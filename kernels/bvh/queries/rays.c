@@ -53,6 +53,7 @@ typedef struct ray_query {
 } ray_query;
 
 CAROM_INLINE void start_query(ray_query *query, query_scope *scope, uint32_t index, ray_goal goal, const float *ray) {
+    query->resume = NULL;
     query->scope = scope;
     query->index = index;
     query->goal = goal;
@@ -80,7 +81,7 @@ CAROM_INLINE float time_of_ray(const ray_query *query, const leaf_view *leaf, ui
     target->shape = read_shape(query->scope->bvh, leaf, lane, target->in);
     const shape_kernels *const kernels = &carom_shape_kernels[target->shape];
     memcpy(target->in + kernels->fields, query->ray, sizeof(carom_ray));
-    if (is_certain) return carom_time_of_certain_hit(target->in);
+    if (is_certain && query->traversal.probe.thickness == 0) return carom_time_of_certain_hit(target->in);
     return (holds_triangles(leaf->format) ? SINGLE(triangle_raycast) : kernels->raycast.single)(target->in).values[0];
 }
 
@@ -147,30 +148,13 @@ CAROM_INLINE void take_hit(ray_query *query) {
 
 /* Traversing */
 
-/* A tree_visitor. NOLINTNEXTLINE(misc-no-recursion): an instance's mesh has no instances */
-static bool search_tree(void *data, const tree_view *in) {
-    ray_query *const query = data;
-    ordered_traversal *const traversal = &query->traversal;
-    start_in_order(traversal, in->roots, in->root_count);
-    while (next_in_order(traversal, in, query->resume)) {
-        const leaf_view leaf = open_leaf(in, in->format, traversal->leaf.reference);
-        for (uint32_t lane; take_nearest(traversal, &lane);) {
-            if (!identify_item(query->scope, leaf.items[lane], &query->tried->id)) continue;
-            try_object(query, &leaf, lane, query->tried);
-            take_hit(query);
-            if (query->limit < 0) return false;
-        }
-    }
-    return true;
-}
-
 /* For all but an ordinary ray that starts near its tree. Returns false if the query is invalid. */
 CAROM_OUTLINE bool aim_with_care(ray_query *query, const tree_view *in, ordered_kind *kind) {
     const float *const ray = query->ray, *const direction = ray + RAY_DIRECTION, *const half = query->half_size;
     if (!are_all_finite(ray, RAY_LIMIT) || !(ray[RAY_LIMIT] >= 0) || !are_all_finite(half, 3) ||
         min_f32(min_f32(half[X], half[Y]), half[Z]) < 0)
         return false;
-    if (in && is_plain_ray(query->goal)) {
+    if (is_plain_ray(query->goal)) {
         local_ray local;
         carom_make_local_ray(in, ray, &local);
         const bool is_aimed = aim_local_ray(&query->traversal.probe, &local);
@@ -185,13 +169,13 @@ CAROM_OUTLINE bool aim_with_care(ray_query *query, const tree_view *in, ordered_
     return true;
 }
 
-/* Makes the traversal ready for one tree, or for any trees of nodes if `in` is NULL. False if the query is invalid. */
+/* Makes the traversal ready for some trees. Returns false if the query is invalid. A moving box is the same for all. */
 CAROM_INLINE bool aim(ray_query *query, const tree_view *in) {
-    ordered_kind kind = kind_of_thin_ray(in ? in->format : NODE_LEAVES);
+    if (query->resume && !is_plain_ray(query->goal)) return true;
+    ordered_kind kind = kind_of_thin_ray(in->format);
     query->start = 0;
-    const bool is_aimed =
-        is_plain_ray(query->goal) && !(in && in->placed) &&
-        aim_ordinary_ray(&query->traversal.probe, query->ray, 0, in ? in->reach * FAR_REACHES : SLAB_REACH);
+    const bool is_aimed = is_plain_ray(query->goal) && !in->placed &&
+                          aim_ordinary_ray(&query->traversal.probe, query->ray, 0, in->farthest);
     if (!is_aimed && !aim_with_care(query, in, &kind)) return false;
     query->traversal.probe.layers = query->scope->filter->layers;
     query->traversal.limit = local_limit(query->limit, query->start);
@@ -199,15 +183,33 @@ CAROM_INLINE bool aim(ray_query *query, const tree_view *in) {
     return true;
 }
 
+/* A tree_visitor. NOLINTNEXTLINE(misc-no-recursion): an instance's mesh has no instances */
+static bool search_tree(void *data, const tree_view *in) {
+    ray_query *const query = data;
+    ordered_traversal *const traversal = &query->traversal;
+    if (!aim(query, in)) return false;
+    start_in_order(traversal, in->roots, in->root_count);
+    while (next_in_order(traversal, in, query->resume)) {
+        const leaf_view leaf = open_leaf(in, in->format, traversal->leaf.reference);
+        for (uint32_t lane; take_nearest(traversal, &lane);) {
+            if (!identify_item(query->scope, leaf.items[lane], &query->tried->id)) continue;
+            try_object(query, &leaf, lane, query->tried);
+            take_hit(query);
+            if (query->limit < 0) return false;
+        }
+    }
+    return true;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion) */
-CAROM_OUTLINE void search_mesh_of(const ray_query *outer, const instance *placed, ray_target *target) {
+CAROM_OUTLINE void search_mesh_of(const ray_query *outer, const instance *own, ray_target *target) {
     query_scope whole_mesh;
     ray_query query;
-    (void)set_scope(&whole_mesh, placed->mesh, NULL);
+    (void)set_scope(&whole_mesh, own->mesh, NULL);
     start_query(&query, &whole_mesh, 0, goals_in_instance[outer->goal], outer->ray);
     memcpy(query.half_size, outer->half_size, sizeof query.half_size);
     query.limit = outer->limit;
-    if (aim(&query, &placed->view)) search_tree(&query, &placed->view);
+    search_tree(&query, &own->view);
     target->t = query.closest->t;
     if (target->t == INFINITY) return;
     *target = *query.closest;
@@ -220,14 +222,7 @@ static void search_instance(const ray_query *outer, uint32_t id, ray_target *tar
     target->id = id;
 }
 
-CAROM_OUTLINE void run_query(ray_query *query) {
-    const tree_view *const fixed = fixed_trees(query->scope);
-    if (!aim(query, fixed)) return;
-    if (fixed)
-        search_tree(query, fixed);
-    else
-        for_each_tree(query->scope, search_tree, query);
-}
+CAROM_OUTLINE void run_query(ray_query *query) { for_each_tree(query->scope, search_tree, query); }
 
 CAROM_INLINE void run_in_default_mode(ray_query *query) {
     query->scope->host = enter_float_mode();

@@ -17,10 +17,6 @@ void carom_describe_hit(carom_shape shape, const float *in, float t, carom_hit *
 /* A t may be an ulp early, so a search for the first hit goes a little past the closest so far. */
 CAROM_INLINE float limit_after_hit(float t) { return t * (1 + 0x1p-20f) + FLT_MIN; }
 
-/* The float tests are blurred by a share of the distance from the ray's origin. Beyond this many times a tree's reach,
- * that lets so much through that it pays to move the origin first. */
-#define FAR_REACHES 128.0f
-
 /* A ray as one tree's traversal takes it: in the space of an instance's mesh, and starting near the tree. Those steps
  * round, so it has a thickness, within which the true ray lies. */
 typedef struct local_ray {

@@ -1,4 +1,4 @@
-/* The ordered traversal of many queries at once.
+/* The ordered traversal of many queries at once, interleaved as in stream tracing.
  *
  * One query at a time, a traversal mostly waits: for a node to arrive from memory, and after each mispredicted branch.
  * A fleet has a number of flights, each a query with a stack of its own. In a round, every flight visits one node or
@@ -13,9 +13,10 @@
 #include "ordered.h"
 
 enum {
-    FLEET_SIZE = 32,   /* more flights spread the cost of a round further, and take more stack and cache */
-    FLIGHT_STACK = 56, /* entries. A flight that needs more is given up, and its query is left to depth_first.inl */
-    FEW_QUERIES = 12   /* fewer than this are quicker one by one */
+    FLEET_SIZE = 32, /* more flights spread the cost of a round further, and take more stack and cache */
+    FLIGHT_STACK =
+        56, /* entries. A flight with no room for another node is given up, and its query is left to depth_first.inl */
+    FEW_QUERIES = 12 /* fewer than this are quicker one by one */
 };
 
 /* A set of flights has a bit for each. */
@@ -48,6 +49,7 @@ typedef struct fleet {
     /* What make_visits gives: the flights whose leaf has something in it, and those leaves. */
     flight_list arrived;
     leaf_arrival leaves[FLEET_SIZE];
+    float lane_keys[FLEET_SIZE][NODE_WIDTH]; /* only for RAY_AMONG_BOUNDS */
 
     /* For each flight. Its stack is the entries from its bottom to its top, and must not grow past its ceiling. */
     float limits[FLEET_SIZE];

@@ -4,8 +4,9 @@
 
 #include "ordered_tests.inl"
 
-/* The lowest bits of a key on a stack are 0. They make room for the key's place while the least is looked for. */
-enum { PLACE_BITS = NODE_WIDTH - 1 };
+/* The lowest bits of a key on a stack are 0. They make room for the key's depth below the top while the least is looked
+ * for. */
+enum { DEPTH_MASK = NODE_WIDTH - 1 };
 
 /* What each flight takes from its stack in this round. */
 typedef struct fleet_choice {
@@ -41,8 +42,8 @@ CAROM_INLINE void choose_entries(fleet *self, fleet_choice *out) {
             keys[depth] = choose_int(int_less(int_splat(depth), height), key, int_splat(INT32_MAX));
         }
         const vint least = int_minimum(least_of_four(keys), least_of_four(keys + 4));
-        const vmask stops = int_less(int_or(as_int(load(self->limits + first)), int_splat(PLACE_BITS)), least);
-        const vint place = int_sub(last, int_and(least, int_splat(PLACE_BITS)));
+        const vmask stops = int_less(int_or(as_int(load(self->limits + first)), int_splat(DEPTH_MASK)), least);
+        const vint place = int_sub(last, int_and(least, int_splat(DEPTH_MASK)));
         const vint dropped = int_sub(top, int_minimum(height, int_splat(NODE_WIDTH)));
         const vint new_top = choose_int(stops, dropped, last);
         int_store(out->places + first, choose_int(stops, last, place));
@@ -124,7 +125,7 @@ CAROM_INLINE void visit_nodes(fleet *self, ordered_kind kind, bool has_instances
         for (uint32_t lane = 0; lane < NODE_WIDTH; lane += LANES) {
             vfloat keys;
             const uint32_t bits = bits_of(test_children(&probe, kind, in, lane, &keys));
-            const vint entries = compress(int_and(as_int(keys), int_splat(INT32_MAX - PLACE_BITS)), bits);
+            const vint entries = compress(int_and(as_int(keys), int_splat(INT32_MAX - DEPTH_MASK)), bits);
             const vint children = compress(int_or(int_load(in->children + lane), tag), bits);
             int_store(self->keys + NODE_WIDTH + top, entries);
             int_store(self->references + NODE_WIDTH + top, children);
@@ -140,7 +141,7 @@ CAROM_INLINE void visit_leaves(fleet *self, ordered_kind kind, leaf_format forma
         const uint32_t flight = self->at_leaf.flights[i];
         const ordered_probe *const probe = &self->probes[flight];
         const probe_vectors vectors = splat_probe(probe, kind, self->limits[flight]);
-        float keys[LARGEST_LEAF];
+        float unused[LARGEST_LEAF], *const keys = kind == RAY_AMONG_BOUNDS ? self->lane_keys[arrived] : unused;
         const leaf_arrival leaf =
             test_leaf(probe, &vectors, kind, self->views[flight], format, self->chosen[flight], keys);
         self->leaves[arrived] = leaf;

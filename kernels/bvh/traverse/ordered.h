@@ -3,7 +3,8 @@
  * Each child that is met gets a key, and all whose key is over the query's limit are left out. For a ray or a moving
  * box the key is a time no later than that of the first touch. For a point it is a squared distance, at most 2^-21 of
  * itself too large. The tests that give the keys are in ordered_tests.inl. Two loops run them: depth_first.inl takes
- * one query as quickly as it can, and fleet.inl takes many in turns. */
+ * one query as quickly as it can, and fleet.inl takes many in turns. Neither can stand in for the
+ * other: a fleet overlaps the waits of its queries, and with only a few it is slower than a loop that branches. */
 #ifndef CAROM_BVH_ORDERED_H
 #define CAROM_BVH_ORDERED_H
 
@@ -125,18 +126,20 @@ CAROM_INLINE bool next_in_order(ordered_traversal *self, const tree_view *in, or
     return false;
 }
 
-/* Takes the lane with the least key out of the last leaf's lanes. Returns false if none is left within the limit. A key
- * is never negative, so its bits order as it does. */
-CAROM_INLINE bool take_nearest(ordered_traversal *self, uint32_t *lane) {
-    const uint32_t lanes = self->leaf.lanes;
-    if (lanes == 0) return false;
+/* Of some lanes, the one with the least key. A key is never negative, so its bits order as it does. */
+CAROM_INLINE uint32_t nearest_lane(const float *keys, uint32_t lanes) {
     uint32_t nearest = lowest_bit(lanes);
     for (uint32_t left = lanes & (lanes - 1); left; left &= left - 1)
-        nearest =
-            float_bits(self->keys[lowest_bit(left)]) < float_bits(self->keys[nearest]) ? lowest_bit(left) : nearest;
-    self->leaf.lanes = lanes ^ 1U << nearest;
-    *lane = nearest;
-    return self->keys[nearest] <= self->limit;
+        nearest = float_bits(keys[lowest_bit(left)]) < float_bits(keys[nearest]) ? lowest_bit(left) : nearest;
+    return nearest;
+}
+
+/* Takes the nearest lane out of the last leaf's lanes. Returns false if none is left within the limit. */
+CAROM_INLINE bool take_nearest(ordered_traversal *self, uint32_t *lane) {
+    if (self->leaf.lanes == 0) return false;
+    *lane = nearest_lane(self->keys, self->leaf.lanes);
+    self->leaf.lanes ^= 1U << *lane;
+    return self->keys[*lane] <= self->limit;
 }
 
 #endif

@@ -70,9 +70,9 @@ CAROM_INLINE uint32_t note_lanes(float *all_keys, uint32_t lane, vmask within, v
     return bits_of(within) << lane;
 }
 
+/* keys has room for the largest leaf of the format. */
 CAROM_INLINE leaf_arrival test_leaf(const ordered_probe *probe, const probe_vectors *vectors, ordered_kind kind,
-                                    const tree_view *in, leaf_format format, uint32_t reference,
-                                    float keys[LARGEST_LEAF]) {
+                                    const tree_view *in, leaf_format format, uint32_t reference, float *keys) {
     const leaf_view leaf = open_leaf(in, format, reference);
     uint32_t bits = 0, certain = 0;
     if (kind == RAY_AMONG_TRIANGLES || kind == THICK_RAY_AMONG_TRIANGLES) {

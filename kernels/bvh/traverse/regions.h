@@ -17,7 +17,7 @@ typedef enum region_kind { REGION_BOX, REGION_BALL, REGION_PATH, REGION_PLANES }
 
 typedef struct region {
     union {
-        carom_aabb box; /* valid, or else its min x is NaN */
+        carom_aabb box; /* valid. Only the world's step also passes boxes whose min x is NaN */
         struct {
             float center[3];
             float outer, inner; /* the squared radius, a little more and a little less */

@@ -28,6 +28,15 @@ CAROM_INLINE bool has_only_probe_0(const region_traversal *self) {
     return LANES > 1 && self->plan.count == 1 && self->plan.probes[0] == 0;
 }
 
+/* An instance is a hit as soon as one of its triangles is. So its mesh goes depth first, and each leaf and candidate is
+ * tested as soon as it is found. */
+CAROM_INLINE bool stops_at_first_hit(leaf_format format) { return format == PLACED_TRIANGLES; }
+
+/* With more candidates than this, they are decided before the next leaf. */
+CAROM_INLINE uint32_t most_waiting_candidates(leaf_format format) {
+    return stops_at_first_hit(format) ? 0 : MOST_CANDIDATES - LARGEST_LEAF;
+}
+
 /* Nodes */
 
 /* Lists a root for each probe. Returns false if there is no room yet. */
@@ -61,8 +70,8 @@ CAROM_OUTLINE void close_up_nodes(region_traversal *self) {
 /* Visits nodes until none is left, the list of leaves is long enough, or that of the nodes should be closed up. */
 CAROM_INLINE void visit_nodes_as(region_traversal *self, const tree_view *in, region_kind kind, leaf_format format,
                                  bool is_alone) {
-    const bool wants_one = format == PLACED_TRIANGLES;
-    const uint32_t breadth = wants_one ? 0 : BREADTH_ROOM, enough = wants_one ? 0 : LEAF_ROOM - NODE_WIDTH;
+    const uint32_t breadth = stops_at_first_hit(format) ? 0 : BREADTH_ROOM,
+                   enough = stops_at_first_hit(format) ? 0 : LEAF_ROOM - NODE_WIDTH;
     region only;
     const region *const regions = regions_to_read(self, kind, is_alone, &only);
     const tree_view view = {.nodes = in->nodes, .placed = in->placed};
@@ -90,7 +99,8 @@ CAROM_INLINE void visit_nodes_as(region_traversal *self, const tree_view *in, re
     self->leaf_count = leaves;
 }
 
-/* An instance's mesh is searched for any one hit, so it goes depth first, and leaves are tested as they are found. */
+/* A loop for one kind of region, and for one probe, saves about a tenth of a query. Nodes are alike in any format that
+ * is not placed. */
 CAROM_OUTLINE void visit_waiting_nodes(region_traversal *self, const tree_view *in) {
     const region_kind kind = self->plan.kind;
     if (self->first_node >= WORTH_CLOSING_UP) close_up_nodes(self);
@@ -116,7 +126,7 @@ enum { LEAVES_AHEAD = 6 };
 /* Hands over what has become too much after a leaf. Returns false to stop. */
 CAROM_OUTLINE bool make_room(region_traversal *self, const tree_view *in, uint32_t probe) {
     if (is_bucket_full(&self->plan.hits, probe) && !self->plan.empty_bucket(self, probe)) return false;
-    if (self->candidate_count <= (in->format == PLACED_TRIANGLES ? 0 : MOST_CANDIDATES - LARGEST_LEAF)) return true;
+    if (self->candidate_count <= most_waiting_candidates(in->format)) return true;
     const bool goes_on = self->plan.decide(self, in);
     self->candidate_count = 0;
     return goes_on;
@@ -130,7 +140,7 @@ CAROM_INLINE uint32_t visit_leaves_as(region_traversal *self, const tree_view *i
     const item_buckets buckets = self->plan.hits;
     const tree_view view = {.nodes = in->nodes, .packed = in->packed, .placed = in->placed};
     const vint not_box_bits = int_splat(in->not_box_bits);
-    const uint32_t most_candidates = format == PLACED_TRIANGLES ? 0 : MOST_CANDIDATES - LARGEST_LEAF;
+    const uint32_t most_candidates = most_waiting_candidates(format);
     const bool fits_probe = self->plan.fit != HOLDS_PROBE;
     uint32_t candidates = self->candidate_count;
     for (const uint32_t end = self->leaf_count; at < end;) {
@@ -166,7 +176,7 @@ CAROM_INLINE uint32_t visit_leaves_as(region_traversal *self, const tree_view *i
     return at;
 }
 
-/* The last case serves the rest, with branches that are well predicted. */
+/* The last case would serve them all, but takes up to twice as long for a leaf. */
 CAROM_OUTLINE uint32_t visit_waiting_leaves(region_traversal *self, const tree_view *in, uint32_t at) {
     const region_kind kind = self->plan.kind;
     const leaf_format format = in->format;

@@ -90,7 +90,7 @@ CAROM_OUTLINE void scan_awake_objects(const carom_world *world, uint32_t layers,
     const object_table *const table = &world->objects;
     const object_record *const records = stepped_records(table);
     node leaves[BUILD_BLOCK / NODE_WIDTH];
-    view.nodes = leaves;
+    view_nodes(&view, leaves, view.not_box_bits);
     for (uint32_t leaf = 0; leaf < BUILD_BLOCK / NODE_WIDTH; leaf++)
         view.roots[leaf] = IS_LEAF | leaf;
     FOR_EACH_PAGE(table, busy, page) {

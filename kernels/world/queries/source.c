@@ -34,7 +34,7 @@ static uint32_t identify_objects(const carom_bvh *bvh, uint64_t categories, cons
         const uint32_t index = index_of(handles[i]);
         ids[seen] = ids_by_index[index];
         if (probes) probes[seen] = probes[i];
-        seen += categories == UINT64_MAX ||
+        seen += categories == UINT64_MAX || /* saves reading the record */
                 sees_category(categories,
                               mask_entry_of(&world->masks, stepped_records(&world->objects)[index].tag)->category);
     }

@@ -5,8 +5,7 @@
  * least id. That costs several times as much for each node as the usual search does. */
 #include "nearest.h"
 
-CAROM_INLINE double dot_of(const double a[3], const double b[3]) { return a[X] * b[X] + a[Y] * b[Y] + a[Z] * b[Z]; }
-CAROM_INLINE double larger(double a, double b) { return a > b ? a : b; }
+#include "../doubles.h"
 
 /* How a point lies to a node's slab. The squared distance to anything in the slab is at least the squared height plus
  * its squared distance from the foot. */
@@ -21,7 +20,7 @@ static slab_foot find_foot(const node_details *slab, const placement *placed, co
     slab_foot out = {{point[X], point[Y], point[Z]}, 0, 0};
     if (placed && !placed->has_inverse) return out;
     const double own[3] = {slab->normal[X], slab->normal[Y], slab->normal[Z]};
-    const double widening = placed ? 2 * placed->rounding * (fabs(own[X]) + fabs(own[Y]) + fabs(own[Z])) : 0;
+    const double widening = placed ? 2 * placed->rounding * l1_norm(own) : 0;
     double normal[3], offset[3], size = 0;
     for (uint32_t k = 0; k < 3; k++) {
         normal[k] = own[k];
@@ -59,8 +58,15 @@ static uint64_t least_rank(const nearest_query *self, const double point[3], con
             larger(sqrt(slab->height_squared + squared_distance_to_box(slab->foot, box)) - slab->error, distance);
     distance *= 1 - 0x1p-48;
     if (distance > self->max_distance) return NO_RANK;
-    const float nearest = (float)distance, upward = float_of_bits(float_bits(nearest) + (nearest < distance));
-    return rank_of(min_f32(upward, FLT_MAX), least_id);
+    return rank_of(min_f32(round_upward(distance), FLT_MAX), least_id);
+}
+
+bool carom_may_rank_better(const nearest_query *self, const leaf_view *leaf, uint32_t lane, uint32_t id) {
+    const double point[3] = {self->point[X], self->point[Y], self->point[Z]};
+    const slab_foot no_slab = {.height_squared = 0};
+    float box[BOX_FIELDS];
+    copy_fields(leaf->fields + lane, leaf->count, BOX_FIELDS, box, 1);
+    return least_rank(self, point, &no_slab, box, id) < self->worst;
 }
 
 CAROM_OUTLINE void rank_children(const nearest_query *self, const tree_view *in, uint32_t index,
@@ -96,7 +102,7 @@ CAROM_OUTLINE void search_below(nearest_query *self, const tree_view *in, uint32
 }
 
 /* The worst neighbour that was kept must be found again. NOLINTNEXTLINE(misc-no-recursion) */
-void carom_search_exactly(nearest_query *self, const tree_view *in) {
+void carom_search_by_rank(nearest_query *self, const tree_view *in) {
     self->worst += self->worst == worst_rank(&self->best) && self->worst != NO_RANK;
     empty_ranking(&self->best);
     search_below(self, in, in->roots[0]);
