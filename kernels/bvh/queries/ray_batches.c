@@ -57,10 +57,12 @@ static void leave_to_single_call(ray_batch *batch, uint32_t flight) {
 }
 
 CAROM_INLINE void write_miss(const ray_batch *batch, uint32_t index) {
-    if (batch->hits)
+    if (batch->hits) {
+        prefetch_ahead(batch->hits + index, FLEET_SIZE * sizeof(carom_hit));
         batch->hits[index] = (carom_hit){.t = INFINITY};
-    else
+    } else {
         batch->any_hits[index] = 0;
+    }
 }
 
 /* Launching */

@@ -45,6 +45,7 @@ typedef struct fleet {
     flight_set finished, given_up;
     uint32_t chosen[FLEET_SIZE]; /* a reference */
     flight_list at_node, at_leaf, at_instance;
+    const node *nodes[FLEET_SIZE]; /* of those at a node */
 
     /* What make_visits gives: the flights whose leaf has something in it, and those leaves. */
     flight_list arrived;
@@ -87,6 +88,7 @@ CAROM_INLINE void send_into(fleet *self, uint32_t flight, const tree_view *in, f
     uint32_t top = self->bottoms[flight] = self->tops[flight], first = 0;
     if (!(in->roots[0] & IS_LEAF)) {
         self->chosen[flight] = in->roots[first++];
+        self->nodes[self->at_node.count] = &in->nodes[in->roots[0]];
         self->at_node.flights[self->at_node.count++] = flight;
     }
     CAROM_KEEP_LOOP

@@ -90,10 +90,20 @@ CAROM_INLINE void list_flights(fleet *self, flight_set moving) {
     self->at_instance.count = instances;
 }
 
+CAROM_INLINE void fetch_nodes(fleet *self) {
+    for (size_t i = 0, count = self->at_node.count; i < count; i++) {
+        const uint32_t flight = self->at_node.flights[i];
+        const node *const chosen = self->nodes[i] = &self->views[flight]->nodes[position_of(self->chosen[flight])];
+        CAROM_UNROLL
+        for (size_t at = 0; at < sizeof *chosen; at += CACHE_LINE)
+            prefetch_ahead(chosen, at);
+    }
+}
+
 /* format is a constant. */
-CAROM_INLINE void fetch_chosen(const fleet *self, const flight_list *list, leaf_format format) {
-    for (size_t i = 0; i < list->count; i++)
-        prefetch_child(self->views[list->flights[i]], format, self->chosen[list->flights[i]] | IS_LEAF);
+CAROM_INLINE void fetch_leaves(const fleet *self, leaf_format format) {
+    for (size_t i = 0; i < self->at_leaf.count; i++)
+        prefetch_child(self->views[self->at_leaf.flights[i]], format, self->chosen[self->at_leaf.flights[i]] | IS_LEAF);
 }
 
 static void choose_visits(fleet *self) {
@@ -101,24 +111,23 @@ static void choose_visits(fleet *self) {
     choose_entries(self, &choice);
     pop_entries(self, &choice);
     list_flights(self, choice.moving);
-    fetch_chosen(self, &self->at_node, NODE_LEAVES);
+    fetch_nodes(self);
     if (self->format == PACKED_TRIANGLES)
-        fetch_chosen(self, &self->at_leaf, PACKED_TRIANGLES);
+        fetch_leaves(self, PACKED_TRIANGLES);
     else if (self->format == PACKED_SPHERES)
-        fetch_chosen(self, &self->at_leaf, PACKED_SPHERES);
+        fetch_leaves(self, PACKED_SPHERES);
     else if (self->format == PACKED_BOUNDS)
-        fetch_chosen(self, &self->at_leaf, PACKED_BOUNDS);
+        fetch_leaves(self, PACKED_BOUNDS);
     else
-        fetch_chosen(self, &self->at_leaf, NODE_LEAVES);
+        fetch_leaves(self, NODE_LEAVES);
 }
 
 /* Pushes the children that pass the test, in no order. */
 CAROM_INLINE void visit_nodes(fleet *self, ordered_kind kind, bool has_instances) {
     for (size_t i = 0, count = self->at_node.count; i < count; i++) {
         const size_t flight = self->at_node.flights[i];
-        const uint32_t reference = self->chosen[flight];
-        const node *const in = &self->views[flight]->nodes[has_instances ? position_of(reference) : reference];
-        const vint tag = int_splat(has_instances ? (0U - (reference >> 31)) & IS_INSTANCE : 0);
+        const node *const in = self->nodes[i];
+        const vint tag = int_splat(has_instances ? (0U - (self->chosen[flight] >> 31)) & IS_INSTANCE : 0);
         const probe_vectors probe = splat_probe(&self->probes[flight], kind, self->limits[flight]);
         size_t top = self->tops[flight];
         CAROM_UNROLL_A_LITTLE
