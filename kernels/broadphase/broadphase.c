@@ -1,5 +1,5 @@
 /* The public functions of the broadphase. docs/broadphase.md explains the method. */
-#include "../shapes/aabb.h"
+#include "../shapes/primitives/aabb.h"
 #include "state.h"
 
 /* Testing every pair is quickest while a set has no more boxes than this. */

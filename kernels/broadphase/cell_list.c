@@ -1,6 +1,6 @@
 /* Decides whether spheres suit a cell list, plans its rows and bins, and shares its work among tasks. */
 #include "cell_list.h"
-#include "../shapes/sphere.h"
+#include "../shapes/primitives/sphere.h"
 #include "state.h"
 
 /* Fewer spheres do not pay for the passes, and would exceed the limit on scratch. */

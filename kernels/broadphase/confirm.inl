@@ -2,7 +2,7 @@
 #ifndef CAROM_BROADPHASE_CONFIRM_INL
 #define CAROM_BROADPHASE_CONFIRM_INL
 
-#include "../shapes/segment.inl"
+#include "../shapes/primitives/segment.inl"
 #include "record.inl"
 #include "sweep.h"
 

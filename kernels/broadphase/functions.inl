@@ -2,7 +2,7 @@
 #ifndef CAROM_BROADPHASE_FUNCTIONS_INL
 #define CAROM_BROADPHASE_FUNCTIONS_INL
 
-#include "../shapes/aabb_all_pairs.inl"
+#include "../shapes/pairs/aabb_all_pairs.inl"
 #include "cell_list.inl"
 #include "cull.inl"
 #include "functions.h"

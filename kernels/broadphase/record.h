@@ -2,7 +2,7 @@
 #ifndef CAROM_BROADPHASE_RECORD_H
 #define CAROM_BROADPHASE_RECORD_H
 
-#include "../shapes/aabb.h"
+#include "../shapes/primitives/aabb.h"
 
 /* What the two vectors of a record mean. Spheres and segments fit a record, so they travel through the broadphase as
  * they are, and are at hand when a candidate is confirmed. Any other shape travels as its bounding box.

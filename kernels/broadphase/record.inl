@@ -2,8 +2,8 @@
 #ifndef CAROM_BROADPHASE_RECORD_INL
 #define CAROM_BROADPHASE_RECORD_INL
 
-#include "../shapes/aabb.inl"
-#include "../shapes/segment.h"
+#include "../shapes/primitives/aabb.inl"
+#include "../shapes/primitives/segment.h"
 #include "record.h"
 
 enum { RECORD_FRONT = 0, RECORD_ID = 3, RECORD_BACK = 4, RECORD_CONTINUED = 7, RECORD_FIELDS = 8 };

@@ -2,8 +2,8 @@
 #ifndef CAROM_BVH_LEAF_H
 #define CAROM_BVH_LEAF_H
 
-#include "../shapes/sphere.h"
-#include "../shapes/triangle.h"
+#include "../shapes/primitives/sphere.h"
+#include "../shapes/primitives/triangle.h"
 #include "tree.h"
 
 /* A tree that changes has nodes for leaves. A fixed one packs them: a leaf of n items is n words of each field and then

@@ -6,7 +6,7 @@
 #define CAROM_BVH_SIZE_CLASS_H
 
 #include "../base/bits.h"
-#include "../shapes/aabb.h"
+#include "../shapes/primitives/aabb.h"
 
 enum { SIZE_CLASSES = 8 };
 

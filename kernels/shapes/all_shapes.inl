@@ -2,23 +2,23 @@
 #ifndef CAROM_SHAPES_ALL_SHAPES_INL
 #define CAROM_SHAPES_ALL_SHAPES_INL
 
-#include "aabb_cast.inl"
-#include "box_flat.inl"
-#include "box_round.inl"
-#include "capsule_ray.inl"
-#include "obb_ray.inl"
-#include "point.inl"
-#include "segment.inl"
-#include "segment_ray.inl"
-#include "sphere_ray.inl"
-#include "triangle_ray.inl"
-#include "triangle_round.inl"
+#include "rays/aabb_cast.inl"
+#include "pairs/box_flat.inl"
+#include "pairs/box_round.inl"
+#include "rays/capsule_ray.inl"
+#include "rays/obb_ray.inl"
+#include "primitives/point.inl"
+#include "primitives/segment.inl"
+#include "rays/segment_ray.inl"
+#include "rays/sphere_ray.inl"
+#include "rays/triangle_ray.inl"
+#include "pairs/triangle_round.inl"
 
 #if LANES == 1
-#include "closest_point.inl"
-#include "obb_closest.inl"
-#include "plane_from_points.inl"
-#include "ray_normal.inl"
+#include "distance/closest_point.inl"
+#include "distance/obb_closest.inl"
+#include "primitives/plane_from_points.inl"
+#include "rays/ray_normal.inl"
 #endif
 
 #endif

@@ -3,7 +3,7 @@
 #define CAROM_SHAPES_FUNCTIONS_INL
 
 #include "../batch/scan.inl"
-#include "aabb_all_pairs.inl"
+#include "pairs/aabb_all_pairs.inl"
 #include "all_shapes.inl"
 #include "kernels.h"
 

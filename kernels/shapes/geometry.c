@@ -1,5 +1,5 @@
 /* The public functions that take any shape, and the tables through which they find its kernels. */
-#include "proximity.h"
+#include "distance/proximity.h"
 
 #define FORMS(name)                                                                                                    \
     { KERNEL_##name, SINGLE(name) }

@@ -3,15 +3,15 @@
 #define CAROM_SHAPES_KERNELS_H
 
 #include "../batch/calls.h"
-#include "aabb.h"
-#include "capsule.h"
-#include "line.h"
-#include "obb.h"
-#include "plane.h"
-#include "ray.h"
-#include "segment.h"
-#include "sphere.h"
-#include "triangle.h"
+#include "primitives/aabb.h"
+#include "primitives/capsule.h"
+#include "primitives/line.h"
+#include "primitives/obb.h"
+#include "primitives/plane.h"
+#include "primitives/ray.h"
+#include "primitives/segment.h"
+#include "primitives/sphere.h"
+#include "primitives/triangle.h"
 
 /* The inputs of a row of kernel_list.h, from its shapes' layouts: the arrays, the constants, the z fields and the
  * fields that are 1 when missing. */

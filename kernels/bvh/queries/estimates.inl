@@ -2,7 +2,7 @@
 #ifndef CAROM_BVH_ESTIMATES_INL
 #define CAROM_BVH_ESTIMATES_INL
 
-#include "../../shapes/ray_entry.inl"
+#include "../../shapes/rays/ray_entry.inl"
 #include "../traverse/lanes.inl"
 #include "ranking.h"
 

@@ -1,7 +1,7 @@
 /* The k nearest objects to one point. The traversal's limit follows the worst of the best k so far. */
 #include "nearest.h"
 
-#include "../../shapes/proximity.h"
+#include "../../shapes/distance/proximity.h"
 
 enum {
     STACK_NEIGHBORS = 256, /* distances for which there is room on the stack */

@@ -1,7 +1,7 @@
 /* One ray, swept sphere or cast box at a time. The trees only propose objects; the exact kernels decide, and give t. */
 #include "rays.h"
 
-#include "../../shapes/proximity.h"
+#include "../../shapes/distance/proximity.h"
 #include "ranking.h"
 
 typedef enum ray_goal {

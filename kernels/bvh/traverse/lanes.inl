@@ -2,8 +2,8 @@
 #ifndef CAROM_BVH_LANES_INL
 #define CAROM_BVH_LANES_INL
 
-#include "../../shapes/sphere.inl"
-#include "../../shapes/triangle.inl"
+#include "../../shapes/primitives/sphere.inl"
+#include "../../shapes/primitives/triangle.inl"
 #include "../functions.h"
 #include "placing.inl"
 

@@ -2,7 +2,7 @@
 #ifndef CAROM_BVH_ORDERED_TESTS_INL
 #define CAROM_BVH_ORDERED_TESTS_INL
 
-#include "../../shapes/sphere_ray.inl"
+#include "../../shapes/rays/sphere_ray.inl"
 #include "ray_triangles.inl"
 
 /* What the test of a node needs, as a value that can live in registers. */

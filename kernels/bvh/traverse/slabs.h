@@ -8,8 +8,8 @@
 #define CAROM_BVH_SLABS_H
 
 #include "../../base/bits.h"
-#include "../../shapes/aabb.h"
-#include "../../shapes/ray.h"
+#include "../../shapes/primitives/aabb.h"
+#include "../../shapes/primitives/ray.h"
 
 #define SLAB_MARGIN 0x1p-19f
 #define SLAB_REACH 0x1p100f

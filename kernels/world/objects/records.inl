@@ -2,7 +2,7 @@
 #ifndef CAROM_WORLD_RECORDS_INL
 #define CAROM_WORLD_RECORDS_INL
 
-#include "../../shapes/sphere.inl"
+#include "../../shapes/primitives/sphere.inl"
 #include "../functions.h"
 
 /* How far ahead a large put fetches. It reads eight arrays at once, which is more than CPUs follow well. */

@@ -1,0 +1,81 @@
+/* Both kinds of box as the float filters see them: in the box's own coordinates, where it is centred on the origin
+ * and lies along the axes.
+ *
+ * The other shape is given by an anchor, which is one of its points, and by offsets from that anchor. Its extent is
+ * the sum of the sizes of those offsets and of its radius. */
+#ifndef CAROM_SHAPES_BOX_FRAME_INL
+#define CAROM_SHAPES_BOX_FRAME_INL
+
+#include "../primitives/aabb.inl"
+#include "../primitives/obb.inl"
+#include "filters.inl"
+
+typedef enum box_kind { ALIGNED_BOX, ORIENTED_BOX } box_kind;
+
+typedef struct box_frame {
+    vfloat anchor[3], half_size[3];
+    vfloat size;        /* of the pair, guarded */
+    vfloat skew;        /* a length in these coordinates differs from the true one by less than this share */
+    const vfloat *axes; /* nine floats, or NULL for an axis-aligned box */
+    vmask invalid;
+} box_frame;
+
+/* How far an oriented box's axes are from unit vectors at right angles: the sum of the sizes of the errors of their dot
+ * products. Up to 9u of rounding, it bounds the norm of A A^T - I. It is NaN from 1/16 on, where the filters give up.
+ * Any less also proves that the axes are not in one plane. */
+CAROM_INLINE vfloat obb_skew(const vfloat *box) {
+    vfloat skew = zero();
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vfloat *const axis = obb_axis(box, k);
+        const vfloat errors =
+            add(absolute(f32_add_dot(splat(-1), axis, axis, 3)), absolute(f32_dot(axis, obb_axis(box, (k + 1) % 3))));
+        skew = k ? add(skew, errors) : errors;
+    }
+    return choose(less(skew, splat(0x1p-4f)), skew, splat(standard_nan()));
+}
+
+CAROM_INLINE vmask has_negative_half_size(const vfloat *box) {
+    return less(minimum(minimum(box[OBB_HALF_SIZE + X], box[OBB_HALF_SIZE + Y]), box[OBB_HALF_SIZE + Z]), zero());
+}
+
+/* Each coordinate is off by at most 4.2u of the offset's length, the offset's own rounding included. */
+CAROM_INLINE void turn_into_frame(const box_frame *frame, const vfloat offset[3], vfloat out[3]) {
+    CAROM_UNROLL
+    for (size_t k = 0; k < 3; k++)
+        out[k] = frame->axes ? f32_dot(frame->axes + 3 * k, offset) : offset[k];
+}
+
+/* An axis-aligned box is first clamped to a cube of twice the extent around the anchor. That changes no answer, and
+ * keeps a huge or infinite box from swelling the error bound. */
+CAROM_INLINE box_frame make_box_frame(box_kind kind, const vfloat *box, const vfloat anchor[3], vfloat extent) {
+    box_frame frame;
+    vfloat offset[3];
+    if (kind == ORIENTED_BOX) {
+        frame.axes = box + OBB_AXES;
+        frame.skew = obb_skew(box);
+        frame.invalid = has_negative_half_size(box);
+        f32_offset(box, anchor, offset);
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < 3; k++)
+            frame.half_size[k] = box[OBB_HALF_SIZE + k];
+    } else {
+        const vfloat limit = add_product(splat(0x1p-29f), extent, splat(2));
+        frame.axes = NULL;
+        frame.skew = zero();
+        frame.invalid = not(both(is_valid_box(box, 3), are_finite(anchor, 3)));
+        CAROM_UNROLL
+        for (uint32_t k = 0; k < 3; k++) {
+            const vfloat low = clamp(sub(box[BOX_MIN + k], anchor[k]), negative(limit), limit);
+            const vfloat high = clamp(sub(box[BOX_MAX + k], anchor[k]), negative(limit), limit);
+            offset[k] = mul(add(low, high), splat(-0.5f));
+            frame.half_size[k] = mul(sub(high, low), splat(0.5f));
+        }
+    }
+    turn_into_frame(&frame, offset, frame.anchor);
+    const vfloat size = add(add(f32_l1_norm(offset, 3), f32_l1_norm(frame.half_size, 3)), extent);
+    frame.size = guarded_size(frame.axes ? add(size, nan_unless_finite(frame.skew)) : size);
+    return frame;
+}
+
+#endif
