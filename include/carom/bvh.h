@@ -104,18 +104,10 @@ CAROM_API void carom_query_filter_init(carom_query_filter *filter, size_t size);
 /* Batches. Each gives the bits that the single calls below give, however the queries are split into batches, and is
  * mostly much quicker. With a count of 0 the arrays may be NULL. An output must not overlap an input. */
 
-/* part is the triangle of an instance, and else 0. point is carom_ray_point_at(ray, t). The normal is a unit vector
- * that faces the ray, with the bits that the shape's carom_*_raycast_normal gives, and zero if the ray starts in the
- * shape. A segment's lies in the plane z = 0, at right angles to it; if neither side faces the ray, it points straight
- * back along the ray. A miss has t = +infinity and zeros elsewhere. */
-typedef struct carom_hit {
-    uint32_t id, part;
-    float t;
-    carom_point point;
-    carom_vector normal;
-} carom_hit;
-
-/* The first hit of each ray, with the id and t of carom_bvh_raycast_closest. */
+/* The first hit of each ray, with the id and t of carom_bvh_raycast_closest. point is carom_ray_point_at(ray, t). The
+ * normal is a unit vector that faces the ray, with the bits that the shape's carom_*_raycast_normal gives, and zero if
+ * the ray starts in the shape. A segment's lies in the plane z = 0, at right angles to it; if neither side faces the
+ * ray, it points straight back along the ray. */
 CAROM_API carom_status carom_bvh_raycast_batch(const carom_bvh *bvh, const carom_ray *rays, uint32_t count,
                                                const carom_query_filter *filter, carom_hit *hits);
 
@@ -135,6 +127,34 @@ CAROM_API carom_status carom_bvh_query_batch(const carom_bvh *bvh, const carom_g
 CAROM_API carom_status carom_bvh_nearest_batch(const carom_bvh *bvh, const carom_point *points, uint32_t count,
                                                float max_distance, const carom_query_filter *filter, uint32_t *ids,
                                                float *distances, uint32_t k, uint32_t *found);
+
+/* An object near a probe. In the separation the object is a, and the probe b. */
+typedef struct carom_proximity {
+    uint32_t probe, id, part;
+    carom_separation separation;
+} carom_proximity;
+
+/* All that lies within margin of each probe, sorted by probe, id and part. out gets the first capacity of them, and
+ * *found is the total. The items past *found may be overwritten. A margin that is negative or not finite finds nothing.
+ * Probes may mix shapes; if one is of an unknown shape, the call is CAROM_INVALID_ARGUMENT and writes nothing.
+ *
+ * Each separation is that of carom_geometry_separation, except that a mesh or an instance never counts as 2D.
+ *
+ * In a mesh or among instances, the seams between triangles are left out, so that a flat floor pushes only up. A seam
+ * is a triangle that is reached at an edge or a corner, where a neighbour has those same corners and either is met on
+ * its face, or is nearer and rises towards the probe. A real ridge, corner or rim is kept. */
+CAROM_API carom_status carom_bvh_separation_batch(const carom_bvh *bvh, const carom_geometry *probes, uint32_t count,
+                                                  float margin, const carom_query_filter *filter, carom_proximity *out,
+                                                  size_t capacity, size_t *found);
+
+/* The first hit of each sweep, by the rule of carom_geometry_sweep. It has the least t; of equal ones, the least
+ * distance, and then the lowest id and part. A mesh or an instance never counts as 2D. If a sweep's shape is unknown,
+ * the call is CAROM_INVALID_ARGUMENT and writes nothing.
+ *
+ * If the shape starts nearer than its skin to anything, that least distance is its skin for this sweep, so that no seam
+ * stops it as it slides. It may be negative, but the shape never sinks into anything new as far as its middle. */
+CAROM_API carom_status carom_bvh_sweep_batch(const carom_bvh *bvh, const carom_sweep *sweeps, uint32_t count,
+                                             const carom_query_filter *filter, carom_hit *hits);
 
 /* Single queries. */
 

@@ -85,21 +85,83 @@ CAROM_API carom_status carom_broadphase_find_touching(carom_broadphase *broadpha
 /* One pair, for code that has no batch. A NULL or an unknown shape hits nothing. */
 CAROM_API bool carom_geometry_overlaps(const carom_geometry *a, const carom_geometry *b);
 
-/* The sphere moves by move as t goes from 0 to 1. Returns the first t at which it touches the target, or +infinity if
- * it never does. Hit or miss is exact. t is within 1 ulp, at most 1, and 0 only if they touch at the start. */
-CAROM_API float carom_geometry_sweep_sphere(const carom_geometry *target, carom_sphere sphere, carom_vector move);
+/* Separation: the distance, the depth and the closest points in one. A NULL or an unknown shape is
+ * CAROM_INVALID_ARGUMENT. */
 
-/* The shortest move of b that leaves it just touching a, however deep the two are in each other. CAROM_UNSUPPORTED
- * unless one of them is a sphere or a capsule.
+/* distance is the gap between two shapes, or minus the length of the shortest move that parts them. normal is a unit
+ * vector from a towards b. point lies on a, and point + distance * normal on b. An invalid shape gives +infinity and
+ * zeros.
+ *
+ * distance <= 0 exactly if they touch, and it is within +-FLT_MAX. Let size be the diameter of the two shapes together.
+ * Then the distance, the gap between the shapes along the normal, and both points are right to 2^-18 size, plus the
+ * rounding of point. The normal's length is within 2^-19 of 1. Where several answers are equally good it is one of
+ * them, and the same one on every CPU.
+ *
+ * If both shapes lie in the plane z = 0 (of a sphere or capsule, its centre or axis), the normal lies in that plane. */
+typedef struct carom_separation {
+    float distance;
+    carom_vector normal;
+    carom_point point;
+} carom_separation;
+
+CAROM_API carom_status carom_geometry_separation(const carom_geometry *a, const carom_geometry *b,
+                                                 carom_separation *out);
+
+/* out[i] is the separation of a[pairs.items[i].a] and b[pairs.items[i].b], with the bits of the single call. An index
+ * out of range is CAROM_INVALID_ARGUMENT, and nothing is written. */
+CAROM_API carom_status carom_geometries_separation(const carom_geometries *a, const carom_geometries *b,
+                                                   carom_pairs pairs, carom_separation *out);
+
+/* The shortest move of b that leaves it just touching a, however deep the two are in each other. It is more accurate
+ * than a separation, and slower.
  *
  * depth >= 0 exactly if they touch; a miss has depth -infinity and a zero normal. Let size be the diameter of the
- * two shapes together; with an axis-aligned box, that of the round shape plus the depth. Then the depth is within 1
+ * two shapes together; with an axis-aligned box, that of the other shape plus the depth. Then the depth is within 1
  * ulp + 2^-22 size of the length of the shortest move, and at most FLT_MAX. The normal is within 2^-24, in each
  * coordinate, of a unit vector along which the shapes overlap by that depth. Where several moves are equally short
  * it is one of them, and the same one on every CPU. Two spheres get the contact of carom_sphere_contact.
  *
- * If both shapes lie in the plane z = 0 (of a sphere or capsule, its centre or axis), the move stays in that plane. */
+ * If both shapes lie in the plane z = 0, the move stays in that plane. */
 CAROM_API carom_status carom_geometry_contact(const carom_geometry *a, const carom_geometry *b, carom_contact *out);
+
+/* Sweeps */
+
+/* What a ray or a sweep has hit. part is the triangle of an instance, and else 0. A miss has t = +infinity and zeros
+ * elsewhere. */
+typedef struct carom_hit {
+    uint32_t id, part;
+    float t;
+    carom_point point;
+    carom_vector normal;
+} carom_hit;
+
+/* A shape that moves by move as t goes from 0 to 1, and should stay skin away from all else. It hits nothing if the
+ * shape is invalid, the move or the skin is not finite, or the skin is negative. */
+typedef struct carom_sweep {
+    carom_geometry shape;
+    carom_vector move;
+    float skin;
+} carom_sweep;
+
+/* The target stops the sweep only if the move would bring their separation's distance below skin, or below what it is
+ * at the start if that is less. So sliding along a surface, grazing it and leaving it are no hits, even from a start in
+ * touch. Two shapes that both have no thickness, such as a point and a triangle, only ever graze unless there is a
+ * skin.
+ *
+ * t is where the distance has shrunk to skin, or 0 if it is that small already. The hit's point and normal are those of
+ * the separation of the target and the shape at that time: the point lies on the target, and the normal points from the
+ * target to the shape. id and part are 0.
+ *
+ * A target that the move comes nearer to by less than the tolerance may or may not stop it, and the distance at t is
+ * right to the same tolerance. That is 2^-17 of the diameter of the two shapes together plus the lengths of the move
+ * and the skin. However large the target, it is at most 2^-14 of the moving shape's diameter plus those lengths. Add an
+ * ulp of the moving shape's coordinates to both. */
+CAROM_API carom_status carom_geometry_sweep(const carom_geometry *target, const carom_sweep *sweep, carom_hit *hit);
+
+/* The sphere moves by move as t goes from 0 to 1. Returns the first t at which it touches the target, or +infinity if
+ * it never does. Hit or miss is exact. t is within 1 ulp, at most 1, and 0 only if they touch at the start. A NULL or
+ * an unknown shape is never touched. */
+CAROM_API float carom_geometry_sweep_sphere(const carom_geometry *target, carom_sphere sphere, carom_vector move);
 
 CAROM_END
 

@@ -98,6 +98,10 @@ CAROM_API carom_status carom_world_step(carom_world *world, carom_events *out);
 /* The slots of the last successful step's events. */
 CAROM_API carom_status carom_world_slots(const carom_world *world, carom_slots *out);
 
+/* out[i] is the separation of the objects ids.items[i].a and ids.items[i].b, such as a pair of a step's enter or stay.
+ * Their shapes are those that queries see. An unknown id is CAROM_INVALID_ARGUMENT, and nothing is written. */
+CAROM_API carom_status carom_world_separation(const carom_world *world, carom_pairs ids, carom_separation *out);
+
 /* For rollback: `to` continues exactly as `from` would, pending edits and slots included. It keeps its own options,
  * reuses its memory, and is unchanged on failure. Either way its views of events and slots become invalid.
  * CAROM_LIMIT_EXCEEDED if `from` has more pairs than `to` may hold. */
