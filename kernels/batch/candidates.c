@@ -19,19 +19,17 @@ static void plan_gathering(const shape_view *set, float *scratch, size_t row_len
                            gather_plan *out) {
     uint32_t present = 0;
     for (uint32_t k = 0; k < set->fields; k++) {
-        in[k] = set->arrays[k] ? scratch + present * row_length : NULL;
+        out->rows[present] = scratch + present * row_length;
+        in[k] = set->arrays[k] ? out->rows[present] : NULL;
         if (set->arrays[k]) out->arrays[present++] = set->arrays[k];
     }
     out->arrays[present] = NULL;
-    out->out = scratch;
-    out->row_length = row_length;
 }
 
 /* Appends the hits among up to CANDIDATE_BLOCK candidates to the total that are kept, and returns the new total. */
 static size_t test_block(candidate_job *job, const carom_pair *candidates, uint32_t count, carom_pair *kept,
                          size_t total) {
     kernel_batch *const batch = &job->batch;
-    CAROM_ASSERT(count <= job->a.row_length);
     batch->count = count;
     for (uint32_t k = 0; job->values && k < MAX_VALUES; k++)
         batch->values[k] = job->values[k] ? job->values[k] + total : NULL;

@@ -3,17 +3,16 @@
 #define CAROM_BATCH_FUNCTIONS_H
 
 #include "../dispatch/dispatch.h"
-#include "kernel.h"
+#include "view.h"
 #include <carom/pairs.h>
 
 /* The elements in the widest target's vector, and in its group of vectors. */
 enum { MAX_LANES = 16, MAX_GROUP_LANES = 64 };
 
-/* The items that are gathered from arrays[k] go to the row at out + k * row_length. */
+/* The items that are gathered from arrays[k] go to rows[k]. */
 typedef struct gather_plan {
-    const float *arrays[MAX_INPUTS + 1]; /* a NULL ends them */
-    float *out;
-    size_t row_length;
+    const float *arrays[MAX_SHAPE_FIELDS + 1]; /* a NULL ends them */
+    float *rows[MAX_SHAPE_FIELDS];
 } gather_plan;
 
 typedef struct batch_functions {

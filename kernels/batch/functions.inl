@@ -24,15 +24,22 @@ static carom_pair find_largest(const carom_pair *pairs, size_t count) {
     return most;
 }
 
+/* Indices in a row, as where each shape is paired with its like in another set, need only one load. */
 CAROM_INLINE void gather_vector(const gather_plan *side, const carom_pair *pairs, bool second, size_t at) {
     uint32_t lanes[LANES]; /* a copy that the stores cannot alias */
     CAROM_UNROLL
     for (size_t lane = 0; lane < LANES; lane++)
         lanes[lane] = second ? pairs[lane].b : pairs[lane].a;
-    const size_t row_length = side->row_length;
-    float *out = side->out + at;
-    for (const float *const *array = side->arrays; *array; array++, out += row_length)
-        store(out, gather(*array, lanes));
+    bool is_in_a_row = LANES > 1 && lanes[LANES - 1] - lanes[0] == LANES - 1;
+    for (uint32_t lane = 1; is_in_a_row && lane + 1 < LANES; lane++)
+        is_in_a_row = lanes[lane] - lanes[0] == lane;
+    if (is_in_a_row) {
+        for (size_t k = 0; side->arrays[k]; k++)
+            store(side->rows[k] + at, load(side->arrays[k] + lanes[0]));
+        return;
+    }
+    for (size_t k = 0; side->arrays[k]; k++)
+        store(side->rows[k] + at, gather(side->arrays[k], lanes));
 }
 
 /* A last vector that is not full is padded with the pair (0, 0). */

@@ -17,12 +17,11 @@ uint32_t carom_quads_per_shape(const shape_view *set) {
 static uint32_t lay_out_rows(const shape_source *source, float *scratch, const float **in, gather_plan *out) {
     uint32_t rows = 0;
     for (uint32_t k = 0; k < source->set.fields; k++) {
-        in[k] = source->set.arrays[k] ? scratch + (size_t)rows * NARROW_BLOCK : NULL;
+        out->rows[rows] = scratch + (size_t)rows * NARROW_BLOCK;
+        in[k] = source->set.arrays[k] ? out->rows[rows] : NULL;
         if (in[k]) out->arrays[rows++] = source->set.arrays[k];
     }
     out->arrays[source->packed ? 0 : rows] = NULL; /* gather_packed fills the rows of a packed set */
-    out->out = scratch;
-    out->row_length = NARROW_BLOCK;
     return rows;
 }
 
@@ -52,7 +51,7 @@ void carom_test_pairs(const shape_pairing *shapes, float *scratch, carom_pair *p
         for (uint32_t side = 0; side < SIDES; side++)
             if (sides[side].packed)
                 current_broadphase_functions()->gather_packed(&sides[side], quads[side], pairs + first, batch.count,
-                                                              side, plans[side].out);
+                                                              side, plans[side].rows[0]);
         shapes->kernel(&batch);
     }
 }

@@ -46,6 +46,7 @@ struct carom_bvh {
     const bvh_source *source;  /* NULL if this is the first member of a fixed_set */
     const instance *instances; /* NULL unless its items are the ids of instances */
     uint32_t not_box_bits;     /* as in a tree_view */
+    bool is_mesh;              /* or instances: it has seams, and is never 2D */
 };
 
 typedef struct fixed_set {

@@ -185,7 +185,7 @@ static carom_status create_set(host_link *host, const shape_input *input, carom_
     else
         builder.leaves_by_id = (uint32_t *)(void *)(leaves + leaf_words);
     const uint32_t not_box_bits = is_box ? 0 : PACKED_ITEM;
-    const fixed_set set = {.bvh = {.not_box_bits = not_box_bits},
+    const fixed_set set = {.bvh = {.not_box_bits = not_box_bits, .is_mesh = !input->view},
                            .trees = {.packed = leaves, .format = format, .not_box_bits = not_box_bits},
                            .shape = input->shape,
                            .count = input->count,

@@ -17,6 +17,7 @@ const bvh_functions TARGET(carom_bvh) = {
                   [RAY_AMONG_BOUNDS] = next_among_bounds,
                   [THICK_RAY_AMONG_TRIANGLES] = next_for_thick_ray,
                   [MOVING_BOX] = next_for_moving_box,
+                  [MOVING_ROUNDED_BOX] = next_for_rounded_box,
                   [FROM_POINT] = next_for_point},
     .choose_visits = choose_visits,
     .make_visits = make_visits,

@@ -208,7 +208,7 @@ CAROM_OUTLINE void fill_set(instance_set *self, const carom_instance *given) {
 
 carom_status carom_bvh_create_instances(const carom_options *options, const carom_instance *instances, uint32_t count,
                                         carom_bvh **out) {
-    instance_set set = {.bvh = {.source = &instance_source}, .count = count};
+    instance_set set = {.bvh = {.source = &instance_source, .is_mesh = true}, .count = count};
     if (out) *out = NULL;
     if (!out || carom_host_link(&set.host, options) != CAROM_OK || (count && !instances)) return CAROM_INVALID_ARGUMENT;
     if (count > CAROM_BVH_MAX_INSTANCES) return CAROM_LIMIT_EXCEEDED;

@@ -2,17 +2,17 @@
 #ifndef CAROM_SHAPES_ALL_SHAPES_INL
 #define CAROM_SHAPES_ALL_SHAPES_INL
 
-#include "rays/aabb_cast.inl"
 #include "pairs/box_flat.inl"
 #include "pairs/box_round.inl"
-#include "rays/capsule_ray.inl"
-#include "rays/obb_ray.inl"
+#include "pairs/triangle_round.inl"
 #include "primitives/point.inl"
 #include "primitives/segment.inl"
+#include "rays/aabb_cast.inl"
+#include "rays/capsule_ray.inl"
+#include "rays/obb_ray.inl"
 #include "rays/segment_ray.inl"
 #include "rays/sphere_ray.inl"
 #include "rays/triangle_ray.inl"
-#include "pairs/triangle_round.inl"
 
 #if LANES == 1
 #include "distance/closest_point.inl"

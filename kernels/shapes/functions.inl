@@ -3,9 +3,9 @@
 #define CAROM_SHAPES_FUNCTIONS_INL
 
 #include "../batch/scan.inl"
-#include "pairs/aabb_all_pairs.inl"
 #include "all_shapes.inl"
 #include "kernels.h"
+#include "pairs/aabb_all_pairs.inl"
 
 /* Runs a kernel with an upward loop. Where the mode has no effect, the scalar target's loop needs none. */
 CAROM_OUTLINE void run_upward(const kernel_stages *kernel, kernel_function *self, kernel_id id,

@@ -197,8 +197,6 @@ bool carom_fields_overlap(carom_shape a_shape, const float *a, carom_shape b_sha
     return kernel.forms.single(in).code;
 }
 
-static bool is_geometry(const carom_geometry *geometry) { return geometry && is_known_shape(geometry->shape); }
-
 bool carom_geometry_overlaps(const carom_geometry *a, const carom_geometry *b) {
     if (!is_geometry(a) || !is_geometry(b)) return false;
     const float_mode host = enter_float_mode();
@@ -214,27 +212,4 @@ float carom_geometry_sweep_sphere(const carom_geometry *target, carom_sphere sph
     const float t = carom_time_of_impact(target->shape, fields_of(target), path);
     leave_float_mode(host);
     return t;
-}
-
-static bool is_round(const carom_geometry *geometry) {
-    return geometry->shape == CAROM_SHAPE_SPHERE || geometry->shape == CAROM_SHAPE_CAPSULE;
-}
-
-/* By its bits, which no floating-point mode can change. Zero stays +0. */
-static float reversed(float value) {
-    return float_bits(value) ? float_of_bits(float_bits(value) ^ float_bits(-0.0f)) : value;
-}
-
-carom_status carom_geometry_contact(const carom_geometry *a, const carom_geometry *b, carom_contact *out) {
-    if (!is_geometry(a) || !is_geometry(b) || !out) return CAROM_INVALID_ARGUMENT;
-    if (!is_round(a) && !is_round(b)) return CAROM_UNSUPPORTED;
-    const carom_geometry *const round = is_round(a) ? a : b, *const other = is_round(a) ? b : a;
-    const float_mode host = enter_float_mode();
-    carom_contact contact = carom_round_contact(round->shape, fields_of(round), other->shape, fields_of(other));
-    leave_float_mode(host);
-    if (!is_round(a))
-        contact.normal =
-            (carom_vector){reversed(contact.normal.x), reversed(contact.normal.y), reversed(contact.normal.z)};
-    *out = contact;
-    return CAROM_OK;
 }

@@ -10,6 +10,8 @@ enum { SHAPE_COUNT = CAROM_SHAPE_TRIANGLE + 1 };
 
 CAROM_INLINE bool is_known_shape(carom_shape shape) { return (uint32_t)shape < SHAPE_COUNT; }
 
+CAROM_INLINE bool is_geometry(const carom_geometry *geometry) { return geometry && is_known_shape(geometry->shape); }
+
 CAROM_INLINE const float *fields_of(const carom_geometry *geometry) {
     return (const float *)(const void *)&geometry->as;
 }

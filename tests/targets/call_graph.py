@@ -87,7 +87,7 @@ WITHOUT_TRIANGLES = r"(run|carom_single)_(?!\w*triangles)\w+_overlap\w*"
 NEVER_BELOW = {
     "sweep_on_stack": "carom_keep_touching",  # only a sweep of plain boxes has its workspace on the stack
     "carom_count_copies": "copy_boxes",  # its passes only count
-    "show_trees": "search_mesh_of|measure_instance|decide_instances",  # a world has no instances
+    "show_trees": "search_mesh_of|measure_instance|(decide|enter)_instances",  # a world has no instances
     "decide_instances": WITHOUT_TRIANGLES,
     "measure_instance": f"{WITHOUT_TRIANGLES}|sort_part",  # so few neighbours are always in order
     "find_together": "sort_part",  # it takes only few neighbours

@@ -1,4 +1,4 @@
-/* One ray, swept sphere or cast box at a time. The trees only propose objects; the exact kernels decide, and give t. */
+/* One ray or cast box at a time. The trees only propose objects; the exact kernels decide, and give t. */
 #include "rays.h"
 
 #include "../../shapes/distance/proximity.h"
@@ -10,8 +10,7 @@ typedef enum ray_goal {
     ANY_HIT,
     EVERY_HIT,
 
-    /* For a moving sphere against the shapes, and a moving box against their bounds. */
-    FIRST_TOUCH,
+    /* For a moving box against their bounds. */
     ANY_BOUNDS,
     EVERY_BOUNDS
 } ray_goal;
@@ -19,9 +18,11 @@ typedef enum ray_goal {
 CAROM_INLINE bool is_plain_ray(ray_goal goal) { return goal <= EVERY_HIT; }
 
 /* What an instance's mesh is searched for, since the instance counts only once. */
-static const ray_goal goals_in_instance[] = {
-    [CLOSEST_HIT] = CLOSEST_HIT, [ANY_HIT] = ANY_HIT,       [EVERY_HIT] = CLOSEST_HIT,
-    [FIRST_TOUCH] = FIRST_TOUCH, [ANY_BOUNDS] = ANY_BOUNDS, [EVERY_BOUNDS] = ANY_BOUNDS};
+static const ray_goal goals_in_instance[] = {[CLOSEST_HIT] = CLOSEST_HIT,
+                                             [ANY_HIT] = ANY_HIT,
+                                             [EVERY_HIT] = CLOSEST_HIT,
+                                             [ANY_BOUNDS] = ANY_BOUNDS,
+                                             [EVERY_BOUNDS] = ANY_BOUNDS};
 
 /* An object that was hit. Where only the fact matters, t is 0. */
 typedef struct ray_target {
@@ -63,6 +64,7 @@ CAROM_INLINE void start_query(ray_query *query, query_scope *scope, uint32_t ind
     query->tried = &query->targets[1];
     query->closest->id = query->closest->part = 0;
     query->closest->t = INFINITY;
+    query->closest->shape = CAROM_SHAPE_MAX;
     memset(query->half_size, 0, sizeof query->half_size);
 }
 
@@ -85,16 +87,6 @@ CAROM_INLINE float time_of_ray(const ray_query *query, const leaf_view *leaf, ui
     return (holds_triangles(leaf->format) ? SINGLE(triangle_raycast) : kernels->raycast.single)(target->in).values[0];
 }
 
-/* Once something is touched at the start, only a lower id can come before it. */
-CAROM_OUTLINE float time_of_touch(const ray_query *query, const leaf_view *leaf, uint32_t lane, uint32_t id) {
-    if (rank_of(0, id) >= rank_of(query->closest->t, query->closest->id)) return INFINITY;
-    const float *const ray = query->ray, *const move = ray + RAY_DIRECTION;
-    const float path[PATH_FIELDS] = {ray[X], ray[Y], ray[Z], query->half_size[X], move[X], move[Y], move[Z], 1};
-    float fields[MAX_SHAPE_FIELDS];
-    const carom_shape shape = read_shape(query->scope->bvh, leaf, lane, fields);
-    return carom_time_of_impact(shape, fields, path);
-}
-
 /* Whether the moving box meets the bounds in a lane by the ray's present limit. */
 CAROM_OUTLINE bool meets_bounds(const ray_query *query, const leaf_view *leaf, uint32_t lane) {
     float in[BOX_FIELDS + RAY_FIELDS + 3];
@@ -113,8 +105,6 @@ CAROM_INLINE void try_object(const ray_query *query, const leaf_view *leaf, uint
         search_instance(query, target->id, target);
     else if (is_plain_ray(query->goal))
         target->t = time_of_ray(query, leaf, lane, target);
-    else if (query->goal == FIRST_TOUCH)
-        target->t = time_of_touch(query, leaf, lane, target->id);
     else
         target->t = meets_bounds(query, leaf, lane) ? 0 : INFINITY;
 }
@@ -293,19 +283,6 @@ carom_status carom_bvh_raycast_all(const carom_bvh *bvh, carom_ray ray, const ca
     carom_finish_ranking(&first_hits);
     leave_float_mode(scope.host);
     *found = first_hits.found;
-    return CAROM_OK;
-}
-
-carom_status carom_bvh_sweep_sphere(const carom_bvh *bvh, carom_sphere sphere, carom_vector move,
-                                    const carom_query_filter *filter, carom_ray_hit *hit) {
-    query_scope scope;
-    ray_query query;
-    if (!set_scope(&scope, bvh, filter) || !hit) return CAROM_INVALID_ARGUMENT;
-    const float path[RAY_FIELDS] = {sphere.x, sphere.y, sphere.z, move.x, move.y, move.z, 1};
-    start_query(&query, &scope, 0, FIRST_TOUCH, path);
-    query.half_size[X] = query.half_size[Y] = query.half_size[Z] = sphere.radius;
-    run_in_default_mode(&query);
-    *hit = (carom_ray_hit){query.closest->id, query.closest->t};
     return CAROM_OK;
 }
 

@@ -131,6 +131,10 @@ CAROM_OUTLINE bool next_for_moving_box(ordered_traversal *self, const tree_view 
     return next_leaf(self, in, MOVING_BOX, in->format);
 }
 
+static bool next_for_rounded_box(ordered_traversal *self, const tree_view *in) {
+    return next_leaf(self, in, MOVING_ROUNDED_BOX, in->format);
+}
+
 static bool next_among_bounds(ordered_traversal *self, const tree_view *in) {
     if (in->format != NODE_LEAVES) return next_for_moving_box(self, in);
     return next_leaf(self, in, RAY_AMONG_BOUNDS, NODE_LEAVES);

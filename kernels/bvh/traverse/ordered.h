@@ -19,6 +19,7 @@ typedef enum ordered_kind {
     RAY_AMONG_BOUNDS,
     THICK_RAY_AMONG_TRIANGLES,
     MOVING_BOX,
+    MOVING_ROUNDED_BOX,
     FROM_POINT
 } ordered_kind;
 
@@ -34,12 +35,21 @@ CAROM_INLINE ordered_kind kind_of_thick_ray(leaf_format format) {
     return holds_triangles(format) ? THICK_RAY_AMONG_TRIANGLES : MOVING_BOX;
 }
 
-/* A query, made ready for the tests. A point has only the origin, and a moving box only the slabs. */
+/* A rounded box's radius must have room for the errors of its test: this share of the largest coordinate that it
+ * reaches by time 1, after which its keys mean nothing. */
+#define ROUNDED_BOX_ERROR 0x1p-20f
+
+/* A query, made ready for the tests. A point has only the origin, and a moving box only the slabs. A rounded box has
+ * the slabs of the box around it, and its radius is the thickness. */
 typedef struct ordered_probe {
     slab_ray slabs;
-    float origin[4], direction[4], inverse[4]; /* each has a spare element, as in a slab_ray */
-    float thickness;                           /* at any time, the true ray is within this of the ray on each axis */
-    uint8_t axes[4];                           /* in turn, so that it moves most along the third */
+    float origin[4], direction[4]; /* each has a spare element, as in a slab_ray */
+    union {
+        float inverse[4];
+        float core_half_size[4];
+    };
+    float thickness; /* at any time, the true ray is within this of the ray on each axis */
+    uint8_t axes[4]; /* in turn, so that it moves most along the third */
     uint32_t layers, unused;
 } ordered_probe;
 

@@ -10,10 +10,11 @@ typedef struct probe_vectors {
     slab_vectors slabs;
     vfloat point[3], limit;
     vint layers;
+    const ordered_probe *whole;
 } probe_vectors;
 
 CAROM_INLINE probe_vectors splat_probe(const ordered_probe *probe, ordered_kind kind, float limit) {
-    probe_vectors out = {.limit = splat(limit), .layers = int_splat(probe->layers)};
+    probe_vectors out = {.limit = splat(limit), .layers = int_splat(probe->layers), .whole = probe};
     if (kind != FROM_POINT) out.slabs = splat_slabs(&probe->slabs);
     if (is_thin_ray(kind)) memcpy(out.slabs.exit_origin, out.slabs.entry_origin, sizeof out.slabs.exit_origin);
     CAROM_UNROLL
@@ -22,9 +23,41 @@ CAROM_INLINE probe_vectors splat_probe(const ordered_probe *probe, ordered_kind 
     return out;
 }
 
+/* More steps cull more at a box's corners, and cost more at each node. */
+enum { ROUNDED_BOX_STEPS = 2 };
+
+/* Takes a time by which a rounded box has not touched the boxes to a later one, by one step of conservative advancement
+ * (see shapes/sweeps/advance.h). Its centre, its way from the boxes and its closing speed are each off by less than
+ * four roundings of its largest coordinate, which ROUNDED_BOX_ERROR covers. */
+CAROM_INLINE vfloat advance_rounded_box(const ordered_probe *probe, box_rows boxes, uint32_t lane, vfloat t) {
+    vfloat way[3], move[3];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vfloat center = add_product(splat(probe->origin[k]), t, splat(probe->direction[k]));
+        const vfloat half = splat(probe->core_half_size[k]);
+        way[k] = sub(
+            clamp(center, sub(load_row(boxes, BOX_MIN + k, lane), half), add(load_row(boxes, BOX_MAX + k, lane), half)),
+            center);
+        move[k] = splat(probe->direction[k]);
+    }
+    const vfloat distance = square_root(f32_dot(way, way)), gap = sub(distance, splat(probe->thickness));
+    const vfloat closing = maximum(f32_dot(way, move), zero());
+    return choose(less(zero(), gap), add(t, divide(mul(gap, distance), closing)), t);
+}
+
 /* Returns the lanes whose boxes may be within the limit, and their keys. */
 CAROM_INLINE vmask test_boxes(const probe_vectors *probe, ordered_kind kind, box_rows boxes, uint32_t lane,
                               vfloat *keys) {
+    if (kind == MOVING_ROUNDED_BOX) {
+        vmask within = passes_slabs(&probe->slabs, probe->limit, boxes, lane, keys);
+        CAROM_KEEP_LOOP
+        for (uint32_t step = 0; step < ROUNDED_BOX_STEPS; step++) {
+            if (!any(within)) break;
+            *keys = advance_rounded_box(probe->whole, boxes, lane, *keys);
+            within = both(within, at_most(*keys, probe->limit));
+        }
+        return within;
+    }
     if (kind != FROM_POINT) return passes_slabs(&probe->slabs, probe->limit, boxes, lane, keys);
     *keys = squared_distance_to_boxes(probe->point, boxes, lane);
     return at_most(*keys, probe->limit);

@@ -78,11 +78,15 @@ static void hull_of_obb(const float *box, const float origin[3], hull *out) {
     }
 }
 
-static void hull_of_aabb(const float *box, const float origin[3], double limit, hull *out) {
+/* All that will be asked about lies within extent of the origin. The box's points that are nearest to any of that lie
+ * within extent of the one nearest to the origin. So the box is cut down to twice that, which keeps it finite and its
+ * errors small. */
+static void hull_of_faces(const double low[3], const double high[3], double extent, hull *out) {
     memset(out->edges, 0, sizeof out->edges);
     for (uint32_t k = 0; k < 3; k++) {
-        out->corner[k] = f64_clamp(f64_difference(box[BOX_MIN + k], origin[k]), -limit, limit);
-        out->edges[k][k] = f64_clamp(f64_difference(box[BOX_MAX + k], origin[k]), -limit, limit) - out->corner[k];
+        const double nearest = f64_clamp(0, low[k], high[k]);
+        out->corner[k] = f64_maximum(low[k], nearest - 2 * extent);
+        out->edges[k][k] = f64_minimum(high[k], nearest + 2 * extent) - out->corner[k];
     }
 }
 
@@ -96,8 +100,13 @@ static inline void hull_of_corners(hull_kind kind, const float *corners, float r
         f64_offset(corners, corners + 3 * (k + 1), out->edges[k]);
 }
 
-/* The shape is valid. All that will be asked about lies within extent of the origin, so an axis-aligned box is clamped
- * to twice that, which keeps it finite and its errors small. */
+static inline void measure_hull(hull *shape) {
+    shape->size = f64_l1_norm(shape->corner, 3) + shape->radius;
+    for (uint32_t k = 0; k < (uint32_t)shape->kind; k++)
+        shape->size += f64_l1_norm(shape->edges[k], 3);
+}
+
+/* The shape is valid. extent is for hull_of_faces. */
 CAROM_INLINE void make_hull(carom_shape shape, const float *fields, const float origin[3], double extent, hull *out) {
     out->kind = BOX_HULL;
     out->radius = 0;
@@ -114,11 +123,32 @@ CAROM_INLINE void make_hull(carom_shape shape, const float *fields, const float 
     } else if (shape == CAROM_SHAPE_OBB) {
         hull_of_obb(fields, origin, out);
     } else {
-        hull_of_aabb(fields, origin, 2 * extent, out);
+        double low[3], high[3];
+        f64_offset(origin, fields + BOX_MIN, low);
+        f64_offset(origin, fields + BOX_MAX, high);
+        hull_of_faces(low, high, extent, out);
     }
-    out->size = f64_l1_norm(out->corner, 3) + out->radius;
-    for (uint32_t k = 0; k < (uint32_t)out->kind; k++)
-        out->size += f64_l1_norm(out->edges[k], 3);
+    measure_hull(out);
+}
+
+static inline uint32_t edge_count_of(hull_kind kind) { return kind == BOX_HULL ? 12 : 3; }
+
+/* One edge of a triangle or a box. Those of a box come four for each direction k. Of its number, the lowest bit says
+ * whether it lies at the far end of direction k + 1, and the next bit the same of k + 2. */
+static inline void find_edge(hull_kind kind, const double corner[3], const double edges[3][3], uint32_t number,
+                             double start[3], double edge[3]) {
+    if (kind == BOX_HULL) {
+        const uint32_t k = number / 4;
+        f64_step(corner, number & 1, edges[(k + 1) % 3], start);
+        f64_step(start, number >> 1 & 1, edges[(k + 2) % 3], start);
+        memcpy(edge, edges[k], sizeof edges[k]);
+        return;
+    }
+    for (uint32_t k = 0; k < 3; k++) {
+        const double steps[4] = {0, edges[0][k], edges[1][k], 0}; /* to each corner, and back to the first */
+        start[k] = corner[k] + steps[number];
+        edge[k] = steps[number + 1] - steps[number];
+    }
 }
 
 /* The least direction . point, over the points of the hull. */
@@ -135,12 +165,14 @@ static inline double min_projection(const hull *shape, const double direction[3]
 typedef struct nearest_search {
     const double *along;
     double vector[3], length_squared;
+    double share; /* of along, at which the vector starts */
 } nearest_search;
 
-static inline void offer_vector(nearest_search *search, const double vector[3]) {
+static inline void offer_vector(nearest_search *search, double share, const double vector[3]) {
     const double length_squared = f64_dot(vector, vector);
     if (!(length_squared < search->length_squared)) return;
     search->length_squared = length_squared;
+    search->share = share;
     memcpy(search->vector, vector, sizeof search->vector);
 }
 
@@ -156,12 +188,13 @@ CAROM_INLINE void search_edge(nearest_search *search, const double start[3], con
     }
     const double scale = -1 / f64_dot(edge, edge), t = f64_clamp(f64_dot(offset, edge) * scale, 0, 1);
     f64_step(start, t, edge, vector);
-    if (along) f64_step(vector, -f64_clamp(f64_dot(vector, along) * (1 / f64_dot(along, along)), 0, 1), along, vector);
+    const double share = along ? f64_clamp(f64_dot(vector, along) * (1 / f64_dot(along, along)), 0, 1) : 0;
+    if (along) f64_step(vector, -share, along, vector);
 
     /* Rounding leaves a part along the edge. Over the length of a long edge, that tilt would spoil the lower bound. */
     const double rest = f64_dot(vector, edge) * scale;
     if (t + rest > 0 && t + rest < 1) f64_step(vector, rest, edge, vector);
-    offer_vector(search, vector);
+    offer_vector(search, share, vector);
 }
 
 /* Takes the core's point that is nearest to the plane of a triangle or parallelogram, if it lies over that face.
@@ -171,9 +204,9 @@ static bool search_face(nearest_search *search, const double corner[3], const do
                         bool is_triangle) {
     double normal[3], across[3], offset[3] = {corner[X], corner[Y], corner[Z]}, vector[3] = {0, 0, 0};
     f64_cross(u, v, normal);
-    if (search->along)
-        f64_step(corner, -f64_clamp(f64_dot(normal, corner) / f64_dot(normal, search->along), 0, 1), search->along,
-                 offset);
+    const double *const along = search->along;
+    const double share = along ? f64_clamp(f64_dot(normal, corner) / f64_dot(normal, along), 0, 1) : 0;
+    if (along) f64_step(corner, -share, along, offset);
     f64_cross(normal, offset, across);
     const double normal_squared = f64_dot(normal, normal), u_weight = -f64_dot(across, v),
                  v_weight = f64_dot(across, u);
@@ -186,7 +219,7 @@ static bool search_face(nearest_search *search, const double corner[3], const do
     } else {
         f64_step(vector, f64_dot(normal, offset) / normal_squared, normal, vector);
     }
-    offer_vector(search, vector);
+    offer_vector(search, share, vector);
     return !is_poor;
 }
 
@@ -198,14 +231,9 @@ static void search_triangle(nearest_search *search, const double corner[3], cons
     double normal[3], starts[3][3], sides[3][3];
     f64_cross(edges[0], edges[1], normal);
     const bool is_poor = is_sliver(edges[0], edges[1], f64_dot(normal, normal));
-    for (uint32_t k = 0; k < 3; k++) {
-        starts[0][k] = corner[k];
-        sides[0][k] = edges[0][k];
-        starts[1][k] = corner[k] + edges[0][k];
-        sides[1][k] = edges[1][k] - edges[0][k];
-        starts[2][k] = corner[k] + edges[1][k];
-        sides[2][k] = -edges[1][k];
-    }
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        find_edge(TRIANGLE_HULL, corner, edges, k, starts[k], sides[k]);
     const double doubt = HULL_TOLERANCE * size * size * f64_l1_norm(normal, 3);
     bool is_inside[3];
     for (uint32_t k = 0; k < 3; k++) {
@@ -236,7 +264,7 @@ static void find_facing(nearest_search *search, const double corner[3], const do
         faces[k][1] = !(doubt < 1 && f64_maximum(start, end) < 1 - doubt);
         f64_step(inside, f64_clamp(start, 0, 1), edges[k], inside);
     }
-    offer_vector(search, inside);
+    offer_vector(search, 0, inside);
 }
 
 static void search_box(nearest_search *search, const double corner[3], const double edges[3][3], double size) {
@@ -245,7 +273,7 @@ static void search_box(nearest_search *search, const double corner[3], const dou
     find_facing(search, corner, edges, size, faces);
     for (uint32_t face = 0; face < 6; face++) {
         const uint32_t k = face / 2, side = face % 2;
-        nearest_search on_face = {search->along, {0, 0, 0}, INFINITY};
+        nearest_search on_face = {search->along, {0, 0, 0}, INFINITY, 0};
         f64_step(corner, side, edges[k], start);
         if (!faces[k][side]) continue;
         const bool is_accurate = search_face(&on_face, start, edges[(k + 1) % 3], edges[(k + 2) % 3], false);
@@ -253,28 +281,20 @@ static void search_box(nearest_search *search, const double corner[3], const dou
         if (on_face.length_squared < search->length_squared || (is_accurate && inward >= 0)) *search = on_face;
         if (is_accurate && inward >= 0) return;
     }
-    for (uint32_t edge = 0; edge < 12; edge++) {
-        const uint32_t k = edge / 4, i = (k + 1) % 3, j = (k + 2) % 3, i_side = edge % 2, j_side = edge / 2 % 2;
-        if (!faces[i][i_side] && !faces[j][j_side]) continue;
-        f64_step(corner, i_side, edges[i], start);
-        f64_step(start, j_side, edges[j], start);
-        search_edge(search, start, edges[k]);
+    for (uint32_t number = 0; number < edge_count_of(BOX_HULL); number++) {
+        const uint32_t k = number / 4;
+        if (!faces[(k + 1) % 3][number & 1] && !faces[(k + 2) % 3][number >> 1 & 1]) continue;
+        double edge[3];
+        find_edge(BOX_HULL, corner, edges, number, start, edge);
+        search_edge(search, start, edge);
     }
 }
 
-/* What is known of the distance between a core and a hull: up to the error, lower_bound <= distance <= upper_bound. */
-typedef struct nearness {
-    double direction[3]; /* a unit vector from the core toward the hull; NaN if they meet */
-    double upper_bound;  /* the distance between two of their points */
-    double lower_bound;  /* the gap between them along the direction */
-    double error;        /* bounds the rounding in both */
-} nearness;
-
 /* The core runs from start by along, which is NULL for a point. */
-static nearness measure_nearness(const hull *shape, const double start[3], const double *along) {
+static nearest_search search_hull(const hull *shape, const double start[3], const double *along) {
     static const double no_edge[3] = {0, 0, 0};
     const double size = shape->size + f64_l1_norm(start, 3) + (along ? f64_l1_norm(along, 3) : 0);
-    nearest_search search = {along, {0, 0, 0}, INFINITY};
+    nearest_search search = {along, {0, 0, 0}, INFINITY, 0};
     double corner[3];
     f64_step(shape->corner, -1, start, corner);
     if (shape->kind == BOX_HULL)
@@ -283,13 +303,25 @@ static nearness measure_nearness(const hull *shape, const double start[3], const
         search_triangle(&search, corner, shape->edges, size);
     else
         search_edge(&search, corner, shape->kind == SEGMENT_HULL ? shape->edges[0] : no_edge);
+    return search;
+}
 
-    nearness found = {.upper_bound = sqrt(search.length_squared), .error = HULL_TOLERANCE * size};
+/* What is known of the distance between a point and a hull: up to the error, lower_bound <= distance <= upper_bound. */
+typedef struct nearness {
+    double direction[3]; /* a unit vector from the point toward the hull; NaN if they meet */
+    double upper_bound;  /* the distance to a point of the hull */
+    double lower_bound;  /* the gap between them along the direction */
+    double error;        /* bounds the rounding in both */
+} nearness;
+
+static nearness measure_nearness(const hull *shape, const double point[3]) {
+    const nearest_search search = search_hull(shape, point, NULL);
+    nearness found = {.upper_bound = sqrt(search.length_squared),
+                      .error = HULL_TOLERANCE * (shape->size + f64_l1_norm(point, 3))};
     const double scale = found.upper_bound < INFINITY ? 1 / found.upper_bound : INFINITY;
     for (uint32_t k = 0; k < 3; k++)
         found.direction[k] = search.vector[k] * scale;
-    found.lower_bound = min_projection(shape, found.direction) - f64_dot(found.direction, start);
-    if (along) found.lower_bound -= f64_maximum(f64_dot(found.direction, along), 0);
+    found.lower_bound = min_projection(shape, found.direction) - f64_dot(found.direction, point);
     return found;
 }
 

@@ -6,8 +6,8 @@
 #ifndef CAROM_SHAPES_OBB_CLOSEST_INL
 #define CAROM_SHAPES_OBB_CLOSEST_INL
 
-#include "closest_point.inl"
 #include "../pairs/slabs.inl"
+#include "closest_point.inl"
 
 /* On each axis a feature lies in the low face, in the high one, or in neither. */
 typedef enum feature_side { LOW_FACE, HIGH_FACE, BETWEEN_FACES, FEATURE_SIDES } feature_side;

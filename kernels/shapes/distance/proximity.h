@@ -12,8 +12,8 @@ float carom_distance_to_point(carom_shape shape, const float *fields, const floa
 /* As carom_geometry_sweep_sphere, until the path's time. That is 1, unless the shape is a capsule. */
 float carom_time_of_impact(carom_shape shape, const float *fields, const float path[PATH_FIELDS]);
 
-/* As carom_geometry_contact. The first shape is a sphere or a capsule. */
-carom_contact carom_round_contact(carom_shape round_shape, const float *round, carom_shape shape, const float *fields);
+/* As carom_geometry_contact, for any pair but two axis-aligned boxes. */
+carom_contact carom_contact_in_doubles(const carom_geometry *a, const carom_geometry *b);
 
 /* The t of carom_triangle_raycast, whose inputs these are, for less work. The ray must pass inside the triangle by so
  * much that estimate_triangle_time is certain of that. */

@@ -7,9 +7,9 @@
 #ifndef CAROM_SHAPES_BOX_FLAT_INL
 #define CAROM_SHAPES_BOX_FLAT_INL
 
+#include "../primitives/triangle.h"
 #include "resting.inl"
 #include "slabs.inl"
-#include "../primitives/triangle.h"
 
 /* How far the box reaches along the cross product of coordinate axis k and an edge. */
 CAROM_INLINE vfloat box_reach_across(const box_frame *frame, const vfloat edge[3], uint32_t k) {

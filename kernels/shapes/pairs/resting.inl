@@ -7,9 +7,9 @@
 #ifndef CAROM_SHAPES_RESTING_INL
 #define CAROM_SHAPES_RESTING_INL
 
+#include "../primitives/triangle.inl"
 #include "box_frame.inl"
 #include "round.inl"
-#include "../primitives/triangle.inl"
 
 typedef struct footholds {
     vfloat reach[3];

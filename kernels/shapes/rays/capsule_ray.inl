@@ -3,8 +3,8 @@
 #ifndef CAROM_SHAPES_CAPSULE_RAY_INL
 #define CAROM_SHAPES_CAPSULE_RAY_INL
 
-#include "../primitives/capsule.inl"
 #include "../distance/proximity.h"
+#include "../primitives/capsule.inl"
 #include "../primitives/ray.h"
 
 /* The ray is cut where it has certainly passed the capsule, with an eighth to spare for rounding. It is then a

@@ -2,8 +2,8 @@
 #ifndef CAROM_SHAPES_OBB_RAY_INL
 #define CAROM_SHAPES_OBB_RAY_INL
 
-#include "aabb_ray.inl"
 #include "../primitives/obb.inl"
+#include "aabb_ray.inl"
 
 /* A separating-axis test, in the box's own coordinates: the ray's line misses the box if, seen along one of the three
  * axes, it passes the box's outline. With A the largest length of an axis, a coordinate of the centre is off by at most

@@ -2,11 +2,11 @@
 #ifndef CAROM_SHAPES_RAY_HIT_INL
 #define CAROM_SHAPES_RAY_HIT_INL
 
-#include "obb_ray.inl"
-#include "../one_lane.inl"
 #include "../distance/proximity.h"
-#include "ray_entry.inl"
+#include "../one_lane.inl"
 #include "../sweeps/time_of_impact.inl"
+#include "obb_ray.inl"
+#include "ray_entry.inl"
 
 void carom_point_on_ray(const float *ray, float t, float point[3]) { point_on_ray(ray, t, point); }
 

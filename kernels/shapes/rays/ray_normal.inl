@@ -2,8 +2,8 @@
 #ifndef CAROM_SHAPES_RAY_NORMAL_INL
 #define CAROM_SHAPES_RAY_NORMAL_INL
 
-#include "obb_ray.inl"
 #include "../one_lane.inl"
+#include "obb_ray.inl"
 #include "ray_entry.inl"
 #include "segment_ray.inl"
 

@@ -2,9 +2,9 @@
 #ifndef CAROM_SHAPES_TRIANGLE_RAY_INL
 #define CAROM_SHAPES_TRIANGLE_RAY_INL
 
+#include "../primitives/triangle.inl"
 #include "aabb_ray.inl"
 #include "plane_ray.inl"
-#include "../primitives/triangle.inl"
 
 /* Projected to the plane of two axes, the ray's line misses if all corners are on one side of it. Each side is off by
  * at most 3u |direction|_1 |corner - origin|_1. */

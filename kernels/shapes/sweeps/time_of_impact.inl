@@ -32,7 +32,7 @@ static void start_impact_search(carom_shape shape, const float *fields, const fl
 
 static nearness nearness_at(const impact_search *search, double t) {
     const double center[3] = {t * search->move[X], t * search->move[Y], t * search->move[Z]};
-    return measure_nearness(&search->target, center, NULL);
+    return measure_nearness(&search->target, center);
 }
 
 /* Returns a time up to which the path is free, or -1 if not even its start is certainly so. last is how the sphere lay

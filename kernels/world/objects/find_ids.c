@@ -74,3 +74,10 @@ uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint
     }
     return absent_count;
 }
+
+uint32_t carom_find_removed(const object_table *table, uint32_t id) {
+    FOR_EACH_PAGE(table, unsynced, page)
+        FOR_EACH_INDEX(page, page_at(table, page)->removed & page_at(table, page)->visible, index)
+            if (stepped_ids(table)[index] == id) return index;
+    return ABSENT;
+}

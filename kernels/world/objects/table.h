@@ -89,6 +89,11 @@ CAROM_INLINE const float *fields_in(const object_table *table, const object_reco
     return is_wide(record->tag) ? cell_at(table, handle_of(record, index))->fields : record->shape;
 }
 
+/* The same for a handle, as queries see it. */
+CAROM_INLINE const float *stepped_fields(const object_table *table, uint32_t handle) {
+    return is_wide(handle) ? cell_at(table, handle)->fields : stepped_records(table)[index_of(handle)].shape;
+}
+
 /* Gives an edited record a wide kind of shape and the cell that queries do not read, which it returns. */
 CAROM_INLINE shape_cell *take_unseen_cell(object_table *table, uint32_t index, carom_shape shape) {
     object_record *const record = &edited_records(table)[index];
@@ -142,6 +147,15 @@ CAROM_INLINE uint32_t list_in_page(uint32_t page, uint64_t bits, uint32_t indice
 CAROM_INLINE uint32_t index_of_id(const object_table *table, uint32_t id) {
     return current_containers_functions()->find_one(&table->indices_by_id, id);
 }
+
+/* Whether queries see an id at the index that the hash table has for it, which may be ABSENT. */
+CAROM_INLINE bool is_stepped_id(const object_table *table, uint32_t index, uint32_t id) {
+    return index != ABSENT && HAS_FLAG(table, visible, index) && stepped_ids(table)[index] == id;
+}
+
+/* The hash table follows the edits, so it no longer knows an object that queries still see but that has been removed
+ * since. This looks for its index among those, one by one. ABSENT if there is none. */
+uint32_t carom_find_removed(const object_table *table, uint32_t id);
 
 /* Writes the index of each id, or ABSENT. Lists the positions of the absent ones, and returns how many. */
 uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint32_t count, uint32_t *indices,

@@ -42,20 +42,14 @@ static uint32_t identify_objects(const carom_bvh *bvh, uint64_t categories, cons
 }
 
 static const float *find_object(const carom_bvh *bvh, uint32_t handle, carom_shape *shape) {
-    const object_table *const table = &world_of(bvh)->objects;
     *shape = shape_of(handle);
-    return is_wide(handle) ? cell_at(table, handle)->fields : stepped_records(table)[index_of(handle)].shape;
+    return stepped_fields(&world_of(bvh)->objects, handle);
 }
 
-/* The index under which queries see an id, or ABSENT. The hash table follows the edits, so it no longer knows an object
- * that has been removed since. */
+/* The index under which queries see an id, or ABSENT. */
 static uint32_t find_stepped(const object_table *table, uint32_t id) {
     const uint32_t edited = index_of_id(table, id);
-    if (edited != ABSENT && HAS_FLAG(table, visible, edited) && stepped_ids(table)[edited] == id) return edited;
-    FOR_EACH_PAGE(table, unsynced, page)
-        FOR_EACH_INDEX(page, page_at(table, page)->removed & page_at(table, page)->visible, index)
-            if (stepped_ids(table)[index] == id) return index;
-    return ABSENT;
+    return is_stepped_id(table, edited, id) ? edited : carom_find_removed(table, id);
 }
 
 static carom_status get_stepped(const carom_bvh *bvh, uint32_t id, uint32_t part, carom_geometry *out) {
@@ -69,7 +63,7 @@ static carom_status get_stepped(const carom_bvh *bvh, uint32_t id, uint32_t part
 
 void carom_awake_trees_start(awake_trees *self, const carom_world *world) {
     static const bvh_source source = {show_trees, expect_batch, identify_objects, find_object, get_stepped, NULL};
-    self->bvh = (carom_bvh){&source, NULL, SHAPE_BITS};
+    self->bvh = (carom_bvh){&source, NULL, SHAPE_BITS, false};
     self->world = world;
 }
 

@@ -1,0 +1,184 @@
+/* Two ways to what is near: many probes at once as regions, and one probe nearest first. */
+#include "nearby.h"
+
+CAROM_INLINE void list_object(nearby_list *list, const leaf_view *leaf, uint32_t lane, uint32_t probe, uint32_t id,
+                              uint32_t part) {
+    nearby_object *const object = &list->objects[list->count];
+    const carom_geometry *const own = list->seekers[probe].probe;
+    const stored_shape found = find_shape(list->scope->bvh, leaf, lane);
+    object->pair.fields[0] = found.fields;
+    if (found.stride != 1 || leaf->placed) {
+        copy_shape(found, leaf->placed, object->copy, 1);
+        object->pair.fields[0] = object->copy;
+    }
+    object->pair.fields[1] = fields_of(own);
+    object->pair.shapes[0] = (uint8_t)found.shape;
+    object->pair.shapes[1] = (uint8_t)own->shape;
+    object->pair.probe = (uint8_t)probe;
+    object->id = id;
+    object->part = part;
+    list->pairs[list->count++] = &object->pair;
+}
+
+CAROM_INLINE bool is_seen(const nearby_list *list, uint32_t probe, uint32_t item, uint32_t *id) {
+    return identify_item(list->scope, item, id) && is_accepted(list->scope, list->seekers[probe].index, *id);
+}
+
+/* The middle of a seeker's core, and half of its sides. Returns the longest of those. */
+CAROM_INLINE float center_seeker(const seeker *own, float center[3], float half_size[3]) {
+    for (uint32_t k = 0; k < 3; k++) {
+        center[k] = middle_of(own->core.min[k], own->core.max[k]);
+        half_size[k] = max_f32(own->core.max[k] - center[k], center[k] - own->core.min[k]);
+    }
+    return max_f32(max_f32(half_size[X], half_size[Y]), half_size[Z]);
+}
+
+/* The slabs of the box around a seeker. */
+static void aim_seeker(const seeker *own, slab_ray *out) {
+    float ray[RAY_FIELDS] = {0}, half_size[4] = {0};
+    (void)center_seeker(own, ray + RAY_ORIGIN, half_size);
+    for (uint32_t k = 0; k < 3; k++) {
+        ray[RAY_DIRECTION + k] = own->move[k];
+        half_size[k] += own->radius;
+    }
+    aim_slabs(out, ray, half_size);
+}
+
+/* One probe */
+
+#define NO_INSTANCE UINT32_MAX
+
+/* Rounded corners are left out where their tests could overflow or underflow. */
+static ordered_kind aim_walk(const seeker *own, ordered_probe *out) {
+    aim_seeker(own, &out->slabs);
+    const float longest = center_seeker(own, out->origin, out->core_half_size);
+    memcpy(out->direction, own->move, sizeof own->move);
+    out->thickness = own->radius + own->reach * ROUNDED_BOX_ERROR;
+    return own->radius > 0x1p-30f && longest + own->reach < 0x1p30f ? MOVING_ROUNDED_BOX : MOVING_BOX;
+}
+
+static void hand_over(nearby_walk *walk) {
+    walk->take(walk);
+    walk->list.count = 0;
+}
+
+/* Goes through a bvh's own trees, or the mesh of one instance. Returns false once the walk has ended.
+ * NOLINTNEXTLINE(misc-no-recursion): an instance's mesh has no instances */
+static bool walk_tree(nearby_walk *walk, uint32_t probe, const tree_view *in, uint32_t instance_id) {
+    nearby_list *const list = &walk->list;
+    const instance *const instances = list->scope->bvh->instances;
+    ordered_traversal traversal;
+    ordered_function *const resume =
+        current_bvh_functions()->next_leaf[aim_walk(&list->seekers[probe], &traversal.probe)];
+    traversal.probe.layers = instance_id == NO_INSTANCE ? list->scope->filter->layers : CAROM_ALL_LAYERS;
+    traversal.limit = walk->limit;
+    start_in_order(&traversal, in->roots, in->root_count);
+    while (next_in_order(&traversal, in, resume)) {
+        const leaf_view leaf = open_leaf(in, in->format, traversal.leaf.reference);
+        for (uint32_t lane, id = instance_id; take_nearest(&traversal, &lane); traversal.limit = walk->limit) {
+            if (instance_id == NO_INSTANCE && !is_seen(list, probe, leaf.items[lane], &id)) continue;
+            if (instance_id == NO_INSTANCE && instances) {
+                if (!walk_tree(walk, probe, &instances[id].view, id)) return false;
+                continue;
+            }
+            if (list->count == list->room) return false;
+            list->objects[list->count].pair.time = traversal.keys[lane];
+            list_object(list, &leaf, lane, probe, id, instances ? leaf.items[lane] & ITEM_INDEX_MASK : 0);
+        }
+        if (list->count >= walk->lot) hand_over(walk);
+        traversal.limit = walk->limit;
+    }
+    return walk->limit >= 0;
+}
+
+static bool walk_own_tree(void *walk, const tree_view *in) { return walk_tree(walk, 0, in, NO_INSTANCE); }
+
+void carom_walk_nearby(nearby_walk *walk) {
+    for_each_tree(walk->list.scope, walk_own_tree, walk);
+    if (walk->list.count > 0) hand_over(walk);
+}
+
+/* Many probes */
+
+typedef struct nearby_search {
+    region_traversal traversal;
+    nearby_walk walk; /* for the meshes of instances; it hands nothing over */
+    bool has_room;
+} nearby_search;
+
+static bool list_candidates(region_traversal *traversal, const tree_view *in) {
+    nearby_search *const search = (nearby_search *)(void *)traversal;
+    nearby_list list = search->walk.list;
+    const uint32_t count = traversal->candidate_count;
+    if (list.count + count > list.room) return false;
+    for (uint32_t i = 0, id; i < count; i++) {
+        const uint32_t probe = probe_of_candidate(traversal->candidates[i]);
+        const uint32_t lane = lane_of_candidate(traversal->candidates[i]);
+        const leaf_view leaf = open_leaf(in, in->format, traversal->candidate_leaves[i]);
+        if (is_seen(&list, probe, leaf.items[lane], &id)) list_object(&list, &leaf, lane, probe, id, 0);
+    }
+    search->walk.list.count = list.count;
+    return true;
+}
+
+static bool list_in_instances(region_traversal *traversal, const tree_view *in) {
+    nearby_walk *const walk = &((nearby_search *)(void *)traversal)->walk;
+    for (uint32_t i = 0, id; i < traversal->candidate_count; i++) {
+        const uint32_t probe = probe_of_candidate(traversal->candidates[i]);
+        const leaf_view leaf = open_leaf(in, NODE_LEAVES, traversal->candidate_leaves[i]);
+        if (!is_seen(&walk->list, probe, leaf.items[lane_of_candidate(traversal->candidates[i])], &id)) continue;
+        if (!walk_tree(walk, probe, &walk->list.scope->bvh->instances[id].view, id)) return false;
+    }
+    return true;
+}
+
+static bool list_in_tree(void *data, const tree_view *in) {
+    nearby_search *const search = data;
+    search->has_room = current_bvh_functions()->traverse_regions(&search->traversal, in);
+    return search->has_room;
+}
+
+/* A move that is long and diagonal has a path that is far smaller than its bounds. */
+CAROM_INLINE region_kind region_of_seeker(const seeker *own, region *out) {
+    uint32_t long_sides = 0;
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        out->as.box.min[k] = own->core.min[k] + min_f32(own->move[k], 0) - own->radius;
+        out->as.box.max[k] = own->core.max[k] + max_f32(own->move[k], 0) + own->radius;
+        long_sides += fabsf(own->move[k]) > 2 * (own->core.max[k] - own->core.min[k] + 2 * own->radius);
+    }
+    if (long_sides < 2) return REGION_BOX;
+    aim_seeker(own, &out->as.path);
+    return REGION_PATH;
+}
+
+bool carom_list_nearby(nearby_list *list, uint32_t seekers) {
+    region regions[MOST_SEEKERS];
+    uint8_t boxes[MOST_SEEKERS], paths[MOST_SEEKERS];
+    uint32_t box_count = 0, path_count = 0;
+    uint32_t no_items[LARGEST_LEAF], no_counts[MOST_SEEKERS] = {0}; /* every item is a candidate, and none a hit */
+    for (uint32_t left = seekers; left; left &= left - 1) {
+        const uint32_t probe = lowest_bit(left);
+        regions[probe].layers = list->scope->filter->layers;
+        if (region_of_seeker(&list->seekers[probe], &regions[probe]) == REGION_BOX)
+            boxes[box_count++] = (uint8_t)probe;
+        else
+            paths[path_count++] = (uint8_t)probe;
+    }
+    nearby_search search;
+    list->count = 0;
+    search.walk = (nearby_walk){*list, UINT32_MAX, 1, NULL};
+    search.has_room = true;
+    region_plan *const plan = &search.traversal.plan;
+    *plan = (region_plan){REGION_BOX, HOLDS_PROBE,
+                          regions,    boxes,
+                          box_count,  {no_items, no_counts, 0, 0},
+                          NULL,       list->scope->bvh->instances ? list_in_instances : list_candidates};
+    if (box_count > 0) for_each_tree(list->scope, list_in_tree, &search);
+    plan->kind = REGION_PATH;
+    plan->probes = paths;
+    plan->count = path_count;
+    if (path_count > 0 && search.has_room) for_each_tree(list->scope, list_in_tree, &search);
+    list->count = search.walk.list.count;
+    return search.has_room;
+}

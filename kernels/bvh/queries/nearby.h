@@ -1,0 +1,80 @@
+/* Lists the objects that some probes may come near, as pairs that are ready to be separated. All of it expects the
+ * default floating-point mode. */
+#ifndef CAROM_BVH_NEARBY_H
+#define CAROM_BVH_NEARBY_H
+
+#include "../../shapes/sweeps/advance.h"
+#include "../bvh.h"
+
+/* A probe, and where it looks: in a rounded box that moves until time 1. */
+typedef struct seeker {
+    const carom_geometry *probe;
+    uint32_t index; /* in its call */
+    carom_aabb core;
+    float radius, move[3];
+    float reach; /* bounds the finite coordinates of all that */
+} seeker;
+
+/* It looks a little further than the margin, so that no error of a separation or of a traversal loses an object. */
+CAROM_INLINE seeker make_seeker(const carom_geometry *probe, uint32_t index, const rounded_box *bounds, float margin,
+                                carom_vector move, float slack) {
+    const float speed = max_f32(max_f32(fabsf(move.x), fabsf(move.y)), fabsf(move.z));
+    const float radius = bounds->radius + margin, reach = bounds->reach + radius + speed;
+    return (seeker){probe, index, bounds->core, radius + slack + reach * 0x1p-21f + FLT_MIN, {move.x, move.y, move.z},
+                    reach};
+}
+
+/* Shape 0 of the pair is the object's, and shape 1 the probe's. */
+typedef struct nearby_object {
+    shape_pair pair;
+    uint32_t id, part;
+    float copy[TRIANGLE_FIELDS]; /* of its fields, unless the bvh has them in a row */
+} nearby_object;
+
+CAROM_INLINE nearby_object *object_of_pair(shape_pair *pair) { return (nearby_object *)(void *)pair; }
+
+typedef struct nearby_list {
+    query_scope *scope;
+    const seeker *seekers; /* by the probe numbers of the pairs */
+    nearby_object *objects;
+    shape_pair **pairs; /* each object's. The list's user may reorder and overwrite them */
+    uint32_t count, room;
+} nearby_list;
+
+/* The most probes that go through a tree together, and how many try to at first. */
+enum { MOST_SEEKERS = 32, FIRST_GROUP = 8 };
+
+/* Lists all that is near the seekers whose bit is set. Returns false if there is no room for all. */
+bool carom_list_nearby(nearby_list *list, uint32_t seekers);
+
+/* How many probes should go together next, after some that found so many objects. */
+CAROM_INLINE uint32_t size_of_next_group(const nearby_list *list, uint32_t probes) {
+    const uint32_t fitting = 3 * list->room * probes / (4 * list->count + 1);
+    return max_u32(min_u32(min_u32(fitting, 2 * probes), MOST_SEEKERS), 1);
+}
+
+/* For a probe that may find any number of objects. They are listed in about the order in which it meets them, and
+ * handed over in lots. The list has room for a lot and a leaf. */
+typedef struct nearby_walk {
+    nearby_list list;
+    uint32_t lot;                           /* so many objects are worth handing over */
+    float limit;                            /* the time up to which it looks; below 0 it ends */
+    void (*take)(struct nearby_walk *walk); /* the list, which is then emptied. It may lower the limit */
+} nearby_walk;
+
+/* Goes with seeker 0. Each pair's time is no later than the probe can reach its object. */
+void carom_walk_nearby(nearby_walk *walk);
+
+/* The objects of a walk's list. */
+enum { LARGEST_LOT = 16, WALK_ROOM = LARGEST_LOT + LARGEST_LEAF };
+typedef struct walk_room {
+    nearby_object objects[WALK_ROOM];
+    shape_pair *pairs[WALK_ROOM];
+} walk_room;
+
+CAROM_INLINE nearby_walk make_walk(query_scope *scope, const seeker *own, walk_room *room, uint32_t lot,
+                                   void (*take)(nearby_walk *walk)) {
+    return (nearby_walk){{scope, own, room->objects, room->pairs, 0, WALK_ROOM}, lot, 1, take};
+}
+
+#endif

@@ -1,0 +1,65 @@
+#include "seams.h"
+
+static bool has_corner(const mesh_contact *contact, const float point[3]) {
+    bool found = false;
+    for (uint32_t k = 0; k < 3; k++) {
+        const float *const corner = corner_of(contact, k);
+        found |= (corner[X] == point[X]) & (corner[Y] == point[Y]) & (corner[Z] == point[Z]);
+    }
+    return found;
+}
+
+/* A ridge is equally near to the triangles on both of its sides, and neither rises beyond it. */
+static bool makes_seam(const mesh_contact *neighbor, const mesh_contact *own) {
+    const float *const first = corner_of(own, lowest_bit(own->feature));
+    if (!has_corner(neighbor, first) || !has_corner(neighbor, corner_of(own, highest_bit(own->feature)))) return false;
+    if (neighbor->feature == WHOLE_FACE) return true;
+    float rise = 0;
+    for (uint32_t k = 0; k < 3; k++)
+        rise = max_f32(rise_between(own, first, corner_of(neighbor, k)), rise);
+    return rise > least_rise(own) &&
+           neighbor->pair->measured.separation.distance < own->pair->measured.separation.distance;
+}
+
+CAROM_INLINE bool has_hash(const mesh_contact *contact, uint32_t hash) {
+    return (contact->hashes[0] == hash) | (contact->hashes[1] == hash) | (contact->hashes[2] == hash);
+}
+
+bool carom_is_seam_among(const mesh_contact *own, const mesh_contact *others, uint32_t count) {
+    if (own->feature == WHOLE_FACE) return false;
+    const uint32_t first = own->hashes[lowest_bit(own->feature)], last = own->hashes[highest_bit(own->feature)];
+    for (const mesh_contact *other = others; other < others + count; other++) {
+        const bool may_be_neighbor = (other != own) & has_hash(other, first) & has_hash(other, last);
+        if (may_be_neighbor && makes_seam(other, own)) return true;
+    }
+    return false;
+}
+
+typedef struct neighbor_search {
+    nearby_walk walk;
+    const mesh_contact *own;
+    float margin;
+} neighbor_search;
+
+static void try_neighbors(nearby_walk *walk) {
+    const neighbor_search *const self = (const neighbor_search *)(void *)walk;
+    carom_separate_list(walk->list.pairs, walk->list.count, (separation_options){.is_3d = true});
+    for (uint32_t i = 0; i < walk->list.count; i++) {
+        const mesh_contact neighbor = describe_contact(walk->list.pairs[i]);
+        if (neighbor.pair->measured.separation.distance <= self->margin && carom_is_seam_among(self->own, &neighbor, 1))
+            walk->limit = -1;
+    }
+}
+
+/* Every neighbour has the feature's first corner. */
+bool carom_is_seam_in_bvh(const mesh_contact *own, query_scope *scope, const seeker *by, float margin) {
+    if (own->feature == WHOLE_FACE) return false;
+    const float *const corner = corner_of(own, lowest_bit(own->feature));
+    const seeker at_corner = {.probe = by->probe,
+                              .index = by->index,
+                              .core = {{corner[X], corner[Y], corner[Z]}, {corner[X], corner[Y], corner[Z]}}};
+    walk_room room;
+    neighbor_search search = {make_walk(scope, &at_corner, &room, LARGEST_LOT, try_neighbors), own, margin};
+    carom_walk_nearby(&search.walk);
+    return search.walk.limit < 0;
+}

@@ -1,0 +1,105 @@
+/* The separation of two shapes, for one pair, a block of like pairs or a mixed list. All of it expects the default
+ * floating-point mode.
+ *
+ * It has three stages. Float vectors estimate a normal and a point on each shape, and check the estimate against
+ * itself (estimate.inl). What fails that check is measured again in doubles (hull_pair.inl). A distance so near to 0
+ * that its sign is in doubt gets that sign from the exact test of the pair. */
+#ifndef CAROM_SHAPES_SEPARATION_H
+#define CAROM_SHAPES_SEPARATION_H
+
+#include "../geometry.h"
+
+/* The error of an estimate is below this share of its pair's size. */
+#define SEPARATION_ERROR 0x1p-18f
+
+/* A separation, and the size of its pair: about the diameter of the two shapes together. */
+typedef struct measurement {
+    carom_separation separation;
+    float size;
+} measurement;
+
+CAROM_INLINE measurement invalid_measurement(void) { return (measurement){{INFINITY, {0, 0, 0}, {0, 0, 0}}, 0}; }
+
+/* How a sweep displaces the second shape of a pair. Adding that to the shape's fields would round them. */
+typedef struct displacement {
+    float by[3];
+    float move_z; /* of the whole sweep. Unless it is 0, the pair is not 2D */
+} displacement;
+
+typedef struct separation_options {
+    bool is_3d;        /* even if both shapes lie in the plane z = 0 */
+    bool is_displaced; /* the sign of the distance is then not exact */
+} separation_options;
+
+/* Mixed lists */
+
+typedef struct shape_pair {
+    const float *fields[2];
+    displacement moved; /* read only if the options say so */
+    measurement measured;
+    uint8_t shapes[2]; /* each is a carom_shape */
+
+    /* The rest is for the list's user. */
+    uint8_t probe, place;
+    float time;
+} shape_pair;
+
+/* Measures each pair. It may reorder the list. */
+void carom_separate_list(shape_pair **pairs, uint32_t count, separation_options options);
+
+/* The same for one pair, in doubles alone. Its error is below 2^-24 of the size, and mostly far below. */
+void carom_separate_in_doubles(shape_pair *pair, separation_options options);
+
+/* Blocks of like pairs */
+
+/* More pairs spread the cost of a call further, and take more stack. */
+enum { PAIR_ROW = 32 };
+
+/* Field k of shape s of pair i is fields[s][k * stride + i]. The rows are padded to whole vectors. */
+typedef struct pair_block {
+    const float *fields[2];
+    const float *moved; /* NULL, or the rows of the displacements */
+    size_t stride;
+    carom_shape shapes[2];
+    uint32_t count;
+    bool is_3d;
+} pair_block;
+
+/* Each has a bit for each pair of a block. */
+typedef struct estimate_doubts {
+    uint32_t failed;    /* the measurement means nothing */
+    uint32_t near_zero; /* the sign of the distance is not known */
+} estimate_doubts;
+
+/* A pair's first shape is the one of higher rank, so that only half of the pairs need code. */
+typedef enum shape_rank { POINT_RANK, SEGMENT_RANK, TRIANGLE_RANK, OBB_RANK, AABB_RANK, RANK_COUNT } shape_rank;
+
+CAROM_INLINE shape_rank rank_of_shape(carom_shape shape) {
+    static const uint8_t ranks[SHAPE_COUNT] = {
+        [CAROM_SHAPE_AABB] = AABB_RANK,       [CAROM_SHAPE_SPHERE] = POINT_RANK,
+        [CAROM_SHAPE_SEGMENT] = SEGMENT_RANK, [CAROM_SHAPE_CAPSULE] = SEGMENT_RANK,
+        [CAROM_SHAPE_OBB] = OBB_RANK,         [CAROM_SHAPE_TRIANGLE] = TRIANGLE_RANK};
+    return (shape_rank)ranks[shape];
+}
+
+/* Which shape of a pair comes first by rank: 0 or 1. */
+CAROM_INLINE uint32_t leading_side(carom_shape a, carom_shape b) { return rank_of_shape(a) < rank_of_shape(b); }
+
+typedef struct separation_functions {
+    /* out has room for whole vectors. */
+    estimate_doubts (*estimate)(const pair_block *block, measurement *out);
+
+    /* Field k of shapes[i] goes to rows[k * PAIR_ROW + i]. A shape has at least four fields. shapes is padded to whole
+     * vectors. */
+    void (*fill_rows)(const float *const *shapes, uint32_t count, uint32_t fields, float *rows);
+} separation_functions;
+
+extern const separation_functions carom_separation_scalar, carom_separation_vec128, carom_separation_avx2,
+    carom_separation_avx512;
+
+CAROM_INLINE const separation_functions *current_separation_functions(void) {
+    static const separation_functions *const tables[] = {TABLES_OF_ALL_TARGETS(carom_separation)};
+    return tables[current_target()];
+}
+
+#endif

@@ -1,0 +1,85 @@
+/* The separations of pairs of objects. A chunk of pairs is sorted by their shapes, so that like pairs fill vectors. */
+#include "../../shapes/distance/separation.h"
+#include "../state.h"
+
+/* More pairs leave fewer vectors part empty, and take more stack. */
+enum { CHUNK_PAIRS = 1024, PAIR_KINDS = SHAPE_COUNT * SHAPE_COUNT };
+
+_Static_assert(sizeof(carom_pair) == 2 * sizeof(uint32_t), "a list of pairs is a list of ids");
+
+/* Writes the index under which queries see each id. Returns false if one is unknown. */
+CAROM_OUTLINE bool find_indices(const object_table *table, const uint32_t *ids, uint32_t count, uint32_t *indices) {
+    for (uint32_t first = 0; first < count; first += KEY_BLOCK) {
+        uint32_t absent[KEY_BLOCK];
+        (void)current_containers_functions()->find(&table->indices_by_id, ids + first, block_length(first, count),
+                                                   indices + first, absent);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!CAROM_RARELY(!is_stepped_id(table, indices[i], ids[i]))) continue;
+        indices[i] = carom_find_removed(table, ids[i]);
+        if (indices[i] == ABSENT) return false;
+    }
+    return true;
+}
+
+CAROM_INLINE uint32_t kind_of_pair(const uint32_t handles[2]) {
+    return (uint32_t)shape_of(handles[0]) * SHAPE_COUNT + (uint32_t)shape_of(handles[1]);
+}
+
+/* Separates the chunk's pairs at some places, which are of one kind. */
+CAROM_OUTLINE void separate_places(const object_table *table, const uint32_t *handles, const uint16_t *places,
+                                   uint32_t count, carom_separation *out) {
+    shape_pair pairs[PAIR_ROW], *list[PAIR_ROW];
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t side = 0; side < 2; side++) {
+            const uint32_t handle = handles[2 * places[i] + side];
+            pairs[i].fields[side] = stepped_fields(table, handle);
+            pairs[i].shapes[side] = (uint8_t)shape_of(handle);
+        }
+        list[i] = &pairs[i];
+    }
+    carom_separate_list(list, count, (separation_options){false, false});
+    for (uint32_t i = 0; i < count; i++)
+        out[places[i]] = pairs[i].measured.separation;
+}
+
+/* The indices become handles. */
+static void separate_chunk(const object_table *table, uint32_t *indices, uint32_t count, carom_separation *out) {
+    uint16_t ends[PAIR_KINDS + 1] = {0}, places[CHUNK_PAIRS]; /* first where each kind's places start */
+    uint32_t *const handles = indices;
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        handles[i] = handle_of(&stepped_records(table)[indices[i]], indices[i]);
+        prefetch(stepped_fields(table, handles[i]));
+    }
+    for (size_t i = 0; i < count; i++)
+        ends[kind_of_pair(handles + 2 * i) + 1]++;
+    for (uint32_t kind = 1; kind < PAIR_KINDS; kind++)
+        ends[kind] = (uint16_t)(ends[kind] + ends[kind - 1]);
+    for (size_t i = 0; i < count; i++)
+        places[ends[kind_of_pair(handles + 2 * i)]++] = (uint16_t)i;
+    for (uint32_t done = 0, some; done < count; done += some) {
+        some = min_u32(ends[kind_of_pair(handles + (size_t)2 * places[done])] - done, PAIR_ROW);
+        separate_places(table, handles, places + done, some, out);
+    }
+}
+
+CAROM_INLINE uint32_t chunk_length(size_t first, size_t count) {
+    return count - first < CHUNK_PAIRS ? (uint32_t)(count - first) : CHUNK_PAIRS;
+}
+
+carom_status carom_world_separation(const carom_world *world, carom_pairs ids, carom_separation *out) {
+    if (!world || (ids.count && (!ids.items || !out))) return CAROM_INVALID_ARGUMENT;
+    const object_table *const table = &world->objects;
+    uint32_t indices[2 * CHUNK_PAIRS];
+    for (size_t first = CHUNK_PAIRS; first < ids.count; first += CHUNK_PAIRS) /* a later chunk must not fail */
+        if (!find_indices(table, &ids.items[first].a, 2 * chunk_length(first, ids.count), indices))
+            return CAROM_INVALID_ARGUMENT;
+    for (size_t first = 0; first < ids.count; first += CHUNK_PAIRS) {
+        const uint32_t count = chunk_length(first, ids.count);
+        if (!find_indices(table, &ids.items[first].a, 2 * count, indices)) return CAROM_INVALID_ARGUMENT;
+        const float_mode host = enter_float_mode();
+        separate_chunk(table, indices, count, out + first);
+        leave_float_mode(host);
+    }
+    return CAROM_OK;
+}
