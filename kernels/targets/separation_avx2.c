@@ -1,6 +1,6 @@
 #include "avx2.h"
 
 #ifdef TARGET
-#include "../shapes/distance/estimate.inl"
+#include "../shapes/distance/functions.inl"
 CAROM_END_REGION
 #endif

@@ -1,5 +1,5 @@
 #include "vec128.h"
 
 #ifdef TARGET
-#include "../shapes/distance/estimate.inl"
+#include "../shapes/distance/functions.inl"
 #endif

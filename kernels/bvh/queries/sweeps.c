@@ -28,8 +28,13 @@ CAROM_INLINE bool comes_before(const nearby_object *object, const first_hit *fir
     return object->id != first->hit->id ? object->id < first->hit->id : object->part < first->hit->part;
 }
 
+CAROM_INLINE uint32_t measure_starts(const nearby_list *list, mover *movers) {
+    return carom_measure_starts(list->pairs, list->count, movers, KEEPS_SKIN, list->scope->bvh->is_mesh);
+}
+
 static void advance_on_list(const nearby_list *list, mover *movers, first_hit *firsts) {
-    const uint32_t stopping = carom_advance(list->pairs, list->count, movers, KEEPS_SKIN, list->scope->bvh->is_mesh);
+    const uint32_t count = measure_starts(list, movers);
+    const uint32_t stopping = carom_advance(list->pairs, count, movers, KEEPS_SKIN, list->scope->bvh->is_mesh);
     for (uint32_t i = 0; i < stopping; i++) {
         const nearby_object *const object = object_of_pair(list->pairs[i]);
         first_hit *const first = &firsts[object->pair.probe];
@@ -37,10 +42,6 @@ static void advance_on_list(const nearby_list *list, mover *movers, first_hit *f
         *first->hit = hit_of_pair(&object->pair, object->id, object->part);
         first->distance = object->pair.measured.separation.distance;
     }
-}
-
-CAROM_INLINE void measure_starts(const nearby_list *list, mover *movers, sweep_rule rule) {
-    carom_measure_starts(list->pairs, list->count, movers, rule, list->scope->bvh->is_mesh);
 }
 
 /* Alone */
@@ -51,13 +52,10 @@ typedef struct lone_sweep {
     first_hit first;
 } lone_sweep;
 
-static void shrink_skin(nearby_walk *walk) {
-    measure_starts(&walk->list, &((lone_sweep *)(void *)walk)->by, KEEPS_SKIN);
-}
+static void shrink_skin(nearby_walk *walk) { (void)measure_starts(&walk->list, &((lone_sweep *)(void *)walk)->by); }
 
 static void advance_on_lot(nearby_walk *walk) {
     lone_sweep *const self = (lone_sweep *)(void *)walk;
-    shrink_skin(walk); /* which measures the starts; the skin is final already */
     advance_on_list(&walk->list, &self->by, &self->first);
     walk->limit = self->by.limit;
 }
@@ -106,7 +104,6 @@ CAROM_OUTLINE group_outcome sweep_group(query_scope *scope, const carom_sweep *s
     shape_pair *pairs[MOST_TARGETS];
     nearby_list list = {scope, seekers, objects, pairs, 0, MOST_TARGETS};
     if (!carom_list_nearby(&list, together)) return (group_outcome){1, max_u32(count / 2, 1), count == 1};
-    measure_starts(&list, movers, KEEPS_SKIN);
     advance_on_list(&list, movers, firsts);
     return (group_outcome){long_ones, size_of_next_group(&list, count), true};
 }
@@ -159,7 +156,7 @@ static void touch_lot(nearby_walk *walk) {
     uint32_t count = walk->list.count;
     if (count > FEW_EXACT && self->first.t > 0) {
         self->by.limit = walk->limit;
-        carom_measure_starts(pairs, count, &self->by, BEFORE_TOUCH, true);
+        count = carom_measure_starts(pairs, count, &self->by, BEFORE_TOUCH, true);
         count = carom_advance(pairs, count, &self->by, BEFORE_TOUCH, true);
     }
     for (; count > 0; count--) {

@@ -21,6 +21,17 @@ typedef struct feature_search {
     vmask is_settled;
 } feature_search;
 
+CAROM_INLINE void start_feature_search(feature_search *search, const axis_gap *best, vfloat tolerance,
+                                       vmask is_settled) {
+    plain_scale(best->normal, maximum(best->gap, zero()), search->foretold);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        search->on_b[k] = search->way[k] = splat(INFINITY);
+    search->squared = splat(INFINITY);
+    search->tolerance = tolerance;
+    search->is_settled = is_settled;
+}
+
 CAROM_INLINE vmask are_within(const vfloat a[3], const vfloat b[3], vfloat tolerance) {
     return both(both(at_most(absolute(sub(a[X], b[X])), tolerance), at_most(absolute(sub(a[Y], b[Y])), tolerance)),
                 at_most(absolute(sub(a[Z], b[Z])), tolerance));

@@ -35,47 +35,51 @@ CAROM_INLINE void check_estimate(core_separation *result, const feature_search *
     choose_vector(keeps, result->way, points->way, result->way);
 }
 
-/* Finds the closest points, and checks them with the axis that is given, if any, and then with their own direction,
- * which becomes the guide. */
-CAROM_INLINE void estimate_once(const pair_frame *frame, core_kind a_kind, core_kind b_kind, const axis_gap *given,
-                                vfloat guide[3], core_separation *result) {
-    feature_search search = {.squared = splat(INFINITY), .tolerance = mul(frame->size, splat(WAY_TOLERANCE))};
-    search.is_settled = is_round_core(b_kind) ? never() : result->has_passed;
-    local_core lifted = frame->a;
-    vfloat lift[3];
-    search.way[X] = splat(INFINITY);
-    if (given) {
-        const vfloat none[3] = {zero(), zero(), zero()};
-        plain_scale(given->normal, given->gap, lift);
-        choose_vector(less(zero(), given->gap), lift, none, search.foretold);
-        choose_vector(both(less(splat(-INFINITY), given->gap), less(given->gap, zero())), lift, none, lift);
-        CAROM_UNROLL
-        for (uint32_t corner = 0; corner < stored_corners_of(a_kind); corner++)
-            plain_step(lifted.corners[corner], splat(1), lift, lifted.corners[corner]);
-    }
-    search_features(&search, &lifted, a_kind, &frame->b, b_kind, guide);
-    if (given) {
-        plain_step(search.way, splat(1), lift, search.way);
-        check_estimate(result, &search, given, always());
-        if (all(result->has_passed)) return;
-    }
-    const axis_gap own = gap_along(frame, a_kind, b_kind, search.way);
-    check_estimate(result, &search, &own, less(zero(), own.gap));
-    plain_vector(own.normal, guide);
+/* Moves a by minus the gap along the axis, where that is negative by more than a rounding. Returns those lanes. */
+CAROM_INLINE vmask lift_apart(pair_frame *frame, core_kind a_kind, const axis_gap *axis, vfloat lift[3]) {
+    const vmask overlap = both(less(splat(-INFINITY), axis->gap), less(axis->gap, mul(frame->size, splat(-0x1p-22f))));
+    const vfloat none[3] = {zero(), zero(), zero()};
+    plain_scale(axis->normal, axis->gap, lift);
+    choose_vector(overlap, lift, none, lift);
+    CAROM_UNROLL
+    for (uint32_t corner = 0; corner < stored_corners_of(a_kind); corner++)
+        plain_step(frame->a.corners[corner], splat(1), lift, frame->a.corners[corner]);
+    return overlap;
 }
 
-/* Each further search of two boxes is guided by the last. Few need a third. */
-enum { BOX_SEARCHES = 3 };
+/* Round shapes seldom sink as far as their cores, so their first pass does without the separating axes. Two boxes may
+ * take further passes, each guided by the direction that the last one found. Few need the last. */
+enum { PASS_WITHOUT_AXES, PASS_WITH_AXES, LAST_PASS_OF_BOXES = PASS_WITH_AXES + 2 };
 
-CAROM_INLINE void estimate_with_axes(const pair_frame *frame, core_kind a_kind, core_kind b_kind,
-                                     core_separation *result) {
-    const axis_gap best = best_separating_axis(frame, a_kind, b_kind);
-    vfloat guide[3];
-    plain_vector(best.normal, guide);
+/* Each pass finds the closest points, and checks them with the best separating axis and with their own direction. */
+CAROM_INLINE void search_cores(pair_frame *restrict frame, core_kind a_kind, core_kind b_kind,
+                               core_separation *restrict result) {
+    const uint32_t last = b_kind == TURNED_BOX_CORE                      ? LAST_PASS_OF_BOXES
+                          : a_kind + b_kind == SEGMENT_CORE + POINT_CORE ? PASS_WITHOUT_AXES
+                                                                         : PASS_WITH_AXES;
+    axis_gap best = {{zero(), zero(), zero()}, zero()};
+    vfloat lift[3] = {zero(), zero(), zero()}, guide[3] = {zero(), zero(), zero()};
+    vmask is_lifted = never();
     CAROM_KEEP_LOOP
-    for (uint32_t i = 0; i < BOX_SEARCHES; i++) {
-        estimate_once(frame, a_kind, b_kind, &best, guide, result);
-        if (b_kind != TURNED_BOX_CORE || all(result->has_passed)) return;
+    for (uint32_t pass = is_round_core(b_kind) ? PASS_WITHOUT_AXES : PASS_WITH_AXES; pass <= last; pass++) {
+        if (pass == PASS_WITH_AXES) {
+            best = best_separating_axis(frame, a_kind, b_kind);
+            is_lifted = lift_apart(frame, a_kind, &best, lift);
+            plain_vector(best.normal, guide);
+        }
+        feature_search search;
+        start_feature_search(&search, &best, mul(frame->size, splat(WAY_TOLERANCE)),
+                             is_round_core(b_kind) ? never() : result->has_passed);
+        search_features(&search, &frame->a, a_kind, &frame->b, b_kind, guide);
+        if (pass >= PASS_WITH_AXES) {
+            plain_step(search.way, splat(1), lift, search.way);
+            check_estimate(result, &search, &best, always());
+            if (all(result->has_passed)) return;
+        }
+        const axis_gap own = gap_along(frame, a_kind, b_kind, search.way);
+        check_estimate(result, &search, &own, and_not(less(zero(), own.gap), is_lifted));
+        if (all(result->has_passed)) return;
+        plain_vector(own.normal, guide);
     }
 }
 
@@ -106,22 +110,17 @@ CAROM_INLINE axis_gap gap_of_aligned_boxes(const vfloat above[3], const vfloat b
     return found;
 }
 
-/* No far face of an axis-aligned box adds to the error, so the box may be huge or infinite. */
-CAROM_INLINE void estimate_box_and_point(shape_rows box, shape_rows sphere, pair_frame *frame,
-                                         core_separation *result) {
-    load_second_core(sphere, POINT_CORE, frame);
-    load_first_core(box, ALIGNED_BOX_CORE, POINT_CORE, frame);
-    frame->is_usable = and_not(frame->is_usable, and_not(frame->may_be_flat, frame->is_flat));
-    const vfloat *const low = frame->a.corners[LOW_CORNER], *const high = frame->a.corners[HIGH_CORNER];
+CAROM_INLINE void separate_box_and_point(pair_frame *frame, core_separation *result) {
     vfloat above[3];
-    plain_scale(high, splat(-1), above);
-    result->axis = gap_of_aligned_boxes(above, low, frame->is_flat);
+    plain_scale(frame->a.corners[HIGH_CORNER], splat(-1), above);
+    result->axis = gap_of_aligned_boxes(above, frame->a.corners[LOW_CORNER], frame->is_flat);
     plain_scale(result->axis.normal, result->axis.gap, result->way);
     result->has_passed = are_finite(frame->origin, 3);
-    set_size(frame, frame->is_turned ? larger_size(larger_size(zero(), low), high) : absolute(result->axis.gap));
+    /* No far face of an axis-aligned box adds to the error, so that box may be huge or infinite. */
+    if (!frame->is_turned) frame->size = absolute(result->axis.gap);
 }
 
-CAROM_INLINE void estimate_points(const pair_frame *frame, core_separation *result) {
+CAROM_INLINE void separate_points(const pair_frame *frame, core_separation *result) {
     plain_scale(frame->a.corners[0], splat(-1), result->way);
     result->has_passed = normalize(result->way, result->axis.normal);
     result->axis.gap = square_root(plain_dot(result->way, result->way));
@@ -161,45 +160,66 @@ CAROM_INLINE estimate_doubts finish_estimate(const pair_frame *frame, const core
                              bits_of(at_most(absolute(distance), mul(frame->size, splat(SEPARATION_ERROR))))};
 }
 
-CAROM_INLINE shape_rows rows_of_side(const pair_block *block, uint32_t side, uint32_t lane) {
-    return (shape_rows){block->fields[side] + lane, block->stride, block->shapes[side]};
+CAROM_INLINE void start_result(core_separation *result) {
+    result->axis.gap = zero();
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        result->axis.normal[k] = result->on_b[k] = result->way[k] = zero();
+    result->has_passed = never();
 }
 
-/* Round shapes seldom sink as far as their cores, and mostly need no separating axes. */
-CAROM_INLINE estimate_doubts estimate_vector(const pair_block *block, uint32_t first, uint32_t lane, core_kind a_kind,
-                                             core_kind b_kind, void (*with_axes)(const pair_frame *, core_separation *),
-                                             measurement *out) {
-    const shape_rows a = rows_of_side(block, first, lane), b = rows_of_side(block, 1 - first, lane);
+/* A sphere against a sphere, a capsule or a box takes so little work that all of it stays in registers. */
+CAROM_INLINE estimate_doubts estimate_to_point(vector_place place, carom_shape a_shape, core_kind a_kind,
+                                               measurement *out) {
     pair_frame frame;
-    core_separation result = {.has_passed = never()};
-    start_frame(block, lane, first == 1, &frame);
-    if (a_kind == ALIGNED_BOX_CORE && b_kind == POINT_CORE) {
-        estimate_box_and_point(a, b, &frame, &result);
-        return finish_estimate(&frame, &result, first == 1, out);
-    }
-    load_frame(a, a_kind, b, b_kind, &frame);
-    vfloat no_guide[3] = {zero(), zero(), zero()};
-    if (a_kind == POINT_CORE)
-        estimate_points(&frame, &result);
-    else if (is_round_core(b_kind))
-        estimate_once(&frame, a_kind, b_kind, NULL, no_guide, &result);
-    result.has_passed = either(result.has_passed, not(frame.is_usable));
-    if (with_axes && !all(result.has_passed)) {
-        const pair_frame frame_copy = frame; /* so that the quick way keeps them in registers */
-        core_separation result_copy = result;
-        with_axes(&frame_copy, &result_copy);
-        result = result_copy;
-    }
-    return finish_estimate(&frame, &result, first == 1, out);
+    core_separation result;
+    start_frame(place, &frame);
+    load_first_core((shape_rows){rows_of_side(place, place.first).first, a_shape}, a_kind, &frame);
+    load_second_core(rows_of_side(place, 1 - place.first), POINT_CORE, &frame);
+    start_result(&result);
+    if (a_kind == ALIGNED_BOX_CORE) separate_box_and_point(&frame, &result);
+    if (a_kind == POINT_CORE) separate_points(&frame, &result);
+    finish_frame(&frame);
+    if (a_kind == SEGMENT_CORE) search_cores(&frame, a_kind, POINT_CORE, &result);
+    return finish_estimate(&frame, &result, place.first == 1, out);
+}
+
+typedef void search_function(pair_frame *frame, core_separation *result);
+
+/* The other pairs share the code that loads and stores them. */
+CAROM_INLINE estimate_doubts estimate_by_search(vector_place place, search_function *search_pair, measurement *out) {
+    const shape_rows a = rows_of_side(place, place.first), b = rows_of_side(place, 1 - place.first);
+    pair_frame frame;
+    core_separation result;
+    start_frame(place, &frame);
+    if (rank_of_shape(a.shape) == SEGMENT_RANK)
+        load_first_core(a, SEGMENT_CORE, &frame);
+    else if (a.shape == CAROM_SHAPE_TRIANGLE)
+        load_first_core(a, TRIANGLE_CORE, &frame);
+    else
+        load_first_core(a, ALIGNED_BOX_CORE, &frame);
+    if (b.shape == CAROM_SHAPE_SPHERE)
+        load_second_core(b, POINT_CORE, &frame);
+    else if (b.shape == CAROM_SHAPE_TRIANGLE)
+        load_second_core(b, TRIANGLE_CORE, &frame);
+    else if (b.shape == CAROM_SHAPE_OBB)
+        load_second_core(b, TURNED_BOX_CORE, &frame);
+    else
+        load_second_core(b, SEGMENT_CORE, &frame);
+    finish_frame(&frame);
+    start_result(&result);
+    result.has_passed = not(frame.is_usable); /* so that no pass is made for those */
+    search_pair(&frame, &result);
+    return finish_estimate(&frame, &result, place.first == 1, out);
 }
 
 /* Two axis-aligned boxes never fail, and the sign of their distance is exact. The point is in the middle of the part of
  * a that faces b, or as near to the origin as it can be if that part is endless. */
-CAROM_INLINE estimate_doubts estimate_aligned_boxes(const pair_block *block, uint32_t lane, measurement *out) {
+CAROM_INLINE estimate_doubts estimate_aligned_boxes(vector_place place, measurement *out) {
     pair_frame frame;
-    start_frame(block, lane, false, &frame);
-    load_aligned_box(rows_of_side(block, 0, lane), &frame, &frame.a);
-    load_aligned_box(rows_of_side(block, 1, lane), &frame, &frame.b);
+    start_frame(place, &frame);
+    load_aligned_box(rows_of_side(place, 0), &frame, &frame.a);
+    load_aligned_box(rows_of_side(place, 1), &frame, &frame.b);
     const vfloat *const a_low = frame.a.corners[LOW_CORNER], *const a_high = frame.a.corners[HIGH_CORNER];
     const vfloat *const b_low = frame.b.corners[LOW_CORNER], *const b_high = frame.b.corners[HIGH_CORNER];
     vfloat above[3], below[3], point[3];
@@ -222,71 +242,5 @@ CAROM_INLINE estimate_doubts estimate_aligned_boxes(const pair_block *block, uin
     store_measurements(found.gap, found.normal, point, absolute(found.gap), out);
     return (estimate_doubts){bits_of(not(frame.is_usable)), 0};
 }
-
-/* The loops */
-
-typedef estimate_doubts estimate_function(const pair_block *block, uint32_t first, measurement *out);
-
-#define ESTIMATE_LOOP(name, one_vector)                                                                                \
-    static estimate_doubts name(const pair_block *restrict block, uint32_t first, measurement *restrict out) {         \
-        estimate_doubts doubts = {0, 0};                                                                               \
-        (void)first;                                                                                                   \
-        for (uint32_t lane = 0; lane < block->count; lane += LANES) {                                                  \
-            const estimate_doubts more = one_vector;                                                                   \
-            doubts.failed |= more.failed << lane;                                                                      \
-            doubts.near_zero |= more.near_zero << lane;                                                                \
-        }                                                                                                              \
-        return doubts;                                                                                                 \
-    }
-
-#define SEARCHING_LOOP(name, a_kind, b_kind)                                                                           \
-    CAROM_OUTLINE void name##_with_axes(const pair_frame *frame, core_separation *result) {                            \
-        estimate_with_axes(frame, a_kind, b_kind, result);                                                             \
-    }                                                                                                                  \
-    ESTIMATE_LOOP(name, estimate_vector(block, first, lane, a_kind, b_kind, name##_with_axes, out + lane))
-
-ESTIMATE_LOOP(point_to_point, estimate_vector(block, first, lane, POINT_CORE, POINT_CORE, NULL, out + lane))
-ESTIMATE_LOOP(segment_to_point, estimate_vector(block, first, lane, SEGMENT_CORE, POINT_CORE, NULL, out + lane))
-ESTIMATE_LOOP(box_to_point, estimate_vector(block, first, lane, ALIGNED_BOX_CORE, POINT_CORE, NULL, out + lane))
-ESTIMATE_LOOP(aabb_to_aabb, estimate_aligned_boxes(block, lane, out + lane))
-SEARCHING_LOOP(segment_to_segment, SEGMENT_CORE, SEGMENT_CORE)
-SEARCHING_LOOP(triangle_to_point, TRIANGLE_CORE, POINT_CORE)
-SEARCHING_LOOP(triangle_to_segment, TRIANGLE_CORE, SEGMENT_CORE)
-SEARCHING_LOOP(triangle_to_triangle, TRIANGLE_CORE, TRIANGLE_CORE)
-SEARCHING_LOOP(box_to_segment, ALIGNED_BOX_CORE, SEGMENT_CORE)
-SEARCHING_LOOP(box_to_triangle, ALIGNED_BOX_CORE, TRIANGLE_CORE)
-SEARCHING_LOOP(box_to_obb, ALIGNED_BOX_CORE, TURNED_BOX_CORE)
-
-static estimate_doubts estimate_separations(const pair_block *block, measurement *out) {
-    static estimate_function *const estimates_by_rank[RANK_COUNT][RANK_COUNT] = {
-        [POINT_RANK] = {point_to_point},
-        [SEGMENT_RANK] = {segment_to_point, segment_to_segment},
-        [TRIANGLE_RANK] = {triangle_to_point, triangle_to_segment, triangle_to_triangle},
-        [OBB_RANK] = {box_to_point, box_to_segment, box_to_triangle, box_to_obb},
-        [AABB_RANK] = {box_to_point, box_to_segment, box_to_triangle, box_to_obb, aabb_to_aabb}};
-    const uint32_t first = leading_side(block->shapes[0], block->shapes[1]);
-    const shape_rank high = rank_of_shape(block->shapes[first]), low = rank_of_shape(block->shapes[1 - first]);
-    return estimates_by_rank[high][low](block, first, out);
-}
-
-/* The last four fields may overlap the four before. */
-static void fill_rows(const float *const *shapes, uint32_t count, uint32_t fields, float *rows) {
-    for (uint32_t lane = 0; lane < count; lane += LANES) {
-        for (uint32_t field = 0; field < fields; field += 4) {
-            const size_t from = min_u32(field, fields - 4);
-            float quads[LANES][4];
-            vfloat columns[4];
-            CAROM_UNROLL
-            for (uint32_t i = 0; i < LANES; i++)
-                memcpy(quads[i], shapes[lane + i] + from, sizeof quads[i]);
-            load_quads(quads, sizeof *quads, columns);
-            CAROM_UNROLL
-            for (size_t k = 0; k < 4; k++)
-                store(rows + (from + k) * PAIR_ROW + lane, columns[k]);
-        }
-    }
-}
-
-const separation_functions TARGET(carom_separation) = {estimate_separations, fill_rows};
 
 #endif

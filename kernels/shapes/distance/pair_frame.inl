@@ -8,7 +8,7 @@
 #include "separation.h"
 
 /* What is left of a shape without its radius. The first three are also their numbers of corners. Only a can be an
- * aligned box, and only b a turned one. A kind is a constant wherever it is passed. */
+ * aligned box, and only b a turned one. */
 typedef enum core_kind { POINT_CORE = 1, SEGMENT_CORE, TRIANGLE_CORE, ALIGNED_BOX_CORE, TURNED_BOX_CORE } core_kind;
 
 CAROM_INLINE bool is_round_core(core_kind kind) { return kind <= SEGMENT_CORE; }
@@ -39,11 +39,10 @@ typedef struct pair_frame {
 /* One shape's rows, from the first lane of the vector on. */
 typedef struct shape_rows {
     const float *first;
-    size_t stride;
     carom_shape shape;
 } shape_rows;
 
-CAROM_INLINE vfloat load_field(shape_rows rows, size_t field) { return load(rows.first + field * rows.stride); }
+CAROM_INLINE vfloat load_field(shape_rows rows, size_t field) { return load(rows.first + field * PAIR_ROW); }
 
 CAROM_INLINE void load_point(shape_rows rows, size_t field, vfloat out[3]) {
     CAROM_UNROLL
@@ -114,29 +113,34 @@ CAROM_OUTLINE vmask unscale_axes(oriented_box *box) {
     return are_orthonormal(box->axes);
 }
 
-CAROM_INLINE void load_oriented_box(shape_rows rows, pair_frame *frame, vfloat center[3], vfloat half_size[3],
-                                    vfloat axes[3][3]) {
-    load_point(rows, 0, center);
+CAROM_INLINE void load_oriented_box(shape_rows rows, pair_frame *frame, vfloat half_size[3], vfloat axes[3][3]) {
+    const vfloat center_z = load_field(rows, Z);
     load_point(rows, OBB_HALF_SIZE, half_size);
     CAROM_UNROLL
     for (size_t k = 0; k < 3; k++)
         load_point(rows, OBB_AXES + 3 * k, axes[k]);
     const vfloat thinnest = minimum(minimum(half_size[X], half_size[Y]), half_size[Z]);
-    const vmask may_be_flat = both(equal(center[Z], zero()), equal(thinnest, zero()));
+    const vmask may_be_flat = both(equal(center_z, zero()), equal(thinnest, zero()));
     vmask is_rectangle = may_be_flat;
     if (any(may_be_flat)) {
-        const vfloat tilts[3] = {axes[Z][X], axes[Z][Y], half_size[Z]}, rises[3] = {axes[X][Z], axes[Y][Z], center[Z]};
+        const vfloat tilts[3] = {axes[Z][X], axes[Z][Y], half_size[Z]}, rises[3] = {axes[X][Z], axes[Y][Z], center_z};
         is_rectangle = both(is_zero_vector(tilts), is_zero_vector(rises));
     }
     require_flat(frame, is_rectangle, may_be_flat);
     require_usable(frame, at_most(zero(), thinnest));
     if (!CAROM_RARELY(!all(are_orthonormal(axes)))) return;
     oriented_box copy; /* so that the others can stay in registers */
-    memcpy(copy.half_size, half_size, sizeof copy.half_size);
-    memcpy(copy.axes, axes, sizeof copy.axes);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        copy.half_size[k] = half_size[k];
+        plain_vector(axes[k], copy.axes[k]);
+    }
     require_usable(frame, unscale_axes(&copy));
-    memcpy(half_size, copy.half_size, sizeof copy.half_size);
-    memcpy(axes, copy.axes, sizeof copy.axes);
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        half_size[k] = copy.half_size[k];
+        plain_vector(copy.axes[k], axes[k]);
+    }
 }
 
 CAROM_INLINE void load_aligned_box(shape_rows rows, pair_frame *frame, local_core *out) {
@@ -175,96 +179,99 @@ CAROM_INLINE void turn_into_world(const pair_frame *frame, vfloat v[3]) {
     combine_axes(frame->axes[X], frame->axes[Y], frame->axes[Z], v, v);
 }
 
-/* Starts a frame for the vector at a lane of a block. is_swapped says that b is the block's shape 0. */
-CAROM_INLINE void start_frame(const pair_block *block, uint32_t lane, bool is_swapped, pair_frame *frame) {
+/* On the bits, where NaN is larger than anything. */
+CAROM_INLINE void widen_size(pair_frame *frame, const vfloat v[3]) {
+    const vint largest =
+        int_maximum(int_maximum(as_int(absolute(v[X])), as_int(absolute(v[Y]))), as_int(absolute(v[Z])));
+    frame->size = as_float(int_maximum(as_int(frame->size), largest));
+}
+
+/* The steps below make a frame, in their order. */
+
+/* One vector of a block. first is the side that a is on. */
+typedef struct vector_place {
+    const pair_block *block;
+    uint32_t lane, first;
+} vector_place;
+
+CAROM_INLINE shape_rows rows_of_side(vector_place place, uint32_t side) {
+    return (shape_rows){place.block->fields[side] + place.lane, place.block->shapes[side]};
+}
+
+CAROM_INLINE void start_frame(vector_place place, pair_frame *frame) {
+    const shape_rows b = rows_of_side(place, 1 - place.first);
+    load_point(b, 0, frame->origin);
+    if (b.shape == CAROM_SHAPE_SEGMENT) frame->origin[Z] = zero();
     frame->is_usable = always();
-    frame->is_flat = block->is_3d ? never() : always();
+    frame->is_flat = place.block->is_3d ? never() : always();
     frame->is_turned = false;
-    frame->moved[X] = frame->moved[Y] = frame->moved[Z] = zero();
-    if (block->moved) {
-        const shape_rows rows = {block->moved + lane, block->stride, CAROM_SHAPE_MAX};
+    frame->size = frame->moved[X] = frame->moved[Y] = frame->moved[Z] = zero();
+    if (place.block->moved) {
+        const shape_rows rows = {place.block->moved + place.lane, CAROM_SHAPE_MAX};
         load_point(rows, 0, frame->moved);
-        plain_scale(frame->moved, splat(is_swapped ? -1.0f : 1.0f), frame->moved);
-        frame->is_flat = both(frame->is_flat, equal(load_field(rows, 3), zero()));
+        plain_scale(frame->moved, splat(place.first == 0 ? 1.0f : -1.0f), frame->moved);
+        frame->is_flat =
+            both(frame->is_flat, equal(load_field(rows, offsetof(displacement, move_z) / sizeof(float)), zero()));
     }
     frame->may_be_flat = frame->is_flat;
+}
+
+CAROM_INLINE void load_first_core(shape_rows rows, core_kind kind, pair_frame *frame) {
+    local_core *const a = &frame->a;
+    if (kind == ALIGNED_BOX_CORE && rows.shape == CAROM_SHAPE_OBB) {
+        vfloat center[3], half_size[3];
+        load_point(rows, 0, center);
+        load_oriented_box(rows, frame, half_size, frame->axes);
+        frame->is_turned = true;
+        offset_from_b(frame, center);
+        turn_into_frame(frame, center);
+        plain_offset(half_size, center, a->corners[LOW_CORNER]);
+        plain_step(center, splat(1), half_size, a->corners[HIGH_CORNER]);
+        a->radius = zero();
+    } else {
+        if (kind == ALIGNED_BOX_CORE)
+            load_aligned_box(rows, frame, a);
+        else
+            load_corners(rows, kind, frame, a);
+        CAROM_UNROLL
+        for (uint32_t corner = 0; corner < stored_corners_of(kind); corner++)
+            offset_from_b(frame, a->corners[corner]);
+    }
+    CAROM_UNROLL
+    for (uint32_t corner = 0; corner < stored_corners_of(kind); corner++)
+        widen_size(frame, a->corners[corner]);
 }
 
 CAROM_INLINE void load_second_core(shape_rows rows, core_kind kind, pair_frame *frame) {
     local_core *const b = &frame->b;
     if (kind == TURNED_BOX_CORE) {
-        load_oriented_box(rows, frame, frame->origin, b->half_size, b->edges);
+        load_oriented_box(rows, frame, b->half_size, b->edges);
+        widen_size(frame, b->half_size);
         b->radius = zero();
     } else {
         load_corners(rows, kind, frame, b);
-        plain_vector(b->corners[0], frame->origin);
+    }
+    if (frame->is_turned) {
+        CAROM_KEEP_LOOP
+        for (uint32_t k = 0; k < edge_directions_of(kind); k++)
+            turn_into_frame(frame, b->edges[k]);
     }
     b->corners[0][X] = b->corners[0][Y] = b->corners[0][Z] = zero();
-}
-
-/* b has been loaded, and is turned here if the frame is. */
-CAROM_INLINE void load_first_core(shape_rows rows, core_kind kind, core_kind b_kind, pair_frame *frame) {
-    local_core *const a = &frame->a;
-    if (kind != ALIGNED_BOX_CORE) {
-        load_corners(rows, kind, frame, a);
-        CAROM_UNROLL
-        for (uint32_t corner = 0; corner < (uint32_t)kind; corner++)
-            offset_from_b(frame, a->corners[corner]);
-    } else if (rows.shape == CAROM_SHAPE_AABB) {
-        load_aligned_box(rows, frame, a);
-        offset_from_b(frame, a->corners[LOW_CORNER]);
-        offset_from_b(frame, a->corners[HIGH_CORNER]);
-        memset(frame->axes, 0, sizeof frame->axes);
-    } else {
-        vfloat center[3], half_size[3];
-        load_oriented_box(rows, frame, center, half_size, frame->axes);
-        frame->is_turned = true;
-        offset_from_b(frame, center);
-        turn_into_frame(frame, center);
-        CAROM_UNROLL
-        for (uint32_t k = 0; k < 3; k++) {
-            a->corners[LOW_CORNER][k] = sub(center[k], half_size[k]);
-            a->corners[HIGH_CORNER][k] = add(center[k], half_size[k]);
-            if (k < edge_directions_of(b_kind)) turn_into_frame(frame, frame->b.edges[k]);
-        }
-        a->radius = zero();
+    if (kind == SEGMENT_CORE || kind == TRIANGLE_CORE) {
+        plain_vector(b->edges[0], b->corners[1]);
+        widen_size(frame, b->corners[1]);
+    }
+    if (kind == TRIANGLE_CORE) {
+        plain_scale(b->edges[2], splat(-1), b->corners[2]);
+        widen_size(frame, b->corners[2]);
     }
 }
 
-/* On the bits, where NaN is larger than anything. */
-CAROM_INLINE vfloat larger_size(vfloat size, const vfloat v[3]) {
-    vint largest = as_int(size);
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++)
-        largest = int_maximum(largest, as_int(absolute(v[k])));
-    return as_float(largest);
-}
-
-/* Within this range no product of up to four lengths overflows, or underflows to any effect. */
-CAROM_INLINE void set_size(pair_frame *frame, vfloat of_cores) {
-    frame->size = add(of_cores, add(frame->a.radius, frame->b.radius));
+/* Within this range of sizes no product of up to four lengths overflows, or underflows to any effect. */
+CAROM_INLINE void finish_frame(pair_frame *frame) {
+    frame->size = add(frame->size, add(frame->a.radius, frame->b.radius));
     require_usable(frame, both(at_most(splat(0x1p-12f), frame->size), at_most(frame->size, splat(0x1p24f))));
-}
-
-CAROM_INLINE void load_frame(shape_rows a, core_kind a_kind, shape_rows b, core_kind b_kind, pair_frame *frame) {
-    load_second_core(b, b_kind, frame);
-    load_first_core(a, a_kind, b_kind, frame);
     frame->is_usable = and_not(frame->is_usable, and_not(frame->may_be_flat, frame->is_flat));
-    local_core *const second = &frame->b;
-    vfloat size = zero();
-    if (b_kind == TURNED_BOX_CORE) size = larger_size(size, second->half_size);
-    if (b_kind == SEGMENT_CORE || b_kind == TRIANGLE_CORE) {
-        plain_vector(second->edges[0], second->corners[1]);
-        size = larger_size(size, second->corners[1]);
-    }
-    if (b_kind == TRIANGLE_CORE) {
-        plain_scale(second->edges[2], splat(-1), second->corners[2]);
-        size = larger_size(size, second->corners[2]);
-    }
-    CAROM_UNROLL
-    for (uint32_t corner = 0; corner < stored_corners_of(a_kind); corner++)
-        size = larger_size(size, frame->a.corners[corner]);
-    set_size(frame, size);
 }
 
 #endif

@@ -173,7 +173,8 @@ CAROM_INLINE axis_gap best_separating_axis(const pair_frame *frame, core_kind a_
         best_way = choose(is_better, sub(forward, backward), best_way);
         choose_vector(is_better, axis, best, best);
     }
-    axis_gap found = {.gap = best_gap};
+    axis_gap found;
+    found.gap = best_gap;
     plain_scale(best, choose(less(best_way, zero()), splat(-1), splat(1)), best);
     (void)normalize(best, found.normal);
     return found;

@@ -3,16 +3,8 @@
 
 #include "proximity.h"
 
-/* The rows of a block, and room for its results. */
-typedef struct pair_rows {
-    _Alignas(CACHE_LINE) float fields[2][MAX_SHAPE_FIELDS][PAIR_ROW];
-    measurement measured[PAIR_ROW];
-} pair_rows;
-
 /* Up to this many pairs are quicker one by one: for an estimate, and for an exact test. */
 enum { FEW_ESTIMATES = 1, FEW_TESTS = 3 };
-
-CAROM_INLINE uint32_t fields_in(carom_shape shape) { return carom_shape_kernels[shape].fields; }
 
 CAROM_INLINE void give_sign(bool touches, float *distance) {
     *distance = touches ? min_f32(*distance, 0) : max_f32(*distance, 0x1p-149f);
@@ -26,15 +18,8 @@ CAROM_OUTLINE void settle_doubts(shape_pair *pair, separation_options options, b
         give_sign(carom_fields_overlap(pair->shapes[0], pair->fields[0], pair->shapes[1], pair->fields[1]), distance);
 }
 
-/* One shape is a block whose rows are one float long. */
 CAROM_INLINE void separate_pair(shape_pair *pair, separation_options options) {
-    const pair_block block = {.fields = {pair->fields[0], pair->fields[1]},
-                              .moved = options.is_displaced ? (const float *)(const void *)&pair->moved : NULL,
-                              .stride = 1,
-                              .shapes = {pair->shapes[0], pair->shapes[1]},
-                              .count = 1,
-                              .is_3d = options.is_3d};
-    const estimate_doubts doubts = carom_separation_scalar.estimate(&block, &pair->measured);
+    const estimate_doubts doubts = current_separation_functions()->estimate_one(pair, options);
     if (CAROM_RARELY(doubts.failed | doubts.near_zero)) settle_doubts(pair, options, doubts.failed);
 }
 
@@ -47,23 +32,23 @@ CAROM_OUTLINE uint32_t test_whole_block(const pair_block *block) {
     kernel_batch batch = {.output = bits, .count = block->count};
     for (uint32_t turn = 0, inputs = 0; turn < 2; turn++) {
         const uint32_t side = kernel.swapped ? 1 - turn : turn;
-        for (size_t k = 0; k < fields_in(block->shapes[side]); k++)
-            batch.in[inputs++] = block->fields[side] + k * block->stride;
+        for (size_t k = 0; k < fields_in_shape(block->shapes[side]); k++)
+            batch.in[inputs++] = block->fields[side] + k * PAIR_ROW;
     }
     batch_form(kernel.forms)(&batch);
     return (uint32_t)load_little_endian(bits);
 }
 
 CAROM_OUTLINE void settle_lane(const pair_block *block, uint32_t lane, bool has_failed, measurement *measured) {
-    float fields[2][MAX_SHAPE_FIELDS], moved[4];
+    float fields[2][MAX_SHAPE_FIELDS], moved[DISPLACEMENT_FIELDS];
     shape_pair pair = {.fields = {fields[0], fields[1]}, .measured = *measured};
     for (uint32_t side = 0; side < 2; side++) {
         pair.shapes[side] = (uint8_t)block->shapes[side];
-        for (size_t k = 0; k < fields_in(block->shapes[side]); k++)
-            fields[side][k] = block->fields[side][k * block->stride + lane];
+        for (size_t k = 0; k < fields_in_shape(block->shapes[side]); k++)
+            fields[side][k] = block->fields[side][k * PAIR_ROW + lane];
     }
-    for (size_t k = 0; k < 4; k++)
-        moved[k] = block->moved ? block->moved[k * block->stride + lane] : 0;
+    for (size_t k = 0; k < DISPLACEMENT_FIELDS; k++)
+        moved[k] = block->moved ? block->moved[k * PAIR_ROW + lane] : 0;
     memcpy(&pair.moved, moved, sizeof pair.moved);
     settle_doubts(&pair, (separation_options){block->is_3d, block->moved != NULL}, has_failed);
     *measured = pair.measured;
@@ -82,17 +67,12 @@ static void separate_block(const pair_block *block, measurement *out) {
         settle_lane(block, lowest_bit(left), failed >> lowest_bit(left) & 1, &out[lowest_bit(left)]);
 }
 
-CAROM_INLINE pair_block block_of_rows(const pair_rows *rows, carom_shape a, carom_shape b) {
-    return (pair_block){.fields = {rows->fields[0][0], rows->fields[1][0]}, .stride = PAIR_ROW, .shapes = {a, b}};
-}
-
 /* Lists */
 
 /* At most PAIR_ROW pairs of the same two shapes. The last vector is padded with the last pair. */
 CAROM_OUTLINE void separate_like_pairs(shape_pair *const *pairs, uint32_t count, separation_options options) {
     const separation_functions *const cpu = current_separation_functions();
     pair_rows rows;
-    _Alignas(CACHE_LINE) float moved_rows[4][PAIR_ROW];
     const float *fields[2][PAIR_ROW], *moved[PAIR_ROW];
     for (uint32_t first = 0; first < count; first += MAX_LANES) {
         CAROM_UNROLL_A_LITTLE
@@ -100,18 +80,13 @@ CAROM_OUTLINE void separate_like_pairs(shape_pair *const *pairs, uint32_t count,
             const shape_pair *const pair = pairs[min_u32(i, count - 1)];
             fields[0][i] = pair->fields[0];
             fields[1][i] = pair->fields[1];
-            moved[i] = (const float *)(const void *)&pair->moved;
+            moved[i] = fields_of_displacement(&pair->moved);
         }
     }
-    pair_block block = block_of_rows(&rows, pairs[0]->shapes[0], pairs[0]->shapes[1]);
-    block.count = count;
-    block.is_3d = options.is_3d;
+    const pair_block block = block_of_rows(&rows, pairs[0]->shapes[0], pairs[0]->shapes[1], count, options);
     for (uint32_t side = 0; side < 2; side++)
-        cpu->fill_rows(fields[side], count, fields_in(block.shapes[side]), rows.fields[side][0]);
-    if (options.is_displaced) {
-        cpu->fill_rows(moved, count, 4, moved_rows[0]);
-        block.moved = moved_rows[0];
-    }
+        cpu->fill_rows(fields[side], count, fields_in_shape(block.shapes[side]), rows.fields[side][0]);
+    if (options.is_displaced) cpu->fill_rows(moved, count, DISPLACEMENT_FIELDS, rows.moved[0]);
     separate_block(&block, rows.measured);
     for (uint32_t i = 0; i < count; i++)
         pairs[i]->measured = rows.measured[i];
@@ -190,7 +165,7 @@ carom_status carom_geometries_separation(const carom_geometries *a, const carom_
     gather_plan plans[2];
     for (uint32_t side = 0; side < 2; side++)
         plan_rows(&sets[side], pairs.count, rows.fields[side], &plans[side]);
-    pair_block block = block_of_rows(&rows, a->shape, b->shape);
+    pair_block block = block_of_rows(&rows, a->shape, b->shape, 0, (separation_options){false, false});
     const float_mode host = enter_float_mode();
     for (size_t first = 0; first < pairs.count; first += PAIR_ROW) {
         block.count = pairs.count - first < PAIR_ROW ? (uint32_t)(pairs.count - first) : PAIR_ROW;

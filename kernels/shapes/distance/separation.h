@@ -26,6 +26,11 @@ typedef struct displacement {
     float move_z; /* of the whole sweep. Unless it is 0, the pair is not 2D */
 } displacement;
 
+enum { DISPLACEMENT_FIELDS = sizeof(displacement) / sizeof(float) };
+CAROM_INLINE const float *fields_of_displacement(const displacement *moved) {
+    return (const float *)(const void *)moved;
+}
+
 typedef struct separation_options {
     bool is_3d;        /* even if both shapes lie in the plane z = 0 */
     bool is_displaced; /* the sign of the distance is then not exact */
@@ -55,15 +60,31 @@ void carom_separate_in_doubles(shape_pair *pair, separation_options options);
 /* More pairs spread the cost of a call further, and take more stack. */
 enum { PAIR_ROW = 32 };
 
-/* Field k of shape s of pair i is fields[s][k * stride + i]. The rows are padded to whole vectors. */
+/* Field k of shape s of pair i is fields[s][k][i]. The rows are padded to whole vectors. */
+typedef struct pair_rows {
+    _Alignas(CACHE_LINE) float fields[2][MAX_SHAPE_FIELDS][PAIR_ROW];
+    float moved[DISPLACEMENT_FIELDS][PAIR_ROW];
+    measurement measured[PAIR_ROW];
+} pair_rows;
+
 typedef struct pair_block {
     const float *fields[2];
-    const float *moved; /* NULL, or the rows of the displacements */
-    size_t stride;
+    const float *moved; /* NULL unless they are displaced */
     carom_shape shapes[2];
     uint32_t count;
     bool is_3d;
 } pair_block;
+
+CAROM_INLINE pair_block block_of_rows(const pair_rows *rows, carom_shape a, carom_shape b, uint32_t count,
+                                      separation_options options) {
+    return (pair_block){{rows->fields[0][0], rows->fields[1][0]},
+                        options.is_displaced ? rows->moved[0] : NULL,
+                        {a, b},
+                        count,
+                        options.is_3d};
+}
+
+CAROM_INLINE uint32_t fields_in_shape(carom_shape shape) { return carom_shape_kernels[shape].fields; }
 
 /* Each has a bit for each pair of a block. */
 typedef struct estimate_doubts {
@@ -88,6 +109,7 @@ CAROM_INLINE uint32_t leading_side(carom_shape a, carom_shape b) { return rank_o
 typedef struct separation_functions {
     /* out has room for whole vectors. */
     estimate_doubts (*estimate)(const pair_block *block, measurement *out);
+    estimate_doubts (*estimate_one)(shape_pair *pair, separation_options options);
 
     /* Field k of shapes[i] goes to rows[k * PAIR_ROW + i]. A shape has at least four fields. shapes is padded to whole
      * vectors. */

@@ -23,6 +23,8 @@ bool carom_start_mover(const carom_sweep *sweep, mover *out) {
     out->sweep = sweep;
     out->speed = max_f32(max_f32(fabsf(move[X]), fabsf(move[Y])), fabsf(move[Z]));
     out->scale = min_f32(out->bounds.size + out->speed + sweep->skin, FLT_MAX);
+    out->move_squared = move[X] * move[X] + move[Y] * move[Y] + move[Z] * move[Z];
+    out->inverse_move_squared = 1 / out->move_squared;
     out->skin = sweep->skin;
     out->limit = 1;
     return is_valid && are_finite_floats(move, 3) && is_finite_float(sweep->skin) && sweep->skin >= 0;
@@ -86,92 +88,152 @@ CAROM_INLINE void refine_if_large(shape_pair *pair, const mover *by, sweep_rule 
         refine_large_pair(pair, by, (separation_options){is_3d, true});
 }
 
-void carom_measure_starts(shape_pair **pairs, uint32_t count, mover *movers, sweep_rule rule, bool is_3d) {
-    for (uint32_t i = 0; i < count; i++)
-        set_time(pairs[i], &movers[pairs[i]->probe], 0);
-    carom_separate_list(pairs, count, (separation_options){is_3d, true});
+/* +infinity if its first separation was measured later, as it then starts outside the skin. */
+CAROM_INLINE float distance_at_start(const shape_pair *pair) {
+    return max_f32(pair->measured.separation.distance,
+                   float_of_bits(pair->time > 0 ? float_bits(INFINITY) : float_bits(-INFINITY)));
+}
+
+/* Along a triangle's normal the gap is a linear function of time, and it is never more than the distance. Returns the
+ * time at which that gap has shrunk to the skin, or 0 if it starts so. It is over 1 if it never does. The mover's
+ * rounded box stands in for its shape. Doubles need no room for errors, however large the triangle is. */
+CAROM_INLINE float time_at_plane(const float *triangle, const mover *by) {
+    const carom_aabb *const core = &by->bounds.core;
+    const carom_vector move = by->sweep->move;
+    double u[3], v[3], normal[3];
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        u[k] = (double)triangle[TRIANGLE_B + k] - triangle[k];
+        v[k] = (double)triangle[TRIANGLE_C + k] - triangle[k];
+    }
+    double height = 0, half_width = 0, squared = 0;
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        normal[k] = u[(k + 1) % 3] * v[(k + 2) % 3] - u[(k + 2) % 3] * v[(k + 1) % 3];
+        height += normal[k] * (0.5 * ((double)core->min[k] + core->max[k]) - triangle[k]);
+        half_width += fabs(normal[k]) * 0.5 * ((double)core->max[k] - core->min[k]);
+        squared += normal[k] * normal[k];
+    }
+    const double climb = normal[X] * move.x + normal[Y] * move.y + normal[Z] * move.z;
+    const double gap = fabs(height) - half_width - sqrt(squared) * ((double)by->bounds.radius + by->sweep->skin);
+    const double closing = copysign(1, height) * -climb;
+    const float t = (float)(gap / (closing > 0 ? closing : 0));
+    return max_f32(t, 0);
+}
+
+uint32_t carom_measure_starts(shape_pair **pairs, uint32_t count, mover *movers, sweep_rule rule, bool is_3d) {
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
+        shape_pair *const pair = pairs[kept] = pairs[i];
+        const mover *const by = &movers[pair->probe];
+        float t = rule == BEFORE_TOUCH ? pair->time : 0;
+        if (rule == KEEPS_SKIN && pair->shapes[0] == CAROM_SHAPE_TRIANGLE) t = time_at_plane(pair->fields[0], by);
+        set_time(pair, by, t);
+        kept += t <= by->limit;
+    }
+    carom_separate_list(pairs, kept, (separation_options){is_3d, true});
+    for (uint32_t i = 0; i < kept && rule == KEEPS_SKIN; i++) {
         mover *const by = &movers[pairs[i]->probe];
         refine_if_large(pairs[i], by, rule, is_3d);
-        const float distance = pairs[i]->measured.separation.distance;
+        const float distance = distance_at_start(pairs[i]);
         if (CAROM_RARELY(distance < min_f32(by->skin, 0)))
             by->skin = max_f32(distance, -DEEPEST_SKIN * half_thickness_of(by));
         else
             by->skin = min_f32(distance, by->skin);
     }
+    return kept;
 }
 
 /* The distances that matter to one pair. Each step aims a little below the distance that it is to get below. */
 typedef struct approach {
-    float arrival_aim, arrives_below;
-    float stop_aim, stops_below;
-    float arrival_time; /* +infinity until it has arrived */
+    float arrives_below, stops_below;
+    float aims[2]; /* before it has arrived, and after */
+    bool has_arrived;
+    float arrival_time; /* until it has arrived, these follow the pair */
     carom_separation at_arrival;
 } approach;
 
 CAROM_INLINE void plan_approach(const shape_pair *pair, const mover *by, sweep_rule rule, approach *out) {
-    out->arrival_time = INFINITY;
+    out->has_arrived = false;
     if (rule == BEFORE_TOUCH) {
-        out->arrival_aim = out->stop_aim =
+        out->aims[false] = out->aims[true] =
             SEPARATION_ERROR * pair->measured.size + SEPARATION_ERROR * by->speed + FLT_MIN;
-        out->arrives_below = out->stops_below = 2 * out->stop_aim;
+        out->arrives_below = out->stops_below = 2 * out->aims[true];
         return;
     }
     const float size = min_f32(pair->measured.size, LARGEST_FLOAT_PAIR * by->scale);
     const float error = GRAZE_DEPTH * size + GRAZE_DEPTH * by->speed + 0x1p-147f;
-    out->arrival_aim = by->skin;
+    out->aims[false] = by->skin;
     out->arrives_below = by->skin + error / 4;
     /* The rounding of a mesh's vertices makes steps of up to half an ulp where a slope should be flat. */
-    out->stops_below = min_f32(by->skin, pair->measured.separation.distance) - error - 0x1p-24f * by->bounds.reach;
-    out->stop_aim = out->stops_below - error / 2;
+    out->stops_below = min_f32(by->skin, distance_at_start(pair)) - error - 0x1p-24f * by->bounds.reach;
+    out->aims[true] = out->stops_below - error / 2;
 }
 
-typedef enum pair_fate { MISSES, GOES_ON, STOPS } pair_fate;
-
-/* Judges a pair by its latest separation, and sets its next time. */
-CAROM_INLINE pair_fate take_step(shape_pair *pair, const mover *by, approach *own, bool is_last) {
-    const float distance = pair->measured.separation.distance, closing = closing_speed(pair, by);
-    if (lowest_tangent(pair, closing) >= own->stops_below) return MISSES;
-    if (own->arrival_time == INFINITY && (distance < own->arrives_below || is_last)) {
-        own->arrival_time = pair->time;
-        own->at_arrival = pair->measured.separation;
-    }
-    if (distance < own->stops_below || is_last) return STOPS;
-    const float aim = own->arrival_time < INFINITY ? own->stop_aim : own->arrival_aim;
-    const float next = min_f32(max_f32(pair->time + (distance - aim) / closing, pair->time), 1);
-    set_time(pair, by, next);
-    return min_f32(next, own->arrival_time) <= by->limit ? GOES_ON : MISSES;
+/* Whether the distance certainly falls below a level by the end. It is at most that from the target's point to a ball
+ * inside the mover, which has its radius and touches its surface at its own point. */
+CAROM_INLINE bool sinks_below(const shape_pair *pair, const mover *by, float closing, float level) {
+    const float to_center = pair->measured.separation.distance + by->bounds.radius, reach = level + by->bounds.radius;
+    const float time = min_f32(to_center * closing * by->inverse_move_squared, 1 - pair->time);
+    const float least_squared = to_center * to_center - time * to_center * closing * 2 + time * time * by->move_squared;
+    return (min_f32(to_center, reach) > 0) & (least_squared < reach * reach);
 }
 
+CAROM_INLINE uint32_t append_if(shape_pair **list, uint32_t count, shape_pair *pair, bool is_wanted) {
+    list[count] = pair;
+    return count + is_wanted;
+}
+
+/* What becomes of a pair is close to random, so the loop of a round has no branch on it. */
 uint32_t carom_advance(shape_pair **pairs, uint32_t count, mover *movers, sweep_rule rule, bool is_3d) {
     CAROM_ASSERT(count <= MOST_TARGETS);
     approach approaches[MOST_TARGETS];
     shape_pair *going[MOST_TARGETS];
-    uint32_t going_count = 0, stopping = 0;
-    for (uint32_t i = 0; i < count; i++) { /* most miss at once, and are dropped with no branch */
-        shape_pair *const pair = going[going_count] = pairs[i];
-        const mover *const by = &movers[pair->probe];
-        pair->place = (uint8_t)going_count;
-        plan_approach(pair, by, rule, &approaches[going_count]);
-        going_count += !(lowest_tangent(pair, closing_speed(pair, by)) >= approaches[going_count].stops_below);
+    uint32_t stopping = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        going[i] = pairs[i];
+        going[i]->place = (uint8_t)i;
+        plan_approach(going[i], &movers[going[i]->probe], rule, &approaches[i]);
     }
-    for (uint32_t round = 1; going_count > 0; round++) {
+    for (uint32_t round = 1; count > 0; round++) {
+        const uint32_t stopped_before = stopping;
         uint32_t kept = 0;
-        for (uint32_t i = 0; i < going_count; i++) {
-            shape_pair *const pair = going[kept] = going[i];
-            mover *const by = &movers[pair->probe];
+        for (uint32_t i = 0; i < count; i++) {
+            shape_pair *const pair = going[i];
+            const mover *const by = &movers[pair->probe];
             approach *const own = &approaches[pair->place];
-            if (round > 1) refine_if_large(pair, by, rule, is_3d);
-            const pair_fate fate = take_step(pair, by, own, round == MOST_ROUNDS);
-            kept += fate == GOES_ON;
-            if (fate != STOPS) continue;
-            pair->time = own->arrival_time;
-            pair->measured.separation = own->at_arrival;
-            pairs[stopping++] = pair;
-            if (rule == KEEPS_SKIN) by->limit = min_f32(pair->time, by->limit);
+            const float distance = pair->measured.separation.distance, closing = closing_speed(pair, by);
+            const bool is_last = round == MOST_ROUNDS, misses = lowest_tangent(pair, closing) >= own->stops_below;
+            if (!own->has_arrived) {
+                own->arrival_time = pair->time;
+                own->at_arrival = pair->measured.separation;
+            }
+            own->has_arrived |= (distance < own->arrives_below) | is_last;
+            const bool sinks =
+                (distance < own->stops_below) | sinks_below(pair, by, closing, own->stops_below) | is_last;
+            const bool stops = own->has_arrived & sinks & !misses;
+            stopping = append_if(pairs, stopping, pair, stops);
+            kept = append_if(going, kept, pair, !stops & !misses);
+            pair->time =
+                min_f32(max_f32(pair->time + (distance - own->aims[own->has_arrived]) / closing, pair->time), 1);
         }
-        going_count = kept;
-        carom_separate_list(going, going_count, (separation_options){is_3d, true});
+        for (uint32_t i = stopped_before; i < stopping; i++) {
+            mover *const by = &movers[pairs[i]->probe];
+            pairs[i]->time = approaches[pairs[i]->place].arrival_time;
+            pairs[i]->measured.separation = approaches[pairs[i]->place].at_arrival;
+            if (rule == KEEPS_SKIN) by->limit = min_f32(pairs[i]->time, by->limit);
+        }
+        count = 0;
+        for (uint32_t i = 0; i < kept; i++) {
+            shape_pair *const pair = going[i];
+            const approach *const own = &approaches[pair->place];
+            set_time(pair, &movers[pair->probe], pair->time);
+            count = append_if(going, count, pair,
+                              (own->has_arrived ? own->arrival_time : pair->time) <= movers[pair->probe].limit);
+        }
+        carom_separate_list(going, count, (separation_options){is_3d, true});
+        for (uint32_t i = 0; i < count; i++)
+            refine_if_large(going[i], &movers[going[i]->probe], rule, is_3d);
     }
     return stopping;
 }
@@ -182,8 +244,8 @@ CAROM_OUTLINE carom_hit sweep_at_target(const carom_geometry *target, const caro
     shape_pair pair = {.fields = {fields_of(target), fields_of(&sweep->shape)},
                        .shapes = {(uint8_t)target->shape, (uint8_t)sweep->shape.shape}};
     shape_pair *list = &pair;
-    carom_measure_starts(&list, 1, &by, KEEPS_SKIN, false);
-    return carom_advance(&list, 1, &by, KEEPS_SKIN, false) ? hit_of_pair(&pair, 0, 0) : missed_hit();
+    const uint32_t count = carom_measure_starts(&list, 1, &by, KEEPS_SKIN, false);
+    return carom_advance(&list, count, &by, KEEPS_SKIN, false) ? hit_of_pair(&pair, 0, 0) : missed_hit();
 }
 
 carom_status carom_geometry_sweep(const carom_geometry *target, const carom_sweep *sweep, carom_hit *hit) {

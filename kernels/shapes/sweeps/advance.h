@@ -19,6 +19,7 @@ typedef struct mover {
     const carom_sweep *sweep;
     rounded_box bounds;
     float speed; /* the move's largest coordinate */
+    float move_squared, inverse_move_squared;
     float scale; /* its size, speed and skin together */
     float skin;  /* the sweep's, or less if it starts nearer than that to a target */
     float limit; /* a target that stops it later than this no longer matters */
@@ -30,8 +31,10 @@ bool carom_start_mover(const carom_sweep *sweep, mover *out);
 /* In each pair of the lists below, shape 0 is a target, shape 1 is that of movers[pair->probe]. */
 enum { MOST_TARGETS = 128 };
 
-/* Measures each pair at time 0, and shrinks its mover's skin to their distance if that is less. */
-void carom_measure_starts(shape_pair **pairs, uint32_t count, mover *movers, sweep_rule rule, bool is_3d);
+/* Measures each pair for the first time, and shrinks its mover's skin to their distance at the start if that is less.
+ * Returns how many pairs are left, as some are plain misses. By BEFORE_TOUCH each pair comes with a time to start at.
+ */
+uint32_t carom_measure_starts(shape_pair **pairs, uint32_t count, mover *movers, sweep_rule rule, bool is_3d);
 
 /* Advances pairs whose starts have been measured. Leaves in the list those that stop their movers by the limit, each
  * with its time and its separation then, and returns how many. By KEEPS_SKIN they lower the limits. */
