@@ -138,11 +138,14 @@ typedef struct carom_proximity {
  * *found is the total. The items past *found may be overwritten. A margin that is negative or not finite finds nothing.
  * Probes may mix shapes; if one is of an unknown shape, the call is CAROM_INVALID_ARGUMENT and writes nothing.
  *
- * Each separation is that of carom_geometry_separation, except that a mesh or an instance never counts as 2D.
+ * Each separation is that of carom_geometry_separation, except that a mesh or an instance never counts as 2D. An object
+ * that does not touch, and whose distance is within its error of the margin, may be left out.
  *
- * In a mesh or among instances, the seams between triangles are left out, so that a flat floor pushes only up. A seam
- * is a triangle that is reached at an edge or a corner, where a neighbour has those same corners and either is met on
- * its face, or is nearer and rises towards the probe. A real ridge, corner or rim is kept. */
+ * In what carom_bvh_create_mesh or carom_bvh_create_instances made, the seams between triangles are left out, so that a
+ * flat floor pushes only up. A seam is a triangle that is reached at an edge or a corner, where a neighbour is met on
+ * its face, or is nearer and rises towards the probe. Neighbours have corners with equal coordinates. A real ridge,
+ * corner or rim is kept. So is the deepest triangle if none is met on its face, as when a box's corner has sunk in
+ * right beside a seam: the shortest move out of that one triangle is then aslant. */
 CAROM_API carom_status carom_bvh_separation_batch(const carom_bvh *bvh, const carom_geometry *probes, uint32_t count,
                                                   float margin, const carom_query_filter *filter, carom_proximity *out,
                                                   size_t capacity, size_t *found);

@@ -94,8 +94,8 @@ CAROM_API bool carom_geometry_overlaps(const carom_geometry *a, const carom_geom
  *
  * distance <= 0 exactly if they touch, and it is within +-FLT_MAX. Let size be the diameter of the two shapes together.
  * Then the distance, the gap between the shapes along the normal, and both points are right to 2^-18 size, plus the
- * rounding of point. The normal's length is within 2^-19 of 1. Where several answers are equally good it is one of
- * them, and the same one on every CPU.
+ * rounding of the results. The normal's length is within 2^-19 of 1. Where several answers are equally good it is one
+ * of them, and the same one on every CPU.
  *
  * If both shapes lie in the plane z = 0 (of a sphere or capsule, its centre or axis), the normal lies in that plane. */
 typedef struct carom_separation {
@@ -152,10 +152,13 @@ typedef struct carom_sweep {
  * the separation of the target and the shape at that time: the point lies on the target, and the normal points from the
  * target to the shape. id and part are 0.
  *
- * A target that the move comes nearer to by less than the tolerance may or may not stop it, and the distance at t is
- * right to the same tolerance. That is 2^-17 of the diameter of the two shapes together plus the lengths of the move
- * and the skin. However large the target, it is at most 2^-14 of the moving shape's diameter plus those lengths. Add an
- * ulp of the moving shape's coordinates to both. */
+ * A sweep is 2D if both shapes lie in the plane z = 0, and so does the move.
+ *
+ * A move that sinks by less than the tolerance may or may not be stopped, and the distance at t is right to the same
+ * tolerance. Let reach be the moving shape's diameter, plus the lengths of the move and the skin, plus any depth at the
+ * start. The tolerance is 2^-17 of the reach and the target's diameter together. For a large target it is less: 2^-14
+ * of the reach, plus 2^-38 of the target's diameter, or 2^-21 of it for a sliver or a sheared oriented box. Add an ulp
+ * of the moving shape's coordinates to either, and 2^-145. */
 CAROM_API carom_status carom_geometry_sweep(const carom_geometry *target, const carom_sweep *sweep, carom_hit *hit);
 
 /* The sphere moves by move as t goes from 0 to 1. Returns the first t at which it touches the target, or +infinity if

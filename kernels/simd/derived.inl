@@ -70,4 +70,13 @@ CAROM_INLINE void load_quads(const void *from, size_t stride, vfloat out[4]) {
     gather_quads(from, offsets_in_order(), stride, out);
 }
 
+/* Lane i of out[k] is float first + k of structs[i], for four k. */
+CAROM_INLINE void gather_floats(const float *const *structs, size_t first, vfloat out[4]) {
+    float quads[LANES][4];
+    CAROM_UNROLL
+    for (uint32_t i = 0; i < LANES; i++)
+        memcpy(quads[i], structs[i] + first, sizeof quads[i]);
+    load_quads(quads, sizeof *quads, out);
+}
+
 #endif

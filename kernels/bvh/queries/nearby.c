@@ -7,7 +7,7 @@ CAROM_INLINE void list_object(nearby_list *list, const leaf_view *leaf, uint32_t
     const carom_geometry *const own = list->seekers[probe].probe;
     const stored_shape found = find_shape(list->scope->bvh, leaf, lane);
     object->pair.fields[0] = found.fields;
-    if (found.stride != 1 || leaf->placed) {
+    if (holds_triangles(leaf->format) || found.stride != 1) {
         copy_shape(found, leaf->placed, object->copy, 1);
         object->pair.fields[0] = object->copy;
     }
@@ -82,7 +82,7 @@ static bool walk_tree(nearby_walk *walk, uint32_t probe, const tree_view *in, ui
                 continue;
             }
             if (list->count == list->room) return false;
-            list->objects[list->count].pair.time = traversal.keys[lane];
+            list->objects[list->count].pair.progress.time = traversal.keys[lane];
             list_object(list, &leaf, lane, probe, id, instances ? leaf.items[lane] & ITEM_INDEX_MASK : 0);
         }
         if (list->count >= walk->lot) hand_over(walk);
@@ -106,17 +106,27 @@ typedef struct nearby_search {
     bool has_room;
 } nearby_search;
 
-static bool list_candidates(region_traversal *traversal, const tree_view *in) {
-    nearby_search *const search = (nearby_search *)(void *)traversal;
-    nearby_list list = search->walk.list;
-    const uint32_t count = traversal->candidate_count;
-    if (list.count + count > list.room) return false;
-    for (uint32_t i = 0, id; i < count; i++) {
+CAROM_INLINE void list_candidates_as(const region_traversal *traversal, const tree_view *in, leaf_format format,
+                                     nearby_list *list) {
+    const tree_view view = {.nodes = in->nodes, .packed = in->packed};
+    const bool sees_all = format == PACKED_TRIANGLES && accepts_every_id(list->scope);
+    for (uint32_t i = 0, count = traversal->candidate_count; i < count; i++) {
         const uint32_t probe = probe_of_candidate(traversal->candidates[i]);
         const uint32_t lane = lane_of_candidate(traversal->candidates[i]);
-        const leaf_view leaf = open_leaf(in, in->format, traversal->candidate_leaves[i]);
-        if (is_seen(&list, probe, leaf.items[lane], &id)) list_object(&list, &leaf, lane, probe, id, 0);
+        const leaf_view leaf = open_leaf(&view, format, traversal->candidate_leaves[i]);
+        uint32_t id = leaf.items[lane] & ITEM_INDEX_MASK;
+        if (sees_all || is_seen(list, probe, leaf.items[lane], &id)) list_object(list, &leaf, lane, probe, id, 0);
     }
+}
+
+static bool list_candidates(region_traversal *traversal, const tree_view *in) {
+    nearby_search *const search = (nearby_search *)(void *)traversal;
+    nearby_list list = search->walk.list; /* a copy that the stores cannot alias */
+    if (list.count + traversal->candidate_count > list.room) return false;
+    if (in->format == PACKED_TRIANGLES)
+        list_candidates_as(traversal, in, PACKED_TRIANGLES, &list);
+    else
+        list_candidates_as(traversal, in, in->format, &list);
     search->walk.list.count = list.count;
     return true;
 }

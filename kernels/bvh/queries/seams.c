@@ -9,11 +9,21 @@ static bool has_corner(const mesh_contact *contact, const float point[3]) {
     return found;
 }
 
+static bool lies_in_plane_of(const mesh_contact *own, const mesh_contact *face) {
+    float furthest = 0;
+    for (uint32_t k = 0; k < 3; k++)
+        furthest = max_f32(fabsf(rise_between(face, corner_of(face, 0), corner_of(own, k))), furthest);
+    return furthest <= least_rise(face);
+}
+
 /* A ridge is equally near to the triangles on both of its sides, and neither rises beyond it. */
 static bool makes_seam(const mesh_contact *neighbor, const mesh_contact *own) {
     const float *const first = corner_of(own, lowest_bit(own->feature));
-    if (!has_corner(neighbor, first) || !has_corner(neighbor, corner_of(own, highest_bit(own->feature)))) return false;
-    if (neighbor->feature == WHOLE_FACE) return true;
+    const bool has_first = has_corner(neighbor, first),
+               has_last = has_corner(neighbor, corner_of(own, highest_bit(own->feature)));
+    if (neighbor->feature == WHOLE_FACE)
+        return (has_first && has_last) || ((has_first || has_last) && lies_in_plane_of(own, neighbor));
+    if (!has_first || !has_last) return false;
     float rise = 0;
     for (uint32_t k = 0; k < 3; k++)
         rise = max_f32(rise_between(own, first, corner_of(neighbor, k)), rise);
@@ -29,7 +39,7 @@ bool carom_is_seam_among(const mesh_contact *own, const mesh_contact *others, ui
     if (own->feature == WHOLE_FACE) return false;
     const uint32_t first = own->hashes[lowest_bit(own->feature)], last = own->hashes[highest_bit(own->feature)];
     for (const mesh_contact *other = others; other < others + count; other++) {
-        const bool may_be_neighbor = (other != own) & has_hash(other, first) & has_hash(other, last);
+        const bool may_be_neighbor = (other != own) & (has_hash(other, first) | has_hash(other, last));
         if (may_be_neighbor && makes_seam(other, own)) return true;
     }
     return false;
@@ -51,15 +61,15 @@ static void try_neighbors(nearby_walk *walk) {
     }
 }
 
-/* Every neighbour has the feature's first corner. */
 bool carom_is_seam_in_bvh(const mesh_contact *own, query_scope *scope, const seeker *by, float margin) {
     if (own->feature == WHOLE_FACE) return false;
-    const float *const corner = corner_of(own, lowest_bit(own->feature));
-    const seeker at_corner = {.probe = by->probe,
-                              .index = by->index,
-                              .core = {{corner[X], corner[Y], corner[Z]}, {corner[X], corner[Y], corner[Z]}}};
+    seeker at_corner = {.probe = by->probe, .index = by->index};
     walk_room room;
     neighbor_search search = {make_walk(scope, &at_corner, &room, LARGEST_LOT, try_neighbors), own, margin};
-    carom_walk_nearby(&search.walk);
+    for (uint32_t left = own->feature; left && search.walk.limit >= 0; left &= left - 1) {
+        memcpy(at_corner.core.min, corner_of(own, lowest_bit(left)), sizeof at_corner.core.min);
+        memcpy(at_corner.core.max, at_corner.core.min, sizeof at_corner.core.max);
+        carom_walk_nearby(&search.walk);
+    }
     return search.walk.limit < 0;
 }

@@ -13,7 +13,7 @@ enum {
 
 /* The slack covers how early a pair may arrive. */
 CAROM_INLINE seeker seeker_of(const mover *by, uint32_t index, carom_vector move) {
-    return make_seeker(&by->sweep->shape, index, &by->bounds, by->sweep->skin, move, by->scale * 0x1p-14f);
+    return make_seeker(by->shape, index, &by->bounds, by->full_skin, move, by->scale * 0x1p-14f);
 }
 
 typedef struct first_hit {
@@ -22,7 +22,7 @@ typedef struct first_hit {
 } first_hit;
 
 CAROM_INLINE bool comes_before(const nearby_object *object, const first_hit *first) {
-    const float t = object->pair.time, distance = object->pair.measured.separation.distance;
+    const float t = object->pair.progress.time, distance = object->pair.measured.separation.distance;
     if (t != first->hit->t) return t < first->hit->t;
     if (distance != first->distance) return distance < first->distance;
     return object->id != first->hit->id ? object->id < first->hit->id : object->part < first->hit->part;
@@ -91,6 +91,7 @@ CAROM_OUTLINE group_outcome sweep_group(query_scope *scope, const carom_sweep *s
     uint32_t together = 0, long_ones = 0;
     for (uint32_t i = 0; i < count; i++) {
         const carom_sweep *const sweep = &sweeps[first + i];
+        prefetch_ahead(sweep, count * sizeof *sweep);
         hits[first + i] = missed_hit();
         if (!carom_start_mover(sweep, &movers[i])) continue;
         firsts[i] = (first_hit){&hits[first + i], 0};
@@ -142,7 +143,7 @@ typedef struct touch_search {
 static const nearby_object *take_earliest(shape_pair **pairs, uint32_t count) {
     uint32_t earliest = 0;
     for (uint32_t i = 1; i < count; i++)
-        earliest = pairs[i]->time < pairs[earliest]->time ? i : earliest;
+        earliest = pairs[i]->progress.time < pairs[earliest]->progress.time ? i : earliest;
     shape_pair *const taken = pairs[earliest];
     pairs[earliest] = pairs[count - 1];
     return object_of_pair(taken);
@@ -162,7 +163,7 @@ static void touch_lot(nearby_walk *walk) {
     for (; count > 0; count--) {
         const nearby_object *const object = take_earliest(pairs, count);
         const uint64_t to_beat = rank_of(self->first.t, self->first.id);
-        if (object->pair.time > walk->limit) return;
+        if (object->pair.progress.time > walk->limit) return;
         if (rank_of(0, object->id) >= to_beat) continue;
         const float t = carom_time_of_impact(object->pair.shapes[0], object->pair.fields[0], self->path);
         if (rank_of(t, object->id) >= to_beat) continue;

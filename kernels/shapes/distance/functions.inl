@@ -2,6 +2,7 @@
 #ifndef CAROM_SHAPES_DISTANCE_FUNCTIONS_INL
 #define CAROM_SHAPES_DISTANCE_FUNCTIONS_INL
 
+#include "../sweeps/advance.inl"
 #include "estimate.inl"
 
 #define SEARCH_FUNCTION(name, a_kind, b_kind)                                                                          \
@@ -74,12 +75,8 @@ static void fill_rows(const float *const *shapes, uint32_t count, uint32_t field
     for (uint32_t lane = 0; lane < count; lane += LANES) {
         for (uint32_t field = 0; field < fields; field += 4) {
             const size_t from = min_u32(field, fields - 4);
-            float quads[LANES][4];
             vfloat columns[4];
-            CAROM_UNROLL
-            for (uint32_t i = 0; i < LANES; i++)
-                memcpy(quads[i], shapes[lane + i] + from, sizeof quads[i]);
-            load_quads(quads, sizeof *quads, columns);
+            gather_floats(shapes + lane, from, columns);
             CAROM_UNROLL
             for (size_t k = 0; k < 4; k++)
                 store(rows + (from + k) * PAIR_ROW + lane, columns[k]);
@@ -101,12 +98,14 @@ static estimate_doubts estimate_one_pair(shape_pair *pair, separation_options op
     const pair_block block = block_of_rows(&rows, pair->shapes[0], pair->shapes[1], 1, options);
     repeat_in_rows(pair->fields[0], fields_in_shape(block.shapes[0]), rows.fields[0][0]);
     repeat_in_rows(pair->fields[1], fields_in_shape(block.shapes[1]), rows.fields[1][0]);
-    if (options.is_displaced) repeat_in_rows(fields_of_displacement(&pair->moved), DISPLACEMENT_FIELDS, rows.moved[0]);
+    if (options.is_displaced)
+        repeat_in_rows(fields_of_displacement(&pair->progress.moved), DISPLACEMENT_FIELDS, rows.moved[0]);
     const estimate_doubts doubts = estimate_separations(&block, rows.measured);
     pair->measured = rows.measured[0];
     return doubts;
 }
 
-const separation_functions TARGET(carom_separation) = {estimate_separations, estimate_one_pair, fill_rows};
+const separation_functions TARGET(carom_separation) = {estimate_separations, estimate_one_pair, fill_rows,
+                                                       start_at_planes, take_steps};
 
 #endif

@@ -230,7 +230,7 @@ static inline carom_vector rounded_normal(const hull_pair *pair, bool is_swapped
                           round_to_float(sign * pair->normal[Z])};
 }
 
-/* Two axis-aligned boxes get here only if one is invalid. */
+/* Two axis-aligned boxes get here only if one is invalid. The hulls' sizes are sums, of up to about 8 diameters. */
 void carom_separate_in_doubles(shape_pair *pair, separation_options options) {
     const uint32_t first = leading_side(pair->shapes[0], pair->shapes[1]);
     const carom_shape a_shape = pair->shapes[first], b_shape = pair->shapes[1 - first];
@@ -242,10 +242,10 @@ void carom_separate_in_doubles(shape_pair *pair, separation_options options) {
     float origin[3];
     double moved[3] = {0, 0, 0}; /* a beside b */
     start_hull_pair(a_shape, pair->fields[first], b_shape, pair->fields[1 - first], origin, &hulls);
-    if (options.is_3d || (options.is_displaced && pair->moved.move_z != 0)) hulls.is_flat = false;
+    if (options.is_3d || (options.is_displaced && pair->progress.moved.move_z != 0)) hulls.is_flat = false;
     if (options.is_displaced) {
         for (uint32_t k = 0; k < 3; k++)
-            moved[k] = is_swapped ? pair->moved.by[k] : -pair->moved.by[k];
+            moved[k] = is_swapped ? pair->progress.moved.by[k] : -pair->progress.moved.by[k];
         move_first_hull(&hulls, moved);
     }
     find_gap_and_points(&hulls);
@@ -258,7 +258,7 @@ void carom_separate_in_doubles(shape_pair *pair, separation_options options) {
     pair->measured = (measurement){{finite_float(hulls.gap - hulls.a.radius - hulls.b.radius),
                                     rounded_normal(&hulls, is_swapped),
                                     {point[X], point[Y], point[Z]}},
-                                   finite_float(size_of_pair(&hulls))};
+                                   (float)(size_of_pair(&hulls) / 8)};
 }
 
 /* Most of the triangles near a shape are missed by their plane alone, which costs a fraction of the closest points. */

@@ -12,9 +12,8 @@ typedef struct rounded_box {
     float reach; /* its core's largest coordinate. Both leave out what is infinite */
 } rounded_box;
 
-CAROM_INLINE float larger_if_finite(float value, float so_far) {
-    return is_finite_float(value) ? max_f32(fabsf(value), so_far) : so_far;
-}
+/* An infinity turns into NaN, which max_f32 drops. */
+CAROM_INLINE float larger_if_finite(float value, float so_far) { return max_f32(fabsf(value) + value * 0, so_far); }
 
 /* Returns false if the shape is invalid. It expects the default floating-point mode. */
 CAROM_INLINE bool make_rounded_box(const carom_geometry *shape, rounded_box *out) {
@@ -24,6 +23,7 @@ CAROM_INLINE bool make_rounded_box(const carom_geometry *shape, rounded_box *out
         const float *const end = shape->shape == CAROM_SHAPE_SPHERE ? fields : fields + CAPSULE_B;
         out->radius = end[RADIUS];
         float nan_if_invalid = out->radius * 0;
+        CAROM_UNROLL
         for (uint32_t k = 0; k < 3; k++) {
             out->core.min[k] = min_f32(fields[k], end[k]);
             out->core.max[k] = max_f32(fields[k], end[k]);
@@ -36,6 +36,7 @@ CAROM_INLINE bool make_rounded_box(const carom_geometry *shape, rounded_box *out
         is_valid = !isnan(out->core.min[X]);
     }
     float longest = 0, reach = 0;
+    CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
         longest = larger_if_finite(out->core.max[k] - out->core.min[k], longest);
         reach = larger_if_finite(out->core.min[k], larger_if_finite(out->core.max[k], reach));

@@ -1,6 +1,5 @@
 /* Takes pairs through the stages of a separation, and the public functions that give separations and contacts. */
-#include "separation.h"
-
+#include "functions.h"
 #include "proximity.h"
 
 /* Up to this many pairs are quicker one by one: for an estimate, and for an exact test. */
@@ -19,7 +18,7 @@ CAROM_OUTLINE void settle_doubts(shape_pair *pair, separation_options options, b
 }
 
 CAROM_INLINE void separate_pair(shape_pair *pair, separation_options options) {
-    const estimate_doubts doubts = current_separation_functions()->estimate_one(pair, options);
+    const estimate_doubts doubts = current_separation_functions()->estimate_one_pair(pair, options);
     if (CAROM_RARELY(doubts.failed | doubts.near_zero)) settle_doubts(pair, options, doubts.failed);
 }
 
@@ -49,13 +48,13 @@ CAROM_OUTLINE void settle_lane(const pair_block *block, uint32_t lane, bool has_
     }
     for (size_t k = 0; k < DISPLACEMENT_FIELDS; k++)
         moved[k] = block->moved ? block->moved[k * PAIR_ROW + lane] : 0;
-    memcpy(&pair.moved, moved, sizeof pair.moved);
+    memcpy(&pair.progress.moved, moved, sizeof pair.progress.moved);
     settle_doubts(&pair, (separation_options){block->is_3d, block->moved != NULL}, has_failed);
     *measured = pair.measured;
 }
 
 static void separate_block(const pair_block *block, measurement *out) {
-    const estimate_doubts doubts = current_separation_functions()->estimate(block, out);
+    const estimate_doubts doubts = current_separation_functions()->estimate_separations(block, out);
     const uint32_t live = (uint32_t)low_bits(block->count), failed = doubts.failed & live;
     uint32_t near_zero = block->moved ? 0 : doubts.near_zero & live & ~failed;
     if (!CAROM_RARELY(failed | near_zero)) return;
@@ -80,7 +79,7 @@ CAROM_OUTLINE void separate_like_pairs(shape_pair *const *pairs, uint32_t count,
             const shape_pair *const pair = pairs[min_u32(i, count - 1)];
             fields[0][i] = pair->fields[0];
             fields[1][i] = pair->fields[1];
-            moved[i] = fields_of_displacement(&pair->moved);
+            moved[i] = fields_of_displacement(&pair->progress.moved);
         }
     }
     const pair_block block = block_of_rows(&rows, pairs[0]->shapes[0], pairs[0]->shapes[1], count, options);

@@ -38,21 +38,26 @@ typedef struct separation_options {
 
 /* Mixed lists */
 
+/* How far a sweep has got towards one target. sweeps/advance.inl explains it. */
+typedef struct sweep_progress {
+    displacement moved;
+    float time;
+    float error, stops_below;
+    float arrival_time; /* +infinity until the distance has shrunk to the skin */
+} sweep_progress;
+
 typedef struct shape_pair {
     const float *fields[2];
-    displacement moved; /* read only if the options say so */
     measurement measured;
-    uint8_t shapes[2]; /* each is a carom_shape */
-
-    /* The rest is for the list's user. */
-    uint8_t probe, place;
-    float time;
+    sweep_progress progress; /* read only if the options say that the pair is displaced */
+    uint8_t shapes[2];       /* each is a carom_shape */
+    uint8_t probe;           /* for the list's user */
 } shape_pair;
 
 /* Measures each pair. It may reorder the list. */
 void carom_separate_list(shape_pair **pairs, uint32_t count, separation_options options);
 
-/* The same for one pair, in doubles alone. Its error is below 2^-24 of the size, and mostly far below. */
+/* The same for one pair, in doubles alone. Its error is below 2^-21 of the size, and mostly far below. */
 void carom_separate_in_doubles(shape_pair *pair, separation_options options);
 
 /* Blocks of like pairs */
@@ -105,23 +110,5 @@ CAROM_INLINE shape_rank rank_of_shape(carom_shape shape) {
 
 /* Which shape of a pair comes first by rank: 0 or 1. */
 CAROM_INLINE uint32_t leading_side(carom_shape a, carom_shape b) { return rank_of_shape(a) < rank_of_shape(b); }
-
-typedef struct separation_functions {
-    /* out has room for whole vectors. */
-    estimate_doubts (*estimate)(const pair_block *block, measurement *out);
-    estimate_doubts (*estimate_one)(shape_pair *pair, separation_options options);
-
-    /* Field k of shapes[i] goes to rows[k * PAIR_ROW + i]. A shape has at least four fields. shapes is padded to whole
-     * vectors. */
-    void (*fill_rows)(const float *const *shapes, uint32_t count, uint32_t fields, float *rows);
-} separation_functions;
-
-extern const separation_functions carom_separation_scalar, carom_separation_vec128, carom_separation_avx2,
-    carom_separation_avx512;
-
-CAROM_INLINE const separation_functions *current_separation_functions(void) {
-    static const separation_functions *const tables[] = {TABLES_OF_ALL_TARGETS(carom_separation)};
-    return tables[current_target()];
-}
 
 #endif

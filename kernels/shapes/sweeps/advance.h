@@ -15,21 +15,31 @@ typedef enum sweep_rule {
     BEFORE_TOUCH /* any target that may be touched stops it, no later than at the true touch */
 } sweep_rule;
 
+/* advance.inl reads its floats four at a time. */
 typedef struct mover {
-    const carom_sweep *sweep;
+    float move[3];
+    float skin;      /* the sweep's, or less if it starts nearer than that to a target */
+    float full_skin; /* the sweep's */
     rounded_box bounds;
     float speed; /* the move's largest coordinate */
-    float move_squared, inverse_move_squared;
     float scale; /* its size, speed and skin together */
-    float skin;  /* the sweep's, or less if it starts nearer than that to a target */
     float limit; /* a target that stops it later than this no longer matters */
+    const carom_geometry *shape;
 } mover;
+
+/* A path that grazes a target halves its distance from the touch in each round, and the others converge much faster. A
+ * pair that has not ended by then stops its mover, which is the safe side. */
+enum { MOST_ROUNDS = 64 };
+
+/* The errors of floats grow with the target. A sweep sinks by that much unnoticed, so a pair whose size is more than
+ * this many times its mover's scale is measured in doubles. */
+enum { LARGEST_FLOAT_PAIR = 8 };
 
 /* Returns false if the sweep hits nothing because it is invalid. Its shape is known. */
 bool carom_start_mover(const carom_sweep *sweep, mover *out);
 
 /* In each pair of the lists below, shape 0 is a target, shape 1 is that of movers[pair->probe]. */
-enum { MOST_TARGETS = 128 };
+enum { MOST_TARGETS = 256 };
 
 /* Measures each pair for the first time, and shrinks its mover's skin to their distance at the start if that is less.
  * Returns how many pairs are left, as some are plain misses. By BEFORE_TOUCH each pair comes with a time to start at.
@@ -43,7 +53,8 @@ uint32_t carom_advance(shape_pair **pairs, uint32_t count, mover *movers, sweep_
 CAROM_INLINE carom_hit missed_hit(void) { return (carom_hit){.t = INFINITY}; }
 
 CAROM_INLINE carom_hit hit_of_pair(const shape_pair *pair, uint32_t id, uint32_t part) {
-    return (carom_hit){id, part, pair->time, pair->measured.separation.point, pair->measured.separation.normal};
+    return (carom_hit){id, part, pair->progress.time, pair->measured.separation.point,
+                       pair->measured.separation.normal};
 }
 
 #endif
