@@ -1,60 +1,74 @@
-/* A capsule walks over a floor of triangles, into a slanted wall, and slides along it. Each frame it moves freely, and
- * is then pushed out of whatever it has sunk into:
+/* A character walks over a mesh, up a ramp, into a slanted wall and along it. Each frame is one collide and slide:
  *
- *     move  ->  query the triangles that it touches  ->  contact with each  ->  push back along the normal */
+ *     sweep the capsule  ->  go as far as the hit  ->  turn the rest of the move along the surface  ->  sweep again */
 #include "check.h"
 
-enum { TRIANGLES = 4, FRAMES = 120 };
+/* y is up. Ground is any surface whose normal has at least that y: a slope of 60 degrees, or the edge of a step that is
+ * half as high as the radius. */
+static const float radius = 0.4f, height = 1.8f, skin = 0.02f, least_ground_y = 0.5f;
 
-/* y is up. The first two are the floor, and the others a wall from (2, -2) to (6, 6) on the ground. */
-static const carom_triangle level[TRIANGLES] = {
-    {{-10, 0, -10}, {10, 0, -10}, {10, 0, 10}},
-    {{-10, 0, -10}, {10, 0, 10}, {-10, 0, 10}},
-    {{2, 0, -2}, {6, 0, 6}, {6, 3, 6}},
-    {{2, 0, -2}, {6, 3, 6}, {2, 3, -2}},
-};
+static float dot(carom_vector u, carom_vector v) { return u.x * v.x + u.y * v.y + u.z * v.z; }
 
-static void move(carom_capsule *capsule, carom_vector direction, float distance) {
-    carom_point *const ends[2] = {&capsule->a, &capsule->b};
-    for (int k = 0; k < 2; k++) {
-        ends[k]->x += direction.x * distance;
-        ends[k]->y += direction.y * distance;
-        ends[k]->z += direction.z * distance;
-    }
+static carom_vector cross(carom_vector u, carom_vector v) {
+    return (carom_vector){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
 }
 
-/* The move along each normal takes away only the part of the step that led into that triangle. The rest is the slide.
- */
-static void push_out(carom_geometry *walker, const carom_geometries *triangles) {
-    uint32_t touched[TRIANGLES], count;
-    check(carom_geometries_query(triangles, walker, touched, &count));
-    for (uint32_t k = 0; k < count; k++) {
-        const carom_geometry triangle = {CAROM_SHAPE_TRIANGLE, {.triangle = level[touched[k]]}};
-        carom_contact contact;
-        check(carom_geometry_contact(&triangle, walker, &contact));
-        if (contact.depth > 0) move(&walker->as.capsule, contact.normal, contact.depth);
-    }
+static carom_vector scaled(carom_vector v, float factor) {
+    return (carom_vector){v.x * factor, v.y * factor, v.z * factor};
 }
+
+static carom_vector sum(carom_vector u, carom_vector v) { return (carom_vector){u.x + v.x, u.y + v.y, u.z + v.z}; }
+
+static carom_geometry body_at(carom_point feet) {
+    const carom_point low = {feet.x, feet.y + radius, feet.z}, high = {feet.x, feet.y + height - radius, feet.z};
+    return (carom_geometry){CAROM_SHAPE_CAPSULE, {.capsule = {low, high, radius}}};
+}
+
+/* Returns where the feet end up. wanted is the move of one frame, with gravity in it. */
+static carom_point collide_and_slide(const carom_bvh *level, carom_point feet, carom_vector wanted) {
+    carom_vector move = wanted, wall = {0, 0, 0};
+    for (int sweeps = 0; sweeps < 6; sweeps++) {
+        const carom_sweep sweep = {body_at(feet), move, skin};
+        carom_hit hit;
+        check(carom_bvh_sweep_batch(level, &sweep, 1, NULL, &hit));
+        if (hit.t > 1) return sum(feet, move);
+        feet = sum(feet, scaled(move, hit.t));
+        wanted = scaled(wanted, 1 - hit.t);
+
+        carom_vector normal = hit.normal;
+        const bool is_ground = normal.y >= least_ground_y;
+        if (is_ground) { /* The fall ends. The rest keeps its course, and rises or sinks with the ground. */
+            wanted.y = 0;
+            move = (carom_vector){wanted.x, -dot(wanted, normal) / normal.y, wanted.z};
+        } else { /* A wall takes away the part that leads into it. A steep slope may not lift a walk. */
+            if (wanted.y == 0 && normal.y > 0) normal.y = 0;
+            move = sum(wanted, scaled(normal, -dot(wanted, normal) / dot(normal, normal)));
+        }
+        /* If that leads back into the last wall, only the crease between the two surfaces is left. */
+        const carom_vector crease = cross(wall, normal);
+        if (dot(move, wall) < 0 && dot(crease, crease) > 1e-6f)
+            move = scaled(crease, dot(wanted, crease) / dot(crease, crease));
+        if (!is_ground) wall = normal;
+    }
+    return feet;
+}
+
+/* A floor, a ramp from x = 2 to 6, a landing, and a wall on the landing from (7, -2) to (11, 6). */
+static const float vertices[12][3] = {{-9, 0, -9}, {-9, 0, 9}, {2, 0, -9}, {2, 0, 9},  {6, 1, -9}, {6, 1, 9},
+                                      {20, 1, -9}, {20, 1, 9}, {7, 1, -2}, {11, 1, 6}, {7, 4, -2}, {11, 4, 6}};
+static const uint32_t indices[8][3] = {{0, 1, 2}, {2, 1, 3}, {2, 3, 4},  {4, 3, 5},
+                                       {4, 5, 6}, {6, 5, 7}, {8, 9, 10}, {10, 9, 11}};
 
 int main(void) {
-    /* The batch functions read one array for each coordinate. */
-    float fields[9][TRIANGLES];
-    float *const arrays[9] = {fields[0], fields[1], fields[2], fields[3], fields[4],
-                              fields[5], fields[6], fields[7], fields[8]};
-    check(carom_floats_unpack(&level[0].a.x, sizeof level[0], TRIANGLES, 9, arrays));
-    const carom_geometries triangles = {CAROM_SHAPE_TRIANGLE,
-                                        {.triangles = {{fields[0], fields[1], fields[2]},
-                                                       {fields[3], fields[4], fields[5]},
-                                                       {fields[6], fields[7], fields[8]},
-                                                       TRIANGLES}}};
-
-    carom_geometry walker = {CAROM_SHAPE_CAPSULE, {.capsule = {{0, 0.5f, 0}, {0, 1.5f, 0}, 0.5f}}};
-    for (int frame = 1; frame <= FRAMES; frame++) {
-        move(&walker.as.capsule, (carom_vector){4, -1, 0}, 1.0f / 60); /* forward, and pulled down */
-        push_out(&walker, &triangles);
-        const carom_point foot = walker.as.capsule.a;
-        if (frame % 30 == 0)
-            printf("after %.1f s: x = %.2f, y = %.2f, z = %.1f\n", frame / 60.0, (double)foot.x, (double)foot.y,
-                   (double)foot.z);
+    carom_bvh *level;
+    check(carom_bvh_create_mesh(NULL, vertices[0], sizeof vertices[0], 12, indices[0], 8, &level));
+    carom_point feet = {0, skin, 0};
+    for (int frame = 1; frame <= 180; frame++) {
+        feet = collide_and_slide(level, feet, scaled((carom_vector){4, -4, 0}, 1.0f / 60)); /* forward, and down */
+        if (frame % 45 == 0)
+            printf("after %.2f s: x = %.2f, y = %.2f, z = %.2f\n", frame / 60.0, (double)feet.x, (double)feet.y,
+                   (double)feet.z);
     }
+    carom_bvh_destroy(level);
+    return EXIT_SUCCESS;
 }

@@ -13,6 +13,10 @@ foreach(source IN LISTS examples)
 endforeach()
 set_tests_properties(the_example_jobs_prints_what_is_expected PROPERTIES LABELS threads)
 
+add_executable(test_example_walker test_walker.c)
+target_link_libraries(test_example_walker PRIVATE carom::carom PkgConfig::CMOCKA m)
+add_test(NAME the_walker_example_neither_snags_nor_drifts_nor_tunnels COMMAND test_example_walker)
+
 # The Bullet example, wherever the benchmark has found Bullet.
 if(TARGET carom-peer-bullet)
     enable_language(CXX)
