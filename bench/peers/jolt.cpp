@@ -9,6 +9,7 @@
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
@@ -33,6 +34,9 @@ constexpr peer_setting builds[] = {{"leaves of 4", {4, 0}},
                                    {}};
 
 Vec3 vector_of(const float *xyz) { return {xyz[0], xyz[1], xyz[2]}; }
+
+// The third axis is the cross product of these two.
+Mat44 place_of(Vec3 x, Vec3 y, Vec3 center) { return {{x, 0}, {y, 0}, {x.Cross(y), 0}, center}; }
 
 struct Mesh {
     JPH::ShapeRefC shape;
@@ -96,18 +100,37 @@ float any(void *tree, const tree_probe *probe) {
     return hit.HadHit() ? 0 : INFINITY;
 }
 
-float sweep(void *tree, const tree_probe *probe) {
-    const JPH::SphereShape sphere(probe->radius);
-    sphere.SetEmbedded();
+// The shape's axes are those of turn. As in Jolt's own character, GJK works on the shape's core, without its radius.
+float cast(void *tree, const tree_probe &probe, const JPH::Shape &shape, Mat44 turn = Mat44::sIdentity()) {
+    shape.SetEmbedded();
     JPH::ShapeCastSettings settings;
     settings.SetBackFaceMode(both_sides);
     settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
+    settings.mUseShrunkenShapeAndConvexRadius = true;
     JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> hit;
-    const JPH::ShapeCast cast(&sphere, Vec3::sOne(), Mat44::sTranslation(vector_of(probe->ray.origin)),
-                              vector_of(probe->ray.direction));
-    JPH::CollisionDispatch::sCastShapeVsShapeLocalSpace(cast, settings, static_cast<Mesh *>(tree)->shape, Vec3::sOne(),
-                                                        {}, Mat44::sIdentity(), {}, {}, hit);
+    const JPH::ShapeCast moving(&shape, Vec3::sOne(), turn.PostTranslated(vector_of(probe.ray.origin)),
+                                vector_of(probe.ray.direction));
+    JPH::CollisionDispatch::sCastShapeVsShapeLocalSpace(moving, settings, static_cast<Mesh *>(tree)->shape,
+                                                        Vec3::sOne(), {}, Mat44::sIdentity(), {}, {}, hit);
     return hit.HadHit() ? hit.mHit.mFraction : INFINITY;
+}
+
+float sweep(void *tree, const tree_probe *probe) { return cast(tree, *probe, JPH::SphereShape(probe->radius)); }
+
+float capsule_sweep(void *tree, const tree_probe *probe) {
+    return cast(tree, *probe, JPH::CapsuleShape(BODY_HALF_AXIS, probe->radius));
+}
+
+float box_sweep(void *tree, const tree_probe &probe, Mat44 turn) {
+    const Vec3 half_size(probe.radius, BODY_HALF_AXIS + probe.radius, probe.radius);
+    return cast(tree, probe, JPH::BoxShape(half_size, BODY_SKIN), turn);
+}
+
+float aabb_sweep(void *tree, const tree_probe *probe) { return box_sweep(tree, *probe, Mat44::sIdentity()); }
+
+float obb_sweep(void *tree, const tree_probe *probe) {
+    const Vec3 ahead = Vec3(probe->ray.direction[0], 0, probe->ray.direction[2]).Normalized();
+    return box_sweep(tree, *probe, place_of(ahead, Vec3::sAxisY(), Vec3::sZero()));
 }
 
 struct Contacts final : JPH::CollideShapeCollector {
@@ -146,8 +169,9 @@ float contacts(void *tree, const tree_probe *probe) {
 } // namespace
 
 const tree_peer jolt_peer = {{"jolt", TREE_PEER, builds, nullptr},
-                             1U << OF_TRIANGLES,
+                             1U << OF_TRIANGLES | RIVALS_BATCHES,
                              create,
                              destroy_peer<Mesh>,
-                             {closest, any, capsule, sweep, nullptr, nullptr, contacts},
+                             {closest, any, capsule, sweep, nullptr, nullptr, contacts, nullptr, nullptr, sweep,
+                              capsule_sweep, aabb_sweep, obb_sweep},
                              nullptr};

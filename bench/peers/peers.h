@@ -137,8 +137,21 @@ typedef enum tree_question {
     ASK_CONTACTS, /* the depth of the deepest of the capsule's contacts */
     ASK_BOX,      /* how many shapes touch the sphere's bounds */
     ASK_SPHERE,   /* how many touch the sphere */
+
+    /* The t of a character's body, whose centre moves along the ray. */
+    ASK_SPHERE_SWEEP,
+    ASK_CAPSULE_SWEEP,
+    ASK_AABB_SWEEP,
+    ASK_OBB_SWEEP, /* the box faces the way that it goes */
     TREE_QUESTIONS
 } tree_question;
+
+static inline bool is_body_sweep(tree_question question) { return question >= ASK_SPHERE_SWEEP; }
+
+/* A body is as wide as the probe's sphere. Its capsule or box stands upright, and is higher than the sphere by twice
+ * BODY_HALF_AXIS. These sizes include the skin, so a peer that has no skins sweeps a body with rounded edges. */
+#define BODY_HALF_AXIS 0.6f
+#define BODY_SKIN 0.02f
 
 typedef float tree_asker(void *tree, const tree_probe *probe);
 
@@ -149,6 +162,7 @@ typedef struct tree_batch {
     const carom_ray *rays;
     const carom_geometry *shapes;
     const carom_point *points;
+    const carom_sweep *sweeps;
     void *results; /* room for the library's */
 } tree_batch;
 

@@ -11,9 +11,10 @@ typedef struct own_tree {
     const carom_bvh *bvh;
     carom_bvh *fixed, *prop, *placed;
     carom_world *world;
-    tree_input mesh;
     uint32_t count, *ids;
     float *columns, side;
+    carom_proximity *contacts;
+    size_t contact_capacity;
 } own_tree;
 
 /* Spheres as four arrays, or their boxes as six. */
@@ -21,7 +22,6 @@ static own_tree *new_tree(const tree_input *input) {
     own_tree *const self = memory_allocate(1, sizeof *self);
     const size_t count = self->count = input->count;
     self->ids = memory_allocate(count, sizeof *self->ids);
-    self->mesh = *input;
     if (input->indices || input->prop) return self;
     const bool is_round = input->content == OF_SPHERES || input->content == OF_POINTS;
     self->columns = memory_allocate(6 * count, sizeof *self->columns);
@@ -51,6 +51,7 @@ static void destroy(void *tree) {
     carom_world_destroy(self->world);
     free(self->ids);
     free(self->columns);
+    free(self->contacts);
     free(self);
 }
 
@@ -192,23 +193,47 @@ static float capsule(void *tree, const tree_probe *probe) { return count_touchin
 static float box(void *tree, const tree_probe *probe) { return count_touching(tree, probe, ASK_BOX); }
 static float sphere(void *tree, const tree_probe *probe) { return count_touching(tree, probe, ASK_SPHERE); }
 
-bool tree_is_clear(void *tree, const tree_probe *probe) { return sphere(tree, probe) == 0; }
-
-static float contacts(void *tree, const tree_probe *probe) {
-    const own_tree *const self = tree;
-    const carom_geometry shape = tree_probe_shape(probe, ASK_CAPSULE);
-    const uint32_t found = find_touching(self, &shape);
-    float deepest = 0;
-    for (uint32_t i = 0; i < found; i++) {
-        const uint32_t *const corners = self->mesh.indices + (size_t)3 * self->ids[i];
-        const carom_point *const vertices = (const carom_point *)(const void *)self->mesh.vertices;
-        const carom_geometry triangle = {
-            CAROM_SHAPE_TRIANGLE, {.triangle = {vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]}}};
-        carom_contact contact;
-        carom_geometry_contact(&triangle, &shape, &contact);
-        if (contact.depth > deepest) deepest = contact.depth;
+/* The body, less that much on every side. */
+static carom_geometry body_of(const tree_probe *probe, tree_question question, float inset) {
+    const carom_point at = origin_of(probe);
+    const float r = probe->radius - inset, h = BODY_HALF_AXIS + r;
+    if (question == ASK_CAPSULE_SWEEP) {
+        const carom_capsule upright = {{at.x, at.y - BODY_HALF_AXIS, at.z}, {at.x, at.y + BODY_HALF_AXIS, at.z}, r};
+        return (carom_geometry){CAROM_SHAPE_CAPSULE, {.capsule = upright}};
     }
-    return found > 0 ? deepest : INFINITY;
+    if (question == ASK_AABB_SWEEP)
+        return (carom_geometry){CAROM_SHAPE_AABB,
+                                {.aabb = {{at.x - r, at.y - h, at.z - r}, {at.x + r, at.y + h, at.z + r}}}};
+    if (question != ASK_OBB_SWEEP) return (carom_geometry){CAROM_SHAPE_SPHERE, {.sphere = {at.x, at.y, at.z, r}}};
+    const float *const move = probe->ray.direction, length = sqrtf(move[0] * move[0] + move[2] * move[2]);
+    const float x = move[0] / length, z = move[2] / length;
+    return (carom_geometry){CAROM_SHAPE_OBB, {.obb = {at, {r, h, r}, {{x, 0, z}, {0, 1, 0}, {-z, 0, x}}}}};
+}
+
+carom_sweep tree_probe_sweep(const tree_probe *probe, tree_question question) {
+    const float *const move = probe->ray.direction;
+    return (carom_sweep){body_of(probe, question, BODY_SKIN), {move[0], move[1], move[2]}, BODY_SKIN};
+}
+
+bool tree_is_clear(void *tree, const tree_probe *probe, tree_question question) {
+    const carom_geometry shape = body_of(probe, question, 0);
+    return find_touching(tree, &shape) == 0;
+}
+
+/* If the contacts do not fit, it makes room and asks again. */
+static float contacts(void *tree, const tree_probe *probe) {
+    own_tree *const self = tree;
+    const carom_geometry shape = tree_probe_shape(probe, ASK_CAPSULE);
+    size_t found = 0;
+    do {
+        if (found)
+            self->contacts = memory_reserve(self->contacts, &self->contact_capacity, found, sizeof *self->contacts);
+        carom_bvh_separation_batch(self->bvh, &shape, 1, 0, NULL, self->contacts, self->contact_capacity, &found);
+    } while (found > self->contact_capacity);
+    float deepest = INFINITY;
+    for (size_t i = 0; i < found; i++)
+        deepest = tree_deeper(deepest, &self->contacts[i]);
+    return deepest;
 }
 
 static float sweep(void *tree, const tree_probe *probe) {
@@ -217,6 +242,18 @@ static float sweep(void *tree, const tree_probe *probe) {
     carom_bvh_sweep_sphere(tree_bvh(tree), sphere_of(probe), (carom_vector){move[0], move[1], move[2]}, NULL, &hit);
     return hit.t;
 }
+
+static float sweep_body(void *tree, const tree_probe *probe, tree_question question) {
+    const carom_sweep body = tree_probe_sweep(probe, question);
+    carom_hit hit;
+    carom_bvh_sweep_batch(tree_bvh(tree), &body, 1, NULL, &hit);
+    return hit.t;
+}
+
+static float sphere_sweep(void *tree, const tree_probe *probe) { return sweep_body(tree, probe, ASK_SPHERE_SWEEP); }
+static float capsule_sweep(void *tree, const tree_probe *probe) { return sweep_body(tree, probe, ASK_CAPSULE_SWEEP); }
+static float aabb_sweep(void *tree, const tree_probe *probe) { return sweep_body(tree, probe, ASK_AABB_SWEEP); }
+static float obb_sweep(void *tree, const tree_probe *probe) { return sweep_body(tree, probe, ASK_OBB_SWEEP); }
 
 static float nearest(void *tree, const tree_probe *probe) {
     uint32_t ids[NEIGHBORS], found;
@@ -248,7 +285,10 @@ static float frustum(void *tree, const tree_probe *probe) {
 }
 
 #define SINGLE_CALLS                                                                                                   \
-    { closest, any, capsule, sweep, nearest, frustum, contacts, box, sphere }
+    {                                                                                                                  \
+        closest, any, capsule, sweep, nearest, frustum, contacts, box, sphere, sphere_sweep, capsule_sweep,            \
+            aabb_sweep, obb_sweep                                                                                      \
+    }
 
 const tree_peer carom_tree = {.destroy = destroy, .ask = SINGLE_CALLS, .ask_batch = tree_ask_batch};
 

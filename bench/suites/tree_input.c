@@ -110,7 +110,7 @@ static tree_probe camera_ray(const tree_scene *self, uint32_t i, uint32_t count,
 }
 
 /* A character is a capsule 1.8 high, which has sunk a little into the floor, and may lean on a wall. It looks about
- * from its eyes, for 50. Its stride is a sphere that goes from its waist towards the floor, up to 2 away. */
+ * from its eyes, for 50. Its short move is a sphere that goes from its waist towards the floor, up to 2 away. */
 static tree_probe character_probe(uint32_t triangles, probe_pattern pattern, random_state *random) {
     const float radius = 0.3f, sunk = 0.02f;
     float at[3], heading[3];
@@ -123,11 +123,26 @@ static tree_probe character_probe(uint32_t triangles, probe_pattern pattern, ran
                         radius};
 }
 
+/* It starts up to 0.3 above the floor, and goes in any direction, between level and 27 degrees down. */
+static tree_probe stride_probe(uint32_t triangles, float half_axis, random_state *random) {
+    const float radius = 0.3f;
+    float at[3], heading[3];
+    level_place(random, triangles, radius, at);
+    draw_direction(random, false, heading);
+    const float lift = random_float(random, 0, 0.3), dip = random_float(random, 0, 0.5);
+    const float scale = 1 / sqrtf(1 + dip * dip);
+    return (tree_probe){
+        {{at[0], at[1] + lift + radius + half_axis, at[2]}, {heading[0] * scale, -dip * scale, heading[1] * scale}, 1},
+        radius};
+}
+
 /* A sphere's radius is a hundredth of the scene. A capsule is five radii long, and a move is twenty-five. */
 tree_probe tree_scene_probe(const tree_scene *self, probe_pattern pattern, uint32_t i, uint32_t count,
                             random_state *random) {
     if (pattern == CAMERA_RAYS || pattern == CAMERA_TILES)
         return camera_ray(self, i, count, pattern == CAMERA_TILES ? 4 : 1);
+    if (pattern == LOW_STRIDES || pattern == TALL_STRIDES)
+        return stride_probe(self->input.count, pattern == TALL_STRIDES ? BODY_HALF_AXIS : 0, random);
     if (self->is_level) return character_probe(self->input.count, pattern, random);
     tree_probe probe = {.ray.max_t = pattern == RANDOM_RAYS ? INFINITY : 1};
     probe.radius = pattern == RANDOM_RAYS ? 0 : pattern == AROUND ? 1 : self->size / 100;

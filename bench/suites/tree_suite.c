@@ -41,6 +41,15 @@ static const tree_job jobs[] = {
     {"bvh_nearest_batch_of_16", BATCHES_OF_16, POINTS, OF_POINTS, ASK_NEAREST, RANDOM_RAYS, MANY, NULL},
     {"bvh_nearest_batch_of_1", BATCHES_OF_1, POINTS, OF_POINTS, ASK_NEAREST, RANDOM_RAYS, MANY, NULL},
 
+    {"bvh_separation_batch_capsule", ONE_BATCH, LEVEL, OF_TRIANGLES, ASK_CONTACTS, ON_SURFACE, MANY, NULL},
+    {"bvh_sweep_batch_sphere", ONE_BATCH, LEVEL, OF_TRIANGLES, ASK_SPHERE_SWEEP, LOW_STRIDES, MANY, NULL},
+    {"bvh_sweep_batch_capsule", ONE_BATCH, LEVEL, OF_TRIANGLES, ASK_CAPSULE_SWEEP, TALL_STRIDES, MANY, NULL},
+    {"bvh_sweep_batch_aabb", ONE_BATCH, LEVEL, OF_TRIANGLES, ASK_AABB_SWEEP, TALL_STRIDES, MANY, NULL},
+    {"bvh_sweep_batch_obb", ONE_BATCH, LEVEL, OF_TRIANGLES, ASK_OBB_SWEEP, TALL_STRIDES, MANY, NULL},
+    {"bvh_sweep_one_sphere", SINGLES, LEVEL, OF_TRIANGLES, ASK_SPHERE_SWEEP, LOW_STRIDES, MANY, NULL},
+    {"bvh_sweep_one_capsule", SINGLES, LEVEL, OF_TRIANGLES, ASK_CAPSULE_SWEEP, TALL_STRIDES, MANY, NULL},
+    {"bvh_sweep_one_obb", SINGLES, LEVEL, OF_TRIANGLES, ASK_OBB_SWEEP, TALL_STRIDES, MANY, NULL},
+
     {"bvh_raycast_batch_props", ONE_BATCH, LEVEL | SPHERES, OF_PROPS, ASK_CLOSEST, RANDOM_RAYS, MANY, NULL},
     {"bvh_raycast_batch_moved_props", ONE_BATCH, SPHERES, OF_MOVED_PROPS, ASK_CLOSEST, RANDOM_RAYS, MANY, NULL},
     {"bvh_move_instances", MOVES, SPHERES, OF_PROPS, ASK_CLOSEST, RANDOM_RAYS, SHAPES, NULL},
@@ -76,7 +85,7 @@ static void plan(const run_settings *settings, row_list *rows, row model) {
         model.kind = job->work == BUILD ? &tree_building : job->work == MOVES ? &tree_moving : &tree_asking;
         model.threads = job->work == BUILD ? settings->threads : NULL;
         model.warm_ups = job->work == BUILD ? 0 : 1;
-        model.min_iterations = call_size_of(job) ? 1 : 2;
+        model.min_iterations = call_size_of(job) || job->probes == MANY ? 1 : 2;
         shape_kind shape;
         /* Rays would lie in the plane of 2D triangles, where the peers find no hits. */
         if (settings->file && job->scenes & BALL && settings_given_scene(settings, &model, &shape) &&

@@ -54,8 +54,8 @@ static bool draw_probes(tree_trial *run) {
     enum { MOST_DRAWS = 100, FULL_SCENE = 10000 };
     const tree_job *const job = run->job;
     const bool is_solid = !run->scene.input.indices && !run->scene.input.prop;
-    const bool must_be_clear =
-        job->question == ASK_SWEEP || (is_solid && (job->question == ASK_CLOSEST || job->question == ASK_ANY));
+    const bool must_be_clear = job->question == ASK_SWEEP || is_body_sweep(job->question) ||
+                               (is_solid && (job->question == ASK_CLOSEST || job->question == ASK_ANY));
     if (must_be_clear && !need_own_tree(run)) return false;
     run->probe_count = run->base.row->count < FULL_SCENE ? job->probes / 16 : job->probes;
     /* A character meets so few triangles that the branch predictor could learn a thousand of them. */
@@ -66,7 +66,7 @@ static bool draw_probes(tree_trial *run) {
         uint32_t draws = 0;
         do
             run->probes[i] = tree_scene_probe(&run->scene, job->pattern, i, run->probe_count, &random);
-        while (must_be_clear && ++draws < MOST_DRAWS && !tree_is_clear(run->own, &run->probes[i]));
+        while (must_be_clear && ++draws < MOST_DRAWS && !tree_is_clear(run->own, &run->probes[i], job->question));
     }
     return true;
 }
@@ -111,9 +111,12 @@ typedef struct tolerance {
 } tolerance;
 
 static const tolerance tolerances[TREE_QUESTIONS] = {
-    [ASK_CLOSEST] = {1e-3, 1e-4, 0.002}, [ASK_ANY] = {0, 0, 0.002},    [ASK_CAPSULE] = {0.05, 1, 0.02},
-    [ASK_SWEEP] = {0, 0.01, 0.02},       [ASK_NEAREST] = {1e-5, 0, 0}, [ASK_FRUSTUM] = {0, 0, 0},
-    [ASK_CONTACTS] = {0.02, 1e-3, 0.02},
+    [ASK_CLOSEST] = {1e-3, 1e-4, 0.002},    [ASK_ANY] = {0, 0, 0.002},
+    [ASK_CAPSULE] = {0.05, 1, 0.02},        [ASK_SWEEP] = {0, 0.01, 0.02},
+    [ASK_NEAREST] = {1e-5, 0, 0},           [ASK_FRUSTUM] = {0, 0, 0},
+    [ASK_CONTACTS] = {0.02, 1e-3, 0.02},    [ASK_SPHERE_SWEEP] = {0, 0.01, 0.002},
+    [ASK_CAPSULE_SWEEP] = {0, 0.01, 0.002}, [ASK_AABB_SWEEP] = {0, 0.01, 0.002},
+    [ASK_OBB_SWEEP] = {0, 0.01, 0.002},
 };
 
 /* The digest is always that of the library's single calls. Its batches have to give the same answers, and a peer has to

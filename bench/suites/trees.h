@@ -4,6 +4,8 @@
 
 #include "suites/trial.h"
 
+#include <math.h>
+
 typedef struct tree_scene {
     tree_input input;
     carom_aabb bounds;
@@ -20,7 +22,9 @@ typedef enum probe_pattern {
     CAMERA_TILES, /* the same in tiles of 4 by 4, which suit packets */
     AROUND,       /* a sphere of radius 1, anywhere in the bounds */
     ON_SURFACE,   /* short, and from a vertex */
-    SHORT_MOVES   /* from anywhere in the bounds */
+    SHORT_MOVES,  /* from anywhere in the bounds */
+    LOW_STRIDES,  /* in the level, a move of 1 by a sphere that starts just above the floor */
+    TALL_STRIDES  /* the same by a whole body */
 } probe_pattern;
 
 /* Probe i of count. A camera's count is the square of a multiple of 4. Other probes differ with each call. In the
@@ -37,14 +41,23 @@ extern const tree_peer carom_tree, single_peer, scan_peer;
 
 const carom_bvh *tree_bvh(void *tree);
 
-/* Whether no shape of such a tree touches the probe's sphere at its origin. */
-bool tree_is_clear(void *tree, const tree_probe *probe);
+/* Whether no shape of such a tree touches the probe's sphere or body at its origin. */
+bool tree_is_clear(void *tree, const tree_probe *probe, tree_question question);
 
 /* Gives prop ids[i] of such a tree places[i]. */
 carom_status tree_move_props(void *tree, const uint32_t *ids, const prop_place *places, uint32_t count);
 
 /* The shape that a question about touching asks with. */
 carom_geometry tree_probe_shape(const tree_probe *probe, tree_question question);
+
+/* Likewise, the sweep of a body. */
+carom_sweep tree_probe_sweep(const tree_probe *probe, tree_question question);
+
+/* Folds a contact into the answer to ASK_CONTACTS, which starts as infinity. */
+static inline float tree_deeper(float deepest, const carom_proximity *contact) {
+    const float depth = 0 - contact->separation.distance;
+    return deepest == INFINITY || depth > deepest ? depth : deepest;
+}
 
 tree_batch tree_batch_make(memory_pool *memory, tree_question question, const tree_probe *probes, uint32_t count,
                            uint32_t call_size);
