@@ -25,7 +25,7 @@ endif()
 file(GLOB kernel_tables CONFIGURE_DEPENDS suites/kernels/*_kernels.c)
 file(GLOB sources CONFIGURE_DEPENDS
     commands/*.c common/*.c files/*.c pages/*.c profile/*.c results/*.c scenes/*.c shim/*.cpp suites/*.c
-    suites/kernels/*.c)
+    suites/kernels/*.c suites/separations/*.c)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 set(build_facts "${CMAKE_CURRENT_BINARY_DIR}/build_facts.c")
@@ -46,7 +46,7 @@ target_compile_definitions(carom-bench-core PRIVATE _DEFAULT_SOURCE)
 # Aligned, they keep their speed when other code moves. Sanitizers would only make their
 # many unrolled loops slow to compile.
 if(NOT MSVC)
-    set_source_files_properties(${kernel_tables} PROPERTIES COMPILE_OPTIONS
+    set_source_files_properties(${kernel_tables} suites/separations/plain_loops.c PROPERTIES COMPILE_OPTIONS
         "-falign-functions=64;-ffp-contract=fast;-fno-trapping-math;-fno-math-errno;-fno-signed-zeros;-fno-sanitize=all")
 endif()
 

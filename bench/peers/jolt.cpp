@@ -1,30 +1,15 @@
 // Jolt's MeshShape, asked directly, with no physics system around it. Both sides of a triangle count, as in carom, and
 // no work goes into smoothing the edges between triangles.
-#include "peers/adapter.hpp"
+#include "peers/jolt.hpp"
 
-#include <Jolt/Jolt.h>
-
-#include <Jolt/Core/Factory.h>
 #include <Jolt/Physics/Collision/CastResult.h>
-#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
-#include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/RayCast.h>
-#include <Jolt/Physics/Collision/Shape/BoxShape.h>
-#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
-#include <Jolt/Physics/Collision/Shape/SphereShape.h>
-#include <Jolt/RegisterTypes.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 namespace {
-
-using JPH::Mat44;
-using JPH::Vec3;
-
-constexpr auto both_sides = JPH::EBackFaceMode::CollideWithBackFaces;
 
 // The most triangles in a leaf, and whether the build favours its own speed. The second is Jolt's default.
 constexpr peer_setting builds[] = {{"leaves of 4", {4, 0}},
@@ -33,29 +18,10 @@ constexpr peer_setting builds[] = {{"leaves of 4", {4, 0}},
                                    {"leaves of 8, quick build", {8, 1}},
                                    {}};
 
-Vec3 vector_of(const float *xyz) { return {xyz[0], xyz[1], xyz[2]}; }
-
-// The third axis is the cross product of these two.
-Mat44 place_of(Vec3 x, Vec3 y, Vec3 center) { return {{x, 0}, {y, 0}, {x.Cross(y), 0}, center}; }
-
 struct Mesh {
     JPH::ShapeRefC shape;
     JPH::AABox bounds;
 };
-
-// RegisterTypes would abort without a word if the macros differed.
-bool register_types() {
-    if (JPH::Factory::sInstance != nullptr) return true;
-    if (!JPH::VerifyJoltVersionID()) {
-        std::fputs("carom-bench: Jolt's library was built with other JPH_ macros than its CMake package gives\n",
-                   stderr);
-        return false;
-    }
-    JPH::RegisterDefaultAllocator();
-    JPH::Factory::sInstance = new JPH::Factory;
-    JPH::RegisterTypes();
-    return true;
-}
 
 void *create(const tree_input *input, const peer_setting *setting) {
     if (!register_types()) return nullptr;
@@ -148,14 +114,10 @@ Contacts collide_capsule(void *tree, const tree_probe &probe) {
     const Vec3 along = vector_of(probe.ray.direction);
     const JPH::CapsuleShape capsule(along.Length() / 2, probe.radius);
     capsule.SetEmbedded();
-    const Mat44 place =
-        Mat44::sRotationTranslation(JPH::Quat::sFromTo(Vec3::sAxisY(), along), vector_of(probe.ray.origin) + along / 2);
-    JPH::CollideShapeSettings settings;
-    settings.mBackFaceMode = both_sides;
-    settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
+    const Mat44 place = place_of_capsule(vector_of(probe.ray.origin), along);
     Contacts found;
     JPH::CollisionDispatch::sCollideShapeVsShape(&capsule, static_cast<Mesh *>(tree)->shape, Vec3::sOne(), Vec3::sOne(),
-                                                 place, Mat44::sIdentity(), {}, {}, settings, found);
+                                                 place, Mat44::sIdentity(), {}, {}, collide_settings(), found);
     return found;
 }
 

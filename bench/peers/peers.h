@@ -16,6 +16,7 @@ typedef enum baseline_kind {
     BROADPHASE_PEER,
     PAIR_CACHE_PEER,
     TOUCHING_PEER,
+    SEPARATION_PEER,
     TREE_PEER
 } baseline_kind;
 
@@ -89,6 +90,17 @@ typedef struct touching_peer {
     carom_pairs (*find)(void *state);
     bool (*accepts)(const carom_geometries *shapes); /* NULL if it takes all */
 } touching_peer;
+
+/* Does what carom_geometry_separation does, for 3D pairs that touch. */
+typedef struct separation_peer {
+    baseline about;
+    uint32_t shapes; /* a bit for each carom_shape that it has */
+
+    /* Not timed. a[i] meets b[i], and each array holds shapes of one kind. NULL if it fails. */
+    void *(*create)(const carom_geometry *a, const carom_geometry *b, uint32_t count, const peer_setting *setting);
+    void (*destroy)(void *state);
+    void (*separate)(void *state, carom_separation *out); /* all the pairs, with a call for each */
+} separation_peer;
 
 typedef enum tree_content {
     OF_TRIANGLES,
@@ -184,6 +196,7 @@ typedef struct tree_peer {
 extern const broadphase_peer sweep_peer, bullet_peer, cgal_peer, fcl_peer, box2d_peer;
 extern const pair_cache_peer unordered_map_peer, flat_hash_map_peer;
 extern const touching_peer cell_list_peer, nanoflann_peer, cgal_triangle_peer;
+extern const separation_peer jolt_pair_peer;
 extern const tree_peer embree_peer, embree_robust_peer, embree_low_peer, embree_packet_peer, bullet_mesh_peer,
     nanoflann_tree_peer, jolt_peer;
 

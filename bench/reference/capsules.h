@@ -15,8 +15,14 @@ static inline carom_vector plain_point_to_segment(carom_point point, carom_point
                       vector_scale(along, plain_clamp(-vector_dot(start, along) / vector_length_squared(along), 0, 1)));
 }
 
-/* The shortest vector from the segment ab to the segment cd. */
-static inline carom_vector plain_segment_to_segment(carom_point a, carom_point b, carom_point c, carom_point d) {
+/* The shortest way from one shape to another. */
+typedef struct plain_link {
+    carom_point start;
+    carom_vector offset;
+} plain_link;
+
+/* From the segment ab to the segment cd. */
+static inline plain_link plain_link_segments(carom_point a, carom_point b, carom_point c, carom_point d) {
     const carom_vector first = vector_sub(b, a), second = vector_sub(d, c), offset = vector_sub(c, a);
     const float first_length = vector_length_squared(first), second_length = vector_length_squared(second);
     const float shared = vector_dot(first, second), on_first = vector_dot(offset, first),
@@ -25,7 +31,12 @@ static inline carom_vector plain_segment_to_segment(carom_point a, carom_point b
         (on_first * second_length - on_second * shared) / (first_length * second_length - shared * shared), 0, 1);
     const float t = plain_clamp((s * shared - on_second) / second_length, 0, 1);
     s = plain_clamp((t * shared + on_first) / first_length, 0, 1);
-    return vector_sub(vector_add(offset, vector_scale(second, t)), vector_scale(first, s));
+    return (plain_link){vector_add_scaled(a, first, s),
+                        vector_sub(vector_add_scaled(offset, second, t), vector_scale(first, s))};
+}
+
+static inline carom_vector plain_segment_to_segment(carom_point a, carom_point b, carom_point c, carom_point d) {
+    return plain_link_segments(a, b, c, d).offset;
 }
 
 static inline bool plain_sphere_overlaps_capsule(carom_sphere sphere, carom_capsule capsule) {
@@ -41,35 +52,45 @@ static inline bool plain_segment_overlaps_capsule(carom_segment_3d segment, caro
     return plain_capsule_overlaps((carom_capsule){segment.start, segment.end, 0}, capsule);
 }
 
-/* From the box of that half size around the origin. */
+/* The nearest point of the box of that half size around the origin, and the way from there. */
+static inline carom_point plain_clamp_to_box(carom_point point, carom_vector half) {
+    return vector_min(vector_max(point, vector_scale(half, -1)), half);
+}
+
 static inline carom_vector plain_excess(carom_point point, carom_vector half) {
-    return vector_sub(point, vector_min(vector_max(point, vector_scale(half, -1)), half));
+    return vector_sub(point, plain_clamp_to_box(point, half));
 }
 
 static inline bool plain_sphere_overlaps_obb(carom_sphere sphere, carom_obb box) {
     return plain_is_near(plain_excess(point_in_obb_frame(sphere_center(sphere), box), box.half_size), sphere.radius);
 }
 
-/* The slope of the squared distance along the core is linear between the times at which the core crosses a face's
- * plane. This narrows the range to two neighbouring ones, and takes the zero between them. */
-static inline bool plain_capsule_overlaps_centered(carom_point a, carom_point b, float radius, carom_vector half) {
-    if (!plain_segment_overlaps_centered(a, b, vector_add(half, (carom_vector){radius, radius, radius}))) return false;
+/* The point of the segment ab that is nearest to the box, or the first that is found within reach of it.
+ *
+ * The slope of the squared distance along the segment is linear between the times at which it crosses a face's plane.
+ * This narrows the range to two neighbouring ones, and takes the zero between them. */
+static inline carom_point plain_approach_box(carom_point a, carom_point b, carom_vector half, float reach) {
     const carom_vector along = vector_sub(b, a), at_a = plain_excess(a, half), at_b = plain_excess(b, half);
-    if (plain_is_near(at_a, radius) || plain_is_near(at_b, radius)) return true;
     float low = 0, high = 1, low_slope = vector_dot(at_a, along), high_slope = vector_dot(at_b, along);
-    if (low_slope >= 0 || high_slope <= 0) return false;
+    if (plain_is_near(at_a, reach) || low_slope >= 0) return a;
+    if (plain_is_near(at_b, reach) || high_slope <= 0) return b;
     const float times[6] = {(-half.x - a.x) / along.x, (half.x - a.x) / along.x,  (-half.y - a.y) / along.y,
                             (half.y - a.y) / along.y,  (-half.z - a.z) / along.z, (half.z - a.z) / along.z};
     for (int k = 0; k < 6; k++) {
         if (!(low < times[k] && times[k] < high)) continue;
-        const carom_vector excess = plain_excess(vector_add(a, vector_scale(along, times[k])), half);
-        if (plain_is_near(excess, radius)) return true;
+        const carom_point point = vector_add_scaled(a, along, times[k]);
+        const carom_vector excess = plain_excess(point, half);
+        if (plain_is_near(excess, reach)) return point;
         const float slope = vector_dot(excess, along);
         *(slope < 0 ? &low : &high) = times[k];
         *(slope < 0 ? &low_slope : &high_slope) = slope;
     }
-    const float t = low + (high - low) * low_slope / (low_slope - high_slope);
-    return plain_is_near(plain_excess(vector_add(a, vector_scale(along, t)), half), radius);
+    return vector_add_scaled(a, along, low + (high - low) * low_slope / (low_slope - high_slope));
+}
+
+static inline bool plain_capsule_overlaps_centered(carom_point a, carom_point b, float radius, carom_vector half) {
+    return plain_segment_overlaps_centered(a, b, vector_add(half, (carom_vector){radius, radius, radius})) &&
+           plain_is_near(plain_excess(plain_approach_box(a, b, half, radius), half), radius);
 }
 
 static inline bool plain_capsule_overlaps_aabb(carom_capsule capsule, carom_aabb box) {
@@ -108,41 +129,6 @@ static inline bool plain_capsule_overlaps_triangle(carom_capsule c, carom_triang
            plain_is_near(plain_point_to_triangle(c.a, t), c.radius) ||
            plain_is_near(plain_point_to_triangle(c.b, t), c.radius) ||
            plain_segment_overlaps_triangle((carom_segment_3d){c.a, c.b}, t);
-}
-
-static inline carom_vector vector_shorter(carom_vector u, carom_vector v) {
-    return vector_length_squared(u) < vector_length_squared(v) ? u : v;
-}
-
-/* The shorter of the move so far, and of the two along an axis that part the capsule's core from the triangle. */
-static inline carom_contact plain_shorter_exit(carom_contact best, carom_capsule c, carom_triangle t,
-                                               carom_vector axis) {
-    const carom_vector unit = vector_scale(axis, 1 / sqrtf(vector_length_squared(axis)));
-    const float a = vector_dot(unit, c.a), b = vector_dot(unit, c.b), p = vector_dot(unit, t.a),
-                q = vector_dot(unit, t.b), r = vector_dot(unit, t.c);
-    const float forward = c.radius + plain_max(a, b) - plain_min(plain_min(p, q), r),
-                backward = c.radius + plain_max(plain_max(p, q), r) - plain_min(a, b);
-    if (forward < best.depth) best = (carom_contact){forward, unit};
-    return backward < best.depth ? (carom_contact){backward, vector_scale(unit, -1)} : best;
-}
-
-static inline carom_contact plain_capsule_triangle_contact(carom_capsule c, carom_triangle t) {
-    const carom_contact miss = {-INFINITY, {0, 0, 0}};
-    if (plain_clears_plane(c, t)) return miss;
-    if (plain_segment_overlaps_triangle((carom_segment_3d){c.a, c.b}, t)) {
-        const carom_vector along = vector_sub(c.b, c.a);
-        carom_contact best = plain_shorter_exit((carom_contact){INFINITY, {1, 0, 0}}, c, t, triangle_normal(t));
-        best = plain_shorter_exit(best, c, t, vector_cross(along, vector_sub(t.b, t.a)));
-        best = plain_shorter_exit(best, c, t, vector_cross(along, vector_sub(t.c, t.b)));
-        return plain_shorter_exit(best, c, t, vector_cross(along, vector_sub(t.a, t.c)));
-    }
-    carom_vector shortest = vector_shorter(plain_point_to_triangle(c.a, t), plain_point_to_triangle(c.b, t));
-    shortest = vector_shorter(shortest, plain_segment_to_segment(c.a, c.b, t.a, t.b));
-    shortest = vector_shorter(shortest, plain_segment_to_segment(c.a, c.b, t.b, t.c));
-    shortest = vector_shorter(shortest, plain_segment_to_segment(c.a, c.b, t.c, t.a));
-    if (!plain_is_near(shortest, c.radius)) return miss;
-    const float distance = sqrtf(vector_length_squared(shortest));
-    return (carom_contact){c.radius - distance, vector_scale(shortest, 1 / distance)};
 }
 
 #endif

@@ -103,12 +103,15 @@ static inline bool plain_obb_overlaps_aabb(carom_obb a, carom_aabb b) {
     return plain_obb_overlaps_centered(a, aabb_half_size(b));
 }
 
-static inline bool plain_obb_overlaps(carom_obb a, carom_obb b) {
-    const carom_obb in_frame = {
+static inline carom_obb obb_in_obb_frame(carom_obb a, carom_obb b) {
+    return (carom_obb){
         point_in_obb_frame(a.center, b),
         a.half_size,
         {vector_in_obb_axes(a.axes[0], b), vector_in_obb_axes(a.axes[1], b), vector_in_obb_axes(a.axes[2], b)}};
-    return plain_obb_overlaps_centered(in_frame, b.half_size);
+}
+
+static inline bool plain_obb_overlaps(carom_obb a, carom_obb b) {
+    return plain_obb_overlaps_centered(obb_in_obb_frame(a, b), b.half_size);
 }
 
 /* The tests of triangles leave out those that lie in one plane. */

@@ -13,6 +13,7 @@
 #include "reference/points.h"
 #include "reference/polyhedra.h"
 #include "reference/rays.h"
+#include "reference/separations.h"
 #include "reference/solids.h"
 #include "reference/validation.h"
 

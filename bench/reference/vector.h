@@ -25,6 +25,18 @@ static inline carom_vector vector_scale(carom_vector v, float factor) {
     return (carom_vector){v.x * factor, v.y * factor, v.z * factor};
 }
 
+static inline carom_vector vector_add_scaled(carom_vector u, carom_vector v, float factor) {
+    return vector_add(u, vector_scale(v, factor));
+}
+
+static inline carom_vector vector_multiply(carom_vector u, carom_vector v) {
+    return (carom_vector){u.x * v.x, u.y * v.y, u.z * v.z};
+}
+
+static inline carom_vector vector_copysign(carom_vector v, carom_vector signs) {
+    return (carom_vector){copysignf(v.x, signs.x), copysignf(v.y, signs.y), copysignf(v.z, signs.z)};
+}
+
 static inline carom_vector vector_abs(carom_vector v) { return (carom_vector){fabsf(v.x), fabsf(v.y), fabsf(v.z)}; }
 
 static inline carom_vector vector_min(carom_vector u, carom_vector v) {
@@ -45,6 +57,11 @@ static inline carom_vector vector_cross(carom_vector u, carom_vector v) {
 /* The coordinates of v along the axes of an oriented box. */
 static inline carom_vector vector_in_obb_axes(carom_vector v, carom_obb box) {
     return (carom_vector){vector_dot(v, box.axes[0]), vector_dot(v, box.axes[1]), vector_dot(v, box.axes[2])};
+}
+
+/* The vector that has those coordinates along the axes. */
+static inline carom_vector vector_from_axes(carom_vector v, const carom_vector axes[3]) {
+    return vector_add_scaled(vector_add_scaled(vector_scale(axes[0], v.x), axes[1], v.y), axes[2], v.z);
 }
 
 #endif

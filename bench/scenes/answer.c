@@ -15,6 +15,24 @@ uint64_t digest_add_events(uint64_t digest, const carom_events *events) {
     return digest_add_pairs(digest_add_pairs(digest_add_pairs(digest, events->enter), events->stay), events->exit);
 }
 
+uint64_t digest_add_words(uint64_t digest, const void *words, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, (const char *)words + at, sizeof word);
+        digest = digest_add(digest, word);
+    }
+    return digest;
+}
+
+answer answer_of_separations(const carom_separation *separations, size_t count) {
+    answer found = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        found.digest += separations[i].distance <= 0;
+        found.detail += digest_add_words(0, &separations[i], sizeof separations[i]);
+    }
+    return found;
+}
+
 answer answer_of_pairs(carom_pairs pairs) { return (answer){carom_pairs_digest(pairs), digest_add_pairs(0, pairs)}; }
 
 uint64_t digest_touching(const carom_events *events) {

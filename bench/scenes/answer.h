@@ -13,8 +13,12 @@ typedef struct answer {
 uint64_t digest_add(uint64_t digest, uint64_t word);
 uint64_t digest_add_pairs(uint64_t digest, carom_pairs pairs);
 uint64_t digest_add_events(uint64_t digest, const carom_events *events);
+uint64_t digest_add_words(uint64_t digest, const void *words, size_t size); /* size is a multiple of 4 bytes */
 
 answer answer_of_pairs(carom_pairs pairs);
+
+/* The digest is the number that touch, and the detail covers all their bits. Neither depends on the order. */
+answer answer_of_separations(const carom_separation *separations, size_t count);
 
 /* The carom_pairs_digest of the pairs that enter or stay. */
 uint64_t digest_touching(const carom_events *events);

@@ -19,6 +19,8 @@ static const recipe pair_recipes[] = {
     {0},
 };
 
+static const recipe game_recipes[] = {{"solids", .forms = ONLY_3D}, {"game", .forms = ONLY_3D}, {0}};
+
 const recipe *recipe_at(scene_family family, uint32_t index) {
     static const recipe *const tables[FAMILY_COUNT][3] = {
         [FAMILY_BODIES] = {everyday_recipes, hard_recipes},
@@ -27,6 +29,7 @@ const recipe *recipe_at(scene_family family, uint32_t index) {
         [FAMILY_BATCHES] = {batch_recipes},
         [FAMILY_PAIRS] = {pair_recipes},
         [FAMILY_PATTERNS] = {pattern_recipes},
+        [FAMILY_GAMES] = {game_recipes},
     };
     for (const recipe *const *table = tables[family]; *table; table++)
         for (const recipe *entry = *table; entry->name; entry++)

@@ -14,6 +14,7 @@ typedef enum scene_family {
     FAMILY_BATCHES,  /* the arguments of a kernel */
     FAMILY_PAIRS,    /* lists of pairs */
     FAMILY_PATTERNS, /* ways to use a world */
+    FAMILY_GAMES,    /* bodies of several shapes, which their suites lay out */
     FAMILY_COUNT
 } scene_family;
 

@@ -53,6 +53,11 @@ static const row *next_peer(const row_list *rows, const row *self, double time) 
     return next;
 }
 
+static void write_shares(char (*cell)[GRID_CELL_SIZE], const row_list *rows, const row *self) {
+    for (const figure *share = self->suite->details; share->heading; share++)
+        APPEND(*cell, "%s %s %.0f%%", **cell ? "," : "of which", share->heading, share->value(rows, self));
+}
+
 static void print_beside_peers(const row_list *rows) {
     enum { JOB, SCENE, COUNT, TIME, PEERS };
     grid table = {.left_aligned = 1 << JOB | 1 << SCENE | 1 << PEERS};
@@ -64,6 +69,7 @@ static void print_beside_peers(const row_list *rows) {
         APPEND(line->cells[SCENE], "%s", self->scene);
         APPEND(line->cells[COUNT], "%" PRIu32, self->count);
         grid_write_figure(line, TIME, row_time(self) / 1e3, row_is_noisy(self));
+        if (self->suite->details_are_shares) write_shares(&line->cells[PEERS], rows, self);
         for (const row *peer = next_peer(rows, self, 0); peer; peer = next_peer(rows, self, row_time(peer))) {
             APPEND(line->cells[PEERS], "%s%s ", *line->cells[PEERS] ? ", " : "", peer->target);
             grid_write_ratio(line, PEERS, row_time(peer) / row_time(self), row_is_noisy(self) || row_is_noisy(peer), 0);

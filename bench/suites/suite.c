@@ -3,8 +3,9 @@
 #include <string.h>
 
 const suite *suite_at(uint32_t index) {
-    static const suite *const suites[] = {&kernel_suite, &pair_cache_suite, &broadphase_suite, &touching_suite,
-                                          &world_suite,  &cliff_suite,      &query_suite,      &tree_suite};
+    static const suite *const suites[] = {&kernel_suite,     &pair_cache_suite, &broadphase_suite, &touching_suite,
+                                          &world_suite,      &cliff_suite,      &query_suite,      &tree_suite,
+                                          &separation_suite, &world_pair_suite, &game_suite};
     return index < COUNT_OF(suites) ? suites[index] : NULL;
 }
 

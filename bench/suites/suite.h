@@ -45,11 +45,12 @@ typedef struct suite {
     summary_unit unit;
     const figure *ratios; /* shown beside the speed-ups over the baselines */
     const char *details_title;
-    const figure *details; /* in a table of their own; or NULL */
+    const figure *details;   /* in a table of their own; or NULL */
+    bool details_are_shares; /* they are percentages of the time, which the overview shows too */
 } suite;
 
 extern const suite calibration_suite, kernel_suite, pair_cache_suite, broadphase_suite, touching_suite, world_suite,
-    cliff_suite, query_suite, tree_suite;
+    cliff_suite, query_suite, tree_suite, separation_suite, world_pair_suite, game_suite;
 
 /* All but the calibration suite, from index 0; then NULL. */
 const suite *suite_at(uint32_t index);

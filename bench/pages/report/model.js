@@ -81,7 +81,7 @@ const isSimulated = (target) => isTarget(target) && target.endsWith("-simulated"
  * An inexact loop, the memory limit, or another way to use carom itself.
  * @param {string} target
  */
-const isBaseline = (target) => /^(plain$|auto-|read$|all-pairs-|bounds-only$|scan$|single$)/.test(target);
+const isBaseline = (target) => /^(plain$|auto-|read$|all-pairs-|bounds-only$|scan$|single$|arrays$)/.test(target);
 
 /** @param {string} target */
 const isPeer = (target) => !isTarget(target) && !isBaseline(target);
@@ -118,6 +118,7 @@ const TITLES = new Map([
     ["world_step", "world step"],
     ["world_query_aabb", "4096 box queries"],
     ["world_raycast_closest", "4096 rays"],
+    ["game_frame", "a game's frame"],
     ["bvh_raycast_closest/ball", "16384 rays at a mesh"],
 ]);
 

@@ -6,7 +6,7 @@
  * @returns {Map<string, number>} nanoseconds by name, in the order in which a frame runs them
  */
 function stagesOf(row) {
-    const order = ["put", "prepare", "find", "events"];
+    const order = ["put", "prepare", "find", "events", "step", "rays", "sweeps", "contacts"];
     /** @type {[string, number][]} */
     const stages = Object.entries(row.counters).flatMap(([counter, time]) => {
         const name = /^stage_(.+)_ns$/.exec(counter)?.[1];
@@ -97,13 +97,13 @@ function stagesSection(works) {
     /** @param {Work} work */
     const stagedRows = (work) => work.rows.filter((row) => stagesOf(row).size > 0);
     const staged = works.filter((work) => stagedRows(work).length > 0);
-    if (staged.length === 0) return "Frame needs world_step rows.";
+    if (staged.length === 0) return "Frame needs world_step or game_frame rows.";
 
     const section = new Section(
         "stages",
         "Frame",
         "The stages of a frame",
-        "The mean frame of a world, in the order in which its stages run. The number is its whole time, and ▼ marks a loss to a peer.",
+        "The mean frame of a world or of a whole game, in the order in which its stages run. The number is its whole time, and ▼ marks a loss to a peer.",
     );
     const functions = section.menu("Function", distinct(staged.map((work) => work.function)), "world_step");
     const counts = section.menu("Objects");

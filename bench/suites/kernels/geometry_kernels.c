@@ -3,9 +3,6 @@
 #include "suites/kernels/shapes.h"
 #include "suites/kernels/table.h"
 
-static inline carom_capsule capsule_from(const float *f) {
-    return (carom_capsule){{f[0], f[1], f[2]}, {f[3], f[4], f[5]}, f[6]};
-}
 static inline carom_segment_3d segment_3d_from(const float *f) {
     return (carom_segment_3d){{f[0], f[1], 0}, {f[2], f[3], 0}};
 }

@@ -143,6 +143,10 @@ static inline carom_obb obb_from(const float *f) {
 
 static const shape_type capsule_type = {FLOATS_IN(carom_capsule), CAPSULE_Z_FIELDS, draw_capsule, NULL};
 
+static inline carom_capsule capsule_from(const float *f) {
+    return (carom_capsule){{f[0], f[1], f[2]}, {f[3], f[4], f[5]}, f[6]};
+}
+
 /* Makes a shape of the kind upper stand on one of the kind lower, whose top is level at y = 0. Places, sizes and turns
  * about y are any floats, as in a game. Two triangles instead share a corner or an edge, as in a mesh. */
 void draw_at_rest(random_state *random, carom_shape upper, carom_shape lower, float *a, float *b);

@@ -84,14 +84,21 @@ INLINED bool store_aabb(float *values, carom_aabb box) {
     return true;
 }
 
-INLINED void load_shape(const shape_type *type, const operand *from, size_t i, bool is_3d, bool structs,
-                        float *fields) {
+INLINED void load_struct(const shape_type *type, const float *structs, size_t i, bool is_3d, float *fields) {
     size_t at = i * shape_floats(type, is_3d);
     UNROLLED for (uint32_t field = 0; field < type->fields; field++) {
-        if (!field_is_present(type->z_fields, field, is_3d))
-            fields[field] = 0;
-        else
-            fields[field] = structs ? from->structs[at++] : from->columns[field][i];
+        fields[field] = field_is_present(type->z_fields, field, is_3d) ? structs[at++] : 0;
+    }
+}
+
+INLINED void load_shape(const shape_type *type, const operand *from, size_t i, bool is_3d, bool structs,
+                        float *fields) {
+    if (structs) {
+        load_struct(type, from->structs, i, is_3d, fields);
+        return;
+    }
+    UNROLLED for (uint32_t field = 0; field < type->fields; field++) {
+        fields[field] = field_is_present(type->z_fields, field, is_3d) ? from->columns[field][i] : 0;
     }
 }
 
