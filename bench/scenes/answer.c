@@ -3,6 +3,8 @@
 #include "common/memory.h"
 #include "scenes/random.h"
 
+#include <string.h>
+
 uint64_t digest_add(uint64_t digest, uint64_t word) { return random_bits(&(random_state){digest ^ word}); }
 
 uint64_t digest_add_pairs(uint64_t digest, carom_pairs pairs) {

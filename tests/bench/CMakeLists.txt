@@ -29,6 +29,7 @@ add_bench_test(motion)
 add_bench_test(rows)
 add_bench_test(peers)
 add_bench_test(reference)
+add_bench_test(separations)
 
 # These drive the program through a shell.
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)

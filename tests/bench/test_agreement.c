@@ -34,13 +34,14 @@ TEST(a_run_without_options_prints_one_screen_and_keeps_every_row) {
                  RUN "--benchmark_out=run.json >screen && test $(wc -l <screen) -le 42 && ! grep -E '.{121}' screen &&"
                      "for row in $(bench --benchmark_list_tests); do echo \"\\\"$row\\\"\"; done | sort >planned &&"
                      "sed -n 's/.*\"run_name\": \\(.*\\),/\\1/p' run.json | sort | cmp - planned && cat screen");
-    static const char *const parts[] = {"\ncpu ",        " plain ",
-                                        "sphere-sphere", "AABB-AABB",
-                                        "line-line",     "slower than plain",
-                                        "broadphase ",   "sweep ",
-                                        "pair cache ",   "unordered_map ",
-                                        "world step ",   "batched rays ",
-                                        "single ",       "Losses to plain, auto or a peer: "};
+    static const char *const parts[] = {"\ncpu ",          " plain ",
+                                        "sphere-sphere",   "AABB-AABB",
+                                        "line-line",       "slower than plain",
+                                        "broadphase ",     "sweep ",
+                                        "pair cache ",     "unordered_map ",
+                                        "world step ",     "batched rays ",
+                                        "single ",         "Losses to plain, auto or a peer: ",
+                                        "a game's frame ", "%, contacts "};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_holds(shell_out, parts[i]);
 }
@@ -64,7 +65,9 @@ TEST(every_library_is_raced_or_said_to_be_missing) {
          true},
         {"fcl", {"broadphase_find/fcl/slow/"}},
         {"jolt",
-         {"bvh_raycast_closest/jolt/level", "bvh_sweep_sphere/jolt/ball", "bvh_contacts_capsule/jolt/level"},
+         {"bvh_raycast_closest/jolt/level", "bvh_sweep_sphere/jolt/ball", "bvh_contacts_capsule/jolt/level",
+          "bvh_separation_batch_capsule/jolt/level", "bvh_sweep_batch_obb/jolt/level",
+          "geometry_separation_obb_capsule/jolt/hits100"},
          true},
         {"nanoflann",
          {"bvh_nearest/nanoflann/points", "bvh_nearest_batch/nanoflann/points",
@@ -72,12 +75,12 @@ TEST(every_library_is_raced_or_said_to_be_missing) {
          true},
     };
     assert_exits(
-        0,
-        RUN "--full --count 400 --benchmark_out=run.csv --benchmark_out_format=csv '--benchmark_filter="
-            "^(bvh|pair_cache|broadphase_find_touching)|^(world_step|broadphase_find)/.*/(slow|slow-fast5|uniform-2d)/'"
-            " >screen && grep ^missing screen | cut -c11- | cut -d' ' -f1 >said && bench info | grep ^missing | cut "
-            "-c11- | cut -d' ' -f1 | cmp - said &&"
-            "test \"$(sed -n 's/^missing_peers: //p' run.csv)\" = \"$(cat said)\" && cat run.csv");
+        0, RUN "--full --count 400 --benchmark_out=run.csv --benchmark_out_format=csv '--benchmark_filter="
+               "^(bvh|pair_cache|broadphase_find_touching)|^geometry_separation.*/jolt/|"
+               "^(world_step|broadphase_find)/.*/(slow|slow-fast5|uniform-2d)/'"
+               " >screen && grep ^missing screen | cut -c11- | cut -d' ' -f1 >said && bench info | grep ^missing | cut "
+               "-c11- | cut -d' ' -f1 | cmp - said &&"
+               "test \"$(sed -n 's/^missing_peers: //p' run.csv)\" = \"$(cat said)\" && cat run.csv");
     char missing[128];
     read_back("said", missing, sizeof missing);
     for (size_t i = 0; i < COUNT_OF(libraries); i++)
