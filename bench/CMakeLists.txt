@@ -49,6 +49,11 @@ if(NOT MSVC)
     set_source_files_properties(${kernel_tables} suites/separations/plain_loops.c PROPERTIES COMPILE_OPTIONS
         "-falign-functions=64;-ffp-contract=fast;-fno-trapping-math;-fno-math-errno;-fno-signed-zeros;-fno-sanitize=all")
 endif()
+# gcc would make branches of these loops' minima and maxima, which doubles the time of some.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    set_property(SOURCE suites/separations/plain_loops.c APPEND PROPERTY COMPILE_OPTIONS
+        -ffinite-math-only -fno-tree-vectorize)
+endif()
 
 target_include_directories(carom-bench-core SYSTEM PRIVATE "${carom_xxhash_copy}")
 find_package(ZLIB REQUIRED)

@@ -99,7 +99,7 @@ typedef struct separation_peer {
     /* Not timed. a[i] meets b[i], and each array holds shapes of one kind. NULL if it fails. */
     void *(*create)(const carom_geometry *a, const carom_geometry *b, uint32_t count, const peer_setting *setting);
     void (*destroy)(void *state);
-    void (*separate)(void *state, carom_separation *out); /* all the pairs, with a call for each */
+    void (*separate)(void *state, carom_separation *out); /* a call for each pair; a miss is at infinity */
 } separation_peer;
 
 typedef enum tree_content {

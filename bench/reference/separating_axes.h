@@ -5,18 +5,24 @@
 
 #include "reference/capsules.h"
 
-/* The best axis so far. Its score is gap * |gap| for an axis of length 1, which takes no square root to find. */
-typedef struct plain_axis {
+#include <float.h>
+
+/* The best axis so far. Its score is gap * |gap| for an axis of length 1, which takes no square root to find. The
+ * lowest four bits hold the axis's number, so that one maximum keeps both and no branch is mispredicted. */
+typedef union plain_axis {
     float score;
-    int number;
+    uint32_t bits;
 } plain_axis;
 
-static const plain_axis plain_no_axis = {-INFINITY, 0};
+static const plain_axis plain_no_axis = {-FLT_MAX};
 
-/* An axis of no length scores NaN or minus infinity, and so is never chosen. */
+static inline int plain_axis_number(plain_axis axis) { return (int)(axis.bits & 15); }
+
+/* The small terms give an axis of no length a score too low to be chosen. */
 static inline plain_axis plain_try_axis(plain_axis best, int number, float gap, float length_squared) {
-    const float score = gap * fabsf(gap) / length_squared;
-    return (plain_axis){plain_max(score, best.score), score > best.score ? number : best.number};
+    plain_axis tried = {(gap * fabsf(gap) - 1e-20F) / (length_squared + 1e-30F)};
+    tried.bits = (tried.bits & ~15U) | (uint32_t)number;
+    return (plain_axis){plain_max(tried.score, best.score)};
 }
 
 static inline plain_axis plain_try_three_axes(plain_axis best, int first, carom_vector gaps, carom_vector squares) {
@@ -80,18 +86,21 @@ static inline carom_separation plain_centered_segment_separation(carom_vector ha
         plain_no_axis, 0, vector_sub(vector_abs(middle), vector_add(half, vector_abs(along))), plain_ones);
     best = plain_try_edge(best, PLAIN_EDGES, along,
                           vector_sub(vector_abs(vector_cross(middle, along)), plain_reach_across(along, half)));
-    const carom_vector axis = plain_box_axis(best.number, plain_unit_axes, &along);
+    const int number = plain_axis_number(best);
+    const carom_vector axis = plain_box_axis(number, plain_unit_axes, &along);
     const carom_vector normal = plain_normal_along(axis, vector_dot(axis, middle));
     const float slope = vector_dot(normal, along);
     const carom_vector rising = vector_scale(along, copysignf(1, slope));
     carom_point deepest = vector_sub(middle, rising);
-    if (slope == 0 && best.number < PLAIN_FACES_OF_B) { /* it lies along the face: take the point where it enters */
-        const carom_vector excess = plain_excess(deepest, half);
-        const float t =
-            plain_max(-excess.x / rising.x, plain_max(-excess.y / rising.y, plain_max(-excess.z / rising.z, 0)));
-        deepest = vector_add_scaled(deepest, rising, plain_min(t, 2));
+    if (slope == 0 && number < PLAIN_FACES_OF_B) { /* it lies along the face: take the point where it enters */
+        const carom_vector excess = vector_abs(plain_excess(deepest, half));
+        const carom_vector speed = vector_add(vector_abs(along), (carom_vector){1e-20F, 1e-20F, 1e-20F});
+        const carom_vector times =
+            vector_multiply(vector_sub(plain_ones, vector_abs(normal)),
+                            (carom_vector){excess.x / speed.x, excess.y / speed.y, excess.z / speed.z});
+        deepest = vector_add_scaled(deepest, rising, plain_min(plain_max(plain_max(times.x, times.y), times.z), 2));
     }
-    return plain_box_separation(half, best.number, &along, normal, deepest);
+    return plain_box_separation(half, number, &along, normal, deepest);
 }
 
 /* The corner that lies lowest along a direction. */
@@ -126,9 +135,10 @@ static inline carom_separation plain_centered_triangle_separation(carom_vector h
         best = plain_try_edge(best, PLAIN_EDGES + 3 * k, edges[k],
                               plain_gaps(vector_min(p, q), vector_max(p, q), plain_reach_across(edges[k], half)));
     }
-    const carom_vector faces[3] = {face}, axis = plain_box_axis(best.number, faces, edges);
+    const int number = plain_axis_number(best);
+    const carom_vector faces[3] = {face}, axis = plain_box_axis(number, faces, edges);
     const carom_vector normal = plain_normal_along(axis, plain_twice_middle(corners, 3, axis));
-    return plain_box_separation(half, best.number, edges, normal, plain_lowest_corner(corners, 3, normal));
+    return plain_box_separation(half, number, edges, normal, plain_lowest_corner(corners, 3, normal));
 }
 
 /* The small term keeps parallel edges from giving a false axis. */
@@ -151,10 +161,11 @@ static inline carom_separation plain_centered_obb_separation(carom_vector half, 
                               vector_sub(vector_abs(vector_cross(box.center, box.axes[k])),
                                          vector_add(across, plain_reach_across(size[k], half))));
     }
-    const carom_vector axis = plain_box_axis(best.number, box.axes, box.axes);
+    const int number = plain_axis_number(best);
+    const carom_vector axis = plain_box_axis(number, box.axes, box.axes);
     const carom_vector normal = plain_normal_along(axis, vector_dot(axis, box.center));
     const carom_vector reached = vector_copysign(box.half_size, vector_in_obb_axes(normal, box));
-    return plain_box_separation(half, best.number, box.axes, normal,
+    return plain_box_separation(half, number, box.axes, normal,
                                 vector_sub(box.center, vector_from_axes(reached, box.axes)));
 }
 
@@ -181,15 +192,16 @@ static inline carom_separation plain_triangle_polygon_separation(carom_triangle 
             const float gap = plain_max(plain_min(r, s) - plain_max(p, q), plain_min(p, q) - plain_max(r, s));
             best = plain_try_axis(best, 2 + 3 * j + i, gap, vector_length_squared(axis));
         }
-    const carom_vector axis = axes[best.number];
+    const int number = plain_axis_number(best);
+    const carom_vector axis = axes[number];
     const carom_vector normal =
         plain_normal_along(axis, plain_twice_middle(b, count, axis) - plain_twice_middle(a, 3, axis));
     const carom_point on_a = plain_lowest_corner(a, 3, vector_scale(normal, -1)),
                       on_b = plain_lowest_corner(b, count, normal);
     const float distance = vector_dot(normal, vector_sub(on_b, on_a));
-    if (best.number == 0) return (carom_separation){distance, normal, vector_add_scaled(on_b, normal, -distance)};
-    if (best.number == 1) return (carom_separation){distance, normal, on_a};
-    const int edges = best.number - 2;
+    if (number == 0) return (carom_separation){distance, normal, vector_add_scaled(on_b, normal, -distance)};
+    if (number == 1) return (carom_separation){distance, normal, on_a};
+    const int edges = number - 2;
     return (carom_separation){distance, normal,
                               plain_edge_crossing(on_a, a_edges[edges % 3], on_b, b_edges[edges / 3], normal)};
 }

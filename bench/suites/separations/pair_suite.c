@@ -85,6 +85,7 @@ typedef struct tolerance {
 static const tolerance for_plain = {1e-4F, 0.999F, 0.002}, for_peers = {0.04F, 0.9F, 0.02};
 
 static bool is_near(const carom_separation *own, const carom_separation *other, tolerance allowed) {
+    if (other->distance == INFINITY) return own->distance >= -allowed.distance; /* a peer's miss */
     return fabsf(other->distance - own->distance) <= allowed.distance &&
            vector_dot(other->normal, own->normal) >= allowed.least_cosine;
 }
