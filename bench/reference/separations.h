@@ -48,25 +48,28 @@ static inline carom_separation plain_segment_capsule_separation(carom_segment a,
     return plain_capsule_capsule_separation(plain_segment_as_capsule(a), b);
 }
 
-/* The end of b that is nearer to a's line goes to that line. The distance is negative if the ends lie on both sides. */
-static inline carom_separation plain_line_exit(carom_segment a, carom_segment b) {
-    const carom_vector across = plain_normal_along((carom_vector){a.y0 - a.y1, a.x1 - a.x0, 0}, 1);
-    const float p = across.x * (b.x0 - a.x0) + across.y * (b.y0 - a.y0),
-                q = across.x * (b.x1 - a.x0) + across.y * (b.y1 - a.y0);
-    const float side = copysignf(1, p + q), distance = plain_min(p * side, q * side),
-                at_end = (float)(q * side < p * side);
-    const carom_point end = {b.x0 + at_end * (b.x1 - b.x0), b.y0 + at_end * (b.y1 - b.y0), 0};
-    const carom_vector normal = {across.x * side, across.y * side, 0};
-    return (carom_separation){distance, normal, vector_add_scaled(end, normal, -distance)};
-}
-
+/* Segments that cross part soonest by the end that is nearest to the other's line. Ends 0 and 1 are those of b. */
 static inline carom_separation plain_segment_segment_separation(carom_segment a, carom_segment b) {
-    const carom_separation from_a = plain_line_exit(a, b), from_b = plain_line_exit(b, a);
-    if (!(from_a.distance < 0 && from_b.distance < 0))
+    const float x[4] = {b.x0, b.x1, a.x0, a.x1}, y[4] = {b.y0, b.y1, a.y0, a.y1};
+    const float across_x[2] = {a.y0 - a.y1, b.y0 - b.y1}, across_y[2] = {a.x1 - a.x0, b.x1 - b.x0};
+    float heights[4];
+    plain_axis best = plain_no_axis;
+    for (int end = 0; end < 4; end++) {
+        const int line = end / 2, on_line = 2 - 2 * line;
+        heights[end] = across_x[line] * (x[end] - x[on_line]) + across_y[line] * (y[end] - y[on_line]);
+        best = plain_try_axis(best, end, -fabsf(heights[end]),
+                              across_x[line] * across_x[line] + across_y[line] * across_y[line]);
+    }
+    if (plain_max(heights[0] * heights[1], heights[2] * heights[3]) >= 0)
         return plain_segment_capsule_separation(a, plain_segment_as_capsule(b));
-    if (from_a.distance >= from_b.distance) return from_a;
-    return (carom_separation){from_b.distance, vector_scale(from_b.normal, -1),
-                              vector_add_scaled(from_b.point, from_b.normal, from_b.distance)};
+    const int end = plain_axis_number(best), line = end / 2;
+    const float is_end_of_b = (float)(1 - line),
+                length = sqrtf(across_x[line] * across_x[line] + across_y[line] * across_y[line]);
+    const float scale = copysignf(1 / length, heights[end] * (1 - 2 * is_end_of_b)),
+                distance = -fabsf(heights[end] * scale);
+    const carom_vector normal = {across_x[line] * scale, across_y[line] * scale, 0};
+    return (carom_separation){distance, normal,
+                              vector_add_scaled((carom_point){x[end], y[end], 0}, normal, -distance * is_end_of_b)};
 }
 
 /* Triangles. */

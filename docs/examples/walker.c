@@ -65,8 +65,8 @@ int main(void) {
     carom_point feet = {0, skin, 0};
     for (int frame = 1; frame <= 180; frame++) {
         feet = collide_and_slide(level, feet, scaled((carom_vector){4, -4, 0}, 1.0f / 60)); /* forward, and down */
-        if (frame % 45 == 0)
-            printf("after %.2f s: x = %.2f, y = %.2f, z = %.2f\n", frame / 60.0, (double)feet.x, (double)feet.y,
+        if (frame % 60 == 0)
+            printf("after %d s: x = %.2f, y = %.2f, z = %.2f\n", frame / 60, (double)feet.x, (double)feet.y,
                    (double)feet.z);
     }
     carom_bvh_destroy(level);
