@@ -131,7 +131,7 @@ float contacts(void *tree, const tree_probe *probe) {
 } // namespace
 
 const tree_peer jolt_peer = {{"jolt", TREE_PEER, builds, nullptr},
-                             1U << OF_TRIANGLES | RIVALS_BATCHES,
+                             1U << OF_TRIANGLES,
                              create,
                              destroy_peer<Mesh>,
                              {closest, any, capsule, sweep, nullptr, nullptr, contacts, nullptr, nullptr, sweep,

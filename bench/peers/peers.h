@@ -181,7 +181,8 @@ typedef struct tree_batch {
 /* Asks all the probes. answers gets one number for each, or is NULL while the time is taken. */
 typedef void tree_batch_asker(void *tree, const tree_batch *batch, float *answers);
 
-/* Among a peer's contents: its single queries are also timed beside the library's batches. */
+/* Among a peer's contents: its single queries are also timed beside the library's batches. For contacts and
+ * the sweeps of bodies, those of every peer are. */
 enum { RIVALS_BATCHES = 1 << 16 };
 
 typedef struct tree_peer {

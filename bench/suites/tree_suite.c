@@ -58,7 +58,8 @@ static const tree_job jobs[] = {
 static bool takes_job(const tree_peer *peer, const tree_job *job) {
     if (!(peer->contents >> job->content & 1)) return false;
     const bool can_answer = peer->ask[job->question] != NULL;
-    if (job->work == ONE_BATCH) return can_answer && peer->contents & RIVALS_BATCHES;
+    const bool takes_any_rival = job->question == ASK_CONTACTS || is_body_sweep(job->question);
+    if (job->work == ONE_BATCH) return can_answer && (takes_any_rival || peer->contents & RIVALS_BATCHES);
     return !peer->ask_batch && (job->work == BUILD || (job->work == SINGLES && can_answer));
 }
 
