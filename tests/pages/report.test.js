@@ -161,6 +161,22 @@ test("stage times are on the page, with the worst frame if the row has one", () 
     });
 });
 
+test("a game's frame shows its parts in their order, and arrays are no peer", () => {
+    const parts = { stage_contacts_ns: 2e5, stage_rays_ns: 1e5, stage_step_ns: 5e4, stage_sweeps_ns: 1.5e5 };
+    const file = saveResults("game.json", [
+        row("game_frame/avx2/game/1000", 2e6, parts),
+        row("world_separation/avx2/solids/1000", 2e7),
+        row("world_separation/arrays/solids/1000", 3e7),
+    ]);
+    return withPage(["report", file], {}, async (page) => {
+        assert.equal(
+            (await texts(page, ".stage-times span")).join("|"),
+            "|step|rays|sweeps|contacts|mean|worst|game|50 µs|100 µs|150 µs|200 µs|500 µs|",
+        );
+        assert.equal(await page.locator("#peers").count(), 0);
+    });
+});
+
 test("the filter finds a whole count, a title, and a pair of shapes", () => {
     const names = [
         "spheres_overlap",

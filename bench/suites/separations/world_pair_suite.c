@@ -103,7 +103,7 @@ static void add_baselines(const run_settings *settings, row_list *rows, row mode
 }
 
 static void plan(const run_settings *settings, row_list *rows, row model) {
-    static const count_choices counts = {10000, {10000, 200000}, 1000};
+    static const count_choices counts = {10000, {10000, 100000}, 1000};
     model.function = "world_separation";
     model.family = FAMILY_GAMES;
     model.warm_ups = 1;
