@@ -43,8 +43,8 @@ static void print_peers(void) {
 
 static void print_scenes(void) {
     static const char *const uses[FAMILY_COUNT] = {
-        [FAMILY_SHAPES] = "true shapes", [FAMILY_TREES] = "trees",           [FAMILY_BATCHES] = "kernels",
-        [FAMILY_PAIRS] = "pair cache",   [FAMILY_PATTERNS] = "world cliffs", [FAMILY_GAMES] = "games"};
+        [FAMILY_SHAPES] = "true shapes", [FAMILY_TREES] = "trees", [FAMILY_BATCHES] = "kernels",
+        [FAMILY_PAIRS] = "pair cache",   [FAMILY_GAMES] = "games", [FAMILY_PATTERNS] = "world cliffs"};
     const recipe *entry;
     puts("\nScenes (add -2d for the flat form):");
     for (uint32_t i = 0; (entry = recipe_at(FAMILY_BODIES, i)) != NULL; i++)

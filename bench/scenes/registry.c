@@ -28,8 +28,8 @@ const recipe *recipe_at(scene_family family, uint32_t index) {
         [FAMILY_TREES] = {tree_recipes},
         [FAMILY_BATCHES] = {batch_recipes},
         [FAMILY_PAIRS] = {pair_recipes},
-        [FAMILY_PATTERNS] = {pattern_recipes},
         [FAMILY_GAMES] = {game_recipes},
+        [FAMILY_PATTERNS] = {pattern_recipes},
     };
     for (const recipe *const *table = tables[family]; *table; table++)
         for (const recipe *entry = *table; entry->name; entry++)

@@ -13,8 +13,8 @@ typedef enum scene_family {
     FAMILY_TREES,    /* still shapes, for queries */
     FAMILY_BATCHES,  /* the arguments of a kernel */
     FAMILY_PAIRS,    /* lists of pairs */
-    FAMILY_PATTERNS, /* ways to use a world */
     FAMILY_GAMES,    /* bodies of several shapes, which their suites lay out */
+    FAMILY_PATTERNS, /* ways to use a world */
     FAMILY_COUNT
 } scene_family;
 
