@@ -1,29 +1,15 @@
 // Jolt's MeshShape, asked directly, with no physics system around it. Both sides of a triangle count, as in carom, and
 // no work goes into smoothing the edges between triangles.
-#include "peers/adapter.hpp"
+#include "peers/jolt.hpp"
 
-#include <Jolt/Jolt.h>
-
-#include <Jolt/Core/Factory.h>
 #include <Jolt/Physics/Collision/CastResult.h>
-#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
-#include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/RayCast.h>
-#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
-#include <Jolt/Physics/Collision/Shape/SphereShape.h>
-#include <Jolt/RegisterTypes.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 namespace {
-
-using JPH::Mat44;
-using JPH::Vec3;
-
-constexpr auto both_sides = JPH::EBackFaceMode::CollideWithBackFaces;
 
 // The most triangles in a leaf, and whether the build favours its own speed. The second is Jolt's default.
 constexpr peer_setting builds[] = {{"leaves of 4", {4, 0}},
@@ -32,26 +18,10 @@ constexpr peer_setting builds[] = {{"leaves of 4", {4, 0}},
                                    {"leaves of 8, quick build", {8, 1}},
                                    {}};
 
-Vec3 vector_of(const float *xyz) { return {xyz[0], xyz[1], xyz[2]}; }
-
 struct Mesh {
     JPH::ShapeRefC shape;
     JPH::AABox bounds;
 };
-
-// RegisterTypes would abort without a word if the macros differed.
-bool register_types() {
-    if (JPH::Factory::sInstance != nullptr) return true;
-    if (!JPH::VerifyJoltVersionID()) {
-        std::fputs("carom-bench: Jolt's library was built with other JPH_ macros than its CMake package gives\n",
-                   stderr);
-        return false;
-    }
-    JPH::RegisterDefaultAllocator();
-    JPH::Factory::sInstance = new JPH::Factory;
-    JPH::RegisterTypes();
-    return true;
-}
 
 void *create(const tree_input *input, const peer_setting *setting) {
     if (!register_types()) return nullptr;
@@ -96,18 +66,37 @@ float any(void *tree, const tree_probe *probe) {
     return hit.HadHit() ? 0 : INFINITY;
 }
 
-float sweep(void *tree, const tree_probe *probe) {
-    const JPH::SphereShape sphere(probe->radius);
-    sphere.SetEmbedded();
+// The shape's axes are those of turn. As in Jolt's own character, GJK works on the shape's core, without its radius.
+float cast(void *tree, const tree_probe &probe, const JPH::Shape &shape, Mat44 turn = Mat44::sIdentity()) {
+    shape.SetEmbedded();
     JPH::ShapeCastSettings settings;
     settings.SetBackFaceMode(both_sides);
     settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
+    settings.mUseShrunkenShapeAndConvexRadius = true;
     JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> hit;
-    const JPH::ShapeCast cast(&sphere, Vec3::sOne(), Mat44::sTranslation(vector_of(probe->ray.origin)),
-                              vector_of(probe->ray.direction));
-    JPH::CollisionDispatch::sCastShapeVsShapeLocalSpace(cast, settings, static_cast<Mesh *>(tree)->shape, Vec3::sOne(),
-                                                        {}, Mat44::sIdentity(), {}, {}, hit);
+    const JPH::ShapeCast moving(&shape, Vec3::sOne(), turn.PostTranslated(vector_of(probe.ray.origin)),
+                                vector_of(probe.ray.direction));
+    JPH::CollisionDispatch::sCastShapeVsShapeLocalSpace(moving, settings, static_cast<Mesh *>(tree)->shape,
+                                                        Vec3::sOne(), {}, Mat44::sIdentity(), {}, {}, hit);
     return hit.HadHit() ? hit.mHit.mFraction : INFINITY;
+}
+
+float sweep(void *tree, const tree_probe *probe) { return cast(tree, *probe, JPH::SphereShape(probe->radius)); }
+
+float capsule_sweep(void *tree, const tree_probe *probe) {
+    return cast(tree, *probe, JPH::CapsuleShape(BODY_HALF_AXIS, probe->radius));
+}
+
+float box_sweep(void *tree, const tree_probe &probe, Mat44 turn) {
+    const Vec3 half_size(probe.radius, BODY_HALF_AXIS + probe.radius, probe.radius);
+    return cast(tree, probe, JPH::BoxShape(half_size, BODY_SKIN), turn);
+}
+
+float aabb_sweep(void *tree, const tree_probe *probe) { return box_sweep(tree, *probe, Mat44::sIdentity()); }
+
+float obb_sweep(void *tree, const tree_probe *probe) {
+    const Vec3 ahead = Vec3(probe->ray.direction[0], 0, probe->ray.direction[2]).Normalized();
+    return box_sweep(tree, *probe, place_of(ahead, Vec3::sAxisY(), Vec3::sZero()));
 }
 
 struct Contacts final : JPH::CollideShapeCollector {
@@ -125,14 +114,10 @@ Contacts collide_capsule(void *tree, const tree_probe &probe) {
     const Vec3 along = vector_of(probe.ray.direction);
     const JPH::CapsuleShape capsule(along.Length() / 2, probe.radius);
     capsule.SetEmbedded();
-    const Mat44 place =
-        Mat44::sRotationTranslation(JPH::Quat::sFromTo(Vec3::sAxisY(), along), vector_of(probe.ray.origin) + along / 2);
-    JPH::CollideShapeSettings settings;
-    settings.mBackFaceMode = both_sides;
-    settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
+    const Mat44 place = place_of_capsule(vector_of(probe.ray.origin), along);
     Contacts found;
     JPH::CollisionDispatch::sCollideShapeVsShape(&capsule, static_cast<Mesh *>(tree)->shape, Vec3::sOne(), Vec3::sOne(),
-                                                 place, Mat44::sIdentity(), {}, {}, settings, found);
+                                                 place, Mat44::sIdentity(), {}, {}, collide_settings(), found);
     return found;
 }
 
@@ -149,5 +134,6 @@ const tree_peer jolt_peer = {{"jolt", TREE_PEER, builds, nullptr},
                              1U << OF_TRIANGLES,
                              create,
                              destroy_peer<Mesh>,
-                             {closest, any, capsule, sweep, nullptr, nullptr, contacts},
+                             {closest, any, capsule, sweep, nullptr, nullptr, contacts, nullptr, nullptr, sweep,
+                              capsule_sweep, aabb_sweep, obb_sweep},
                              nullptr};

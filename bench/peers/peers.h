@@ -16,6 +16,7 @@ typedef enum baseline_kind {
     BROADPHASE_PEER,
     PAIR_CACHE_PEER,
     TOUCHING_PEER,
+    SEPARATION_PEER,
     TREE_PEER
 } baseline_kind;
 
@@ -90,6 +91,17 @@ typedef struct touching_peer {
     bool (*accepts)(const carom_geometries *shapes); /* NULL if it takes all */
 } touching_peer;
 
+/* Does what carom_geometry_separation does, for 3D pairs that touch. */
+typedef struct separation_peer {
+    baseline about;
+    uint32_t shapes; /* a bit for each carom_shape that it has */
+
+    /* Not timed. a[i] meets b[i], and each array holds shapes of one kind. NULL if it fails. */
+    void *(*create)(const carom_geometry *a, const carom_geometry *b, uint32_t count, const peer_setting *setting);
+    void (*destroy)(void *state);
+    void (*separate)(void *state, carom_separation *out); /* a call for each pair; a miss is at infinity */
+} separation_peer;
+
 typedef enum tree_content {
     OF_TRIANGLES,
     OF_SPHERES,
@@ -137,8 +149,21 @@ typedef enum tree_question {
     ASK_CONTACTS, /* the depth of the deepest of the capsule's contacts */
     ASK_BOX,      /* how many shapes touch the sphere's bounds */
     ASK_SPHERE,   /* how many touch the sphere */
+
+    /* The t of a character's body, whose centre moves along the ray. */
+    ASK_SPHERE_SWEEP,
+    ASK_CAPSULE_SWEEP,
+    ASK_AABB_SWEEP,
+    ASK_OBB_SWEEP, /* the box faces the way that it goes */
     TREE_QUESTIONS
 } tree_question;
+
+static inline bool is_body_sweep(tree_question question) { return question >= ASK_SPHERE_SWEEP; }
+
+/* A body is as wide as the probe's sphere. Its capsule or box stands upright, and is higher than the sphere by twice
+ * BODY_HALF_AXIS. These sizes include the skin, so a peer that has no skins sweeps a body with rounded edges. */
+#define BODY_HALF_AXIS 0.6f
+#define BODY_SKIN 0.02f
 
 typedef float tree_asker(void *tree, const tree_probe *probe);
 
@@ -149,13 +174,15 @@ typedef struct tree_batch {
     const carom_ray *rays;
     const carom_geometry *shapes;
     const carom_point *points;
+    const carom_sweep *sweeps;
     void *results; /* room for the library's */
 } tree_batch;
 
 /* Asks all the probes. answers gets one number for each, or is NULL while the time is taken. */
 typedef void tree_batch_asker(void *tree, const tree_batch *batch, float *answers);
 
-/* Among a peer's contents: its single queries are also timed beside the library's batches. */
+/* Among a peer's contents: its single queries are also timed beside the library's batches. For contacts and
+ * the sweeps of bodies, those of every peer are. */
 enum { RIVALS_BATCHES = 1 << 16 };
 
 typedef struct tree_peer {
@@ -170,6 +197,7 @@ typedef struct tree_peer {
 extern const broadphase_peer sweep_peer, bullet_peer, cgal_peer, fcl_peer, box2d_peer;
 extern const pair_cache_peer unordered_map_peer, flat_hash_map_peer;
 extern const touching_peer cell_list_peer, nanoflann_peer, cgal_triangle_peer;
+extern const separation_peer jolt_pair_peer;
 extern const tree_peer embree_peer, embree_robust_peer, embree_low_peer, embree_packet_peer, bullet_mesh_peer,
     nanoflann_tree_peer, jolt_peer;
 
