@@ -12,6 +12,9 @@
 /* The most that polishing moves a point, as a share of its edge. */
 #define MOST_POLISH 0x1p-21f
 
+/* How well a way must agree with a gap along a normal, as a share of the size. */
+#define WAY_TOLERANCE (16 * 0x1p-24f)
+
 typedef struct feature_search {
     vfloat on_b[3], way[3]; /* the point on a is on_b - way */
     vfloat squared;         /* the length of the way */
@@ -21,14 +24,17 @@ typedef struct feature_search {
     vmask is_settled;
 } feature_search;
 
-CAROM_INLINE void start_feature_search(feature_search *search, const axis_gap *best, vfloat tolerance,
-                                       vmask is_settled) {
-    plain_scale(best->normal, maximum(best->gap, zero()), search->foretold);
+CAROM_INLINE void start_feature_search(feature_search *search, const pair_frame *frame) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++)
         search->on_b[k] = search->way[k] = splat(INFINITY);
     search->squared = splat(INFINITY);
-    search->tolerance = tolerance;
+    search->tolerance = mul(frame->size, splat(WAY_TOLERANCE));
+    search->is_settled = never();
+}
+
+CAROM_INLINE void foretell_way(feature_search *search, const axis_gap *best, vmask is_settled) {
+    plain_scale(best->normal, maximum(best->gap, zero()), search->foretold);
     search->is_settled = is_settled;
 }
 

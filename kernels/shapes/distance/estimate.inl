@@ -13,8 +13,6 @@
 
 #include "closest_features.inl"
 
-#define WAY_TOLERANCE (16 * 0x1p-24f)
-
 /* The separation of two cores, in their frame. */
 typedef struct core_separation {
     axis_gap axis;
@@ -51,35 +49,74 @@ CAROM_INLINE vmask lift_apart(pair_frame *frame, core_kind a_kind, const axis_ga
  * take further passes, each guided by the direction that the last one found. Few need the last. */
 enum { PASS_WITHOUT_AXES, PASS_WITH_AXES, LAST_PASS_OF_BOXES = PASS_WITH_AXES + 2 };
 
-/* Each pass finds the closest points, and checks them with the best separating axis and with their own direction. */
-CAROM_INLINE void search_cores(pair_frame *restrict frame, core_kind a_kind, core_kind b_kind,
-                               core_separation *restrict result) {
-    const uint32_t last = b_kind == TURNED_BOX_CORE                      ? LAST_PASS_OF_BOXES
-                          : a_kind + b_kind == SEGMENT_CORE + POINT_CORE ? PASS_WITHOUT_AXES
-                                                                         : PASS_WITH_AXES;
-    axis_gap best = {{zero(), zero(), zero()}, zero()};
-    vfloat lift[3] = {zero(), zero(), zero()}, guide[3] = {zero(), zero(), zero()};
-    vmask is_lifted = never();
+/* One vector on its way through the passes. */
+typedef struct vector_estimate {
+    pair_frame frame;
+    core_separation result;
+    feature_search search;
+    axis_gap best; /* of the separating axes */
+    vfloat lift[3], guide[3];
+    vmask is_lifted;
+} vector_estimate;
+
+enum { BLOCK_VECTORS = PAIR_ROW / LANES };
+
+CAROM_OUTLINE void check_with_best_axis(vector_estimate *own) {
+    plain_step(own->search.way, splat(1), own->lift, own->search.way);
+    check_estimate(&own->result, &own->search, &own->best, always());
+}
+
+CAROM_INLINE void check_with_own_direction(const pair_frame *frame, core_kind a_kind, core_kind b_kind,
+                                           const feature_search *search, vmask is_lifted, core_separation *result,
+                                           vfloat guide[3]) {
+    const axis_gap found = gap_along(frame, a_kind, b_kind, search->way);
+    check_estimate(result, search, &found, and_not(less(zero(), found.gap), is_lifted));
+    plain_vector(found.normal, guide);
+}
+
+/* Drops the vectors all of whose lanes have passed. */
+CAROM_INLINE uint32_t keep_unfinished(vector_estimate **vectors, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        vectors[kept] = vectors[i];
+        kept += !all(vectors[i]->result.has_passed);
+    }
+    return kept;
+}
+
+/* Each pass finds the closest points, and checks them with the best separating axis and with their own direction. Each
+ * step is a long chain of results that wait for each other. So it takes all the vectors before the next step starts,
+ * and the CPU can work on the chains of two at once. */
+CAROM_INLINE void search_cores(vector_estimate **vectors, uint32_t count, core_kind a_kind, core_kind b_kind) {
+    const uint32_t last = b_kind == TURNED_BOX_CORE ? LAST_PASS_OF_BOXES : PASS_WITH_AXES;
+    const bool starts_with_axes = !is_round_core(b_kind) || a_kind == ALIGNED_BOX_CORE;
     CAROM_KEEP_LOOP
-    for (uint32_t pass = is_round_core(b_kind) ? PASS_WITHOUT_AXES : PASS_WITH_AXES; pass <= last; pass++) {
-        if (pass == PASS_WITH_AXES) {
-            best = best_separating_axis(frame, a_kind, b_kind);
-            is_lifted = lift_apart(frame, a_kind, &best, lift);
-            plain_vector(best.normal, guide);
+    for (uint32_t pass = starts_with_axes ? PASS_WITH_AXES : PASS_WITHOUT_AXES; pass <= last; pass++) {
+        for (uint32_t i = 0; i < count && pass == PASS_WITH_AXES; i++) {
+            vector_estimate *const own = vectors[i];
+            own->best = best_separating_axis(&own->frame, a_kind, b_kind);
+            own->is_lifted = lift_apart(&own->frame, a_kind, &own->best, own->lift);
+            plain_vector(own->best.normal, own->guide);
         }
-        feature_search search;
-        start_feature_search(&search, &best, mul(frame->size, splat(WAY_TOLERANCE)),
-                             is_round_core(b_kind) ? never() : result->has_passed);
-        search_features(&search, &frame->a, a_kind, &frame->b, b_kind, guide);
-        if (pass >= PASS_WITH_AXES) {
-            plain_step(search.way, splat(1), lift, search.way);
-            check_estimate(result, &search, &best, always());
-            if (all(result->has_passed)) return;
+        for (uint32_t i = 0; i < count; i++) {
+            vector_estimate *const own = vectors[i];
+            feature_search search;
+            start_feature_search(&search, &own->frame);
+            if (!is_round_core(b_kind)) foretell_way(&search, &own->best, own->result.has_passed);
+            search_features(&search, &own->frame.a, a_kind, &own->frame.b, b_kind, own->guide);
+            plain_vector(search.on_b, own->search.on_b);
+            plain_vector(search.way, own->search.way);
+            own->search.tolerance = search.tolerance;
+            if (pass >= PASS_WITH_AXES) check_with_best_axis(own);
         }
-        const axis_gap own = gap_along(frame, a_kind, b_kind, search.way);
-        check_estimate(result, &search, &own, and_not(less(zero(), own.gap), is_lifted));
-        if (all(result->has_passed)) return;
-        plain_vector(own.normal, guide);
+        if (pass >= PASS_WITH_AXES) count = keep_unfinished(vectors, count);
+        for (uint32_t i = 0; i < count; i++) {
+            vector_estimate *const own = vectors[i];
+            check_with_own_direction(&own->frame, a_kind, b_kind, &own->search, own->is_lifted, &own->result,
+                                     own->guide);
+        }
+        count = keep_unfinished(vectors, count);
+        if (count == 0) return;
     }
 }
 
@@ -180,37 +217,39 @@ CAROM_INLINE estimate_doubts estimate_to_point(vector_place place, carom_shape a
     if (a_kind == ALIGNED_BOX_CORE) separate_box_and_point(&frame, &result);
     if (a_kind == POINT_CORE) separate_points(&frame, &result);
     finish_frame(&frame);
-    if (a_kind == SEGMENT_CORE) search_cores(&frame, a_kind, POINT_CORE, &result);
+    if (a_kind == SEGMENT_CORE) {
+        feature_search search;
+        vfloat guide[3];
+        start_feature_search(&search, &frame);
+        offer_edge_and_point(&search, frame.a.corners[0], frame.a.edges[0]);
+        check_with_own_direction(&frame, a_kind, POINT_CORE, &search, never(), &result, guide);
+    }
     return finish_estimate(&frame, &result, place.first == 1, out);
 }
 
-typedef void search_function(pair_frame *frame, core_separation *result);
-
-/* The other pairs share the code that loads and stores them. */
-CAROM_INLINE estimate_doubts estimate_by_search(vector_place place, search_function *search_pair, measurement *out) {
+/* The other pairs share the code that loads them. */
+CAROM_INLINE void start_estimate(vector_place place, vector_estimate *own) {
     const shape_rows a = rows_of_side(place, place.first), b = rows_of_side(place, 1 - place.first);
-    pair_frame frame;
-    core_separation result;
-    start_frame(place, &frame);
+    pair_frame *const frame = &own->frame;
+    start_frame(place, frame);
     if (rank_of_shape(a.shape) == SEGMENT_RANK)
-        load_first_core(a, SEGMENT_CORE, &frame);
+        load_first_core(a, SEGMENT_CORE, frame);
     else if (a.shape == CAROM_SHAPE_TRIANGLE)
-        load_first_core(a, TRIANGLE_CORE, &frame);
+        load_first_core(a, TRIANGLE_CORE, frame);
     else
-        load_first_core(a, ALIGNED_BOX_CORE, &frame);
+        load_first_core(a, ALIGNED_BOX_CORE, frame);
     if (b.shape == CAROM_SHAPE_SPHERE)
-        load_second_core(b, POINT_CORE, &frame);
+        load_second_core(b, POINT_CORE, frame);
     else if (b.shape == CAROM_SHAPE_TRIANGLE)
-        load_second_core(b, TRIANGLE_CORE, &frame);
+        load_second_core(b, TRIANGLE_CORE, frame);
     else if (b.shape == CAROM_SHAPE_OBB)
-        load_second_core(b, TURNED_BOX_CORE, &frame);
+        load_second_core(b, TURNED_BOX_CORE, frame);
     else
-        load_second_core(b, SEGMENT_CORE, &frame);
-    finish_frame(&frame);
-    start_result(&result);
-    result.has_passed = not(frame.is_usable); /* so that no pass is made for those */
-    search_pair(&frame, &result);
-    return finish_estimate(&frame, &result, place.first == 1, out);
+        load_second_core(b, SEGMENT_CORE, frame);
+    finish_frame(frame);
+    start_result(&own->result);
+    own->result.has_passed = not(frame->is_usable); /* so that no pass is made for those */
+    own->is_lifted = never();
 }
 
 /* Two axis-aligned boxes never fail, and the sign of their distance is exact. The point is in the middle of the part of

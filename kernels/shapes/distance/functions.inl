@@ -5,9 +5,11 @@
 #include "../sweeps/advance.inl"
 #include "estimate.inl"
 
+typedef void search_function(vector_estimate **vectors, uint32_t count);
+
 #define SEARCH_FUNCTION(name, a_kind, b_kind)                                                                          \
-    static void search_##name(pair_frame *frame, core_separation *result) {                                            \
-        search_cores(frame, a_kind, b_kind, result);                                                                   \
+    static void search_##name(vector_estimate **vectors, uint32_t count) {                                             \
+        search_cores(vectors, count, a_kind, b_kind);                                                                  \
     }
 
 SEARCH_FUNCTION(segment_to_segment, SEGMENT_CORE, SEGMENT_CORE)
@@ -18,20 +20,37 @@ SEARCH_FUNCTION(box_to_segment, ALIGNED_BOX_CORE, SEGMENT_CORE)
 SEARCH_FUNCTION(box_to_triangle, ALIGNED_BOX_CORE, TRIANGLE_CORE)
 SEARCH_FUNCTION(box_to_obb, ALIGNED_BOX_CORE, TURNED_BOX_CORE)
 
-typedef estimate_doubts estimate_loop_function(const pair_block *block, uint32_t first, search_function *search_pair,
-                                               measurement *out);
+CAROM_INLINE void add_doubts(estimate_doubts *doubts, estimate_doubts more, uint32_t lane) {
+    doubts->failed |= more.failed << lane;
+    doubts->near_zero |= more.near_zero << lane;
+}
 
-/* one_vector is an expression of `place`, `search_pair` and `own`, where its results go. */
+CAROM_OUTLINE estimate_doubts separate_by_search(const pair_block *restrict block, uint32_t first,
+                                                 search_function *search_pairs, measurement *restrict out) {
+    vector_estimate vectors[BLOCK_VECTORS], *unfinished[BLOCK_VECTORS];
+    estimate_doubts doubts = {0, 0};
+    const uint32_t count = (block->count + LANES - 1) / LANES;
+    CAROM_KEEP_LOOP
+    for (uint32_t i = 0; i < count; i++)
+        start_estimate((vector_place){block, i * LANES, first}, unfinished[i] = &vectors[i]);
+    search_pairs(unfinished, count);
+    CAROM_KEEP_LOOP
+    for (uint32_t i = 0; i < count; i++)
+        add_doubts(&doubts, finish_estimate(&vectors[i].frame, &vectors[i].result, first == 1, out + (size_t)i * LANES),
+                   i * LANES);
+    return doubts;
+}
+
+typedef estimate_doubts direct_function(const pair_block *block, uint32_t first, measurement *out);
+
+/* one_vector is an expression of `place` and `own`, where its results go. */
 #define ESTIMATE_LOOP(name, one_vector)                                                                                \
     static estimate_doubts separate_##name(const pair_block *restrict block, uint32_t first,                           \
-                                           search_function *search_pair, measurement *restrict out) {                  \
+                                           measurement *restrict out) {                                                \
         estimate_doubts doubts = {0, 0};                                                                               \
-        (void)search_pair;                                                                                             \
         for (vector_place place = {block, 0, first}; place.lane < block->count; place.lane += LANES) {                 \
             measurement *const own = out + place.lane;                                                                 \
-            const estimate_doubts more = one_vector;                                                                   \
-            doubts.failed |= more.failed << place.lane;                                                                \
-            doubts.near_zero |= more.near_zero << place.lane;                                                          \
+            add_doubts(&doubts, one_vector, place.lane);                                                               \
         }                                                                                                              \
         return doubts;                                                                                                 \
     }
@@ -41,31 +60,30 @@ ESTIMATE_LOOP(segment_to_point, estimate_to_point(place, block->shapes[first], S
 ESTIMATE_LOOP(obb_to_point, estimate_to_point(place, CAROM_SHAPE_OBB, ALIGNED_BOX_CORE, own))
 ESTIMATE_LOOP(aabb_to_point, estimate_to_point(place, CAROM_SHAPE_AABB, ALIGNED_BOX_CORE, own))
 ESTIMATE_LOOP(aabb_to_aabb, estimate_aligned_boxes(place, own))
-ESTIMATE_LOOP(by_search, estimate_by_search(place, search_pair, own))
 
 static estimate_doubts estimate_separations(const pair_block *block, measurement *out) {
     static const struct {
-        estimate_loop_function *loop;
+        direct_function *direct;
         search_function *search;
-    } methods[RANK_COUNT][RANK_COUNT] = {
-        [POINT_RANK][POINT_RANK] = {separate_sphere_to_point, NULL},
-        [SEGMENT_RANK][POINT_RANK] = {separate_segment_to_point, NULL},
-        [SEGMENT_RANK][SEGMENT_RANK] = {separate_by_search, search_segment_to_segment},
-        [TRIANGLE_RANK][POINT_RANK] = {separate_by_search, search_triangle_to_point},
-        [TRIANGLE_RANK][SEGMENT_RANK] = {separate_by_search, search_triangle_to_segment},
-        [TRIANGLE_RANK][TRIANGLE_RANK] = {separate_by_search, search_triangle_to_triangle},
-        [OBB_RANK][POINT_RANK] = {separate_obb_to_point, NULL},
-        [OBB_RANK][SEGMENT_RANK] = {separate_by_search, search_box_to_segment},
-        [OBB_RANK][TRIANGLE_RANK] = {separate_by_search, search_box_to_triangle},
-        [OBB_RANK][OBB_RANK] = {separate_by_search, search_box_to_obb},
-        [AABB_RANK][POINT_RANK] = {separate_aabb_to_point, NULL},
-        [AABB_RANK][SEGMENT_RANK] = {separate_by_search, search_box_to_segment},
-        [AABB_RANK][TRIANGLE_RANK] = {separate_by_search, search_box_to_triangle},
-        [AABB_RANK][OBB_RANK] = {separate_by_search, search_box_to_obb},
-        [AABB_RANK][AABB_RANK] = {separate_aabb_to_aabb, NULL}};
+    } methods[RANK_COUNT][RANK_COUNT] = {[POINT_RANK][POINT_RANK] = {separate_sphere_to_point, NULL},
+                                         [SEGMENT_RANK][POINT_RANK] = {separate_segment_to_point, NULL},
+                                         [SEGMENT_RANK][SEGMENT_RANK] = {NULL, search_segment_to_segment},
+                                         [TRIANGLE_RANK][POINT_RANK] = {NULL, search_triangle_to_point},
+                                         [TRIANGLE_RANK][SEGMENT_RANK] = {NULL, search_triangle_to_segment},
+                                         [TRIANGLE_RANK][TRIANGLE_RANK] = {NULL, search_triangle_to_triangle},
+                                         [OBB_RANK][POINT_RANK] = {separate_obb_to_point, NULL},
+                                         [OBB_RANK][SEGMENT_RANK] = {NULL, search_box_to_segment},
+                                         [OBB_RANK][TRIANGLE_RANK] = {NULL, search_box_to_triangle},
+                                         [OBB_RANK][OBB_RANK] = {NULL, search_box_to_obb},
+                                         [AABB_RANK][POINT_RANK] = {separate_aabb_to_point, NULL},
+                                         [AABB_RANK][SEGMENT_RANK] = {NULL, search_box_to_segment},
+                                         [AABB_RANK][TRIANGLE_RANK] = {NULL, search_box_to_triangle},
+                                         [AABB_RANK][OBB_RANK] = {NULL, search_box_to_obb},
+                                         [AABB_RANK][AABB_RANK] = {separate_aabb_to_aabb, NULL}};
     const uint32_t first = leading_side(block->shapes[0], block->shapes[1]);
     const shape_rank high = rank_of_shape(block->shapes[first]), low = rank_of_shape(block->shapes[1 - first]);
-    return methods[high][low].loop(block, first, methods[high][low].search, out);
+    if (methods[high][low].direct) return methods[high][low].direct(block, first, out);
+    return separate_by_search(block, first, methods[high][low].search, out);
 }
 
 /* Rows */

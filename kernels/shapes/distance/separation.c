@@ -66,27 +66,33 @@ static void separate_block(const pair_block *block, measurement *out) {
         settle_lane(block, lowest_bit(left), failed >> lowest_bit(left) & 1, &out[lowest_bit(left)]);
 }
 
+CAROM_INLINE void fill_padded_rows(const float **shapes, uint32_t count, uint32_t fields, float *rows) {
+    for (uint32_t i = count; i % MAX_LANES != 0; i++)
+        shapes[i] = shapes[count - 1];
+    current_separation_functions()->fill_rows(shapes, count, fields, rows);
+}
+
+void carom_separate_like_pairs(like_pairs *pairs, uint32_t count, separation_options options, pair_rows *rows) {
+    const pair_block block = block_of_rows(rows, pairs->shapes[0], pairs->shapes[1], count, options);
+    for (uint32_t side = 0; side < 2; side++)
+        fill_padded_rows(pairs->fields[side], count, fields_in_shape(block.shapes[side]), rows->fields[side][0]);
+    if (options.is_displaced) fill_padded_rows(pairs->moved, count, DISPLACEMENT_FIELDS, rows->moved[0]);
+    separate_block(&block, rows->measured);
+}
+
 /* Lists */
 
-/* At most PAIR_ROW pairs of the same two shapes. The last vector is padded with the last pair. */
-CAROM_OUTLINE void separate_like_pairs(shape_pair *const *pairs, uint32_t count, separation_options options) {
-    const separation_functions *const cpu = current_separation_functions();
+CAROM_OUTLINE void separate_part_of_list(shape_pair *const *pairs, uint32_t count, separation_options options) {
+    like_pairs part;
     pair_rows rows;
-    const float *fields[2][PAIR_ROW], *moved[PAIR_ROW];
-    for (uint32_t first = 0; first < count; first += MAX_LANES) {
-        CAROM_UNROLL_A_LITTLE
-        for (uint32_t i = first; i < first + MAX_LANES; i++) {
-            const shape_pair *const pair = pairs[min_u32(i, count - 1)];
-            fields[0][i] = pair->fields[0];
-            fields[1][i] = pair->fields[1];
-            moved[i] = fields_of_displacement(&pair->progress.moved);
-        }
+    part.shapes[0] = pairs[0]->shapes[0];
+    part.shapes[1] = pairs[0]->shapes[1];
+    for (uint32_t i = 0; i < count; i++) {
+        part.fields[0][i] = pairs[i]->fields[0];
+        part.fields[1][i] = pairs[i]->fields[1];
+        part.moved[i] = fields_of_displacement(&pairs[i]->progress.moved);
     }
-    const pair_block block = block_of_rows(&rows, pairs[0]->shapes[0], pairs[0]->shapes[1], count, options);
-    for (uint32_t side = 0; side < 2; side++)
-        cpu->fill_rows(fields[side], count, fields_in_shape(block.shapes[side]), rows.fields[side][0]);
-    if (options.is_displaced) cpu->fill_rows(moved, count, DISPLACEMENT_FIELDS, rows.moved[0]);
-    separate_block(&block, rows.measured);
+    carom_separate_like_pairs(&part, count, options, &rows);
     for (uint32_t i = 0; i < count; i++)
         pairs[i]->measured = rows.measured[i];
 }
@@ -112,7 +118,7 @@ void carom_separate_list(shape_pair **pairs, uint32_t count, separation_options 
         if (done == like_end) like_end += bring_like_pairs_forward(pairs + done, count - done);
         const uint32_t some = min_u32(like_end - done, PAIR_ROW);
         if (some > FEW_ESTIMATES)
-            separate_like_pairs(pairs + done, some, options);
+            separate_part_of_list(pairs + done, some, options);
         else
             separate_pair(pairs[done], options);
         done += some;

@@ -89,6 +89,16 @@ CAROM_INLINE pair_block block_of_rows(const pair_rows *rows, carom_shape a, caro
                         options.is_3d};
 }
 
+/* Up to PAIR_ROW pairs of the same two shapes, wherever each shape lies. */
+typedef struct like_pairs {
+    carom_shape shapes[2];
+    const float *fields[2][PAIR_ROW];
+    const float *moved[PAIR_ROW]; /* if they are displaced */
+} like_pairs;
+
+/* Measures at least one pair, into rows->measured. It pads the lists with their last items. */
+void carom_separate_like_pairs(like_pairs *pairs, uint32_t count, separation_options options, pair_rows *rows);
+
 CAROM_INLINE uint32_t fields_in_shape(carom_shape shape) { return carom_shape_kernels[shape].fields; }
 
 /* Each has a bit for each pair of a block. */

@@ -75,7 +75,9 @@ uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint
     return absent_count;
 }
 
-uint32_t carom_find_removed(const object_table *table, uint32_t id) {
+uint32_t carom_find_stepped(const object_table *table, uint32_t id) {
+    const uint32_t edited = index_of_id(table, id);
+    if (is_stepped_id(table, edited, id)) return edited;
     FOR_EACH_PAGE(table, unsynced, page)
         FOR_EACH_INDEX(page, page_at(table, page)->removed & page_at(table, page)->visible, index)
             if (stepped_ids(table)[index] == id) return index;

@@ -148,14 +148,14 @@ CAROM_INLINE uint32_t index_of_id(const object_table *table, uint32_t id) {
     return current_containers_functions()->find_one(&table->indices_by_id, id);
 }
 
-/* Whether queries see an id at the index that the hash table has for it, which may be ABSENT. */
+/* Whether queries see an id at an index, which may be ABSENT. */
 CAROM_INLINE bool is_stepped_id(const object_table *table, uint32_t index, uint32_t id) {
     return index != ABSENT && HAS_FLAG(table, visible, index) && stepped_ids(table)[index] == id;
 }
 
-/* The hash table follows the edits, so it no longer knows an object that queries still see but that has been removed
- * since. This looks for its index among those, one by one. ABSENT if there is none. */
-uint32_t carom_find_removed(const object_table *table, uint32_t id);
+/* The index under which queries see an id, or ABSENT. The hash table follows the edits, so an object that has been
+ * removed since is looked for among the removed ones, one by one. */
+uint32_t carom_find_stepped(const object_table *table, uint32_t id);
 
 /* Writes the index of each id, or ABSENT. Lists the positions of the absent ones, and returns how many. */
 uint32_t carom_objects_find(const object_table *table, const uint32_t *ids, uint32_t count, uint32_t *indices,

@@ -46,15 +46,9 @@ static const float *find_object(const carom_bvh *bvh, uint32_t handle, carom_sha
     return stepped_fields(&world_of(bvh)->objects, handle);
 }
 
-/* The index under which queries see an id, or ABSENT. */
-static uint32_t find_stepped(const object_table *table, uint32_t id) {
-    const uint32_t edited = index_of_id(table, id);
-    return is_stepped_id(table, edited, id) ? edited : carom_find_removed(table, id);
-}
-
 static carom_status get_stepped(const carom_bvh *bvh, uint32_t id, uint32_t part, carom_geometry *out) {
     const object_table *const table = &world_of(bvh)->objects;
-    const uint32_t index = part == 0 ? find_stepped(table, id) : ABSENT;
+    const uint32_t index = part == 0 ? carom_find_stepped(table, id) : ABSENT;
     if (index == ABSENT) return CAROM_INVALID_ARGUMENT;
     const object_record *const record = &stepped_records(table)[index];
     carom_write_geometry(shape_of(record->tag), fields_in(table, record, index), out);
