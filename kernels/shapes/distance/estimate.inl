@@ -88,7 +88,9 @@ CAROM_INLINE uint32_t keep_unfinished(vector_estimate **vectors, uint32_t count)
  * step is a long chain of results that wait for each other. So it takes all the vectors before the next step starts,
  * and the CPU can work on the chains of two at once. */
 CAROM_INLINE void search_cores(vector_estimate **vectors, uint32_t count, core_kind a_kind, core_kind b_kind) {
-    const uint32_t last = b_kind == TURNED_BOX_CORE ? LAST_PASS_OF_BOXES : PASS_WITH_AXES;
+    const uint32_t last = b_kind == TURNED_BOX_CORE                        ? LAST_PASS_OF_BOXES
+                          : a_kind == SEGMENT_CORE && b_kind == POINT_CORE ? PASS_WITHOUT_AXES
+                                                                           : PASS_WITH_AXES;
     const bool starts_with_axes = !is_round_core(b_kind) || a_kind == ALIGNED_BOX_CORE;
     CAROM_KEEP_LOOP
     for (uint32_t pass = starts_with_axes ? PASS_WITH_AXES : PASS_WITHOUT_AXES; pass <= last; pass++) {
@@ -154,7 +156,7 @@ CAROM_INLINE void separate_box_and_point(pair_frame *frame, core_separation *res
     plain_scale(result->axis.normal, result->axis.gap, result->way);
     result->has_passed = are_finite(frame->origin, 3);
     /* No far face of an axis-aligned box adds to the error, so that box may be huge or infinite. */
-    if (!frame->is_turned) frame->size = absolute(result->axis.gap);
+    if (!frame->is_turned) frame->size = add(absolute(result->axis.gap), frame->b.radius);
 }
 
 CAROM_INLINE void separate_points(const pair_frame *frame, core_separation *result) {
@@ -193,7 +195,7 @@ CAROM_INLINE estimate_doubts finish_estimate(const pair_frame *frame, const core
     if (!is_swapped) plain_step(point, splat(1), frame->moved, point);
     plain_step(point, splat(1), frame->origin, point);
     store_measurements(distance, normal, point, frame->size, out);
-    return (estimate_doubts){bits_of(not(both(cores->has_passed, frame->is_usable))),
+    return (estimate_doubts){bits_of(not(both(cores->has_passed, can_estimate(frame)))),
                              bits_of(at_most(absolute(distance), mul(frame->size, splat(SEPARATION_ERROR))))};
 }
 
@@ -205,34 +207,13 @@ CAROM_INLINE void start_result(core_separation *result) {
     result->has_passed = never();
 }
 
-/* A sphere against a sphere, a capsule or a box takes so little work that all of it stays in registers. */
-CAROM_INLINE estimate_doubts estimate_to_point(vector_place place, carom_shape a_shape, core_kind a_kind,
-                                               measurement *out) {
-    pair_frame frame;
-    core_separation result;
-    start_frame(place, &frame);
-    load_first_core((shape_rows){rows_of_side(place, place.first).first, a_shape}, a_kind, &frame);
-    load_second_core(rows_of_side(place, 1 - place.first), POINT_CORE, &frame);
-    start_result(&result);
-    if (a_kind == ALIGNED_BOX_CORE) separate_box_and_point(&frame, &result);
-    if (a_kind == POINT_CORE) separate_points(&frame, &result);
-    finish_frame(&frame);
-    if (a_kind == SEGMENT_CORE) {
-        feature_search search;
-        vfloat guide[3];
-        start_feature_search(&search, &frame);
-        offer_edge_and_point(&search, frame.a.corners[0], frame.a.edges[0]);
-        check_with_own_direction(&frame, a_kind, POINT_CORE, &search, never(), &result, guide);
-    }
-    return finish_estimate(&frame, &result, place.first == 1, out);
-}
-
-/* The other pairs share the code that loads them. */
 CAROM_INLINE void start_estimate(vector_place place, vector_estimate *own) {
     const shape_rows a = rows_of_side(place, place.first), b = rows_of_side(place, 1 - place.first);
     pair_frame *const frame = &own->frame;
     start_frame(place, frame);
-    if (rank_of_shape(a.shape) == SEGMENT_RANK)
+    if (a.shape == CAROM_SHAPE_SPHERE)
+        load_first_core(a, POINT_CORE, frame);
+    else if (rank_of_shape(a.shape) == SEGMENT_RANK)
         load_first_core(a, SEGMENT_CORE, frame);
     else if (a.shape == CAROM_SHAPE_TRIANGLE)
         load_first_core(a, TRIANGLE_CORE, frame);
@@ -248,7 +229,7 @@ CAROM_INLINE void start_estimate(vector_place place, vector_estimate *own) {
         load_second_core(b, SEGMENT_CORE, frame);
     finish_frame(frame);
     start_result(&own->result);
-    own->result.has_passed = not(frame->is_usable); /* so that no pass is made for those */
+    own->result.has_passed = not(can_estimate(frame)); /* so that no pass is made for those */
     own->is_lifted = never();
 }
 

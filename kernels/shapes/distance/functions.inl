@@ -12,6 +12,17 @@ typedef void search_function(vector_estimate **vectors, uint32_t count);
         search_cores(vectors, count, a_kind, b_kind);                                                                  \
     }
 
+static void search_point_to_point(vector_estimate **vectors, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        separate_points(&vectors[i]->frame, &vectors[i]->result);
+}
+
+static void search_box_to_point(vector_estimate **vectors, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        separate_box_and_point(&vectors[i]->frame, &vectors[i]->result);
+}
+
+SEARCH_FUNCTION(segment_to_point, SEGMENT_CORE, POINT_CORE)
 SEARCH_FUNCTION(segment_to_segment, SEGMENT_CORE, SEGMENT_CORE)
 SEARCH_FUNCTION(triangle_to_point, TRIANGLE_CORE, POINT_CORE)
 SEARCH_FUNCTION(triangle_to_segment, TRIANGLE_CORE, SEGMENT_CORE)
@@ -41,49 +52,23 @@ CAROM_OUTLINE estimate_doubts separate_by_search(const pair_block *restrict bloc
     return doubts;
 }
 
-typedef estimate_doubts direct_function(const pair_block *block, uint32_t first, measurement *out);
-
-/* one_vector is an expression of `place` and `own`, where its results go. */
-#define ESTIMATE_LOOP(name, one_vector)                                                                                \
-    static estimate_doubts separate_##name(const pair_block *restrict block, uint32_t first,                           \
-                                           measurement *restrict out) {                                                \
-        estimate_doubts doubts = {0, 0};                                                                               \
-        for (vector_place place = {block, 0, first}; place.lane < block->count; place.lane += LANES) {                 \
-            measurement *const own = out + place.lane;                                                                 \
-            add_doubts(&doubts, one_vector, place.lane);                                                               \
-        }                                                                                                              \
-        return doubts;                                                                                                 \
-    }
-
-ESTIMATE_LOOP(sphere_to_point, estimate_to_point(place, CAROM_SHAPE_SPHERE, POINT_CORE, own))
-ESTIMATE_LOOP(segment_to_point, estimate_to_point(place, block->shapes[first], SEGMENT_CORE, own))
-ESTIMATE_LOOP(obb_to_point, estimate_to_point(place, CAROM_SHAPE_OBB, ALIGNED_BOX_CORE, own))
-ESTIMATE_LOOP(aabb_to_point, estimate_to_point(place, CAROM_SHAPE_AABB, ALIGNED_BOX_CORE, own))
-ESTIMATE_LOOP(aabb_to_aabb, estimate_aligned_boxes(place, own))
+CAROM_OUTLINE estimate_doubts separate_aabbs(const pair_block *restrict block, measurement *restrict out) {
+    estimate_doubts doubts = {0, 0};
+    for (uint32_t lane = 0; lane < block->count; lane += LANES)
+        add_doubts(&doubts, estimate_aligned_boxes((vector_place){block, lane, 0}, out + lane), lane);
+    return doubts;
+}
 
 static estimate_doubts estimate_separations(const pair_block *block, measurement *out) {
-    static const struct {
-        direct_function *direct;
-        search_function *search;
-    } methods[RANK_COUNT][RANK_COUNT] = {[POINT_RANK][POINT_RANK] = {separate_sphere_to_point, NULL},
-                                         [SEGMENT_RANK][POINT_RANK] = {separate_segment_to_point, NULL},
-                                         [SEGMENT_RANK][SEGMENT_RANK] = {NULL, search_segment_to_segment},
-                                         [TRIANGLE_RANK][POINT_RANK] = {NULL, search_triangle_to_point},
-                                         [TRIANGLE_RANK][SEGMENT_RANK] = {NULL, search_triangle_to_segment},
-                                         [TRIANGLE_RANK][TRIANGLE_RANK] = {NULL, search_triangle_to_triangle},
-                                         [OBB_RANK][POINT_RANK] = {separate_obb_to_point, NULL},
-                                         [OBB_RANK][SEGMENT_RANK] = {NULL, search_box_to_segment},
-                                         [OBB_RANK][TRIANGLE_RANK] = {NULL, search_box_to_triangle},
-                                         [OBB_RANK][OBB_RANK] = {NULL, search_box_to_obb},
-                                         [AABB_RANK][POINT_RANK] = {separate_aabb_to_point, NULL},
-                                         [AABB_RANK][SEGMENT_RANK] = {NULL, search_box_to_segment},
-                                         [AABB_RANK][TRIANGLE_RANK] = {NULL, search_box_to_triangle},
-                                         [AABB_RANK][OBB_RANK] = {NULL, search_box_to_obb},
-                                         [AABB_RANK][AABB_RANK] = {separate_aabb_to_aabb, NULL}};
+    static search_function *const searches[RANK_COUNT][AABB_RANK] = {
+        [POINT_RANK] = {search_point_to_point},
+        [SEGMENT_RANK] = {search_segment_to_point, search_segment_to_segment},
+        [TRIANGLE_RANK] = {search_triangle_to_point, search_triangle_to_segment, search_triangle_to_triangle},
+        [OBB_RANK] = {search_box_to_point, search_box_to_segment, search_box_to_triangle, search_box_to_obb},
+        [AABB_RANK] = {search_box_to_point, search_box_to_segment, search_box_to_triangle, search_box_to_obb}};
     const uint32_t first = leading_side(block->shapes[0], block->shapes[1]);
     const shape_rank high = rank_of_shape(block->shapes[first]), low = rank_of_shape(block->shapes[1 - first]);
-    if (methods[high][low].direct) return methods[high][low].direct(block, first, out);
-    return separate_by_search(block, first, methods[high][low].search, out);
+    return low == AABB_RANK ? separate_aabbs(block, out) : separate_by_search(block, first, searches[high][low], out);
 }
 
 /* Rows */

@@ -267,11 +267,14 @@ CAROM_INLINE void load_second_core(shape_rows rows, core_kind kind, pair_frame *
     }
 }
 
-/* Within this range of sizes no product of up to four lengths overflows, or underflows to any effect. */
 CAROM_INLINE void finish_frame(pair_frame *frame) {
     frame->size = add(frame->size, add(frame->a.radius, frame->b.radius));
-    require_usable(frame, both(at_most(splat(0x1p-12f), frame->size), at_most(frame->size, splat(0x1p24f))));
     frame->is_usable = and_not(frame->is_usable, and_not(frame->may_be_flat, frame->is_flat));
+}
+
+/* Within this range of sizes no product of up to four lengths overflows, or underflows to any effect. */
+CAROM_INLINE vmask can_estimate(const pair_frame *frame) {
+    return both(frame->is_usable, both(at_most(splat(0x1p-12f), frame->size), at_most(frame->size, splat(0x1p24f))));
 }
 
 #endif
