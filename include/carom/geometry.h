@@ -156,9 +156,9 @@ typedef struct carom_sweep {
  *
  * A move that sinks by less than the tolerance may or may not be stopped, and the distance at t is right to the same
  * tolerance. Let reach be the moving shape's diameter, plus the lengths of the move and the skin, plus any depth at the
- * start. The tolerance is 2^-17 of the reach and the target's diameter together. For a large target it is less: 2^-14
- * of the reach, plus 2^-38 of the target's diameter, or 2^-21 of it for a sliver or a sheared oriented box. Add an ulp
- * of the moving shape's coordinates to either, and 2^-145. */
+ * start. The tolerance is 2^-17 of the reach and the target's diameter together. However large the target, it
+ * is at most 2^-14 of the reach. Add an ulp of the moving shape's coordinates to both, and 2^-145. Apart from that, a
+ * target may seem nearer or further by 2^-38 of its diameter, or by 2^-21 if it is a sliver or a sheared box. */
 CAROM_API carom_status carom_geometry_sweep(const carom_geometry *target, const carom_sweep *sweep, carom_hit *hit);
 
 /* The sphere moves by move as t goes from 0 to 1. Returns the first t at which it touches the target, or +infinity if

@@ -43,10 +43,12 @@ POINTERS: dict[str, list[str]] = {
     r"method->search\(": ["carom_search_top_column", "search_item", "probe_tree", "test_all_pairs"],
     r"input->make_leaf\(": ["make_leaf"],
     r"plan\.empty_bucket\(": ["(empty_bucket|rank_bucket|stop_at_hit) in {asker}", "give_up_probe"],
-    r"plan\.decide\(": ["decide_(shapes|instances) in {asker}"],
+    r"plan\.decide\(": ["(decide_(shapes|instances)|list_candidates|list_in_instances) in {asker}"],
+    r"walk->take\(": ["shrink_skin", "advance_on_lot", "touch_lot", "take_lot", "try_neighbors"],
+    r"^search_pairs\(": [r"search_\w+_to_\w+"],
     r"^resume\(": [r"next_(among|for)_\w+"],
     r"source->for_each_tree\(": ["show_tree", "show_trees"],
-    r"^visit\(query": ["(search_tree|fly_through) in {asker}"],
+    r"^visit\(query": ["(search_tree|fly_through|walk_own_tree|list_in_tree) in {asker}"],
     r"source->expect_batch\(": ["is_always_ready", "expect_batch"],
     r"source->identify\(": ["identify_instances", "identify_objects"],
     r"source->find_shape\(": ["find_object"],
@@ -78,6 +80,7 @@ RECURSION = {
     "search_mesh_of": 1,
     "measure_instance": 1,
     "decide_instances": 1,
+    "carom_is_seam_in_bvh": 1,
 }
 
 # A kernel that tests two shapes, neither of which is a triangle.
@@ -92,7 +95,7 @@ NEVER_BELOW = {
     "measure_instance": f"{WITHOUT_TRIANGLES}|sort_part",  # so few neighbours are always in order
     "find_together": "sort_part",  # it takes only few neighbours
     "find_in_frustum": r"(run|carom_single)_\w+_overlap\w*",  # it tests only bounds
-    "cast_together": "time_of_touch|meets_bounds",  # its rays have no size
+    "cast_together": "meets_bounds",  # its rays have no size
     "carom_single_capsules_raycast": "carom_single_path_touches_(aabb|obb|triangle)",
     "carom_time_of_impact": "carom_single_capsules_raycast",  # it casts at a capsule of no radius as at a triangle
 }

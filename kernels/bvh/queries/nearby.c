@@ -57,9 +57,22 @@ static ordered_kind aim_walk(const seeker *own, ordered_probe *out) {
     return own->radius > 0x1p-30f && longest + own->reach < 0x1p30f ? MOVING_ROUNDED_BOX : MOVING_BOX;
 }
 
-static void hand_over(nearby_walk *walk) {
-    walk->take(walk);
-    walk->list.count = 0;
+/* The objects that stay are moved to the front, in their order there, so that none is overwritten. */
+static void hand_over(nearby_walk *walk, bool is_last) {
+    nearby_list *const list = &walk->list;
+    const uint32_t count = walk->take(walk, is_last);
+    uint64_t staying = 0;
+    _Static_assert(WALK_ROOM <= 64, "a word has a bit for each object");
+    for (uint32_t i = 0; i < count; i++)
+        staying |= UINT64_C(1) << (object_of_pair(list->pairs[i]) - list->objects);
+    for (list->count = 0; staying; staying &= staying - 1) {
+        const nearby_object *const from = &list->objects[lowest_bit(staying)];
+        nearby_object *const to = &list->objects[list->count];
+        const bool has_copy = from->pair.fields[0] == from->copy;
+        if (to != from) *to = *from;
+        if (has_copy) to->pair.fields[0] = to->copy;
+        list->pairs[list->count++] = &to->pair;
+    }
 }
 
 /* Goes through a bvh's own trees, or the mesh of one instance. Returns false once the walk has ended.
@@ -75,17 +88,18 @@ static bool walk_tree(nearby_walk *walk, uint32_t probe, const tree_view *in, ui
     start_in_order(&traversal, in->roots, in->root_count);
     while (next_in_order(&traversal, in, resume)) {
         const leaf_view leaf = open_leaf(in, in->format, traversal.leaf.reference);
-        for (uint32_t lane, id = instance_id; take_nearest(&traversal, &lane); traversal.limit = walk->limit) {
-            if (instance_id == NO_INSTANCE && !is_seen(list, probe, leaf.items[lane], &id)) continue;
-            if (instance_id == NO_INSTANCE && instances) {
-                if (!walk_tree(walk, probe, &instances[id].view, id)) return false;
-                continue;
-            }
+        const bool is_top = instance_id == NO_INSTANCE;
+        for (uint32_t lane, id; is_top && instances && take_nearest(&traversal, &lane); traversal.limit = walk->limit)
+            if (is_seen(list, probe, leaf.items[lane], &id) && !walk_tree(walk, probe, &instances[id].view, id))
+                return false;
+        for (uint32_t left = is_top && instances ? 0 : traversal.leaf.lanes, id = instance_id; left; left &= left - 1) {
+            const uint32_t lane = lowest_bit(left);
+            if (is_top && !is_seen(list, probe, leaf.items[lane], &id)) continue;
             if (list->count == list->room) return false;
             list->objects[list->count].pair.progress.time = traversal.keys[lane];
-            list_object(list, &leaf, lane, probe, id, instances ? leaf.items[lane] & ITEM_INDEX_MASK : 0);
+            list_object(list, &leaf, lane, probe, id, is_top ? 0 : leaf.items[lane] & ITEM_INDEX_MASK);
         }
-        if (list->count >= walk->lot) hand_over(walk);
+        if (list->count >= walk->lot) hand_over(walk, false);
         traversal.limit = walk->limit;
     }
     return walk->limit >= 0;
@@ -95,7 +109,7 @@ static bool walk_own_tree(void *walk, const tree_view *in) { return walk_tree(wa
 
 void carom_walk_nearby(nearby_walk *walk) {
     for_each_tree(walk->list.scope, walk_own_tree, walk);
-    if (walk->list.count > 0) hand_over(walk);
+    if (walk->list.count > 0) hand_over(walk, true);
 }
 
 /* Many probes */

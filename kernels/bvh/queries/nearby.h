@@ -57,23 +57,26 @@ CAROM_INLINE uint32_t size_of_next_group(const nearby_list *list, uint32_t probe
  * handed over in lots. The list has room for a lot and a leaf. */
 typedef struct nearby_walk {
     nearby_list list;
-    uint32_t lot;                           /* so many objects are worth handing over */
-    float limit;                            /* the time up to which it looks; below 0 it ends */
-    void (*take)(struct nearby_walk *walk); /* the list, which is then emptied. It may lower the limit */
+    uint32_t lot; /* so many objects are worth handing over; at most LARGEST_LOT */
+    float limit;  /* the time up to which it looks; below 0 it ends */
+
+    /* Deals with the list, and may lower the limit. It returns how many of the first pairs should stay in the list for
+     * the next time: fewer than a lot, and none after the last. */
+    uint32_t (*take)(struct nearby_walk *walk, bool is_last);
 } nearby_walk;
 
 /* Goes with seeker 0. Each pair's time is no later than the probe can reach its object. */
 void carom_walk_nearby(nearby_walk *walk);
 
 /* The objects of a walk's list. */
-enum { LARGEST_LOT = 16, WALK_ROOM = LARGEST_LOT + LARGEST_LEAF };
+enum { LARGEST_LOT = 24, WALK_ROOM = LARGEST_LOT + LARGEST_LEAF };
 typedef struct walk_room {
     nearby_object objects[WALK_ROOM];
     shape_pair *pairs[WALK_ROOM];
 } walk_room;
 
 CAROM_INLINE nearby_walk make_walk(query_scope *scope, const seeker *own, walk_room *room, uint32_t lot,
-                                   void (*take)(nearby_walk *walk)) {
+                                   uint32_t (*take)(nearby_walk *walk, bool is_last)) {
     return (nearby_walk){{scope, own, room->objects, room->pairs, 0, WALK_ROOM}, lot, 1, take};
 }
 

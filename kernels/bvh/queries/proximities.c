@@ -136,7 +136,8 @@ static void add_to_heap(lone_probe *self, carom_proximity item) {
 }
 
 /* A lot's triangles lie close together, and so show most of their seams without a search. */
-static void take_lot(nearby_walk *walk) {
+static uint32_t take_lot(nearby_walk *walk, bool is_last) {
+    (void)is_last;
     lone_probe *const self = (lone_probe *)(void *)walk;
     const nearby_list *const list = &walk->list;
     const bool is_mesh = list->scope->bvh->is_mesh;
@@ -149,6 +150,7 @@ static void take_lot(nearby_walk *walk) {
         }
         add_to_heap(self, proximity_of(list->pairs[i], list->seekers->index));
     }
+    return 0;
 }
 
 CAROM_OUTLINE void separate_alone(proximity_call *call, uint32_t index) {

@@ -16,14 +16,22 @@ static bool lies_in_plane_of(const mesh_contact *own, const mesh_contact *face) 
     return furthest <= least_rise(face);
 }
 
-/* A ridge is equally near to the triangles on both of its sides, and neither rises beyond it. */
+static bool is_met_at(const mesh_contact *own, const float corner[3]) {
+    const carom_point point = own->pair->measured.separation.point;
+    return fabsf(point.x - corner[X]) + fabsf(point.y - corner[Y]) + fabsf(point.z - corner[Z]) <= least_rise(own);
+}
+
+/* A neighbour with only one end of an edge counts if the probe meets the edge at that end, or if it is met on its face
+ * and the two lie in one plane. A ridge is equally near to the triangles on both of its sides, and neither rises beyond
+ * it. */
 static bool makes_seam(const mesh_contact *neighbor, const mesh_contact *own) {
-    const float *const first = corner_of(own, lowest_bit(own->feature));
-    const bool has_first = has_corner(neighbor, first),
-               has_last = has_corner(neighbor, corner_of(own, highest_bit(own->feature)));
-    if (neighbor->feature == WHOLE_FACE)
-        return (has_first && has_last) || ((has_first || has_last) && lies_in_plane_of(own, neighbor));
-    if (!has_first || !has_last) return false;
+    const float *const first = corner_of(own, lowest_bit(own->feature)), *const last =
+                                                                             corner_of(own, highest_bit(own->feature));
+    const bool has_first = has_corner(neighbor, first), has_last = has_corner(neighbor, last);
+    if (!has_first && !has_last) return false;
+    const bool has_feature = (has_first && has_last) || is_met_at(own, has_first ? first : last);
+    if (neighbor->feature == WHOLE_FACE) return has_feature || lies_in_plane_of(own, neighbor);
+    if (!has_feature) return false;
     float rise = 0;
     for (uint32_t k = 0; k < 3; k++)
         rise = max_f32(rise_between(own, first, corner_of(neighbor, k)), rise);
@@ -51,7 +59,8 @@ typedef struct neighbor_search {
     float margin;
 } neighbor_search;
 
-static void try_neighbors(nearby_walk *walk) {
+static uint32_t try_neighbors(nearby_walk *walk, bool is_last) {
+    (void)is_last;
     const neighbor_search *const self = (const neighbor_search *)(void *)walk;
     carom_separate_list(walk->list.pairs, walk->list.count, (separation_options){.is_3d = true});
     for (uint32_t i = 0; i < walk->list.count; i++) {
@@ -59,6 +68,7 @@ static void try_neighbors(nearby_walk *walk) {
         if (neighbor.pair->measured.separation.distance <= self->margin && carom_is_seam_among(self->own, &neighbor, 1))
             walk->limit = -1;
     }
+    return 0;
 }
 
 bool carom_is_seam_in_bvh(const mesh_contact *own, query_scope *scope, const seeker *by, float margin) {

@@ -7,7 +7,7 @@
 
 enum {
     LONG_SWEEP = 32, /* times its shape's size. It mostly ends at a hit long before its last candidates */
-    SWEEP_LOT = 8,   /* more fill wider vectors, and find out later that the walk can end */
+    SWEEP_LOT = 4,   /* until the first hit. More fill wider vectors, and find out later that the walk can end */
     FEW_EXACT = 2    /* this many exact times of impact are quicker than advancing on them first */
 };
 
@@ -52,12 +52,19 @@ typedef struct lone_sweep {
     first_hit first;
 } lone_sweep;
 
-static void shrink_skin(nearby_walk *walk) { (void)measure_starts(&walk->list, &((lone_sweep *)(void *)walk)->by); }
+static uint32_t shrink_skin(nearby_walk *walk, bool is_last) {
+    (void)is_last;
+    (void)measure_starts(&walk->list, &((lone_sweep *)(void *)walk)->by);
+    return 0;
+}
 
-static void advance_on_lot(nearby_walk *walk) {
+static uint32_t advance_on_lot(nearby_walk *walk, bool is_last) {
+    (void)is_last;
     lone_sweep *const self = (lone_sweep *)(void *)walk;
     advance_on_list(&walk->list, &self->by, &self->first);
     walk->limit = self->by.limit;
+    if (walk->limit < 1) walk->lot = LARGEST_LOT;
+    return 0;
 }
 
 /* A first walk around the start settles the skin. */
@@ -137,6 +144,7 @@ typedef struct touch_search {
     mover by;
     float path[PATH_FIELDS];
     carom_ray_hit first;
+    uint32_t waiting; /* targets at the front of the list that have been advanced on */
 } touch_search;
 
 /* Takes the pair with the least time out of a list. */
@@ -149,17 +157,10 @@ static const nearby_object *take_earliest(shape_pair **pairs, uint32_t count) {
     return object_of_pair(taken);
 }
 
-/* Advancing leaves few targets, with times that are a little early. Once something is touched at the start, only a
- * lower id can come before it. */
-static void touch_lot(nearby_walk *walk) {
-    touch_search *const self = (touch_search *)(void *)walk;
+/* Once something is touched at the start, only a lower id can come before it. */
+static void find_exact_times(touch_search *self, uint32_t count) {
+    nearby_walk *const walk = &self->walk;
     shape_pair **const pairs = walk->list.pairs;
-    uint32_t count = walk->list.count;
-    if (count > FEW_EXACT && self->first.t > 0) {
-        self->by.limit = walk->limit;
-        count = carom_measure_starts(pairs, count, &self->by, BEFORE_TOUCH, true);
-        count = carom_advance(pairs, count, &self->by, BEFORE_TOUCH, true);
-    }
     for (; count > 0; count--) {
         const nearby_object *const object = take_earliest(pairs, count);
         const uint64_t to_beat = rank_of(self->first.t, self->first.id);
@@ -168,8 +169,26 @@ static void touch_lot(nearby_walk *walk) {
         const float t = carom_time_of_impact(object->pair.shapes[0], object->pair.fields[0], self->path);
         if (rank_of(t, object->id) >= to_beat) continue;
         self->first = (carom_ray_hit){object->id, t};
-        walk->limit = min_f32(limit_after_hit(t), 1);
+        walk->limit = min_f32(limit_after_hit(t), walk->limit);
     }
+}
+
+/* Advancing leaves the targets that may be touched first, with times that are a little early, and mostly a limit that
+ * is a little late. Their exact times are slow to find, and so wait until no later lot can make them needless. */
+static uint32_t touch_lot(nearby_walk *walk, bool is_last) {
+    touch_search *const self = (touch_search *)(void *)walk;
+    uint32_t count = walk->list.count;
+    const bool is_worth_advancing = count > self->waiting + FEW_EXACT && self->first.t > 0;
+    if (is_worth_advancing) {
+        self->by.limit = walk->limit;
+        count = carom_measure_starts(walk->list.pairs, count, &self->by, BEFORE_TOUCH, true);
+        count = carom_advance(walk->list.pairs, count, &self->by, BEFORE_TOUCH, true);
+        walk->limit = min_f32(limit_after_hit(self->by.limit), walk->limit);
+        if (walk->limit < 1) walk->lot = LARGEST_LOT;
+    }
+    self->waiting = is_worth_advancing && !is_last && count <= walk->lot / 2 ? count : 0;
+    if (self->waiting == 0) find_exact_times(self, count);
+    return self->waiting;
 }
 
 CAROM_OUTLINE carom_ray_hit find_first_touch(query_scope *scope, const carom_sweep *sweep) {
@@ -180,6 +199,7 @@ CAROM_OUTLINE carom_ray_hit find_first_touch(query_scope *scope, const carom_swe
     memcpy(self.path, &sweep->shape.as.sphere, sizeof(carom_sphere));
     memcpy(self.path + PATH_MOVE, &sweep->move, sizeof sweep->move);
     self.path[PATH_TIME] = 1;
+    self.waiting = 0;
     const seeker own = make_seeker(&sweep->shape, 0, &self.by.bounds, 0, sweep->move, 0);
     self.walk = make_walk(scope, &own, &room, 1, touch_lot);
     carom_walk_nearby(&self.walk);

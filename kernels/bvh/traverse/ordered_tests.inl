@@ -23,9 +23,6 @@ CAROM_INLINE probe_vectors splat_probe(const ordered_probe *probe, ordered_kind 
     return out;
 }
 
-/* More steps cull more at a box's corners, and cost more at each node. */
-enum { ROUNDED_BOX_STEPS = 2 };
-
 /* Takes a time by which a rounded box has not touched the boxes to a later one, by one step of conservative advancement
  * (see shapes/sweeps/advance.h). Its centre, its way from the boxes and its closing speed are each off by less than
  * four roundings of its largest coordinate, which ROUNDED_BOX_ERROR covers. */
@@ -49,14 +46,9 @@ CAROM_INLINE vfloat advance_rounded_box(const ordered_probe *probe, box_rows box
 CAROM_INLINE vmask test_boxes(const probe_vectors *probe, ordered_kind kind, box_rows boxes, uint32_t lane,
                               vfloat *keys) {
     if (kind == MOVING_ROUNDED_BOX) {
-        vmask within = passes_slabs(&probe->slabs, probe->limit, boxes, lane, keys);
-        CAROM_KEEP_LOOP
-        for (uint32_t step = 0; step < ROUNDED_BOX_STEPS; step++) {
-            if (!any(within)) break;
-            *keys = advance_rounded_box(probe->whole, boxes, lane, *keys);
-            within = both(within, at_most(*keys, probe->limit));
-        }
-        return within;
+        const vmask within = passes_slabs(&probe->slabs, probe->limit, boxes, lane, keys);
+        *keys = advance_rounded_box(probe->whole, boxes, lane, *keys);
+        return both(within, at_most(*keys, probe->limit));
     }
     if (kind != FROM_POINT) return passes_slabs(&probe->slabs, probe->limit, boxes, lane, keys);
     *keys = squared_distance_to_boxes(probe->point, boxes, lane);

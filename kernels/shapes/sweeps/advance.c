@@ -126,6 +126,21 @@ static void return_to_arrivals(shape_pair *const *pairs, uint32_t count, const m
     if (late_count > 0) measure_pairs(late, late_count, movers, rule, is_3d);
 }
 
+/* For a sphere that has all but touched its target: a time by which it holds the target's point by more than that
+ * point's error, or else infinity. The point and the distance are each within a quarter of the pair's error. */
+static float time_of_certain_touch(const shape_pair *pair, const mover *by) {
+    const carom_separation found = pair->measured.separation;
+    const double move[3] = {by->move[X], by->move[Y], by->move[Z]}, depth = pair->progress.error / 2;
+    const double closing = -(found.normal.x * move[X] + found.normal.y * move[Y] + found.normal.z * move[Z]);
+    const double time = (found.distance + 1.25 * depth) / closing,
+                 to_center = (double)found.distance + by->bounds.radius;
+    const double later = time > 0 ? time : 0;
+    const double left =
+        length_of(to_center * found.normal.x + later * move[X], to_center * found.normal.y + later * move[Y],
+                  to_center * found.normal.z + later * move[Z]);
+    return to_center > 0 && left < by->bounds.radius - depth ? round_upward(pair->progress.time + later) : INFINITY;
+}
+
 CAROM_INLINE uint32_t keep_within_limits(shape_pair **pairs, uint32_t count, const mover *movers) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -154,7 +169,9 @@ uint32_t carom_advance(shape_pair **pairs, uint32_t count, mover *movers, sweep_
                 going[kept++] = list[first + lowest_bit(left)];
             for (uint32_t i = 0; i < stopped_count; i++) {
                 mover *const by = &movers[stopped[i]->probe];
-                if (rule == KEEPS_SKIN) by->limit = min_f32(stopped[i]->progress.arrival_time, by->limit);
+                by->limit = min_f32(rule == KEEPS_SKIN ? stopped[i]->progress.arrival_time
+                                                       : time_of_certain_touch(stopped[i], by),
+                                    by->limit);
                 pairs[stopping++] = stopped[i];
             }
         }

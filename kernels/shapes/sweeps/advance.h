@@ -12,7 +12,7 @@
 
 typedef enum sweep_rule {
     KEEPS_SKIN,  /* that of carom_geometry_sweep */
-    BEFORE_TOUCH /* any target that may be touched stops it, no later than at the true touch */
+    BEFORE_TOUCH /* for a sphere: any target that may be touched stops it, no later than at the true touch */
 } sweep_rule;
 
 /* advance.inl reads its floats four at a time. */
@@ -47,7 +47,8 @@ enum { MOST_TARGETS = 256 };
 uint32_t carom_measure_starts(shape_pair **pairs, uint32_t count, mover *movers, sweep_rule rule, bool is_3d);
 
 /* Advances pairs whose starts have been measured. Leaves in the list those that stop their movers by the limit, each
- * with its time and its separation then, and returns how many. By KEEPS_SKIN they lower the limits. */
+ * with its time and its separation then, and returns how many. They lower the limits, to no less than the true
+ * time of the first hit. */
 uint32_t carom_advance(shape_pair **pairs, uint32_t count, mover *movers, sweep_rule rule, bool is_3d);
 
 CAROM_INLINE carom_hit missed_hit(void) { return (carom_hit){.t = INFINITY}; }

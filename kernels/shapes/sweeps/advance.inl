@@ -97,16 +97,16 @@ CAROM_INLINE void set_levels(vfloat distance, vfloat size, const vfloat *by, swe
     const vfloat skin = by[IN_MOVER(skin)], speed = by[IN_MOVER(speed)];
     progress[IN_PROGRESS(arrival_time)] = splat(INFINITY);
     if (rule == BEFORE_TOUCH) {
-        const vfloat share = splat(4 * SEPARATION_ERROR),
-                     error = add(add(mul(size, share), mul(speed, share)), splat(FLT_MIN));
+        /* A quarter of this bounds a distance's error. The time, the displacement and the slope add under 16u speed. */
+        const vfloat error =
+            add(add(mul(size, splat(4 * SEPARATION_ERROR)), mul(speed, splat(0x1p-18f))), splat(FLT_MIN));
         progress[IN_PROGRESS(error)] = error;
         progress[IN_PROGRESS(stops_below)] = mul(error, splat(0.5f));
         return;
     }
     const vfloat in_floats = minimum(size, mul(by[IN_MOVER(scale)], splat(LARGEST_FLOAT_PAIR)));
-    const vfloat in_doubles =
-        add(mul(minimum(size, splat(FLT_MAX)), splat(0x1p-21f)), mul(absolute(distance), splat(0.25f)));
-    const vfloat of_pair = mul(minimum(maximum(in_floats, in_doubles), splat(FLT_MAX)), splat(GRAZE_DEPTH));
+    const vfloat of_depth = mul(absolute(distance), splat(0.25f)); /* which is rounded too */
+    const vfloat of_pair = mul(minimum(maximum(in_floats, of_depth), splat(FLT_MAX)), splat(GRAZE_DEPTH));
     const vfloat error = add(add(of_pair, mul(speed, splat(GRAZE_DEPTH))), splat(0x1p-147f));
     const vfloat at_start = choose(less(zero(), progress[IN_PROGRESS(time)]), skin, minimum(skin, distance));
     progress[IN_PROGRESS(error)] = error;
