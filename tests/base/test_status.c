@@ -11,7 +11,6 @@ TEST(each_status_and_flaw_has_words_of_its_own_and_others_are_called_unknown) {
         for (int b = 0; b < a; b++)
             assert_string_not_equal(carom_flaw_text((carom_flaw)a), carom_flaw_text((carom_flaw)b));
     assert_non_null(strstr(carom_status_text(CAROM_OUT_OF_MEMORY), "memory"));
-    assert_non_null(strstr(carom_status_text(CAROM_UNSUPPORTED), "contact"));
     assert_non_null(strstr(carom_status_text(CAROM_UNSUPPORTED), "snapshot"));
     assert_non_null(strstr(carom_status_text(CAROM_STATUS_MAX), "unknown"));
     assert_non_null(strstr(carom_flaw_text(CAROM_FLAW_MAX), "unknown"));

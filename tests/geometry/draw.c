@@ -184,3 +184,158 @@ shape_pair draw_pair(carom_shape a, carom_shape b, flavour kind, uint64_t *seed)
     }
     return pair;
 }
+
+static bool is_position(const carom_geometry *shape, int k) { return roles[shape->shape][k] >= 'x'; }
+
+/* The largest finite position or size. */
+static float extent_of(shape_pair pair) {
+    float extent = 0;
+    for (int side = 0; side < 2; side++) {
+        carom_geometry *const shape = side ? &pair.b : &pair.a;
+        for (int k = 0; k < field_count(shape->shape); k++)
+            if (roles[shape->shape][k] != 'd' && isfinite(fields(shape)[k]))
+                extent = fmaxf(extent, fabsf(fields(shape)[k]));
+    }
+    return extent;
+}
+
+/* Whether the pair has positions off the plane z = 0, and both shapes can move along z. */
+static bool is_spatial(shape_pair pair) {
+    bool has_z = false;
+    for (int side = 0; side < 2; side++) {
+        carom_geometry *const shape = side ? &pair.b : &pair.a;
+        if (shape->shape == CAROM_SHAPE_SEGMENT) return false;
+        for (int k = 0; k < field_count(shape->shape); k++)
+            has_z |= roles[shape->shape][k] == 'z' && fields(shape)[k] != 0;
+    }
+    return has_z;
+}
+
+/* Moves the mean of the shape's finite positions to the origin. */
+static void center(carom_geometry *shape) {
+    for (int axis = 0; axis < 3; axis++) {
+        double sum = 0, count = 0;
+        for (int k = 0; k < field_count(shape->shape); k++) {
+            if (roles[shape->shape][k] != 'x' + axis || !isfinite(fields(shape)[k])) continue;
+            sum += fields(shape)[k];
+            count++;
+        }
+        if (count > 0) shift(shape, axis, (float)(-sum / count));
+    }
+}
+
+/* Turns positions and axes from one coordinate axis towards the next. Boxes that are axis-aligned stay so. */
+static void rotate(carom_geometry *shape, int from, float angle) {
+    if (shape->shape == CAROM_SHAPE_AABB) return;
+    const int width = shape->shape == CAROM_SHAPE_SEGMENT ? 2 : 3, to = (from + 1) % 3;
+    for (int k = 0; k + width <= field_count(shape->shape); k += width) {
+        float *const point = fields(shape) + k;
+        if (roles[shape->shape][k] == 'r') continue;
+        const double u = point[from], v = point[to];
+        point[from] = (float)(u * cos(angle) - v * sin(angle));
+        point[to] = (float)(u * sin(angle) + v * cos(angle));
+    }
+}
+
+static void skew(carom_geometry *shape, uint64_t *seed) {
+    if (shape->shape != CAROM_SHAPE_OBB) return;
+    const carom_geometry old = *shape;
+    const float *const half = &old.as.obb.half_size.x, *const axes = &old.as.obb.axes[0].x;
+    static const float factors[] = {1, -1, 1 + 0x1p-20f, 1.001f, 3, 0x1p-30f, 0x1p40f};
+    static const float shears[] = {0, 0, 0x1p-21f, 0x1p-16f, 0.01f, 0.5f, -1, 300};
+    const uint32_t first = draw_below(seed, 3), step = 1 + draw_below(seed, 2);
+    for (uint32_t k = 0; k < 3; k++) {
+        const uint32_t place = (first + k * step) % 3;
+        const float factor = factors[draw_below(seed, COUNT_OF(factors))];
+        const float shear = k < 2 ? shears[draw_below(seed, COUNT_OF(shears))] : 0;
+        fields(shape)[3 + place] = half[k] * fabsf(factor);
+        for (uint32_t j = 0; j < 3; j++)
+            fields(shape)[6 + 3 * place + j] = factor * (axes[3 * k + j] + shear * axes[3 * ((k + 1) % 3) + j]);
+    }
+}
+
+static void thin(carom_geometry *shape, uint64_t *seed) {
+    float *const f = fields(shape);
+    const float share = draw_below(seed, 8) ? ldexpf(1, -4 - (int)draw_below(seed, 22)) : 0;
+    const uint32_t axis = draw_below(seed, 3);
+    const float along = draw_below(seed, 2) ? 0 : draw_between(seed, -1, 2);
+    if (shape->shape == CAROM_SHAPE_AABB) f[3 + axis] = f[axis] + share * (f[3 + axis] - f[axis]);
+    if (shape->shape == CAROM_SHAPE_SPHERE) f[3] *= share;
+    if (shape->shape == CAROM_SHAPE_OBB) f[3 + axis] *= share;
+    for (int k = 0; k < 3; k++) {
+        if (shape->shape == CAROM_SHAPE_SEGMENT && k < 2) f[2 + k] = f[k] + share * (f[2 + k] - f[k]);
+        if (shape->shape == CAROM_SHAPE_CAPSULE) f[3 + k] = f[k] + share * (f[3 + k] - f[k]);
+        if (shape->shape == CAROM_SHAPE_TRIANGLE)
+            f[6 + k] = f[k] + along * (f[3 + k] - f[k]) + share * (f[6 + k] - f[k]);
+    }
+}
+
+static void add_twist(shape_pair *pair, twist kind, uint64_t *seed) {
+    const int axes = is_spatial(*pair) ? 3 : 2;
+    const float extent = extent_of(*pair);
+    for (int axis = 0; axis < axes && kind == FAR_OUT; axis++) {
+        const float offset = ldexpf(extent, 4 + (int)draw_below(seed, 18));
+        shift(&pair->a, axis, axis == 1 ? -offset : offset);
+        shift(&pair->b, axis, axis == 1 ? -offset : offset);
+    }
+    for (int axis = 0; axis < (axes == 3 ? 3 : 1) && kind == ROTATED; axis++) {
+        const float angle = draw_between(seed, -3, 3);
+        rotate(&pair->a, axis, angle);
+        rotate(&pair->b, axis, angle);
+    }
+    for (int side = 0; side < 2; side++) {
+        carom_geometry *const shape = side ? &pair->b : &pair->a;
+        if (kind == CONCENTRIC || kind == UNEQUAL) center(shape);
+        if (kind == SKEWED) skew(shape, seed);
+        if (kind == THIN && draw_below(seed, 4)) thin(shape, seed);
+        for (int k = 0; k < 6 && kind == ENDLESS && shape->shape == CAROM_SHAPE_AABB; k++)
+            if (k % 3 < axes && draw_below(seed, 2)) fields(shape)[k] = k < 3 ? -INFINITY : INFINITY;
+    }
+    if (kind == CONCENTRIC && pair->a.shape == pair->b.shape && draw_below(seed, 2)) pair->b = pair->a;
+    if (kind == UNEQUAL) {
+        carom_geometry *const speck = draw_below(seed, 2) ? &pair->a : &pair->b;
+        scale(speck, ldexpf(1, -4 - (int)draw_below(seed, 20)));
+        if (draw_below(seed, 4)) graze(pair, 8 * extent, seed);
+    }
+}
+
+shape_pair draw_hard_pair(uint32_t round, uint64_t *seed) {
+    const uint32_t cell = round % (SHAPES * SHAPES), way = round / (SHAPES * SHAPES);
+    shape_pair pair = draw_pair(cell % SHAPES, cell / SHAPES, way % FLAVOURS, seed);
+    add_twist(&pair, way / FLAVOURS % TWISTS, seed);
+    return pair;
+}
+
+/* The longest distance along an axis between two finite positions of the pair, plus its largest size. */
+static float span_of(shape_pair pair) {
+    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY}, size = 0, span = 0;
+    for (int side = 0; side < 2; side++) {
+        carom_geometry *const shape = side ? &pair.b : &pair.a;
+        for (int k = 0; k < field_count(shape->shape); k++) {
+            const float value = fields(shape)[k];
+            if (roles[shape->shape][k] == 'r') size = fmaxf(size, value);
+            if (!is_position(shape, k) || !isfinite(value)) continue;
+            const int axis = roles[shape->shape][k] - 'x';
+            low[axis] = fminf(low[axis], value);
+            high[axis] = fmaxf(high[axis], value);
+            span = fmaxf(span, high[axis] - low[axis]);
+        }
+    }
+    return span + size;
+}
+
+carom_sweep draw_sweep(const shape_pair *pair, uint64_t *seed) {
+    static const float lengths[] = {1, 1, 1, 4, 4, 0.25f, 0x1p-6f, 0x1p-12f, 64, 0x1p14f};
+    static const float skins[] = {0, 0, 0, 0x1p-20f, 0x1p-8f, 0x1p-8f, 0.125f, 1};
+    static const float starts[] = {0, 0, 0.5f, 0.75f, 0.75f, 1};
+    const float span = span_of(*pair), length = span * lengths[draw_below(seed, COUNT_OF(lengths))];
+    const float start = starts[draw_below(seed, COUNT_OF(starts))];
+    const bool on_lattice = draw_below(seed, 2), leaves_plane = is_spatial(*pair) || draw_below(seed, 8) == 0;
+    carom_sweep sweep = {pair->b, {0, 0, 0}, span * skins[draw_below(seed, COUNT_OF(skins))]};
+    for (int axis = 0; axis < (leaves_plane ? 3 : 2); axis++) {
+        const float along = length * (on_lattice ? draw_whole(seed, -1, 1) : draw_between(seed, -1, 1));
+        (&sweep.move.x)[axis] = along;
+        shift(&sweep.shape, axis, -start * along);
+    }
+    return sweep;
+}

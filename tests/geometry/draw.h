@@ -34,9 +34,31 @@ carom_flaw flaw_of_shape(const carom_geometry *shape);
 
 shape_pair draw_pair(carom_shape a, carom_shape b, flavour kind, uint64_t *seed);
 
+/* What makes a distance or a depth hard, on top of any flavour. */
+typedef enum twist {
+    AS_DRAWN,
+    ROTATED,    /* both by one rotation, which leaves what was parallel only nearly so */
+    FAR_OUT,    /* far from the origin */
+    CONCENTRIC, /* with one centre, and often equal */
+    UNEQUAL,    /* one is a speck inside the other or on its surface */
+    SKEWED,     /* an oriented box's axes are scaled, sheared and permuted; a rectangle stays in its plane */
+    THIN,       /* slivers, sheets and capsules that are all but spheres */
+    ENDLESS,    /* an axis-aligned box has many infinite faces */
+    TWISTS
+} twist;
+
+/* Consecutive rounds go through the ordered pairs of shapes, then the flavours, and then the twists. */
+enum { HARD_PAIRS = SHAPES * SHAPES * FLAVOURS * TWISTS };
+shape_pair draw_hard_pair(uint32_t round, uint64_t *seed);
+
+/* A sweep of b that is about as long as the pair is large, or far shorter or longer. It starts at b or passes it. */
+carom_sweep draw_sweep(const shape_pair *pair, uint64_t *seed);
+
 /* CAROM_TEST_ROUNDS multiplies it, for a longer search. */
 uint32_t rounds_of(uint32_t usual);
 
 void print_shape(const carom_geometry *shape);
+
+static inline bool is_valid(const shape_pair *pair) { return !flaw_of_shape(&pair->a) && !flaw_of_shape(&pair->b); }
 
 #endif

@@ -1,16 +1,11 @@
 /* Small inputs of the kinds that break collision libraries in the field, with answers worked out on paper. */
+#include "../support/literals.h"
 #include "set.h"
 
 #include <float.h>
 #include <math.h>
 
 #define E 0x1p-20f
-#define SPHERE(...) ((carom_geometry){CAROM_SHAPE_SPHERE, {.sphere = {__VA_ARGS__}}})
-#define BOX(...) ((carom_geometry){CAROM_SHAPE_AABB, {.aabb = {__VA_ARGS__}}})
-#define CAPSULE(...) ((carom_geometry){CAROM_SHAPE_CAPSULE, {.capsule = {__VA_ARGS__}}})
-#define OBB(...) ((carom_geometry){CAROM_SHAPE_OBB, {.obb = {__VA_ARGS__}}})
-#define SEGMENT(...) ((carom_geometry){CAROM_SHAPE_SEGMENT, {.segment = {__VA_ARGS__}}})
-#define TRIANGLE(...) ((carom_geometry){CAROM_SHAPE_TRIANGLE, {.triangle = {__VA_ARGS__}}})
 
 /* clang-format off */
 #define UPRIGHT {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}

@@ -1,6 +1,7 @@
-/* The times, contacts, points and boxes of every shape are within the bounds that the headers state. */
+/* The times, points and boxes of every shape are within the bounds that the headers state. */
 #include "../kernels/convex.h"
 #include "../support/float_modes.h"
+#include "distances.h"
 #include "set.h"
 
 #include <float.h>
@@ -16,9 +17,7 @@
         }                                                                                                              \
     } while (0)
 
-static double ulp_at(double value) { return fmax(ldexp(1, ilogb(fmax(fabs(value), FLT_MIN)) - 23), 0x1p-149); }
 static double length_of(V v) { return mpq_get_d(root(square(v))); }
-static bool is_valid(const shape_pair *pair) { return !flaw_of_shape(&pair->a) && !flaw_of_shape(&pair->b); }
 
 /* A capsule serves as a path: it starts at a, with its radius, and moves toward b. */
 static carom_vector move_of(const carom_capsule *path) {
@@ -135,109 +134,6 @@ TEST(a_ray_enters_each_shape_within_an_ulp_of_its_time) {
     }
 }
 
-/* The points of both cores as doubles, from a's first. */
-typedef struct cloud {
-    long double points[10][3];
-    int split, count;
-    bool is_flat; /* all lie in the plane z = 0 */
-} cloud;
-
-static cloud cloud_of(const convex *a, const convex *b) {
-    cloud all = {.split = a->count, .count = a->count + b->count, .is_flat = true};
-    for (int i = 0; i < all.count; i++)
-        all.is_flat &= !sgn((i < a->count ? a->points[i] : b->points[i - a->count]).at[2]);
-    const V origin = a->count <= 2 ? a->points[0] : b->points[0];
-    for (int i = 0; i < all.count; i++)
-        for (int k = 0; k < 3; k++)
-            all.points[i][k] =
-                mpq_get_d(sub((i < a->count ? a->points[i] : b->points[i - a->count]).at[k], origin.at[k]));
-    return all;
-}
-
-/* How far b must move along a direction to clear a. */
-static long double overlap_along(const cloud *all, const long double direction[3]) {
-    long double a_end = -INFINITY, b_start = INFINITY;
-    for (int i = 0; i < all->count; i++) {
-        const long double *const p = all->points[i],
-                                 along = p[0] * direction[0] + p[1] * direction[1] + p[2] * direction[2];
-        if (i < all->split) a_end = fmaxl(a_end, along);
-        if (i >= all->split) b_start = fminl(b_start, along);
-    }
-    return (a_end - b_start) / hypotl(hypotl(direction[0], direction[1]), direction[2]);
-}
-
-/* Of cores that meet: the least overlap along any normal of two chords, or in 2D of a chord and the z axis. If there is
- * none, the cores lie on one line. */
-static long double least_overlap(const cloud *all) {
-    static const long double z_axis[3] = {0, 0, 1};
-    long double chords[29][3], least = INFINITY;
-    int count = 0;
-    for (int j = 0; j < all->count; j++)
-        for (int i = j < all->split ? 0 : all->split; i < j; i++, count++)
-            for (int k = 0; k < 3; k++)
-                chords[count][k] = all->points[j][k] - all->points[i][k];
-    for (int j = 0; j < count; j++) {
-        for (int i = 0; i < count; i++) {
-            const long double *const p = chords[i], *const q = all->is_flat ? z_axis : chords[j];
-            const long double normal[3] = {p[1] * q[2] - p[2] * q[1], p[2] * q[0] - p[0] * q[2],
-                                           p[0] * q[1] - p[1] * q[0]};
-            const long double back[3] = {-normal[0], -normal[1], -normal[2]};
-            least = fminl(least, fminl(overlap_along(all, normal), overlap_along(all, back)));
-        }
-    }
-    return isinf(least) ? 0 : least;
-}
-
-static long double diameter_of(const cloud *all, int first, int end) {
-    long double diameter = 0;
-    for (int j = first; j < end; j++)
-        for (int i = first; i < j; i++)
-            diameter = fmaxl(
-                diameter, hypotl(hypotl(all->points[i][0] - all->points[j][0], all->points[i][1] - all->points[j][1]),
-                                 all->points[i][2] - all->points[j][2]));
-    return diameter;
-}
-
-static void check_contact(const shape_pair *pair, carom_contact contact) {
-    const convex a = convex_of(&pair->a), b = convex_of(&pair->b);
-    const double reach = mpq_get_d(add(a.radius, b.radius)), distance = length_of(shortest_between(&a, &b));
-    const cloud all = cloud_of(&a, &b);
-    const long double depth = distance > 0 ? reach - distance : reach + least_overlap(&all);
-    const int first = pair->a.shape == CAROM_SHAPE_AABB ? all.split : 0,
-              end = pair->b.shape == CAROM_SHAPE_AABB ? all.split : all.count;
-    const long double size = diameter_of(&all, first, end) + reach + (end - first < all.count ? depth : 0);
-    const long double bound = ulp_at(contact.depth) + 0x1p-22 * size,
-                      normal[3] = {contact.normal.x, contact.normal.y, contact.normal.z};
-    expect(fabsl(contact.depth - fminl(depth, FLT_MAX)) <= bound, *pair);
-    expect(!all.is_flat || normal[2] == 0, *pair);
-    expect(fabsl(hypotl(hypotl(normal[0], normal[1]), normal[2]) - 1) <= 0x1p-23, *pair);
-    const long double rounding = 0x1p-22 * diameter_of(&all, 0, all.count); /* of the normal, across both shapes */
-    expect(fabsl(fminl(reach + overlap_along(&all, normal), FLT_MAX) - contact.depth) <= bound + rounding, *pair);
-}
-
-TEST(a_contact_is_the_shortest_move_that_parts_two_shapes) {
-    uint64_t seed = 3;
-    for (uint32_t round = 0; round < rounds_of(4 * SHAPES * SHAPES * FLAVOURS); round++) {
-        forget_rationals();
-        const shape_pair pair =
-            draw_pair(round % SHAPES, round / SHAPES % SHAPES, round / SHAPES / SHAPES % FLAVOURS, &seed);
-        carom_contact contact = {7, {7, 7, 7}};
-        set_float_mode(round % 7 ? USUAL_FLOAT_MODE : HOSTILE_FLOAT_MODE);
-        const carom_status status = carom_geometry_contact(&pair.a, &pair.b, &contact);
-        set_float_mode(USUAL_FLOAT_MODE);
-        const uint32_t kinds = 1U << pair.a.shape | 1U << pair.b.shape;
-        if (!(kinds & (1U << CAROM_SHAPE_SPHERE | 1U << CAROM_SHAPE_CAPSULE))) {
-            expect(status == CAROM_UNSUPPORTED && contact.depth == 7, pair);
-        } else if (carom_geometry_overlaps(&pair.a, &pair.b)) {
-            expect(status == CAROM_OK && !signbit(contact.depth), pair);
-            check_contact(&pair, contact);
-        } else {
-            expect(status == CAROM_OK && memcmp(&contact, &(carom_contact){-INFINITY, {0, 0, 0}}, sizeof contact) == 0,
-                   pair);
-        }
-    }
-}
-
 TEST(the_closest_point_of_a_capsule_is_on_its_surface) {
     uint64_t seed = 4;
     for (uint32_t round = 0; round < rounds_of(40 * FLAVOURS); round++) {
@@ -310,7 +206,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moving_sphere_first_touches_each_shape_within_an_ulp_of_its_time),
         cmocka_unit_test(a_ray_enters_each_shape_within_an_ulp_of_its_time),
-        cmocka_unit_test(a_contact_is_the_shortest_move_that_parts_two_shapes),
         cmocka_unit_test(the_closest_point_of_a_capsule_is_on_its_surface),
         cmocka_unit_test(bounds_are_the_smallest_boxes_and_flaws_are_named),
     };

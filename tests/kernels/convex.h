@@ -8,7 +8,7 @@
 #include <carom/geometry.h>
 
 typedef struct convex {
-    V points[8];
+    V points[16]; /* room for a box at both ends of a move */
     int count;
     Q radius;
 } convex;
