@@ -23,6 +23,7 @@ typedef struct subject {
     /* By index, or NULL for those of a fixed set. The triangles of an instance share an id, and come in a row. */
     const uint32_t *ids, *parts, *layers;
     const uint64_t *categories;
+    bool is_mesh; /* a mesh or instances, which are never 2D and have seams */
 
     /* How the next queries are asked. */
     uint64_t float_mode, seen_categories;

@@ -164,6 +164,7 @@ static inline void check_aimed_queries(scenery *scene, subject *tested, uint32_t
     found[OVERLAPS] += check_probe_batch(tested, &asked);
     found[NEIGHBORS] += check_nearest_batch(tested, &asked, max_distance);
     found[BATCHES] += count;
+    check_separations_and_sweeps(tested, &asked, found + SEPARATIONS, found + SHAPE_SWEEPS);
     free_batch(&asked);
 
     const uint32_t ignored = tested->count ? id_at(tested, draw_below(seed, tested->count)) : 0;

@@ -3,7 +3,7 @@
 #ifndef TESTS_BVH_PLACED_MESHES_H
 #define TESTS_BVH_PLACED_MESHES_H
 
-#include "batch_agreement.h"
+#include "sweep_agreement.h"
 
 typedef struct placed_meshes {
     subject tested;
@@ -58,6 +58,7 @@ static inline placed_meshes place_meshes(const carom_bvh *bvh, const carom_insta
         }
     }
     self.tested = new_subject(bvh, all);
+    self.tested.is_mesh = true;
     self.tested.ids = self.ids;
     self.tested.parts = self.parts;
     self.tested.layers = self.layers;

@@ -15,7 +15,7 @@ _Noreturn static inline void fail_requirement(const char *condition, const char 
     abort();
 }
 
-#include "batch_agreement.h"
+#include "sweep_agreement.h"
 
 typedef enum material {
     SMOOTH,
@@ -121,7 +121,7 @@ static inline carom_plane draw_plane(scenery *self) {
     return (carom_plane){normal, finish_value(self, middle + draw_value(self, -self->side / 2, 1))};
 }
 
-enum { OVERLAPS, FRUSTUMS, RAYS, SWEEPS, NEIGHBORS, CASTS, BATCHES, QUERY_KINDS };
+enum { OVERLAPS, FRUSTUMS, RAYS, SWEEPS, NEIGHBORS, CASTS, BATCHES, SEPARATIONS, SHAPE_SWEEPS, QUERY_KINDS };
 
 static inline void assert_each_found_some(const uint64_t found[QUERY_KINDS]) {
     for (int kind = 0; kind < QUERY_KINDS; kind++)
@@ -177,6 +177,7 @@ static inline void check_each_batch(scenery *self, subject *tested, uint32_t cou
     }
     found[BATCHES] +=
         check_batches(tested, &asked, draw_below(&self->seed, 2) ? draw_sphere(self, 5).radius : INFINITY);
+    check_separations_and_sweeps(tested, &asked, found + SEPARATIONS, found + SHAPE_SWEEPS);
     free_batch(&asked);
 }
 
@@ -219,7 +220,5 @@ static inline shape_set make_ground(uint32_t side, float slope, float bumps) {
     }
     return set;
 }
-
-#define assert_invalid(call) assert_int_equal((call), CAROM_INVALID_ARGUMENT)
 
 #endif

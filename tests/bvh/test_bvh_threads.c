@@ -21,6 +21,26 @@ static float add_visit(void *total, uint32_t id, float max_t) {
     return max_t;
 }
 
+static uint64_t ask_separations_and_sweeps(const carom_bvh *bvh, const batch *asked, const carom_query_filter *filter) {
+    carom_sweep *const sweeps = allocate_array(asked->count, sizeof *sweeps);
+    carom_hit *const hits = allocate_array(asked->count, sizeof *hits);
+    carom_proximity *const near = allocate_array(ROOM, sizeof *near);
+    size_t total = 0;
+    for (uint32_t i = 0; i < asked->count; i++) {
+        const float *const move = asked->rays[i].direction;
+        sweeps[i] = (carom_sweep){asked->probes[i], {move[0], move[1], move[2]}, 0.125f};
+    }
+    carom_bvh_separation_batch(bvh, asked->probes, asked->count, 0.5f, filter, near, ROOM, &total);
+    carom_bvh_sweep_batch(bvh, sweeps, asked->count, filter, hits);
+    uint64_t answer = total * 31 + (total ? near[0].id : 0);
+    for (uint32_t i = 0; i < asked->count; i++)
+        answer = answer * 31 + hits[i].id + bits_of_float(hits[i].t);
+    free(sweeps);
+    free(hits);
+    free(near);
+    return answer;
+}
+
 /* The batches have 1, 16 or 256 queries. */
 static uint64_t ask_batches(const carom_bvh *bvh, scenery *scene, const carom_query_filter *filter, uint32_t count) {
     const batch asked = new_batch(count, 0);
@@ -39,7 +59,7 @@ static uint64_t ask_batches(const carom_bvh *bvh, scenery *scene, const carom_qu
     carom_bvh_raycast_any_batch(bvh, asked.rays, count, filter, is_blocked);
     carom_bvh_query_batch(bvh, asked.probes, count, filter, pairs, ROOM, &total);
     carom_bvh_nearest_batch(bvh, asked.points, count, 9, filter, ids, NULL, ROOM, found);
-    uint64_t answer = total * 31 + (total ? pairs[0].b : 0);
+    uint64_t answer = total * 31 + (total ? pairs[0].b : 0) + ask_separations_and_sweeps(bvh, &asked, filter);
     for (size_t i = 0; i < count; i++)
         answer = fold_ids(answer * 31 + hits[i].id + hits[i].part + is_blocked[i], ids + i * ROOM, found[i]);
     free(hits);

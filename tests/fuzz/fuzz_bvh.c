@@ -1,4 +1,4 @@
-/* Any set of shapes, and any instances of a set of triangles, give what testing every shape does, for any query or
+/* Any set of shapes, any mesh, and any instances of a set of triangles, give what testing every shape does, for any query or
  * batch. */
 #include "fuzz.h"
 
@@ -51,11 +51,37 @@ static void check_some_batches(bytes *input, subject *tested) {
     free_batch(&asked);
 }
 
+/* A few sweeps from the input, whose shapes serve as probes too, and then copies that start where the last one ended. */
+static void check_some_sweeps(bytes *input, subject *tested) {
+    enum { MOST = 12 };
+    const uint32_t given = 1 + take_byte(input) % 3, count = given + take_byte(input) % (MOST - 2);
+    const uint64_t seed = take_byte(input);
+    carom_sweep sweeps[MOST];
+    carom_geometry probes[MOST];
+    for (uint32_t i = 0; i < count; i++) {
+        if (i < given) {
+            const carom_sphere four = take_geometry(input, CAROM_SHAPE_SPHERE).as.sphere;
+            const carom_geometry shape = take_geometry(input, (carom_shape)(take_byte(input) % SHAPE_KINDS));
+            sweeps[i] = (carom_sweep){shape, {four.x, four.y, four.z}, four.radius / 8};
+        } else {
+            sweeps[i] = sweeps[i - given];
+            sweeps[i].shape = moved_by(sweeps[i].shape, sweeps[i].move, 1);
+        }
+        probes[i] = sweeps[i].shape;
+    }
+    check_separation_batch(tested, probes, count, take_float(input), seed);
+    check_sweep_batch(tested, sweeps, count, seed);
+}
+
 static void check_one_query(bytes *input, subject *tested) {
     const uint32_t kind = take_byte(input), way = take_byte(input);
     tested->capacity = way % 4 ? tested->count : way / 32;
     tested->refused = way & 4 ? 3 : 0;
     tested->float_mode = way & 8 ? HOSTILE_FLOAT_MODE : USUAL_FLOAT_MODE;
+    if (kind >= 144 && kind < 192) {
+        check_some_sweeps(input, tested);
+        return;
+    }
     if (kind >= 192) {
         check_some_batches(input, tested);
         return;
@@ -126,17 +152,18 @@ static void check_instances(bytes *input, const carom_bvh *mesh, const shape_set
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bytes input = {data, size};
     use_target(take_byte(&input));
-    const uint32_t kind = take_byte(&input) % (SHAPE_KINDS + 3);
-    const bool is_placed = kind >= SHAPE_KINDS;
+    const uint32_t kind = take_byte(&input) % (SHAPE_KINDS + 4);
+    const bool is_mesh = kind == SHAPE_KINDS, is_placed = kind > SHAPE_KINDS;
     const shape_set set =
-        is_placed ? take_set(&input, CAROM_SHAPE_TRIANGLE, 20) : take_set(&input, (carom_shape)kind, 100);
+        take_set(&input, kind < SHAPE_KINDS ? (carom_shape)kind : CAROM_SHAPE_TRIANGLE, is_placed ? 20 : 100);
     const carom_geometries view = view_of_set(&set);
-    carom_bvh *bvh;
-    REQUIRE(carom_bvh_create(NULL, &view, &bvh) == CAROM_OK);
+    carom_bvh *bvh = is_mesh ? create_mesh(&set) : NULL;
+    if (!is_mesh) REQUIRE(carom_bvh_create(NULL, &view, &bvh) == CAROM_OK);
     if (is_placed) {
         check_instances(&input, bvh, &set);
     } else {
         subject tested = new_subject(bvh, set);
+        tested.is_mesh = is_mesh;
         check_queries(&input, &tested, QUERIES);
         free_subject(&tested);
     }

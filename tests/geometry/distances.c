@@ -60,8 +60,8 @@ static interval projection(const convex *shape, V direction) {
 static V nearly_unit(V direction) {
     const Q largest = most(most(size(direction.at[0]), size(direction.at[1])), size(direction.at[2]));
     if (!sgn(largest)) return direction;
-    const V tame = scaled(direction, over(of(1), largest));
-    return scaled(tame, of(1 / length_of(tame)));
+    const V shrunk = scaled(direction, over(of(1), largest));
+    return scaled(shrunk, of(1 / length_of(shrunk)));
 }
 
 /* How far b lies beyond a in that direction. */

@@ -211,11 +211,11 @@ TEST(a_world_gives_the_single_calls_bits_for_the_shapes_that_queries_see) {
 
 static void expect_separation(carom_geometry a, carom_geometry b, float distance, carom_vector normal) {
     const carom_separation forth = separation_of(a, b), back = separation_of(b, a);
-    assert_float_equal(forth.distance, distance, 1e-5);
-    assert_float_equal(back.distance, distance, 1e-5);
+    assert_near(forth.distance, distance, 1e-5);
+    assert_near(back.distance, distance, 1e-5);
     for (int k = 0; k < 3; k++) {
-        assert_float_equal((&forth.normal.x)[k], (&normal.x)[k], 1e-5);
-        assert_float_equal((&back.normal.x)[k], -(&normal.x)[k], 1e-5);
+        assert_near((&forth.normal.x)[k], (&normal.x)[k], 1e-5);
+        assert_near((&back.normal.x)[k], -(&normal.x)[k], 1e-5);
     }
     assert_null(fault_of_separation(&a, &b, forth, true));
     assert_null(fault_of_separation(&b, &a, back, true));
@@ -248,8 +248,6 @@ static bool is_junk(const void *block, size_t size) {
         if (((const uint8_t *)block)[k] != 0xA5) return false;
     return true;
 }
-
-#define assert_invalid(call) assert_int_equal((call), CAROM_INVALID_ARGUMENT)
 
 enum { MANY = 1300 };
 

@@ -2,6 +2,7 @@
 #ifndef TESTS_TESTING_H
 #define TESTS_TESTING_H
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -13,6 +14,10 @@
 #define TEST(name) static void name(void **state __attribute__((unused)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define assert_ok(call) assert_int_equal((call), CAROM_OK)
+#define assert_invalid(call) assert_int_equal((call), CAROM_INVALID_ARGUMENT)
+
+/* Unlike cmocka's assert_float_equal, this fails for NaN and infinity. */
+#define assert_near(value, right, bound) assert_true(fabs((double)(value) - (right)) <= (bound))
 
 static inline bool use_target_at(uint32_t index) {
     const char *name = carom_target_at(index);

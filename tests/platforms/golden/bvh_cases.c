@@ -58,6 +58,34 @@ CASE(bvh_create) {
     }
 }
 
+/* One probe and one sweep of each shape. */
+static void ask_separations_and_sweeps(digest *sum, const carom_bvh *bvh, const shape_sets *queries, uint32_t first) {
+    carom_geometry probes[SHAPES];
+    carom_sweep sweeps[SHAPES];
+    for (uint32_t i = 0; i < SHAPES; i++) {
+        sweeps[i] = sweep_of(queries, i, first + i);
+        probes[i] = sweeps[i].shape;
+    }
+    carom_proximity near[SET_SIZE];
+    carom_hit hits[SHAPES];
+    size_t total;
+    must(carom_bvh_separation_batch(bvh, probes, SHAPES, sweeps[0].skin, NULL, near, SET_SIZE, &total));
+    note(sum, total);
+    note_words(sum, near, (total < SET_SIZE ? total : SET_SIZE) * sizeof *near / 4);
+    must(carom_bvh_sweep_batch(bvh, sweeps, SHAPES, NULL, hits));
+    note_words(sum, hits, sizeof hits / 4);
+}
+
+CASE(bvh_separations_and_sweeps) {
+    for (uint32_t shape = 0; shape < SHAPES; shape++) {
+        const carom_geometries set = front_of(&in->a, shape);
+        carom_bvh *bvh;
+        must(carom_bvh_create(NULL, &set, &bvh));
+        ask_separations_and_sweeps(sum, bvh, &in->b, shape);
+        carom_bvh_destroy(bvh);
+    }
+}
+
 /* Rough ground, large enough for the build to be shared among workers. */
 static void bvh_create_mesh(digest *sum, const carom_options *options) {
     enum { SIDE = 56, VERTICES = SIDE * SIDE, TRIANGLES = 2 * (SIDE - 1) * (SIDE - 1) };
@@ -81,7 +109,13 @@ static void bvh_create_mesh(digest *sum, const carom_options *options) {
         const carom_plane planes[2] = {plane_at(probes, i), plane_at(probes, i + 1)};
         ask_along_ray(sum, bvh, ray_at(probes, i), sphere_at(probes, i), motion_at(probes, i));
         ask_around(sum, bvh, &probe, planes, sphere_at(probes, i));
+        if (i < PROBES) ask_separations_and_sweeps(sum, bvh, probes, SHAPES * i);
     }
+    const carom_instance turned = {bvh, {{0.6f, 0.8f, 0, 1}, {-0.8f, 0.6f, 0, 2}, {0, 0, 1, 0.5f}}, 0, 1};
+    carom_bvh *placed;
+    must(carom_bvh_create_instances(options, &turned, 1, &placed));
+    ask_separations_and_sweeps(sum, placed, probes, 0);
+    carom_bvh_destroy(placed);
     carom_bvh_destroy(bvh);
 }
 
@@ -171,6 +205,6 @@ CASE(bvh_create_instances) {
 
 const golden_case bvh_cases[] = {SAMPLE_CASE(bvh_create),
                                  OPTIONS_CASE(bvh_create_mesh),
-                                 SAMPLE_CASE(bvh_batches),
+                                 SAMPLE_CASE(bvh_batches), SAMPLE_CASE(bvh_separations_and_sweeps),
                                  SAMPLE_CASE(bvh_create_instances),
                                  {NULL, NULL, NULL}};

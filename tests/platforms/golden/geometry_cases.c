@@ -31,10 +31,13 @@ carom_geometry one_of(const shape_sets *sets, uint32_t shape, uint32_t i) {
     return all[shape];
 }
 
-/* Many of these pairs need big floats, which are slow under an emulator, so only the front of each set is used. */
-enum { FRONT = 35 };
+carom_sweep sweep_of(const shape_sets *sets, uint32_t shape, uint32_t i) {
+    carom_sweep sweep = {one_of(sets, shape, i), motion_at(sets, i), 0};
+    if (i % 5 < 2) sweep.skin = sets->sizes[1][i];
+    return sweep;
+}
 
-static carom_geometries front_of(const shape_sets *sets, uint32_t shape) {
+carom_geometries front_of(const shape_sets *sets, uint32_t shape) {
     carom_geometries set = set_of(sets, shape);
     uint32_t *const counts[SHAPES] = {&set.as.aabbs.count,    &set.as.spheres.count, &set.as.segments.count,
                                       &set.as.capsules.count, &set.as.obbs.count,    &set.as.triangles.count};
@@ -125,6 +128,34 @@ CASE(geometry_contact) {
     }
 }
 
+CASE(geometry_separation) {
+    for (uint32_t i = 0; i < 2 * SHAPES * SHAPES; i++) {
+        const carom_geometry a = one_of(&in->a, i / SHAPES % SHAPES, i), b = one_of(&in->b, i % SHAPES, i);
+        carom_separation separation;
+        must(carom_geometry_separation(&a, &b, &separation));
+        note_words(sum, &separation, sizeof separation / sizeof(float));
+    }
+}
+
+CASE(geometries_separation) {
+    for (uint32_t shape = 0; shape < SHAPES; shape++) {
+        const carom_geometries a = set_of(&in->a, shape), b = set_of(&in->b, (shape + in->kind) % SHAPES);
+        carom_separation separations[FRONT];
+        must(carom_geometries_separation(&a, &b, (carom_pairs){in->candidates.items, FRONT}, separations));
+        note_words(sum, separations, sizeof separations / sizeof(float));
+    }
+}
+
+CASE(geometry_sweep) {
+    for (uint32_t i = 0; i < SHAPES * SHAPES; i++) {
+        const carom_geometry target = one_of(&in->a, i / SHAPES, i);
+        const carom_sweep sweep = sweep_of(&in->b, i % SHAPES, i);
+        carom_hit hit;
+        must(carom_geometry_sweep(&target, &sweep, &hit));
+        note_words(sum, &hit, sizeof hit / sizeof(float));
+    }
+}
+
 RETURNS(capsule_bounds, carom_aabb, A(capsule))
 RETURNS(capsule_raycast, float, A(capsule), B(ray))
 RETURNS(capsule_raycast_normal, carom_vector, A(capsule), B(ray))
@@ -135,7 +166,7 @@ const golden_case geometry_cases[] = {
     SAMPLE_CASE(geometries_filter),     SAMPLE_CASE(geometries_raycast),
     SAMPLE_CASE(geometries_bounds),     SAMPLE_CASE(geometries_validate),
     SAMPLE_CASE(geometry_overlaps),     SAMPLE_CASE(geometry_sweep_sphere),
-    SAMPLE_CASE(geometry_contact),      SAMPLE_CASE(capsule_bounds),
+    SAMPLE_CASE(geometry_contact), SAMPLE_CASE(geometry_separation), SAMPLE_CASE(geometries_separation), SAMPLE_CASE(geometry_sweep),     SAMPLE_CASE(capsule_bounds),
     SAMPLE_CASE(capsule_raycast),       SAMPLE_CASE(capsule_raycast_normal),
     SAMPLE_CASE(capsule_closest_point), {NULL, NULL, NULL},
 };

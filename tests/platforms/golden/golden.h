@@ -88,6 +88,11 @@ carom_obb obb_at(const shape_sets *sets, uint32_t i);
 enum { SHAPES = 6 };
 carom_geometries set_of(const shape_sets *sets, uint32_t shape);
 carom_geometry one_of(const shape_sets *sets, uint32_t shape, uint32_t i);
+carom_sweep sweep_of(const shape_sets *sets, uint32_t shape, uint32_t i);
+
+/* Many pairs of shapes need big floats, which are slow under an emulator, so some cases use only the front of a set. */
+enum { FRONT = 35 };
+carom_geometries front_of(const shape_sets *sets, uint32_t shape);
 
 /* How many shapes of a set are used as probes, and how many are given to a function that takes single ones. */
 enum { PROBES = 4, SINGLES = 16 };

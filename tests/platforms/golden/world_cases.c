@@ -301,7 +301,26 @@ static void world_put_each(digest *sum, const carom_options *options) {
     carom_world_destroy(told.world);
 }
 
+static void world_separation(digest *sum, const carom_options *options) {
+    static story told;
+    carom_geometry shapes[OBJECTS];
+    carom_pair ids[SET_SIZE];
+    carom_separation separations[SET_SIZE];
+    begin(&told, options);
+    for (uint32_t object = 0; object < OBJECTS; object++)
+        shapes[object] = one_of(&sample_at(object / SET_SIZE % SAMPLES)->a, object % SHAPES, object % SET_SIZE);
+    for (uint32_t i = 0; i < SET_SIZE; i++) {
+        ids[i].a = told.ids[draw_below(&told.seed, OBJECTS)];
+        ids[i].b = told.ids[draw_below(&told.seed, OBJECTS)];
+    }
+    must(carom_world_put_each(told.world, told.ids, shapes, OBJECTS));
+    must(carom_world_sync_queries(told.world));
+    must(carom_world_separation(told.world, (carom_pairs){ids, SET_SIZE}, separations));
+    note_words(sum, separations, sizeof separations / sizeof(float));
+    carom_world_destroy(told.world);
+}
+
 const golden_case world_cases[] = {OPTIONS_CASE(world_step),      OPTIONS_CASE(world_queries),
                                    OPTIONS_CASE(world_digest),    OPTIONS_CASE(world_snapshots),
                                    OPTIONS_CASE(world_recording), OPTIONS_CASE(world_filters),
-                                   OPTIONS_CASE(world_put_each),  {NULL, NULL, NULL}};
+                                   OPTIONS_CASE(world_put_each), OPTIONS_CASE(world_separation),  {NULL, NULL, NULL}};
