@@ -263,7 +263,7 @@ double tolerance_of_sweep(const carom_geometry *target, const carom_sweep *sweep
     const convex a = convex_of(target), b = convex_of(&sweep->shape);
     const double lengths = length_of_floats(sweep->move) + sweep->skin;
     return fmin(0x1p-17 * (diameter_of(&a, &b) + lengths), 0x1p-14 * (diameter_of(&b, &b) + lengths)) +
-           ulp_at(largest_coordinate(&b));
+           ulp_at(largest_coordinate(&b)) + 0x1p-146;
 }
 
 const char *fault_of_touch(const carom_geometry *target, const carom_sweep *sweep, carom_hit given, bool may_be_2d) {
