@@ -110,6 +110,12 @@ static inline const carom_proximity *find_proximity(const carom_proximity *list,
     return low < count && list[low].id == id && list[low].part == part ? &list[low] : NULL;
 }
 
+/* A separation's error grows with the shapes, so a very large one may seem to be within the margin when it is not. */
+static inline bool may_be_beyond(carom_aabb object, carom_aabb probe, float distance, float margin) {
+    const double size = diagonal_of(object, probe);
+    return distance > 0 && distance + 0x1p-18 * size > margin && size > 16 * (diagonal_of(probe, probe) + margin);
+}
+
 /* The list is what one probe has found. Of a mesh it may lack seams, but a probe that is clear keeps its least gap. */
 static inline void check_proximities(const subject *self, const carom_geometry *probe, float margin,
                                      const carom_proximity *list, size_t count) {
@@ -126,6 +132,7 @@ static inline void check_proximities(const subject *self, const carom_geometry *
         if (!given && wanted.distance > margin) continue;
         const carom_aabb box = shape_at(&self->bounds, i).as.aabb;
         const double tolerance = 0x1p-16 * diagonal_of(box, around) + rounding_in(box);
+        if (!given && may_be_beyond(box, around, wanted.distance, margin)) continue;
         const bool is_lifted = is_flat_pair_in_mesh(self, shape, *probe);
         least_gap = fmin(least_gap, wanted.distance > 0 ? wanted.distance + tolerance : -INFINITY);
         if (!given) {

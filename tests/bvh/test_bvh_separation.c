@@ -59,7 +59,7 @@ static uint32_t count_sideways_pushes(const subject *floor, uint32_t rounds, uin
         const carom_geometry body = body_at(round % BODIES, x, y, z);
         const contacts *const found = contacts_of(floor->bvh, body, margin);
         if (count_along(found, 0, 1, 0) == found->count && fabsf(least_distance_of(found) - y) < 1e-4f) continue;
-        if (faults++ >= 6) continue;
+        if (faults++ >= 1) continue;
         fprintf(stderr, "body %u at height %g, margin %g, floor of %u triangles: %zu of %zu push up, least %g\n",
                 round % BODIES, y, margin, floor->count, count_along(found, 0, 1, 0), found->count,
                 least_distance_of(found));

@@ -51,7 +51,7 @@ static uint32_t count_snags(const subject *floor, uint32_t rounds, uint64_t seed
         const float across = draw_near_seam(&seed, 1.5f), along = draw_near_seam(&seed, 1.5f);
         const carom_sweep sweep = {body_at(round % BODIES, x, y, z), {across, 0, along}, skin};
         const carom_hit hit = hit_of(floor->bvh, sweep);
-        if (is_miss(&hit) || snags++ >= 6) continue;
+        if (is_miss(&hit) || snags++ >= 1) continue;
         fprintf(stderr, "body %u at height %g snags on a floor of %u triangles\n", round % BODIES, y, floor->count);
         print_geometry(&sweep.shape);
         print_floats("move and skin", &sweep.move, 4);

@@ -191,12 +191,14 @@ static const char *fault_of_witness(convex a, convex b, double distance, carom_s
     REQUIRE_NEAR("the normal's length", length_of_floats(given.normal), 1, 0x1p-19);
     if (is_2d && given.normal.z != 0) return "the normal leaves the plane";
     if (is_endless(distance)) return NULL;
-    bring_in_faces(&a, &b, distance);
-    const double bound = 0x1p-18 * diameter_of(&a, &b) + 0x1p-149 + slack;
-    REQUIRE_NEAR("the gap along the normal", gap_along(&a, &b, vec(&given.normal.x)), distance, bound);
+    convex near_a = a, near_b = b;
+    bring_in_faces(&near_a, &near_b, distance);
+    const double bound = 0x1p-18 * diameter_of(&near_a, &near_b) + 0x1p-149 + slack;
+    REQUIRE_NEAR("the gap along the normal", clamped(gap_along(&near_a, &near_b, vec(&given.normal.x))),
+                 clamped(distance), bound);
     const carom_point p = given.point;
     const double largest = fmaxf(fmaxf(fabsf(p.x), fabsf(p.y)), fabsf(p.z));
-    if (largest >= FLT_MAX && largest_coordinate(&a) + bound >= FLT_MAX) return NULL; /* no float holds the point */
+    if (largest >= FLT_MAX && largest_coordinate(&near_a) + bound >= FLT_MAX) return NULL; /* no float holds the point */
     if (isinf(largest)) return "the point is infinite";
     const double rounding = hypot(hypot(ulp_at(p.x), ulp_at(p.y)), ulp_at(p.z));
     REQUIRE_NEAR("the point's distance from a", fmax(distance_to_point(&a, vec(&p.x)), 0), 0, bound + rounding);
@@ -216,9 +218,11 @@ const char *fault_of_separation(const carom_geometry *a, const carom_geometry *b
     const double distance = distance_of(&first, &second, no_move(), is_2d);
     if ((given.distance <= 0) != (distance <= 0)) return describe("the sign", given.distance, distance, INFINITY);
     if (is_endless(distance) && given.distance != -FLT_MAX) return "an endless depth is not FLT_MAX";
-    if (!is_endless(distance)) bring_in_faces(&first, &second, distance);
+    const char *const fault = fault_of_witness(first, second, distance, given, is_2d, 0);
+    if (fault || is_endless(distance)) return fault;
+    bring_in_faces(&first, &second, distance);
     REQUIRE_NEAR("the distance", given.distance, clamped(distance), 0x1p-18 * diameter_of(&first, &second) + 0x1p-149);
-    return fault_of_witness(first, second, distance, given, is_2d, 0);
+    return NULL;
 }
 
 const char *fault_of_contact(const carom_geometry *a, const carom_geometry *b, carom_contact given) {
