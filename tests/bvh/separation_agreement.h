@@ -27,7 +27,7 @@ static inline void print_geometry(const carom_geometry *shape) {
             print_geometry(b);                                                                                         \
             print_floats(#floats, floats, count);                                                                      \
         }                                                                                                              \
-        REQUIRE(holds && #condition);                                                                                  \
+        REQUIRE(holds &&#condition);                                                                                   \
     } while (0)
 
 static inline double length_of_vector(carom_vector v) { return hypot(hypot(v.x, (double)v.y), v.z); }

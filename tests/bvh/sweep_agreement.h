@@ -37,25 +37,32 @@ static inline void check_hit_from_outside(const subject *self, const carom_sweep
     REQUIRE(is_known);
 }
 
-/* The sweep's skin is at least that one, which no single call may have. On the way to the hit nothing comes nearer, and
- * at the hit its target is about that near, or touches. */
+static inline float gap_at(const subject *self, carom_geometry target, const carom_sweep *sweep, double t) {
+    return separation_in(self, target, moved_by(sweep->shape, sweep->move, t)).distance;
+}
+
+/* The skin has shrunk to between these two, which no single call can be given. What would stop the whole skin comes no
+ * nearer than the shrunken one while the shape goes by, and the target that is hit is about that near, or touches. */
 static inline void check_hit_from_within(const subject *self, const carom_sweep *sweep, const carom_hit *hit,
                                          double least_skin, double most_skin) {
+    const carom_aabb start = bounds_of_shape(sweep->shape);
     const double end = fmin(hit->t, 1);
+    const double passing = (diagonal_of(start, start) + sweep->skin) / length_of_vector(sweep->move);
     bool is_known = is_miss(hit);
     for (uint32_t i = 0; i < self->count; i++) {
-        const carom_aabb box = shape_at(&self->bounds, i).as.aabb;
-        if (!is_seen(self, i) || isnan(box.min[0])) continue;
+        if (!is_seen(self, i)) continue;
         const carom_geometry target = shape_of_subject(self, i);
-        const double doubt = doubt_about(box, sweep);
-        const bool is_hit = hit->t <= 1 && id_at(self, i) == hit->id && part_at(self, i) == hit->part;
-        is_known |= is_hit;
-        for (int third = 1; third <= 3 && (is_hit || end > 0); third++) {
-            const float gap = separation_in(self, target, moved_by(sweep->shape, sweep->move, end * third / 3)).distance;
-            REQUIRE_OF_SWEEP(gap >= least_skin - doubt, &target, sweep, hit);
-            if (is_hit && third == 3 && gap < INFINITY)
-                REQUIRE_OF_SWEEP(gap <= fmax(most_skin, 0) + doubt, &target, sweep, hit);
+        const double doubt = doubt_about(shape_at(&self->bounds, i).as.aabb, sweep);
+        carom_hit single;
+        REQUIRE(carom_geometry_sweep(&target, sweep, &single) == CAROM_OK);
+        for (int step = 0; step <= 4 && single.t < end; step++) {
+            const double t = step == 4 ? end : fmin(single.t + ldexp(passing, -step), end);
+            REQUIRE_OF_SWEEP(!(gap_at(self, target, sweep, t) < least_skin - doubt), &target, sweep, hit);
         }
+        if (is_known || id_at(self, i) != hit->id || part_at(self, i) != hit->part) continue;
+        const float gap = gap_at(self, target, sweep, end); /* infinite if the shape has left the floats */
+        REQUIRE_OF_SWEEP(gap <= fmax(most_skin, 0) + doubt || gap == INFINITY, &target, sweep, hit);
+        is_known = true;
     }
     REQUIRE(is_known);
 }
@@ -115,8 +122,17 @@ static inline uint32_t check_sweep_batch(subject *self, const carom_sweep *sweep
     return total;
 }
 
-/* Asks the first few probes of a batch, and sweeps each through its own place along its ray's direction. Adds what
- * each call found to its count. */
+/* Moves a shape so that its bounds have the centre of those others. */
+static inline carom_geometry centered_on(carom_geometry shape, carom_aabb other) {
+    const carom_aabb own = bounds_of_shape(shape);
+    float by[3];
+    for (size_t k = 0; k < 3; k++)
+        by[k] = (float)(((double)other.min[k] + other.max[k] - own.min[k] - own.max[k]) / 2);
+    return moved_by(shape, (carom_vector){by[0], by[1], by[2]}, 1);
+}
+
+/* Asks the first few probes of a batch, each in its own place or in that of an object, and sweeps each through that
+ * place along its ray's direction. Adds what each call found to its count. */
 static inline void check_separations_and_sweeps(subject *self, const batch *asked, uint64_t *separations,
                                                 uint64_t *hits) {
     enum { MOST = 10, SINGLE_CALLS = 1000 };
@@ -125,14 +141,18 @@ static inline void check_separations_and_sweeps(subject *self, const batch *aske
     const uint32_t count = asked->count < affordable ? asked->count : affordable;
     uint64_t seed = asked->seed;
     carom_sweep sweeps[MOST] = {{.skin = 0}};
+    carom_geometry probes[MOST] = {{.shape = CAROM_SHAPE_AABB}};
     for (uint32_t i = 0; i < count; i++) {
+        probes[i] = asked->probes[i];
+        if (self->count > 0 && draw_below(&seed, 2))
+            probes[i] = centered_on(probes[i], shape_at(&self->bounds, draw_below(&seed, self->count)).as.aabb);
         const carom_vector move = {asked->rays[i].direction[0], asked->rays[i].direction[1],
                                    asked->rays[i].direction[2]};
-        const carom_aabb box = bounds_of_shape(asked->probes[i]);
+        const carom_aabb box = bounds_of_shape(probes[i]);
         const float skin = (float)fmin(diagonal_of(box, box), FLT_MAX) * shares[draw_below(&seed, 4)];
-        sweeps[i] = (carom_sweep){moved_by(asked->probes[i], move, -starts[draw_below(&seed, 5)]), move, skin};
+        sweeps[i] = (carom_sweep){moved_by(probes[i], move, -starts[draw_below(&seed, 5)]), move, skin};
     }
-    *separations += check_separation_batch(self, asked->probes, count, 4 * sweeps[0].skin, asked->seed);
+    *separations += check_separation_batch(self, probes, count, 4 * sweeps[0].skin, asked->seed);
     *hits += check_sweep_batch(self, sweeps, count, asked->seed);
 }
 

@@ -73,8 +73,10 @@ TEST(a_flat_floor_pushes_every_body_only_up_however_fine_it_is) {
     uint32_t faults = 0;
     for (size_t k = 0; k < COUNT_OF(sides); k++) {
         subject floor = new_mesh(make_floor(4, sides[k]));
-        FOR_EACH_TARGET
-        faults += count_sideways_pushes(&floor, (uint32_t)count_rounds(3) * (sides[k] > 32 ? 8 : 160), target_index);
+        FOR_EACH_TARGET {
+            faults +=
+                count_sideways_pushes(&floor, (uint32_t)count_rounds(3) * (sides[k] > 32 ? 8 : 160), target_index);
+        }
         free_mesh(&floor);
     }
     assert_int_equal(faults, 0);

@@ -16,8 +16,9 @@ static carom_hit hit_of(const carom_bvh *bvh, carom_sweep sweep) {
 
 static void expect_hit(carom_hit hit, double t, carom_vector normal) {
     assert_near(hit.t, t, 1e-4);
-    assert_near(length_of_vector((carom_vector){hit.normal.x - normal.x, hit.normal.y - normal.y,
-                                                hit.normal.z - normal.z}), 0, 1e-4);
+    assert_near(
+        length_of_vector((carom_vector){hit.normal.x - normal.x, hit.normal.y - normal.y, hit.normal.z - normal.z}), 0,
+        1e-4);
 }
 
 TEST(a_ball_on_a_floor_is_stopped_by_a_wall_and_by_the_floor_only_if_it_moves_into_them) {
@@ -29,10 +30,11 @@ TEST(a_ball_on_a_floor_is_stopped_by_a_wall_and_by_the_floor_only_if_it_moves_in
         const float z = 0.25f * (float)k;
         expect_hit(hit_of(room.bvh, (carom_sweep){ball(0, 0.5f, z, 0.5f), {3, 0, 0}, 0}), 0.5, back);
         expect_hit(hit_of(room.bvh, (carom_sweep){ball(0, 0.52f, z, 0.5f), {3, 0, 0}, 0.02f}), 1.48 / 3, back);
-        const carom_sweep clear[] = {{ball(0, 0.5f, z, 0.5f), up, 0},          {ball(0, 0.52f, z, 0.5f), up, 0.02f},
-                                     {ball(1.5f, 0.5f, z, 0.5f), back, 0},     {ball(1.48f, 0.52f, z, 0.5f), back, 0.02f},
-                                     {ball(1.5f, 0.5f, z, 0.5f), back, 0.02f}, {ball(0, 0.4f, z, 0.5f), up, 0},
-                                     {ball(0, 0.4f, z, 0.5f), up, 0.02f}};
+        const carom_sweep clear[] = {
+            {ball(0, 0.5f, z, 0.5f), up, 0},          {ball(0, 0.52f, z, 0.5f), up, 0.02f},
+            {ball(1.5f, 0.5f, z, 0.5f), back, 0},     {ball(1.48f, 0.52f, z, 0.5f), back, 0.02f},
+            {ball(1.5f, 0.5f, z, 0.5f), back, 0.02f}, {ball(0, 0.4f, z, 0.5f), up, 0},
+            {ball(0, 0.4f, z, 0.5f), up, 0.02f}};
         for (size_t i = 0; i < COUNT_OF(clear); i++)
             assert_true(hit_of(room.bvh, clear[i]).t == INFINITY);
         const carom_hit sunk = hit_of(room.bvh, (carom_sweep){ball(0, 0.4f, z, 0.5f), down, 0.02f});
@@ -218,7 +220,8 @@ TEST(short_and_very_long_sweeps_of_every_shape_agree_on_a_dense_mesh_and_on_ever
         for (uint32_t i = 0; i < COUNT; i++) {
             const float length = lengths[(i / SHAPE_KINDS + i) % COUNT_OF(lengths)];
             const carom_vector out = draw_point_near(&scene.seed, &(aim){.size = 0}, 1);
-            const carom_geometry shape = draw_geometry(&scene, (carom_shape)(i % SHAPE_KINDS), round % 3 ? 0.5f : 0.05f);
+            const carom_geometry shape =
+                draw_geometry(&scene, (carom_shape)(i % SHAPE_KINDS), round % 3 ? 0.5f : 0.05f);
             sweeps[i] = (carom_sweep){moved_by(shape, out, (1 + 0.75 * length) / length_of_vector(out)),
                                       {-length * out.x, -length * out.y, -length * out.z},
                                       0.01f * (float)draw_below(&scene.seed, 2)};
@@ -347,7 +350,7 @@ TEST(no_sweep_of_a_million_at_any_speed_ends_deeper_in_anything_than_its_bound_a
 
 TEST(a_bad_sweep_hits_nothing_and_disturbs_no_other_and_no_byte_past_the_arrays_is_touched) {
     const carom_sweep good = {ball(0, 4, 0, 1), {0, -4, 0}, 0};
-    const carom_sweep bad[] = {{ball(0, 4, 0, -1), good.move, 0}, {ball(NAN, 4, 0, 1), good.move, 0},
+    const carom_sweep bad[] = {{ball(0, 4, 0, -1), good.move, 0},  {ball(NAN, 4, 0, 1), good.move, 0},
                                {good.shape, {0, -INFINITY, 0}, 0}, {good.shape, {NAN, -4, 0}, 0},
                                {good.shape, good.move, -1},        {good.shape, good.move, INFINITY},
                                {good.shape, good.move, NAN}};

@@ -1,5 +1,5 @@
-/* Any set of shapes, any mesh, and any instances of a set of triangles, give what testing every shape does, for any query or
- * batch. */
+/* Any set of shapes, any mesh, and any instances of a set of triangles, give what testing every shape does, for any
+ * query or batch. */
 #include "fuzz.h"
 
 #include "bvh/placed_meshes.h"
@@ -51,7 +51,8 @@ static void check_some_batches(bytes *input, subject *tested) {
     free_batch(&asked);
 }
 
-/* A few sweeps from the input, whose shapes serve as probes too, and then copies that start where the last one ended. */
+/* A few sweeps from the input, whose shapes serve as probes too, and then copies that start where the last one ended.
+ */
 static void check_some_sweeps(bytes *input, subject *tested) {
     enum { MOST = 12 };
     const uint32_t given = 1 + take_byte(input) % 3, count = given + take_byte(input) % (MOST - 2);

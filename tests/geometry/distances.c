@@ -198,7 +198,8 @@ static const char *fault_of_witness(convex a, convex b, double distance, carom_s
                  clamped(distance), bound);
     const carom_point p = given.point;
     const double largest = fmaxf(fmaxf(fabsf(p.x), fabsf(p.y)), fabsf(p.z));
-    if (largest >= FLT_MAX && largest_coordinate(&near_a) + bound >= FLT_MAX) return NULL; /* no float holds the point */
+    if (largest >= FLT_MAX && largest_coordinate(&near_a) + bound >= FLT_MAX)
+        return NULL; /* no float holds the point */
     if (isinf(largest)) return "the point is infinite";
     const double rounding = hypot(hypot(ulp_at(p.x), ulp_at(p.y)), ulp_at(p.z));
     REQUIRE_NEAR("the point's distance from a", fmax(distance_to_point(&a, vec(&p.x)), 0), 0, bound + rounding);

@@ -171,8 +171,8 @@ static uint32_t check_world(const carom_world *world, const carom_geometry *shap
     uint32_t faults = 0;
     for (uint32_t i = 0; i < count; i++) {
         const shape_pair pair = {shapes[indices[i].a], shapes[indices[i].b]};
-        faults += count_difference("a world differs from the single call", i, &pair, out[i],
-                                   separation_of(pair.a, pair.b));
+        faults +=
+            count_difference("a world differs from the single call", i, &pair, out[i], separation_of(pair.a, pair.b));
     }
     release_guarded(ids, count * sizeof *ids);
     release_guarded(out, count * sizeof *out);

@@ -40,8 +40,8 @@ TEST(a_sweep_of_any_shape_against_any_other_is_within_its_tolerance_and_the_same
             const bool is_ok = carom_geometry_sweep(&pair.a, &sweep, &again) == CAROM_OK && get_float_mode() == mode;
             set_float_mode(USUAL_FLOAT_MODE);
             assert_true(is_ok);
-            faults += report_sweep(memcmp(&hit, &again, sizeof hit) ? "the bits differ" : NULL, round, pair.a, sweep,
-                                   again);
+            faults +=
+                report_sweep(memcmp(&hit, &again, sizeof hit) ? "the bits differ" : NULL, round, pair.a, sweep, again);
         }
     }
     assert_int_equal(faults, 0);
@@ -74,12 +74,13 @@ TEST(a_sweep_along_the_surface_that_stopped_the_last_one_is_within_its_tolerance
 
 /* Each shape, with its lowest point at that height. */
 static carom_geometry standing(carom_shape shape, float y) {
-    const carom_geometry all[SHAPES] = {BOX({0, y, 0}, {1, y + 1, 1}),
-                                        SPHERE(0, y + 0.5f, 0, 0.5f),
-                                        SEGMENT(0, y, 1, y + 1),
-                                        CAPSULE({0, y + 0.5f, 0}, {0, y + 1.5f, 0}, 0.5f),
-                                        OBB({0, y + 0.5f, 0}, {1, 0.5f, 1}, {{0.6f, 0, 0.8f}, {0, 1, 0}, {-0.8f, 0, 0.6f}}),
-                                        TRIANGLE({0, y, 0}, {1, y, 1}, {0, y + 1, 0})};
+    const carom_geometry all[SHAPES] = {
+        BOX({0, y, 0}, {1, y + 1, 1}),
+        SPHERE(0, y + 0.5f, 0, 0.5f),
+        SEGMENT(0, y, 1, y + 1),
+        CAPSULE({0, y + 0.5f, 0}, {0, y + 1.5f, 0}, 0.5f),
+        OBB({0, y + 0.5f, 0}, {1, 0.5f, 1}, {{0.6f, 0, 0.8f}, {0, 1, 0}, {-0.8f, 0, 0.6f}}),
+        TRIANGLE({0, y, 0}, {1, y, 1}, {0, y + 1, 0})};
     return all[shape];
 }
 

@@ -203,8 +203,6 @@ CASE(bvh_create_instances) {
     carom_bvh_destroy(mesh);
 }
 
-const golden_case bvh_cases[] = {SAMPLE_CASE(bvh_create),
-                                 OPTIONS_CASE(bvh_create_mesh),
-                                 SAMPLE_CASE(bvh_batches), SAMPLE_CASE(bvh_separations_and_sweeps),
-                                 SAMPLE_CASE(bvh_create_instances),
-                                 {NULL, NULL, NULL}};
+const golden_case bvh_cases[] = {SAMPLE_CASE(bvh_create),           OPTIONS_CASE(bvh_create_mesh),
+                                 SAMPLE_CASE(bvh_batches),          SAMPLE_CASE(bvh_separations_and_sweeps),
+                                 SAMPLE_CASE(bvh_create_instances), {NULL, NULL, NULL}};

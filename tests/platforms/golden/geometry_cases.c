@@ -162,11 +162,21 @@ RETURNS(capsule_raycast_normal, carom_vector, A(capsule), B(ray))
 MAKES(capsule_closest_point, carom_point, A(capsule), B(point))
 
 const golden_case geometry_cases[] = {
-    SAMPLE_CASE(geometries_overlap),    SAMPLE_CASE(geometries_query),
-    SAMPLE_CASE(geometries_filter),     SAMPLE_CASE(geometries_raycast),
-    SAMPLE_CASE(geometries_bounds),     SAMPLE_CASE(geometries_validate),
-    SAMPLE_CASE(geometry_overlaps),     SAMPLE_CASE(geometry_sweep_sphere),
-    SAMPLE_CASE(geometry_contact), SAMPLE_CASE(geometry_separation), SAMPLE_CASE(geometries_separation), SAMPLE_CASE(geometry_sweep),     SAMPLE_CASE(capsule_bounds),
-    SAMPLE_CASE(capsule_raycast),       SAMPLE_CASE(capsule_raycast_normal),
-    SAMPLE_CASE(capsule_closest_point), {NULL, NULL, NULL},
+    SAMPLE_CASE(geometries_overlap),
+    SAMPLE_CASE(geometries_query),
+    SAMPLE_CASE(geometries_filter),
+    SAMPLE_CASE(geometries_raycast),
+    SAMPLE_CASE(geometries_bounds),
+    SAMPLE_CASE(geometries_validate),
+    SAMPLE_CASE(geometry_overlaps),
+    SAMPLE_CASE(geometry_sweep_sphere),
+    SAMPLE_CASE(geometry_contact),
+    SAMPLE_CASE(geometry_separation),
+    SAMPLE_CASE(geometries_separation),
+    SAMPLE_CASE(geometry_sweep),
+    SAMPLE_CASE(capsule_bounds),
+    SAMPLE_CASE(capsule_raycast),
+    SAMPLE_CASE(capsule_raycast_normal),
+    SAMPLE_CASE(capsule_closest_point),
+    {NULL, NULL, NULL},
 };

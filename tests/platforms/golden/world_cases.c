@@ -320,7 +320,7 @@ static void world_separation(digest *sum, const carom_options *options) {
     carom_world_destroy(told.world);
 }
 
-const golden_case world_cases[] = {OPTIONS_CASE(world_step),      OPTIONS_CASE(world_queries),
-                                   OPTIONS_CASE(world_digest),    OPTIONS_CASE(world_snapshots),
-                                   OPTIONS_CASE(world_recording), OPTIONS_CASE(world_filters),
-                                   OPTIONS_CASE(world_put_each), OPTIONS_CASE(world_separation),  {NULL, NULL, NULL}};
+const golden_case world_cases[] = {
+    OPTIONS_CASE(world_step),      OPTIONS_CASE(world_queries),    OPTIONS_CASE(world_digest),
+    OPTIONS_CASE(world_snapshots), OPTIONS_CASE(world_recording),  OPTIONS_CASE(world_filters),
+    OPTIONS_CASE(world_put_each),  OPTIONS_CASE(world_separation), {NULL, NULL, NULL}};
