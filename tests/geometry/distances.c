@@ -294,7 +294,8 @@ const char *fault_of_sweep(const carom_geometry *target, const carom_sweep *swee
         return NULL;
     }
     if (given.id || given.part || !(given.t <= 1) || signbit(given.t)) return "the id, the part or t is out of range";
-    if (lowest >= level && doubt < tolerance) return describe("it is a hit, but the least distance", lowest, level, tolerance);
+    if (lowest >= level && doubt < tolerance)
+        return describe("it is a hit, but the least distance", lowest, level, tolerance);
     if (given.t == 0) {
         REQUIRE_NEAR("t is 0, but the distance", fmax(start, skin), skin, tolerance);
     } else {

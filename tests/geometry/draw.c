@@ -225,7 +225,7 @@ static void center(carom_geometry *shape) {
 }
 
 /* Turns positions and axes from one coordinate axis towards the next. Boxes that are axis-aligned stay so. */
-static void rotate(carom_geometry *shape, int from, float angle) {
+static void rotate(carom_geometry *shape, int from, double angle) {
     if (shape->shape == CAROM_SHAPE_AABB) return;
     const int width = shape->shape == CAROM_SHAPE_SEGMENT ? 2 : 3, to = (from + 1) % 3;
     for (int k = 0; k + width <= field_count(shape->shape); k += width) {

@@ -142,7 +142,7 @@ CASE(geometries_separation) {
         const carom_geometries a = set_of(&in->a, shape), b = set_of(&in->b, (shape + in->kind) % SHAPES);
         carom_separation separations[FRONT];
         must(carom_geometries_separation(&a, &b, (carom_pairs){in->candidates.items, FRONT}, separations));
-        note_words(sum, separations, sizeof separations / sizeof(float));
+        note_words(sum, separations, sizeof separations / 4);
     }
 }
 

@@ -316,7 +316,7 @@ static void world_separation(digest *sum, const carom_options *options) {
     must(carom_world_put_each(told.world, told.ids, shapes, OBJECTS));
     must(carom_world_sync_queries(told.world));
     must(carom_world_separation(told.world, (carom_pairs){ids, SET_SIZE}, separations));
-    note_words(sum, separations, sizeof separations / sizeof(float));
+    note_words(sum, separations, sizeof separations / 4);
     carom_world_destroy(told.world);
 }
 
