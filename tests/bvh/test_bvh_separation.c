@@ -82,6 +82,29 @@ TEST(a_flat_floor_pushes_every_body_only_up_however_fine_it_is) {
     assert_int_equal(faults, 0);
 }
 
+/* A corner of each body, or an end of its axis, is within a rounding error of a line between cells. */
+TEST(a_floor_pushes_only_up_where_a_body_ends_just_at_a_seam) {
+    const carom_geometry bodies[] = {
+        BOX({1, -0.1f, -1}, {2, 1.9f, 0}),
+        body_at(5, -0x1.e84b4p-24f, -0.1f, 0),
+        body_at(5, -0x1.00000ap-2f, -0.1f, 0),
+        body_at(7, -1.5f, 0, -0.25f),
+        CAPSULE({0x1.cp-22f, 0x1.fffd6p-2f, 0x1.c0284ep+0f}, {0x1.000008p+0f, 0x1.7ffebp-1f, 0x1.80284ep+0f}, 0.5f),
+        CAPSULE({-0x1.ff6ecap-2f, 0.5f, 0x1.28p-20f}, {0x1.00489ap-1f, 0.5f, 0x1.000024p-1f}, 0.5f),
+        CAPSULE({-0x1.003fb8p+0f, 0.49f, -0x1.c00016p+0f}, {-0x1.fdc8p-11f, 0.49f, -0x1.400016p+0f}, 0.5f)};
+    subject floor = new_mesh(make_floor(4, 32)), tile = new_mesh(make_floor(2, 16));
+    placed_meshes tiles = new_tiled_floor(&tile);
+    for (size_t k = 0; k < 2 * COUNT_OF(bodies); k++) {
+        const float margin = 0.25f;
+        const contacts *const found = contacts_of(k % 2 ? tiles.tested.bvh : floor.bvh, bodies[k / 2], margin);
+        REQUIRE_OF(found->count > 0 && count_along(found, 0, 1, 0) == found->count, &bodies[k / 2], &bodies[k / 2],
+                   &margin, 1);
+    }
+    free_tiled_floor(&tiles);
+    free_mesh(&tile);
+    free_mesh(&floor);
+}
+
 TEST(a_floor_of_several_instances_pushes_only_up) {
     uint32_t faults = 0;
     for (uint32_t side = 1; side <= 16; side *= 4) {
@@ -303,6 +326,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_beside_a_seam_is_pushed_up_and_one_beside_the_rim_away_from_it),
         cmocka_unit_test(a_flat_floor_pushes_every_body_only_up_however_fine_it_is),
+        cmocka_unit_test(a_floor_pushes_only_up_where_a_body_ends_just_at_a_seam),
         cmocka_unit_test(a_floor_of_several_instances_pushes_only_up),
         cmocka_unit_test(a_slope_pushes_a_ball_only_along_its_normal),
         cmocka_unit_test(a_ridge_pushes_away_from_its_edge_and_a_valley_from_both_its_sides),

@@ -92,6 +92,18 @@ TEST(a_body_that_starts_deep_in_one_thing_never_passes_its_middle_through_a_thin
     carom_world_destroy(world);
 }
 
+TEST(a_ball_in_the_plane_of_a_mesh_slides_over_it_but_is_stopped_by_a_fixed_set) {
+    const shape_set triangle = new_shape_set(CAROM_SHAPE_TRIANGLE, 1);
+    set_shape_at(&triangle, 0, TRIANGLE({-20, 4, 0}, {30, 4, 0}, {5, -20, 0}));
+    carom_bvh *const set = create_bvh(NULL, &triangle);
+    subject mesh = new_mesh(triangle);
+    const carom_sweep deeper = {ball(5, 3, 0, 0.5f), {0, -1, 0}, 0};
+    expect_hit(hit_of(set, deeper), 0, (carom_vector){0, 1, 0});
+    assert_true(hit_of(mesh.bvh, deeper).t == INFINITY);
+    carom_bvh_destroy(set);
+    free_mesh(&mesh);
+}
+
 TEST(of_hits_at_one_time_the_nearest_comes_first_and_then_the_lowest_id) {
     const shape_set set = new_shape_set(CAROM_SHAPE_SPHERE, 300);
     for (uint32_t i = 0; i < set.count; i++)
@@ -384,6 +396,7 @@ int main(void) {
         cmocka_unit_test(a_ball_on_a_floor_is_stopped_by_a_wall_and_by_the_floor_only_if_it_moves_into_them),
         cmocka_unit_test(no_seam_stops_a_body_that_slides_over_it_at_its_skin_within_it_or_sunk),
         cmocka_unit_test(a_body_that_starts_deep_in_one_thing_never_passes_its_middle_through_a_thin_wall),
+        cmocka_unit_test(a_ball_in_the_plane_of_a_mesh_slides_over_it_but_is_stopped_by_a_fixed_set),
         cmocka_unit_test(of_hits_at_one_time_the_nearest_comes_first_and_then_the_lowest_id),
         cmocka_unit_test(a_sweep_from_within_its_skin_keeps_its_least_gap_by_the_exact_distances),
         cmocka_unit_test(the_exact_sweep_of_a_sphere_of_any_radius_agrees_on_a_finely_tessellated_ball),

@@ -4,6 +4,7 @@
 #include "../support/literals.h"
 #include "distances.h"
 #include "faults.h"
+#include "rare_cases.h"
 
 #include <math.h>
 #include <string.h>
@@ -68,6 +69,23 @@ TEST(a_sweep_along_the_surface_that_stopped_the_last_one_is_within_its_tolerance
         sweep.move = (carom_vector){m.x + lift * n.x, m.y + lift * n.y, m.z + lift * n.z};
         const carom_hit hit = hit_of(pair.a, sweep);
         faults += report_sweep(fault_of_sweep(&pair.a, &sweep, hit), round, pair.a, sweep, hit);
+    }
+    assert_int_equal(faults, 0);
+}
+
+TEST(the_rare_cases_have_separations_and_sweeps_within_their_bounds) {
+    uint32_t faults = 0;
+    for (uint32_t k = 0; k < COUNT_OF(rare_cases); k++) {
+        shape_pair pair;
+        memcpy(&pair.a, &rare_cases[k].target, sizeof pair.a);
+        memcpy(&pair.b, &rare_cases[k].shape, sizeof pair.b);
+        const float *const f = rare_cases[k].move_and_skin;
+        const carom_sweep sweep = {pair.b, {f[0], f[1], f[2]}, f[3]};
+        const carom_hit hit = hit_of(pair.a, sweep);
+        carom_separation start;
+        assert_ok(carom_geometry_separation(&pair.a, &pair.b, &start));
+        faults += report(fault_of_separation(&pair.a, &pair.b, start, true), k, &pair, &start.distance, 7);
+        faults += report_sweep(fault_of_sweep(&pair.a, &sweep, hit), k, pair.a, sweep, hit);
     }
     assert_int_equal(faults, 0);
 }
@@ -144,6 +162,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sweep_of_any_shape_against_any_other_is_within_its_tolerance_and_the_same_on_every_target),
         cmocka_unit_test(a_sweep_along_the_surface_that_stopped_the_last_one_is_within_its_tolerance),
+        cmocka_unit_test(the_rare_cases_have_separations_and_sweeps_within_their_bounds),
         cmocka_unit_test(every_shape_lands_on_a_floor_of_any_size_slides_along_it_and_leaves_it),
         cmocka_unit_test(a_point_passes_through_a_triangle_unless_it_has_a_skin),
         cmocka_unit_test(a_bad_move_or_skin_hits_nothing_and_a_missing_shape_is_refused),
