@@ -66,7 +66,9 @@ static inline void free_tiled_floor(placed_meshes *tiles) {
     free_placed_meshes(tiles);
 }
 
-enum { BODIES = 8 };
+/* The last two are boxes that stand on an edge and on a corner. If those sink in beside a seam, the shortest move out
+ * of each triangle is aslant. */
+enum { BODIES = 8, FIRST_TILTED = 6 };
 
 /* Bodies that reach from 0.5 to 1.5 to each side of (x, z), with their lowest point at the height y. */
 static inline carom_geometry body_at(uint32_t kind, float x, float y, float z) {

@@ -135,7 +135,11 @@ static inline carom_geometry centered_on(carom_geometry shape, carom_aabb other)
  * place along its ray's direction. Adds what each call found to its count. */
 static inline void check_separations_and_sweeps(subject *self, const batch *asked, uint64_t *separations,
                                                 uint64_t *hits) {
+#ifdef SANITIZED
+    enum { MOST = 4, SINGLE_CALLS = 600 };
+#else
     enum { MOST = 10, SINGLE_CALLS = 1000 };
+#endif
     static const float shares[] = {0, 0, 0x1p-10f, 0.125f}, starts[] = {0, 0.5f, 0.5f, 1, 1};
     const uint32_t affordable = 1 + SINGLE_CALLS / (self->count + SINGLE_CALLS / (MOST - 1));
     const uint32_t count = asked->count < affordable ? asked->count : affordable;

@@ -58,11 +58,12 @@ static uint32_t count_sideways_pushes(const subject *floor, uint32_t rounds, uin
         const float margin = fmaxf(y, 0) + margins[draw_below(&seed, COUNT_OF(margins))];
         const carom_geometry body = body_at(round % BODIES, x, y, z);
         const contacts *const found = contacts_of(floor->bvh, body, margin);
-        if (count_along(found, 0, 1, 0) == found->count && fabsf(least_distance_of(found) - y) < 1e-4f) continue;
+        const float least = least_distance_of(found);
+        if (count_along(found, 0, 1, 0) == found->count && fabsf(least - y) < 1e-4f) continue;
+        if (round % BODIES >= FIRST_TILTED && y < 0 && least <= 0 && least > y - 1e-4f) continue;
         if (faults++ >= 1) continue;
         fprintf(stderr, "body %u at height %g, margin %g, floor of %u triangles: %zu of %zu push up, least %g\n",
-                round % BODIES, y, margin, floor->count, count_along(found, 0, 1, 0), found->count,
-                least_distance_of(found));
+                round % BODIES, y, margin, floor->count, count_along(found, 0, 1, 0), found->count, least);
         print_geometry(&body);
     }
     return faults;

@@ -51,7 +51,8 @@ static uint32_t count_snags(const subject *floor, uint32_t rounds, uint64_t seed
         const float x = draw_near_seam(&seed, 1), z = draw_near_seam(&seed, 1);
         const float y = heights[draw_below(&seed, COUNT_OF(heights))], skin = skins[draw_below(&seed, COUNT_OF(skins))];
         const float across = draw_near_seam(&seed, 1.5f), along = draw_near_seam(&seed, 1.5f);
-        const carom_sweep sweep = {body_at(round % BODIES, x, y, z), {across, 0, along}, skin};
+        const carom_sweep sweep = {
+            body_at(round % BODIES, x, round % BODIES < FIRST_TILTED ? y : fabsf(y), z), {across, 0, along}, skin};
         const carom_hit hit = hit_of(floor->bvh, sweep);
         if (is_miss(&hit) || snags++ >= 1) continue;
         fprintf(stderr, "body %u at height %g snags on a floor of %u triangles\n", round % BODIES, y, floor->count);

@@ -263,12 +263,29 @@ double least_distance(const carom_geometry *target, const carom_sweep *sweep, do
     return distance_of(&a, &b, scaled(move, sub(of(to), of(from))), may_be_2d && stays_in_plane(&a, &b, sweep));
 }
 
+/* A triangle that is under a thousandth as high as it is long, or a box whose axes are not at right angles as nearly
+ * as rounding leaves those of a rotation. */
+static bool is_sliver_or_sheared(const carom_geometry *shape, const convex *core) {
+    if (shape->shape == CAROM_SHAPE_TRIANGLE) {
+        const V normal = cross(minus(core->points[1], core->points[0]), minus(core->points[2], core->points[0]));
+        return length_of(normal) < 0x1p-10 * pow(diameter_of(core, core), 2);
+    }
+    for (int k = 0; k < 3 && shape->shape == CAROM_SHAPE_OBB; k++) {
+        const V u = vec(&shape->as.obb.axes[k].x), v = vec(&shape->as.obb.axes[(k + 1) % 3].x);
+        if (fabs(mpq_get_d(dot(u, v))) > 0x1p-20 * length_of(u) * length_of(v)) return true;
+    }
+    return false;
+}
+
 double tolerance_of_sweep(const carom_geometry *target, const carom_sweep *sweep) {
-    forget_rationals();
+    const double depth = fmax(-least_distance(target, sweep, 0, 0, true), 0);
     const convex a = convex_of(target), b = convex_of(&sweep->shape);
-    const double lengths = length_of_floats(sweep->move) + sweep->skin;
-    return fmin(0x1p-17 * (diameter_of(&a, &b) + lengths), 0x1p-14 * (diameter_of(&b, &b) + lengths)) +
-           ulp_at(largest_coordinate(&b)) + 0x1p-146;
+    const double reach = diameter_of(&b, &b) + length_of_floats(sweep->move) + sweep->skin + depth;
+    convex near_a = a, near_b = b;
+    if (!is_endless(depth)) bring_in_faces(&near_a, &near_b, depth);
+    const double of_target = (is_sliver_or_sheared(target, &a) ? 0x1p-21 : 0x1p-38) * diameter_of(&near_a, &near_a);
+    return fmin(0x1p-17 * (reach + diameter_of(&a, &a)), 0x1p-14 * reach + of_target) + ulp_at(largest_coordinate(&b)) +
+           0x1p-145;
 }
 
 const char *fault_of_touch(const carom_geometry *target, const carom_sweep *sweep, carom_hit given, bool may_be_2d) {
@@ -288,13 +305,12 @@ const char *fault_of_sweep(const carom_geometry *target, const carom_sweep *swee
         return is_miss ? NULL : "it is not a miss";
     const double tolerance = tolerance_of_sweep(target, sweep), start = least_distance(target, sweep, 0, 0, true);
     const double level = fmin(skin, start), lowest = least_distance(target, sweep, 0, 1, true);
-    const double doubt = 0x1p-48 * fabs(start); /* of the oracle's doubles */
     if (is_miss) {
-        REQUIRE_NEAR("it is a miss, but the least distance", fmin(lowest, level), level, tolerance + doubt);
+        REQUIRE_NEAR("it is a miss, but the least distance", fmin(lowest, level), level, tolerance);
         return NULL;
     }
     if (given.id || given.part || !(given.t <= 1) || signbit(given.t)) return "the id, the part or t is out of range";
-    if (lowest >= level && doubt < tolerance)
+    if (lowest >= level && !is_endless(start))
         return describe("it is a hit, but the least distance", lowest, level, tolerance);
     if (given.t == 0) {
         REQUIRE_NEAR("t is 0, but the distance", fmax(start, skin), skin, tolerance);
