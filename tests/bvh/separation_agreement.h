@@ -80,18 +80,17 @@ static inline bool has_corner(carom_triangle triangle, carom_point p) {
     return false;
 }
 
-/* What any seam has: it is reached at an edge or a corner that another triangle in the filter's sight shares. */
+/* What any seam has: it is reached on an edge, and a triangle in the filter's sight has an end of that edge. */
 static inline bool may_be_seam(const subject *self, uint32_t index, carom_point reached, double tolerance) {
     const carom_triangle own = shape_of_subject(self, index).as.triangle;
-    const carom_point corners[3] = {own.a, own.b, own.c};
-    for (uint32_t i = 0; i < self->count; i++) {
-        if (i == index || !is_seen(self, i)) continue;
-        const carom_triangle other = shape_of_subject(self, i).as.triangle;
-        for (size_t c = 0; c < 3; c++) {
-            if (!has_corner(other, corners[c])) continue;
-            const carom_point end = corners[has_corner(other, corners[(c + 1) % 3]) ? (c + 1) % 3 : c];
-            const carom_geometry shared = {CAROM_SHAPE_CAPSULE, {.capsule = {corners[c], end, 0}}};
-            if (tolerance >= FLT_MAX || is_within(&shared, reached, tolerance)) return true;
+    const carom_point corners[4] = {own.a, own.b, own.c, own.a};
+    for (size_t c = 0; c < 3; c++) {
+        const carom_geometry edge = {CAROM_SHAPE_CAPSULE, {.capsule = {corners[c], corners[c + 1], 0}}};
+        if (tolerance < FLT_MAX && !is_within(&edge, reached, tolerance)) continue;
+        for (uint32_t i = 0; i < self->count; i++) {
+            const carom_triangle other = shape_of_subject(self, i).as.triangle;
+            if (i != index && is_seen(self, i) && (has_corner(other, corners[c]) || has_corner(other, corners[c + 1])))
+                return true;
         }
     }
     return false;

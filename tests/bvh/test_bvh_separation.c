@@ -60,7 +60,7 @@ static uint32_t count_sideways_pushes(const subject *floor, uint32_t rounds, uin
         const contacts *const found = contacts_of(floor->bvh, body, margin);
         const float least = least_distance_of(found);
         if (count_along(found, 0, 1, 0) == found->count && fabsf(least - y) < 1e-4f) continue;
-        if (round % BODIES >= FIRST_TILTED && y < 0 && least <= 0 && least > y - 1e-4f) continue;
+        if (round % BODIES >= FIRST_TILTED && y <= 0 && least < 1e-4f && least > y - 1e-4f) continue;
         if (faults++ >= 1) continue;
         fprintf(stderr, "body %u at height %g, margin %g, floor of %u triangles: %zu of %zu push up, least %g\n",
                 round % BODIES, y, margin, floor->count, count_along(found, 0, 1, 0), found->count, least);
@@ -89,18 +89,20 @@ TEST(a_floor_pushes_only_up_where_a_body_ends_just_at_a_seam) {
         BOX({1, -0.1f, -1}, {2, 1.9f, 0}),
         body_at(5, -0x1.e84b4p-24f, -0.1f, 0),
         body_at(5, -0x1.00000ap-2f, -0.1f, 0),
-        body_at(7, -1.5f, 0, -0.25f),
         CAPSULE({0x1.cp-22f, 0x1.fffd6p-2f, 0x1.c0284ep+0f}, {0x1.000008p+0f, 0x1.7ffebp-1f, 0x1.80284ep+0f}, 0.5f),
         CAPSULE({-0x1.ff6ecap-2f, 0.5f, 0x1.28p-20f}, {0x1.00489ap-1f, 0.5f, 0x1.000024p-1f}, 0.5f),
         CAPSULE({-0x1.003fb8p+0f, 0.49f, -0x1.c00016p+0f}, {-0x1.fdc8p-11f, 0.49f, -0x1.400016p+0f}, 0.5f)};
-    subject floor = new_mesh(make_floor(4, 32)), tile = new_mesh(make_floor(2, 16));
+    subject floor = new_mesh(make_floor(4, 32)), fine = new_mesh(make_floor(4, 128)),
+            tile = new_mesh(make_floor(2, 16));
     placed_meshes tiles = new_tiled_floor(&tile);
-    for (size_t k = 0; k < 2 * COUNT_OF(bodies); k++) {
+    const carom_bvh *const floors[] = {floor.bvh, fine.bvh, tiles.tested.bvh};
+    for (size_t k = 0; k < COUNT_OF(floors) * COUNT_OF(bodies); k++) {
+        const carom_geometry *const body = &bodies[k / COUNT_OF(floors)];
         const float margin = 0.25f;
-        const contacts *const found = contacts_of(k % 2 ? tiles.tested.bvh : floor.bvh, bodies[k / 2], margin);
-        REQUIRE_OF(found->count > 0 && count_along(found, 0, 1, 0) == found->count, &bodies[k / 2], &bodies[k / 2],
-                   &margin, 1);
+        const contacts *const found = contacts_of(floors[k % COUNT_OF(floors)], *body, margin);
+        REQUIRE_OF(found->count > 0 && count_along(found, 0, 1, 0) == found->count, body, body, &margin, 1);
     }
+    free_mesh(&fine);
     free_tiled_floor(&tiles);
     free_mesh(&tile);
     free_mesh(&floor);

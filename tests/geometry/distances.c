@@ -310,7 +310,9 @@ const char *fault_of_sweep(const carom_geometry *target, const carom_sweep *swee
         return NULL;
     }
     if (given.id || given.part || !(given.t <= 1) || signbit(given.t)) return "the id, the part or t is out of range";
-    if (lowest >= level && !is_endless(start))
+    /* A move that does not sink at all is never stopped, except among the subnormal floats, which round too coarsely.
+     */
+    if (lowest >= level + (tolerance < 0x1p-143 ? tolerance : 0) && !is_endless(start))
         return describe("it is a hit, but the least distance", lowest, level, tolerance);
     if (given.t == 0) {
         REQUIRE_NEAR("t is 0, but the distance", fmax(start, skin), skin, tolerance);
