@@ -40,10 +40,10 @@ TEST(a_ball_beside_a_seam_is_pushed_up_and_one_beside_the_rim_away_from_it) {
     FOR_EACH_TARGET {
         const contacts *found = contacts_of(floor.bvh, ball(-0.1875f, 0.25f, 0.5f, 0.5f), 0);
         assert_true(found->count > 0 && count_along(found, 0, 1, 0) == found->count);
-        assert_near(least_distance_of(found), -0.25, 1e-5);
+        assert_within(least_distance_of(found), -0.25, 1e-5);
         found = contacts_of(floor.bvh, ball(-4.1875f, 0.25f, 0.5f, 0.5f), 0);
         assert_true(found->count > 0 && count_along(found, -0.6, 0.8, 0) == found->count);
-        assert_near(least_distance_of(found), -0.1875, 1e-5);
+        assert_within(least_distance_of(found), -0.1875, 1e-5);
     }
     free_mesh(&floor);
 }
@@ -151,7 +151,7 @@ TEST(a_ridge_pushes_away_from_its_edge_and_a_valley_from_both_its_sides) {
             const float x = draw_near_seam(&seed, 1) / 4, z = draw_near_seam(&seed, 1);
             const contacts *found = contacts_of(ridge.bvh, ball(x, 0.375f, z, 0.5f), 0.1f);
             assert_true(found->count > 0 && count_along(found, x, 0.375, 0) == found->count);
-            assert_near(least_distance_of(found), hypot(x, 0.375) - 0.5, 1e-4);
+            assert_within(least_distance_of(found), hypot(x, 0.375) - 0.5, 1e-4);
 
             found = contacts_of(ridge.bvh, body_at(4, x, -0.01f, z), 0);
             assert_true(found->count > 0 && count_along(found, 0, 1, 0) == found->count);
@@ -204,7 +204,7 @@ TEST(a_mesh_in_the_plane_pushes_out_of_it_and_a_fixed_set_within_it) {
     assert_true(count_along(found, 0, 1, 0) == 1 && fabsf(least_distance_of(found) + 1.5f) < 1e-3f);
     found = contacts_of(mesh.bvh, ball(5, 3, 0, 0.5f), 0);
     assert_true(count_along(found, 0, 0, 1) + count_along(found, 0, 0, -1) == 1);
-    assert_near(least_distance_of(found), -0.5, 1e-3);
+    assert_within(least_distance_of(found), -0.5, 1e-3);
     carom_bvh_destroy(set);
     free_mesh(&mesh);
 }
@@ -290,7 +290,7 @@ TEST(every_capacity_gets_the_first_proximities_and_no_byte_past_it_is_written) {
         assert_int_equal(found, PROBES * EACH);
         for (size_t k = 0; k < capacity && k < found; k++) {
             assert_true(out[k].probe == k / EACH && out[k].id == k / EACH * 3 + k % EACH && out[k].part == 0);
-            assert_near(out[k].separation.distance, 3 * abs((int)(k % EACH) - 2) - 5, 1e-4);
+            assert_within(out[k].separation.distance, 3 * abs((int)(k % EACH) - 2) - 5, 1e-4);
         }
         release_guarded(out, capacity * sizeof *out);
     }

@@ -15,8 +15,8 @@ static carom_hit hit_of(const carom_bvh *bvh, carom_sweep sweep) {
 }
 
 static void expect_hit(carom_hit hit, double t, carom_vector normal) {
-    assert_near(hit.t, t, 1e-4);
-    assert_near(
+    assert_within(hit.t, t, 1e-4);
+    assert_within(
         length_of_vector((carom_vector){hit.normal.x - normal.x, hit.normal.y - normal.y, hit.normal.z - normal.z}), 0,
         1e-4);
 }

@@ -211,11 +211,11 @@ TEST(a_world_gives_the_single_calls_bits_for_the_shapes_that_queries_see) {
 
 static void expect_separation(carom_geometry a, carom_geometry b, float distance, carom_vector normal) {
     const carom_separation forth = separation_of(a, b), back = separation_of(b, a);
-    assert_near(forth.distance, distance, 1e-5);
-    assert_near(back.distance, distance, 1e-5);
+    assert_within(forth.distance, distance, 1e-5);
+    assert_within(back.distance, distance, 1e-5);
     for (int k = 0; k < 3; k++) {
-        assert_near((&forth.normal.x)[k], (&normal.x)[k], 1e-5);
-        assert_near((&back.normal.x)[k], -(&normal.x)[k], 1e-5);
+        assert_within((&forth.normal.x)[k], (&normal.x)[k], 1e-5);
+        assert_within((&back.normal.x)[k], -(&normal.x)[k], 1e-5);
     }
     assert_null(fault_of_separation(&a, &b, forth, true));
     assert_null(fault_of_separation(&b, &a, back, true));

@@ -115,8 +115,8 @@ TEST(every_shape_lands_on_a_small_or_huge_floor_slides_along_it_and_leaves_it) {
             const carom_sweep fall = {standing(round % SHAPES, 2.125f), {1, -4, 1}, 0.125f};
             const carom_hit hit = hit_of(floors[k], fall);
             assert_int_equal(report_sweep(fault_of_sweep(&floors[k], &fall, hit), round, floors[k], fall, hit), 0);
-            assert_near(hit.t, 0.5f, 1e-4);
-            assert_near(hit.normal.y, 1, 1e-5);
+            assert_within(hit.t, 0.5f, 1e-4);
+            assert_within(hit.normal.y, 1, 1e-5);
             for (int sunk = -1; sunk <= 1; sunk++) {
                 const carom_geometry shape = standing(round % SHAPES, -0.125f * (float)sunk);
                 assert_true(hit_of(floors[k], (carom_sweep){shape, {3, 0, 1}, 0.125f}).t == INFINITY);
@@ -130,7 +130,7 @@ TEST(every_shape_lands_on_a_small_or_huge_floor_slides_along_it_and_leaves_it) {
 TEST(a_point_passes_through_a_triangle_unless_it_has_a_skin) {
     const carom_geometry wall = TRIANGLE({1, -4, -4}, {1, 4, -4}, {1, 0, 4}), point = SPHERE(0, 0, 0, 0);
     assert_true(hit_of(wall, (carom_sweep){point, {2, 0, 0}, 0}).t == INFINITY);
-    assert_near(hit_of(wall, (carom_sweep){point, {2, 0, 0}, 0.25f}).t, 0.375f, 1e-4);
+    assert_within(hit_of(wall, (carom_sweep){point, {2, 0, 0}, 0.25f}).t, 0.375f, 1e-4);
 }
 
 TEST(a_bad_move_or_skin_hits_nothing_and_a_missing_shape_is_refused) {

@@ -17,7 +17,7 @@
 #define assert_invalid(call) assert_int_equal((call), CAROM_INVALID_ARGUMENT)
 
 /* Unlike cmocka's assert_float_equal, this fails for NaN and infinity. */
-#define assert_near(value, right, bound) assert_true(fabs((double)(value) - (right)) <= (bound))
+#define assert_within(value, right, bound) assert_true(fabs((double)(value) - (right)) <= (bound))
 
 static inline bool use_target_at(uint32_t index) {
     const char *name = carom_target_at(index);
