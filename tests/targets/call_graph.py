@@ -48,7 +48,7 @@ POINTERS: dict[str, list[str]] = {
     r"^search_pairs\(": [r"search_\w+_to_\w+"],
     r"^resume\(": [r"next_(among|for)_\w+"],
     r"source->for_each_tree\(": ["show_tree", "show_trees"],
-    r"^visit\(query": ["(search_tree|fly_through|walk_own_tree|list_in_tree) in {asker}"],
+    r"^visit\(query": ["(search_tree|fly_through|walk_tree|list_in_tree) in {asker}"],
     r"source->expect_batch\(": ["is_always_ready", "expect_batch"],
     r"source->identify\(": ["identify_instances", "identify_objects"],
     r"source->find_shape\(": ["find_object"],
@@ -80,7 +80,6 @@ RECURSION = {
     "search_mesh_of": 1,
     "measure_instance": 1,
     "decide_instances": 1,
-    "carom_is_seam_in_bvh": 1,
 }
 
 # A kernel that tests two shapes, neither of which is a triangle.
@@ -90,9 +89,16 @@ WITHOUT_TRIANGLES = r"(run|carom_single)_(?!\w*triangles)\w+_overlap\w*"
 NEVER_BELOW = {
     "sweep_on_stack": "carom_keep_touching",  # only a sweep of plain boxes has its workspace on the stack
     "carom_count_copies": "copy_boxes",  # its passes only count
-    "show_trees": "search_mesh_of|measure_instance|(decide|enter)_instances",  # a world has no instances
+    "show_trees": "search_mesh_of|measure_instance|(decide|enter|walk|list_in)_instances|carom_is_seam_in_bvh",  # a world has no instances
     "decide_instances": WITHOUT_TRIANGLES,
     "measure_instance": f"{WITHOUT_TRIANGLES}|sort_part",  # so few neighbours are always in order
+    # Each walk hands its lists to its own functions, and a group's hands over none.
+    "sweep_alone": "touch_lot|take_lot|try_neighbors",
+    "find_first_touch": "shrink_skin|advance_on_lot|take_lot|try_neighbors",
+    "separate_alone": "shrink_skin|advance_on_lot|touch_lot",
+    "carom_is_seam_in_bvh": f"take_lot|show_trees|{WITHOUT_TRIANGLES}",
+    "carom_list_nearby": "hand_over|shrink_skin|advance_on_lot|touch_lot|take_lot|try_neighbors",
+    "measure_pairs": r"(run|carom_single)_\w+_overlap\w*",  # a displaced pair gets no exact sign
     "find_together": "sort_part",  # it takes only few neighbours
     "find_in_frustum": r"(run|carom_single)_\w+_overlap\w*",  # it tests only bounds
     "cast_together": "meets_bounds",  # its rays have no size
@@ -104,8 +110,9 @@ NEVER_BELOW = {
 TASK_STARTER = "run_in_default_mode"
 TASKS = sorted(set(re.findall(r"\bvoid (\w+)\(void \*\w+, uint32_t \w+\) \{", SOURCES)) - {TASK_STARTER})
 
-# The functions of bvh.h that take a const carom_bvh.
+# The functions of bvh.h that take a const carom_bvh, and the other separations and sweeps.
 QUERIES = re.findall(r"(carom_bvh_\w+)\(const carom_bvh \*", (KERNELS.parent / "include/carom/bvh.h").read_text())
+QUERIES += ["carom_geometry_separation", "carom_geometries_separation", "carom_world_separation", "carom_geometry_sweep"]
 
 
 class Chain(NamedTuple):

@@ -75,40 +75,61 @@ static void hand_over(nearby_walk *walk, bool is_last) {
     }
 }
 
-/* Goes through a bvh's own trees, or the mesh of one instance. Returns false once the walk has ended.
- * NOLINTNEXTLINE(misc-no-recursion): an instance's mesh has no instances */
-static bool walk_tree(nearby_walk *walk, uint32_t probe, const tree_view *in, uint32_t instance_id) {
+CAROM_INLINE ordered_function *start_walk(const nearby_walk *walk, uint32_t probe, const tree_view *in, uint32_t layers,
+                                          ordered_traversal *out) {
+    const ordered_kind kind = aim_walk(&walk->list.seekers[probe], &out->probe);
+    out->probe.layers = layers;
+    out->limit = walk->limit;
+    start_in_order(out, in->roots, in->root_count);
+    return current_bvh_functions()->next_leaf[kind];
+}
+
+/* Goes through a bvh's own trees, or else the mesh of one instance. Returns false if the walk has ended, or its list is
+ * full. */
+CAROM_OUTLINE bool walk_shapes(nearby_walk *walk, uint32_t probe, const tree_view *in, uint32_t instance_id) {
     nearby_list *const list = &walk->list;
-    const instance *const instances = list->scope->bvh->instances;
+    const bool is_placed = instance_id != NO_INSTANCE;
     ordered_traversal traversal;
     ordered_function *const resume =
-        current_bvh_functions()->next_leaf[aim_walk(&list->seekers[probe], &traversal.probe)];
-    traversal.probe.layers = instance_id == NO_INSTANCE ? list->scope->filter->layers : CAROM_ALL_LAYERS;
-    traversal.limit = walk->limit;
-    start_in_order(&traversal, in->roots, in->root_count);
-    while (next_in_order(&traversal, in, resume)) {
+        start_walk(walk, probe, in, is_placed ? CAROM_ALL_LAYERS : list->scope->filter->layers, &traversal);
+    for (; next_in_order(&traversal, in, resume); traversal.limit = walk->limit) {
         const leaf_view leaf = open_leaf(in, in->format, traversal.leaf.reference);
-        const bool is_top = instance_id == NO_INSTANCE;
-        for (uint32_t lane, id; is_top && instances && take_nearest(&traversal, &lane); traversal.limit = walk->limit)
-            if (is_seen(list, probe, leaf.items[lane], &id) && !walk_tree(walk, probe, &instances[id].view, id))
-                return false;
-        for (uint32_t left = is_top && instances ? 0 : traversal.leaf.lanes, id = instance_id; left; left &= left - 1) {
+        for (uint32_t left = traversal.leaf.lanes, id = instance_id; left; left &= left - 1) {
             const uint32_t lane = lowest_bit(left);
-            if (is_top && !is_seen(list, probe, leaf.items[lane], &id)) continue;
+            if (!is_placed && !is_seen(list, probe, leaf.items[lane], &id)) continue;
             if (list->count == list->room) return false;
             list->objects[list->count].pair.progress.time = traversal.keys[lane];
-            list_object(list, &leaf, lane, probe, id, is_top ? 0 : leaf.items[lane] & ITEM_INDEX_MASK);
+            list_object(list, &leaf, lane, probe, id, is_placed ? leaf.items[lane] & ITEM_INDEX_MASK : 0);
         }
         if (list->count >= walk->lot) hand_over(walk, false);
-        traversal.limit = walk->limit;
     }
     return walk->limit >= 0;
 }
 
-static bool walk_own_tree(void *walk, const tree_view *in) { return walk_tree(walk, 0, in, NO_INSTANCE); }
+static bool walk_instance(nearby_walk *walk, uint32_t probe, uint32_t item) {
+    uint32_t id;
+    return !is_seen(&walk->list, probe, item, &id) ||
+           walk_shapes(walk, probe, &walk->list.scope->bvh->instances[id].view, id);
+}
+
+CAROM_OUTLINE bool walk_instances(nearby_walk *walk, const tree_view *in) {
+    ordered_traversal traversal;
+    ordered_function *const resume = start_walk(walk, 0, in, walk->list.scope->filter->layers, &traversal);
+    while (next_in_order(&traversal, in, resume)) {
+        const leaf_view leaf = open_leaf(in, NODE_LEAVES, traversal.leaf.reference);
+        for (uint32_t lane; take_nearest(&traversal, &lane); traversal.limit = walk->limit)
+            if (!walk_instance(walk, 0, leaf.items[lane])) return false;
+    }
+    return true;
+}
+
+static bool walk_tree(void *data, const tree_view *in) {
+    nearby_walk *const walk = data;
+    return walk->list.scope->bvh->instances ? walk_instances(walk, in) : walk_shapes(walk, 0, in, NO_INSTANCE);
+}
 
 void carom_walk_nearby(nearby_walk *walk) {
-    for_each_tree(walk->list.scope, walk_own_tree, walk);
+    for_each_tree(walk->list.scope, walk_tree, walk);
     if (walk->list.count > 0) hand_over(walk, true);
 }
 
@@ -147,11 +168,10 @@ static bool list_candidates(region_traversal *traversal, const tree_view *in) {
 
 static bool list_in_instances(region_traversal *traversal, const tree_view *in) {
     nearby_walk *const walk = &((nearby_search *)(void *)traversal)->walk;
-    for (uint32_t i = 0, id; i < traversal->candidate_count; i++) {
-        const uint32_t probe = probe_of_candidate(traversal->candidates[i]);
+    for (uint32_t i = 0; i < traversal->candidate_count; i++) {
+        const uint32_t candidate = traversal->candidates[i];
         const leaf_view leaf = open_leaf(in, NODE_LEAVES, traversal->candidate_leaves[i]);
-        if (!is_seen(&walk->list, probe, leaf.items[lane_of_candidate(traversal->candidates[i])], &id)) continue;
-        if (!walk_tree(walk, probe, &walk->list.scope->bvh->instances[id].view, id)) return false;
+        if (!walk_instance(walk, probe_of_candidate(candidate), leaf.items[lane_of_candidate(candidate)])) return false;
     }
     return true;
 }
