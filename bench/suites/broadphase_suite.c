@@ -171,4 +171,5 @@ const suite broadphase_suite = {&within,
                                 MICROSECONDS,
                                 ratios,
                                 "the work in the last frame",
-                                last_frame};
+                                last_frame,
+                                false};

@@ -215,4 +215,5 @@ const suite world_suite = {&kind,
                            MICROSECONDS,
                            ratios,
                            "microseconds in each stage",
-                           stages};
+                           stages,
+                           false};

@@ -17,8 +17,7 @@ const char *carom_status_text(carom_status status) {
     case CAROM_LIMIT_EXCEEDED:
         return "limit exceeded: too many pairs or shapes";
     case CAROM_UNSUPPORTED:
-        return "unsupported: a contact with no sphere or capsule, a snapshot from a later release, or a target that "
-               "this build or CPU cannot run";
+        return "unsupported: a snapshot from a later release, or a target that this build or CPU cannot run";
     case CAROM_INVALID_SHAPE:
         return "invalid shape";
     default:

@@ -39,7 +39,7 @@ enum { LARGEST_FLOAT_PAIR = 8 };
 bool carom_start_mover(const carom_sweep *sweep, mover *out);
 
 /* In each pair of the lists below, shape 0 is a target, shape 1 is that of movers[pair->probe]. */
-enum { MOST_TARGETS = 256 };
+enum { MOST_TARGETS = 224 };
 
 /* Measures each pair for the first time, and shrinks its mover's skin to their distance at the start if that is less.
  * Returns how many pairs are left, as some are plain misses. By BEFORE_TOUCH each pair comes with a time to start at.
