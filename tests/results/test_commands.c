@@ -112,7 +112,7 @@ TEST(compare_writes_json_for_other_programs) {
     assert_string_equal(json_text(row, "name", ""), KERNEL);
     assert_string_equal(json_text(row, "verdict", ""), "faster");
     assert_true(json_number(row, "change", &change));
-    assert_within(change, -0.2);
+    assert_near(change, -0.2);
     json_object_put(root);
 }
 

@@ -69,7 +69,7 @@ TEST(only_a_clear_slowdown_past_the_limit_fails) {
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
         assert_int_equal(judged(ROWS({KERNEL, .time = 100}), ROWS({KERNEL, .time = cases[index].time})),
                          cases[index].expected);
-        assert_within(compared.rows[0].change.ratio, cases[index].time / 100);
+        assert_near(compared.rows[0].change.ratio, cases[index].time / 100);
         assert_int_equal(passes(), cases[index].expected != VERDICT_REGRESSION);
     }
 }
@@ -82,10 +82,10 @@ TEST(a_few_wild_repetitions_do_not_fail_a_row) {
 TEST(drift_that_the_calibration_loop_shares_is_cancelled) {
     const made_row *before = ROWS({KERNEL, .time = 100}, {CALIBRATION, .time = 50});
     assert_int_equal(judged(before, ROWS({KERNEL, .time = 130}, {CALIBRATION, .time = 65})), VERDICT_NO_CLEAR_CHANGE);
-    assert_within(compared.drift.clock.ratio, 1.3);
+    assert_near(compared.drift.clock.ratio, 1.3);
     assert_int_equal(compared.row_count, 1);
     assert_int_equal(judged(before, ROWS({KERNEL, .time = 100}, {CALIBRATION, .time = 40})), VERDICT_REGRESSION);
-    assert_within(compared.rows[0].change.ratio, 1.25);
+    assert_near(compared.rows[0].change.ratio, 1.25);
 }
 
 TEST(a_run_that_shared_its_core_fails_only_a_row_that_slowed_far_more) {
@@ -141,7 +141,7 @@ TEST(a_different_digest_fails_even_with_one_repetition) {
 TEST(another_cpu_model_gets_a_change_but_no_speed_verdict) {
     const char *name = "f/scalar/uniform/64";
     assert_int_equal(across(intel, ROWS({name, .time = 100}), arm, ROWS({name, .time = 300})), VERDICT_OTHER_CPU);
-    assert_within(compared.rows[0].change.ratio, 3);
+    assert_near(compared.rows[0].change.ratio, 3);
     assert_true(is_in_doubt());
 }
 

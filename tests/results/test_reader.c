@@ -38,7 +38,7 @@ TEST(a_file_of_format_1_written_by_the_real_program_opens) {
     assert_true(results_read(FIXTURE, &run, &why));
     const result_row *row = results_find(&run, &wanted);
     assert_non_null(row);
-    assert_within(row->times[0], 179.54944);
+    assert_near(row->times[0], 179.54944);
     assert_string_equal(row->digest, "f0c4b2169c7c8dea");
     assert_string_equal(run.targets, "scalar,sse2,avx2,avx512");
     results_free(&run);
