@@ -53,6 +53,19 @@ static carom_point collide_and_slide(const carom_bvh *level, carom_point feet, c
     return feet;
 }
 
+/* Rounding wears the skin away, and the more quickly the further the body is from the origin. So each frame ends with a
+ * push back from the nearest surface. */
+static carom_point restore_skin(const carom_bvh *level, carom_point feet) {
+    const carom_geometry body = body_at(feet);
+    carom_proximity nearby[16];
+    size_t found;
+    check(carom_bvh_separation_batch(level, &body, 1, skin, NULL, nearby, 16, &found));
+    carom_separation nearest = {.distance = skin};
+    for (size_t i = 0; i < found && i < 16; i++)
+        if (nearby[i].separation.distance < nearest.distance) nearest = nearby[i].separation;
+    return sum(feet, scaled(nearest.normal, skin - nearest.distance));
+}
+
 /* A floor, a ramp from x = 2 to 6, a landing, and a wall on the landing from (7, -2) to (11, 6). */
 static const float vertices[12][3] = {{-9, 0, -9}, {-9, 0, 9}, {2, 0, -9}, {2, 0, 9},  {6, 1, -9}, {6, 1, 9},
                                       {20, 1, -9}, {20, 1, 9}, {7, 1, -2}, {11, 1, 6}, {7, 4, -2}, {11, 4, 6}};
@@ -65,6 +78,7 @@ int main(void) {
     carom_point feet = {0, skin, 0};
     for (int frame = 1; frame <= 180; frame++) {
         feet = collide_and_slide(level, feet, scaled((carom_vector){4, -4, 0}, 1.0f / 60)); /* forward, and down */
+        feet = restore_skin(level, feet);
         if (frame % 60 == 0)
             printf("after %d s: x = %.2f, y = %.2f, z = %.2f\n", frame / 60, (double)feet.x, (double)feet.y,
                    (double)feet.z);

@@ -36,7 +36,7 @@ typedef enum carom_status {
     CAROM_INVALID_ARGUMENT, /* a NULL that may not be, unequal counts, an index out of range, an unknown id */
     CAROM_OUT_OF_MEMORY,
     CAROM_LIMIT_EXCEEDED, /* more pairs than there is room for, or more shapes than a stated limit */
-    CAROM_UNSUPPORTED,    /* a contact with no round shape, a later snapshot format, a target that cannot run here */
+    CAROM_UNSUPPORTED,    /* a later snapshot format, or a target that cannot run here */
     CAROM_INVALID_SHAPE,  /* from carom_*_validate, and from constructors given degenerate input */
     CAROM_STATUS_MAX = 0x7fffffff
 } carom_status;

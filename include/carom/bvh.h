@@ -144,8 +144,8 @@ typedef struct carom_proximity {
  * In what carom_bvh_create_mesh or carom_bvh_create_instances made, the seams between triangles are left out, so that a
  * flat floor pushes only up. A seam is a triangle that is reached at an edge or a corner, where a neighbour is met on
  * its face, or is nearer and rises towards the probe. Neighbours have corners with equal coordinates. A real ridge,
- * corner or rim is kept. So is the deepest triangle if none is met on its face, as when a box's corner has sunk in
- * right beside a seam: the shortest move out of that one triangle is then aslant. */
+ * corner or rim is kept. If no triangle is met on its face, as when a box's corner has sunk in right beside a seam,
+ * the deepest is kept, and its normal may be slanted. */
 CAROM_API carom_status carom_bvh_separation_batch(const carom_bvh *bvh, const carom_geometry *probes, uint32_t count,
                                                   float margin, const carom_query_filter *filter, carom_proximity *out,
                                                   size_t capacity, size_t *found);
@@ -155,7 +155,12 @@ CAROM_API carom_status carom_bvh_separation_batch(const carom_bvh *bvh, const ca
  * the call is CAROM_INVALID_ARGUMENT and writes nothing.
  *
  * If the shape starts nearer than its skin to anything, that least distance is its skin for this sweep, so that no seam
- * stops it as it slides. It may be negative, but the shape never sinks into anything new as far as its middle. */
+ * stops it as it slides. So that it cannot pass through a thin wall, the skin shrinks no further than to a 64th of
+ * itself, less 7/8 of the shape's half thickness. A seam may stop a shape that is deeper than that, or a box that has
+ * sunk in by a corner.
+ *
+ * A sweep never pushes a shape back out, and each rounding of its position may cost it some of its skin. Restore that
+ * with carom_bvh_separation_batch, as docs/examples/walker.c does. */
 CAROM_API carom_status carom_bvh_sweep_batch(const carom_bvh *bvh, const carom_sweep *sweeps, uint32_t count,
                                              const carom_query_filter *filter, carom_hit *hits);
 

@@ -155,10 +155,11 @@ typedef struct carom_sweep {
  * A sweep is 2D if both shapes lie in the plane z = 0, and so does the move.
  *
  * A move that sinks by less than the tolerance may or may not be stopped, and the distance at t is right to the same
- * tolerance. Let reach be the moving shape's diameter, plus the lengths of the move and the skin, plus any depth at the
- * start. The tolerance is 2^-17 of the reach and the target's diameter together. However large the target, it
- * is at most 2^-14 of the reach. Add an ulp of the moving shape's coordinates to both, and 2^-145. Apart from that, a
- * target may seem nearer or further by 2^-38 of its diameter, or by 2^-21 if it is a sliver or a sheared box. */
+ * tolerance. Let extent be the sum of the moving shape's diameter, the length of the move, the skin, and any depth at
+ * the start. Then
+ *     tolerance = min(2^-17 (extent + the target's diameter), 2^-14 extent) + an ulp of the shape's coordinates +
+ * 2^-145. Apart from that, a target may seem nearer or further by 2^-38 of its diameter. That is 2^-21 for a triangle
+ * under a thousandth as high as it is long, and for a box whose axes are further than 2^-20 from right angles. */
 CAROM_API carom_status carom_geometry_sweep(const carom_geometry *target, const carom_sweep *sweep, carom_hit *hit);
 
 /* The sphere moves by move as t goes from 0 to 1. Returns the first t at which it touches the target, or +infinity if

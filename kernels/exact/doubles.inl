@@ -22,6 +22,8 @@ CAROM_INLINE vdouble f64_scale(vdouble a, double factor) { return f64_mul(a, f64
 #define ADD_ABSOLUTE(c, a) f64_add(c, f64_absolute(a))
 #include "vector_math.inl"
 
+CAROM_INLINE vdouble f64_length(const vdouble v[3]) { return f64_square_root(f64_dot(v, v)); }
+
 /* The sum of the sizes of the terms of a dot product. */
 CAROM_INLINE vdouble f64_absolute_dot(const vdouble a[3], const vdouble b[3]) {
     const vdouble terms[3] = {f64_mul(a[X], b[X]), f64_mul(a[Y], b[Y]), f64_mul(a[Z], b[Z])};

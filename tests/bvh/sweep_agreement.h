@@ -19,6 +19,12 @@ static inline double doubt_about(carom_aabb target, const carom_sweep *sweep) {
     return 0x1p-16 * (diagonal_of(target, start) + length + sweep->skin) + 2 * rounding_in(start) + 0x1p-22 * length;
 }
 
+/* Whether a target is so large that the single call may hit it where the tree knows that it is out of reach. */
+static inline bool may_seem_nearer(const subject *self, uint32_t i, const carom_sweep *sweep) {
+    const carom_aabb target = shape_at(&self->bounds, i).as.aabb, start = bounds_of_shape(sweep->shape);
+    return 0x1p-38 * diagonal_of(target, target) > diagonal_of(start, start) + length_of_vector(sweep->move);
+}
+
 /* Nothing is within the skin at the start, so the hit is the first of the single calls', bit for bit. */
 static inline void check_hit_from_outside(const subject *self, const carom_sweep *sweep, const carom_hit *hit) {
     bool is_known = is_miss(hit);
@@ -29,7 +35,7 @@ static inline void check_hit_from_outside(const subject *self, const carom_sweep
         REQUIRE(carom_geometry_sweep(&target, sweep, &single) == CAROM_OK);
         single.id = id_at(self, i);
         single.part = part_at(self, i);
-        REQUIRE_OF_SWEEP(single.t >= hit->t, &target, sweep, hit);
+        REQUIRE_OF_SWEEP(single.t >= hit->t || may_seem_nearer(self, i, sweep), &target, sweep, hit);
         if (is_known || single.id != hit->id || single.part != hit->part) continue;
         REQUIRE_OF_SWEEP(!memcmp(&single, hit, sizeof single), &target, sweep, hit);
         is_known = true;
@@ -61,7 +67,7 @@ static inline void check_hit_from_within(const subject *self, const carom_sweep 
         }
         if (is_known || id_at(self, i) != hit->id || part_at(self, i) != hit->part) continue;
         const float gap = gap_at(self, target, sweep, end); /* infinite if the shape has left the floats */
-        REQUIRE_OF_SWEEP(gap <= fmax(most_skin, 0) + doubt || gap == INFINITY, &target, sweep, hit);
+        REQUIRE_OF_SWEEP(gap <= fmax(most_skin, sweep->skin / 64) + doubt || gap == INFINITY, &target, sweep, hit);
         is_known = true;
     }
     REQUIRE(is_known);

@@ -48,6 +48,20 @@ TEST(a_ball_beside_a_seam_is_pushed_up_and_one_beside_the_rim_away_from_it) {
     free_mesh(&floor);
 }
 
+/* Triangle strips and mended T-junctions have such triangles. */
+TEST(a_triangle_with_little_or_no_area_on_a_seam_pushes_nothing_sideways) {
+    const carom_point middles[] = {{0, 0, 0}, {0, 0, 0.5f}, {1e-6f, 0, 0.5f}};
+    for (size_t i = 0; i < COUNT_OF(middles); i++) {
+        shape_set triangles = make_floor(4, 8);
+        add_sheet(&triangles, (carom_point){9, 0, 9}, (carom_vector){1, 0, 0}, (carom_vector){0, 0, 1}, 1);
+        set_shape_at(&triangles, triangles.count - 1, TRIANGLE({0, 0, 0}, middles[i], {0, 0, 1}));
+        subject floor = new_mesh(triangles);
+        const contacts *const found = contacts_of(floor.bvh, ball(-0.1875f, 0.25f, 0.5f, 0.5f), 0);
+        assert_true(found->count > 0 && count_along(found, 0, 1, 0) == found->count);
+        free_mesh(&floor);
+    }
+}
+
 /* Returns how many bodies were pushed any other way, and prints the first few. */
 static uint32_t count_sideways_pushes(const subject *floor, uint32_t rounds, uint64_t seed) {
     static const float heights[] = {-0.1f, -0.01f, -1e-5f, 0, 1e-5f, 0.02f}, margins[] = {0.001f, 0.05f, 0.25f};
@@ -328,6 +342,7 @@ TEST(a_bad_margin_finds_nothing_and_a_missing_or_unknown_argument_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_beside_a_seam_is_pushed_up_and_one_beside_the_rim_away_from_it),
+        cmocka_unit_test(a_triangle_with_little_or_no_area_on_a_seam_pushes_nothing_sideways),
         cmocka_unit_test(a_flat_floor_pushes_every_body_only_up_however_fine_it_is),
         cmocka_unit_test(a_floor_pushes_only_up_where_a_body_ends_just_at_a_seam),
         cmocka_unit_test(a_floor_of_several_instances_pushes_only_up),

@@ -44,6 +44,24 @@ TEST(a_ball_on_a_floor_is_stopped_by_a_wall_and_by_the_floor_only_if_it_moves_in
     free_mesh(&room);
 }
 
+TEST(a_thin_wall_stops_a_shape_of_no_thickness_that_touches_the_floor_and_a_move_of_any_length) {
+    shape_set triangles = make_floor(4, 1);
+    add_sheet(&triangles, (carom_point){2, 0, -4}, (carom_vector){0, 8, 0}, (carom_vector){0, 0, 8}, 1);
+    subject room = new_mesh(triangles);
+    const carom_geometry thin[] = {ball(0, 0, 2, 0), CAPSULE({0, 0, 2}, {0, 1, 2}, 0), BOX({0, 0, 2}, {0, 1, 3}),
+                                   TRIANGLE({0, 0, 2}, {0, 1, 2}, {0, 1, 3})};
+    for (size_t i = 0; i < COUNT_OF(thin); i++) {
+        const float t = hit_of(room.bvh, (carom_sweep){thin[i], {3, 1, 0}, 0.1f}).t;
+        assert_true(3 * t > 1.9f && 3 * t < 2);
+    }
+    const float lengths[] = {10, 1e4f, 1e6f, 1e20f, FLT_MAX};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        const carom_hit hit = hit_of(room.bvh, (carom_sweep){ball(0, 1, 0.3f, 0.004f), {lengths[i], 0, 0}, 0});
+        assert_within((double)hit.t * lengths[i], 1.996, 1e-3);
+    }
+    free_mesh(&room);
+}
+
 static uint32_t count_snags(const subject *floor, uint32_t rounds, uint64_t seed) {
     static const float heights[] = {-0.1f, -0.01f, -1e-5f, 0, 1e-5f, 0.01f, 0.02f}, skins[] = {0, 0.02f, 0.02f};
     uint32_t snags = 0;
@@ -395,6 +413,7 @@ TEST(a_bad_sweep_hits_nothing_and_disturbs_no_other_and_no_byte_past_the_arrays_
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_on_a_floor_is_stopped_by_a_wall_and_by_the_floor_only_if_it_moves_into_them),
+        cmocka_unit_test(a_thin_wall_stops_a_shape_of_no_thickness_that_touches_the_floor_and_a_move_of_any_length),
         cmocka_unit_test(no_seam_stops_a_body_that_slides_over_it_at_its_skin_within_it_or_sunk),
         cmocka_unit_test(a_body_that_starts_deep_in_one_thing_never_passes_its_middle_through_a_thin_wall),
         cmocka_unit_test(a_ball_in_the_plane_of_a_mesh_slides_over_it_but_is_stopped_by_a_fixed_set),

@@ -60,6 +60,7 @@ static carom_bvh *finish_level(void) {
 static carom_point walk(const carom_bvh *level, carom_point feet, float speed_x, float speed_z, int frames) {
     for (int frame = 0; frame < frames; frame++) {
         feet = collide_and_slide(level, feet, scaled((carom_vector){speed_x, -fall_speed, speed_z}, 1.0f / FRAME_RATE));
+        feet = restore_skin(level, feet);
         const carom_geometry body = body_at(feet);
         uint32_t touching;
         assert_ok(carom_bvh_query(level, &body, NULL, NULL, 0, &touching));
@@ -89,7 +90,7 @@ TEST(a_capsule_that_is_pressed_down_walks_40_m_over_seams_to_within_1_cm_of_its_
         for (size_t i = 0; i < COUNT_OF(courses); i++) {
             const float aside = courses[i][0], x = courses[i][1], z = courses[i][2], y = i % 2 ? skin / 4 : skin;
             const carom_point start = {-20 * x, y, aside - 20 * z};
-            assert_near(walk(level, start, 4 * x, 4 * z, 10 * FRAME_RATE), 20 * x, y, aside + 20 * z, 0.01f);
+            assert_near(walk(level, start, 4 * x, 4 * z, 10 * FRAME_RATE), 20 * x, skin, aside + 20 * z, 0.01f);
         }
     }
     carom_bvh_destroy(level);
@@ -219,6 +220,19 @@ TEST(a_capsule_that_dashes_about_a_closed_room_at_any_speed_stays_in_it) {
     carom_bvh_destroy(level);
 }
 
+TEST(a_capsule_far_from_the_origin_keeps_its_skin_along_a_wall_for_a_minute) {
+    for (int power = 2; power <= 4; power++) {
+        const float far = powf(10, (float)power);
+        add_grid((carom_point){far - 20, 0, far - 20}, scaled(east, 40), 6, scaled(north, 40), 6);
+        add_wall((carom_point){far - 6, 0, far - 8}, (carom_vector){120, 0, 160}, 1);
+        carom_bvh *const level = finish_level();
+        const carom_point end = walk(level, (carom_point){far - 1, skin, far}, 4, 0, 60 * FRAME_RATE);
+        const double from_wall = 0.6 * ((double)end.z - far) - 0.8 * ((double)end.x - far);
+        assert_true(end.z > far + 100 && fabs(from_wall - radius - skin) < skin / 4 && fabsf(end.y - skin) < skin / 4);
+        carom_bvh_destroy(level);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_capsule_that_is_pressed_down_walks_40_m_over_seams_to_within_1_cm_of_its_goal),
@@ -230,6 +244,7 @@ int main(void) {
         cmocka_unit_test(a_capsule_climbs_neither_a_high_step_nor_a_steep_slope),
         cmocka_unit_test(a_capsule_comes_to_rest_in_a_sharp_square_or_blunt_corner_and_can_leave_it),
         cmocka_unit_test(a_capsule_that_dashes_about_a_closed_room_at_any_speed_stays_in_it),
+        cmocka_unit_test(a_capsule_far_from_the_origin_keeps_its_skin_along_a_wall_for_a_minute),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -277,15 +277,25 @@ static bool is_sliver_or_sheared(const carom_geometry *shape, const convex *core
     return false;
 }
 
-double tolerance_of_sweep(const carom_geometry *target, const carom_sweep *sweep) {
+/* of_target is how much nearer or further the target may seem. */
+typedef struct sweep_sizes {
+    double reach, of_target, tolerance;
+} sweep_sizes;
+
+static sweep_sizes sizes_of_sweep(const carom_geometry *target, const carom_sweep *sweep) {
     const double depth = fmax(-least_distance(target, sweep, 0, 0, true), 0);
     const convex a = convex_of(target), b = convex_of(&sweep->shape);
     const double reach = diameter_of(&b, &b) + length_of_floats(sweep->move) + sweep->skin + depth;
     convex near_a = a, near_b = b;
     if (!is_endless(depth)) bring_in_faces(&near_a, &near_b, depth);
     const double of_target = (is_sliver_or_sheared(target, &a) ? 0x1p-21 : 0x1p-38) * diameter_of(&near_a, &near_a);
-    return fmin(0x1p-17 * (reach + diameter_of(&a, &a)), 0x1p-14 * reach + of_target) + ulp_at(largest_coordinate(&b)) +
-           0x1p-145;
+    return (sweep_sizes){reach, of_target,
+                         fmin(0x1p-17 * (reach + diameter_of(&a, &a)), 0x1p-14 * reach + of_target) +
+                             ulp_at(largest_coordinate(&b)) + 0x1p-145};
+}
+
+double tolerance_of_sweep(const carom_geometry *target, const carom_sweep *sweep) {
+    return sizes_of_sweep(target, sweep).tolerance;
 }
 
 const char *fault_of_touch(const carom_geometry *target, const carom_sweep *sweep, carom_hit given, bool may_be_2d) {
@@ -310,9 +320,14 @@ const char *fault_of_sweep(const carom_geometry *target, const carom_sweep *swee
         return NULL;
     }
     if (given.id || given.part || !(given.t <= 1) || signbit(given.t)) return "the id, the part or t is out of range";
-    /* A move that does not sink at all is never stopped, except among the subnormal floats, which round too coarsely.
-     */
-    if (lowest >= level + (tolerance < 0x1p-143 ? tolerance : 0) && !is_endless(start))
+    /* A move that does not sink at all is never stopped. The exceptions are the subnormal floats, which round too
+     * coarsely, a target whose own error is more than the whole sweep, and a box that is sheared into a needle. */
+    const sweep_sizes sizes = sizes_of_sweep(target, sweep);
+    const convex mover = convex_of(&sweep->shape);
+    const bool is_needle = sweep->shape.shape == CAROM_SHAPE_OBB && is_sliver_or_sheared(&sweep->shape, &mover) &&
+                           diameter_of(&mover, &mover) > 0x1p24 * fabs(start);
+    const bool is_blurred = tolerance < 0x1p-143 || sizes.of_target > sizes.reach || is_needle;
+    if (lowest >= level + (is_blurred ? tolerance : 0) && !is_endless(start))
         return describe("it is a hit, but the least distance", lowest, level, tolerance);
     if (given.t == 0) {
         REQUIRE_NEAR("t is 0, but the distance", fmax(start, skin), skin, tolerance);

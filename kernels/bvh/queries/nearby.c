@@ -53,8 +53,8 @@ static ordered_kind aim_walk(const seeker *own, ordered_probe *out) {
     aim_seeker(own, &out->slabs);
     const float longest = center_seeker(own, out->origin, out->core_half_size);
     memcpy(out->direction, own->move, sizeof own->move);
-    out->thickness = own->radius + own->reach * ROUNDED_BOX_ERROR;
-    return own->radius > 0x1p-30f && longest + own->reach < 0x1p30f ? MOVING_ROUNDED_BOX : MOVING_BOX;
+    out->thickness = own->radius + own->largest_coordinate * ROUNDED_BOX_ERROR;
+    return own->radius > 0x1p-30f && longest + own->largest_coordinate < 0x1p30f ? MOVING_ROUNDED_BOX : MOVING_BOX;
 }
 
 /* The objects that stay are moved to the front, in their order there, so that none is overwritten. */

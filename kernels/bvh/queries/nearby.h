@@ -12,16 +12,15 @@ typedef struct seeker {
     uint32_t index; /* in its call */
     carom_aabb core;
     float radius, move[3];
-    float reach; /* bounds the finite coordinates of all that */
+    float largest_coordinate; /* bounds the finite ones of all that */
 } seeker;
 
 /* It looks a little further than the margin, so that no error of a separation or of a traversal loses an object. */
 CAROM_INLINE seeker make_seeker(const carom_geometry *probe, uint32_t index, const rounded_box *bounds, float margin,
                                 carom_vector move, float slack) {
-    const float speed = max_f32(max_f32(fabsf(move.x), fabsf(move.y)), fabsf(move.z));
-    const float radius = bounds->radius + margin, reach = bounds->reach + radius + speed;
-    return (seeker){probe, index, bounds->core, radius + slack + reach * 0x1p-21f + FLT_MIN, {move.x, move.y, move.z},
-                    reach};
+    const float radius = bounds->radius + margin, largest = bounds->largest_coordinate + radius + speed_of(move);
+    return (seeker){
+        probe, index, bounds->core, radius + slack + largest * 0x1p-21f + FLT_MIN, {move.x, move.y, move.z}, largest};
 }
 
 /* Shape 0 of the pair is the object's, and shape 1 the probe's. */
@@ -41,8 +40,8 @@ typedef struct nearby_list {
     uint32_t count, room;
 } nearby_list;
 
-/* The most probes that go through a tree together, and how many try to at first. */
-enum { MOST_SEEKERS = 32, FIRST_GROUP = 8 };
+/* The fewest and the most probes that go through a tree together, and how many try to at first. */
+enum { FEWEST_SEEKERS = 2, MOST_SEEKERS = 32, FIRST_GROUP = 8 };
 
 /* Lists all that is near the seekers whose bit is set. Returns false if there is no room for all. */
 bool carom_list_nearby(nearby_list *list, uint32_t seekers);
@@ -53,17 +52,42 @@ CAROM_INLINE uint32_t size_of_next_group(const nearby_list *list, uint32_t probe
     return max_u32(min_u32(min_u32(fitting, 2 * probes), MOST_SEEKERS), 1);
 }
 
+typedef struct group_outcome {
+    bool has_room;     /* else nothing was done */
+    uint32_t left_out; /* a bit for each probe that must go alone */
+    uint32_t next_size;
+} group_outcome;
+
+typedef group_outcome group_function(void *call, uint32_t first, uint32_t count);
+typedef void lone_function(void *call, uint32_t index);
+
+/* A group that has no room goes again at half its size, and a single probe that has none goes alone. */
+CAROM_INLINE void run_in_groups(const query_scope *scope, uint32_t count, group_function *run_group,
+                                lone_function *run_alone, void *call) {
+    for (uint32_t first = 0, most = FIRST_GROUP; first < count;) {
+        const uint32_t some = prepare_batch(scope, count - first, FEWEST_SEEKERS) ? min_u32(count - first, most) : 1;
+        const group_outcome outcome = run_group(call, first, some);
+        most = outcome.has_room ? outcome.next_size : max_u32(some / 2, 1);
+        if (!outcome.has_room && some > 1) continue;
+        for (uint32_t left = outcome.has_room ? outcome.left_out : 1; left; left &= left - 1)
+            run_alone(call, first + lowest_bit(left));
+        first += some;
+    }
+}
+
 /* For a probe that may find any number of objects. They are listed in about the order in which it meets them, and
  * handed over in lots. The list has room for a lot and a leaf. */
 typedef struct nearby_walk {
     nearby_list list;
     uint32_t lot; /* so many objects are worth handing over; at most LARGEST_LOT */
-    float limit;  /* the time up to which it looks; below 0 it ends */
+    float limit;  /* the time up to which it looks; END_OF_WALK ends it */
 
     /* Deals with the list, and may lower the limit. It returns how many of the first pairs should stay in the list for
      * the next time: fewer than a lot, and none after the last. */
     uint32_t (*take)(struct nearby_walk *walk, bool is_last);
 } nearby_walk;
+
+#define END_OF_WALK (-1.0f)
 
 /* Goes with seeker 0. Each pair's time is no later than the probe can reach its object. */
 void carom_walk_nearby(nearby_walk *walk);

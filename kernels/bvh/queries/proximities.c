@@ -71,7 +71,7 @@ static void write_in_order(proximity_call *call, uint32_t probe, shape_pair *con
 
 CAROM_OUTLINE void write_group(proximity_call *call, uint32_t first, uint32_t probes, shape_pair *const *pairs,
                                uint32_t count) {
-    uint8_t ends[MOST_SEEKERS + 1] = {0}; /* first where each probe's pairs start */
+    uint8_t ends[MOST_SEEKERS + 1] = {0}; /* a counting sort: the starts, which the scatter turns into ends */
     shape_pair *by_probe[GROUP_ROOM];
     for (uint32_t i = 0; i < count; i++)
         ends[pairs[i]->probe + 1]++;
@@ -86,8 +86,8 @@ CAROM_OUTLINE void write_group(proximity_call *call, uint32_t first, uint32_t pr
     }
 }
 
-/* Returns the size of the next group, or 0 if there was no room for this one. */
-CAROM_OUTLINE uint32_t separate_group(proximity_call *call, uint32_t first, uint32_t count) {
+CAROM_OUTLINE group_outcome separate_group(void *data, uint32_t first, uint32_t count) {
+    proximity_call *const call = data;
     seeker seekers[MOST_SEEKERS];
     uint32_t valid = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -95,9 +95,9 @@ CAROM_OUTLINE uint32_t separate_group(proximity_call *call, uint32_t first, uint
     nearby_object objects[GROUP_ROOM];
     shape_pair *pairs[GROUP_ROOM];
     nearby_list list = {&call->scope, seekers, objects, pairs, 0, GROUP_ROOM};
-    if (!carom_list_nearby(&list, valid)) return 0;
+    if (!carom_list_nearby(&list, valid)) return (group_outcome){.has_room = false};
     write_group(call, first, count, pairs, keep_within_margin(call, &list));
-    return size_of_next_group(&list, count);
+    return (group_outcome){.has_room = true, .next_size = size_of_next_group(&list, count)};
 }
 
 /* Alone. The lowest of its results so far form a heap, with the highest of them on top. */
@@ -153,7 +153,8 @@ static uint32_t take_lot(nearby_walk *walk, bool is_last) {
     return 0;
 }
 
-CAROM_OUTLINE void separate_alone(proximity_call *call, uint32_t index) {
+CAROM_OUTLINE void separate_alone(void *data, uint32_t index) {
+    proximity_call *const call = data;
     seeker own;
     walk_room room;
     (void)start_seeker(call, index, &own);
@@ -171,14 +172,7 @@ CAROM_OUTLINE void separate_alone(proximity_call *call, uint32_t index) {
 
 CAROM_OUTLINE void separate_all(proximity_call *call, uint32_t count) {
     if (!is_finite_float(call->margin) || call->margin < 0) return;
-    for (uint32_t first = 0, most = FIRST_GROUP; first < count;) {
-        const uint32_t some = prepare_batch(&call->scope, count - first, 2) ? min_u32(count - first, most) : 1;
-        const uint32_t next_size = separate_group(call, first, some);
-        most = next_size ? next_size : max_u32(some / 2, 1);
-        if (next_size == 0 && some > 1) continue;
-        if (next_size == 0) separate_alone(call, first);
-        first += some;
-    }
+    run_in_groups(&call->scope, count, separate_group, separate_alone, call);
 }
 
 carom_status carom_bvh_separation_batch(const carom_bvh *bvh, const carom_geometry *probes, uint32_t count,

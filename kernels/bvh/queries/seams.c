@@ -1,5 +1,24 @@
 #include "seams.h"
 
+#include "../../simd/scalar.h"
+
+#include "../../exact/doubles.inl"
+
+uint32_t carom_feature_of_level_triangle(const mesh_contact *contact) {
+    const carom_vector unit = contact->pair->measured.separation.normal;
+    const double normal[3] = {unit.x, unit.y, unit.z};
+    double edges[3][3], across[3];
+    for (uint32_t k = 0; k < 3; k++)
+        f64_offset(corner_of(contact, k), corner_of(contact, (k + 1) % 3), edges[k]);
+    f64_cross(edges[0], edges[1], across);
+    const double facing = f64_dot(across, normal);
+    if (facing * facing > (1 - 0x1p-14) * f64_dot(across, across)) return WHOLE_FACE; /* within half a degree */
+    uint32_t longest = 0;
+    for (uint32_t k = 1; k < 3; k++)
+        if (f64_dot(edges[k], edges[k]) > f64_dot(edges[longest], edges[longest])) longest = k;
+    return 1U << longest | 1U << (longest + 1) % 3;
+}
+
 static bool has_corner(const mesh_contact *contact, const float point[3]) {
     bool found = false;
     for (uint32_t k = 0; k < 3; k++) {
@@ -25,8 +44,8 @@ static bool is_met_at(const mesh_contact *own, const float corner[3]) {
  * and the two lie in one plane. A ridge is equally near to the triangles on both of its sides, and neither rises beyond
  * it. */
 static bool makes_seam(const mesh_contact *neighbor, const mesh_contact *own) {
-    const float *const first = corner_of(own, lowest_bit(own->feature)), *const last =
-                                                                             corner_of(own, highest_bit(own->feature));
+    const float *const first = corner_of(own, lowest_bit(own->feature));
+    const float *const last = corner_of(own, highest_bit(own->feature));
     const bool has_first = has_corner(neighbor, first), has_last = has_corner(neighbor, last);
     if (!has_first && !has_last) return false;
     const bool has_feature = (has_first && has_last) || is_met_at(own, has_first ? first : last);
@@ -57,17 +76,19 @@ typedef struct neighbor_search {
     nearby_walk walk;
     const mesh_contact *own;
     float margin;
+    bool is_seam;
 } neighbor_search;
 
 static uint32_t try_neighbors(nearby_walk *walk, bool is_last) {
     (void)is_last;
-    const neighbor_search *const self = (const neighbor_search *)(void *)walk;
+    neighbor_search *const self = (neighbor_search *)(void *)walk;
     carom_separate_list(walk->list.pairs, walk->list.count, (separation_options){.is_3d = true});
     for (uint32_t i = 0; i < walk->list.count; i++) {
         const mesh_contact neighbor = describe_contact(walk->list.pairs[i]);
-        if (neighbor.pair->measured.separation.distance <= self->margin && carom_is_seam_among(self->own, &neighbor, 1))
-            walk->limit = -1;
+        if (neighbor.pair->measured.separation.distance <= self->margin)
+            self->is_seam |= carom_is_seam_among(self->own, &neighbor, 1);
     }
+    if (self->is_seam) walk->limit = END_OF_WALK;
     return 0;
 }
 
@@ -75,11 +96,11 @@ bool carom_is_seam_in_bvh(const mesh_contact *own, query_scope *scope, const see
     if (own->feature == WHOLE_FACE) return false;
     seeker at_corner = {.probe = by->probe, .index = by->index};
     walk_room room;
-    neighbor_search search = {make_walk(scope, &at_corner, &room, LARGEST_LOT, try_neighbors), own, margin};
-    for (uint32_t left = own->feature; left && search.walk.limit >= 0; left &= left - 1) {
+    neighbor_search search = {make_walk(scope, &at_corner, &room, LARGEST_LOT, try_neighbors), own, margin, false};
+    for (uint32_t left = own->feature; left && !search.is_seam; left &= left - 1) {
         memcpy(at_corner.core.min, corner_of(own, lowest_bit(left)), sizeof at_corner.core.min);
         memcpy(at_corner.core.max, at_corner.core.min, sizeof at_corner.core.max);
         carom_walk_nearby(&search.walk);
     }
-    return search.walk.limit < 0;
+    return search.is_seam;
 }

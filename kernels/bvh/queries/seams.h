@@ -26,6 +26,10 @@ CAROM_INLINE float rise_between(const mesh_contact *contact, const float from[3]
 /* Corners count as level if they differ by less than a separation's error. */
 CAROM_INLINE float least_rise(const mesh_contact *contact) { return contact->pair->measured.size * SEPARATION_ERROR; }
 
+/* For a triangle whose corners are all level: WHOLE_FACE if it faces along the contact's normal. A sliver need not,
+ * and then counts as its longest edge. */
+uint32_t carom_feature_of_level_triangle(const mesh_contact *contact);
+
 /* The feature is made of the corners that are furthest along the normal. */
 CAROM_INLINE mesh_contact describe_contact(const shape_pair *pair) {
     mesh_contact contact = {.pair = pair};
@@ -39,10 +43,11 @@ CAROM_INLINE mesh_contact describe_contact(const shape_pair *pair) {
         contact.hashes[k] =
             (bits_at(corner + X) << 1) + (bits_at(corner + Y) << 1 >> 5) + (bits_at(corner + Z) << 1 >> 14);
     }
+    if (contact.feature == WHOLE_FACE) contact.feature = carom_feature_of_level_triangle(&contact);
     return contact;
 }
 
-/* Whether one of some contacts of the same probe makes a seam of its own one. They may include that. */
+/* Whether any of `others`, which are contacts of the same probe, shows `own` to be a seam. They may include `own`. */
 bool carom_is_seam_among(const mesh_contact *own, const mesh_contact *others, uint32_t count);
 
 /* The same for all the triangles of the bvh that are within the margin of the seeker's probe. */

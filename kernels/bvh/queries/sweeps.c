@@ -44,6 +44,12 @@ static void advance_on_list(const nearby_list *list, mover *movers, first_hit *f
     }
 }
 
+typedef struct sweep_call {
+    query_scope scope;
+    const carom_sweep *sweeps;
+    carom_hit *hits;
+} sweep_call;
+
 /* Alone */
 
 typedef struct lone_sweep {
@@ -68,7 +74,11 @@ static uint32_t advance_on_lot(nearby_walk *walk, bool is_last) {
 }
 
 /* A first walk around the start settles the skin. */
-CAROM_OUTLINE void sweep_alone(query_scope *scope, const carom_sweep *sweep, uint32_t index, carom_hit *hit) {
+CAROM_OUTLINE void sweep_alone(void *data, uint32_t index) {
+    sweep_call *const call = data;
+    query_scope *const scope = &call->scope;
+    const carom_sweep *const sweep = &call->sweeps[index];
+    carom_hit *const hit = &call->hits[index];
     lone_sweep self;
     walk_room room;
     *hit = missed_hit();
@@ -84,14 +94,10 @@ CAROM_OUTLINE void sweep_alone(query_scope *scope, const carom_sweep *sweep, uin
 
 /* In groups */
 
-typedef struct group_outcome {
-    uint32_t left_out; /* a bit for each sweep that must go alone */
-    uint32_t next_size;
-    bool is_done; /* else it must go again, as smaller groups */
-} group_outcome;
-
-CAROM_OUTLINE group_outcome sweep_group(query_scope *scope, const carom_sweep *sweeps, uint32_t first, uint32_t count,
-                                        carom_hit *hits) {
+CAROM_OUTLINE group_outcome sweep_group(void *data, uint32_t first, uint32_t count) {
+    sweep_call *const call = data;
+    const carom_sweep *const sweeps = call->sweeps;
+    carom_hit *const hits = call->hits;
     mover movers[MOST_SEEKERS];
     seeker seekers[MOST_SEEKERS];
     first_hit firsts[MOST_SEEKERS];
@@ -110,30 +116,23 @@ CAROM_OUTLINE group_outcome sweep_group(query_scope *scope, const carom_sweep *s
     }
     nearby_object objects[MOST_TARGETS];
     shape_pair *pairs[MOST_TARGETS];
-    nearby_list list = {scope, seekers, objects, pairs, 0, MOST_TARGETS};
-    if (!carom_list_nearby(&list, together)) return (group_outcome){1, max_u32(count / 2, 1), count == 1};
+    nearby_list list = {&call->scope, seekers, objects, pairs, 0, MOST_TARGETS};
+    if (!carom_list_nearby(&list, together)) return (group_outcome){.has_room = false};
     advance_on_list(&list, movers, firsts);
-    return (group_outcome){long_ones, size_of_next_group(&list, count), true};
+    return (group_outcome){.has_room = true, .left_out = long_ones, .next_size = size_of_next_group(&list, count)};
 }
 
 carom_status carom_bvh_sweep_batch(const carom_bvh *bvh, const carom_sweep *sweeps, uint32_t count,
                                    const carom_query_filter *filter, carom_hit *hits) {
-    query_scope scope;
-    if (!set_scope(&scope, bvh, filter) || (count && (!sweeps || !hits))) return CAROM_INVALID_ARGUMENT;
+    sweep_call call;
+    if (!set_scope(&call.scope, bvh, filter) || (count && (!sweeps || !hits))) return CAROM_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < count; i++)
         if (!is_known_shape(sweeps[i].shape.shape)) return CAROM_INVALID_ARGUMENT;
-    scope.host = enter_float_mode();
-    for (uint32_t first = 0, most = FIRST_GROUP; first < count;) {
-        const uint32_t some = prepare_batch(&scope, count - first, 2) ? min_u32(count - first, most) : 1;
-        const group_outcome outcome = sweep_group(&scope, sweeps, first, some, hits);
-        most = outcome.next_size;
-        if (!outcome.is_done) continue;
-        for (uint32_t left = outcome.left_out; left; left &= left - 1)
-            sweep_alone(&scope, &sweeps[first + lowest_bit(left)], first + lowest_bit(left),
-                        &hits[first + lowest_bit(left)]);
-        first += some;
-    }
-    leave_float_mode(scope.host);
+    call.sweeps = sweeps;
+    call.hits = hits;
+    call.scope.host = enter_float_mode();
+    run_in_groups(&call.scope, count, sweep_group, sweep_alone, &call);
+    leave_float_mode(call.scope.host);
     return CAROM_OK;
 }
 

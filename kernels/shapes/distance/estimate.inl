@@ -94,7 +94,8 @@ CAROM_INLINE void search_cores(vector_estimate **vectors, uint32_t count, core_k
     const bool starts_with_axes = !is_round_core(b_kind) || a_kind == ALIGNED_BOX_CORE;
     CAROM_KEEP_LOOP
     for (uint32_t pass = starts_with_axes ? PASS_WITH_AXES : PASS_WITHOUT_AXES; pass <= last; pass++) {
-        for (uint32_t i = 0; i < count && pass == PASS_WITH_AXES; i++) {
+        const uint32_t with_axes = pass == PASS_WITH_AXES ? count : 0;
+        for (uint32_t i = 0; i < with_axes; i++) {
             vector_estimate *const own = vectors[i];
             own->best = best_separating_axis(&own->frame, a_kind, b_kind);
             own->is_lifted = lift_apart(&own->frame, a_kind, &own->best, own->lift);

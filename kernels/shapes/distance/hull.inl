@@ -39,8 +39,6 @@ static inline double f64_clamp(double value, double low, double high) {
     return f64_minimum(f64_maximum(value, low), high);
 }
 
-static inline double f64_length(const double v[3]) { return sqrt(f64_dot(v, v)); }
-
 /* Whether two edges are within about 2 degrees of parallel, given the squared length of their cross product. */
 static inline bool is_sliver(const double u[3], const double v[3], double normal_squared) {
     return !is_usable_normal(normal_squared) || 0x1p10 * normal_squared < f64_dot(u, u) * f64_dot(v, v);

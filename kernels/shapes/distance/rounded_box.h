@@ -8,8 +8,8 @@
 typedef struct rounded_box {
     carom_aabb core;
     float radius;
-    float size;  /* its longest side */
-    float reach; /* its core's largest coordinate. Both leave out what is infinite */
+    float size;               /* its longest side */
+    float largest_coordinate; /* of its core. Both leave out what is infinite */
 } rounded_box;
 
 /* An infinity turns into NaN, which max_f32 drops. */
@@ -35,14 +35,14 @@ CAROM_INLINE bool make_rounded_box(const carom_geometry *shape, rounded_box *out
         out->radius = 0;
         is_valid = !isnan(out->core.min[X]);
     }
-    float longest = 0, reach = 0;
+    float longest = 0, largest = 0;
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
         longest = larger_if_finite(out->core.max[k] - out->core.min[k], longest);
-        reach = larger_if_finite(out->core.min[k], larger_if_finite(out->core.max[k], reach));
+        largest = larger_if_finite(out->core.min[k], larger_if_finite(out->core.max[k], largest));
     }
     out->size = min_f32(longest + 2 * out->radius, FLT_MAX);
-    out->reach = reach;
+    out->largest_coordinate = largest;
     return is_valid;
 }
 

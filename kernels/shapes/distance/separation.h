@@ -80,7 +80,7 @@ typedef struct pair_block {
     bool is_3d;
 } pair_block;
 
-CAROM_INLINE pair_block block_of_rows(const pair_rows *rows, carom_shape a, carom_shape b, uint32_t count,
+CAROM_INLINE pair_block block_of_rows(pair_rows *rows, carom_shape a, carom_shape b, uint32_t count,
                                       separation_options options) {
     return (pair_block){{rows->fields[0][0], rows->fields[1][0]},
                         options.is_displaced ? rows->moved[0] : NULL,

@@ -2,48 +2,57 @@
  * mover's skin. Once it has arrived, it goes on only to find out whether the move sinks any further, or just grazes. */
 #include "../distance/functions.h"
 
-/* A shape that has sunk by its whole half thickness could pass through a thin wall. */
-#define DEEPEST_SKIN 0.875f
+#include "../../simd/scalar.h"
+
+#include "../../exact/doubles.inl"
+
+/* A shape could pass through a thin wall if it might sink by its whole half thickness, or had neither thickness nor
+ * skin. So a skin shrinks no further than to the first share of itself, less the second of that half thickness. */
+#define LEAST_SKIN_SHARE 0x1p-6f
+#define MOST_SINK_SHARE 0.875f
 
 bool carom_start_mover(const carom_sweep *sweep, mover *out) {
-    const carom_vector move = sweep->move;
-    const float skin = sweep->skin, nan_unless_finite = move.x * 0 + move.y * 0 + move.z * 0 + skin * 0;
     const bool is_valid = make_rounded_box(&sweep->shape, &out->bounds);
-    memcpy(out->move, &move, sizeof out->move);
+    memcpy(out->move, &sweep->move, sizeof out->move);
     out->shape = &sweep->shape;
-    out->speed = max_f32(max_f32(fabsf(move.x), fabsf(move.y)), fabsf(move.z));
-    out->scale = min_f32(out->bounds.size + out->speed + skin, FLT_MAX);
-    out->skin = out->full_skin = skin;
+    out->speed = speed_of(sweep->move);
+    out->scale = min_f32(out->bounds.size + out->speed + sweep->skin, FLT_MAX);
+    out->skin = out->full_skin = sweep->skin;
     out->limit = 1;
-    return is_valid && skin >= nan_unless_finite;
+    return is_valid & are_finite(out->move, 3) & is_finite(sweep->skin) & (sweep->skin >= 0);
 }
 
-static double length_of(double x, double y, double z) { return sqrt(x * x + y * y + z * z); }
-
-/* The radius of the largest ball in a shape, or of the largest disc in a flat one. */
-static float half_thickness_of(const mover *self) {
+/* The radius of the largest ball in a shape, or of the largest disc if the sweep is 2D. */
+static float half_thickness_of(const mover *self, bool is_3d) {
     const carom_shape shape = self->shape->shape;
     const float *const fields = fields_of(self->shape);
-    if (shape == CAROM_SHAPE_TRIANGLE) {
-        double sides[3][3], perimeter = 0, normal[3];
-        for (uint32_t k = 0; k < TRIANGLE_FIELDS; k++)
-            sides[k / 3][k % 3] = (double)fields[(k + 3) % TRIANGLE_FIELDS] - fields[k];
-        for (uint32_t k = 0; k < 3; k++) {
-            perimeter += length_of(sides[k][X], sides[k][Y], sides[k][Z]);
-            normal[k] = sides[0][(k + 1) % 3] * sides[1][(k + 2) % 3] - sides[0][(k + 2) % 3] * sides[1][(k + 1) % 3];
+    const bool is_flat = !is_3d && self->bounds.core.min[Z] == 0 && self->bounds.core.max[Z] == 0 && self->move[Z] == 0;
+    if (shape == CAROM_SHAPE_TRIANGLE && is_flat) {
+        double sides[3][3], perimeter = 0;
+        for (size_t k = 0; k < 3; k++) {
+            f64_offset(fields + 3 * k, fields + 3 * ((k + 1) % 3), sides[k]);
+            perimeter += f64_length(sides[k]);
         }
-        return perimeter > 0 ? (float)(length_of(normal[X], normal[Y], normal[Z]) / perimeter) : 0;
+        return perimeter > 0 ? (float)(fabs(f64_cross_2d(sides[0], sides[1])) / perimeter) : 0;
     }
     if (shape != CAROM_SHAPE_AABB && shape != CAROM_SHAPE_OBB) return self->bounds.radius;
-    double least = 0;
+    double least = FLT_MAX;
     for (size_t k = 0; k < 3; k++) {
-        const float *const axis = fields + OBB_AXES + 3 * k;
-        const double half = shape == CAROM_SHAPE_AABB
-                                ? ((double)fields[BOX_MAX + k] - fields[BOX_MIN + k]) / 2
-                                : fields[OBB_HALF_SIZE + k] / length_of(axis[X], axis[Y], axis[Z]);
-        if (half > 0 && (least == 0 || half < least)) least = half;
+        double axis[3] = {k == X, k == Y, k == Z};
+        if (shape == CAROM_SHAPE_OBB) f64_vector(fields + OBB_AXES + 3 * k, axis);
+        const double half = shape == CAROM_SHAPE_AABB ? f64_difference(fields[BOX_MAX + k], fields[BOX_MIN + k]) / 2
+                                                      : fields[OBB_HALF_SIZE + k] / f64_length(axis);
+        const bool is_depth = is_flat && axis[X] == 0 && axis[Y] == 0;
+        if (!is_depth) least = f64_minimum(half, least);
     }
     return (float)least;
+}
+
+static void shrink_skin_to(mover *self, float distance, bool is_3d) {
+    const float least = self->full_skin * LEAST_SKIN_SHARE;
+    self->skin = min_f32(distance, self->skin);
+    if (CAROM_RARELY(self->skin < least))
+        self->skin = max_f32(self->skin, least - MOST_SINK_SHARE * half_thickness_of(self, is_3d));
 }
 
 CAROM_INLINE void set_time(shape_pair *pair, const mover *by, float t) {
@@ -65,7 +74,8 @@ CAROM_OUTLINE void refine_large_pair(shape_pair *pair, const mover *by, separati
 static void measure_pairs(shape_pair **pairs, uint32_t count, const mover *movers, sweep_rule rule, bool is_3d) {
     const separation_options options = {is_3d, true};
     carom_separate_list(pairs, count, options);
-    for (uint32_t i = 0; i < count && rule == KEEPS_SKIN; i++) {
+    if (rule != KEEPS_SKIN) return;
+    for (uint32_t i = 0; i < count; i++) {
         const mover *const by = &movers[pairs[i]->probe];
         if (CAROM_RARELY(pairs[i]->measured.size > LARGEST_FLOAT_PAIR * by->scale))
             refine_large_pair(pairs[i], by, options);
@@ -98,17 +108,17 @@ static uint32_t choose_first_times(shape_pair **pairs, uint32_t count, const mov
 }
 
 uint32_t carom_measure_starts(shape_pair **pairs, uint32_t count, mover *movers, sweep_rule rule, bool is_3d) {
-    if (rule == KEEPS_SKIN) count = choose_first_times(pairs, count, movers);
-    for (uint32_t i = 0; i < count && rule == BEFORE_TOUCH; i++)
-        set_time(pairs[i], &movers[pairs[i]->probe], pairs[i]->progress.time);
-    measure_pairs(pairs, count, movers, rule, is_3d);
-    for (uint32_t i = 0; i < count && rule == KEEPS_SKIN; i++) {
-        if (float_bits(pairs[i]->progress.time) != 0) continue;
-        mover *const by = &movers[pairs[i]->probe];
-        const float distance = pairs[i]->measured.separation.distance;
-        by->skin = min_f32(distance, by->skin);
-        if (CAROM_RARELY(by->skin < 0)) by->skin = max_f32(by->skin, -DEEPEST_SKIN * half_thickness_of(by));
+    if (rule == BEFORE_TOUCH) {
+        for (uint32_t i = 0; i < count; i++)
+            set_time(pairs[i], &movers[pairs[i]->probe], pairs[i]->progress.time);
+        measure_pairs(pairs, count, movers, rule, is_3d);
+        return count;
     }
+    count = choose_first_times(pairs, count, movers);
+    measure_pairs(pairs, count, movers, rule, is_3d);
+    for (uint32_t i = 0; i < count; i++)
+        if (float_bits(pairs[i]->progress.time) == 0)
+            shrink_skin_to(&movers[pairs[i]->probe], pairs[i]->measured.separation.distance, is_3d);
     return count;
 }
 
@@ -135,10 +145,10 @@ static float time_of_certain_touch(const shape_pair *pair, const mover *by) {
     const double time = (found.distance + 1.25 * depth) / closing,
                  to_center = (double)found.distance + by->bounds.radius;
     const double later = time > 0 ? time : 0;
-    const double left =
-        length_of(to_center * found.normal.x + later * move[X], to_center * found.normal.y + later * move[Y],
-                  to_center * found.normal.z + later * move[Z]);
-    return to_center > 0 && left < by->bounds.radius - depth ? round_upward(pair->progress.time + later) : INFINITY;
+    const double left[3] = {to_center * found.normal.x + later * move[X], to_center * found.normal.y + later * move[Y],
+                            to_center * found.normal.z + later * move[Z]};
+    const bool holds_point = to_center > 0 && f64_length(left) < by->bounds.radius - depth;
+    return holds_point ? round_upward(pair->progress.time + later) : INFINITY;
 }
 
 CAROM_INLINE uint32_t keep_within_limits(shape_pair **pairs, uint32_t count, const mover *movers) {

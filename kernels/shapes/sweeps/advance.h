@@ -15,7 +15,7 @@ typedef enum sweep_rule {
     BEFORE_TOUCH /* for a sphere: any target that may be touched stops it, no later than at the true touch */
 } sweep_rule;
 
-/* advance.inl reads its floats four at a time. */
+/* The shape that moves. advance.inl gathers its floats four at a time, and asserts the order that it needs. */
 typedef struct mover {
     float move[3];
     float skin;      /* the sweep's, or less if it starts nearer than that to a target */
@@ -26,6 +26,8 @@ typedef struct mover {
     float limit; /* a target that stops it later than this no longer matters */
     const carom_geometry *shape;
 } mover;
+
+CAROM_INLINE float speed_of(carom_vector move) { return max_f32(max_f32(fabsf(move.x), fabsf(move.y)), fabsf(move.z)); }
 
 /* A path that grazes a target halves its distance from the touch in each round, and the others converge much faster. A
  * pair that has not ended by then stops its mover, which is the safe side. */
@@ -39,7 +41,7 @@ enum { LARGEST_FLOAT_PAIR = 8 };
 bool carom_start_mover(const carom_sweep *sweep, mover *out);
 
 /* In each pair of the lists below, shape 0 is a target, shape 1 is that of movers[pair->probe]. */
-enum { MOST_TARGETS = 224 };
+enum { MOST_TARGETS = 208 };
 
 /* Measures each pair for the first time, and shrinks its mover's skin to their distance at the start if that is less.
  * Returns how many pairs are left, as some are plain misses. By BEFORE_TOUCH each pair comes with a time to start at.

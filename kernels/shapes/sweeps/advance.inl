@@ -28,6 +28,10 @@ CAROM_INLINE void take_vector(shape_pair *const *pairs, uint32_t left, const mov
 /* The place of a member among the floats of its struct. */
 #define IN_MOVER(member) (offsetof(mover, member) / sizeof(float))
 #define IN_PROGRESS(member) (offsetof(sweep_progress, member) / sizeof(float))
+enum { MOVER_FLOATS = IN_MOVER(limit) + 1 };
+_Static_assert(IN_MOVER(skin) == 3 && IN_MOVER(speed) == IN_MOVER(bounds.radius) + 3 &&
+                   IN_MOVER(scale) == MOVER_FLOATS - 2,
+               "take_steps finds what it needs of a mover in three quads");
 enum { PROGRESS_FIELDS = sizeof(sweep_progress) / sizeof(float) };
 
 /* Sets the time and its displacement in the progress, and writes all of that to the pairs. */
@@ -61,8 +65,8 @@ CAROM_INLINE vfloat time_at_plane(const vfloat triangle[TRIANGLE_FIELDS], const 
     const vdouble height = f64_dot(normal, to_center), size = f64_add(f64_l1_norm(u, 3), f64_l1_norm(v, 3));
     const vdouble warp = f64_scale(f64_mul(f64_mul(size, size), size), 0x1p-50);
     const vdouble reach = f64_add(widen(by[IN_MOVER(bounds.radius)]), widen(by[IN_MOVER(full_skin)]));
-    const vdouble needed = f64_add(f64_add(f64_scale(f64_absolute_dot(normal, sides), 0.5), warp),
-                                   f64_mul(f64_square_root(f64_dot(normal, normal)), reach));
+    const vdouble needed =
+        f64_add(f64_add(f64_scale(f64_absolute_dot(normal, sides), 0.5), warp), f64_mul(f64_length(normal), reach));
     const vdouble gap = f64_sub(f64_absolute(height), needed), climb = f64_dot(normal, move);
     const vfloat time = narrow(f64_div(gap, f64_absolute(climb)));
     const vmask closes = f64_less(f64_mul(climb, height), f64_splat(0));
@@ -107,10 +111,14 @@ CAROM_INLINE void set_levels(vfloat distance, vfloat size, const vfloat *by, swe
     const vfloat in_floats = minimum(size, mul(by[IN_MOVER(scale)], splat(LARGEST_FLOAT_PAIR)));
     const vfloat of_depth = mul(absolute(distance), splat(0.25f)); /* which is rounded too */
     const vfloat of_pair = mul(minimum(maximum(in_floats, of_depth), splat(FLT_MAX)), splat(GRAZE_DEPTH));
-    const vfloat error = add(add(of_pair, mul(speed, splat(GRAZE_DEPTH))), splat(0x1p-147f));
+    /* The rest of a long move lies beyond the target. The last term covers a time that is subnormal. */
+    const vfloat to_far_side = add(mul(progress[IN_PROGRESS(time)], speed), add(size, size));
+    const vfloat of_move = mul(minimum(to_far_side, speed), splat(GRAZE_DEPTH));
+    const vfloat error = add(add(of_pair, of_move), mul(maximum(speed, splat(1)), splat(0x1p-147f)));
     const vfloat at_start = choose(less(zero(), progress[IN_PROGRESS(time)]), skin, minimum(skin, distance));
     progress[IN_PROGRESS(error)] = error;
-    progress[IN_PROGRESS(stops_below)] = sub(sub(at_start, error), mul(by[IN_MOVER(bounds.reach)], splat(0x1p-24f)));
+    progress[IN_PROGRESS(stops_below)] =
+        sub(sub(at_start, error), mul(by[IN_MOVER(bounds.largest_coordinate)], splat(0x1p-24f)));
 }
 
 /* The lanes whose distance certainly falls below a level in the time that is left. It is at most the distance from the
@@ -131,7 +139,7 @@ static sweep_fates take_steps(shape_pair *const *pairs, uint32_t count, const mo
     for (uint32_t at = 0; at < count; at += LANES) {
         pair_vector own;
         const float *measurements[LANES], *progresses[LANES];
-        vfloat measured[8], progress[PROGRESS_FIELDS], by[16];
+        vfloat measured[8], progress[PROGRESS_FIELDS], by[MOVER_FLOATS];
         take_vector(pairs + at, count - at, movers, &own);
         CAROM_UNROLL
         for (uint32_t i = 0; i < LANES; i++) {
@@ -145,7 +153,7 @@ static sweep_fates take_steps(shape_pair *const *pairs, uint32_t count, const mo
         const vfloat distance = measured[0], *const normal = measured + 1, time = progress[IN_PROGRESS(time)];
         if (round == 0) {
             gather_floats(measurements, 4, measured + 4);
-            gather_floats(own.movers, 12, by + 12);
+            gather_floats(own.movers, MOVER_FLOATS - 4, by + MOVER_FLOATS - 4);
             set_levels(distance, measured[offsetof(measurement, size) / sizeof(float)], by, rule, progress);
         }
         const vfloat error = progress[IN_PROGRESS(error)], stops_below = progress[IN_PROGRESS(stops_below)];

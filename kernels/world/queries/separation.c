@@ -31,11 +31,13 @@ CAROM_OUTLINE bool find_indices(const carom_world *world, const carom_pair *pair
     const object_table *const table = &world->objects;
     const carom_pair *const keys = keys_of_events(world, pairs, count);
     const uint32_t *const ids = (const uint32_t *)(const void *)pairs, id_count = 2 * count;
-    if (keys) take_indices_from_keys(table, keys, pairs, count, indices);
-    for (uint32_t first = 0; first < id_count && !keys; first += KEY_BLOCK) {
+    if (keys) {
+        take_indices_from_keys(table, keys, pairs, count, indices);
+    } else {
         uint32_t absent[KEY_BLOCK];
-        (void)current_containers_functions()->find(&table->indices_by_id, ids + first, block_length(first, id_count),
-                                                   indices + first, absent);
+        for (uint32_t first = 0; first < id_count; first += KEY_BLOCK)
+            (void)current_containers_functions()->find(&table->indices_by_id, ids + first,
+                                                       block_length(first, id_count), indices + first, absent);
     }
     for (uint32_t i = 0; i < id_count; i++) {
         if (!CAROM_RARELY(!is_stepped_id(table, indices[i], ids[i]))) continue;
@@ -69,7 +71,8 @@ CAROM_OUTLINE void separate_places(const object_table *table, const uint32_t *ha
 
 /* The indices become handles. */
 static void separate_chunk(const object_table *table, uint32_t *indices, uint32_t count, carom_separation *out) {
-    uint16_t ends[PAIR_KINDS + 1] = {0}, places[CHUNK_PAIRS]; /* first where each kind's places start */
+    uint16_t ends[PAIR_KINDS + 1] = {0}; /* a counting sort: the starts, which the scatter turns into ends */
+    uint16_t places[CHUNK_PAIRS];
     uint32_t *const handles = indices;
     for (uint32_t i = 0; i < 2 * count; i++)
         handles[i] = handle_of(&stepped_records(table)[indices[i]], indices[i]);
