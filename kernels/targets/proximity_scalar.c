@@ -3,5 +3,6 @@
 
 #include "../shapes/distance/hull_pair.inl"
 #include "../shapes/distance/point_distance.inl"
+#include "../shapes/distance/thickness.inl"
 #include "../shapes/rays/ray_hit.inl"
 #include "../shapes/sweeps/time_of_impact.inl"

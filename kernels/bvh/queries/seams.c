@@ -1,24 +1,5 @@
 #include "seams.h"
 
-#include "../../simd/scalar.h"
-
-#include "../../exact/doubles.inl"
-
-uint32_t carom_feature_of_level_triangle(const mesh_contact *contact) {
-    const carom_vector unit = contact->pair->measured.separation.normal;
-    const double normal[3] = {unit.x, unit.y, unit.z};
-    double edges[3][3], across[3];
-    for (uint32_t k = 0; k < 3; k++)
-        f64_offset(corner_of(contact, k), corner_of(contact, (k + 1) % 3), edges[k]);
-    f64_cross(edges[0], edges[1], across);
-    const double facing = f64_dot(across, normal);
-    if (facing * facing > (1 - 0x1p-14) * f64_dot(across, across)) return WHOLE_FACE; /* within half a degree */
-    uint32_t longest = 0;
-    for (uint32_t k = 1; k < 3; k++)
-        if (f64_dot(edges[k], edges[k]) > f64_dot(edges[longest], edges[longest])) longest = k;
-    return 1U << longest | 1U << (longest + 1) % 3;
-}
-
 static bool has_corner(const mesh_contact *contact, const float point[3]) {
     bool found = false;
     for (uint32_t k = 0; k < 3; k++) {

@@ -2,9 +2,8 @@
 #ifndef CAROM_BVH_SEAMS_H
 #define CAROM_BVH_SEAMS_H
 
+#include "../../shapes/distance/proximity.h"
 #include "nearby.h"
-
-enum { WHOLE_FACE = 7 };
 
 /* How a probe meets a triangle. */
 typedef struct mesh_contact {
@@ -26,11 +25,8 @@ CAROM_INLINE float rise_between(const mesh_contact *contact, const float from[3]
 /* Corners count as level if they differ by less than a separation's error. */
 CAROM_INLINE float least_rise(const mesh_contact *contact) { return contact->pair->measured.size * SEPARATION_ERROR; }
 
-/* For a triangle whose corners are all level: WHOLE_FACE if it faces along the contact's normal. A sliver need not,
- * and then counts as its longest edge. */
-uint32_t carom_feature_of_level_triangle(const mesh_contact *contact);
-
-/* The feature is made of the corners that are furthest along the normal. */
+/* The feature is made of the corners that are furthest along the normal. All of a sliver's may be, though it
+ * faces another way. */
 CAROM_INLINE mesh_contact describe_contact(const shape_pair *pair) {
     mesh_contact contact = {.pair = pair};
     const float *const first = corner_of(&contact, 0);
@@ -43,7 +39,7 @@ CAROM_INLINE mesh_contact describe_contact(const shape_pair *pair) {
         contact.hashes[k] =
             (bits_at(corner + X) << 1) + (bits_at(corner + Y) << 1 >> 5) + (bits_at(corner + Z) << 1 >> 14);
     }
-    if (contact.feature == WHOLE_FACE) contact.feature = carom_feature_of_level_triangle(&contact);
+    if (contact.feature == WHOLE_FACE) contact.feature = carom_widest_feature(first, pair->measured.separation.normal);
     return contact;
 }
 

@@ -29,4 +29,13 @@ carom_vector carom_entry_normal(carom_shape shape, const float *in);
 /* The inputs are a capsule and then a point or a ray. They give a point or a normal. */
 single_function carom_single_capsule_closest, carom_single_capsule_normal;
 
+/* The radius of the largest ball in a valid shape, or of the largest disc if it is flat in the plane z = 0. */
+float carom_half_thickness(const carom_geometry *shape, bool is_flat);
+
+/* A feature of a triangle has a bit for each corner of a face, an edge or a corner. */
+enum { WHOLE_FACE = 7 };
+
+/* WHOLE_FACE if the triangle faces along a unit direction within half a degree, and else its longest edge. */
+uint32_t carom_widest_feature(const float *corners, carom_vector direction);
+
 #endif

@@ -1,10 +1,7 @@
 /* Advances many pairs in rounds, so that each round's separations fill whole vectors. A pair first approaches the
  * mover's skin. Once it has arrived, it goes on only to find out whether the move sinks any further, or just grazes. */
 #include "../distance/functions.h"
-
-#include "../../simd/scalar.h"
-
-#include "../../exact/doubles.inl"
+#include "../distance/proximity.h"
 
 /* A shape could pass through a thin wall if it might sink by its whole half thickness, or had neither thickness nor
  * skin. So a skin shrinks no further than to the first share of itself, less the second of that half thickness. */
@@ -19,40 +16,15 @@ bool carom_start_mover(const carom_sweep *sweep, mover *out) {
     out->scale = min_f32(out->bounds.size + out->speed + sweep->skin, FLT_MAX);
     out->skin = out->full_skin = sweep->skin;
     out->limit = 1;
-    return is_valid & are_finite(out->move, 3) & is_finite(sweep->skin) & (sweep->skin >= 0);
-}
-
-/* The radius of the largest ball in a shape, or of the largest disc if the sweep is 2D. */
-static float half_thickness_of(const mover *self, bool is_3d) {
-    const carom_shape shape = self->shape->shape;
-    const float *const fields = fields_of(self->shape);
-    const bool is_flat = !is_3d && self->bounds.core.min[Z] == 0 && self->bounds.core.max[Z] == 0 && self->move[Z] == 0;
-    if (shape == CAROM_SHAPE_TRIANGLE && is_flat) {
-        double sides[3][3], perimeter = 0;
-        for (size_t k = 0; k < 3; k++) {
-            f64_offset(fields + 3 * k, fields + 3 * ((k + 1) % 3), sides[k]);
-            perimeter += f64_length(sides[k]);
-        }
-        return perimeter > 0 ? (float)(fabs(f64_cross_2d(sides[0], sides[1])) / perimeter) : 0;
-    }
-    if (shape != CAROM_SHAPE_AABB && shape != CAROM_SHAPE_OBB) return self->bounds.radius;
-    double least = FLT_MAX;
-    for (size_t k = 0; k < 3; k++) {
-        double axis[3] = {k == X, k == Y, k == Z};
-        if (shape == CAROM_SHAPE_OBB) f64_vector(fields + OBB_AXES + 3 * k, axis);
-        const double half = shape == CAROM_SHAPE_AABB ? f64_difference(fields[BOX_MAX + k], fields[BOX_MIN + k]) / 2
-                                                      : fields[OBB_HALF_SIZE + k] / f64_length(axis);
-        const bool is_depth = is_flat && axis[X] == 0 && axis[Y] == 0;
-        if (!is_depth) least = f64_minimum(half, least);
-    }
-    return (float)least;
+    return is_valid && are_finite_floats(out->move, 3) && is_finite_float(sweep->skin) && sweep->skin >= 0;
 }
 
 static void shrink_skin_to(mover *self, float distance, bool is_3d) {
     const float least = self->full_skin * LEAST_SKIN_SHARE;
     self->skin = min_f32(distance, self->skin);
-    if (CAROM_RARELY(self->skin < least))
-        self->skin = max_f32(self->skin, least - MOST_SINK_SHARE * half_thickness_of(self, is_3d));
+    if (!CAROM_RARELY(self->skin < least)) return;
+    const bool is_flat = !is_3d && self->bounds.core.min[Z] == 0 && self->bounds.core.max[Z] == 0 && self->move[Z] == 0;
+    self->skin = max_f32(self->skin, least - MOST_SINK_SHARE * carom_half_thickness(self->shape, is_flat));
 }
 
 CAROM_INLINE void set_time(shape_pair *pair, const mover *by, float t) {
@@ -147,7 +119,8 @@ static float time_of_certain_touch(const shape_pair *pair, const mover *by) {
     const double later = time > 0 ? time : 0;
     const double left[3] = {to_center * found.normal.x + later * move[X], to_center * found.normal.y + later * move[Y],
                             to_center * found.normal.z + later * move[Z]};
-    const bool holds_point = to_center > 0 && f64_length(left) < by->bounds.radius - depth;
+    const double left_length = sqrt(left[X] * left[X] + left[Y] * left[Y] + left[Z] * left[Z]);
+    const bool holds_point = to_center > 0 && left_length < by->bounds.radius - depth;
     return holds_point ? round_upward(pair->progress.time + later) : INFINITY;
 }
 
