@@ -31,6 +31,7 @@ void carom_test_pairs(const shape_pairing *shapes, float *scratch, carom_pair *p
     gather_plan plans[SIDES];
     uint32_t quads[SIDES];
     for (uint32_t side = 0; side < SIDES; side++) {
+        plans[side].rows[0] = scratch;
         const bool comes_first = side == (shapes->swapped ? 1U : 0U);
         const float **const inputs = batch.in + (comes_first ? 0 : sides[1 - side].set.fields);
         quads[side] = (lay_out_rows(&sides[side], scratch, inputs, &plans[side]) + 3) / 4;

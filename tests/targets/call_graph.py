@@ -89,7 +89,8 @@ WITHOUT_TRIANGLES = r"(run|carom_single)_(?!\w*triangles)\w+_overlap\w*"
 NEVER_BELOW = {
     "sweep_on_stack": "carom_keep_touching",  # only a sweep of plain boxes has its workspace on the stack
     "carom_count_copies": "copy_boxes",  # its passes only count
-    "show_trees": "search_mesh_of|measure_instance|(decide|enter|walk|list_in)_instances|carom_is_seam_in_bvh",  # a world has no instances
+    # A world has no instances, and is no mesh.
+    "show_trees": "search_mesh_of|measure_instance|(decide|enter|walk|list_in)_instances|carom_is_seam_in_bvh",
     "decide_instances": WITHOUT_TRIANGLES,
     "measure_instance": f"{WITHOUT_TRIANGLES}|sort_part",  # so few neighbours are always in order
     # Each walk hands its lists to its own functions, and a group's hands over none.
@@ -98,7 +99,9 @@ NEVER_BELOW = {
     "separate_alone": "shrink_skin|advance_on_lot|touch_lot",
     "carom_is_seam_in_bvh": f"take_lot|show_trees|{WITHOUT_TRIANGLES}",
     "carom_list_nearby": "hand_over|shrink_skin|advance_on_lot|touch_lot|take_lot|try_neighbors",
-    "measure_pairs": r"(run|carom_single)_\w+_overlap\w*",  # a displaced pair gets no exact sign
+    # A displaced pair gets no exact sign.
+    "carom_measure_starts": r"(run|carom_single)_\w+_overlap\w*",
+    "carom_advance": r"(run|carom_single)_\w+_overlap\w*",
     "find_together": "sort_part",  # it takes only few neighbours
     "find_in_frustum": r"(run|carom_single)_\w+_overlap\w*",  # it tests only bounds
     "cast_together": "meets_bounds",  # its rays have no size
@@ -106,9 +109,9 @@ NEVER_BELOW = {
     "carom_time_of_impact": "carom_single_capsules_raycast",  # it casts at a capsule of no radius as at a triangle
 }
 
-# A task is any function of the type task_function, but for the one that starts them all.
+# A task is any function of the type task_function, but for the one that starts them all. A lone_function looks the same.
 TASK_STARTER = "run_in_default_mode"
-TASKS = sorted(set(re.findall(r"\bvoid (\w+)\(void \*\w+, uint32_t \w+\) \{", SOURCES)) - {TASK_STARTER})
+TASKS = sorted(set(re.findall(r"\bvoid (\w+)\(void \*\w+, uint32_t \w+\) \{", SOURCES)) - {TASK_STARTER, "separate_alone", "sweep_alone"})
 
 # The functions of bvh.h that take a const carom_bvh, and the other separations and sweeps.
 QUERIES = re.findall(r"(carom_bvh_\w+)\(const carom_bvh \*", (KERNELS.parent / "include/carom/bvh.h").read_text())

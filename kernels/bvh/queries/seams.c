@@ -39,19 +39,26 @@ static bool makes_seam(const mesh_contact *neighbor, const mesh_contact *own) {
            neighbor->pair->measured.separation.distance < own->pair->measured.separation.distance;
 }
 
-CAROM_INLINE bool has_hash(const mesh_contact *contact, uint32_t hash) {
-    return (contact->hashes[0] == hash) | (contact->hashes[1] == hash) | (contact->hashes[2] == hash);
+CAROM_INLINE bool has_either_hash(const mesh_contact *contact, uint32_t a, uint32_t b) {
+    bool found = false;
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        found |= (contact->hashes[k] == a) | (contact->hashes[k] == b);
+    return found;
 }
 
 bool carom_is_seam_among(const mesh_contact *own, const mesh_contact *others, uint32_t count) {
     if (own->feature == WHOLE_FACE) return false;
     const uint32_t first = own->hashes[lowest_bit(own->feature)], last = own->hashes[highest_bit(own->feature)];
     for (const mesh_contact *other = others; other < others + count; other++) {
-        const bool may_be_neighbor = (other != own) & (has_hash(other, first) | has_hash(other, last));
+        const bool may_be_neighbor = (other != own) & has_either_hash(other, first, last);
         if (may_be_neighbor && makes_seam(other, own)) return true;
     }
     return false;
 }
+
+/* Few triangles share a corner, and this walk runs inside another, where stack is short. */
+enum { NEIGHBOR_LOT = 8, NEIGHBOR_ROOM = NEIGHBOR_LOT + LARGEST_LEAF };
 
 typedef struct neighbor_search {
     nearby_walk walk;
@@ -76,8 +83,10 @@ static uint32_t try_neighbors(nearby_walk *walk, bool is_last) {
 bool carom_is_seam_in_bvh(const mesh_contact *own, query_scope *scope, const seeker *by, float margin) {
     if (own->feature == WHOLE_FACE) return false;
     seeker at_corner = {.probe = by->probe, .index = by->index};
-    walk_room room;
-    neighbor_search search = {make_walk(scope, &at_corner, &room, LARGEST_LOT, try_neighbors), own, margin, false};
+    nearby_object objects[NEIGHBOR_ROOM];
+    shape_pair *pairs[NEIGHBOR_ROOM];
+    const nearby_list list = {scope, &at_corner, objects, pairs, 0, NEIGHBOR_ROOM};
+    neighbor_search search = {{list, NEIGHBOR_LOT, 1, try_neighbors}, own, margin, false};
     for (uint32_t left = own->feature; left && !search.is_seam; left &= left - 1) {
         memcpy(at_corner.core.min, corner_of(own, lowest_bit(left)), sizeof at_corner.core.min);
         memcpy(at_corner.core.max, at_corner.core.min, sizeof at_corner.core.max);
