@@ -108,7 +108,7 @@ if(NOT MSVC)
 endif()
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_FLAGS_RELEASE MATCHES "-O3")
     # This code is unrolled by hand where that pays. gcc's -O3 would make it larger and no faster.
-    carom_tune_sources("shapes|proximity|separation|broadphase|bvh|world/(saving/load|objects/reading)" $<$<CONFIG:Release>:-O2>)
+    carom_tune_sources("shapes|ties|proximity|separation|broadphase|bvh|world/(saving/load|objects/reading)" $<$<CONFIG:Release>:-O2>)
 endif()
 
 if(BUILD_SHARED_LIBS)

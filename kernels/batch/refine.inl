@@ -25,9 +25,10 @@ CAROM_INLINE bool has_estimate(const kernel_stages *kernel) { return kernel->est
 /* Whether the filter may be uncertain. */
 CAROM_INLINE bool is_refined(const kernel_stages *kernel) { return has_estimate(kernel) || kernel->predicate; }
 
-/* The elements that are gathered for one run of an estimate's loop, and the most arrays that its kernel may have. More
- * elements spread the cost of starting the loop further, and take more stack. */
-enum { GATHERED_ELEMENTS = 32, MAX_ESTIMATED_ARRAYS = 18 };
+/* The most elements that are gathered for one run of an estimate's loop. More spread the cost of starting the loop
+ * further, and take more stack. A kernel with more arrays than GATHERED_ARRAYS gathers half as many. */
+enum { GATHERED_ELEMENTS = 32, GATHERED_ARRAYS = 18 };
+_Static_assert(MAX_INPUTS <= 2 * GATHERED_ARRAYS && GATHERED_ELEMENTS >= 2 * LANES, "half a row holds a vector");
 
 /* The answers for up to that many listed elements. */
 typedef struct refined {
@@ -113,25 +114,25 @@ CAROM_INLINE uint32_t list_uncertain(listed_vector listed, uint32_t certain, uin
 CAROM_OUTLINE uint32_t estimate_listed(const kernel_stages *kernel, const kernel_batch *batch, uint32_t *indices,
                                        uint32_t count) {
     const kernel_layout *const layout = &kernel->layout;
-    CAROM_ASSERT(layout->arrays <= MAX_ESTIMATED_ARRAYS);
-    _Alignas(CACHE_LINE) float rows[MAX_ESTIMATED_ARRAYS * GATHERED_ELEMENTS];
+    const uint32_t row_length = layout->arrays <= GATHERED_ARRAYS ? GATHERED_ELEMENTS : GATHERED_ELEMENTS / 2;
+    _Alignas(CACHE_LINE) float rows[GATHERED_ARRAYS * GATHERED_ELEMENTS];
     refined answers;
     uint8_t hit_bits[GATHERED_ELEMENTS / 8] = {0}, certain_bits[GATHERED_ELEMENTS / 8];
     kernel_batch copy;
     CAROM_KEEP_LOOP
     for (size_t k = 0; k < layout->arrays + layout->constants; k++)
-        copy.in[k] = k < layout->arrays ? rows + k * GATHERED_ELEMENTS : batch->in[k];
+        copy.in[k] = k < layout->arrays ? rows + k * row_length : batch->in[k];
     for (uint32_t k = 0; k < MAX_VALUES; k++)
         copy.values[k] = answers.values[k];
     copy.output = layout->output == WRITES_BYTE ? answers.codes : hit_bits;
     pad_list(indices, count);
     uint32_t left = 0;
-    for (uint32_t first = 0; first < count; first += GATHERED_ELEMENTS) {
-        const uint32_t some = min_u32(count - first, GATHERED_ELEMENTS), *const part = indices + first;
+    for (uint32_t first = 0; first < count; first += row_length) {
+        const uint32_t some = min_u32(count - first, row_length), *const part = indices + first;
         CAROM_KEEP_LOOP
         for (uint32_t at = 0; at < some; at += LANES)
             gather_inputs(batch, layout->arrays, (listed_vector){part + at, min_u32(some - at, LANES)}, rows + at,
-                          GATHERED_ELEMENTS);
+                          row_length);
         kernel->estimate->loop(&copy, some, certain_bits);
         CAROM_KEEP_LOOP
         for (uint32_t at = 0; at < some; at += LANES) {

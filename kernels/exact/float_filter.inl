@@ -24,9 +24,11 @@
 #define ADD_ABSOLUTE(c, a) add(c, absolute(a))
 #include "vector_math.inl"
 
+#define UNIT_ROUNDOFF 0x1p-24f
+
 /* roundings * u * magnitude, and a floor that covers any products that underflowed. */
 CAROM_INLINE vfloat error_bound(vfloat magnitude, float roundings) {
-    return add_product(splat(4 * FLT_MIN), magnitude, splat(roundings * 0x1p-24f));
+    return add_product(splat(4 * FLT_MIN), magnitude, splat(roundings * UNIT_ROUNDOFF));
 }
 
 /* Compilers fold this into the operation that follows. */
@@ -60,6 +62,10 @@ CAROM_INLINE vfloat loaded_once(vfloat a) {
 /* 0 where the mask is set, and else NaN. Added to a magnitude, it makes a filter uncertain of a probe that it cannot
  * handle, at no cost inside the loop. */
 CAROM_INLINE vfloat zero_or_nan(vmask usable) { return choose(usable, zero(), splat(standard_nan())); }
+
+CAROM_INLINE vmask are_equal_vectors(const vfloat a[3], const vfloat b[3]) {
+    return both(both(equal(a[X], b[X]), equal(a[Y], b[Y])), equal(a[Z], b[Z]));
+}
 
 CAROM_INLINE vmask is_zero_vector(const vfloat v[3]) {
     return both(both(equal(v[X], zero()), equal(v[Y], zero())), equal(v[Z], zero()));

@@ -4,6 +4,11 @@
 
 #include "pairs/box_flat.inl"
 #include "pairs/box_round.inl"
+#include "pairs/capsules.inl"
+#include "pairs/filters/box_flat.inl"
+#include "pairs/filters/box_round.inl"
+#include "pairs/filters/triangle_flat.inl"
+#include "pairs/filters/triangle_round.inl"
 #include "pairs/triangle_round.inl"
 #include "primitives/point.inl"
 #include "primitives/segment.inl"

@@ -6,6 +6,7 @@
 #include "all_shapes.inl"
 #include "kernels.h"
 #include "pairs/aabb_all_pairs.inl"
+#include "pairs/ties/ties.h"
 
 /* Runs a kernel with an upward loop. Where the mode has no effect, the scalar target's loop needs none. */
 CAROM_OUTLINE void run_upward(const kernel_stages *kernel, kernel_function *self, kernel_id id,
@@ -37,12 +38,21 @@ CAROM_INLINE void run_kernel(const kernel_stages *kernel, kernel_function *self,
 
 #if LANES == 1
 #define FOR_ONE_LANE(function) function
+#define TIE_ESTIMATE(name, a, b)                                                                                       \
+    static answer estimate_##name(const vfloat *in) {                                                                  \
+        const tie_bits found = carom_estimate_one_tie(CAROM_SHAPE_##a, CAROM_SHAPE_##b, in);                           \
+        return answer_of(found.hit, found.certain);                                                                    \
+    }
+#define KERNEL(...)
+#define SINGLE_KERNEL(...)
+#include "kernel_list.h"
 #else
 #define FOR_ONE_LANE(function) NULL
 #endif
 
 static const estimate_stage estimates[KERNEL_COUNT] = {
 #define ESTIMATE(name, function) [KERNEL_##name] = {estimate_loop_##name, FOR_ONE_LANE(function)},
+#define TIE_ESTIMATE(name, a, b) ESTIMATE(name, estimate_##name)
 #define KERNEL(...)
 #define SINGLE_KERNEL(...)
 #include "kernel_list.h"
@@ -77,6 +87,11 @@ static const estimate_stage estimates[KERNEL_COUNT] = {
 #define ESTIMATE(name, function)                                                                                       \
     static void estimate_loop_##name(const kernel_batch *batch, uint32_t count, uint8_t *bits) {                       \
         run_estimate(&stages_##name.layout, function, batch, count, bits);                                             \
+    }
+#define TIE_ESTIMATE(name, a, b)                                                                                       \
+    static void estimate_loop_##name(const kernel_batch *batch, uint32_t count, uint8_t *bits) {                       \
+        TARGET(carom_estimate_ties)                                                                                    \
+        (CAROM_SHAPE_##a, CAROM_SHAPE_##b, batch, (count + LANES - 1) / LANES * LANES, bits);                          \
     }
 #define SINGLE_KERNEL(...)
 #include "kernel_list.h"

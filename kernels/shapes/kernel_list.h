@@ -12,7 +12,12 @@
  *
  * ESTIMATE(name, function) gives a kernel a stage between its filter and its predicate, for the elements that a filter
  * often leaves: hits that need a value, and easy ties. It is short code in plain doubles, with a loop of its own. It
- * may get any element, and the predicate only gets those of which it is uncertain. */
+ * may get any element, and the predicate only gets those of which it is uncertain.
+ *
+ * TIE_ESTIMATE(name, shape, other shape) gives a PAIR_TEST the one estimate that the larger pairs share. */
+#ifndef TIE_ESTIMATE
+#define TIE_ESTIMATE(name, a, b) ESTIMATE(name, )
+#endif
 #ifndef ESTIMATE
 #define ESTIMATE(name, function)
 #endif
@@ -144,10 +149,27 @@ ESTIMATE(planes_raycast,         estimate_plane_ray)
 ESTIMATE(triangles_raycast,      estimate_triangle_ray)
 ESTIMATE(spheres_sweep,          estimate_spheres_sweep)
 ESTIMATE(aabbs_sweep,            estimate_boxes_sweep)
+
+TIE_ESTIMATE(spheres_overlap_capsules,   SPHERE,   CAPSULE)
+TIE_ESTIMATE(spheres_overlap_obbs,       SPHERE,   OBB)
+TIE_ESTIMATE(spheres_overlap_triangles,  SPHERE,   TRIANGLE)
+TIE_ESTIMATE(segments_overlap_capsules,  SEGMENT,  CAPSULE)
+TIE_ESTIMATE(segments_overlap_obbs,      SEGMENT,  OBB)
+TIE_ESTIMATE(segments_overlap_triangles, SEGMENT,  TRIANGLE)
+TIE_ESTIMATE(capsules_overlap_aabbs,     CAPSULE,  AABB)
+TIE_ESTIMATE(capsules_overlap,           CAPSULE,  CAPSULE)
+TIE_ESTIMATE(capsules_overlap_obbs,      CAPSULE,  OBB)
+TIE_ESTIMATE(capsules_overlap_triangles, CAPSULE,  TRIANGLE)
+TIE_ESTIMATE(obbs_overlap_aabbs,         OBB,      AABB)
+TIE_ESTIMATE(obbs_overlap,               OBB,      OBB)
+TIE_ESTIMATE(triangles_overlap_aabbs,    TRIANGLE, AABB)
+TIE_ESTIMATE(triangles_overlap_obbs,     TRIANGLE, OBB)
+TIE_ESTIMATE(triangles_overlap,          TRIANGLE, TRIANGLE)
 /* clang-format on */
 
 #undef PAIR_TEST
 #undef PROBE_TEST
 #undef ESTIMATE
+#undef TIE_ESTIMATE
 #undef KERNEL
 #undef SINGLE_KERNEL

@@ -11,12 +11,14 @@
 #define HAS_FMA 1
 
 typedef __m256 vfloat;
+typedef __m256d vhalf;
 typedef struct vdouble {
-    __m256d low, high;
+    vhalf low, high;
 } vdouble;
 typedef __m256i vint;
 typedef __m256i vbyte;
 typedef __m256 vmask; /* only the sign bit of a lane counts */
+typedef vmask half_mask;
 
 /* Masks */
 
@@ -124,10 +126,6 @@ CAROM_INLINE vfloat choose(vmask mask, vfloat yes, vfloat no) { return _mm256_bl
 
 /* Doubles */
 
-CAROM_INLINE vmask join_masks(__m256d low, __m256d high) {
-    const __m256 mixed = _mm256_shuffle_ps(_mm256_castpd_ps(low), _mm256_castpd_ps(high), 0x88);
-    return _mm256_castpd_ps(_mm256_permute4x64_pd(_mm256_castps_pd(mixed), 0xD8));
-}
 /* Written so, a vector that comes from memory is converted from there half by half. */
 CAROM_INLINE vdouble widen(vfloat a) {
     __m128 halves[2];
@@ -138,44 +136,33 @@ CAROM_INLINE vdouble widen(vfloat a) {
 CAROM_INLINE vfloat narrow(vdouble a) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm256_cvtpd_ps(a.low)), _mm256_cvtpd_ps(a.high), 1);
 }
-CAROM_INLINE vdouble f64_splat(double value) { return (vdouble){_mm256_set1_pd(value), _mm256_set1_pd(value)}; }
-CAROM_INLINE vdouble f64_add(vdouble a, vdouble b) {
-    return (vdouble){_mm256_add_pd(a.low, b.low), _mm256_add_pd(a.high, b.high)};
+
+CAROM_INLINE vhalf half_splat(double value) { return _mm256_set1_pd(value); }
+CAROM_INLINE vhalf half_add(vhalf a, vhalf b) { return _mm256_add_pd(a, b); }
+CAROM_INLINE vhalf half_sub(vhalf a, vhalf b) { return _mm256_sub_pd(a, b); }
+CAROM_INLINE vhalf half_mul(vhalf a, vhalf b) { return _mm256_mul_pd(a, b); }
+CAROM_INLINE vhalf half_div(vhalf a, vhalf b) { return _mm256_div_pd(a, b); }
+CAROM_INLINE vhalf half_square_root(vhalf a) { return _mm256_sqrt_pd(a); }
+CAROM_INLINE vhalf half_absolute(vhalf a) { return _mm256_andnot_pd(half_splat(-0.0), a); }
+CAROM_INLINE vhalf half_sub_product(vhalf c, vhalf a, vhalf b) { return _mm256_fnmadd_pd(a, b, c); }
+CAROM_INLINE half_mask half_less(vhalf a, vhalf b) { return _mm256_castpd_ps(_mm256_cmp_pd(a, b, _CMP_LT_OQ)); }
+CAROM_INLINE half_mask half_at_most(vhalf a, vhalf b) { return _mm256_castpd_ps(_mm256_cmp_pd(a, b, _CMP_LE_OQ)); }
+CAROM_INLINE vhalf half_minimum(vhalf a, vhalf b) { return _mm256_min_pd(a, b); }
+CAROM_INLINE vhalf half_maximum(vhalf a, vhalf b) { return _mm256_max_pd(a, b); }
+CAROM_INLINE vhalf half_choose(half_mask mask, vhalf yes, vhalf no) {
+    return _mm256_blendv_pd(no, yes, _mm256_castps_pd(mask));
 }
-CAROM_INLINE vdouble f64_sub(vdouble a, vdouble b) {
-    return (vdouble){_mm256_sub_pd(a.low, b.low), _mm256_sub_pd(a.high, b.high)};
+CAROM_INLINE vmask join_masks(half_mask low, half_mask high) {
+    return _mm256_castpd_ps(_mm256_permute4x64_pd(_mm256_castps_pd(_mm256_shuffle_ps(low, high, 0x88)), 0xD8));
 }
-CAROM_INLINE vdouble f64_mul(vdouble a, vdouble b) {
-    return (vdouble){_mm256_mul_pd(a.low, b.low), _mm256_mul_pd(a.high, b.high)};
+CAROM_INLINE half_mask low_mask(vmask mask) {
+    return _mm256_permutevar8x32_ps(mask, _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3));
 }
-CAROM_INLINE vdouble f64_div(vdouble a, vdouble b) {
-    return (vdouble){_mm256_div_pd(a.low, b.low), _mm256_div_pd(a.high, b.high)};
+CAROM_INLINE half_mask high_mask(vmask mask) {
+    return _mm256_permutevar8x32_ps(mask, _mm256_setr_epi32(4, 4, 5, 5, 6, 6, 7, 7));
 }
-CAROM_INLINE vdouble f64_square_root(vdouble a) { return (vdouble){_mm256_sqrt_pd(a.low), _mm256_sqrt_pd(a.high)}; }
-CAROM_INLINE vdouble f64_absolute(vdouble a) {
-    return (vdouble){_mm256_andnot_pd(_mm256_set1_pd(-0.0), a.low), _mm256_andnot_pd(_mm256_set1_pd(-0.0), a.high)};
-}
-CAROM_INLINE vdouble f64_sub_product(vdouble c, vdouble a, vdouble b) {
-    return (vdouble){_mm256_fnmadd_pd(a.low, b.low, c.low), _mm256_fnmadd_pd(a.high, b.high, c.high)};
-}
-CAROM_INLINE vmask f64_less(vdouble a, vdouble b) {
-    return join_masks(_mm256_cmp_pd(a.low, b.low, _CMP_LT_OQ), _mm256_cmp_pd(a.high, b.high, _CMP_LT_OQ));
-}
-CAROM_INLINE vmask f64_at_most(vdouble a, vdouble b) {
-    return join_masks(_mm256_cmp_pd(a.low, b.low, _CMP_LE_OQ), _mm256_cmp_pd(a.high, b.high, _CMP_LE_OQ));
-}
-CAROM_INLINE vdouble f64_minimum(vdouble a, vdouble b) {
-    return (vdouble){_mm256_min_pd(a.low, b.low), _mm256_min_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_maximum(vdouble a, vdouble b) {
-    return (vdouble){_mm256_max_pd(a.low, b.low), _mm256_max_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_choose(vmask mask, vdouble yes, vdouble no) {
-    const __m256 low = _mm256_permutevar8x32_ps(mask, _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3));
-    const __m256 high = _mm256_permutevar8x32_ps(mask, _mm256_setr_epi32(4, 4, 5, 5, 6, 6, 7, 7));
-    return (vdouble){_mm256_blendv_pd(no.low, yes.low, _mm256_castps_pd(low)),
-                     _mm256_blendv_pd(no.high, yes.high, _mm256_castps_pd(high))};
-}
+
+#include "halves.h"
 
 /* Integers */
 

@@ -11,12 +11,14 @@
 #define HAS_FMA 1
 
 typedef __m512 vfloat;
+typedef __m512d vhalf;
 typedef struct vdouble {
-    __m512d low, high;
+    vhalf low, high;
 } vdouble;
 typedef __m512i vint;
 typedef __m512i vbyte;
 typedef __mmask16 vmask;
+typedef __mmask8 half_mask;
 
 /* Masks */
 
@@ -152,49 +154,31 @@ CAROM_INLINE vfloat choose(vmask mask, vfloat yes, vfloat no) { return _mm512_ma
 
 /* Doubles */
 
-CAROM_INLINE vmask join_masks(__mmask8 low, __mmask8 high) { return _mm512_kunpackb(high, low); }
 CAROM_INLINE vdouble widen(vfloat a) {
     return (vdouble){_mm512_cvtps_pd(_mm512_castps512_ps256(a)), _mm512_cvtps_pd(_mm512_extractf32x8_ps(a, 1))};
 }
 CAROM_INLINE vfloat narrow(vdouble a) {
     return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(a.low)), _mm512_cvtpd_ps(a.high), 1);
 }
-CAROM_INLINE vdouble f64_splat(double value) { return (vdouble){_mm512_set1_pd(value), _mm512_set1_pd(value)}; }
-CAROM_INLINE vdouble f64_add(vdouble a, vdouble b) {
-    return (vdouble){_mm512_add_pd(a.low, b.low), _mm512_add_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_sub(vdouble a, vdouble b) {
-    return (vdouble){_mm512_sub_pd(a.low, b.low), _mm512_sub_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_mul(vdouble a, vdouble b) {
-    return (vdouble){_mm512_mul_pd(a.low, b.low), _mm512_mul_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_div(vdouble a, vdouble b) {
-    return (vdouble){_mm512_div_pd(a.low, b.low), _mm512_div_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_square_root(vdouble a) { return (vdouble){_mm512_sqrt_pd(a.low), _mm512_sqrt_pd(a.high)}; }
-CAROM_INLINE vdouble f64_absolute(vdouble a) {
-    return (vdouble){_mm512_andnot_pd(_mm512_set1_pd(-0.0), a.low), _mm512_andnot_pd(_mm512_set1_pd(-0.0), a.high)};
-}
-CAROM_INLINE vdouble f64_sub_product(vdouble c, vdouble a, vdouble b) {
-    return (vdouble){_mm512_fnmadd_pd(a.low, b.low, c.low), _mm512_fnmadd_pd(a.high, b.high, c.high)};
-}
-CAROM_INLINE vmask f64_less(vdouble a, vdouble b) {
-    return join_masks(_mm512_cmp_pd_mask(a.low, b.low, _CMP_LT_OQ), _mm512_cmp_pd_mask(a.high, b.high, _CMP_LT_OQ));
-}
-CAROM_INLINE vmask f64_at_most(vdouble a, vdouble b) {
-    return join_masks(_mm512_cmp_pd_mask(a.low, b.low, _CMP_LE_OQ), _mm512_cmp_pd_mask(a.high, b.high, _CMP_LE_OQ));
-}
-CAROM_INLINE vdouble f64_minimum(vdouble a, vdouble b) {
-    return (vdouble){_mm512_min_pd(a.low, b.low), _mm512_min_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_maximum(vdouble a, vdouble b) {
-    return (vdouble){_mm512_max_pd(a.low, b.low), _mm512_max_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_choose(vmask mask, vdouble yes, vdouble no) {
-    return (vdouble){_mm512_mask_blend_pd((__mmask8)mask, no.low, yes.low),
-                     _mm512_mask_blend_pd((__mmask8)(mask >> 8), no.high, yes.high)};
-}
+
+CAROM_INLINE vhalf half_splat(double value) { return _mm512_set1_pd(value); }
+CAROM_INLINE vhalf half_add(vhalf a, vhalf b) { return _mm512_add_pd(a, b); }
+CAROM_INLINE vhalf half_sub(vhalf a, vhalf b) { return _mm512_sub_pd(a, b); }
+CAROM_INLINE vhalf half_mul(vhalf a, vhalf b) { return _mm512_mul_pd(a, b); }
+CAROM_INLINE vhalf half_div(vhalf a, vhalf b) { return _mm512_div_pd(a, b); }
+CAROM_INLINE vhalf half_square_root(vhalf a) { return _mm512_sqrt_pd(a); }
+CAROM_INLINE vhalf half_absolute(vhalf a) { return _mm512_andnot_pd(half_splat(-0.0), a); }
+CAROM_INLINE vhalf half_sub_product(vhalf c, vhalf a, vhalf b) { return _mm512_fnmadd_pd(a, b, c); }
+CAROM_INLINE half_mask half_less(vhalf a, vhalf b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
+CAROM_INLINE half_mask half_at_most(vhalf a, vhalf b) { return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ); }
+CAROM_INLINE vhalf half_minimum(vhalf a, vhalf b) { return _mm512_min_pd(a, b); }
+CAROM_INLINE vhalf half_maximum(vhalf a, vhalf b) { return _mm512_max_pd(a, b); }
+CAROM_INLINE vhalf half_choose(half_mask mask, vhalf yes, vhalf no) { return _mm512_mask_blend_pd(mask, no, yes); }
+CAROM_INLINE vmask join_masks(half_mask low, half_mask high) { return _mm512_kunpackb(high, low); }
+CAROM_INLINE half_mask low_mask(vmask mask) { return (__mmask8)mask; }
+CAROM_INLINE half_mask high_mask(vmask mask) { return (__mmask8)(mask >> 8); }
+
+#include "halves.h"
 
 /* Integers */
 

@@ -12,12 +12,14 @@
 #define HAS_FMA 1
 
 typedef float32x4_t vfloat;
+typedef float64x2_t vhalf;
 typedef struct vdouble {
-    float64x2_t low, high;
+    vhalf low, high;
 } vdouble;
 typedef uint32x4_t vint;
 typedef uint8x16_t vbyte;
 typedef uint32x4_t vmask; /* a lane is all ones or all zeros */
+typedef vmask half_mask;
 
 /* Masks */
 
@@ -124,47 +126,29 @@ CAROM_INLINE vfloat maximum(vfloat a, vfloat b) { return choose(less(b, a), a, b
 
 /* Doubles */
 
-CAROM_INLINE vmask join_masks(uint64x2_t low, uint64x2_t high) {
-    return vuzp1q_u32(vreinterpretq_u32_u64(low), vreinterpretq_u32_u64(high));
-}
 CAROM_INLINE vdouble widen(vfloat a) { return (vdouble){vcvt_f64_f32(vget_low_f32(a)), vcvt_high_f64_f32(a)}; }
 CAROM_INLINE vfloat narrow(vdouble a) { return vcvt_high_f32_f64(vcvt_f32_f64(a.low), a.high); }
-CAROM_INLINE vdouble f64_splat(double value) { return (vdouble){vdupq_n_f64(value), vdupq_n_f64(value)}; }
-CAROM_INLINE vdouble f64_add(vdouble a, vdouble b) {
-    return (vdouble){vaddq_f64(a.low, b.low), vaddq_f64(a.high, b.high)};
+
+CAROM_INLINE vhalf half_splat(double value) { return vdupq_n_f64(value); }
+CAROM_INLINE vhalf half_add(vhalf a, vhalf b) { return vaddq_f64(a, b); }
+CAROM_INLINE vhalf half_sub(vhalf a, vhalf b) { return vsubq_f64(a, b); }
+CAROM_INLINE vhalf half_mul(vhalf a, vhalf b) { return vmulq_f64(a, b); }
+CAROM_INLINE vhalf half_div(vhalf a, vhalf b) { return vdivq_f64(a, b); }
+CAROM_INLINE vhalf half_square_root(vhalf a) { return vsqrtq_f64(a); }
+CAROM_INLINE vhalf half_absolute(vhalf a) { return vabsq_f64(a); }
+CAROM_INLINE vhalf half_sub_product(vhalf c, vhalf a, vhalf b) { return vfmsq_f64(c, a, b); }
+CAROM_INLINE half_mask half_less(vhalf a, vhalf b) { return vreinterpretq_u32_u64(vcltq_f64(a, b)); }
+CAROM_INLINE half_mask half_at_most(vhalf a, vhalf b) { return vreinterpretq_u32_u64(vcleq_f64(a, b)); }
+CAROM_INLINE vhalf half_minimum(vhalf a, vhalf b) { return vbslq_f64(vcltq_f64(a, b), a, b); }
+CAROM_INLINE vhalf half_maximum(vhalf a, vhalf b) { return vbslq_f64(vcltq_f64(b, a), a, b); }
+CAROM_INLINE vhalf half_choose(half_mask mask, vhalf yes, vhalf no) {
+    return vbslq_f64(vreinterpretq_u64_u32(mask), yes, no);
 }
-CAROM_INLINE vdouble f64_sub(vdouble a, vdouble b) {
-    return (vdouble){vsubq_f64(a.low, b.low), vsubq_f64(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_mul(vdouble a, vdouble b) {
-    return (vdouble){vmulq_f64(a.low, b.low), vmulq_f64(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_div(vdouble a, vdouble b) {
-    return (vdouble){vdivq_f64(a.low, b.low), vdivq_f64(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_square_root(vdouble a) { return (vdouble){vsqrtq_f64(a.low), vsqrtq_f64(a.high)}; }
-CAROM_INLINE vdouble f64_absolute(vdouble a) { return (vdouble){vabsq_f64(a.low), vabsq_f64(a.high)}; }
-CAROM_INLINE vdouble f64_sub_product(vdouble c, vdouble a, vdouble b) {
-    return (vdouble){vfmsq_f64(c.low, a.low, b.low), vfmsq_f64(c.high, a.high, b.high)};
-}
-CAROM_INLINE vmask f64_less(vdouble a, vdouble b) {
-    return join_masks(vcltq_f64(a.low, b.low), vcltq_f64(a.high, b.high));
-}
-CAROM_INLINE vmask f64_at_most(vdouble a, vdouble b) {
-    return join_masks(vcleq_f64(a.low, b.low), vcleq_f64(a.high, b.high));
-}
-CAROM_INLINE vdouble f64_minimum(vdouble a, vdouble b) {
-    return (vdouble){vbslq_f64(vcltq_f64(a.low, b.low), a.low, b.low),
-                     vbslq_f64(vcltq_f64(a.high, b.high), a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_maximum(vdouble a, vdouble b) {
-    return (vdouble){vbslq_f64(vcltq_f64(b.low, a.low), a.low, b.low),
-                     vbslq_f64(vcltq_f64(b.high, a.high), a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_choose(vmask mask, vdouble yes, vdouble no) {
-    return (vdouble){vbslq_f64(vreinterpretq_u64_u32(vzip1q_u32(mask, mask)), yes.low, no.low),
-                     vbslq_f64(vreinterpretq_u64_u32(vzip2q_u32(mask, mask)), yes.high, no.high)};
-}
+CAROM_INLINE vmask join_masks(half_mask low, half_mask high) { return vuzp1q_u32(low, high); }
+CAROM_INLINE half_mask low_mask(vmask mask) { return vzip1q_u32(mask, mask); }
+CAROM_INLINE half_mask high_mask(vmask mask) { return vzip2q_u32(mask, mask); }
+
+#include "halves.h"
 
 /* Integers */
 

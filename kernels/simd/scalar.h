@@ -121,6 +121,33 @@ CAROM_INLINE vdouble f64_minimum(vdouble a, vdouble b) { return a < b ? a : b; }
 CAROM_INLINE vdouble f64_maximum(vdouble a, vdouble b) { return a > b ? a : b; }
 CAROM_INLINE vdouble f64_choose(vmask mask, vdouble yes, vdouble no) { return mask ? yes : no; }
 
+/* The doubles of one register, for code that is too long to have both halves of a vdouble in it. Each operation is that
+ * of f64_. Except with AVX-512, a half_mask is a vmask in which each lane is there twice. */
+
+#define HALVES 1
+typedef vdouble vhalf;
+typedef vmask half_mask;
+
+CAROM_INLINE vhalf half_of(vdouble a, uint32_t which) {
+    (void)which;
+    return a;
+}
+CAROM_INLINE vmask join_halves(const half_mask masks[HALVES]) { return masks[0]; }
+
+#define half_splat f64_splat
+#define half_add f64_add
+#define half_sub f64_sub
+#define half_mul f64_mul
+#define half_div f64_div
+#define half_square_root f64_square_root
+#define half_absolute f64_absolute
+#define half_sub_product f64_sub_product
+#define half_less f64_less
+#define half_at_most f64_at_most
+#define half_minimum f64_minimum
+#define half_maximum f64_maximum
+#define half_choose f64_choose
+
 /* 32-bit integers, which wrap. */
 
 CAROM_INLINE vint as_int(vfloat a) { return float_bits(a); }

@@ -12,12 +12,14 @@
 #define HAS_FMA 0
 
 typedef v128_t vfloat;
+typedef v128_t vhalf;
 typedef struct vdouble {
-    v128_t low, high;
+    vhalf low, high;
 } vdouble;
 typedef v128_t vint;
 typedef v128_t vbyte;
 typedef v128_t vmask; /* a lane is all ones or all zeros */
+typedef vmask half_mask;
 
 /* Masks */
 
@@ -110,45 +112,31 @@ CAROM_INLINE vfloat maximum(vfloat a, vfloat b) { return wasm_f32x4_pmax(b, a); 
 
 /* Doubles */
 
-CAROM_INLINE vmask join_masks(v128_t low, v128_t high) { return wasm_i32x4_shuffle(low, high, 0, 2, 4, 6); }
 CAROM_INLINE vdouble widen(vfloat a) {
     return (vdouble){wasm_f64x2_promote_low_f32x4(a), wasm_f64x2_promote_low_f32x4(wasm_i64x2_shuffle(a, a, 1, 1))};
 }
 CAROM_INLINE vfloat narrow(vdouble a) {
     return wasm_i64x2_shuffle(wasm_f32x4_demote_f64x2_zero(a.low), wasm_f32x4_demote_f64x2_zero(a.high), 0, 2);
 }
-CAROM_INLINE vdouble f64_splat(double value) { return (vdouble){wasm_f64x2_splat(value), wasm_f64x2_splat(value)}; }
-CAROM_INLINE vdouble f64_add(vdouble a, vdouble b) {
-    return (vdouble){wasm_f64x2_add(a.low, b.low), wasm_f64x2_add(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_sub(vdouble a, vdouble b) {
-    return (vdouble){wasm_f64x2_sub(a.low, b.low), wasm_f64x2_sub(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_mul(vdouble a, vdouble b) {
-    return (vdouble){wasm_f64x2_mul(a.low, b.low), wasm_f64x2_mul(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_div(vdouble a, vdouble b) {
-    return (vdouble){wasm_f64x2_div(a.low, b.low), wasm_f64x2_div(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_square_root(vdouble a) { return (vdouble){wasm_f64x2_sqrt(a.low), wasm_f64x2_sqrt(a.high)}; }
-CAROM_INLINE vdouble f64_absolute(vdouble a) { return (vdouble){wasm_f64x2_abs(a.low), wasm_f64x2_abs(a.high)}; }
-CAROM_INLINE vdouble f64_sub_product(vdouble c, vdouble a, vdouble b) { return f64_sub(c, f64_mul(a, b)); }
-CAROM_INLINE vmask f64_less(vdouble a, vdouble b) {
-    return join_masks(wasm_f64x2_lt(a.low, b.low), wasm_f64x2_lt(a.high, b.high));
-}
-CAROM_INLINE vmask f64_at_most(vdouble a, vdouble b) {
-    return join_masks(wasm_f64x2_le(a.low, b.low), wasm_f64x2_le(a.high, b.high));
-}
-CAROM_INLINE vdouble f64_minimum(vdouble a, vdouble b) {
-    return (vdouble){wasm_f64x2_pmin(b.low, a.low), wasm_f64x2_pmin(b.high, a.high)};
-}
-CAROM_INLINE vdouble f64_maximum(vdouble a, vdouble b) {
-    return (vdouble){wasm_f64x2_pmax(b.low, a.low), wasm_f64x2_pmax(b.high, a.high)};
-}
-CAROM_INLINE vdouble f64_choose(vmask mask, vdouble yes, vdouble no) {
-    return (vdouble){wasm_v128_bitselect(yes.low, no.low, wasm_i32x4_shuffle(mask, mask, 0, 0, 1, 1)),
-                     wasm_v128_bitselect(yes.high, no.high, wasm_i32x4_shuffle(mask, mask, 2, 2, 3, 3))};
-}
+
+CAROM_INLINE vhalf half_splat(double value) { return wasm_f64x2_splat(value); }
+CAROM_INLINE vhalf half_add(vhalf a, vhalf b) { return wasm_f64x2_add(a, b); }
+CAROM_INLINE vhalf half_sub(vhalf a, vhalf b) { return wasm_f64x2_sub(a, b); }
+CAROM_INLINE vhalf half_mul(vhalf a, vhalf b) { return wasm_f64x2_mul(a, b); }
+CAROM_INLINE vhalf half_div(vhalf a, vhalf b) { return wasm_f64x2_div(a, b); }
+CAROM_INLINE vhalf half_square_root(vhalf a) { return wasm_f64x2_sqrt(a); }
+CAROM_INLINE vhalf half_absolute(vhalf a) { return wasm_f64x2_abs(a); }
+CAROM_INLINE vhalf half_sub_product(vhalf c, vhalf a, vhalf b) { return half_sub(c, half_mul(a, b)); }
+CAROM_INLINE half_mask half_less(vhalf a, vhalf b) { return wasm_f64x2_lt(a, b); }
+CAROM_INLINE half_mask half_at_most(vhalf a, vhalf b) { return wasm_f64x2_le(a, b); }
+CAROM_INLINE vhalf half_minimum(vhalf a, vhalf b) { return wasm_f64x2_pmin(b, a); }
+CAROM_INLINE vhalf half_maximum(vhalf a, vhalf b) { return wasm_f64x2_pmax(b, a); }
+CAROM_INLINE vhalf half_choose(half_mask mask, vhalf yes, vhalf no) { return wasm_v128_bitselect(yes, no, mask); }
+CAROM_INLINE vmask join_masks(half_mask low, half_mask high) { return wasm_i32x4_shuffle(low, high, 0, 2, 4, 6); }
+CAROM_INLINE half_mask low_mask(vmask mask) { return wasm_i32x4_shuffle(mask, mask, 0, 0, 1, 1); }
+CAROM_INLINE half_mask high_mask(vmask mask) { return wasm_i32x4_shuffle(mask, mask, 2, 2, 3, 3); }
+
+#include "halves.h"
 
 /* Integers */
 

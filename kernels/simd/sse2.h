@@ -11,12 +11,14 @@
 #define HAS_FMA 0
 
 typedef __m128 vfloat;
+typedef __m128d vhalf;
 typedef struct vdouble {
-    __m128d low, high;
+    vhalf low, high;
 } vdouble;
 typedef __m128i vint;
 typedef __m128i vbyte;
 typedef __m128 vmask; /* only the sign bit of a lane counts */
+typedef vmask half_mask;
 
 /* Masks */
 
@@ -109,48 +111,29 @@ CAROM_INLINE vfloat choose(vmask mask, vfloat yes, vfloat no) { return blend(who
 
 /* Doubles */
 
-CAROM_INLINE vmask join_masks(__m128d low, __m128d high) {
-    return _mm_shuffle_ps(_mm_castpd_ps(low), _mm_castpd_ps(high), 0x88);
-}
 CAROM_INLINE vdouble widen(vfloat a) { return (vdouble){_mm_cvtps_pd(a), _mm_cvtps_pd(_mm_movehl_ps(a, a))}; }
 CAROM_INLINE vfloat narrow(vdouble a) { return _mm_movelh_ps(_mm_cvtpd_ps(a.low), _mm_cvtpd_ps(a.high)); }
-CAROM_INLINE vdouble f64_splat(double value) { return (vdouble){_mm_set1_pd(value), _mm_set1_pd(value)}; }
-CAROM_INLINE vdouble f64_add(vdouble a, vdouble b) {
-    return (vdouble){_mm_add_pd(a.low, b.low), _mm_add_pd(a.high, b.high)};
+
+CAROM_INLINE vhalf half_splat(double value) { return _mm_set1_pd(value); }
+CAROM_INLINE vhalf half_add(vhalf a, vhalf b) { return _mm_add_pd(a, b); }
+CAROM_INLINE vhalf half_sub(vhalf a, vhalf b) { return _mm_sub_pd(a, b); }
+CAROM_INLINE vhalf half_mul(vhalf a, vhalf b) { return _mm_mul_pd(a, b); }
+CAROM_INLINE vhalf half_div(vhalf a, vhalf b) { return _mm_div_pd(a, b); }
+CAROM_INLINE vhalf half_square_root(vhalf a) { return _mm_sqrt_pd(a); }
+CAROM_INLINE vhalf half_absolute(vhalf a) { return _mm_andnot_pd(half_splat(-0.0), a); }
+CAROM_INLINE vhalf half_sub_product(vhalf c, vhalf a, vhalf b) { return half_sub(c, half_mul(a, b)); }
+CAROM_INLINE half_mask half_less(vhalf a, vhalf b) { return _mm_castpd_ps(_mm_cmplt_pd(a, b)); }
+CAROM_INLINE half_mask half_at_most(vhalf a, vhalf b) { return _mm_castpd_ps(_mm_cmple_pd(a, b)); }
+CAROM_INLINE vhalf half_minimum(vhalf a, vhalf b) { return _mm_min_pd(a, b); }
+CAROM_INLINE vhalf half_maximum(vhalf a, vhalf b) { return _mm_max_pd(a, b); }
+CAROM_INLINE vhalf half_choose(half_mask mask, vhalf yes, vhalf no) {
+    return _mm_or_pd(_mm_and_pd(_mm_castps_pd(mask), yes), _mm_andnot_pd(_mm_castps_pd(mask), no));
 }
-CAROM_INLINE vdouble f64_sub(vdouble a, vdouble b) {
-    return (vdouble){_mm_sub_pd(a.low, b.low), _mm_sub_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_mul(vdouble a, vdouble b) {
-    return (vdouble){_mm_mul_pd(a.low, b.low), _mm_mul_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_div(vdouble a, vdouble b) {
-    return (vdouble){_mm_div_pd(a.low, b.low), _mm_div_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_square_root(vdouble a) { return (vdouble){_mm_sqrt_pd(a.low), _mm_sqrt_pd(a.high)}; }
-CAROM_INLINE vdouble f64_absolute(vdouble a) {
-    return (vdouble){_mm_andnot_pd(_mm_set1_pd(-0.0), a.low), _mm_andnot_pd(_mm_set1_pd(-0.0), a.high)};
-}
-CAROM_INLINE vdouble f64_sub_product(vdouble c, vdouble a, vdouble b) { return f64_sub(c, f64_mul(a, b)); }
-CAROM_INLINE vmask f64_less(vdouble a, vdouble b) {
-    return join_masks(_mm_cmplt_pd(a.low, b.low), _mm_cmplt_pd(a.high, b.high));
-}
-CAROM_INLINE vmask f64_at_most(vdouble a, vdouble b) {
-    return join_masks(_mm_cmple_pd(a.low, b.low), _mm_cmple_pd(a.high, b.high));
-}
-CAROM_INLINE vdouble f64_minimum(vdouble a, vdouble b) {
-    return (vdouble){_mm_min_pd(a.low, b.low), _mm_min_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_maximum(vdouble a, vdouble b) {
-    return (vdouble){_mm_max_pd(a.low, b.low), _mm_max_pd(a.high, b.high)};
-}
-CAROM_INLINE vdouble f64_choose(vmask mask, vdouble yes, vdouble no) {
-    const __m128 whole = whole_lanes(mask);
-    const __m128d low = _mm_castps_pd(_mm_unpacklo_ps(whole, whole)),
-                  high = _mm_castps_pd(_mm_unpackhi_ps(whole, whole));
-    return (vdouble){_mm_or_pd(_mm_and_pd(low, yes.low), _mm_andnot_pd(low, no.low)),
-                     _mm_or_pd(_mm_and_pd(high, yes.high), _mm_andnot_pd(high, no.high))};
-}
+CAROM_INLINE vmask join_masks(half_mask low, half_mask high) { return _mm_shuffle_ps(low, high, 0x88); }
+CAROM_INLINE half_mask low_mask(vmask mask) { return _mm_unpacklo_ps(whole_lanes(mask), whole_lanes(mask)); }
+CAROM_INLINE half_mask high_mask(vmask mask) { return _mm_unpackhi_ps(whole_lanes(mask), whole_lanes(mask)); }
+
+#include "halves.h"
 
 /* Integers */
 

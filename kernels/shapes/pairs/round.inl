@@ -7,9 +7,9 @@
 #define CAROM_SHAPES_ROUND_INL
 
 #include "../../exact/truth.inl"
-#include "../primitives/capsule.h"
-#include "../primitives/segment.h"
+#include "../primitives/capsule.inl"
 #include "../primitives/sphere.inl"
+#include "filters/common.inl"
 
 typedef struct core {
     number ends[2][3];
@@ -43,32 +43,11 @@ CAROM_OUTLINE void round_of_sphere(const vfloat *sphere, round_shape *out) {
     out->fits_degree_14 = fits_degree_14(sphere, SPHERE_FIELDS);
 }
 
-CAROM_INLINE vmask is_valid_capsule(const vfloat *capsule) {
-    return both(are_finite(capsule, CAPSULE_FIELDS), at_most(zero(), capsule[CAPSULE_RADIUS]));
-}
-
-CAROM_INLINE void bound_core(const vfloat *capsule, vfloat box[BOX_FIELDS]) {
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++) {
-        box[BOX_MIN + k] = minimum(capsule[CAPSULE_A + k], capsule[CAPSULE_B + k]);
-        box[BOX_MAX + k] = maximum(capsule[CAPSULE_A + k], capsule[CAPSULE_B + k]);
-    }
-}
-
 CAROM_OUTLINE void round_of_capsule(const vfloat *capsule, round_shape *out) {
     make_core(capsule + CAPSULE_A, capsule + CAPSULE_B, &out->core);
     out->radius = capsule[CAPSULE_RADIUS];
     out->valid = is_valid_capsule(capsule);
     out->fits_degree_14 = fits_degree_14(capsule, CAPSULE_FIELDS);
-}
-
-CAROM_INLINE void capsule_of_segment(const vfloat *segment, vfloat capsule[CAPSULE_FIELDS]) {
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 2; k++) {
-        capsule[CAPSULE_A + k] = segment[SEGMENT_START + k];
-        capsule[CAPSULE_B + k] = segment[SEGMENT_END + k];
-    }
-    capsule[CAPSULE_A + Z] = capsule[CAPSULE_B + Z] = capsule[CAPSULE_RADIUS] = zero();
 }
 
 CAROM_OUTLINE void round_of_segment(const vfloat *segment, round_shape *out) {

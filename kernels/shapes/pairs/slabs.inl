@@ -15,6 +15,8 @@ typedef struct slabs {
     truth valid;
 } slabs;
 
+typedef void slabs_maker(const vfloat *box, slabs *out);
+
 CAROM_OUTLINE void slabs_of_aabb(const vfloat *box, slabs *out) {
     CAROM_KEEP_LOOP
     for (uint32_t k = 0; k < 3; k++) {

@@ -29,18 +29,17 @@ CAROM_INLINE answer filter_within(const vfloat *a, const vfloat *b, vfloat reach
 /* filter_within, and also the ties whose arithmetic is exact in double. In the lanes of `reach_is_exact`, the reach
  * must be the true one and not negative.
  *
- * Let q be an ulp of the reach. If (x + reach) - reach equals x in float, then x is a multiple of q. If
- * every coordinate of the offset is exact and such a multiple, every square is a multiple of q^2. With no coordinate
- * above twice the reach, no partial sum reaches 2^53 q^2, so nothing is rounded. If one is above that, rounding cannot
- * hide the miss. */
+ * Let q be an ulp of the reach. If every coordinate of the offset is exact and a multiple of q, every square is a
+ * multiple of q^2. With no coordinate above twice the reach, no partial sum reaches 2^53 q^2, so nothing is rounded. If
+ * one is above that, rounding cannot hide the miss. */
 CAROM_INLINE answer estimate_within(const vfloat *a, const vfloat *b, vfloat reach, vfloat radii,
                                     vmask reach_is_exact) {
     vmask exact = reach_is_exact;
     vdouble spare = f64_mul(widen(reach), widen(reach));
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        const vfloat offset = sub(a[k], b[k]), size = absolute(offset);
-        exact = both(exact, both(is_exact_difference(a[k], b[k]), equal(sub(add(size, reach), reach), size)));
+        const vfloat offset = sub(a[k], b[k]);
+        exact = both(exact, both(is_exact_difference(a[k], b[k]), is_multiple_of_ulp(offset, reach)));
         spare = f64_sub_product(spare, widen(offset), widen(offset));
     }
     const vmask certain = all(exact) ? exact : either(exact, filter_within(a, b, reach, radii, 3).certain);

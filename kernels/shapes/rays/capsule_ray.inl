@@ -4,7 +4,7 @@
 #define CAROM_SHAPES_CAPSULE_RAY_INL
 
 #include "../distance/proximity.h"
-#include "../primitives/capsule.inl"
+#include "../pairs/filters/capsules.inl"
 #include "../primitives/ray.h"
 
 /* The ray is cut where it has certainly passed the capsule, with an eighth to spare for rounding. It is then a

@@ -5,12 +5,30 @@
  * radii. The size is NaN or infinite if any input is, which leaves the filter uncertain.
  *
  * Shapes with flat sides are measured along the axes of the separating axis theorem. Round shapes are measured
- * between the closest points of their cores: the point or segment that the radius grows from. */
-#ifndef CAROM_SHAPES_FILTERS_INL
-#define CAROM_SHAPES_FILTERS_INL
+ * between the closest points of their cores: the point or segment that the radius grows from.
+ *
+ * The files of this folder are compiled twice: in floats as the first stage, and in doubles for the near ties that
+ * those leave. See ../ties/. */
+#ifndef CAROM_SHAPES_FILTERS_COMMON_INL
+#define CAROM_SHAPES_FILTERS_COMMON_INL
 
-#include "../../batch/answer.inl"
-#include "../../exact/float_filter.inl"
+#include "../../../batch/answer.inl"
+#include "../../../exact/float_filter.inl"
+#include "../../primitives/capsule.h"
+#include "../../primitives/segment.h"
+
+#ifndef IN_DOUBLES
+#define IN_DOUBLES 0
+#endif
+
+CAROM_INLINE void capsule_of_segment(const vfloat *segment, vfloat capsule[CAPSULE_FIELDS]) {
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 2; k++) {
+        capsule[CAPSULE_A + k] = segment[SEGMENT_START + k];
+        capsule[CAPSULE_B + k] = segment[SEGMENT_END + k];
+    }
+    capsule[CAPSULE_A + Z] = capsule[CAPSULE_B + Z] = capsule[CAPSULE_RADIUS] = zero();
+}
 
 /* size + 2^-30, so that no product of lengths underflows to any effect. Scaling by 2^88 and back makes it infinite
  * from 2^40 on, so that no product of up to three lengths overflows unseen. */
@@ -18,7 +36,7 @@ CAROM_INLINE vfloat guarded_size(vfloat size) {
     return mul(add_product(splat(0x1p58f), size, splat(0x1p88f)), splat(0x1p-88f));
 }
 
-CAROM_INLINE vfloat roundings_of(vfloat size, float roundings) { return mul(size, splat(roundings * 0x1p-24f)); }
+CAROM_INLINE vfloat roundings_of(vfloat size, float roundings) { return mul(size, splat(roundings * UNIT_ROUNDOFF)); }
 
 /* Rounds to a multiple of 2^-60, at the cost of two roundings. A difference of such coordinates is 0, or else large
  * enough to be multiplied by another without underflow. */
@@ -63,8 +81,9 @@ CAROM_INLINE vfloat span_gap_from_zero(vfloat a, vfloat b) { return gap_from_zer
 /* 0 for a finite value, and else NaN. Added to a size or a bound, it leaves the filter uncertain. */
 CAROM_INLINE vfloat nan_unless_finite(vfloat value) { return sub(value, value); }
 
-CAROM_INLINE vmask are_equal_vectors(const vfloat a[3], const vfloat b[3]) {
-    return both(both(equal(a[X], b[X]), equal(a[Y], b[Y])), equal(a[Z], b[Z]));
+/* Whether all three corners have the same coordinate k. */
+CAROM_INLINE vmask is_level_triangle(const vfloat *corners, size_t k) {
+    return both(equal(corners[k], corners[3 + k]), equal(corners[k], corners[6 + k]));
 }
 
 CAROM_INLINE vfloat clamp_to_unit(vfloat t) { return clamp(t, zero(), splat(1)); }

@@ -1,0 +1,3 @@
+#include "scalar.h"
+
+#include "../shapes/pairs/ties/estimate.inl"
