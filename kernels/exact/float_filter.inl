@@ -67,6 +67,11 @@ CAROM_INLINE vmask are_equal_vectors(const vfloat a[3], const vfloat b[3]) {
     return both(both(equal(a[X], b[X]), equal(a[Y], b[Y])), equal(a[Z], b[Z]));
 }
 
+/* Whether the other two coordinates are 0. */
+CAROM_INLINE vmask runs_along(const vfloat v[3], size_t axis) {
+    return both(equal(v[(axis + 1) % 3], zero()), equal(v[(axis + 2) % 3], zero()));
+}
+
 CAROM_INLINE vmask is_zero_vector(const vfloat v[3]) {
     return both(both(equal(v[X], zero()), equal(v[Y], zero())), equal(v[Z], zero()));
 }

@@ -49,9 +49,11 @@ CAROM_OUTLINE number minor_of(const number *a, const number *b, const number *c,
 }
 
 /* The dot product of floats, whose products are exact. */
-CAROM_OUTLINE number dot_of_floats(const vfloat a[3], const vfloat b[3]) {
+CAROM_INLINE number inlined_dot_of_floats(const vfloat a[3], const vfloat b[3]) {
     return plus(plus(product(a[X], b[X]), product(a[Y], b[Y])), product(a[Z], b[Z]));
 }
+
+CAROM_OUTLINE number dot_of_floats(const vfloat a[3], const vfloat b[3]) { return inlined_dot_of_floats(a, b); }
 
 /* number_dot, number_cross and the like. Each is a hundred instructions or more, and so is not inlined. */
 #define VECTOR_FUNCTION CAROM_OUTLINE

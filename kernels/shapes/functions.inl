@@ -21,10 +21,19 @@ CAROM_OUTLINE void run_upward(const kernel_stages *kernel, kernel_function *self
     if (!rounds_upward) carom_shapes_scalar.kernels[id](batch);
 }
 
+/* AVX-512 would pad a batch of up to this many to a step of 64, and so leaves it to the AVX2 code. */
+enum { SHORT_BATCH = 32 };
+
 /* Only an unrolled filter is quick enough to gain from having its own check for missing arrays. */
 CAROM_INLINE void run_kernel(const kernel_stages *kernel, kernel_function *self, kernel_id id,
                              const kernel_batch *batch) {
     const kernel_layout *const layout = &kernel->layout;
+#if LANES == 16
+    if (batch->count <= SHORT_BATCH) {
+        carom_shapes_avx2.kernels[id](batch);
+        return;
+    }
+#endif
     if (ROUNDS_UPWARD && layout->loops == UPWARD_LOOP)
         run_upward(kernel, self, id, batch);
     else

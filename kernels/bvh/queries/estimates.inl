@@ -15,7 +15,8 @@ CAROM_INLINE void estimate_vector_of_hits(carom_shape shape, const ray_candidate
     load_rows((box_rows){candidates->fields, NODE_WIDTH}, fields, lane, in);
     gather_quads(rays->origin, candidates->rays + lane, sizeof *rays, ray + RAY_ORIGIN);
     gather_quads(rays->direction, candidates->rays + lane, sizeof *rays, ray + RAY_DIRECTION);
-    const answer time = is_triangle ? miss_unless(is_valid_triangle_ray(in), estimate_triangle_time(in))
+    answer plane;
+    const answer time = is_triangle ? miss_unless(is_valid_triangle_ray(in), estimate_triangle_time(in, &plane))
                         : is_sphere ? estimate_sphere_ray(in)
                                     : estimate_box_ray(in);
     const answer normal = is_triangle ? estimate_triangle_normal(in)

@@ -3,7 +3,7 @@
 #ifndef CAROM_SHAPES_LINE_THROUGH_INL
 #define CAROM_SHAPES_LINE_THROUGH_INL
 
-#include "../../exact/float_filter.inl"
+#include "../../exact/grid.inl"
 #include "../../exact/number.inl"
 #include "line.inl"
 #include "segment.h"
@@ -62,31 +62,6 @@ CAROM_INLINE crossing estimate_crossing(const vfloat *in) {
         result.accurate = both(result.accurate, at_most(least, minimum(splat(FLT_MAX), absolute(result.point[k]))));
     }
     return result;
-}
-
-/* A difference of two points in float, and whether it is exact. */
-typedef struct rounded_offset {
-    vdouble along[2];
-    vmask exact;
-} rounded_offset;
-
-CAROM_INLINE rounded_offset rounded_offset_of(const vfloat *from, const vfloat *to) {
-    return (rounded_offset){{widen(sub(to[X], from[X])), widen(sub(to[Y], from[Y]))},
-                            both(is_exact_difference(to[X], from[X]), is_exact_difference(to[Y], from[Y]))};
-}
-
-/* a x b, and where its sign is the true one. Both products are exact in double, so that holds if both offsets are
- * exact. Otherwise each product is off by 2u of itself, and the sign holds if the result is at least 8u of the first.
- * That includes two products that are both 0, as they are for a shared end, and along an axis. `slack` is finite only
- * if both offsets are. */
-CAROM_INLINE vdouble rounded_cross(const rounded_offset *a, const rounded_offset *b, vmask *known) {
-    const vdouble left = f64_mul(a->along[X], b->along[Y]), cross = f64_sub_product(left, a->along[Y], b->along[X]);
-    *known = both(a->exact, b->exact);
-    if (!all(*known)) {
-        const vdouble slack = f64_sub(f64_absolute(cross), f64_scale(f64_absolute(left), 0x1p-21));
-        *known = either(*known, both(f64_at_most(f64_splat(0), slack), f64_less(slack, f64_splat(DBL_MAX))));
-    }
-    return cross;
 }
 
 /* The lines cross if r x s is not 0. Each of its two products carries 2u from its rounded factors, and u of its own. */

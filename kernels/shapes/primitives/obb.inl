@@ -2,6 +2,7 @@
 #ifndef CAROM_SHAPES_OBB_INL
 #define CAROM_SHAPES_OBB_INL
 
+#include "../../exact/grid.inl"
 #include "../../exact/number.inl"
 #include "aabb_bounds.inl"
 #include "obb.h"
@@ -111,6 +112,38 @@ CAROM_INLINE answer filter_point_obb(const vfloat *in, uint32_t axes) {
         gaps[k] = sub(absolute(f32_add_dot(negative(f32_dot(scaled[k], box)), scaled[k], in, 3)), half_size[k]);
     const vfloat gap = maximum(maximum(gaps[X], gaps[Y]), gaps[Z]);
     return answer_of(has_sign(gap), is_clear_of_zero(gap, magnitude, 5));
+}
+
+/* A coordinate in doubles is off by at most 4 * 2^-53 of the sizes of its terms. It is exact on a grid, and where the
+ * axis has only one term and its offset is exact. The compiler hoists all work on the box out of the loop. */
+CAROM_ESTIMATE answer estimate_point_obb(const vfloat *in) {
+    const vfloat *const box = in + POINT_FIELDS;
+    vdouble offset[3];
+    vfloat rounded[3];
+    vmask is_exact[3];
+    f64_offset(box, in, offset);
+    CAROM_UNROLL
+    for (size_t j = 0; j < 3; j++)
+        is_exact[j] = exact_offset(box + j, in + j, 1, rounded + j);
+    const vmask on_grid = both(both(both(is_exact[X], is_exact[Y]), is_exact[Z]),
+                               both(fit_grid(rounded, 3, 26), fit_grid(box + OBB_AXES, 9, 26)));
+    const vdouble size = f64_l1_norm(offset, 3);
+    vmask inside = always(), known = filter_valid_obb(box, 3).certain;
+    CAROM_UNROLL
+    for (size_t k = 0; k < 3; k++) {
+        const vfloat *const axis = obb_axis(box, k);
+        vdouble wide[3];
+        f64_vector(axis, wide);
+        const vdouble gap = f64_sub(f64_absolute(f64_dot(wide, offset)), widen(box[OBB_HALF_SIZE + k]));
+        const vdouble longest = widen(maximum(maximum(absolute(axis[X]), absolute(axis[Y])), absolute(axis[Z])));
+        vmask is_clear = either(on_grid, f64_less(f64_mul(f64_scale(longest, 0x1.1p-51), size), f64_absolute(gap)));
+        CAROM_UNROLL
+        for (size_t j = 0; j < 3; j++)
+            is_clear = either(is_clear, both(is_exact[j], runs_along(axis, j)));
+        inside = both(inside, f64_at_most(gap, f64_splat(0)));
+        known = both(known, is_clear);
+    }
+    return answer_of(both(inside, has_valid_obb_fields(box)), known);
 }
 
 CAROM_OUTLINE answer predicate_point_obb(const vfloat *in) {

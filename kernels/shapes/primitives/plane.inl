@@ -16,7 +16,7 @@ CAROM_INLINE answer validate_plane(const vfloat *in, uint32_t axes) {
 
 /* How far a point is in front of a plane, times the length of the normal. */
 CAROM_INLINE number height_above(const vfloat *plane, const vfloat point[3]) {
-    return minus(dot_of_floats(plane, point), number_of(plane[PLANE_DISTANCE]));
+    return minus(inlined_dot_of_floats(plane, point), number_of(plane[PLANE_DISTANCE]));
 }
 
 /* The dot product is off by at most 3u |normal|_1 |point|_1, and the subtraction keeps the sign. The magnitude is
@@ -29,7 +29,8 @@ CAROM_INLINE answer filter_point_side(const vfloat *in, uint32_t axes) {
     return answer_of(has_sign(depth), is_clear_of_zero(depth, mul(scale, f32_l1_norm(in, 3)), 2));
 }
 
-CAROM_OUTLINE answer predicate_point_side(const vfloat *in) {
+/* The predicate is short enough to serve as the estimate too. */
+CAROM_INLINE answer predicate_point_side(const vfloat *in) {
     const vfloat *const plane = in + POINT_FIELDS;
     const vmask valid = both(are_finite(in, POINT_FIELDS), is_valid_plane(plane));
     const sign side = sign_of(height_above(plane, in));
@@ -74,6 +75,15 @@ CAROM_INLINE answer filter_sphere_frustum(const vfloat *in, uint32_t axes) {
     return answer_of(has_sign(gap), and_not(is_clear_of_zero(gap, magnitude, 10), has_sign(in[RADIUS])));
 }
 
+/* Whether floats show that the plane is finite, and that no lane's point is behind a plane by more than the reach, so
+ * that a predicate can skip the plane. The bound is that of filter_point_side, with a fourth term. */
+CAROM_INLINE bool are_all_before(const vfloat *plane, const vfloat point[3], vfloat reach) {
+    const vfloat slope = maximum(maximum(absolute(plane[X]), absolute(plane[Y])), absolute(plane[Z]));
+    const vfloat height = sub(f32_add_dot(mul(reach, slope), plane, point, 3), plane[PLANE_DISTANCE]);
+    const vfloat bound = error_bound(mul(add(slope, slope), add(f32_l1_norm(point, 3), reach)), 3);
+    return all(both(less(bound, height), less(height, splat(INFINITY))));
+}
+
 /* A sphere is behind a plane if its centre is, and by more than its radius. */
 CAROM_OUTLINE answer predicate_sphere_frustum(const vfloat *in) {
     const number radius_squared = product(in[RADIUS], in[RADIUS]);
@@ -81,10 +91,10 @@ CAROM_OUTLINE answer predicate_sphere_frustum(const vfloat *in) {
     CAROM_KEEP_LOOP
     for (size_t p = 0; p < FRUSTUM_PLANES; p++) {
         const vfloat *const plane = in + SPHERE_FIELDS + p * PLANE_FIELDS;
+        if (are_all_before(plane, in, in[RADIUS])) continue;
+        passes = both(passes, are_finite(plane, PLANE_FIELDS));
         const number height = height_above(plane, in);
         const sign side = sign_of(height);
-        passes = both(passes, are_finite(plane, PLANE_FIELDS));
-        if (all(side.positive)) continue;
         const number length = dot_of_floats(plane, plane);
         const sign reach = sign_of(minor_of(&radius_squared, &length, &height, &height));
         passes = and_not(passes, both(side.negative, reach.negative));
@@ -128,11 +138,14 @@ CAROM_OUTLINE answer predicate_box_frustum(const vfloat *in) {
     for (size_t p = 0; p < FRUSTUM_PLANES; p++) {
         const vfloat *const plane = in + BOX_FIELDS + p * PLANE_FIELDS;
         vfloat corner[3];
+        CAROM_UNROLL
         for (uint32_t k = 0; k < 3; k++)
             corner[k] = choose(equal(plane[k], zero()), zero(), front_corner(in, plane, k));
+        if (are_all_before(plane, corner, zero())) continue;
+        passes = both(passes, are_finite(plane, PLANE_FIELDS));
         const vmask bounded = are_finite(corner, 3);
         const sign side = sign_of(height_above(plane, corner));
-        passes = and_not(both(passes, are_finite(plane, PLANE_FIELDS)), both(bounded, side.negative));
+        passes = and_not(passes, both(bounded, side.negative));
         known = and_not(known, and_not(bounded, side.known));
     }
     return answer_of(passes, either(known, not(passes)));

@@ -3,6 +3,7 @@
 #ifndef CAROM_SHAPES_SEGMENT_INL
 #define CAROM_SHAPES_SEGMENT_INL
 
+#include "../../exact/grid.inl"
 #include "line_through.inl"
 #include "sphere.inl"
 
@@ -182,6 +183,39 @@ CAROM_INLINE answer filter_sphere_segment(const vfloat *in, uint32_t axes) {
     const vfloat t = clamp(mul(f32_dot_over(center, along, 2), divide(splat(1), length)), zero(), splat(1));
     const closest_approach nearest = filter_closest_approach(center, along, t, mul(length, splat(8)), in[RADIUS], axes);
     return answer_of(has_sign(nearest.gap), is_clear_and_unsigned(nearest.gap, nearest.bound, in[RADIUS]));
+}
+
+/* A segment along a coordinate axis is a box. For any other, with o the centre's offset, e the segment and w = o . e
+ * clamped to [0, e . e], the sphere touches if (e . e) (o . o - r^2) <= w (2 o . e - w).
+ *
+ * With M = o . o + r^2 and in units of 2^-53 (e . e) M, the left side is off by at most 11, and the right by 8 for the
+ * dot product, 8 for the clamp and 4 of its own. On a grid of 12 bits, both are exact. */
+CAROM_ESTIMATE answer estimate_sphere_segment(const vfloat *in) {
+    const vfloat *const start = in + SPHERE_FIELDS + SEGMENT_START, *const end = in + SPHERE_FIELDS + SEGMENT_END;
+    const vmask valid = both(is_valid_sphere(in), are_finite(start, SEGMENT_FIELDS));
+    const vmask is_box = either(equal(start[X], end[X]), equal(start[Y], end[Y]));
+    answer of_box = answer_of(never(), never());
+    if (any(is_box)) {
+        const vfloat box[BOX_FIELDS] = {minimum(start[X], end[X]), minimum(start[Y], end[Y]), zero(),
+                                        maximum(start[X], end[X]), maximum(start[Y], end[Y]), zero()};
+        of_box = estimate_sphere_touches_box(in, box);
+        of_box.certain = both(of_box.certain, is_box);
+        if (all(of_box.certain)) return answer_of(both(of_box.hit, valid), always());
+    }
+    vdouble offset[3] = {f64_splat(0), f64_splat(0), widen(in[Z])}, along[2];
+    f64_offset_over(start, in, 2, offset);
+    f64_offset_over(start, end, 2, along);
+    const vdouble length = f64_dot_over(along, along, 2), toward = f64_dot_over(offset, along, 2);
+    const vdouble distance = f64_dot(offset, offset), reach = f64_mul(widen(in[RADIUS]), widen(in[RADIUS]));
+    const vdouble w = f64_minimum(f64_maximum(toward, f64_splat(0)), length);
+    const vdouble gap =
+        f64_sub(f64_mul(length, f64_sub(distance, reach)), f64_mul(w, f64_sub(f64_add(toward, toward), w)));
+    vfloat terms[6] = {in[Z], in[RADIUS]};
+    const vmask exact = both(exact_offset(start, in, 2, terms + 2), exact_offset(start, end, 2, terms + 4));
+    const vmask is_clear = f64_less(f64_scale(f64_mul(length, f64_add(distance, reach)), 0x1p-48), f64_absolute(gap));
+    const vmask certain = either(is_clear, and_not(both(exact, fit_grid(terms, 6, 12)), is_box));
+    const vmask hit = either(both(of_box.hit, of_box.certain), both(f64_at_most(gap, f64_splat(0)), certain));
+    return answer_of(both(hit, valid), either(certain, of_box.certain));
 }
 
 /* The sign of (point - from) . (the segment's end - its start), where from is either end of the segment. This function

@@ -1,5 +1,6 @@
 /* The public functions of spheres. */
 #include "../kernels.h"
+#include "modeless.h"
 #include <carom/contacts.h>
 
 carom_flaw carom_explain_round(const float *round, uint32_t fields) {
@@ -52,7 +53,14 @@ carom_status carom_aabbs_query_sphere(const carom_aabbs *set, carom_sphere probe
     return call_query(BATCH(aabbs_query_sphere), view_of_aabbs(set), &probe, sizeof probe, indices, found);
 }
 
-bool carom_sphere_overlaps(carom_sphere a, carom_sphere b) { return SINGLE_CODE(SINGLE(spheres_overlap), a, b); }
+CAROM_OUTLINE bool spheres_overlap_in_default_mode(carom_sphere a, carom_sphere b) {
+    return SINGLE_CODE(SINGLE(spheres_overlap), a, b);
+}
+
+bool carom_sphere_overlaps(carom_sphere a, carom_sphere b) {
+    const quick_answer quick = spheres_touch_in_any_mode(&a, &b);
+    return quick == QUICK_UNKNOWN ? spheres_overlap_in_default_mode(a, b) : quick == QUICK_HIT;
+}
 
 bool carom_sphere_overlaps_aabb(carom_sphere a, carom_aabb b) {
     return SINGLE_CODE(SINGLE(spheres_overlap_aabbs), a, b);

@@ -2,6 +2,7 @@
 #ifndef CAROM_SHAPES_TRIANGLE_INL
 #define CAROM_SHAPES_TRIANGLE_INL
 
+#include "../../exact/grid.inl"
 #include "../../exact/number.inl"
 #include "aabb_bounds.inl"
 #include "triangle.h"
@@ -62,14 +63,40 @@ CAROM_INLINE answer filter_point_triangle(const vfloat *in, uint32_t axes) {
 
 /* A point is inside unless it is left of one edge and right of another. If the corners are in line, that leaves their
  * whole line, and the bounding box cuts the segment from it. */
-CAROM_OUTLINE answer predicate_point_triangle(const vfloat *in) {
+CAROM_INLINE vmask is_in_triangle_bounds(const vfloat *in) {
     const vfloat *const corners = in + POINT_FIELDS;
-    vmask possible = both(are_finite(in, POINT_FIELDS + TRIANGLE_2D_FIELDS), equal(in[Z], zero()));
+    vmask inside =
+        both(both(are_finite(in, POINT_FIELDS), are_finite(corners, TRIANGLE_2D_FIELDS)), equal(in[Z], zero()));
+    CAROM_UNROLL
     for (uint32_t k = 0; k < 2; k++) {
         const vfloat a = corners[k], b = corners[2 + k], c = corners[4 + k];
-        possible = both(possible, at_most(minimum(minimum(a, b), c), in[k]));
-        possible = both(possible, at_most(in[k], maximum(maximum(a, b), c)));
+        inside = both(inside, at_most(minimum(minimum(a, b), c), in[k]));
+        inside = both(inside, at_most(in[k], maximum(maximum(a, b), c)));
     }
+    return inside;
+}
+
+CAROM_ESTIMATE answer estimate_point_triangle(const vfloat *in) {
+    rounded_offset offsets[3];
+    CAROM_UNROLL
+    for (size_t corner = 0; corner < 3; corner++)
+        offsets[corner] = rounded_offset_of(in, in + POINT_FIELDS + 2 * corner);
+    vdouble least = f64_splat(0), most = least;
+    vmask known = always();
+    CAROM_UNROLL
+    for (size_t corner = 0; corner < 3; corner++) {
+        vmask is_known;
+        const vdouble side = rounded_cross(&offsets[corner], &offsets[(corner + 1) % 3], &is_known);
+        least = f64_minimum(least, side);
+        most = f64_maximum(most, side);
+        known = both(known, is_known);
+    }
+    return answer_of(and_not(is_in_triangle_bounds(in), f64_less(f64_mul(least, most), f64_splat(0))), known);
+}
+
+CAROM_OUTLINE answer predicate_point_triangle(const vfloat *in) {
+    const vfloat *const corners = in + POINT_FIELDS;
+    const vmask possible = is_in_triangle_bounds(in);
     number offsets[3][2];
     for (size_t corner = 0; corner < 3; corner++)
         number_offset_over(in, corners + 2 * corner, 2, offsets[corner]);

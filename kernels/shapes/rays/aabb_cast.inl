@@ -20,7 +20,7 @@ CAROM_INLINE answer estimate_box_cast(const vfloat *box, const vfloat *ray, cons
         slabs[k] = (slab){f64_choose(backward, high, low), f64_choose(backward, low, high), widen(velocity)};
         accurate = both(accurate, both(cancels_little(low, half), cancels_little(high, half)));
     }
-    const answer time = estimate_box_time(slabs, 0x1p-28, ray[RAY_LIMIT]);
+    const answer time = estimate_box_time(slabs, 0x1p-28, ray[RAY_LIMIT], NULL, NULL);
     return answer_of(time.hit, both(time.certain, accurate));
 }
 

@@ -16,13 +16,28 @@ CAROM_INLINE vdouble time_at_first_face(slab along) {
     return f64_maximum(f64_mul(along.first, f64_div(f64_splat(1), along.velocity)), f64_splat(0));
 }
 
+/* A flat box is entered and left at the same time, so this compares each axis's entry only with the other two's exits.
+ */
+CAROM_INLINE vmask enters_before_others_leave(const vdouble enters[3], const vdouble leaves[3], double tolerance) {
+    vmask hit = always();
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        const vdouble others = f64_minimum(leaves[(k + 1) % 3], leaves[(k + 2) % 3]);
+        hit = both(hit, f64_at_most(f64_scale(enters[k], 1 + tolerance), others));
+    }
+    return hit;
+}
+
 /* The time of entry in plain doubles, which is certain where the times of entering and leaving differ by more than the
  * tolerance. The caller makes that at least four times the relative error of a time, which comes from its two arguments
  * and two roundings.
  *
- * A time of 0 / 0 belongs to a point that rests on a face, and the NaN is dropped. A flat box is entered and left at
- * the same time, so for a certain hit each axis's entry is compared only with the exits of the other two. */
-CAROM_INLINE answer estimate_box_time(const slab slabs[3], double tolerance, vfloat limit) {
+ * A time of 0 / 0 belongs to a point that rests on a face, and the NaN is dropped.
+ *
+ * If the slabs are exact floats, two times are quotients of floats, and are equal or differ by at least 2^-48 of
+ * themselves. Their four roundings are far less than that, so every tie is decided. are_floats may be NULL. */
+CAROM_INLINE answer estimate_box_time(const slab slabs[3], double tolerance, vfloat limit, exactness_test *are_floats,
+                                      const vfloat *in) {
     vdouble enters[3], leaves[3];
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
@@ -31,15 +46,14 @@ CAROM_INLINE answer estimate_box_time(const slab slabs[3], double tolerance, vfl
     }
     const vdouble enter = f64_maximum(f64_maximum(enters[X], enters[Y]), enters[Z]);
     const vdouble leave = f64_minimum(f64_minimum(leaves[X], leaves[Y]), leaves[Z]);
-    const vmask misses = f64_less(f64_minimum(leave, f64_splat(DBL_MAX)), f64_scale(enter, 1 - tolerance));
+    const vdouble last = f64_minimum(leave, f64_splat(DBL_MAX));
+    vmask misses = f64_less(last, f64_scale(enter, 1 - tolerance));
     vmask hit = f64_at_most(f64_scale(enter, 1 + tolerance), leave);
     if (CAROM_RARELY(!all(either(hit, misses)))) {
-        hit = always();
-        CAROM_UNROLL
-        for (uint32_t k = 0; k < 3; k++) {
-            const vdouble others = f64_minimum(leaves[(k + 1) % 3], leaves[(k + 2) % 3]);
-            hit = both(hit, f64_at_most(f64_scale(enters[k], 1 + tolerance), others));
-        }
+        const vmask exact = are_floats ? are_floats(in) : never();
+        const vmask is_late = f64_less(last, f64_scale(enter, 1 - 0x1p-49));
+        misses = either(misses, both(exact, is_late));
+        hit = all(exact) ? exact : either(exact, enters_before_others_leave(enters, leaves, tolerance));
     }
     return time_answer(and_not(hit, misses), either(hit, misses), enter, limit);
 }
@@ -98,10 +112,17 @@ CAROM_INLINE void slabs_of_box_ray(const vfloat *in, slab slabs[3]) {
     }
 }
 
+CAROM_INLINE vmask are_box_ray_floats(const vfloat *in) {
+    const vfloat *const origin = in + BOX_FIELDS + RAY_ORIGIN;
+    vfloat unused[3];
+    return both(exact_offset(origin, in + BOX_MIN, 3, unused), exact_offset(origin, in + BOX_MAX, 3, unused));
+}
+
 CAROM_ESTIMATE answer estimate_box_ray(const vfloat *in) {
     slab slabs[3];
     slabs_of_box_ray(in, slabs);
-    return miss_unless(is_valid_box_ray(in), estimate_box_time(slabs, 0x1p-49, in[BOX_FIELDS + RAY_LIMIT]));
+    return miss_unless(is_valid_box_ray(in),
+                       estimate_box_time(slabs, 0x1p-49, in[BOX_FIELDS + RAY_LIMIT], are_box_ray_floats, in));
 }
 
 CAROM_OUTLINE answer solve_box_ray(const vfloat *in) {
@@ -132,6 +153,14 @@ CAROM_INLINE vmask is_valid_moving_box(const vfloat *box) {
     return both(is_valid_box(box, 3), are_finite(box + BOX_FIELDS, 3));
 }
 
+CAROM_INLINE vmask are_boxes_sweep_floats(const vfloat *in) {
+    const vfloat *const a = in, *const b = in + MOVING_BOX_FIELDS;
+    vfloat unused[3];
+    return both(
+        both(exact_offset(a + BOX_MAX, b + BOX_MIN, 3, unused), exact_offset(a + BOX_MIN, b + BOX_MAX, 3, unused)),
+        exact_offset(b + BOX_FIELDS, a + BOX_FIELDS, 3, unused));
+}
+
 CAROM_ESTIMATE answer estimate_boxes_sweep(const vfloat *in) {
     const vfloat *const a = in, *const b = in + MOVING_BOX_FIELDS;
     slab slabs[3];
@@ -144,7 +173,7 @@ CAROM_ESTIMATE answer estimate_boxes_sweep(const vfloat *in) {
                           f64_difference(a[BOX_FIELDS + k], b[BOX_FIELDS + k])};
     }
     return miss_unless(both(is_valid_moving_box(a), is_valid_moving_box(b)),
-                       estimate_box_time(slabs, 0x1p-49, splat(1)));
+                       estimate_box_time(slabs, 0x1p-49, splat(1), are_boxes_sweep_floats, in));
 }
 
 CAROM_OUTLINE answer solve_boxes_sweep(const vfloat *in) {

@@ -61,17 +61,31 @@ CAROM_INLINE vmask dot_cancels_little(const vfloat a[3], const vfloat b[3], vflo
 }
 
 /* Each dot product is off by at most 2^-52 of the sum of the sizes of its products. A normal that is 0 or not finite is
- * never accurate, and a distance that is not finite gives no hit. The filter knows the rays that run beside a plane. */
+ * never accurate, and a distance that is not finite gives no hit. The filter knows the rays that run beside a plane.
+ *
+ * On a grid, the height and the rate are exact, and the rate is short enough to be multiplied by the limit. That
+ * decides a ray that starts or ends on the plane. */
 CAROM_ESTIMATE answer estimate_plane_ray(const vfloat *in) {
     const vfloat *const ray = in + PLANE_FIELDS;
     vdouble normal[3], origin[3], direction[3];
     f64_vector(in, normal);
     f64_vector(ray + RAY_ORIGIN, origin);
     f64_vector(ray + RAY_DIRECTION, direction);
-    const vdouble height = f64_sub(f64_dot(normal, origin), widen(in[PLANE_DISTANCE]));
-    answer time = estimate_crossing_time(height, f64_dot(normal, direction), ray[RAY_LIMIT]);
+    const vdouble along_normal = f64_dot(normal, origin), distance = widen(in[PLANE_DISTANCE]), none = f64_splat(0);
+    const vdouble height = f64_sub(along_normal, distance), rate = f64_dot(normal, direction);
+    answer time = estimate_crossing_time(height, rate, ray[RAY_LIMIT]);
     time.certain = both(time.certain, both(dot_cancels_little(in, ray + RAY_ORIGIN, in[PLANE_DISTANCE]),
                                            dot_cancels_little(in, ray + RAY_DIRECTION, zero())));
+    if (all(time.certain)) return time;
+    const vmask on_grid =
+        both(fit_grid(in, 3, 14), both(fit_grid(ray + RAY_ORIGIN, 3, 24), fit_grid(ray + RAY_DIRECTION, 3, 14)));
+    const vdouble rest = f64_add(f64_absolute(f64_sub(f64_add(height, distance), along_normal)),
+                                 f64_absolute(f64_sub(f64_sub(along_normal, height), distance)));
+    const vmask exact = and_not(both(on_grid, f64_at_most(rest, none)), is_zero_vector(in));
+    const vdouble last = f64_add(height, f64_mul(widen(ray[RAY_LIMIT]), rate));
+    const vmask hit = either(f64_at_most(f64_absolute(height), none), f64_at_most(f64_mul(height, last), none));
+    const vmask is_valid = at_most(zero(), ray[RAY_LIMIT]);
+    time = or_else(time, time_answer(both(hit, is_valid), exact, f64_div(f64_scale(height, -1), rate), ray[RAY_LIMIT]));
     return all(time.certain) ? time : miss_unless(not(filter_plane_ray(in, 3).certain), time);
 }
 

@@ -10,9 +10,12 @@
 
 /* The time of entry in plain doubles. Each argument carries one rounding. With M = m . m + r^2, c is then off by at
  * most 2^-50 M, and the discriminant by 2^-48 a M. A lane is accurate where neither error moves t by more than 2^-28 of
- * itself. */
+ * itself.
+ *
+ * On a grid of 13 bits, the coefficients and the discriminant are exact, and so is the value at t = 1. That decides a
+ * point that grazes the sphere, starts on it, or ends a sweep on it. */
 CAROM_INLINE answer estimate_sphere_time(const vdouble center[3], const vdouble velocity[3], vdouble radius,
-                                         vfloat limit) {
+                                         vfloat limit, exactness_test *is_on_grid, const vfloat *in) {
     const vdouble distance = f64_dot(center, center), reach = f64_mul(radius, radius);
     const vdouble a = f64_dot(velocity, velocity), b = f64_dot(center, velocity), c = f64_sub(distance, reach);
     const vdouble size = f64_add(distance, reach), scale = f64_mul(a, size);
@@ -26,9 +29,24 @@ CAROM_INLINE answer estimate_sphere_time(const vdouble center[3], const vdouble 
     const vdouble t = f64_div(c, speed);
     const vmask leaves = either(f64_less(b, f64_splat(0)), f64_less(widen(limit), f64_scale(t, 1 - 0x1p-26)));
     const vmask arrives = and_not(f64_less(f64_scale(t, 1 + 0x1p-26), widen(limit)), leaves);
-    const vmask hit = either(inside, both(accurate, arrives));
-    return time_answer(hit, either(either(hit, passes_by), both(accurate, leaves)), t, limit);
+    vmask hit = either(inside, both(accurate, arrives));
+    vmask certain = either(either(hit, passes_by), both(accurate, leaves));
+    if (CAROM_RARELY(!all(certain))) {
+        const vdouble none = f64_splat(0), ahead = f64_sub(b, a);
+        const vmask is_whole_move = equal(limit, splat(1));
+        const vmask falls_short =
+            both(is_whole_move, f64_less(none, f64_minimum(ahead, f64_sub(f64_sub(c, b), ahead))));
+        const vmask misses =
+            either(either(f64_at_most(b, none), f64_less(discriminant, none)), either(falls_short, leaves));
+        const vmask exact = and_not(is_on_grid(in), certain);
+        const vmask touches = either(f64_at_most(c, none), and_not(either(arrives, is_whole_move), misses));
+        hit = either(hit, both(exact, touches));
+        certain = either(certain, both(exact, either(touches, misses)));
+    }
+    return time_answer(hit, certain, t, limit);
 }
+
+enum { SPHERE_GRID_BITS = 13 };
 
 /* The quadratic's coefficients. The discriminant is computed as a r^2 - |m x v|^2, in which less cancels; `across` is m
  * x v. */
@@ -96,13 +114,20 @@ CAROM_INLINE vmask is_valid_sphere_ray(const vfloat *in) {
     return both(is_valid_sphere(in), is_valid_ray(in + SPHERE_FIELDS));
 }
 
+CAROM_INLINE vmask is_sphere_ray_on_grid(const vfloat *in) {
+    const vfloat *const ray = in + SPHERE_FIELDS, *const direction = ray + RAY_DIRECTION;
+    vfloat terms[7] = {direction[X], direction[Y], direction[Z], in[RADIUS]};
+    const vmask exact = exact_offset(ray + RAY_ORIGIN, in, 3, terms + 4);
+    return both(exact, fit_grid(terms, 7, SPHERE_GRID_BITS));
+}
+
 CAROM_ESTIMATE answer estimate_sphere_ray(const vfloat *in) {
     const vfloat *const ray = in + SPHERE_FIELDS;
     vdouble center[3], direction[3];
     f64_offset(ray + RAY_ORIGIN, in, center);
     f64_vector(ray + RAY_DIRECTION, direction);
-    return miss_unless(is_valid_sphere_ray(in),
-                       estimate_sphere_time(center, direction, widen(in[RADIUS]), ray[RAY_LIMIT]));
+    return miss_unless(is_valid_sphere_ray(in), estimate_sphere_time(center, direction, widen(in[RADIUS]),
+                                                                     ray[RAY_LIMIT], is_sphere_ray_on_grid, in));
 }
 
 CAROM_OUTLINE answer solve_sphere_ray(const vfloat *in) {
@@ -139,13 +164,22 @@ CAROM_INLINE vmask are_valid_moving_spheres(const vfloat *in) {
                 at_most(zero(), smaller));
 }
 
+CAROM_INLINE vmask is_spheres_sweep_on_grid(const vfloat *in) {
+    const vfloat *const a = in, *const b = in + MOVING_SPHERE_FIELDS, inward = negative(a[RADIUS]);
+    vfloat terms[7];
+    const vmask exact = both(both(exact_offset(a, b, 3, terms), exact_offset(&inward, b + RADIUS, 1, terms + 3)),
+                             exact_offset(b + SPHERE_FIELDS, a + SPHERE_FIELDS, 3, terms + 4));
+    return both(exact, fit_grid(terms, 7, SPHERE_GRID_BITS));
+}
+
 CAROM_ESTIMATE answer estimate_spheres_sweep(const vfloat *in) {
     const vfloat *const a = in, *const b = in + MOVING_SPHERE_FIELDS;
     vdouble center[3], velocity[3];
     f64_offset(a, b, center);
     f64_offset(b + SPHERE_FIELDS, a + SPHERE_FIELDS, velocity);
     const vdouble reach = f64_add(widen(a[RADIUS]), widen(b[RADIUS]));
-    return miss_unless(are_valid_moving_spheres(in), estimate_sphere_time(center, velocity, reach, splat(1)));
+    return miss_unless(are_valid_moving_spheres(in),
+                       estimate_sphere_time(center, velocity, reach, splat(1), is_spheres_sweep_on_grid, in));
 }
 
 CAROM_OUTLINE answer solve_spheres_sweep(const vfloat *in) {

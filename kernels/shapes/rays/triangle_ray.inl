@@ -5,6 +5,7 @@
 #include "../primitives/triangle.inl"
 #include "aabb_ray.inl"
 #include "plane_ray.inl"
+#include "triangle_ray_ties.inl"
 
 /* Projected to the plane of two axes, the ray's line misses if all corners are on one side of it. Each side is off by
  * at most 3u |direction|_1 |corner - origin|_1. */
@@ -167,8 +168,9 @@ CAROM_INLINE answer estimate_plane_of_triangle(const triangle_crossing *path, vf
     return time;
 }
 
-/* triangle_time in plain double, for a ray that clearly crosses the plane. The sides are triple products too. */
-CAROM_INLINE answer estimate_triangle_time(const vfloat *in) {
+/* triangle_time in plain double, for a ray that clearly crosses the plane. The sides are triple products too. plane
+ * gets the time at the plane, inside the triangle or not. */
+CAROM_INLINE answer estimate_triangle_time(const vfloat *in, answer *plane) {
     triangle_crossing path;
     measure_crossing(in, &path);
     vdouble across[3];
@@ -180,7 +182,7 @@ CAROM_INLINE answer estimate_triangle_time(const vfloat *in) {
     const vdouble least = f64_minimum(f64_minimum(first, middle), last),
                   most = f64_maximum(f64_maximum(first, middle), last);
     const vdouble inside = f64_maximum(least, f64_scale(most, -1));
-    answer time = estimate_plane_of_triangle(&path, in[TRIANGLE_FIELDS + RAY_LIMIT]);
+    answer time = *plane = estimate_plane_of_triangle(&path, in[TRIANGLE_FIELDS + RAY_LIMIT]);
     time.certain = both(time.certain, f64_less(bound, inside));
     return miss_unless(not(f64_less(inside, f64_scale(bound, -1))), time);
 }
@@ -189,14 +191,39 @@ CAROM_INLINE vmask is_valid_triangle_ray(const vfloat *in) {
     return both(are_finite(in, TRIANGLE_FIELDS), is_valid_ray(in + TRIANGLE_FIELDS));
 }
 
+/* Takes over the lanes that estimate_triangle_time left. plane is its time at the triangle's plane. */
+CAROM_OUTLINE answer estimate_triangle_ties(const vfloat *in, const answer *plane, vmask wanted) {
+    const vfloat *const ray = in + TRIANGLE_FIELDS;
+    answer time = certain_miss(never());
+    corner_view view;
+    view_corners(in, &view);
+    if (any(both(wanted, plane->certain))) {
+        const answer inside = passes_inside(&view, ray + RAY_DIRECTION, wanted);
+        time = miss_unless(inside.hit, *plane);
+        time.certain = both(plane->certain, inside.certain);
+    }
+    CAROM_KEEP_LOOP
+    for (size_t k = 0; k < 3; k++) {
+        const vfloat rises[4] = {view.rounded[0][k], view.rounded[1][k], view.rounded[2][k], ray[RAY_DIRECTION + k]};
+        const vmask is_level = equal(f32_l1_norm(rises, 4), zero());
+        if (!any(both(is_level, wanted))) continue;
+        answer level = time_in_level_plane(&view, (k + 1) % 3, (k + 2) % 3, ray[RAY_LIMIT]);
+        level.certain = both(level.certain, is_level);
+        time = or_else(time, level);
+    }
+    return any(and_not(wanted, time.certain)) ? miss_unless(not(misses_edge_on(in)), time) : time;
+}
+
 CAROM_ESTIMATE answer estimate_triangle_ray(const vfloat *in) {
-    const answer time = miss_unless(is_valid_triangle_ray(in), estimate_triangle_time(in));
+    answer plane;
+    const answer time = miss_unless(is_valid_triangle_ray(in), estimate_triangle_time(in, &plane));
     if (all(time.certain)) return time;
     vfloat copy[TRIANGLE_FIELDS + RAY_FIELDS]; /* so that the common case keeps its inputs in registers */
     CAROM_UNROLL
     for (uint32_t k = 0; k < TRIANGLE_FIELDS + RAY_FIELDS; k++)
         copy[k] = in[k];
-    return miss_unless(not(misses_edge_on(copy)), time);
+    const answer plane_copy = plane;
+    return or_else(time, estimate_triangle_ties(copy, &plane_copy, not(time.certain)));
 }
 
 CAROM_OUTLINE answer solve_triangle_ray(const vfloat *in) { return triangle_time(in, is_valid_triangle_ray(in)); }
