@@ -7,9 +7,10 @@
 #include "float_filter.inl"
 
 /* True only if the values are finite multiples of one power of two q, and their sizes add up to less than 2^bits q. So
- * a dot product of two such lists is exact in doubles if their bits add up to at most 53. */
+ * a dot product of two such lists is exact in doubles if their bits add up to at most 53. bits is at most 23. */
 CAROM_INLINE vmask fit_grid(const vfloat *values, uint32_t count, uint32_t bits) {
-    const vfloat size = mul(f32_l1_norm(values, count), splat(0x1.00004p24f / (float)(1U << bits)));
+    const vfloat scaled = mul(f32_l1_norm(values, count), splat((float)(1U << (24 - bits))));
+    const vfloat size = as_float(int_and(as_int(scaled), as_int(splat(INFINITY)))); /* a power of two, whose ulp is q */
     vmask fit = is_multiple_of_ulp(values[0], size);
     CAROM_UNROLL
     for (uint32_t k = 1; k < count; k++)

@@ -126,7 +126,7 @@ CAROM_ESTIMATE answer estimate_point_obb(const vfloat *in) {
     for (size_t j = 0; j < 3; j++)
         is_exact[j] = exact_offset(box + j, in + j, 1, rounded + j);
     const vmask on_grid = both(both(both(is_exact[X], is_exact[Y]), is_exact[Z]),
-                               both(fit_grid(rounded, 3, 26), fit_grid(box + OBB_AXES, 9, 26)));
+                               both(fit_grid(rounded, 3, 23), fit_grid(box + OBB_AXES, 9, 23)));
     const vdouble size = f64_l1_norm(offset, 3);
     vmask inside = always(), known = filter_valid_obb(box, 3).certain;
     CAROM_UNROLL

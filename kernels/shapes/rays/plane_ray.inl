@@ -78,7 +78,7 @@ CAROM_ESTIMATE answer estimate_plane_ray(const vfloat *in) {
                                            dot_cancels_little(in, ray + RAY_DIRECTION, zero())));
     if (all(time.certain)) return time;
     const vmask on_grid =
-        both(fit_grid(in, 3, 14), both(fit_grid(ray + RAY_ORIGIN, 3, 24), fit_grid(ray + RAY_DIRECTION, 3, 14)));
+        both(fit_grid(in, 3, 14), both(fit_grid(ray + RAY_ORIGIN, 3, 23), fit_grid(ray + RAY_DIRECTION, 3, 14)));
     const vdouble rest = f64_add(f64_absolute(f64_sub(f64_add(height, distance), along_normal)),
                                  f64_absolute(f64_sub(f64_sub(along_normal, height), distance)));
     const vmask exact = and_not(both(on_grid, f64_at_most(rest, none)), is_zero_vector(in));
