@@ -39,6 +39,7 @@ CAROM_INLINE vmask half_are_equal(const vhalf a[3], const vhalf b[3]) {
 #define has_sign(a) half_less(a, half_splat(0)) /* a filter is never certain of a zero */
 #define choose half_choose
 #define is_finite(a) half_are_finite(&(a), 1)
+#define zero_if_both(a, b) half_add(half_absolute(a), half_absolute(b))
 #define are_finite half_are_finite
 #define are_equal_vectors half_are_equal
 #define error_bound(magnitude, roundings)                                                                              \
@@ -65,6 +66,7 @@ CAROM_INLINE vmask half_are_finite(const vhalf *values, uint32_t count) {
 #define f32_offset_over half_offset_over
 #define f32_step half_step
 #define f32_dot half_dot
+#define f32_dot_over half_dot_over
 #define f32_add_dot half_add_dot
 #define f32_cross half_cross
 #define f32_cross_2d half_cross_2d

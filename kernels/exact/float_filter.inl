@@ -67,6 +67,9 @@ CAROM_INLINE vmask are_equal_vectors(const vfloat a[3], const vfloat b[3]) {
     return both(both(equal(a[X], b[X]), equal(a[Y], b[Y])), equal(a[Z], b[Z]));
 }
 
+/* Zero just if both are. */
+CAROM_INLINE vfloat zero_if_both(vfloat a, vfloat b) { return as_float(int_or(as_int(a), as_int(b))); }
+
 /* Whether the other two coordinates are 0. */
 CAROM_INLINE vmask runs_along(const vfloat v[3], size_t axis) {
     return both(equal(v[(axis + 1) % 3], zero()), equal(v[(axis + 2) % 3], zero()));

@@ -6,7 +6,7 @@
 #include "all_shapes.inl"
 #include "kernels.h"
 #include "pairs/aabb_all_pairs.inl"
-#include "pairs/ties/ties.h"
+#include "pairs/ties/scaled.inl"
 
 /* Runs a kernel with an upward loop. Where the mode has no effect, the scalar target's loop needs none. */
 CAROM_OUTLINE void run_upward(const kernel_stages *kernel, kernel_function *self, kernel_id id,
@@ -99,8 +99,7 @@ static const estimate_stage estimates[KERNEL_COUNT] = {
     }
 #define TIE_ESTIMATE(name, a, b)                                                                                       \
     static void estimate_loop_##name(const kernel_batch *batch, uint32_t count, uint8_t *bits) {                       \
-        TARGET(carom_estimate_ties)                                                                                    \
-        (CAROM_SHAPE_##a, CAROM_SHAPE_##b, batch, (count + LANES - 1) / LANES * LANES, bits);                          \
+        estimate_large_pair(&stages_##name, CAROM_SHAPE_##a, CAROM_SHAPE_##b, batch, count, bits);                     \
     }
 #define SINGLE_KERNEL(...)
 #include "kernel_list.h"

@@ -306,6 +306,47 @@ shape_pair draw_hard_pair(uint32_t round, uint64_t *seed) {
     return pair;
 }
 
+/* Moves each coordinate to the next axis, which rounds nothing. */
+static void cycle_axes(carom_geometry *shape) {
+    for (int k = 0; k + 3 <= field_count(shape->shape); k += 3) {
+        float *const v = fields(shape) + k;
+        if (roles[shape->shape][k] != 'r') memcpy(v, (float[]){v[2], v[0], v[1]}, 3 * sizeof(float));
+    }
+}
+
+static void scale_axes(carom_geometry *shape, float shear, uint64_t *seed) {
+    for (int k = 0; k < 3 && shape->shape == CAROM_SHAPE_OBB; k++) {
+        const float factor = draw_below(seed, 2) ? draw_whole(seed, 1, 5) : draw_between(seed, 0.1f, 9);
+        float *const axes = fields(shape) + 6;
+        fields(shape)[3 + k] *= factor;
+        for (int j = 0; j < 3; j++)
+            axes[3 * k + j] = factor * (axes[3 * k + j] + (k == 0 ? shear * axes[6 + j] : 0));
+    }
+}
+
+shape_pair draw_resting_pair(carom_shape a, carom_shape b, uint32_t round, uint64_t *seed) {
+    const uint32_t tilt = round % 3, way = round / 3 % 4;
+    const bool on_lattice = draw_below(seed, 2), is_flat = a == CAROM_SHAPE_SEGMENT || b == CAROM_SHAPE_SEGMENT;
+    shape_pair pair = {draw_shape(a, on_lattice, seed), draw_shape(b, on_lattice, seed)};
+    const float yaw = draw_between(seed, -3, 3), slope = draw_between(seed, -1, 1);
+    const uint32_t cycles = is_flat ? 0 : draw_below(seed, 3);
+    for (int side = 0; side < 2; side++) {
+        carom_geometry *const shape = side ? &pair.b : &pair.a;
+        stand(shape, side ? 1 : -1, seed);
+        if (on_lattice && draw_below(seed, 2)) turn(shape, (carom_quaternion){0, draw_whole(seed, 0, 1), 0, 1});
+        if (shape->shape == CAROM_SHAPE_TRIANGLE && draw_below(seed, 2)) fields(shape)[7] = side ? 1 : -1;
+        if (way == 1) scale_axes(shape, draw_below(seed, 2) ? 0 : 0.02f, seed);
+        if (way == 2 && draw_below(seed, 2)) thin(shape, seed);
+        if (way == 3 && shape->shape == CAROM_SHAPE_CAPSULE) fields(shape)[2] = fields(shape)[5] = 0; /* logs */
+        if (tilt > 0 && !is_flat) rotate(shape, 2, yaw);
+        if (tilt > 1) rotate(shape, 0, slope);
+        for (uint32_t k = 0; k < cycles; k++)
+            cycle_axes(shape);
+    }
+    if (draw_below(seed, 4) == 0) graze(&pair, 8, seed);
+    return pair;
+}
+
 /* The longest distance along an axis between two finite positions of the pair, plus its largest size. */
 static float span_of(shape_pair pair) {
     float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY}, size = 0, span = 0;

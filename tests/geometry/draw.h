@@ -51,6 +51,11 @@ typedef enum twist {
 enum { HARD_PAIRS = SHAPES * SHAPES * FLAVOURS * TWISTS };
 shape_pair draw_hard_pair(uint32_t round, uint64_t *seed);
 
+/* A tie as scenes at rest have them: level along any axis, then perhaps turned or tilted, and with a scale or a shear
+ * in a box's axes. The round chooses which. Segments stay in their plane, and axis-aligned boxes stay so. */
+enum { RESTING_WAYS = 12 };
+shape_pair draw_resting_pair(carom_shape a, carom_shape b, uint32_t round, uint64_t *seed);
+
 /* A sweep of b that is about as long as the pair is large, or far shorter or longer. It starts at b or passes it. */
 carom_sweep draw_sweep(const shape_pair *pair, uint64_t *seed);
 

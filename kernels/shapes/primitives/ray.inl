@@ -42,9 +42,6 @@ CAROM_INLINE answer estimate_or_solve(stage_function *estimate, stage_function *
     return all(estimated.certain) ? estimated : or_else(estimated, solve(in));
 }
 
-/* Says where all that an estimate computes from these inputs is exact. It is asked only if there is a tie. */
-typedef vmask exactness_test(const vfloat *in);
-
 /* The time gap / rate. The rate is positive, or 0 for a time that never comes. */
 typedef struct time_fraction {
     number gap, rate;

@@ -16,6 +16,9 @@ CAROM_INLINE vdouble time_at_first_face(slab along) {
     return f64_maximum(f64_mul(along.first, f64_div(f64_splat(1), along.velocity)), f64_splat(0));
 }
 
+/* Says where the slabs that these inputs give are exact floats. It is asked only if there is a tie. */
+typedef vmask exactness_test(const vfloat *in);
+
 /* A flat box is entered and left at the same time, so this compares each axis's entry only with the other two's exits.
  */
 CAROM_INLINE vmask enters_before_others_leave(const vdouble enters[3], const vdouble leaves[3], double tolerance) {

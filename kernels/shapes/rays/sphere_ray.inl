@@ -8,14 +8,32 @@
 #include "../primitives/ray.inl"
 #include "../primitives/sphere.inl"
 
+/* m, v and r as floats. The finder returns where none of them was rounded. */
+enum { CENTER_TERMS = 0, VELOCITY_TERMS = 3, RADIUS_TERM = 6, SPHERE_TERMS = 7 };
+typedef vmask sphere_terms_finder(const vfloat *in, vfloat terms[SPHERE_TERMS]);
+
+/* Decides a point that grazes the sphere, starts on it, or ends a sweep on it. On a grid of 12 bits the coefficients
+ * and the value at t = 1 are exact in floats, unless they underflow or overflow, and the discriminant is in doubles.
+ * The last two arguments say where the time of entry is clearly before the limit, and clearly after it. */
+CAROM_INLINE answer decide_sphere_tie(const vfloat terms[SPHERE_TERMS], vfloat limit, vmask arrives, vmask is_late) {
+    const vfloat *const m = terms + CENTER_TERMS, *const v = terms + VELOCITY_TERMS, r = terms[RADIUS_TERM];
+    const vfloat a = f32_dot(v, v), b = f32_dot(m, v), c = sub_product(f32_dot(m, m), r, r), ahead = sub(b, a);
+    const vmask passes_by = f64_less(f64_mul(widen(b), widen(b)), f64_mul(widen(a), widen(c)));
+    const vmask is_whole_move = equal(limit, splat(1));
+    const vmask falls_short = both(is_whole_move, both(less(zero(), ahead), less(ahead, sub(c, b))));
+    const vmask misses = either(either(at_most(b, zero()), passes_by), either(falls_short, is_late));
+    const vmask hit = either(at_most(c, zero()), and_not(either(arrives, is_whole_move), misses));
+    const vfloat size = f32_l1_norm(terms, SPHERE_TERMS);
+    const vmask on_grid =
+        both(fit_grid(terms, SPHERE_TERMS, 12), both(less(splat(0x1p-50f), size), less(size, splat(0x1p60f))));
+    return answer_of(hit, both(on_grid, either(hit, misses)));
+}
+
 /* The time of entry in plain doubles. Each argument carries one rounding. With M = m . m + r^2, c is then off by at
  * most 2^-50 M, and the discriminant by 2^-48 a M. A lane is accurate where neither error moves t by more than 2^-28 of
- * itself.
- *
- * On a grid of 13 bits, the coefficients and the discriminant are exact, and so is the value at t = 1. That decides a
- * point that grazes the sphere, starts on it, or ends a sweep on it. */
+ * itself. */
 CAROM_INLINE answer estimate_sphere_time(const vdouble center[3], const vdouble velocity[3], vdouble radius,
-                                         vfloat limit, exactness_test *is_on_grid, const vfloat *in) {
+                                         vfloat limit, sphere_terms_finder *find_terms, const vfloat *in) {
     const vdouble distance = f64_dot(center, center), reach = f64_mul(radius, radius);
     const vdouble a = f64_dot(velocity, velocity), b = f64_dot(center, velocity), c = f64_sub(distance, reach);
     const vdouble size = f64_add(distance, reach), scale = f64_mul(a, size);
@@ -32,21 +50,15 @@ CAROM_INLINE answer estimate_sphere_time(const vdouble center[3], const vdouble 
     vmask hit = either(inside, both(accurate, arrives));
     vmask certain = either(either(hit, passes_by), both(accurate, leaves));
     if (CAROM_RARELY(!all(certain))) {
-        const vdouble none = f64_splat(0), ahead = f64_sub(b, a);
-        const vmask is_whole_move = equal(limit, splat(1));
-        const vmask falls_short =
-            both(is_whole_move, f64_less(none, f64_minimum(ahead, f64_sub(f64_sub(c, b), ahead))));
-        const vmask misses =
-            either(either(f64_at_most(b, none), f64_less(discriminant, none)), either(falls_short, leaves));
-        const vmask exact = and_not(is_on_grid(in), certain);
-        const vmask touches = either(f64_at_most(c, none), and_not(either(arrives, is_whole_move), misses));
-        hit = either(hit, both(exact, touches));
-        certain = either(certain, both(exact, either(touches, misses)));
+        vfloat terms[SPHERE_TERMS];
+        const vmask is_exact = find_terms(in, terms);
+        const answer tie = decide_sphere_tie(terms, limit, arrives, leaves);
+        const vmask is_new = and_not(both(is_exact, tie.certain), certain);
+        hit = either(hit, both(is_new, tie.hit));
+        certain = either(certain, is_new);
     }
     return time_answer(hit, certain, t, limit);
 }
-
-enum { SPHERE_GRID_BITS = 13 };
 
 /* The quadratic's coefficients. The discriminant is computed as a r^2 - |m x v|^2, in which less cancels; `across` is m
  * x v. */
@@ -114,11 +126,11 @@ CAROM_INLINE vmask is_valid_sphere_ray(const vfloat *in) {
     return both(is_valid_sphere(in), is_valid_ray(in + SPHERE_FIELDS));
 }
 
-CAROM_INLINE vmask is_sphere_ray_on_grid(const vfloat *in) {
-    const vfloat *const ray = in + SPHERE_FIELDS, *const direction = ray + RAY_DIRECTION;
-    vfloat terms[7] = {direction[X], direction[Y], direction[Z], in[RADIUS]};
-    const vmask exact = exact_offset(ray + RAY_ORIGIN, in, 3, terms + 4);
-    return both(exact, fit_grid(terms, 7, SPHERE_GRID_BITS));
+CAROM_INLINE vmask find_ray_terms(const vfloat *in, vfloat terms[SPHERE_TERMS]) {
+    const vfloat *const ray = in + SPHERE_FIELDS;
+    f32_vector(ray + RAY_DIRECTION, terms + VELOCITY_TERMS);
+    terms[RADIUS_TERM] = in[RADIUS];
+    return exact_offset(ray + RAY_ORIGIN, in, 3, terms + CENTER_TERMS);
 }
 
 CAROM_ESTIMATE answer estimate_sphere_ray(const vfloat *in) {
@@ -126,8 +138,8 @@ CAROM_ESTIMATE answer estimate_sphere_ray(const vfloat *in) {
     vdouble center[3], direction[3];
     f64_offset(ray + RAY_ORIGIN, in, center);
     f64_vector(ray + RAY_DIRECTION, direction);
-    return miss_unless(is_valid_sphere_ray(in), estimate_sphere_time(center, direction, widen(in[RADIUS]),
-                                                                     ray[RAY_LIMIT], is_sphere_ray_on_grid, in));
+    return miss_unless(is_valid_sphere_ray(in),
+                       estimate_sphere_time(center, direction, widen(in[RADIUS]), ray[RAY_LIMIT], find_ray_terms, in));
 }
 
 CAROM_OUTLINE answer solve_sphere_ray(const vfloat *in) {
@@ -164,12 +176,11 @@ CAROM_INLINE vmask are_valid_moving_spheres(const vfloat *in) {
                 at_most(zero(), smaller));
 }
 
-CAROM_INLINE vmask is_spheres_sweep_on_grid(const vfloat *in) {
+CAROM_INLINE vmask find_sweep_terms(const vfloat *in, vfloat terms[SPHERE_TERMS]) {
     const vfloat *const a = in, *const b = in + MOVING_SPHERE_FIELDS, inward = negative(a[RADIUS]);
-    vfloat terms[7];
-    const vmask exact = both(both(exact_offset(a, b, 3, terms), exact_offset(&inward, b + RADIUS, 1, terms + 3)),
-                             exact_offset(b + SPHERE_FIELDS, a + SPHERE_FIELDS, 3, terms + 4));
-    return both(exact, fit_grid(terms, 7, SPHERE_GRID_BITS));
+    return both(
+        both(exact_offset(a, b, 3, terms + CENTER_TERMS), exact_offset(&inward, b + RADIUS, 1, terms + RADIUS_TERM)),
+        exact_offset(b + SPHERE_FIELDS, a + SPHERE_FIELDS, 3, terms + VELOCITY_TERMS));
 }
 
 CAROM_ESTIMATE answer estimate_spheres_sweep(const vfloat *in) {
@@ -179,7 +190,7 @@ CAROM_ESTIMATE answer estimate_spheres_sweep(const vfloat *in) {
     f64_offset(b + SPHERE_FIELDS, a + SPHERE_FIELDS, velocity);
     const vdouble reach = f64_add(widen(a[RADIUS]), widen(b[RADIUS]));
     return miss_unless(are_valid_moving_spheres(in),
-                       estimate_sphere_time(center, velocity, reach, splat(1), is_spheres_sweep_on_grid, in));
+                       estimate_sphere_time(center, velocity, reach, splat(1), find_sweep_terms, in));
 }
 
 CAROM_OUTLINE answer solve_spheres_sweep(const vfloat *in) {

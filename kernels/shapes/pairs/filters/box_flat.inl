@@ -13,7 +13,7 @@
 /* How far the box reaches along the cross product of coordinate axis k and an edge. */
 CAROM_INLINE vfloat box_reach_across(const box_frame *frame, const vfloat edge[3], uint32_t k) {
     const uint32_t i = (k + 1) % 3, j = (k + 2) % 3;
-    return add_product(mul(frame->box.half_size[i], absolute(edge[j])), frame->box.half_size[j], absolute(edge[i]));
+    return add_product(mul(frame->half_size[i], absolute(edge[j])), frame->half_size[j], absolute(edge[i]));
 }
 
 CAROM_INLINE vfloat size_across(const vfloat edge[3], uint32_t k) {
@@ -25,32 +25,32 @@ CAROM_INLINE vfloat cross_along(const vfloat a[3], const vfloat b[3], uint32_t k
     return sub_product(mul(a[(k + 1) % 3], b[(k + 2) % 3]), a[(k + 2) % 3], b[(k + 1) % 3]);
 }
 
-/* The middle and the half edge are off by at most 4.2u + 2u of the size together, and a gap adds 5u. */
+/* The middle and the half edge are off by at most 4.2u + 2u of the size together, a gap adds 5u, and
+ * remove_scale 2u. */
 CAROM_INLINE answer filter_segment_in_frame(const vfloat *segment, box_kind kind, const vfloat *box) {
     vfloat ends[CAPSULE_FIELDS], along[3], half[3], middle[3], gaps[3];
     capsule_of_segment(segment, ends);
     f32_offset(ends + CAPSULE_A, ends + CAPSULE_B, along);
     box_frame frame = make_box_frame(kind, box, ends + CAPSULE_A, f32_l1_norm(along, 2));
-    turn_into_frame(&frame, along, half);
     CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++) {
-        half[k] = snap(mul(half[k], splat(0.5f)));
+    for (size_t k = 0; k < 3; k++) {
+        half[k] = snap(mul(frame.axes ? f32_dot_over(frame.axes + 3 * k, along, 2) : along[k], splat(0.5f)));
         middle[k] = add(frame.anchor[k], half[k]);
-        gaps[k] = sub(sub(absolute(middle[k]), absolute(half[k])), frame.box.half_size[k]);
+        gaps[k] = sub(sub(absolute(middle[k]), absolute(half[k])), frame.half_size[k]);
     }
-    const vfloat bound = roundings_of(frame.size, 12);
+    const vfloat bound = roundings_of(frame.size, 14);
     if (are_all_apart(largest_of(gaps), bound)) return all_miss();
-    if (any(frame.may_be_flat)) thicken_box(&frame, box, ends + CAPSULE_A, (vmask[]){never(), never(), always()}, gaps);
-    vfloat separation = largest_of(gaps);
+    vfloat separation = thicken_in_2d(&frame, box, ends + CAPSULE_A, zero(), gaps);
     CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++)
+    for (uint32_t k = kind == ALIGNED_BOX ? Z : X; k < 3; k++) /* in its own frame, the other two give z again */
         separation =
             with_axis(separation, sub(absolute(cross_along(middle, half, k)), box_reach_across(&frame, half, k)),
                       size_across(half, k));
-    return miss_where(frame.box.invalid, filter_separation(separation, bound));
+    return miss_where(frame.invalid, filter_separation(separation, bound));
 }
 
-/* The corners are off by at most 4.2u + 3u of the size, an edge by u, and a gap adds 6u. The normal's own error is at
+/* The corners are off by at most 4.2u + 3u of the size, an edge by u, a gap adds 6u, and remove_scale 2u.
+ * The normal's own error is at
  * most 4u of the product of two edges' sizes, which for a sliver is not small beside the normal: that is the doubt.
  *
  * A sliver needs no normal. It hits if its longest edge does, and that edge's axes are among the others. The triangle
@@ -69,16 +69,11 @@ CAROM_INLINE answer filter_triangle_in_frame(const vfloat *triangle, box_kind ki
         const vfloat b = corners[1][k] = snap(add(frame.anchor[k], corners[1][k]));
         const vfloat c = corners[2][k] = snap(add(frame.anchor[k], corners[2][k]));
         const vfloat outside = gap_from_zero(minimum(minimum(a, b), c), maximum(maximum(a, b), c));
-        gaps[k] = sub(outside, frame.box.half_size[k]);
+        gaps[k] = sub(outside, frame.half_size[k]);
     }
-    const vfloat bound = roundings_of(frame.size, 15);
+    const vfloat bound = roundings_of(frame.size, 17);
     if (are_all_apart(largest_of(gaps), bound)) return all_miss();
-    if (CAROM_RARELY(any(frame.may_be_flat))) {
-        const vmask is_level[3] = {is_level_triangle(triangle, X), is_level_triangle(triangle, Y),
-                                   is_level_triangle(triangle, Z)};
-        thicken_box(&frame, box, triangle, is_level, gaps);
-    }
-    vfloat separation = largest_of(gaps);
+    vfloat separation = thicken_in_2d(&frame, box, triangle, zero_if_both(offsets[0][Z], offsets[1][Z]), gaps);
     CAROM_UNROLL
     for (uint32_t i = 0; i < 3; i++) {
         f32_offset(corners[i], corners[(i + 1) % 3], edges[i]);
@@ -93,7 +88,7 @@ CAROM_INLINE answer filter_triangle_in_frame(const vfloat *triangle, box_kind ki
     }
     f32_cross(edges[0], edges[1], normal);
     const vfloat normal_sizes[3] = {absolute(normal[X]), absolute(normal[Y]), absolute(normal[Z])};
-    const vfloat gap = sub(absolute(f32_dot(normal, corners[0])), f32_dot(normal_sizes, frame.box.half_size));
+    const vfloat gap = sub(absolute(f32_dot(normal, corners[0])), f32_dot(normal_sizes, frame.half_size));
     const vfloat first_size = f32_l1_norm(edges[0], 3), second_size = f32_l1_norm(edges[1], 3);
     const vfloat doubt = error_bound(mul(mul(first_size, second_size), frame.size), 5);
     const vfloat normal_size = f32_l1_norm(normal, 3), margin = add_product(doubt, bound, normal_size);
@@ -103,48 +98,37 @@ CAROM_INLINE answer filter_triangle_in_frame(const vfloat *triangle, box_kind ki
         const vfloat longer = maximum(maximum(first_size, second_size), splat(FLT_MIN));
         hit = either(hit, less(separation, mul(add(divide(normal_size, longer), bound), splat(-2))));
     }
-    return miss_where(frame.box.invalid, answer_of(hit, either(hit, misses)));
-}
-
-/* Whether an oriented box has no thickness along coordinate axis j. */
-CAROM_INLINE vmask is_level_obb(const vfloat *box, size_t j) {
-    vmask is_level = never();
-    CAROM_UNROLL
-    for (size_t k = 0; k < 3; k++) {
-        const vfloat *const axis = box + OBB_AXES + 3 * k;
-        const vfloat rest[3] = {box[OBB_HALF_SIZE + k], axis[(j + 1) % 3], axis[(j + 2) % 3]};
-        is_level = either(is_level, equal(f32_l1_norm(rest, 3), zero()));
-    }
-    return is_level;
+    return miss_where(frame.invalid, answer_of(hit, either(hit, misses)));
 }
 
 /* The directions of an oriented box's edges. Returns their error, as a share of the half sizes.
  *
  * Floats take the axes themselves, which are right within 1.25 (skew + 9u); the 9u is counted with the roundings.
  * Doubles are there to resolve less than the skew, and so take the columns of the inverse. Those carry under 24u. */
-CAROM_INLINE vfloat find_edge_directions(const unit_obb *box, vfloat out[3][3]) {
+CAROM_INLINE vfloat find_edge_directions(const vfloat *box, vfloat out[3][3]) {
+    const vfloat *const axes = box + OBB_AXES, skew = obb_skew(box);
     CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++) {
+    for (size_t k = 0; k < 3; k++) {
         if (IN_DOUBLES)
-            f32_cross(box->axes[(k + 1) % 3], box->axes[(k + 2) % 3], out[k]);
+            f32_cross(axes + 3 * ((k + 1) % 3), axes + 3 * ((k + 2) % 3), out[k]);
         else
-            f32_vector(box->axes[k], out[k]);
+            f32_vector(axes + 3 * k, out[k]);
     }
-    if (!IN_DOUBLES) return mul(box->skew, splat(1.25f));
-    const vfloat factor = divide(splat(1), f32_dot(box->axes[0], out[0]));
+    if (!IN_DOUBLES) return mul(skew, splat(1.25f));
+    const vfloat factor = divide(splat(1), f32_dot(axes, out[0]));
     CAROM_UNROLL
     for (uint32_t k = 0; k < 9; k++)
         out[k / 3][k % 3] = mul(out[k / 3][k % 3], factor);
-    return splat(24 * UNIT_ROUNDOFF);
+    return add(splat(24 * UNIT_ROUNDOFF), nan_unless_finite(skew));
 }
 
-/* The other box's centre and edges in the frame are off by 4.2u + 2u of the size, and a gap adds 8u. */
+/* The other box's centre and edges in the frame are off by 4.2u + 2u of the size, a gap adds 8u, and remove_scale 5u
+ * for the two boxes. */
 CAROM_INLINE answer filter_obb_in_frame(const vfloat *obb, box_kind kind, const vfloat *box) {
-    const unit_obb other = with_unit_axes(obb);
-    const vfloat *const half_size = other.half_size, extent = f32_l1_norm(half_size, 3);
+    const vfloat *const half_size = obb + OBB_HALF_SIZE, extent = f32_l1_norm(half_size, 3);
     box_frame frame = make_box_frame(kind, box, obb, extent);
     vfloat directions[3][3], edges[3][3], normals[3][3], gaps[3];
-    const vfloat tilt = find_edge_directions(&other, directions);
+    const vfloat tilt = find_edge_directions(obb, directions);
     CAROM_UNROLL
     for (uint32_t j = 0; j < 3; j++) {
         turn_into_frame(&frame, directions[j], edges[j]);
@@ -155,14 +139,13 @@ CAROM_INLINE answer filter_obb_in_frame(const vfloat *obb, box_kind kind, const 
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
         const vfloat slopes[3] = {absolute(edges[0][k]), absolute(edges[1][k]), absolute(edges[2][k])};
-        gaps[k] = sub(absolute(frame.anchor[k]), f32_add_dot(frame.box.half_size[k], slopes, half_size, 3));
+        gaps[k] = sub(absolute(frame.anchor[k]), f32_add_dot(frame.half_size[k], slopes, half_size, 3));
     }
-    const vfloat bound = add_product(roundings_of(mul(frame.size, other.growth), 26), tilt, extent);
+    const vfloat bound = add_product(roundings_of(frame.size, 31), tilt, extent);
     if (are_all_apart(largest_of(gaps), bound)) return all_miss();
-    if (CAROM_RARELY(any(frame.may_be_flat)))
-        thicken_box(&frame, box, obb, (vmask[]){is_level_obb(obb, X), is_level_obb(obb, Y), is_level_obb(obb, Z)},
-                    gaps);
-    vfloat separation = largest_of(gaps);
+    const vfloat *const third_axis = obb + OBB_AXES + 6;
+    const vfloat rise = zero_if_both(half_size[Z], zero_if_both(third_axis[X], third_axis[Y]));
+    vfloat separation = thicken_in_2d(&frame, box, obb, rise, gaps);
     CAROM_UNROLL
     for (uint32_t j = 0; j < 3; j++)
         f32_cross(edges[(j + 1) % 3], edges[(j + 2) % 3], normals[j]);
@@ -171,7 +154,7 @@ CAROM_INLINE answer filter_obb_in_frame(const vfloat *obb, box_kind kind, const 
     for (uint32_t j = 0; j < 3; j++) {
         const uint32_t next = (j + 1) % 3, last = (j + 2) % 3;
         const vfloat slopes[3] = {absolute(normals[j][X]), absolute(normals[j][Y]), absolute(normals[j][Z])};
-        const vfloat face_reach = f32_add_dot(mul(half_size[j], volume), slopes, frame.box.half_size, 3);
+        const vfloat face_reach = f32_add_dot(mul(half_size[j], volume), slopes, frame.half_size, 3);
         separation = with_axis(separation, sub(absolute(f32_dot(normals[j], frame.anchor)), face_reach),
                                f32_l1_norm(normals[j], 3));
         CAROM_UNROLL
@@ -183,7 +166,7 @@ CAROM_INLINE answer filter_obb_in_frame(const vfloat *obb, box_kind kind, const 
                                    size_across(edges[j], k));
         }
     }
-    return miss_where(either(frame.box.invalid, other.invalid), filter_separation(separation, bound));
+    return miss_where(either(frame.invalid, has_negative_half_size(obb)), filter_separation(separation, bound));
 }
 
 CAROM_INLINE answer filter_segment_box(const vfloat *in, uint32_t axes) {

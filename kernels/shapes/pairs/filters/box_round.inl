@@ -8,20 +8,20 @@
 CAROM_INLINE void excess_over_box(const box_frame *frame, const vfloat point[3], vfloat out[3]) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++)
-        out[k] = sub(point[k], clamp(point[k], negative(frame->box.half_size[k]), frame->box.half_size[k]));
+        out[k] = sub(point[k], clamp(point[k], negative(frame->half_size[k]), frame->half_size[k]));
 }
 
 /* The centre is off by at most 7.3u of its distance from the box's centre, over its three coordinates, and the
  * excess and its length add 4u of that. The skew stretches the distance, which matters only where that is near the
  * radius. The skew is itself off by 9u, which adds 9u of the radius. The size is the sum of both lengths, so 12u of
- * it covers all. */
+ * it covers all, and 2u more cover remove_scale. */
 CAROM_INLINE answer filter_sphere_obb(const vfloat *in, uint32_t axes) {
     (void)axes;
     const box_frame frame = make_box_frame(ORIENTED_BOX, in + SPHERE_FIELDS, in, absolute(in[RADIUS]));
     vfloat excess[3];
     excess_over_box(&frame, frame.anchor, excess);
-    const vfloat bound = add_product(roundings_of(frame.size, 12), frame.box.skew, absolute(in[RADIUS]));
-    return miss_where(either(frame.box.invalid, less(in[RADIUS], zero())),
+    const vfloat bound = add_product(roundings_of(frame.size, 14), frame.skew, absolute(in[RADIUS]));
+    return miss_where(either(frame.invalid, less(in[RADIUS], zero())),
                       filter_distance(f32_dot(excess, excess), in[RADIUS], bound));
 }
 
@@ -37,8 +37,8 @@ CAROM_INLINE vfloat time_nearest_box(const box_frame *frame, const vfloat along[
     for (uint32_t k = 0; k < 3; k++) {
         const vfloat speed = maximum(absolute(along[k]), roundings_of(frame->size, 1)), scale = divide(splat(1), speed);
         const vfloat ahead = choose(has_sign(along[k]), frame->anchor[k], negative(frame->anchor[k]));
-        enters[k] = mul(sub(ahead, frame->box.half_size[k]), scale);
-        leaves[k] = mul(add(ahead, frame->box.half_size[k]), scale);
+        enters[k] = mul(sub(ahead, frame->half_size[k]), scale);
+        leaves[k] = mul(add(ahead, frame->half_size[k]), scale);
         weights[k] = mul(speed, speed);
     }
     const vfloat last_enter = maximum(maximum(enters[X], enters[Y]), enters[Z]);
@@ -66,8 +66,8 @@ CAROM_INLINE vfloat time_nearest_box(const box_frame *frame, const vfloat along[
 CAROM_INLINE vfloat stretch_along(const box_frame *frame, const vfloat excess[3]) {
     vfloat outward[3] = {zero(), zero(), zero()};
     CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++)
-        f32_step(outward, excess[k], frame->box.axes[k], outward);
+    for (size_t k = 0; k < 3; k++)
+        f32_step(outward, excess[k], frame->axes + 3 * k, outward);
     return square_root(
         divide(f32_add_dot(splat(FLT_MIN), outward, outward, 3), f32_add_dot(splat(FLT_MIN), excess, excess, 3)));
 }
@@ -83,12 +83,12 @@ CAROM_INLINE answer filter_capsule_in_frame(const vfloat *capsule, box_kind kind
     const box_frame frame =
         make_box_frame(kind, box, capsule + CAPSULE_A, add(f32_l1_norm(offset, 3), absolute(radius)));
     turn_into_frame(&frame, offset, along);
-    const vfloat bound = add_product(roundings_of(frame.size, 20), frame.box.skew, absolute(radius));
+    const vfloat bound = add_product(roundings_of(frame.size, 22), frame.skew, absolute(radius));
     vfloat outside = splat(-INFINITY);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
         const vfloat start = frame.anchor[k], end = add(start, along[k]);
-        outside = maximum(sub(span_gap_from_zero(start, end), frame.box.half_size[k]), outside);
+        outside = maximum(sub(span_gap_from_zero(start, end), frame.half_size[k]), outside);
     }
     if (are_all_apart(sub(outside, radius), bound)) return all_miss();
     const vfloat t = time_nearest_box(&frame, along);
@@ -99,9 +99,8 @@ CAROM_INLINE answer filter_capsule_in_frame(const vfloat *capsule, box_kind kind
     const bool stretches = IN_DOUBLES && kind == ORIENTED_BOX;
     const vfloat reach = stretches ? mul(radius, stretch_along(&frame, excess)) : radius;
     const vfloat error =
-        stretches ? add_product(roundings_of(frame.size, 20), mul(frame.box.skew, frame.box.skew), absolute(radius))
-                  : bound;
-    return miss_where(either(frame.box.invalid, less(radius, zero())),
+        stretches ? add_product(roundings_of(frame.size, 22), mul(frame.skew, frame.skew), absolute(radius)) : bound;
+    return miss_where(either(frame.invalid, less(radius, zero())),
                       filter_witness(distance_squared, excess, gap, reach, error));
 }
 

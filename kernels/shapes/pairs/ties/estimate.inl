@@ -37,7 +37,7 @@ static const stand_in *stand_in_for(carom_shape shape, carom_shape other) {
     return shape == CAROM_SHAPE_SEGMENT && other == CAROM_SHAPE_CAPSULE ? &segment_as_capsule : &usual[shape];
 }
 
-static answer filter_in_doubles(carom_shape a, carom_shape b, const vhalf *in);
+static answer filter_in_doubles(carom_shape a, carom_shape b, vhalf *in);
 
 CAROM_INLINE answer estimate_vector(const stand_in *const layouts[2], const vfloat *in) {
     solid shapes[2];
@@ -63,6 +63,12 @@ CAROM_INLINE answer estimate_vector(const stand_in *const layouts[2], const vflo
                      either(level.certain, join_halves(certain)));
 }
 
+/* As store_lane_bits, but the rest of the byte is kept. */
+CAROM_INLINE void replace_lane_bits(uint8_t *bits, size_t at, vmask mask) {
+    const uint32_t others = VECTOR_FILLS_BYTES ? 0 : bits[at / 8] & ~(ALL_LANES << at % 8);
+    bits[at / 8] = (uint8_t)(others | bits_of(mask) << at % 8);
+}
+
 void TARGET(carom_estimate_ties)(carom_shape a, carom_shape b, const kernel_batch *batch, uint32_t count,
                                  uint8_t *certain_bits) {
     const stand_in *const layouts[2] = {stand_in_for(a, b), stand_in_for(b, a)};
@@ -74,18 +80,19 @@ void TARGET(carom_estimate_ties)(carom_shape a, carom_shape b, const kernel_batc
             arrays[fields++] = layouts[own]->sources[k] == ZERO_FIELD ? NULL : inputs[layouts[own]->sources[k]];
     }
     for (size_t at = 0; at < count; at += LANES) {
+        if (load_lane_bits(certain_bits, at) == ALL_LANES) continue;
         vfloat in[MAX_INPUTS];
         for (uint32_t k = 0; k < fields; k++)
             in[k] = arrays[k] ? load(arrays[k] + at) : zero();
         const answer found = estimate_vector(layouts, in);
-        store_lane_bits(batch->output, at, found.hit);
-        store_lane_bits(certain_bits, at, found.certain);
+        replace_lane_bits(batch->output, at, found.hit);
+        replace_lane_bits(certain_bits, at, found.certain);
     }
 }
 
 #if LANES == 1
 tie_bits carom_estimate_one_tie(carom_shape a, carom_shape b, const float *in) {
-    tie_bits found;
+    tie_bits found = {0, 0};
     kernel_batch batch;
     for (uint32_t k = 0; k < (uint32_t)stand_in_for(a, b)->own_fields + stand_in_for(b, a)->own_fields; k++)
         batch.in[k] = in + k;
@@ -103,14 +110,20 @@ tie_bits carom_estimate_one_tie(carom_shape a, carom_shape b, const float *in) {
 #include "../filters/triangle_round.inl"
 
 /* The first shape is a capsule, an oriented box or a triangle. */
-static answer filter_in_doubles(carom_shape a, carom_shape b, const vhalf *in) {
+static answer filter_in_doubles(carom_shape a, carom_shape b, vhalf *in) {
     const box_kind kind = b == CAROM_SHAPE_OBB ? ORIENTED_BOX : ALIGNED_BOX;
+    vhalf *const second = in + (a == CAROM_SHAPE_CAPSULE ? CAPSULE_FIELDS
+                                : a == CAROM_SHAPE_OBB   ? OBB_FIELDS
+                                                         : TRIANGLE_FIELDS);
+    CAROM_KEEP_LOOP
+    for (uint32_t own = 0; own < 2; own++)
+        if ((own ? b : a) == CAROM_SHAPE_OBB) (void)remove_scale(own ? second : in);
     if (b == CAROM_SHAPE_CAPSULE) return filter_capsules(in, 3);
     if (b == CAROM_SHAPE_TRIANGLE)
         return a == CAROM_SHAPE_CAPSULE ? filter_capsule_triangle(in, 3) : filter_triangles(in, 3);
-    if (a == CAROM_SHAPE_CAPSULE) return filter_capsule_in_frame(in, kind, in + CAPSULE_FIELDS);
-    if (a == CAROM_SHAPE_OBB) return filter_obb_in_frame(in, kind, in + OBB_FIELDS);
-    return filter_triangle_in_frame(in, kind, in + TRIANGLE_FIELDS);
+    if (a == CAROM_SHAPE_CAPSULE) return filter_capsule_in_frame(in, kind, second);
+    if (a == CAROM_SHAPE_OBB) return filter_obb_in_frame(in, kind, second);
+    return filter_triangle_in_frame(in, kind, second);
 }
 
 #endif

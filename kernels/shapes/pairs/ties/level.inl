@@ -6,6 +6,7 @@
 #define CAROM_SHAPES_LEVEL_INL
 
 #include "../../primitives/obb.inl"
+#include "../../primitives/triangle.inl"
 #include <carom/geometry.h>
 
 /* A box, or else the hull of some points with a radius. */
@@ -16,9 +17,13 @@ typedef struct solid {
     vfloat radius;
 } solid;
 
-CAROM_OUTLINE vmask has_valid_fields(const solid *own) {
+/* It may be false of a valid oriented box, if its axes are all but in one plane. */
+CAROM_OUTLINE vmask is_plainly_valid(const solid *own) {
     if (own->shape == CAROM_SHAPE_AABB) return is_valid_box(own->fields, 3);
-    if (own->shape == CAROM_SHAPE_OBB) return has_valid_obb_fields(own->fields);
+    if (own->shape == CAROM_SHAPE_OBB) {
+        const answer valid = filter_valid_obb(own->fields, 3);
+        return both(valid.hit, valid.certain);
+    }
     vmask valid = both(at_most(zero(), own->radius), is_finite(own->radius));
     for (size_t i = 0; i < own->point_count; i++)
         valid = both(valid, are_finite(own->fields + 3 * i, 3));
@@ -111,14 +116,20 @@ typedef struct footprint {
     uint32_t corner_count, side_count;
 } footprint;
 
+/* Coordinate `along` of the last point of a core that is at the height of the tie, or of an oriented box's centre. */
+CAROM_INLINE vfloat place_in_footprint(const solid *own, size_t across, size_t along, vfloat height) {
+    vfloat place = own->fields[along];
+    for (size_t i = 1; i < own->point_count; i++)
+        place = choose(equal(own->fields[3 * i + across], height), own->fields[3 * i + along], place);
+    return place;
+}
+
 /* A point that is not at the height of the tie becomes a copy of one that is. */
 CAROM_OUTLINE void start_footprint(const solid *own, const level_plane *plane, vfloat height, footprint *out) {
     out->flat = (solid){own->shape, own->point_count ? out->points : own->fields, own->point_count, zero()};
     for (size_t side = 0; side < 2; side++) {
         const vfloat *const heights = own->fields + plane->across, *const places = own->fields + plane->along[side];
-        vfloat in_plane = places[0];
-        for (size_t i = 1; i < own->point_count; i++)
-            in_plane = choose(equal(heights[3 * i], height), places[3 * i], in_plane);
+        const vfloat in_plane = place_in_footprint(own, plane->across, plane->along[side], height);
         for (size_t i = 0; i < own->point_count; i++)
             out->points[3 * i + plane->along[side]] = choose(equal(heights[3 * i], height), places[3 * i], in_plane);
         find_range(&out->flat, plane->along[side], &out->ranges[side]);
@@ -154,7 +165,7 @@ CAROM_OUTLINE void outline_aabb(const level_plane *plane, vdouble other_size, fo
     }
 }
 
-/* Each side is at right angles to one of the two level axes. If those are parallel, no corner is finite. */
+/* Each side is at right angles to one of the two level axes. */
 CAROM_OUTLINE void outline_obb(const level_plane *plane, footprint *own) {
     const vfloat *const box = own->flat.fields;
     const vmask is_spare[2] = {is_upright_on(box, 0, plane->across), is_upright_on(box, 1, plane->across)};
@@ -233,8 +244,6 @@ CAROM_OUTLINE vmask is_on_grid(const level_plane *plane, const footprint *own, v
 CAROM_OUTLINE answer outlines_touch(const level_plane *plane, footprint pair[2], vmask ranges_overlap, vmask wanted) {
     const vdouble first_size = outline_footprint(plane, f64_splat(0), &pair[0]);
     const vdouble size = outline_footprint(plane, first_size, &pair[1]);
-    const vdouble firsts = f64_add(f64_l1_norm(pair[0].corners[0], 2), f64_l1_norm(pair[1].corners[0], 2));
-    const vmask is_sound = f64_less(firsts, f64_splat(INFINITY));
     vmask apart = never(), seem_apart = never(), in_doubt = never();
     for (size_t own = 0; own < 2; own++) {
         for (uint32_t i = 0; i < pair[own].side_count; i++) {
@@ -254,7 +263,7 @@ CAROM_OUTLINE answer outlines_touch(const level_plane *plane, footprint pair[2],
             both(is_on_grid(plane, &pair[0], narrow(size)), is_on_grid(plane, &pair[1], narrow(size)));
         in_doubt = and_not(in_doubt, both(ranges_overlap, on_grid));
     }
-    return answer_of(not(either(apart, seem_apart)), and_not(is_sound, in_doubt));
+    return answer_of(not(either(apart, seem_apart)), not(in_doubt));
 }
 
 /* For shapes that just touch along coordinate axis k, where their cores have those heights. */
@@ -273,6 +282,47 @@ CAROM_OUTLINE answer footprints_touch(const solid shapes[2], size_t k, const vfl
         both(either(orders[X].overlap, orders[X].just_touch), either(orders[Y].overlap, orders[Y].just_touch));
     const answer touch = outlines_touch(&plane, pair, overlap, and_not(wanted, apart));
     return answer_of(and_not(touch.hit, apart), either(touch.certain, apart));
+}
+
+/* Most shapes stand with a corner or their middle well inside what they stand on, which floats can show. */
+
+/* Whether the footprint of a shape with a level top or bottom certainly holds a point. For an oriented box, a level
+ * coordinate is off by at most 3u of the sum of the sizes of its terms. */
+CAROM_INLINE vmask footprint_holds(const solid *own, const range *heights, size_t k, const vfloat point[2]) {
+    const vfloat *const fields = own->fields;
+    const size_t i = (k + 1) % 3, j = (k + 2) % 3;
+    if (own->shape == CAROM_SHAPE_AABB)
+        return both(both(at_most(fields[BOX_MIN + i], point[X]), at_most(point[X], fields[BOX_MAX + i])),
+                    both(at_most(fields[BOX_MIN + j], point[Y]), at_most(point[Y], fields[BOX_MAX + j])));
+    if (own->shape == CAROM_SHAPE_TRIANGLE) {
+        const vfloat in[] = {point[X],      point[Y],      zero(),        fields[i],    fields[j],
+                             fields[3 + i], fields[3 + j], fields[6 + i], fields[6 + j]};
+        const answer inside = filter_point_triangle(in, 2);
+        return both(both(inside.hit, inside.certain), equal(heights->low, heights->high));
+    }
+    if (own->shape != CAROM_SHAPE_OBB) return never();
+    const vfloat offset[2] = {sub(point[X], fields[i]), sub(point[Y], fields[j])};
+    vmask inside = always();
+    CAROM_UNROLL
+    for (size_t m = 0; m < 3; m++) {
+        const vfloat terms[2] = {mul(obb_axis(fields, m)[i], offset[X]), mul(obb_axis(fields, m)[j], offset[Y])};
+        const vfloat reach = add(absolute(add(terms[X], terms[Y])), error_bound(f32_l1_norm(terms, 2), 5));
+        inside = both(inside, less(reach, fields[OBB_HALF_SIZE + m]));
+    }
+    return inside;
+}
+
+CAROM_INLINE vmask one_stands_inside(const solid shapes[2], const range ranges[2], size_t k, const vfloat heights[2],
+                                     vmask wanted) {
+    vmask stands = never();
+    CAROM_KEEP_LOOP
+    for (size_t own = 0; own < 2; own++) {
+        if (shapes[own].shape == CAROM_SHAPE_AABB || !any(and_not(wanted, stands))) break;
+        const vfloat point[2] = {place_in_footprint(&shapes[own], k, (k + 1) % 3, heights[own]),
+                                 place_in_footprint(&shapes[own], k, (k + 2) % 3, heights[own])};
+        stands = either(stands, footprint_holds(&shapes[1 - own], &ranges[1 - own], k, point));
+    }
+    return both(stands, wanted);
 }
 
 /* Certain of the lanes that a coordinate axis parts, and of most in which the shapes just touch along one. The first
@@ -294,12 +344,15 @@ CAROM_OUTLINE answer touch_on_level(const solid shapes[2]) {
         if (!any(wanted)) continue;
         const vfloat heights[2] = {choose(order.is_first_lower, ranges[0].high, ranges[0].low),
                                    choose(order.is_first_lower, ranges[1].low, ranges[1].high)};
-        const answer touch = footprints_touch(shapes, k, heights, wanted);
+        const vmask stands = one_stands_inside(shapes, ranges, k, heights, wanted);
+        const answer touch =
+            any(and_not(wanted, stands)) ? footprints_touch(shapes, k, heights, wanted) : answer_of(stands, stands);
         hit = either(hit, both(both(wanted, touch.certain), touch.hit));
         certain = either(certain, both(wanted, touch.certain));
     }
-    if (any(hit)) hit = both(hit, both(has_valid_fields(&shapes[0]), has_valid_fields(&shapes[1])));
-    return answer_of(hit, certain);
+    const vmask in_doubt =
+        any(hit) ? and_not(hit, both(is_plainly_valid(&shapes[0]), is_plainly_valid(&shapes[1]))) : hit;
+    return answer_of(and_not(hit, in_doubt), and_not(certain, in_doubt));
 }
 
 #endif

@@ -10,7 +10,8 @@
 #include "../../../batch/kernel.h"
 #include <carom/geometry.h>
 
-/* An estimate_loop for the PAIR_TEST of those shapes. The count is a whole number of vectors. */
+/* An estimate_loop for the PAIR_TEST of those shapes. The count is a whole number of vectors. It skips those
+ * whose certain_bits are all set already. */
 typedef void tie_loop(carom_shape a, carom_shape b, const kernel_batch *batch, uint32_t count, uint8_t *certain_bits);
 tie_loop carom_estimate_ties_scalar, carom_estimate_ties_vec128, carom_estimate_ties_avx2;
 
