@@ -4,6 +4,7 @@
 #include "suites.h"
 #include "trial.h"
 
+#include <float.h>
 #include <string.h>
 
 enum { TRIALS = 16 };
@@ -170,6 +171,76 @@ TEST(a_ray_in_the_plane_of_a_triangle_hits_the_corner_that_it_grazes) {
     assert_true(hits > 0.1 && hits < 0.7);
 }
 
+/* A whole number of 11 bits, of either sign, at one of many scales. Its product with another such number is a float. */
+static float draw_short(uint64_t *seed, uint32_t most_halvings) {
+    const float whole = (float)(1024 + draw_below(seed, 1024)) * (draw_below(seed, 2) ? 1.0f : -1.0f);
+    return ldexpf(whole, -(int)draw_below(seed, most_halvings + 1));
+}
+
+/* The inputs of the next three tie exactly, but lie at such different scales that even doubles round. */
+static void make_point_on_flat_box(uint64_t *seed, uint64_t shared, float *element) {
+    float *const box = element + 3;
+    const float a = draw_short(&shared, 0), b = draw_short(&shared, 0), point = draw_short(seed, 0);
+    const float center = ldexpf(draw_short(&shared, 4), -33);
+    memcpy(box, (float[]){center * b, -center * a, 0, 0, FLT_MAX, 1, a * 4095, b * 4095, 0, b, -a, 0, 0, 0, 1},
+           15 * sizeof(float));
+    memcpy(element, (float[]){point * b, -point * a, 0}, 3 * sizeof(float));
+}
+
+static void make_point_on_segment(uint64_t *seed, uint64_t shared, float *element) {
+    const float x = draw_short(&shared, 2), y = draw_short(&shared, 2), start = ldexpf(draw_short(&shared, 4), -34);
+    const float end = 2047, point = fabsf(draw_short(seed, 0));
+    memcpy(element, (float[]){point * x, point * y, 0, 0, start * x, start * y, end * x, end * y}, 8 * sizeof(float));
+}
+
+/* The ray and the first edge lie in one upright plane. */
+static void make_ray_through_edge(uint64_t *seed, uint64_t shared, float *element) {
+    const float x = draw_short(&shared, 0), z = draw_short(&shared, 0), origin = ldexpf(draw_short(&shared, 4), -33);
+    const float along = fabsf(draw_short(&shared, 0)),
+                ends[2] = {fabsf(draw_short(seed, 1)), fabsf(draw_short(seed, 1))};
+    const float low = -0x1p21f * draw_between(seed, 1, 2), high = 0x1p21f * draw_between(seed, 1, 2);
+    memcpy(element, (float[]){ends[0] * x, low, ends[0] * z, ends[1] * x, high, ends[1] * z, along * z, 0, -along * x},
+           9 * sizeof(float));
+    memcpy(element + 9, (float[]){origin * x, 0, origin * z, along * x, 0, along * z, INFINITY}, 7 * sizeof(float));
+}
+
+TEST(exact_ties_that_doubles_round_are_hits) {
+    assert_true(check_elements("points_query_obb", make_point_on_flat_box) == 1);
+    assert_true(check_elements("spheres_query_segment", make_point_on_segment) == 1);
+    assert_true(check_elements("triangles_raycast", make_ray_through_edge) == 1);
+}
+
+/* The ray passes an edge of the box at two times, p / q and r / s, which differ by as little as such quotients can. */
+static void make_ray_past_edge(uint64_t *seed, uint64_t shared, float *element) {
+    const float q = (float)((1 << 24) - 1 - draw_below(&shared, 9999)), s = q - 1;
+    const float p = q - (float)draw_below(seed, 3), r = s - (q - p);
+    memcpy(element, (float[]){p, 0, -1, 2 * p, r, 1, 0, 0, 0, q, s, 0, INFINITY}, 13 * sizeof(float));
+}
+
+TEST(a_ray_through_an_edge_of_a_box_is_told_from_the_nearest_miss) {
+    const double hits = check_elements("aabbs_raycast", make_ray_past_edge);
+    assert_true(hits > 0.2 && hits < 0.5);
+}
+
+/* A point within an ulp of the first plane. The other five hide nothing. */
+static void make_point_by_frustum(uint64_t *seed, uint64_t shared, float *element) {
+    float *const planes = element + 4;
+    for (size_t k = 0; k < 6; k++)
+        memcpy(planes + 4 * k, (float[]){1, 0, 0, -9}, 4 * sizeof(float));
+    for (int k = 0; k < 3; k++) {
+        planes[k] = draw_between(&shared, 1, 1.05f);
+        element[k] = draw_between(seed, 0.6f, 0.8f);
+    }
+    planes[3] = 2.1f;
+    element[2] =
+        (float)(((double)planes[3] - (double)planes[0] * element[0] - (double)planes[1] * element[1]) / planes[2]);
+}
+
+TEST(a_point_by_a_plane_of_a_frustum_is_on_the_side_that_the_oracle_says) {
+    const double hits = check_elements("spheres_query_frustum", make_point_by_frustum);
+    assert_true(hits > 0.3 && hits < 0.7);
+}
+
 int test_error_bounds(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ray_through_an_oriented_box_of_no_size_hits_it_where_float_errs_most),
@@ -178,6 +249,9 @@ int test_error_bounds(void) {
         cmocka_unit_test(the_closest_point_of_a_thin_triangle_is_within_an_ulp_at_the_borders_of_its_regions),
         cmocka_unit_test(a_ray_that_grazes_a_plane_meets_it_when_the_oracle_says),
         cmocka_unit_test(a_ray_in_the_plane_of_a_triangle_hits_the_corner_that_it_grazes),
+        cmocka_unit_test(exact_ties_that_doubles_round_are_hits),
+        cmocka_unit_test(a_ray_through_an_edge_of_a_box_is_told_from_the_nearest_miss),
+        cmocka_unit_test(a_point_by_a_plane_of_a_frustum_is_on_the_side_that_the_oracle_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,8 +68,8 @@ CAROM_INLINE vfloat stretch_along(const box_frame *frame, const vfloat excess[3]
     CAROM_UNROLL
     for (size_t k = 0; k < 3; k++)
         f32_step(outward, excess[k], frame->axes + 3 * k, outward);
-    return square_root(
-        divide(f32_add_dot(splat(FLT_MIN), outward, outward, 3), f32_add_dot(splat(FLT_MIN), excess, excess, 3)));
+    const vfloat ratio = divide(f32_dot(outward, outward), f32_dot(excess, excess));
+    return square_root(maximum(ratio, splat(0.9f))); /* with no excess, the core is in the box and any will do */
 }
 
 /* As for a sphere, with 2u more for the step along the core. The box reaches exactly to its nearest point along the
