@@ -22,7 +22,19 @@ typedef enum scene_forms { BOTH_FORMS, ONLY_3D, ONLY_2D } scene_forms; /* the na
 
 /* The variants of some families. */
 typedef enum tree_variant { TREE_MESH, TREE_LEVEL, TREE_SPHERES, TREE_POINTS, TREE_BOXES } tree_variant;
-typedef enum batch_content { BATCH_RANDOM, BATCH_TIES, BATCH_EXTREME /* huge, tiny and invalid */ } batch_content;
+typedef enum batch_content {
+    BATCH_RANDOM,
+    BATCH_EXTREME, /* huge, tiny and invalid */
+    BATCH_SLIVERS,
+    BATCH_FLAT,
+    BATCH_SCALED,
+    BATCH_TIES, /* those from here on start as ties */
+    BATCH_TURNED,
+    BATCH_TILTED,
+    BATCH_TILES,
+    BATCH_VERTICES,
+    BATCH_EDGE_ON
+} batch_content;
 typedef enum pair_order { PAIRS_STEADY, PAIRS_SHUFFLED } pair_order;
 
 enum { MOST_SHAPE_FIELDS = 9 };

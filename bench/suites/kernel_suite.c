@@ -132,6 +132,9 @@ static void plan_batch(const run_settings *settings, row_list *rows, row model) 
 static bool suits(const run_settings *settings, const kernel_form *form, const recipe *content) {
     if (content->variant == BATCH_EXTREME) return settings->covers == COVER_CHECK || settings->scene_name;
     if (content->variant == BATCH_TIES) return form->tie != NULL;
+    float a[MAX_FIELDS] = {0}, b[MAX_FIELDS] = {0};
+    if (content->variant != BATCH_RANDOM)
+        return form->vary && form->vary(&(random_state){0}, (batch_content)content->variant, a, b);
     if (form->fixed_hit_rate) return content->hits == 1;
     if (content->hits == 100) return form->with_all_hits;
     return content->hits != 10 || form->usual_hits == 10 || settings->scene_name;

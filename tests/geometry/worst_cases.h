@@ -1,5 +1,6 @@
 /* For each error bound of a float filter, the pair on which a hill-climbing search found rounding to come nearest to
- * it. The filter gets its pair wrong if the bound is cut as the pair's comment says.
+ * it. The filter gets its pair wrong if the bound is cut as the pair's comment says. The bounds of boxes include an
+ * allowance for remove_scale, which these pairs do not use.
  *
  * For the last four, no input is known that fails a tenfold cut. Their bounds add up the worst case of every
  * rounding in a cross product and in the sums that follow, each at the full size of the pair. But the size is a sum
@@ -7,9 +8,9 @@
  * stay short. filter_edges gives away most, since one bound serves its fifteen determinants. A bound that is too
  * large costs a little time and no answer.
  *
- * Three more bounds have no such case, for the same reason: the doubt in filter_triangle_in_frame, that of
- * estimate_cross_2d, and HULL_TOLERANCE. The last two are spent on doubles, whose rounding inputs of 24 bits seldom
- * reach at all. test_cases.c has the cases for the terms that grow with a box's skew. */
+ * Four more bounds have no such case, for the same reason: the doubt in filter_triangle_in_frame, those of
+ * estimate_cross_2d and find_edge_directions, and HULL_TOLERANCE. The last three are spent on doubles, whose rounding
+ * inputs of 24 bits seldom reach at all. test_cases.c has the cases for the terms that grow with a box's skew. */
 #ifndef TESTS_GEOMETRY_WORST_CASES_H
 #define TESTS_GEOMETRY_WORST_CASES_H
 
@@ -36,13 +37,13 @@ static const struct {
      {CAROM_SHAPE_TRIANGLE,
       {0x1.d9265p-1f, -0x1.008e96p-10f, 0x1.30d72cp-6f, 0x1.d367f4p-1f, -0x1.31f0eep-5f, 0x1.fc1876p-10f,
        0x1.d98af2p-1f, 0x1.460ab4p-5f, 0x1.30d452p-5f}}},
-    /* filter_sphere_obb, cut 10-fold */
+    /* filter_sphere_obb, cut 12-fold */
     {{CAROM_SHAPE_SPHERE, {0x1.c55c44p-7f, 0x1.f5bc3p-7f, 0x1.1ab19cp-5f, 0x1.05e1ap-1f}},
      {CAROM_SHAPE_OBB,
       {0x1.0b54fap-1f, -0x1.10801ap-5f, -0x1.042372p-9f, 0x1.0518f4p-12f, 0x1.3b7288p-10f, 0x1.7f7034p-11f,
        0x1.fe1a98p-1f, 0x1.6e10dcp-5f, -0x1.2ce316p-4f, -0x1.fe1e0cp-6f, 0x1.f7bc56p-1f, 0x1.68e49ap-3f, 0x1.4848bp-4f,
        -0x1.62df56p-3f, 0x1.f6952p-1f}}},
-    /* filter_capsule_in_frame, cut 10-fold */
+    /* filter_capsule_in_frame, cut 11-fold */
     {{CAROM_SHAPE_CAPSULE,
       {0x1.12cddep-10f, -0x1.813eccp-9f, -0x1.483416p-6f, 0x1.ff1932p-10f, -0x1.712aap-7f, 0x1.bdba76p-8f,
        0x1.0b594cp-13f}},
@@ -50,13 +51,13 @@ static const struct {
       {0x1.024f4ap-1f, -0x1.4f6f7cp-8f, -0x1.4bdc26p-6f, 0x1.0767e4p-6f, 0x1.014178p-1f, 0x1.89e686p-6f,
        -0x1.7de658p-6f, 0x1.2138b8p-4f, -0x1.fe9522p-1f, -0x1.ff862ep-1f, 0x1.1ae3d2p-5f, 0x1.a6aa44p-6f,
        0x1.290774p-5f, 0x1.fe6a78p-1f, 0x1.1da7ep-4f}}},
-    /* filter_segment_in_frame, cut 10-fold */
+    /* filter_segment_in_frame, cut 12-fold */
     {{CAROM_SHAPE_SEGMENT, {0x1.b43a62p-10f, 0x1.8c9e2cp-7f, 0x1.c3ee3p-5f, 0x1.8490f6p-9f}},
      {CAROM_SHAPE_OBB,
       {0x1.1839c8p-3f, 0x1.ee2194p-9f, -0x1.6da4eap-10f, 0x1.177e4cp-5f, 0x1.44c85ap-6f, 0x1.2bce84p-4f, 0x1.7cfd7p-2f,
        0x1.c65d66p-1f, 0x1.16a07ep-2f, -0x1.bcfd54p-3f, -0x1.9d243ap-3f, 0x1.e8fa8ap-1f, 0x1.ce09e2p-1f, -0x1.a8664p-2f,
        0x1.e25e3cp-4f}}},
-    /* filter_obb_in_frame, cut 10-fold */
+    /* filter_obb_in_frame, cut 12-fold */
     {{CAROM_SHAPE_OBB,
       {-0x1.243bbap-10f, -0x1.1473eap-5f, -0x1.63775cp-5f, 0x1.f42a1ep-9f, 0x1.2f49f4p-6f, 0x1.124028p-4f,
        -0x1.a17c1p-4f, -0x1.b31ed8p-3f, 0x1.f194eap-1f, -0x1.f3a90ap-1f, -0x1.585818p-3f, -0x1.1ce4dcp-3f,
@@ -65,12 +66,34 @@ static const struct {
       {0x1.06c53ap+0f, 0x1.046082p-5f, 0x1.2b61f2p-5f, 0x1.3a6e5ep-5f, 0x1.011792p+0f, 0x1.7d046ep-4f, 0x1.011892p-3f,
        -0x1.e95272p-1f, -0x1.1097ep-2f, 0x1.f6d466p-1f, 0x1.4eafbep-4f, 0x1.5bb3f4p-3f, -0x1.1fc132p-3f,
        -0x1.21890ep-2f, 0x1.e5cf4ep-1f}}},
-    /* obb_footprint_contains, cut 10-fold */
+    /* outlines_touch, cut 10-fold */
+    {{CAROM_SHAPE_CAPSULE,
+      {0x1.3223ep-13f, -0x1p+0f, 0x1.25462p-13f, 0x1.3223ep-13f, -0x1p+0f, 0x1.25462p-13f, 0x1p+0f}},
+     {CAROM_SHAPE_CAPSULE,
+      {0x1.1289ep+21f, 0x1p+0f, 0x1.07002p+21f, -0x1.1289ep+21f, 0x1p+0f, -0x1.07002p+21f, 0x1p+0f}}},
+    /* the width in filter_sphere_triangle, cut 10-fold */
+    {{CAROM_SHAPE_SPHERE, {-0x1.755f12p-17f, -0x1.83d21p-16f, -0x1.4a2cc6p-17f, 0x1.c7c14p-19f}},
+     {CAROM_SHAPE_TRIANGLE,
+      {0x1.c92b9cp-1f, -0x1.1e503p-2f, -0x1.695c68p-2f, -0x1.c92b9cp-1f, 0x1.1e503p-2f, 0x1.695c68p-2f, 0x1.a0171p-3f,
+       -0x1.0511e2p-4f, -0x1.492624p-4f}}},
+    /* the width in filter_triangle_in_frame, cut 10-fold */
+    {{CAROM_SHAPE_OBB,
+      {-0x1.2fde04p-10f, -0x1.76a12cp-10f, -0x1.203eeep-13f, 0x0p+0f, 0x0p+0f, 0x0p+0f, 0x1p+0f, 0x0p+0f, 0x0p+0f,
+       0x0p+0f, 0x1p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f, 0x1p+0f}},
+     {CAROM_SHAPE_TRIANGLE,
+      {-0x1.36b35p-4f, 0x1.3ffbc4p-3f, -0x1.f837fp-1f, 0x1.36b35p-4f, -0x1.3ffbc4p-3f, 0x1.f837fp-1f, -0x1.099004p-10f,
+       -0x1.a0c684p-8f, 0x1.71222cp-6f}}},
+    /* the squared skew in filter_capsule_in_frame, cut 10-fold */
+    {{CAROM_SHAPE_SPHERE, {0x1.ffd1cp+0f, 0x1.edf4a8p-1f, 0x1.ab6fd8p+0f, 0x1.c1d996p-2f}},
+     {CAROM_SHAPE_OBB,
+      {0x1.80549ap+1f, 0x1.8c5acp-3f, 0x1.42ccd8p-1f, 0x1.1cb5f8p-1f, 0x1.571b3cp-1f, 0x1.e271c6p-1f, 0x1p+0f,
+       0x1.7784f6p-5f, 0x0p+0f, 0x0p+0f, 0x1p+0f, 0x0p+0f, 0x0p+0f, 0x0p+0f, 0x1p+0f}}},
+    /* footprint_holds, cut 10-fold */
     {{CAROM_SHAPE_SPHERE, {-0x1.fc0472p-2f, -0x1.26db86p-6f, 0x1.0ee884p-5f, 0x0p+0f}},
      {CAROM_SHAPE_OBB,
       {0x1.25d6p-8f, -0x1.26db86p-6f, 0x1.10a32ap-5f, 0x1.2ba454p-1f, 0x1.2ef116p-7f, 0x1.003f4p-1f, -0x1.611b3p-6f,
        0x0p+0f, 0x1.ffe18ep-1f, 0x0p+0f, 0x1p+0f, 0x0p+0f, -0x1.ffe18ep-1f, 0x0p+0f, -0x1.611b3p-6f}}},
-    /* filter_triangle_in_frame, cut 14-fold */
+    /* filter_triangle_in_frame, cut 16-fold */
     {{CAROM_SHAPE_TRIANGLE,
       {-0x1.cfecap-1f, -0x1.823a2ap-1f, -0x1.aa79ecp-6f, -0x1.0dc132p+0f, -0x1.9a2d84p-8f, 0x1.47fef6p-4f,
        0x1.85ec32p-7f, -0x1.94ecf4p-7f, -0x1.b74d3p-8f}},

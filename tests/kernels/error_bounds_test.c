@@ -13,8 +13,7 @@ enum { TRIALS = 16 };
 typedef void element_maker(uint64_t *seed, uint64_t shared, float *element);
 
 /* Checks the elements against the oracle on every target, and returns the share of them that hit. */
-static double check_elements(const char *function, element_maker *make) {
-    const subject *tested = subject_named(function);
+static double check_subject(const subject *tested, element_maker *make) {
     uint64_t seed = 1;
     uint32_t hits = 0;
     for (uint32_t number = 0; number < TRIALS; number++) {
@@ -24,6 +23,10 @@ static double check_elements(const char *function, element_maker *make) {
         hits += check_trial(&elements);
     }
     return (double)hits / (TRIALS * TRIAL_SIZE);
+}
+
+static double check_elements(const char *function, element_maker *make) {
+    return check_subject(subject_named(function), make);
 }
 
 static float draw_scaled(uint64_t *seed, uint32_t most_halvings) {
@@ -222,11 +225,9 @@ TEST(a_ray_through_an_edge_of_a_box_is_told_from_the_nearest_miss) {
     assert_true(hits > 0.2 && hits < 0.5);
 }
 
-/* A point within an ulp of the first plane. The other five hide nothing. */
+/* A sphere of no size within an ulp of the plane. */
 static void make_point_by_frustum(uint64_t *seed, uint64_t shared, float *element) {
     float *const planes = element + 4;
-    for (size_t k = 0; k < 6; k++)
-        memcpy(planes + 4 * k, (float[]){1, 0, 0, -9}, 4 * sizeof(float));
     for (int k = 0; k < 3; k++) {
         planes[k] = draw_between(&shared, 1, 1.05f);
         element[k] = draw_between(seed, 0.6f, 0.8f);
@@ -237,7 +238,8 @@ static void make_point_by_frustum(uint64_t *seed, uint64_t shared, float *elemen
 }
 
 TEST(a_point_by_a_plane_of_a_frustum_is_on_the_side_that_the_oracle_says) {
-    const double hits = check_elements("spheres_query_frustum", make_point_by_frustum);
+    const subject *const with_one_plane = subject_named("spheres_query_frustum") + 1;
+    const double hits = check_subject(with_one_plane, make_point_by_frustum);
     assert_true(hits > 0.3 && hits < 0.7);
 }
 

@@ -24,14 +24,14 @@ POINTERS: dict[str, list[str]] = {
     r"lent->task\(": ["{task}"],
     r"run\(&block": ["run_{kernel}"],
     r"carom_shapes_scalar\.kernels": ["run_{kernel}"],
+    r"carom_shapes_avx2\.kernels": ["run_{kernel} in targets-shapes_avx2"],
     r"kernel->filter\(": ["filter_loop_{kernel}"],
     r"kernel->estimate->loop\(": ["estimate_loop_{kernel}"],
     r"kernel->estimate->element\(": ["{estimate}"],
     r"(kernel->)?predicate\(": ["{predicate}"],
     r"(kernel->)?exact\(": ["carom_exact_{kernel}"],
     r"touches\(": ["round_touches_{other_shape}"],
-    r"kind->make_slabs\(": [r"slabs_of_\w+"],
-    r"kind->(heights_along|footprint_contains)\(": [r"\w*heights\w*", r"\w*footprint\w*"],
+    r"^make_slabs\(": [r"slabs_of_\w+"],
     r"narrow(->|[.])test\(": ["test_pairing", "test_objects"],
     r"shapes->kernel\(": ["run_{pair}"],
     r"(bounds_kernel|\.bounds\))\(": ["run_{bounds}"],
@@ -150,7 +150,8 @@ class CallGraph:
         self.predicates = {row[1]: row[3] for row in rows if row[0] in ("KERNEL", "PAIR_TEST", "PROBE_TEST")}
         self.predicates |= {row[1]: row[2] for row in rows if row[0] == "SINGLE_KERNEL"}
         self.estimates = {row[1]: row[2] for row in rows if row[0] == "ESTIMATE"}
-        self.layouts = {row[1]: set(re.findall(r"\w+", row[4])) for row in rows if row[0] != "ESTIMATE"}
+        self.estimates |= {row[1]: f"estimate_{row[1]}" for row in rows if row[0] == "TIE_ESTIMATE"}
+        self.layouts = {row[1]: set(re.findall(r"\w+", row[4])) for row in rows if not row[0].endswith("ESTIMATE")}
         self.pair_kernels = [row[1] for row in rows if row[0] == "PAIR_TEST"]
         self.bounds_kernels = [row[1] for row in rows if re.fullmatch(r"[a-z]+_bounds", row[1])]
 

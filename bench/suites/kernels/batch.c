@@ -146,17 +146,19 @@ static void make_extreme(random_state *random, float *a, float *b) {
 
 static void generate(batch *work, const batch_request *request, double spread) {
     const kernel_form *form = request->subject->form;
-    const bool ties = request->content == BATCH_TIES;
+    const bool ties = request->content >= BATCH_TIES;
     carom_pair *candidates = allocate(work, request, request->count);
     random_state random = {0};
     float a[MAX_FIELDS] = {0}, b[MAX_FIELDS] = {0};
     if (form->pairs == PAIRING_PROBE) {
         ties ? form->tie(&random, work->is_3d, a, b) : form->b->draw(&random, work->is_3d, 0, b);
+        if (form->vary) form->vary(&random, request->content, a, b);
         store_probe(form->b, work, b);
     }
     for (uint32_t i = 0; i < work->count && i < DISTINCT_SHAPES; i++) {
         ties ? form->tie(&random, work->is_3d, a, b) : form->a->draw(&random, work->is_3d, spread, a);
         if (!ties && has_b_columns(form)) form->b->draw(&random, work->is_3d, spread, b);
+        if (form->vary) form->vary(&random, request->content, a, b);
         if (request->content == BATCH_EXTREME) make_extreme(&random, a, b);
         store_shape(form->a, work, &work->a, i, a);
         if (has_b_columns(form)) store_shape(form->b, work, &work->b, i, b);
@@ -191,7 +193,7 @@ static double spread_for(const batch_request *request) {
         double spread;
     } known[1024];
     static size_t known_count;
-    if (request->subject->form->fixed_hit_rate || request->content == BATCH_TIES) return 8;
+    if (request->subject->form->fixed_hit_rate || request->content >= BATCH_TIES) return 8;
     for (size_t i = 0; i < known_count; i++) {
         const batch_request *other = &known[i].request;
         if (other->subject == request->subject && other->is_3d == request->is_3d && other->hits == request->hits)

@@ -22,6 +22,9 @@ static inline carom_segment_3d segment_3d_from(const float *f) {
     static void rest_##a_name##_on_##b_name(random_state *random, bool is_3d, float *a, float *b) {                    \
         (void)is_3d;                                                                                                   \
         draw_at_rest(random, CAROM_SHAPE_##A, CAROM_SHAPE_##B, a, b);                                                  \
+    }                                                                                                                  \
+    static bool vary_##a_name##_and_##b_name(random_state *random, batch_content content, float *a, float *b) {        \
+        return vary_pair(random, content, (carom_shape[]){CAROM_SHAPE_##A, CAROM_SHAPE_##B}, (float *[]){a, b});       \
     }
 
 #define PAIRS(PAIR, ROW)                                                                                               \
@@ -73,7 +76,7 @@ static carom_status run_geometry_contact_capsule_triangle(batch *work) {
 #define aabb_type box_type
 #define LIST_PAIR(ROW, a, A, b, B, plain_test)                                                                         \
     ROW(geometries_overlap_##a##_##b, a##_touches_##b, &a##_type, &b##_type, EACH_TO_BITS, .tie = rest_##a##_on_##b,   \
-        .dimensions = 3, .usual_hits = 10)
+        .vary = vary_##a##_and_##b, .dimensions = 3, .usual_hits = 10)
 
 #define ROWS(ROW)                                                                                                      \
     PAIRS(LIST_PAIR, ROW)                                                                                              \

@@ -4,6 +4,7 @@
 
 #include "scenes/frame.h"
 #include "scenes/random.h"
+#include "scenes/registry.h"
 
 #include <stddef.h>
 
@@ -18,6 +19,9 @@ typedef void shape_drawer(random_state *random, bool is_3d, double spread, float
 
 /* Makes two shapes that just touch, with exact arithmetic only. b must always be the same. */
 typedef void tie_drawer(random_state *random, bool is_3d, float *a, float *b);
+
+/* Makes two shapes hard in the way of a scene, and returns false if that scene means nothing for them. */
+typedef bool shape_varier(random_state *random, batch_content content, float *a, float *b);
 
 /* A kind of shape, as a row of floats. */
 typedef struct shape_type {
@@ -75,9 +79,10 @@ typedef struct kernel_form {
     const shape_type *a, *b; /* b is NULL for PAIRING_ALONE and PAIRING_WITHIN */
     pairing pairs;
     outcome gives;
-    uint32_t values;   /* arrays of floats that it writes: one item for each test, or for each index or pair kept */
-    uint32_t z_values; /* a bit for each of those that is left out in 2D */
-    tie_drawer *tie;   /* or NULL */
+    uint32_t values;    /* arrays of floats that it writes: one item for each test, or for each index or pair kept */
+    uint32_t z_values;  /* a bit for each of those that is left out in 2D */
+    tie_drawer *tie;    /* or NULL */
+    shape_varier *vary; /* or NULL */
 
     uint32_t dimensions; /* 2 or 3 if it has only that form */
     uint32_t usual_hits; /* in percent, if the overview should use 10 or 50 rather than 1 */

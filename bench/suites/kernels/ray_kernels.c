@@ -44,7 +44,7 @@ DEFINE_RUN(spheres_contact_filter, SPHERES_OF(work, a), SPHERES_OF(work, b), wor
     ROW(obbs_raycast, ray_meets_obb, &obb_type, &ray_type, RAYCAST, .tie = tie_obb_ray, .dimensions = 3)               \
     ROW(planes_raycast, ray_meets_plane, &plane_type, &short_ray_type, RAYCAST, .tie = tie_plane_ray, .dimensions = 3) \
     ROW(triangles_raycast, ray_meets_triangle, &triangle_type, &ray_type, RAYCAST, .tie = tie_triangle_ray,            \
-        .dimensions = 3)                                                                                               \
+        .vary = vary_triangle_ray, .dimensions = 3)                                                                    \
     ROW(spheres_sweep, spheres_meet, MOVING_SPHERES, .gives = OUTCOME_VALUES)                                          \
     ROW(aabbs_sweep, boxes_meet, MOVING_BOXES, .gives = OUTCOME_VALUES)                                                \
     ROW(spheres_sweep_filter, spheres_meet, MOVING_SPHERES, FILTER, .dimensions = 3)                                   \

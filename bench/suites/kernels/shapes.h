@@ -151,4 +151,8 @@ static inline carom_capsule capsule_from(const float *f) {
  * about y are any floats, as in a game. Two triangles instead share a corner or an edge, as in a mesh. */
 void draw_at_rest(random_state *random, carom_shape upper, carom_shape lower, float *a, float *b);
 
+/* A shape_varier for any pair of those shapes, and the one for a ray at triangles. */
+bool vary_pair(random_state *random, batch_content content, const carom_shape shapes[2], float *const fields[2]);
+shape_varier vary_triangle_ray;
+
 #endif
