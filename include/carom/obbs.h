@@ -6,8 +6,8 @@
 
 CAROM_BEGIN
 
-/* The points p with |axes[k] . (p - center)| <= component k of half_size, for each k. The axes should be unit vectors
- * at right angles. No floats are exactly so, and the answers are exact for the axes as they are given.
+/* The points p with |axes[k] . (p - center)| <= component k of half_size, for each k. The axes are mostly unit vectors
+ * at right angles, but need not be: the answers are exact for the axes as they are given.
  * Valid: all finite, half sizes >= 0, and the axes not in one plane. A rectangle has axes[2] = (0, 0, 1). */
 typedef struct carom_obb {
     carom_point center;

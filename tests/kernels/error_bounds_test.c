@@ -232,7 +232,7 @@ static void make_point_by_frustum(uint64_t *seed, uint64_t shared, float *elemen
         planes[k] = draw_between(&shared, 1, 1.05f);
         element[k] = draw_between(seed, 0.6f, 0.8f);
     }
-    planes[3] = 2.1f;
+    planes[3] = 0;
     element[2] =
         (float)(((double)planes[3] - (double)planes[0] * element[0] - (double)planes[1] * element[1]) / planes[2]);
 }
