@@ -103,12 +103,17 @@ function(carom_tune_sources pattern)
 endfunction()
 
 if(NOT MSVC)
-    # A vector loop that starts on a cache line keeps its speed wherever the linker puts it.
-    carom_tune_sources("_(vec128|avx2|avx512)[.]c$" -falign-functions=64)
+    # A vector loop that starts on a cache line, or a short one on half of one, keeps its speed wherever it is linked.
+    carom_tune_sources("_(avx2|avx512)[.]c$" -falign-functions=64)
+    carom_tune_sources("_vec128[.]c$" -falign-functions=32)
 endif()
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_FLAGS_RELEASE MATCHES "-O3")
     # This code is unrolled by hand where that pays. gcc's -O3 would make it larger and no faster.
-    carom_tune_sources("shapes|ties|proximity|separation|broadphase|bvh|world/(saving/load|objects/reading)" $<$<CONFIG:Release>:-O2>)
+    carom_tune_sources("shapes|ties|proximity|separation|broadphase|bvh|batch/c|world/(saving|objects/reading)" $<$<CONFIG:Release>:-O2>)
+    # These seldom run, or only where a CPU has no vectors.
+    carom_tune_sources("shapes_exact|ties_scalar|separation_scalar" $<$<CONFIG:Release>:-Os>)
+    # Padding before the target of a jump gains nothing that the benchmark can measure.
+    target_compile_options(carom PRIVATE -fno-align-jumps)
 endif()
 
 if(BUILD_SHARED_LIBS)

@@ -16,10 +16,12 @@ typedef struct tile {
     uint32_t first, count, invalid;
 } tile;
 
-/* The kind of shape that is paired. kernel may be NULL if the filter is always certain of two valid shapes. */
+/* The kind of shape that is paired. predicate and exact are NULL if the filter is always certain of two valid shapes.
+ */
 typedef struct pair_test {
     uint32_t fields;
-    const kernel_stages *kernel;
+    stage_function *predicate;
+    single_function *exact;
     void (*fill)(const float *const *arrays, tile *out); /* fill_tile, for this shape */
 } pair_test;
 
@@ -42,15 +44,14 @@ CAROM_INLINE void fill_tile(uint32_t fields, filter_function *is_valid, const fl
 }
 
 /* The exact hits of a probe among one vector of a tile's shapes. */
-CAROM_OUTLINE uint32_t refine_in_tile(const kernel_stages *kernel, const float *probe, const tile *others, uint32_t at,
-                                      uint32_t lanes) {
-    const uint32_t fields = kernel->layout.arrays / 2;
+CAROM_OUTLINE uint32_t refine_in_tile(uint32_t fields, stage_function *predicate, single_function *exact,
+                                      const float *probe, const tile *others, uint32_t at, uint32_t lanes) {
     vfloat in[2 * ALL_PAIRS_FIELDS];
     for (uint32_t k = 0; k < fields; k++) {
         in[k] = load(others->fields[k] + at);
         in[fields + k] = splat(probe[k]);
     }
-    const answer bounded = kernel->predicate(in);
+    const answer bounded = predicate(in);
     uint32_t hits = bits_of(both(bounded.hit, bounded.certain));
     for (lanes &= ~bits_of(bounded.certain); CAROM_RARELY(lanes); lanes &= lanes - 1) {
         float element[2 * ALL_PAIRS_FIELDS];
@@ -58,7 +59,7 @@ CAROM_OUTLINE uint32_t refine_in_tile(const kernel_stages *kernel, const float *
             element[k] = others->fields[k][at + lowest_bit(lanes)];
             element[fields + k] = probe[k];
         }
-        hits |= (uint32_t)is_hit_code(kernel->exact(element).code) << lowest_bit(lanes);
+        hits |= (uint32_t)is_hit_code(exact(element).code) << lowest_bit(lanes);
     }
     return hits;
 }
@@ -90,7 +91,7 @@ CAROM_INLINE size_t probe_tile(pair_test test, filter_function *touch, uint32_t 
             const uint32_t lanes = (uint32_t)(wanted >> at % 64) & ALL_LANES;
             uint32_t bits = bits_of(filtered.hit);
             if (CAROM_RARELY(lanes & ~bits_of(filtered.certain)))
-                bits = refine_in_tile(test.kernel, probe, others, at, lanes);
+                bits = refine_in_tile(test.fields, test.predicate, test.exact, probe, others, at, lanes);
             hits |= (uint64_t)bits << at % 64;
         }
         found = emit_pairs(job, found, a, others->first + word, hits & wanted);

@@ -66,6 +66,11 @@ typedef filter_outcome filter_loop(const kernel_batch *batch, uint32_t count, lo
                                    uint8_t *certain_bits);
 typedef void estimate_loop(const kernel_batch *batch, uint32_t count, uint8_t *certain_bits);
 
+/* Runs the last two stages of the kernel with that id on the listed elements. The indices ascend, and have room for a
+ * vector more. */
+typedef void predicate_runner(uint32_t id, const kernel_layout *layout, const kernel_batch *batch, uint32_t *indices,
+                              uint32_t count);
+
 /* Makes a batch of the count elements from first on, which is a multiple of 8. */
 void carom_slice_batch(const kernel_layout *layout, const kernel_batch *batch, uint32_t first, uint32_t count,
                        kernel_batch *slice);

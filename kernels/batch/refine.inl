@@ -14,16 +14,19 @@ typedef struct estimate_stage {
 
 typedef struct kernel_stages {
     kernel_layout layout;
+    uint16_t id;
+    bool has_predicate; /* else the stages before it are always certain */
     filter_loop *filter;
     const estimate_stage *estimate;
-    stage_function *predicate; /* NULL if the stages before it are always certain */
-    single_function *exact;    /* the predicate over big floats */
 } kernel_stages;
+
+/* The includer defines it, since it has the kernels. */
+static predicate_runner run_predicate;
 
 CAROM_INLINE bool has_estimate(const kernel_stages *kernel) { return kernel->estimate->loop != NULL; }
 
 /* Whether the filter may be uncertain. */
-CAROM_INLINE bool is_refined(const kernel_stages *kernel) { return has_estimate(kernel) || kernel->predicate; }
+CAROM_INLINE bool is_refined(const kernel_stages *kernel) { return has_estimate(kernel) || kernel->has_predicate; }
 
 /* The most elements that are gathered for one run of an estimate's loop. More spread the cost of starting the loop
  * further, and take more stack. A kernel with more arrays than GATHERED_ARRAYS gathers half as many. */
@@ -146,10 +149,8 @@ CAROM_OUTLINE uint32_t estimate_listed(const kernel_stages *kernel, const kernel
 }
 
 /* Likewise for the predicate on bounded doubles. */
-CAROM_OUTLINE uint32_t run_predicate_on_listed(const kernel_stages *kernel, const kernel_batch *batch,
-                                               uint32_t *indices, uint32_t count) {
-    CAROM_ASSERT(kernel->predicate);
-    const kernel_layout *const layout = &kernel->layout;
+CAROM_OUTLINE uint32_t run_predicate_on_listed(const kernel_layout *layout, stage_function *predicate,
+                                               const kernel_batch *batch, uint32_t *indices, uint32_t count) {
     vfloat in[MAX_INPUTS];
     CAROM_KEEP_LOOP
     for (uint32_t k = layout->arrays; k < layout->arrays + layout->constants; k++)
@@ -159,7 +160,7 @@ CAROM_OUTLINE uint32_t run_predicate_on_listed(const kernel_stages *kernel, cons
     for (uint32_t at = 0; at < count; at += LANES) {
         const listed_vector listed = {indices + at, min_u32(count - at, LANES)};
         gather_inputs(batch, layout->arrays, listed, (float *)in, LANES);
-        const answer bounded = kernel->predicate(in);
+        const answer bounded = predicate(in);
         refined answers;
         answers.hit = bits_of(bounded.hit);
         if (layout->output == WRITES_BYTE) store_codes(answers.codes, &bounded);
@@ -174,13 +175,13 @@ CAROM_OUTLINE uint32_t run_predicate_on_listed(const kernel_stages *kernel, cons
 /* The last stage. It starts only when the one before has returned, so that their large frames do not add up.
  * An array that is still missing here stands for zeros: carom_run_filled_in has replaced those of rectangles, the only
  * shapes with a missing field of 1. */
-CAROM_OUTLINE void run_exactly(const kernel_stages *kernel, const kernel_batch *batch, uint32_t index) {
-    const kernel_layout *const layout = &kernel->layout;
+CAROM_OUTLINE void run_exactly(const kernel_layout *layout, single_function *exact, const kernel_batch *batch,
+                               uint32_t index) {
     float element[MAX_INPUTS];
     CAROM_KEEP_LOOP
     for (uint32_t k = 0; k < layout->arrays + layout->constants; k++)
         element[k] = batch->in[k] ? batch->in[k][k < layout->arrays ? index : 0] : 0;
-    const kernel_result result = kernel->exact(element);
+    const kernel_result result = exact(element);
     if (layout->output == WRITES_BIT) write_bit(batch->output, index, is_hit_code(result.code));
     if (layout->output == WRITES_BYTE) batch->output[index] = result.code;
     for (uint32_t k = 0; k < layout->values; k++)
@@ -193,10 +194,7 @@ CAROM_INLINE void refine(const kernel_stages *kernel, const kernel_batch *batch,
                          bool needs_estimate) {
     CAROM_ASSERT(count == 0 || indices[count - 1] < batch->count);
     if (count && needs_estimate && has_estimate(kernel)) count = estimate_listed(kernel, batch, indices, count);
-    if (count) count = run_predicate_on_listed(kernel, batch, indices, count);
-    CAROM_KEEP_LOOP
-    for (uint32_t i = 0; i < count; i++)
-        run_exactly(kernel, batch, indices[i]);
+    if (count) run_predicate(kernel->id, &kernel->layout, batch, indices, count);
 }
 
 #endif

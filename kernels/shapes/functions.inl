@@ -84,14 +84,14 @@ static const estimate_stage estimates[KERNEL_COUNT] = {
 #define FILTER_OF(name, filter, ...) filter
 #endif
 
-#define KERNEL(name, filter, predicate, ...)                                                                           \
-    static filter_loop filter_loop_##name;                                                                             \
+#define KERNEL(name, filter, predicate, ...)                                                                             \
+    static filter_loop filter_loop_##name;                                                                               \
     static const kernel_stages stages_##name = {                                                                       \
-        {__VA_ARGS__}, filter_loop_##name, &estimates[KERNEL_##name], predicate, carom_exact_##name};                  \
-    static filter_outcome filter_loop_##name(const kernel_batch *batch, uint32_t count, loop_variant variant,          \
-                                             uint8_t *certain_bits) {                                                  \
-        EXPANDED(RUN_FILTER(stages_##name, FILTER_OF(name, filter, __VA_ARGS__), __VA_ARGS__));                        \
-    }                                                                                                                  \
+        {__VA_ARGS__}, KERNEL_##name, _Generic((predicate), void *: false, default: true), filter_loop_##name, &estimates[KERNEL_##name]}; \
+    static filter_outcome filter_loop_##name(const kernel_batch *batch, uint32_t count, loop_variant variant,            \
+                                             uint8_t *certain_bits) {                                                    \
+        EXPANDED(RUN_FILTER(stages_##name, FILTER_OF(name, filter, __VA_ARGS__), __VA_ARGS__));                          \
+    }                                                                                                                    \
     static void run_##name(const kernel_batch *batch) { run_kernel(&stages_##name, run_##name, KERNEL_##name, batch); }
 #define ESTIMATE(name, function)                                                                                       \
     static void estimate_loop_##name(const kernel_batch *batch, uint32_t count, uint8_t *bits) {                       \
@@ -104,13 +104,47 @@ static const estimate_stage estimates[KERNEL_COUNT] = {
 #define SINGLE_KERNEL(...)
 #include "kernel_list.h"
 
+/* The predicates are a third of a target's code, and after an estimate they seldom run. So two of the targets borrow
+ * those from a narrower one. */
+#if LANES == 16
+#define LENDER carom_shapes_avx2
+#else
+#define LENDER carom_shapes_scalar
+#endif
+#define BORROWS_PREDICATES (LANES == 16 || LANES == 4)
+
+CAROM_OUTLINE stage_function *own_predicate(uint32_t id) {
+    switch (id) {
+#define KERNEL(name, filter, predicate, ...)                                                                           \
+    case KERNEL_##name:                                                                                                \
+        return BORROWS_PREDICATES && has_estimate(&stages_##name) ? NULL : (predicate);
+#define SINGLE_KERNEL(...)
+#include "kernel_list.h"
+    default:
+        return NULL;
+    }
+}
+
+static void run_predicate(uint32_t id, const kernel_layout *layout, const kernel_batch *batch, uint32_t *indices,
+                          uint32_t count) {
+    stage_function *const predicate = own_predicate(id);
+    if (BORROWS_PREDICATES && !predicate) {
+        LENDER.run_predicate(id, layout, batch, indices, count);
+        return;
+    }
+    CAROM_ASSERT(predicate);
+    count = run_predicate_on_listed(layout, predicate, batch, indices, count);
+    for (uint32_t i = 0; i < count; i++)
+        run_exactly(layout, carom_exact_kernels[id], batch, indices[i]);
+}
+
 CAROM_OUTLINE void fill_sphere_tile(const float *const *arrays, tile *out) {
     fill_tile(SPHERE_FIELDS, validate_sphere, arrays, out);
 }
 
 static size_t spheres_all_pairs(const all_pairs_job *job) {
-    const kernel_stages *const stages = &stages_spheres_overlap;
-    return pair_all((pair_test){SPHERE_FIELDS, stages, fill_sphere_tile}, filter_spheres, job);
+    return pair_all((pair_test){SPHERE_FIELDS, predicate_spheres, carom_exact_spheres_overlap, fill_sphere_tile},
+                    filter_spheres, job);
 }
 
 const shapes_functions TARGET(carom_shapes) = {
@@ -120,6 +154,7 @@ const shapes_functions TARGET(carom_shapes) = {
 #define SINGLE_KERNEL(...)
 #include "kernel_list.h"
         },
+    .run_predicate = run_predicate,
     .spheres_all_pairs = spheres_all_pairs,
     .aabbs_all_pairs = aabbs_all_pairs,
 };

@@ -38,6 +38,7 @@ typedef enum kernel_id {
 
 typedef struct shapes_functions {
     kernel_function *kernels[KERNEL_COUNT];
+    predicate_runner *run_predicate;
     all_pairs_function *spheres_all_pairs, *aabbs_all_pairs;
 } shapes_functions;
 
@@ -52,6 +53,8 @@ CAROM_INLINE const shapes_functions *current_shapes_functions(void) {
 #define KERNEL(name, ...) single_function carom_single_##name, carom_exact_##name;
 #define SINGLE_KERNEL KERNEL
 #include "kernel_list.h"
+
+extern single_function *const carom_exact_kernels[KERNEL_COUNT];
 
 #define BATCH(name) (current_shapes_functions()->kernels[KERNEL_##name])
 #define SINGLE(name) carom_single_##name

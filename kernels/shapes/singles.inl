@@ -16,8 +16,8 @@ CAROM_OUTLINE kernel_result refine_element(const kernel_stages *kernel, const fl
         const answer estimated = kernel->estimate->element(in);
         if (estimated.certain) return result_of(&estimated, MAX_VALUES);
     }
-    CAROM_ASSERT(kernel->predicate);
-    return refine_single(kernel->predicate, kernel->exact, MAX_VALUES, in);
+    CAROM_ASSERT(kernel->has_predicate);
+    return refine_single(own_predicate(kernel->id), carom_exact_kernels[kernel->id], MAX_VALUES, in);
 }
 
 CAROM_INLINE kernel_result run_single(const kernel_stages *kernel, filter_function *filter, const float *in) {

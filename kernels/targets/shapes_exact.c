@@ -18,3 +18,9 @@ CAROM_OUTLINE kernel_result answer_exactly(stage_function *predicate, const floa
     kernel_result carom_exact_##name(const float *in) { return answer_exactly(predicate, in); }
 #define KERNEL(name, filter, predicate, ...) SINGLE_KERNEL(name, predicate, )
 #include "../shapes/kernel_list.h"
+
+single_function *const carom_exact_kernels[KERNEL_COUNT] = {
+#define KERNEL(name, ...) carom_exact_##name,
+#define SINGLE_KERNEL(...)
+#include "../shapes/kernel_list.h"
+};

@@ -1,3 +1,6 @@
+/* With two doubles in a vector, unrolling gains little for its size. */
+#include "../base/lazy_inline.h"
+
 #include "vec128.h"
 
 #ifdef TARGET

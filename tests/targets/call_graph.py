@@ -28,8 +28,9 @@ POINTERS: dict[str, list[str]] = {
     r"kernel->filter\(": ["filter_loop_{kernel}"],
     r"kernel->estimate->loop\(": ["estimate_loop_{kernel}"],
     r"kernel->estimate->element\(": ["{estimate}"],
-    r"(kernel->)?predicate\(": ["{predicate}"],
-    r"(kernel->)?exact\(": ["carom_exact_{kernel}"],
+    r"LENDER\.run_predicate\(": ["run_predicate in targets-shapes_(scalar|avx2)"],
+    r"^predicate\(": ["{predicate}"],
+    r"^exact\(": ["carom_exact_{kernel}"],
     r"touches\(": ["round_touches_{other_shape}"],
     r"^make_slabs\(": [r"slabs_of_\w+"],
     r"narrow(->|[.])test\(": ["test_pairing", "test_objects"],
@@ -171,7 +172,7 @@ class CallGraph:
     def named(self, pattern: str) -> list[str]:
         """The pattern is for a function's name, and may go on with " in " and its file."""
         name, _, file = pattern.partition(" in ")
-        return [each for each in self.frames if re.fullmatch(name, name_of(each)) and file in ("", self.files[each])]
+        return [each for each in self.frames if re.fullmatch(name, name_of(each)) and re.fullmatch(file or ".*", self.files[each])]
 
     def follow_pointer(self, caller: str, place: str, kernel: str, names: dict[str, str]) -> list[str]:
         text = text_at(place)

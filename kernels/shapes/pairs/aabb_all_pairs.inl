@@ -14,7 +14,7 @@ CAROM_OUTLINE void fill_box_tile(const float *const *arrays, tile *out) {
 }
 
 static size_t aabbs_all_pairs(const all_pairs_job *job) {
-    return pair_all((pair_test){BOX_FIELDS, NULL, fill_box_tile}, filter_valid_boxes, job);
+    return pair_all((pair_test){BOX_FIELDS, NULL, NULL, fill_box_tile}, filter_valid_boxes, job);
 }
 
 #endif
