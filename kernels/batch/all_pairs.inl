@@ -4,7 +4,7 @@
 #define CAROM_BATCH_ALL_PAIRS_INL
 
 #include "all_pairs.h"
-#include "refine.inl"
+#include "answer.inl"
 
 /* Shapes in a tile. Larger tiles spread the cost of each probe further, and take more stack. */
 enum { TILE = 256 };
