@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #define CAROM_VERSION_MAJOR 0
-#define CAROM_VERSION_MINOR 2
+#define CAROM_VERSION_MINOR 3
 #define CAROM_VERSION_PATCH 0
 
 /* CAROM_SHARED is defined for a shared library and its users; CAROM_BUILDING only while carom itself compiles. */

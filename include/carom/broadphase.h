@@ -8,7 +8,7 @@
 CAROM_BEGIN
 
 /* The most boxes in one call, both sets together. */
-#define CAROM_MAX_BOXES (UINT32_C(1) << 27)
+#define CAROM_MAX_BOXES (1U << 27)
 
 /* Holds scratch memory only: no call depends on an earlier one, so teleports and spawns cost nothing extra. */
 typedef struct carom_broadphase carom_broadphase;

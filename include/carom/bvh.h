@@ -22,7 +22,7 @@ CAROM_BEGIN
 typedef struct carom_bvh carom_bvh;
 
 /* More shapes than this are CAROM_LIMIT_EXCEEDED. */
-#define CAROM_BVH_MAX_SHAPES (UINT32_C(1) << 26)
+#define CAROM_BVH_MAX_SHAPES (1U << 26)
 
 /* carom_bvh_create and carom_bvh_create_mesh copy their input. A shape's id is its index, and it has layer 0 and
  * category 1. The build uses the threads of the options, and makes the same tree with any number. On failure *out is
@@ -46,7 +46,7 @@ typedef struct carom_instance {
 } carom_instance;
 
 /* More instances than this are CAROM_LIMIT_EXCEEDED. */
-#define CAROM_BVH_MAX_INSTANCES (UINT32_C(1) << 24)
+#define CAROM_BVH_MAX_INSTANCES (1U << 24)
 
 /* Every query of the result answers as it would for one mesh of all the placed triangles. An instance's id is its
  * index, and a triangle's index in its mesh is its part. Ties go to the lower id, and then to the lower part. A call

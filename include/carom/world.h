@@ -8,14 +8,14 @@
 CAROM_BEGIN
 
 #define CAROM_LAYER_COUNT 32
-#define CAROM_ALL_LAYERS UINT32_C(0xffffffff)
+#define CAROM_ALL_LAYERS 0xffffffffU
 
 /* The most objects in one world, and shapes in one put. More is CAROM_LIMIT_EXCEEDED. */
-#define CAROM_MAX_OBJECTS (UINT32_C(1) << 26)
+#define CAROM_MAX_OBJECTS (1U << 26)
 
 /* This many different combinations of category and mask can be in use at once. Beyond that, carom_world_set_mask
  * may return CAROM_LIMIT_EXCEEDED. */
-#define CAROM_MAX_MASKS (UINT32_C(1) << 20)
+#define CAROM_MAX_MASKS (1U << 20)
 
 typedef struct carom_world carom_world;
 
