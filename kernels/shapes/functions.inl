@@ -117,7 +117,7 @@ CAROM_OUTLINE stage_function *own_predicate(uint32_t id) {
     switch (id) {
 #define KERNEL(name, filter, predicate, ...)                                                                           \
     case KERNEL_##name:                                                                                                \
-        return BORROWS_PREDICATES && has_estimate(&stages_##name) ? NULL : (predicate);
+        return BORROWS_PREDICATES && has_estimate(&stages_##name) ? (stage_function *)NULL : (predicate);
 #define SINGLE_KERNEL(...)
 #include "kernel_list.h"
     default:
