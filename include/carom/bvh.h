@@ -66,8 +66,9 @@ CAROM_API carom_status carom_bvh_move_instances(carom_bvh *bvh, const uint32_t *
 /* Frees what one of the carom_bvh_create functions made. NULL does nothing. */
 CAROM_API void carom_bvh_destroy(carom_bvh *bvh);
 
-/* The objects of a world, as of its last successful step or carom_world_sync_queries. It lives as long as the world,
- * and follows it; a query counts as a call that takes the world const. NULL for a NULL world. */
+/* The objects of a world, as of its last successful step or carom_world_sync_queries, for any query below. The result
+ * lives as long as the world, and follows its later steps. For the rules on threads, a query of it counts as a call
+ * that takes the world const. NULL for a NULL world. */
 CAROM_API const carom_bvh *carom_world_bvh(const carom_world *world);
 
 /* The shape as queries see it, which for a world is not always the last one put. part is the triangle of an instance,
@@ -76,10 +77,12 @@ CAROM_API const carom_bvh *carom_world_bvh(const carom_world *world);
  * is looked for among the removed objects, one by one. */
 CAROM_API carom_status carom_bvh_get_geometry(const carom_bvh *bvh, uint32_t id, uint32_t part, carom_geometry *out);
 
-/* A query sees an object if its layer has its bit set in layers, its category has a bit in common with categories, it
- * is not the one that the query ignores, and accept, if there is one, returns true. A NULL filter sees all, and
- * categories of UINT64_MAX see category 0 too. Start from carom_query_filter_init or CAROM_QUERY_FILTER_ALL: a zeroed
- * filter has no layers, and so sees nothing.
+/* Which objects a query sees. A NULL filter sees all. Start any other with carom_query_filter_init, and then narrow it:
+ * a zeroed filter has no layers, and so sees nothing.
+ *
+ * A query sees an object if the object's layer has its bit set in layers, its category has a bit in common with
+ * categories, it is not the one that the query ignores, and accept, if there is one, returns true. categories of
+ * UINT64_MAX see category 0 too.
  *
  * accept may be asked about any object, in any order and more than once. It runs in the host's floating-point mode, and
  * may make queries of its own. */
@@ -95,6 +98,7 @@ typedef struct carom_query_filter {
     const uint32_t *ignore;
 } carom_query_filter;
 
+/* What carom_query_filter_init makes, as an initializer for C and C++. */
 #define CAROM_QUERY_FILTER_ALL                                                                                         \
     { sizeof(carom_query_filter), CAROM_ALL_LAYERS, UINT64_MAX, NULL, NULL, NULL }
 
@@ -173,8 +177,8 @@ CAROM_API carom_status carom_bvh_query(const carom_bvh *bvh, const carom_geometr
                                        const carom_query_filter *filter, uint32_t *ids, uint32_t capacity,
                                        uint32_t *found);
 
-/* Likewise, the objects whose bounds carom_aabbs_query_frustum finds. The bounds are those of carom_geometries_bounds.
- */
+/* The objects whose bounds pass the test of carom_aabbs_query_frustum, with the buffers of carom_bvh_query. The bounds
+ * are those of carom_geometries_bounds. */
 CAROM_API carom_status carom_bvh_query_frustum(const carom_bvh *bvh, const carom_plane *planes, uint32_t plane_count,
                                                const carom_query_filter *filter, uint32_t *ids, uint32_t capacity,
                                                uint32_t *found);
@@ -198,7 +202,8 @@ CAROM_API carom_status carom_bvh_raycast_any(const carom_bvh *bvh, carom_ray ray
 CAROM_API carom_status carom_bvh_raycast_all(const carom_bvh *bvh, carom_ray ray, const carom_query_filter *filter,
                                              carom_ray_hit *hits, uint32_t capacity, uint32_t *found);
 
-/* The first object that a moving sphere touches, with the t of carom_geometry_sweep_sphere. A miss is as for a ray. */
+/* The first object that a moving sphere touches, with the t of carom_geometry_sweep_sphere. A miss is as for a ray.
+ * What the sphere rests on is a hit at t = 0, so move a character with carom_bvh_sweep_batch. */
 CAROM_API carom_status carom_bvh_sweep_sphere(const carom_bvh *bvh, carom_sphere sphere, carom_vector move,
                                               const carom_query_filter *filter, carom_ray_hit *hit);
 

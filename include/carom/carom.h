@@ -7,7 +7,8 @@
  *     carom_world_step(world, &events);     events.enter, events.stay and events.exit are pairs of ids
  *     carom_world_destroy(world);
  *
- * Each header below is the reference for its topic; docs/contract.md holds the rules that they share. */
+ * docs/api.md names the call for each job. Each header below is the reference for its topic, and docs/contract.md holds
+ * the rules that they share. */
 #ifndef CAROM_CAROM_H
 #define CAROM_CAROM_H
 

@@ -112,8 +112,9 @@ CAROM_API carom_status carom_geometry_separation(const carom_geometry *a, const 
 CAROM_API carom_status carom_geometries_separation(const carom_geometries *a, const carom_geometries *b,
                                                    carom_pairs pairs, carom_separation *out);
 
-/* The shortest move of b that leaves it just touching a, however deep the two are in each other. It is more accurate
- * than a separation, and slower.
+/* The shortest move of b that leaves it just touching a, however deep the two are in each other. Prefer
+ * carom_geometry_separation, which is quicker and also gives a point, unless you need the tighter bounds below. This
+ * depth is positive where that distance is negative.
  *
  * depth >= 0 exactly if they touch; a miss has depth -infinity and a zero normal. Let size be the diameter of the
  * two shapes together; with an axis-aligned box, that of the other shape plus the depth. Then the depth is within 1
@@ -143,7 +144,9 @@ typedef struct carom_sweep {
     float skin;
 } carom_sweep;
 
-/* The target stops the sweep only if the move would bring their separation's distance below skin, or below what it is
+/* When and where the target stops a moving shape.
+ *
+ * The target stops the sweep only if the move would bring their separation's distance below skin, or below what it is
  * at the start if that is less. So sliding along a surface, grazing it and leaving it are no hits, even from a start in
  * touch. Two shapes that both have no thickness, such as a point and a triangle, only ever graze unless there is a
  * skin.
@@ -157,9 +160,12 @@ typedef struct carom_sweep {
  * A move that sinks by less than the tolerance may or may not be stopped, and the distance at t is right to the same
  * tolerance. Let extent be the sum of the moving shape's diameter, the length of the move, the skin, and any depth at
  * the start. Then
- *     tolerance = min(2^-17 (extent + the target's diameter), 2^-14 extent) + an ulp of the shape's coordinates +
- * 2^-145. Apart from that, a target may seem nearer or further by 2^-38 of its diameter. That is 2^-21 for a triangle
- * under a thousandth as high as it is long, and for a box whose axes are further than 2^-20 from right angles. */
+ *
+ *     tolerance = min(2^-17 (extent + the target's diameter), 2^-14 extent)
+ *                 + an ulp of the shape's coordinates + 2^-145
+ *
+ * Apart from that, a target may seem nearer or further by 2^-38 of its diameter. That is 2^-21 for a triangle under a
+ * thousandth as high as it is long, and for a box whose axes are further than 2^-20 from right angles. */
 CAROM_API carom_status carom_geometry_sweep(const carom_geometry *target, const carom_sweep *sweep, carom_hit *hit);
 
 /* The sphere moves by move as t goes from 0 to 1. Returns the first t at which it touches the target, or +infinity if

@@ -26,8 +26,8 @@ CAROM_API void carom_world_destroy(carom_world *world); /* NULL is allowed */
 
 /* Ids are any uint32_t, one per shape. Putting an id adds it with layer 0, group 0, category 1 and a full mask, or else
  * changes its shape and keeps those. Of an id given twice the last wins. An object that is not put, or put unchanged,
- * costs next to nothing.
- */
+ * costs next to nothing. These three take a view of one kind of shape; for mixed kinds or a single shape, see
+ * carom_world_put_each. */
 CAROM_API carom_status carom_world_put(carom_world *world, const uint32_t *ids, const carom_geometries *shapes);
 CAROM_API carom_status carom_world_put_aabbs(carom_world *world, const uint32_t *ids, const carom_aabbs *boxes);
 CAROM_API carom_status carom_world_put_spheres(carom_world *world, const uint32_t *ids, const carom_spheres *spheres);
@@ -90,7 +90,7 @@ CAROM_API carom_status carom_world_list(const carom_world *world, uint32_t *ids,
 CAROM_API carom_status carom_world_sync_queries(carom_world *world);
 
 /* The difference from the last successful step, as pairs of ids with a < b. enter and exit are sorted by (a, b); handle
- * exit first. The views stay unchanged until the next step, so the caller may edit while reading them.
+ * exit first. The lists stay unchanged until the next step, so the caller may edit while reading them.
  * A step fails only with CAROM_OUT_OF_MEMORY, or with CAROM_LIMIT_EXCEEDED if more than max_pairs pairs touch. It then
  * keeps the edits and loses no event. */
 CAROM_API carom_status carom_world_step(carom_world *world, carom_events *out);
@@ -103,7 +103,7 @@ CAROM_API carom_status carom_world_slots(const carom_world *world, carom_slots *
 CAROM_API carom_status carom_world_separation(const carom_world *world, carom_pairs ids, carom_separation *out);
 
 /* For rollback: `to` continues exactly as `from` would, pending edits and slots included. It keeps its own options,
- * reuses its memory, and is unchanged on failure. Either way its views of events and slots become invalid.
+ * reuses its memory, and is unchanged on failure. Either way its lists of events and slots become invalid.
  * CAROM_LIMIT_EXCEEDED if `from` has more pairs than `to` may hold. */
 CAROM_API carom_status carom_world_copy(carom_world *to, const carom_world *from);
 
@@ -111,19 +111,21 @@ CAROM_API carom_status carom_world_copy(carom_world *to, const carom_world *from
  * always what it needs; CAROM_LIMIT_EXCEEDED if that is over capacity. bytes may be NULL if capacity is 0. */
 CAROM_API carom_status carom_world_save(const carom_world *world, void *bytes, size_t capacity, size_t *size);
 
-/* The world then continues as a copy of the saved one would. It keeps its own options, clock and recorder, but its
- * views and any reserve end. In a later release it gives the same events, and each pair keeps its slot. Cut, damaged or
- * foreign bytes are CAROM_INVALID_ARGUMENT, a later format is CAROM_UNSUPPORTED, and more pairs than the world may hold
- * are CAROM_LIMIT_EXCEEDED. On any failure the world is unchanged. */
+/* Loads a snapshot. The world then continues as a copy of the saved one would. It keeps its own options, clock and
+ * recorder, but loses any reserve, and its lists of events and slots become invalid. In a later release it gives the
+ * same events, and each pair keeps its slot. Cut, damaged or foreign bytes are CAROM_INVALID_ARGUMENT, a later format
+ * is CAROM_UNSUPPORTED, and more pairs than the world may hold are CAROM_LIMIT_EXCEEDED. On any failure the world is
+ * unchanged. */
 CAROM_API carom_status carom_world_load(carom_world *world, const void *bytes, size_t size);
 
 /* Makes room for that many objects and touching pairs in all, so that no put or step on the way there has to move the
- * objects or pairs to larger memory. CAROM_LIMIT_EXCEEDED past CAROM_MAX_OBJECTS or max_pairs. It ends the views. */
+ * objects or pairs to larger memory. CAROM_LIMIT_EXCEEDED past CAROM_MAX_OBJECTS or max_pairs. The last step's lists
+ * of events and slots become invalid. */
 CAROM_API carom_status carom_world_reserve(carom_world *world, uint32_t objects, size_t pairs);
 
-/* Gives back the memory of past peaks and of any reserve, and ends the views. It rebuilds the world beside the old one,
- * so it can run out of memory; the world is then unchanged. Neither reserve nor trim changes a later event, slot,
- * digest or answer of a query, and queries stay quick without a trim. */
+/* Gives back the memory of past peaks and of any reserve. The last step's lists of events and slots become invalid. It
+ * rebuilds the world beside the old one, so it can run out of memory; the world is then unchanged. Neither reserve nor
+ * trim changes a later event, slot, digest or answer of a query, and queries stay quick without a trim. */
 CAROM_API carom_status carom_world_trim(carom_world *world);
 
 /* A digest of the objects, the matrix and the touching pairs at the last successful step. It does not depend on how

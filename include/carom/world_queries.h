@@ -1,5 +1,6 @@
-/* Questions about a world, as it was at its last successful step or carom_world_sync_queries. These are short forms of
- * some in bvh.h. */
+/* Short forms of some single queries of bvh.h, for a world and a mask of layers. For batches, normals, sweeps, contacts
+ * or any other filter, pass carom_world_bvh(world) to the calls of bvh.h. Either way a query sees the world as it was
+ * at its last successful step or carom_world_sync_queries. */
 #ifndef CAROM_WORLD_QUERIES_H
 #define CAROM_WORLD_QUERIES_H
 
@@ -10,9 +11,9 @@
 
 CAROM_BEGIN
 
-/* Queries see the objects whose layer has its bit set in layers. They allocate nothing, change no later
- * result, and may run on several threads at once. *found is the total, even when it exceeds capacity.
- * The first after a step may take about as long as the step did, to make the others quick. */
+/* Queries see the objects whose layer has its bit set in layers: CAROM_ALL_LAYERS sees all, and 0 sees nothing. They
+ * allocate nothing, change no later result, and may run on several threads at once. *found is the total, even when it
+ * exceeds capacity. The first query after a step may take about as long as the step did, to make the others quick. */
 
 /* The objects that touch the probe. ids gets the lowest capacity of them, in ascending order. */
 CAROM_API carom_status carom_world_query_point(const carom_world *world, carom_point point, uint32_t layers,
