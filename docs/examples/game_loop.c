@@ -35,8 +35,8 @@ int main(void) {
 
     /* The floor is put once. After that it costs nothing. */
     const uint32_t floor_id = FLOOR_ID;
-    const float left = -10, right = 10, bottom = -1, top = 0;
-    check(carom_world_put_aabbs(world, &floor_id, &(carom_aabbs){{&left, &bottom, NULL}, {&right, &top, NULL}, 1}));
+    const carom_geometry floor_shape = {CAROM_SHAPE_AABB, {.aabb = {{-10, -1, 0}, {10, 0, 0}}}};
+    check(carom_world_put_each(world, &floor_id, &floor_shape, 1));
 
     ball balls[BALLS] = {{1, -2, 1, 0.1f, 0}, {2, 0, 2, 0.1f, 0}, {3, 2, 4, 0.1f, 0}};
     float unspent = 0;

@@ -5,7 +5,8 @@
 enum { FLOOR_ID = 1, CRATE_ID = 2, RUNNER_ID = 3 };
 
 static void put_box(carom_world *world, uint32_t id, float left, float bottom, float right, float top) {
-    check(carom_world_put_aabbs(world, &id, &(carom_aabbs){{&left, &bottom, NULL}, {&right, &top, NULL}, 1}));
+    const carom_geometry box = {CAROM_SHAPE_AABB, {.aabb = {{left, bottom, 0}, {right, top, 0}}}};
+    check(carom_world_put_each(world, &id, &box, 1));
 }
 
 static void play(const char *who, carom_world *world, int frame) {

@@ -6,8 +6,8 @@ enum { PLAYER, COINS, ZONES }; /* layers */
 enum { PLAYER_ID = 0, ZONE_ID = 1, FIRST_COIN_ID = 100 };
 
 static void put_rectangle(carom_world *world, uint32_t id, uint32_t layer, float left, float right) {
-    const float bottom = 0, top = 1;
-    check(carom_world_put_aabbs(world, &id, &(carom_aabbs){{&left, &bottom, NULL}, {&right, &top, NULL}, 1}));
+    const carom_geometry rectangle = {CAROM_SHAPE_AABB, {.aabb = {{left, 0, 0}, {right, 1, 0}}}};
+    check(carom_world_put_each(world, &id, &rectangle, 1));
     check(carom_world_set_layer(world, &id, 1, layer));
 }
 
@@ -39,7 +39,7 @@ int main(void) {
         }
     }
 
-    /* A query sees only the layers in its mask. */
+    /* A query sees only the layers in its mask. This short form suits one ray that needs no normal. */
     carom_ray_hit hit;
     check(carom_world_raycast_closest(world, (carom_ray){{0, 0.5f, 0}, {1, 0, 0}, 100}, 1U << COINS, &hit));
     printf("the next coin is %u, at x = %.1f\n", (unsigned)hit.id, hit.t);

@@ -15,36 +15,40 @@ static const char *const names[INSTANCES] = {"wall", "crate", "pillar", "door"};
 
 enum { BULLETS = 4, FRAMES = 8 };
 
-/* A bullet is a ray from where it is, along its move for one frame. */
-static carom_ray bullets[BULLETS] = {{{-8, 1, 0}, {3, 0, 0}, 1},
-                                     {{-8, 1, 0}, {3, 0, 1.5f}, 1},
-                                     {{-8, 1, 0}, {3, 0, -1.5f}, 1},
-                                     {{-8, 1, 0}, {3, 0.5f, -0.25f}, 1}};
+typedef struct bullet {
+    carom_point position;
+    carom_vector move; /* in one frame */
+} bullet;
 
-/* Mirrors the move in the surface. A ray that starts on a surface hits it at once, so the bullet is lifted off. */
-static void bounce(carom_ray *bullet, const carom_hit *hit) {
-    const float point[3] = {hit->point.x, hit->point.y, hit->point.z};
-    const float normal[3] = {hit->normal.x, hit->normal.y, hit->normal.z};
-    float *const move = bullet->direction;
-    const float approach = move[0] * normal[0] + move[1] * normal[1] + move[2] * normal[2];
-    for (int k = 0; k < 3; k++) {
-        move[k] -= 2 * approach * normal[k];
-        bullet->origin[k] = point[k] + 0.001f * normal[k];
-    }
+static bullet bullets[BULLETS] = {
+    {{-8, 1, 0}, {3, 0, 0}}, {{-8, 1, 0}, {3, 0, 1.5f}}, {{-8, 1, 0}, {3, 0, -1.5f}}, {{-8, 1, 0}, {3, 0.5f, -0.25f}}};
+
+static carom_vector add_scaled(carom_vector u, float factor, carom_vector v) {
+    return (carom_vector){u.x + factor * v.x, u.y + factor * v.y, u.z + factor * v.z};
 }
 
+/* Mirrors the move in the surface. A ray that starts on a surface hits it at once, so the bullet is lifted off. */
+static void bounce(bullet *it, const carom_hit *hit) {
+    const float approach = it->move.x * hit->normal.x + it->move.y * hit->normal.y + it->move.z * hit->normal.z;
+    it->move = add_scaled(it->move, -2 * approach, hit->normal);
+    it->position = add_scaled(hit->point, 0.001f, hit->normal);
+}
+
+/* Each ray runs from the old position to the rounded new one, so that the next frame's ray begins where it ends. */
 static void fly(const carom_bvh *level, int frame) {
-    carom_hit hits[BULLETS];
-    check(carom_bvh_raycast_batch(level, bullets, BULLETS, NULL, hits));
+    carom_ray paths[BULLETS];
     for (int i = 0; i < BULLETS; i++) {
-        if (hits[i].t < INFINITY) {
-            printf("frame %d: bullet %d bounces off the %s at x = %.1f, z = %.1f\n", frame, i, names[hits[i].id],
-                   (double)hits[i].point.x, (double)hits[i].point.z);
-            bounce(&bullets[i], &hits[i]);
-        } else {
-            for (int k = 0; k < 3; k++)
-                bullets[i].origin[k] += bullets[i].direction[k];
-        }
+        const carom_point from = bullets[i].position;
+        bullets[i].position = add_scaled(from, 1, bullets[i].move);
+        check(carom_ray_from_points(from, bullets[i].position, &paths[i]));
+    }
+    carom_hit hits[BULLETS];
+    check(carom_bvh_raycast_batch(level, paths, BULLETS, NULL, hits));
+    for (int i = 0; i < BULLETS; i++) {
+        if (hits[i].t == INFINITY) continue;
+        printf("frame %d: bullet %d bounces off the %s at x = %.1f, z = %.1f\n", frame, i, names[hits[i].id],
+               (double)hits[i].point.x, (double)hits[i].point.z);
+        bounce(&bullets[i], &hits[i]);
     }
 }
 

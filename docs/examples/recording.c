@@ -10,7 +10,7 @@ enum { SPAWN_FRAME = 30, QUAKE_FRAME = 60, BLAST_FRAME = 100 };
 static bool write_to_file(void *file, const void *bytes, size_t size) { return fwrite(bytes, 1, size, file) == size; }
 
 static void put_circle(carom_world *world, uint32_t id, float x, float y, float radius) {
-    check(carom_world_put_spheres(world, &id, &(carom_spheres){&x, &y, NULL, &radius, 1}));
+    check(carom_world_put_each(world, &id, &(carom_geometry){CAROM_SHAPE_SPHERE, {.sphere = {x, y, 0, radius}}}, 1));
 }
 
 /* Crates stand on a grid. The first few are carried about by players. */

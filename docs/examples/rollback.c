@@ -14,17 +14,17 @@ static game start_game(void) {
     game state = {0};
     check(carom_world_create(NULL, &state.world));
     const uint32_t id = WALL_ID;
-    const float left = 6, right = 7, bottom = -1, top = 1;
-    check(carom_world_put_aabbs(state.world, &id, &(carom_aabbs){{&left, &bottom, NULL}, {&right, &top, NULL}, 1}));
+    const carom_geometry wall = {CAROM_SHAPE_AABB, {.aabb = {{6, -1, 0}, {7, 1, 0}}}};
+    check(carom_world_put_each(state.world, &id, &wall, 1));
     return state;
 }
 
 static void play(game *state, int frames, float speed) {
     const uint32_t id = PLAYER_ID;
-    const float y = 0, radius = 0.5f;
     for (int frame = 0; frame < frames; frame++) {
         state->player_x += speed;
-        check(carom_world_put_spheres(state->world, &id, &(carom_spheres){&state->player_x, &y, NULL, &radius, 1}));
+        const carom_geometry player = {CAROM_SHAPE_SPHERE, {.sphere = {state->player_x, 0, 0, 0.5f}}};
+        check(carom_world_put_each(state->world, &id, &player, 1));
         carom_events events;
         check(carom_world_step(state->world, &events));
         state->bumps += events.enter.count;

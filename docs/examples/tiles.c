@@ -42,7 +42,7 @@ static void push_out(const carom_bvh *level, carom_geometry circles[CIRCLES]) {
     carom_proximity contacts[MOST_CONTACTS];
     size_t found;
     check(carom_bvh_separation_batch(level, circles, CIRCLES, 0, NULL, contacts, MOST_CONTACTS, &found));
-    if (found > MOST_CONTACTS) found = MOST_CONTACTS;
+    if (found > MOST_CONTACTS) check(CAROM_LIMIT_EXCEEDED); /* a game would grow its array, and ask again */
     qsort(contacts, found, sizeof *contacts, deepest_first);
 
     carom_vector pushes[CIRCLES] = {{0, 0, 0}};
