@@ -2,8 +2,11 @@
 #include "../../docs/examples/bullet/carom_broadphase.hpp"
 #include "../../docs/examples/bullet/falling_bodies.hpp"
 
+#include <BulletDynamics/Character/btKinematicCharacterController.h>
+
 #include <cstdio>
 #include <cstdlib>
+#include <set>
 
 namespace {
 
@@ -55,9 +58,136 @@ void respawn(FallingBodies<> &scene, btRigidBody &body, const btVector3 &place) 
     expect(around.count == 1, "so does a box");
 }
 
+// Each of the scenes below runs with Bullet's own broadphase too, so that its claims are Bullet's behaviour.
+
+btScalar height_after_fall(FallingBodies<> &scene) {
+    for (int frame = 0; frame < 120; frame++)
+        scene.step();
+    return scene.bodies.back()->getWorldTransform().getOrigin().y();
+}
+
+struct AllowAll : btOverlapFilterCallback {
+    bool needBroadphaseCollision(btBroadphaseProxy * /*a*/, btBroadphaseProxy * /*b*/) const override { return true; }
+};
+
+void mask_out(FallingBodies<> &scene, btRigidBody &body, btScalar height) {
+    scene.world.removeRigidBody(&body);
+    body.getWorldTransform().setOrigin({50, height, 50});
+    scene.world.addRigidBody(&body, btBroadphaseProxy::DefaultFilter, 0);
+}
+
+void overrule_masks(btBroadphaseInterface &broadphase) {
+    AllowAll filter;
+    FallingBodies<> scene(broadphase, 8);
+    scene.world.getPairCache()->setOverlapFilterCallback(&filter);
+    mask_out(scene, *scene.bodies.back(), 2);
+    expect(height_after_fall(scene) > 0.4F, "a filter callback overrules the masks");
+}
+
+// The body starts above the floor, or already in it.
+void edit_mask(btBroadphaseInterface &broadphase, btScalar height) {
+    FallingBodies<> scene(broadphase, 8);
+    mask_out(scene, *scene.bodies.back(), height);
+    scene.step();
+    scene.bodies.back()->getBroadphaseHandle()->m_collisionFilterMask = btBroadphaseProxy::AllFilter;
+    expect(height_after_fall(scene) > 0.4F, "a mask that is edited later counts");
+}
+
+struct NestedQuery : btBroadphaseAabbCallback {
+    explicit NestedQuery(btBroadphaseInterface &asked) : broadphase(asked) {}
+    bool process(const btBroadphaseProxy *proxy) override {
+        seen.insert(proxy);
+        Counter inner;
+        broadphase.aabbTest(proxy->m_aabbMin, proxy->m_aabbMax, inner);
+        return inner.count > 0;
+    }
+    btBroadphaseInterface &broadphase;
+    std::set<const btBroadphaseProxy *> seen;
+};
+
+void nest_queries(btBroadphaseInterface &broadphase) {
+    FallingBodies<> scene(broadphase, 100);
+    NestedQuery outer(broadphase);
+    broadphase.aabbTest({-99, -99, -99}, {99, 99, 99}, outer);
+    expect(outer.seen.size() == scene.bodies.size(), "a query inside a query leaves the outer one whole");
+}
+
+// Returns where a character ends after it has run into a wall, whose face is at x = 25.
+btScalar run_into_wall(btBroadphaseInterface &broadphase, btScalar stride) {
+    btGhostPairCallback ghost_pairs;
+    broadphase.getOverlappingPairCache()->setInternalGhostPairCallback(&ghost_pairs);
+    FallingBodies<> scene(broadphase, 8);
+    btBoxShape slab({1, 5, 5});
+    btCapsuleShapeZ capsule(0.4F, 1); // the controller turns z up
+    btCollisionObject wall;
+    btPairCachingGhostObject ghost;
+    wall.setCollisionShape(&slab);
+    wall.getWorldTransform().setOrigin({26, 5, 20});
+    ghost.setCollisionShape(&capsule);
+    ghost.setCollisionFlags(btCollisionObject::CF_CHARACTER_OBJECT);
+    btKinematicCharacterController character(&ghost, &capsule, 0.3F, {0, 1, 0});
+    ghost.getWorldTransform().setOrigin({25, 0.89F, 20});
+    scene.world.addCollisionObject(&ghost, btBroadphaseProxy::CharacterFilter, btBroadphaseProxy::AllFilter);
+    expect(ghost.getNumOverlappingObjects() == 1, "a new ghost sees the floor at once");
+    scene.world.addCollisionObject(&wall, btBroadphaseProxy::StaticFilter);
+    expect(ghost.getNumOverlappingObjects() == 2, "and a wall that is added around it");
+    ghost.getWorldTransform().setOrigin({20, 0.89F, 20});
+    scene.world.updateSingleAabb(&ghost);
+
+    character.setWalkDirection({stride, 0, 0});
+    scene.world.addAction(&character);
+    scene.step();
+    if (dynamic_cast<CaromBroadphase *>(&broadphase) != nullptr) // Bullet's own drops stale pairs a few at a time
+        expect(ghost.getNumOverlappingObjects() == 1, "a pair that parted before any step is gone");
+    for (int frame = 0; frame < 120; frame++)
+        scene.step();
+    scene.world.removeAction(&character);
+    scene.world.removeCollisionObject(&ghost);
+    scene.world.removeCollisionObject(&wall);
+    broadphase.getOverlappingPairCache()->setInternalGhostPairCallback(nullptr);
+    return ghost.getWorldTransform().getOrigin().x();
+}
+
+template <typename Broadphase>
+void play_scenes() {
+    Broadphase broadphases[4];
+    overrule_masks(broadphases[0]);
+    edit_mask(broadphases[1], 2);
+    edit_mask(broadphases[2], 0.49F);
+    nest_queries(broadphases[3]);
+}
+
+void compare_characters() {
+    for (const btScalar stride : {0.05F, 0.1F, 0.17F, 0.25F, 0.3F, 0.45F}) {
+        btDbvtBroadphase bullets;
+        CaromBroadphase caroms;
+        const btScalar with_bullet = run_into_wall(bullets, stride), with_carom = run_into_wall(caroms, stride);
+        expect(btFabs(with_carom - with_bullet) < 0.01F, "a character stops where it does with Bullet's broadphase");
+        expect(with_carom > 24.4F && with_carom < 24.61F, "which is at the wall, and not in it");
+    }
+}
+
+// With doubles, a small body far out lies between two floats.
+void find_far_body() {
+    CaromBroadphase broadphase;
+    const auto far = static_cast<btScalar>(30000001.0);
+    broadphase.createProxy({far, 0, 0}, {far + 0.25F, 1, 1}, BOX_SHAPE_PROXYTYPE, nullptr, 1, 1, nullptr);
+    struct : btBroadphaseRayCallback {
+        bool process(const btBroadphaseProxy * /*proxy*/) override { return is_met = true; }
+        bool is_met = false;
+    } ray;
+    broadphase.rayTest({far - 2, 0.5F, -1}, {far + 2, 0.5F, 1}, ray, {0, 0, 0}, {0, 0, 0});
+    expect(ray.is_met, "a ray meets a body far from the origin");
+}
+
 } // namespace
 
 int main() try {
+    play_scenes<btDbvtBroadphase>();
+    play_scenes<CaromBroadphase>();
+    compare_characters();
+    find_far_body();
+
     CaromBroadphase broadphase;
     FallingBodies<> scene(broadphase, 200);
     for (size_t frame = 1; frame <= 150; frame++) {
