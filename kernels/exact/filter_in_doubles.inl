@@ -1,6 +1,9 @@
 /* From here to the end of the source file, the words in which float filters are written stand for a vhalf of doubles.
  * So a filter that is included after this has u = 2^-53, and the same derivation. Whatever else it needs in floats,
- * such as the answer that it returns, must be included before. */
+ * such as the answer that it returns, must be included before.
+ *
+ * A vhalf holds half the lanes of a vfloat, each as a double: it is no 16-bit float, and the half_ operations have
+ * nothing to do with a box's half_size. The masks of a filter's answer then cover those lanes alone, as a half_mask. */
 #ifndef CAROM_EXACT_FILTER_IN_DOUBLES_INL
 #define CAROM_EXACT_FILTER_IN_DOUBLES_INL
 
@@ -36,7 +39,7 @@ CAROM_INLINE vmask half_are_equal(const vhalf a[3], const vhalf b[3]) {
 #define less half_less
 #define at_most half_at_most
 #define equal half_equal
-#define has_sign(a) half_less(a, half_splat(0)) /* a filter is never certain of a zero */
+#define has_sign(a) half_less(a, half_splat(0)) /* false of -0, but a filter is never certain of a zero */
 #define choose half_choose
 #define is_finite(a) half_are_finite(&(a), 1)
 #define zero_if_both(a, b) half_add(half_absolute(a), half_absolute(b))

@@ -8,7 +8,7 @@
 
 /* True only if the values are finite multiples of one power of two q, and their sizes add up to less than 2^bits q. So
  * a dot product of two such lists is exact in doubles if their bits add up to at most 53. bits is at most 23. */
-CAROM_INLINE vmask fit_grid(const vfloat *values, uint32_t count, uint32_t bits) {
+CAROM_INLINE vmask fits_grid(const vfloat *values, uint32_t count, uint32_t bits) {
     const vfloat scaled = mul(f32_l1_norm(values, count), splat((float)(1U << (24 - bits))));
     const vfloat size = as_float(int_and(as_int(scaled), as_int(splat(INFINITY)))); /* a power of two, whose ulp is q */
     vmask fit = is_multiple_of_ulp(values[0], size);
@@ -18,15 +18,24 @@ CAROM_INLINE vmask fit_grid(const vfloat *values, uint32_t count, uint32_t bits)
     return fit;
 }
 
+/* *out = to - from. Returns where that was not rounded. */
+CAROM_INLINE vmask exact_step(vfloat from, vfloat to, vfloat *out) {
+    *out = sub(to, from);
+    return is_exact_difference(to, from);
+}
+
 /* out = to - from. Returns where no coordinate was rounded. */
 CAROM_INLINE vmask exact_offset(const vfloat *from, const vfloat *to, uint32_t axes, vfloat *out) {
     vmask exact = always();
     CAROM_UNROLL
-    for (uint32_t k = 0; k < axes; k++) {
-        out[k] = sub(to[k], from[k]);
-        exact = both(exact, is_exact_difference(to[k], from[k]));
-    }
+    for (uint32_t k = 0; k < axes; k++)
+        exact = both(exact, exact_step(from[k], to[k], &out[k]));
     return exact;
+}
+
+CAROM_INLINE vmask is_exact_offset(const vfloat from[3], const vfloat to[3]) {
+    vfloat offset[3];
+    return exact_offset(from, to, 3, offset);
 }
 
 /* A difference of two 2D points in float, and whether it is exact. */

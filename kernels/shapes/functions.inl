@@ -84,14 +84,17 @@ static const estimate_stage estimates[KERNEL_COUNT] = {
 #define FILTER_OF(name, filter, ...) filter
 #endif
 
-#define KERNEL(name, filter, predicate, ...)                                                                             \
-    static filter_loop filter_loop_##name;                                                                               \
+/* A kernel whose filter is always certain names NULL as its predicate. */
+#define HAS_PREDICATE(predicate) _Generic((predicate), void * : false, default : true)
+
+#define KERNEL(name, filter, predicate, ...)                                                                           \
+    static filter_loop filter_loop_##name;                                                                             \
     static const kernel_stages stages_##name = {                                                                       \
-        {__VA_ARGS__}, KERNEL_##name, _Generic((predicate), void *: false, default: true), filter_loop_##name, &estimates[KERNEL_##name]}; \
-    static filter_outcome filter_loop_##name(const kernel_batch *batch, uint32_t count, loop_variant variant,            \
-                                             uint8_t *certain_bits) {                                                    \
-        EXPANDED(RUN_FILTER(stages_##name, FILTER_OF(name, filter, __VA_ARGS__), __VA_ARGS__));                          \
-    }                                                                                                                    \
+        {__VA_ARGS__}, KERNEL_##name, HAS_PREDICATE(predicate), filter_loop_##name, &estimates[KERNEL_##name]};        \
+    static filter_outcome filter_loop_##name(const kernel_batch *batch, uint32_t count, loop_variant variant,          \
+                                             uint8_t *certain_bits) {                                                  \
+        EXPANDED(RUN_FILTER(stages_##name, FILTER_OF(name, filter, __VA_ARGS__), __VA_ARGS__));                        \
+    }                                                                                                                  \
     static void run_##name(const kernel_batch *batch) { run_kernel(&stages_##name, run_##name, KERNEL_##name, batch); }
 #define ESTIMATE(name, function)                                                                                       \
     static void estimate_loop_##name(const kernel_batch *batch, uint32_t count, uint8_t *bits) {                       \
@@ -99,7 +102,7 @@ static const estimate_stage estimates[KERNEL_COUNT] = {
     }
 #define TIE_ESTIMATE(name, a, b)                                                                                       \
     static void estimate_loop_##name(const kernel_batch *batch, uint32_t count, uint8_t *bits) {                       \
-        estimate_large_pair(&stages_##name, CAROM_SHAPE_##a, CAROM_SHAPE_##b, batch, count, bits);                     \
+        estimate_pair_ties(&stages_##name, CAROM_SHAPE_##a, CAROM_SHAPE_##b, batch, count, bits);                      \
     }
 #define SINGLE_KERNEL(...)
 #include "kernel_list.h"

@@ -33,8 +33,8 @@ CAROM_INLINE vmask is_exact_difference(vfloat a, vfloat b) {
     return both(equal(sub(a, rounded), b), equal(add(rounded, b), a));
 }
 
-/* True only if the value is a multiple of an ulp of size, which is not negative. It may be false of a value that is
- * larger than the size. */
+/* True only if the value is infinite, or a multiple of an ulp of size, which is not negative. It may be false of a
+ * value that is larger than the size. */
 CAROM_INLINE vmask is_multiple_of_ulp(vfloat value, vfloat size) {
     return equal(sub(add(absolute(value), size), size), absolute(value));
 }

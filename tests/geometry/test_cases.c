@@ -68,6 +68,25 @@ TEST(axes_that_are_a_little_long_make_a_box_a_little_small) {
     expect_hit(false, large, BOX({7.97f, -1, -1}, {9, 1, 1}));
 }
 
+TEST(a_flat_box_that_is_tilted_by_a_hair_meets_the_plane_only_along_a_line) {
+    const carom_geometry boxes[] = {OBB({0, 0, 0}, {4, 4, 0}, {{1, 0, 0}, {0, 1, 0}, {0x1p-149f, 0, 4}}),
+                                    OBB({0, 0, 0}, {4, 4, 0}, {{1, 0, 0}, {0, 1, 0}, {0x1p-100f, 0, 0x1p60f}})};
+    for (int k = 0; k < 2; k++) {
+        expect_hit(false, boxes[k], TRIANGLE({1, 0, 0}, {2, 0, 0}, {1, 1, 0}));
+        expect_hit(true, boxes[k], TRIANGLE({-1, 0, 0}, {2, 0, 0}, {1, 1, 0}));
+        expect_hit(false, boxes[k], SEGMENT(1, 0, 2, 1));
+        expect_hit(false, boxes[k], BOX({1, 1, 0}, {2, 2, 0}));
+        expect_hit(false, boxes[k], OBB({2, 2, 0}, {1, 1, 0}, UPRIGHT));
+    }
+}
+
+TEST(an_infinite_floor_holds_a_box_that_reaches_beyond_the_floats) {
+    expect_hit(true, OBB({0, 1, 0}, {0x1p40f, 1, 1}, {{0x1p-100f, 0, 0}, {0, 1, 0}, {-0x1p-10f, 0, 1}}),
+               BOX({0, -1, 0x1p125f}, {INFINITY, 0, 0x1p126f}));
+    expect_hit(true, OBB({3e38f, 1, 0}, {3e38f, 1, 1}, {{0.7f, 0, 0.7f}, {0, 1, 0}, {-0.7f, 0, 0.7f}}),
+               BOX({0, -1, 1.5e38f}, {INFINITY, 0, 2e38f}));
+}
+
 TEST(a_box_too_small_for_the_squares_of_its_faces_has_a_true_contact) {
     const float h = 0x1p-149f, long_axis = 0x1.4p120f;
     const carom_geometry speck = OBB({0, 0, 0}, {h, h, h}, {{long_axis, 0, 0}, {0, long_axis, 0}, {0, 0, long_axis}});
@@ -215,6 +234,8 @@ int main(void) {
         cmocka_unit_test(parallel_capsules_and_one_of_no_length_touch_exactly),
         cmocka_unit_test(oriented_boxes_touch_exactly_with_parallel_edges_and_edge_on_edge),
         cmocka_unit_test(axes_that_are_a_little_long_make_a_box_a_little_small),
+        cmocka_unit_test(a_flat_box_that_is_tilted_by_a_hair_meets_the_plane_only_along_a_line),
+        cmocka_unit_test(an_infinite_floor_holds_a_box_that_reaches_beyond_the_floats),
         cmocka_unit_test(a_box_too_small_for_the_squares_of_its_faces_has_a_true_contact),
         cmocka_unit_test(coplanar_and_degenerate_triangles_touch_exactly),
         cmocka_unit_test(a_triangle_is_touched_at_an_edge_through_its_face_and_at_a_corner_of_a_box),

@@ -23,6 +23,7 @@ static void turn(carom_shape shape, size_t from, double cosine, double sine, flo
 
 static bool turn_pair(const carom_shape shapes[2], bool tilts, float *const fields[2]) {
     const bool has_segment = shapes[0] == CAROM_SHAPE_SEGMENT;
+    /* An axis-aligned box cannot tilt. A segment cannot leave z = 0, so only its partner tilts, and nothing turns. */
     if (tilts ? shapes[1] == CAROM_SHAPE_AABB : has_segment) return false;
     if (shapes[0] == CAROM_SHAPE_CAPSULE && shapes[1] == CAROM_SHAPE_CAPSULE)
         fields[0][2] = fields[0][5] = 0; /* logs */

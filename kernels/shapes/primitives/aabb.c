@@ -37,13 +37,33 @@ carom_status carom_aabbs_all_pairs_between(const carom_aabbs *a, const carom_aab
                                 found);
 }
 
-CAROM_OUTLINE bool boxes_overlap_in_default_mode(const carom_aabb *a, const carom_aabb *b) {
-    return SINGLE_CODE(SINGLE(aabbs_overlap), *a, *b);
+/* The rank of +infinity. That of -infinity is 0, and that of any NaN is above this. */
+#define HIGHEST_RANK UINT32_C(0xFF000000)
+
+/* An integer that orders floats as their values do, with -0 equal to 0. */
+CAROM_INLINE uint32_t rank_of(float value) {
+    const uint32_t bits = float_bits(value), zero_rank = HIGHEST_RANK / 2;
+    return bits >> 31 ? zero_rank + 0x80000000 - bits : zero_rank + bits;
+}
+
+CAROM_INLINE bool is_ranked_interval(uint32_t min, uint32_t max) {
+    return min <= max && min != HIGHEST_RANK && max - 1 < HIGHEST_RANK;
+}
+
+/* Integers do not depend on the floating-point mode, and reading that mode would take longer than most of this test. */
+CAROM_OUTLINE bool boxes_overlap_by_rank(const carom_aabb *a, const carom_aabb *b) {
+    for (uint32_t k = 0; k < 3; k++) {
+        const uint32_t a_min = rank_of(a->min[k]), b_max = rank_of(b->max[k]);
+        if (a_min > b_max) return false;
+        const uint32_t b_min = rank_of(b->min[k]), a_max = rank_of(a->max[k]);
+        if (b_min > a_max || !is_ranked_interval(a_min, a_max) || !is_ranked_interval(b_min, b_max)) return false;
+    }
+    return true;
 }
 
 bool carom_aabb_overlaps(carom_aabb a, carom_aabb b) {
     const quick_answer quick = boxes_touch_in_any_mode(&a, &b);
-    return quick == QUICK_UNKNOWN ? boxes_overlap_in_default_mode(&a, &b) : quick == QUICK_HIT;
+    return quick == QUICK_UNKNOWN ? boxes_overlap_by_rank(&a, &b) : quick == QUICK_HIT;
 }
 
 carom_aabb carom_aabb_from_center(carom_point center, carom_vector half_size) {

@@ -124,9 +124,9 @@ CAROM_ESTIMATE answer estimate_point_obb(const vfloat *in) {
     f64_offset(box, in, offset);
     CAROM_UNROLL
     for (size_t j = 0; j < 3; j++)
-        is_exact[j] = exact_offset(box + j, in + j, 1, rounded + j);
+        is_exact[j] = exact_step(box[j], in[j], &rounded[j]);
     const vmask on_grid = both(both(both(is_exact[X], is_exact[Y]), is_exact[Z]),
-                               both(fit_grid(rounded, 3, 23), fit_grid(box + OBB_AXES, 9, 23)));
+                               both(fits_grid(rounded, 3, 23), fits_grid(box + OBB_AXES, 9, 23)));
     const vdouble size = f64_l1_norm(offset, 3);
     vmask inside = always(), known = filter_valid_obb(box, 3).certain;
     CAROM_UNROLL

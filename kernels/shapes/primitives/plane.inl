@@ -75,9 +75,9 @@ CAROM_INLINE answer filter_sphere_frustum(const vfloat *in, uint32_t axes) {
     return answer_of(has_sign(gap), and_not(is_clear_of_zero(gap, magnitude, 10), has_sign(in[RADIUS])));
 }
 
-/* Whether floats show that the plane is finite, and that no lane's point is behind a plane by more than the reach, so
- * that a predicate can skip the plane. The bound is that of filter_point_side, with a fourth term. */
-CAROM_INLINE bool are_all_before(const vfloat *plane, const vfloat point[3], vfloat reach) {
+/* Whether floats show that the plane is finite, and that in every lane the point comes within the reach of its front
+ * side, so that a predicate can skip the plane. The bound is that of filter_point_side, with a fourth term. */
+CAROM_INLINE bool all_reach_front_of(const vfloat *plane, const vfloat point[3], vfloat reach) {
     const vfloat slope = maximum(maximum(absolute(plane[X]), absolute(plane[Y])), absolute(plane[Z]));
     const vfloat height = sub(f32_add_dot(mul(reach, slope), plane, point, 3), plane[PLANE_DISTANCE]);
     const vfloat bound = error_bound(mul(add(slope, slope), add(f32_l1_norm(point, 3), reach)), 3);
@@ -91,7 +91,7 @@ CAROM_OUTLINE answer predicate_sphere_frustum(const vfloat *in) {
     CAROM_KEEP_LOOP
     for (size_t p = 0; p < FRUSTUM_PLANES; p++) {
         const vfloat *const plane = in + SPHERE_FIELDS + p * PLANE_FIELDS;
-        if (are_all_before(plane, in, in[RADIUS])) continue;
+        if (all_reach_front_of(plane, in, in[RADIUS])) continue;
         passes = both(passes, are_finite(plane, PLANE_FIELDS));
         const number height = height_above(plane, in);
         const sign side = sign_of(height);
@@ -141,7 +141,7 @@ CAROM_OUTLINE answer predicate_box_frustum(const vfloat *in) {
         CAROM_UNROLL
         for (uint32_t k = 0; k < 3; k++)
             corner[k] = choose(equal(plane[k], zero()), zero(), front_corner(in, plane, k));
-        if (are_all_before(plane, corner, zero())) continue;
+        if (all_reach_front_of(plane, corner, zero())) continue;
         passes = both(passes, are_finite(plane, PLANE_FIELDS));
         const vmask bounded = are_finite(corner, 3);
         const sign side = sign_of(height_above(plane, corner));

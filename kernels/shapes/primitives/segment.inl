@@ -213,7 +213,7 @@ CAROM_ESTIMATE answer estimate_sphere_segment(const vfloat *in) {
     vfloat terms[6] = {in[Z], in[RADIUS]};
     const vmask exact = both(exact_offset(start, in, 2, terms + 2), exact_offset(start, end, 2, terms + 4));
     const vmask is_clear = f64_less(f64_scale(f64_mul(length, f64_add(distance, reach)), 0x1p-48), f64_absolute(gap));
-    const vmask certain = either(is_clear, and_not(both(exact, fit_grid(terms, 6, 12)), is_box));
+    const vmask certain = either(is_clear, and_not(both(exact, fits_grid(terms, 6, 12)), is_box));
     const vmask hit = either(both(of_box.hit, of_box.certain), both(f64_at_most(gap, f64_splat(0)), certain));
     return answer_of(both(hit, valid), either(certain, of_box.certain));
 }

@@ -2,6 +2,7 @@
 #ifndef CAROM_SHAPES_SPHERE_INL
 #define CAROM_SHAPES_SPHERE_INL
 
+#include "../../exact/grid.inl"
 #include "../../exact/number.inl"
 #include "aabb_bounds.inl"
 #include "sphere.h"
@@ -38,8 +39,9 @@ CAROM_INLINE answer estimate_within(const vfloat *a, const vfloat *b, vfloat rea
     vdouble spare = f64_mul(widen(reach), widen(reach));
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        const vfloat offset = sub(a[k], b[k]);
-        exact = both(exact, both(is_exact_difference(a[k], b[k]), is_multiple_of_ulp(offset, reach)));
+        vfloat offset;
+        exact = both(exact, exact_step(b[k], a[k], &offset));
+        exact = both(exact, is_multiple_of_ulp(offset, reach));
         spare = f64_sub_product(spare, widen(offset), widen(offset));
     }
     const vmask certain = all(exact) ? exact : either(exact, filter_within(a, b, reach, radii, 3).certain);

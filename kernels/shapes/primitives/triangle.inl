@@ -61,8 +61,6 @@ CAROM_INLINE answer filter_point_triangle(const vfloat *in, uint32_t axes) {
                      is_clear_of_zero(gap, magnitude, 8));
 }
 
-/* A point is inside unless it is left of one edge and right of another. If the corners are in line, that leaves their
- * whole line, and the bounding box cuts the segment from it. */
 CAROM_INLINE vmask is_in_triangle_bounds(const vfloat *in) {
     const vfloat *const corners = in + POINT_FIELDS;
     vmask inside =
@@ -76,6 +74,8 @@ CAROM_INLINE vmask is_in_triangle_bounds(const vfloat *in) {
     return inside;
 }
 
+/* A point is inside unless it is left of one edge and right of another. If the corners are in line, that leaves their
+ * whole line, and the bounding box cuts the segment from it. */
 CAROM_ESTIMATE answer estimate_point_triangle(const vfloat *in) {
     rounded_offset offsets[3];
     CAROM_UNROLL

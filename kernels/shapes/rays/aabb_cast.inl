@@ -6,7 +6,8 @@
 #include "aabb_ray.inl"
 
 /* The faces of the moving box are sums of two floats, which need not be floats. A face's offset from the centre is
- * rounded once, and where adding the half size cancels little, the sum is within 2^-32 of itself. */
+ * rounded once, and where adding the half size cancels little, the sum is within 2^-32 of itself. Ties are left
+ * to the predicate, since a box cast meets only the few boxes that a tree has picked. */
 CAROM_INLINE answer estimate_box_cast(const vfloat *box, const vfloat *ray, const vfloat *half_size) {
     slab slabs[3];
     vmask accurate = always();

@@ -19,8 +19,7 @@ CAROM_INLINE vdouble time_at_first_face(slab along) {
 /* Says where the slabs that these inputs give are exact floats. It is asked only if there is a tie. */
 typedef vmask exactness_test(const vfloat *in);
 
-/* A flat box is entered and left at the same time, so this compares each axis's entry only with the other two's exits.
- */
+/* A flat box is entered and left at once, so this compares each axis's entry only with the other two's exits. */
 CAROM_INLINE vmask enters_before_others_leave(const vdouble enters[3], const vdouble leaves[3], double tolerance) {
     vmask hit = always();
     CAROM_UNROLL
@@ -38,9 +37,9 @@ CAROM_INLINE vmask enters_before_others_leave(const vdouble enters[3], const vdo
  * A time of 0 / 0 belongs to a point that rests on a face, and the NaN is dropped.
  *
  * If the slabs are exact floats, two times are quotients of floats, and are equal or differ by at least 2^-48 of
- * themselves. Their four roundings are far less than that, so every tie is decided. are_floats may be NULL. */
-CAROM_INLINE answer estimate_box_time(const slab slabs[3], double tolerance, vfloat limit, exactness_test *are_floats,
-                                      const vfloat *in) {
+ * themselves. Their four roundings are far less than that, so every tie is decided. has_exact_slabs may be NULL. */
+CAROM_INLINE answer estimate_box_time(const slab slabs[3], double tolerance, vfloat limit,
+                                      exactness_test *has_exact_slabs, const vfloat *in) {
     vdouble enters[3], leaves[3];
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
@@ -53,9 +52,11 @@ CAROM_INLINE answer estimate_box_time(const slab slabs[3], double tolerance, vfl
     vmask misses = f64_less(last, f64_scale(enter, 1 - tolerance));
     vmask hit = f64_at_most(f64_scale(enter, 1 + tolerance), leave);
     if (CAROM_RARELY(!all(either(hit, misses)))) {
-        const vmask exact = are_floats ? are_floats(in) : never();
-        const vmask is_late = f64_less(last, f64_scale(enter, 1 - 0x1p-49));
+        const vmask exact = has_exact_slabs ? has_exact_slabs(in) : never();
+        const double half_of_least_difference = 0x1p-49;
+        const vmask is_late = f64_less(last, f64_scale(enter, 1 - half_of_least_difference));
         misses = either(misses, both(exact, is_late));
+        /* An exact lane hits unless it is late. The misses are taken out below. */
         hit = all(exact) ? exact : either(exact, enters_before_others_leave(enters, leaves, tolerance));
     }
     return time_answer(and_not(hit, misses), either(hit, misses), enter, limit);
@@ -115,17 +116,16 @@ CAROM_INLINE void slabs_of_box_ray(const vfloat *in, slab slabs[3]) {
     }
 }
 
-CAROM_INLINE vmask are_box_ray_floats(const vfloat *in) {
+CAROM_INLINE vmask box_ray_has_exact_slabs(const vfloat *in) {
     const vfloat *const origin = in + BOX_FIELDS + RAY_ORIGIN;
-    vfloat unused[3];
-    return both(exact_offset(origin, in + BOX_MIN, 3, unused), exact_offset(origin, in + BOX_MAX, 3, unused));
+    return both(is_exact_offset(origin, in + BOX_MIN), is_exact_offset(origin, in + BOX_MAX));
 }
 
 CAROM_ESTIMATE answer estimate_box_ray(const vfloat *in) {
     slab slabs[3];
     slabs_of_box_ray(in, slabs);
     return miss_unless(is_valid_box_ray(in),
-                       estimate_box_time(slabs, 0x1p-49, in[BOX_FIELDS + RAY_LIMIT], are_box_ray_floats, in));
+                       estimate_box_time(slabs, 0x1p-49, in[BOX_FIELDS + RAY_LIMIT], box_ray_has_exact_slabs, in));
 }
 
 CAROM_OUTLINE answer solve_box_ray(const vfloat *in) {
@@ -156,12 +156,10 @@ CAROM_INLINE vmask is_valid_moving_box(const vfloat *box) {
     return both(is_valid_box(box, 3), are_finite(box + BOX_FIELDS, 3));
 }
 
-CAROM_INLINE vmask are_boxes_sweep_floats(const vfloat *in) {
+CAROM_INLINE vmask boxes_sweep_has_exact_slabs(const vfloat *in) {
     const vfloat *const a = in, *const b = in + MOVING_BOX_FIELDS;
-    vfloat unused[3];
-    return both(
-        both(exact_offset(a + BOX_MAX, b + BOX_MIN, 3, unused), exact_offset(a + BOX_MIN, b + BOX_MAX, 3, unused)),
-        exact_offset(b + BOX_FIELDS, a + BOX_FIELDS, 3, unused));
+    return both(both(is_exact_offset(a + BOX_MAX, b + BOX_MIN), is_exact_offset(a + BOX_MIN, b + BOX_MAX)),
+                is_exact_offset(b + BOX_FIELDS, a + BOX_FIELDS));
 }
 
 CAROM_ESTIMATE answer estimate_boxes_sweep(const vfloat *in) {
@@ -176,7 +174,7 @@ CAROM_ESTIMATE answer estimate_boxes_sweep(const vfloat *in) {
                           f64_difference(a[BOX_FIELDS + k], b[BOX_FIELDS + k])};
     }
     return miss_unless(both(is_valid_moving_box(a), is_valid_moving_box(b)),
-                       estimate_box_time(slabs, 0x1p-49, splat(1), are_boxes_sweep_floats, in));
+                       estimate_box_time(slabs, 0x1p-49, splat(1), boxes_sweep_has_exact_slabs, in));
 }
 
 CAROM_OUTLINE answer solve_boxes_sweep(const vfloat *in) {

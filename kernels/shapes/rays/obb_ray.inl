@@ -77,16 +77,16 @@ CAROM_INLINE vmask slabs_of_obb_ray(const vfloat *in, slab slabs[3]) {
 }
 
 /* With 12 bits in each factor, a dot product is a float. The floor keeps its products from underflow. */
-CAROM_INLINE vmask are_obb_ray_floats(const vfloat *in) {
+CAROM_INLINE vmask obb_ray_has_exact_slabs(const vfloat *in) {
     const vfloat *const ray = in + OBB_FIELDS;
     vfloat offset[3];
     vmask exact = exact_offset(ray + RAY_ORIGIN, in, 3, offset);
-    exact = both(exact, both(fit_grid(offset, 3, 12), fit_grid(ray + RAY_DIRECTION, 3, 12)));
+    exact = both(exact, both(fits_grid(offset, 3, 12), fits_grid(ray + RAY_DIRECTION, 3, 12)));
     CAROM_KEEP_LOOP
     for (uint32_t k = 0; k < 3; k++) {
         const vfloat *const axis = obb_axis(in, k), center = f32_dot(axis, offset), half_size = in[OBB_HALF_SIZE + k];
         const vmask is_large = less(splat(UNDERFLOW_FLOOR), mul(f32_l1_norm(axis, 3), f32_l1_norm(offset, 3)));
-        exact = both(both(exact, both(fit_grid(axis, 3, 12), is_large)),
+        exact = both(both(exact, both(fits_grid(axis, 3, 12), is_large)),
                      both(is_exact_difference(center, half_size), is_exact_difference(center, negative(half_size))));
     }
     return exact;
@@ -96,7 +96,7 @@ CAROM_ESTIMATE answer estimate_obb_ray(const vfloat *in) {
     const vfloat *const box = in, *const ray = in + OBB_FIELDS;
     slab slabs[3];
     const vmask accurate = slabs_of_obb_ray(in, slabs);
-    answer time = estimate_box_time(slabs, 0x1p-28, ray[RAY_LIMIT], are_obb_ray_floats, in);
+    answer time = estimate_box_time(slabs, 0x1p-28, ray[RAY_LIMIT], obb_ray_has_exact_slabs, in);
     time.certain = both(time.certain, accurate);
     return miss_unless(both(has_valid_obb_fields(box), is_valid_ray(ray)), time);
 }

@@ -60,6 +60,13 @@ CAROM_INLINE vmask dot_cancels_little(const vfloat a[3], const vfloat b[3], vflo
     return less(maximum(splat(FLT_MIN), mul(f32_l1_norm(terms, 3), splat(0x1p-20f))), absolute(result));
 }
 
+/* is_exact_difference for doubles. */
+CAROM_INLINE vmask f64_is_exact_difference(vdouble a, vdouble b) {
+    const vdouble rounded = f64_sub(a, b);
+    const vdouble lost[2] = {f64_sub(f64_add(rounded, b), a), f64_sub(f64_sub(a, rounded), b)};
+    return f64_at_most(f64_l1_norm(lost, 2), f64_splat(0));
+}
+
 /* Each dot product is off by at most 2^-52 of the sum of the sizes of its products. A normal that is 0 or not finite is
  * never accurate, and a distance that is not finite gives no hit. The filter knows the rays that run beside a plane.
  *
@@ -78,10 +85,8 @@ CAROM_ESTIMATE answer estimate_plane_ray(const vfloat *in) {
                                            dot_cancels_little(in, ray + RAY_DIRECTION, zero())));
     if (all(time.certain)) return time;
     const vmask on_grid =
-        both(fit_grid(in, 3, 14), both(fit_grid(ray + RAY_ORIGIN, 3, 23), fit_grid(ray + RAY_DIRECTION, 3, 14)));
-    const vdouble rest = f64_add(f64_absolute(f64_sub(f64_add(height, distance), along_normal)),
-                                 f64_absolute(f64_sub(f64_sub(along_normal, height), distance)));
-    const vmask exact = and_not(both(on_grid, f64_at_most(rest, none)), is_zero_vector(in));
+        both(fits_grid(in, 3, 14), both(fits_grid(ray + RAY_ORIGIN, 3, 23), fits_grid(ray + RAY_DIRECTION, 3, 14)));
+    const vmask exact = and_not(both(on_grid, f64_is_exact_difference(along_normal, distance)), is_zero_vector(in));
     const vdouble last = f64_add(height, f64_mul(widen(ray[RAY_LIMIT]), rate));
     const vmask hit = either(f64_at_most(f64_absolute(height), none), f64_at_most(f64_mul(height, last), none));
     const vmask is_valid = at_most(zero(), ray[RAY_LIMIT]);

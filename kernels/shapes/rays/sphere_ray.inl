@@ -1,7 +1,7 @@
 /* A ray against a sphere, and two moving spheres. Both come down to a point t v, and a sphere of radius r around m.
  *
- * The point is inside while a t^2 - 2 b t + c <= 0, where a = v . v, b = m . v and c = m . m - r^2. It enters at t = c
- * / (b + sqrt(b^2 - a c)), a form in which nothing cancels. */
+ * The point is inside while a t^2 - 2 b t + c <= 0, where a = v . v, b = m . v and c = m . m - r^2. It enters at
+ * t = c / (b + sqrt(b^2 - a c)), a form in which nothing cancels. */
 #ifndef CAROM_SHAPES_SPHERE_RAY_INL
 #define CAROM_SHAPES_SPHERE_RAY_INL
 
@@ -14,18 +14,19 @@ typedef vmask sphere_terms_finder(const vfloat *in, vfloat terms[SPHERE_TERMS]);
 
 /* Decides a point that grazes the sphere, starts on it, or ends a sweep on it. On a grid of 12 bits the coefficients
  * and the value at t = 1 are exact in floats, unless they underflow or overflow, and the discriminant is in doubles.
- * The last two arguments say where the time of entry is clearly before the limit, and clearly after it. */
-CAROM_INLINE answer decide_sphere_tie(const vfloat terms[SPHERE_TERMS], vfloat limit, vmask arrives, vmask is_late) {
+ * So the caller's time of entry is accurate there too. `arrives` says where that time is clearly before the limit, and
+ * `leaves` where it is clearly after it or the point moves away. */
+CAROM_INLINE answer decide_sphere_tie(const vfloat terms[SPHERE_TERMS], vfloat limit, vmask arrives, vmask leaves) {
     const vfloat *const m = terms + CENTER_TERMS, *const v = terms + VELOCITY_TERMS, r = terms[RADIUS_TERM];
     const vfloat a = f32_dot(v, v), b = f32_dot(m, v), c = sub_product(f32_dot(m, m), r, r), ahead = sub(b, a);
     const vmask passes_by = f64_less(f64_mul(widen(b), widen(b)), f64_mul(widen(a), widen(c)));
     const vmask is_whole_move = equal(limit, splat(1));
     const vmask falls_short = both(is_whole_move, both(less(zero(), ahead), less(ahead, sub(c, b))));
-    const vmask misses = either(either(at_most(b, zero()), passes_by), either(falls_short, is_late));
+    const vmask misses = either(either(at_most(b, zero()), passes_by), either(falls_short, leaves));
     const vmask hit = either(at_most(c, zero()), and_not(either(arrives, is_whole_move), misses));
     const vfloat size = f32_l1_norm(terms, SPHERE_TERMS);
     const vmask on_grid =
-        both(fit_grid(terms, SPHERE_TERMS, 12), both(less(splat(0x1p-50f), size), less(size, splat(0x1p60f))));
+        both(fits_grid(terms, SPHERE_TERMS, 12), both(less(splat(0x1p-50f), size), less(size, splat(0x1p60f))));
     return answer_of(hit, both(on_grid, either(hit, misses)));
 }
 
@@ -177,10 +178,10 @@ CAROM_INLINE vmask are_valid_moving_spheres(const vfloat *in) {
 }
 
 CAROM_INLINE vmask find_sweep_terms(const vfloat *in, vfloat terms[SPHERE_TERMS]) {
-    const vfloat *const a = in, *const b = in + MOVING_SPHERE_FIELDS, inward = negative(a[RADIUS]);
-    return both(
-        both(exact_offset(a, b, 3, terms + CENTER_TERMS), exact_offset(&inward, b + RADIUS, 1, terms + RADIUS_TERM)),
-        exact_offset(b + SPHERE_FIELDS, a + SPHERE_FIELDS, 3, terms + VELOCITY_TERMS));
+    const vfloat *const a = in, *const b = in + MOVING_SPHERE_FIELDS;
+    return both(both(exact_offset(a, b, 3, terms + CENTER_TERMS),
+                     exact_step(negative(a[RADIUS]), b[RADIUS], &terms[RADIUS_TERM])),
+                exact_offset(b + SPHERE_FIELDS, a + SPHERE_FIELDS, 3, terms + VELOCITY_TERMS));
 }
 
 CAROM_ESTIMATE answer estimate_spheres_sweep(const vfloat *in) {

@@ -20,8 +20,7 @@ CAROM_OUTLINE void view_corners(const vfloat *in, corner_view *out) {
     for (size_t k = 0; k < 3; k++) {
         CAROM_UNROLL
         for (size_t corner = 0; corner < 3; corner++) {
-            out->is_exact[corner][k] =
-                exact_offset(ray + RAY_ORIGIN + k, in + 3 * corner + k, 1, &out->rounded[corner][k]);
+            out->is_exact[corner][k] = exact_step(ray[RAY_ORIGIN + k], in[3 * corner + k], &out->rounded[corner][k]);
             out->offsets[corner][k] = f64_difference(in[3 * corner + k], ray[RAY_ORIGIN + k]);
         }
     }
@@ -47,7 +46,7 @@ CAROM_INLINE sized_minor moment_of_corner(const corner_view *view, size_t corner
 /* With 17 bits in each factor, a triple product is exact. A coordinate along which the ray runs has no part in one. */
 CAROM_OUTLINE vmask are_corners_on_grid(const corner_view *view, const vfloat direction[3]) {
     vfloat terms[9];
-    vmask exact = fit_grid(direction, 3, 17);
+    vmask exact = fits_grid(direction, 3, 17);
     CAROM_UNROLL
     for (size_t k = 0; k < 3; k++) {
         const vmask is_unused = runs_along(direction, k);
@@ -57,7 +56,7 @@ CAROM_OUTLINE vmask are_corners_on_grid(const corner_view *view, const vfloat di
         for (size_t corner = 0; corner < 3; corner++)
             terms[3 * corner + k] = choose(is_unused, zero(), view->rounded[corner][k]);
     }
-    return both(exact, fit_grid(terms, 9, 17));
+    return both(exact, fits_grid(terms, 9, 17));
 }
 
 /* Whether the line of a ray that crosses the plane passes inside, by the sides of time_through_triangle. Each is the

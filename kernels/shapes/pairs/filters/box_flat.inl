@@ -49,9 +49,9 @@ CAROM_INLINE answer filter_segment_in_frame(const vfloat *segment, box_kind kind
     return miss_where(frame.invalid, filter_separation(separation, bound));
 }
 
-/* The corners are off by at most 4.2u + 3u of the size, an edge by u, a gap adds 6u, and remove_scale 2u.
- * The normal's own error is at
- * most 4u of the product of two edges' sizes, which for a sliver is not small beside the normal: that is the doubt.
+/* The corners are off by at most 4.2u + 3u of the size, an edge by u, a gap adds 6u, and remove_scale 2u. The normal's
+ * own error is at most 4u of the product of two edges' sizes, which for a sliver is not small beside the normal: that
+ * is the doubt.
  *
  * A sliver needs no normal. It hits if its longest edge does, and that edge's axes are among the others. The triangle
  * reaches beyond the edge by at most its width, which is under 2 |normal|_1 / |any edge|_1, plus 13u of the size for

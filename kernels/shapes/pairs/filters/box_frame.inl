@@ -42,7 +42,8 @@ CAROM_INLINE vmask has_negative_half_size(const vfloat *box) {
  * rounding leaves in a rotation.
  *
  * Multiplying an axis and its half size by one factor gives the same slab, but for a rounding of each. That moves a
- * face by under 2u of the pair's size, and a corner by under 3u. Every filter's bound allows for it. */
+ * face by under 2u of the pair's size, and a corner by under 3u. Every filter's bound allows for it. But thicken_in_2d
+ * trusts a component that is 0, so a box in which one underflows to 0 gets NaN for a half size, and stays uncertain. */
 CAROM_INLINE bool remove_scale(vfloat *box) {
     vfloat *const axes = box + OBB_AXES, squares[3], excess = zero();
     CAROM_UNROLL
@@ -51,14 +52,17 @@ CAROM_INLINE bool remove_scale(vfloat *box) {
         excess = add(excess, absolute(sub(squares[k], splat(1))));
     }
     if (!any(less(splat(0x1p-18f), excess))) return false;
-    const vfloat doubt = choose(has_negative_half_size(box), splat(standard_nan()), zero()); /* it could round to -0 */
     CAROM_UNROLL
     for (size_t k = 0; k < 3; k++) {
         const vfloat factor = divide(splat(1), square_root(squares[k]));
-        box[OBB_HALF_SIZE + k] = add_product(doubt, box[OBB_HALF_SIZE + k], factor);
+        vmask in_doubt = less(box[OBB_HALF_SIZE + k], zero()); /* it could round to -0 */
         CAROM_UNROLL
-        for (size_t j = 0; j < 3; j++)
-            axes[3 * k + j] = mul(axes[3 * k + j], factor);
+        for (size_t j = 0; j < 3; j++) {
+            const vfloat scaled = mul(axes[3 * k + j], factor);
+            in_doubt = either(in_doubt, and_not(equal(scaled, zero()), equal(axes[3 * k + j], zero())));
+            axes[3 * k + j] = scaled;
+        }
+        box[OBB_HALF_SIZE + k] = choose(in_doubt, splat(standard_nan()), mul(box[OBB_HALF_SIZE + k], factor));
     }
     return true;
 }
@@ -105,9 +109,11 @@ CAROM_INLINE box_frame make_box_frame(box_kind kind, const vfloat *box, const vf
 CAROM_INLINE vfloat largest_of(const vfloat v[3]) { return maximum(maximum(v[X], v[Y]), v[Z]); }
 
 /* In 2D the box has no thickness, so along z the shapes always just touch. But if the other shape lies wholly in the
- * box's third slab, that slab may as well be thick. The shape has the anchor's z throughout if rise is 0.
+ * box's third slab, that slab may as well be thick. The caller passes a rise of 0 where that shape has the anchor's z
+ * throughout, and any other value elsewhere.
  *
- * It takes the gaps along the box's three axes, and returns the largest. */
+ * This widens the frame's third half size. Of the gaps along the box's three axes, it returns the largest that is
+ * left. */
 CAROM_INLINE vfloat thicken_in_2d(box_frame *frame, const vfloat *box, const vfloat anchor[3], vfloat rise,
                                   const vfloat gaps[3]) {
     vfloat offsets = zero_if_both(rise, sub(anchor[Z], box[Z]));

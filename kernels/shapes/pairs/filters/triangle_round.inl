@@ -90,10 +90,9 @@ CAROM_INLINE vmask core_to_face(const vfloat along[3], const vfloat corner[3], c
     return both(equal(b_weight, b_inside), equal(c_weight, c_inside));
 }
 
-/* The offsets carry u each. The witness adds up to
- * 7u of the size in its three steps and its clamps, the gap 5u, and the comparison 6u of the radius.
- * Over the face the normal is the better direction: the witness has an error along the face, which on a large triangle
- * would tilt it enough to prove nothing. */
+/* The offsets carry u each. The witness adds up to 7u of the size in its three steps and its clamps, the gap 5u, and
+ * the comparison 6u of the radius. Over the face the normal is the better direction: the witness has an error along the
+ * face, which on a large triangle would tilt it enough to prove nothing. */
 CAROM_INLINE answer filter_capsule_triangle(const vfloat *in, uint32_t axes) {
     (void)axes;
     const vfloat *const origin = in + CAPSULE_A, *const triangle = in + CAPSULE_FIELDS, radius = in[CAPSULE_RADIUS];

@@ -1,7 +1,10 @@
 /* Shapes that exactly touch along a coordinate axis, as a crate does on a level floor, or two tiles side by side.
  *
  * If one shape ends just where the other begins, they can meet only in that plane. Each has a footprint there, which is
- * a point, a segment, a triangle or a parallelogram, and the shapes touch just if their footprints do. */
+ * a point, a segment, a triangle or a parallelogram, and the shapes touch just if their footprints do.
+ *
+ * Each coordinate axis k is tried in turn. "Upright" means along k, "level" means at right angles to it, and a height
+ * is a coordinate on it. */
 #ifndef CAROM_SHAPES_LEVEL_INL
 #define CAROM_SHAPES_LEVEL_INL
 
@@ -60,7 +63,7 @@ CAROM_OUTLINE void find_obb_range(const vfloat *box, size_t k, range *out) {
     out->is_exact = f64_at_most(f64_absolute(left_over), f64_splat(0));
 }
 
-/* No other shape's core lies beyond the floats, so an infinite face may end there. */
+/* The other range's low and high are floats, so an infinite face compares with them as the largest float does. */
 CAROM_INLINE void find_range(const solid *own, size_t k, range *out) {
     const vfloat *const fields = own->fields;
     if (own->shape == CAROM_SHAPE_OBB) {
@@ -77,12 +80,12 @@ CAROM_INLINE void find_range(const solid *own, size_t k, range *out) {
 }
 
 /* a + b less their rounded sum, by Knuth's two-sum. It is NaN on overflow. */
-CAROM_INLINE vfloat rest_of_sum(vfloat a, vfloat b, vfloat rounded) {
+CAROM_INLINE vfloat rounding_error_of_sum(vfloat a, vfloat b, vfloat rounded) {
     const vfloat b_part = sub(rounded, a);
     return add(sub(a, sub(rounded, b_part)), sub(b, b_part));
 }
 
-/* Where none of the first three is set, the answer is not known. */
+/* Where none of are_apart, just_touch and overlap is set, the order is not known. */
 typedef struct range_order {
     vmask are_apart, just_touch, overlap;
     vmask is_first_lower;
@@ -94,8 +97,9 @@ CAROM_OUTLINE void compare_ranges(const range *a, const range *b, range_order *o
     const vmask is_lower = at_most(a->high, b->low), is_exact = both(a->is_exact, b->is_exact);
     const vfloat top = choose(is_lower, a->high, b->high), bottom = choose(is_lower, b->low, a->low);
     const vfloat gap = sub(bottom, top), reach = add(a->margin, b->margin);
-    const vfloat rests = sub(rest_of_sum(bottom, negative(top), gap), rest_of_sum(a->margin, b->margin, reach));
-    const vfloat excess = choose(equal(gap, reach), rests, sub(gap, reach));
+    const vfloat errors =
+        sub(rounding_error_of_sum(bottom, negative(top), gap), rounding_error_of_sum(a->margin, b->margin, reach));
+    const vfloat excess = choose(equal(gap, reach), errors, sub(gap, reach));
     *out = (range_order){both(is_exact, less(zero(), excess)), both(is_exact, equal(excess, zero())),
                          both(is_exact, less(excess, zero())), is_lower};
 }
@@ -148,14 +152,15 @@ CAROM_OUTLINE void outline_points(const level_plane *plane, footprint *own) {
     }
 }
 
-/* The box is cut down to a square that still reaches well beyond the other footprint. */
+/* The box, which may be infinite, is clamped to a square that reaches well beyond the other footprint. */
 CAROM_OUTLINE void outline_aabb(const level_plane *plane, vdouble other_size, footprint *own) {
     const vdouble most = f64_scale(other_size, 2), least = f64_scale(other_size, -2);
     own->corner_count = 4;
     own->side_count = 2;
     CAROM_UNROLL
     for (size_t side = 0; side < 2; side++) {
-        const vfloat faces[2] = {own->ranges[side].low, own->ranges[side].high};
+        const vfloat faces[2] = {own->flat.fields[BOX_MIN + plane->along[side]],
+                                 own->flat.fields[BOX_MAX + plane->along[side]]};
         CAROM_UNROLL
         for (size_t i = 0; i < 4; i++)
             own->corners[i][side] =
@@ -168,16 +173,16 @@ CAROM_OUTLINE void outline_aabb(const level_plane *plane, vdouble other_size, fo
 /* Each side is at right angles to one of the two level axes. */
 CAROM_OUTLINE void outline_obb(const level_plane *plane, footprint *own) {
     const vfloat *const box = own->flat.fields;
-    const vmask is_spare[2] = {is_upright_on(box, 0, plane->across), is_upright_on(box, 1, plane->across)};
+    const vmask is_upright[2] = {is_upright_on(box, 0, plane->across), is_upright_on(box, 1, plane->across)};
     vdouble half_sizes[2];
     own->corner_count = 4;
     own->side_count = 2;
     CAROM_UNROLL
     for (size_t m = 0; m < 2; m++) { /* the third axis stands in for one that is upright */
         const vfloat *const axis = obb_axis(box, m), *const third = obb_axis(box, 2);
-        own->sides[m][X] = widen(negative(choose(is_spare[m], third[plane->along[Y]], axis[plane->along[Y]])));
-        own->sides[m][Y] = widen(choose(is_spare[m], third[plane->along[X]], axis[plane->along[X]]));
-        half_sizes[m] = widen(choose(is_spare[m], box[OBB_HALF_SIZE + 2], box[OBB_HALF_SIZE + m]));
+        own->sides[m][X] = widen(negative(choose(is_upright[m], third[plane->along[Y]], axis[plane->along[Y]])));
+        own->sides[m][Y] = widen(choose(is_upright[m], third[plane->along[X]], axis[plane->along[X]]));
+        half_sizes[m] = widen(choose(is_upright[m], box[OBB_HALF_SIZE + 2], box[OBB_HALF_SIZE + m]));
     }
     const vdouble area = f64_cross_2d(own->sides[0], own->sides[1]);
     CAROM_UNROLL
@@ -244,17 +249,17 @@ CAROM_OUTLINE vmask is_on_grid(const level_plane *plane, const footprint *own, v
 CAROM_OUTLINE answer outlines_touch(const level_plane *plane, footprint pair[2], vmask ranges_overlap, vmask wanted) {
     const vdouble first_size = outline_footprint(plane, f64_splat(0), &pair[0]);
     const vdouble size = outline_footprint(plane, first_size, &pair[1]);
-    vmask apart = never(), seem_apart = never(), in_doubt = never();
+    vmask apart = never(), has_positive_gap = never(), in_doubt = never();
     for (size_t own = 0; own < 2; own++) {
         for (uint32_t i = 0; i < pair[own].side_count; i++) {
             const vdouble *const side = pair[own].sides[i], length = f64_l1_norm(side, 2);
             const vmask is_slanted = f64_less(f64_splat(0), f64_absolute(f64_mul(side[X], side[Y])));
-            const vmask counts = either(is_slanted, and_not(f64_less(f64_splat(0), length), ranges_overlap));
-            if (!any(both(counts, and_not(wanted, apart)))) continue;
+            const vmask must_be_tried = either(is_slanted, and_not(f64_less(f64_splat(0), length), ranges_overlap));
+            if (!any(both(must_be_tried, and_not(wanted, apart)))) continue;
             const vdouble gap = gap_across(pair, side), bound = f64_scale(f64_mul(length, size), 0x1p-49);
             apart = either(apart, f64_less(bound, gap));
-            seem_apart = either(seem_apart, both(counts, f64_less(f64_splat(0), gap)));
-            in_doubt = either(in_doubt, both(counts, f64_at_most(f64_absolute(gap), bound)));
+            has_positive_gap = either(has_positive_gap, both(must_be_tried, f64_less(f64_splat(0), gap)));
+            in_doubt = either(in_doubt, both(must_be_tried, f64_at_most(f64_absolute(gap), bound)));
         }
     }
     in_doubt = and_not(in_doubt, apart);
@@ -263,7 +268,7 @@ CAROM_OUTLINE answer outlines_touch(const level_plane *plane, footprint pair[2],
             both(is_on_grid(plane, &pair[0], narrow(size)), is_on_grid(plane, &pair[1], narrow(size)));
         in_doubt = and_not(in_doubt, both(ranges_overlap, on_grid));
     }
-    return answer_of(not(either(apart, seem_apart)), not(in_doubt));
+    return answer_of(not(either(apart, has_positive_gap)), not(in_doubt));
 }
 
 /* For shapes that just touch along coordinate axis k, where their cores have those heights. */
@@ -312,6 +317,8 @@ CAROM_INLINE vmask footprint_holds(const solid *own, const range *heights, size_
     return inside;
 }
 
+/* Tries a point of each footprint in the other. Only the second shape can be an axis-aligned box, which has no such
+ * point at hand. */
 CAROM_INLINE vmask one_stands_inside(const solid shapes[2], const range ranges[2], size_t k, const vfloat heights[2],
                                      vmask wanted) {
     vmask stands = never();

@@ -1,5 +1,6 @@
-/* The estimate of a pair with an oriented box, as the target of its kernel runs it. The float filter wants axes of
- * length 1, and gives up on any others. So it gets a second try on a copy with no scale, before the ties are tried. */
+/* The estimate of each pair that has a capsule, an oriented box or a triangle, as the target of its kernel runs it.
+ * The float filter wants a box's axes to have length 1, and gives up on any others. So it gets a second try on a copy
+ * with no scale, before the ties are tried. */
 #ifndef CAROM_SHAPES_TIES_SCALED_INL
 #define CAROM_SHAPES_TIES_SCALED_INL
 
@@ -42,8 +43,8 @@ CAROM_OUTLINE bool filter_without_scale(const kernel_stages *kernel, carom_shape
 }
 
 /* An estimate_loop. It stops looking for a scale after the first elements that have none. */
-CAROM_OUTLINE void estimate_large_pair(const kernel_stages *kernel, carom_shape a, carom_shape b,
-                                       const kernel_batch *batch, uint32_t count, uint8_t *certain_bits) {
+CAROM_OUTLINE void estimate_pair_ties(const kernel_stages *kernel, carom_shape a, carom_shape b,
+                                      const kernel_batch *batch, uint32_t count, uint8_t *certain_bits) {
     const uint32_t whole = (count + LANES - 1) / LANES * LANES, step = vectors_per_step(&kernel->layout) * LANES;
     memset(certain_bits, 0, (whole + 7) / 8);
     bool may_have_scale = a == CAROM_SHAPE_OBB || b == CAROM_SHAPE_OBB;
