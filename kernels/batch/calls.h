@@ -83,8 +83,10 @@ CAROM_INLINE kernel_result call_single(single_function *kernel, const void *a, s
     CAROM_ASSERT(a_size + b_size <= sizeof in);
     memcpy(in, a, a_size);
     memcpy(in + a_size / sizeof(float), b, b_size);
+    /* In the drop-in the kernel could be inlined, and its arithmetic moved past the changes of mode. */
+    single_function *const volatile opaque = kernel;
     const float_mode host = enter_float_mode();
-    const kernel_result result = kernel(in);
+    const kernel_result result = opaque(in);
     leave_float_mode(host);
     return result;
 }
