@@ -14,6 +14,7 @@ packages_to_build_tests=(libcmocka-dev libgmp-dev)
 packages_to_emulate=(libsimde-dev)
 packages_for_pages=(chromium nodejs npm)
 packages_for_embedding=(binutils clang git jq)
+packages_for_python=(python3-numpy)
 packages_for_release_tests=("${packages_for_meshes[@]}" "${packages_to_emulate[@]}" "${packages_for_pages[@]}"
     "${packages_for_embedding[@]}" glmark2-data python3)
 packages_to_lint=(clang clang-format clang-tidy git jq nodejs npm shellcheck)
