@@ -76,6 +76,13 @@ CAROM_INLINE carom_status call_intersect(kernel_function *relation_kernel, kerne
     return run_call(x ? point_kernel : relation_kernel, &call);
 }
 
+/* Hides the kernel from the compiler. In the drop-in, that could inline it and move its arithmetic past a change of
+ * the floating-point mode. */
+CAROM_INLINE kernel_result call_opaque(single_function *kernel, const float *in) {
+    single_function *const volatile opaque = kernel;
+    return opaque(in);
+}
+
 /* Runs a kernel on one element, whose inputs are the floats of a and then those of b. */
 CAROM_INLINE kernel_result call_single(single_function *kernel, const void *a, size_t a_size, const void *b,
                                        size_t b_size) {
@@ -83,10 +90,8 @@ CAROM_INLINE kernel_result call_single(single_function *kernel, const void *a, s
     CAROM_ASSERT(a_size + b_size <= sizeof in);
     memcpy(in, a, a_size);
     memcpy(in + a_size / sizeof(float), b, b_size);
-    /* In the drop-in the kernel could be inlined, and its arithmetic moved past the changes of mode. */
-    single_function *const volatile opaque = kernel;
     const float_mode host = enter_float_mode();
-    const kernel_result result = opaque(in);
+    const kernel_result result = call_opaque(kernel, in);
     leave_float_mode(host);
     return result;
 }

@@ -44,11 +44,11 @@ carom_vector carom_call_normal(single_function *kernel, single_function *time_ke
     memcpy(in, shape, size);
     memcpy(in + size / sizeof(float), ray, sizeof *ray);
     const float_mode host = enter_float_mode();
-    kernel_result normal = kernel(in);
+    kernel_result normal = call_opaque(kernel, in);
     if (!normal.code && *max_t < FLT_MAX) {
         const float limit = *max_t;
         *max_t = INFINITY;
-        if (time_kernel(in).values[0] <= limit) normal = kernel(in);
+        if (call_opaque(time_kernel, in).values[0] <= limit) normal = call_opaque(kernel, in);
     }
     leave_float_mode(host);
     return (carom_vector){normal.values[X], normal.values[Y], normal.values[Z]};

@@ -1,4 +1,5 @@
 /* Reading objects back. */
+#include "../../batch/calls.h"
 #include "../../bvh/queries/ranking.h"
 #include "../state.h"
 
@@ -27,7 +28,7 @@ carom_status carom_world_get_object(const carom_world *world, uint32_t id, carom
     if (out->shape == CAROM_SHAPE_SPHERE) {
         memcpy(&out->sphere, shape, sizeof out->sphere);
         const float_mode host = enter_float_mode();
-        const kernel_result bounds = SINGLE(spheres_bounds)(shape);
+        const kernel_result bounds = call_opaque(SINGLE(spheres_bounds), shape);
         leave_float_mode(host);
         memcpy(shape, bounds.values, sizeof shape);
     }
