@@ -6,6 +6,7 @@
 #include <string.h>
 
 static const char source_opening[] =
+    "#line 3 /* gcc then skips -Wmisleading-indentation, which is slow in a long file */\n"
     "#ifndef CAROM_BUILDING\n"
     "#define CAROM_BUILDING\n"
     "#endif\n"

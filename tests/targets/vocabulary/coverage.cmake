@@ -22,7 +22,7 @@ function(require_operations place)
 endfunction()
 
 foreach(target sse2 avx2 avx512 neon simd128)
-    require_operations(kernels/simd/${target}.h "${simd}/${target}.h")
+    require_operations(kernels/simd/${target}.h "${simd}/${target}.h" "${simd}/halves.h")
 endforeach()
 file(GLOB probes "${CMAKE_CURRENT_LIST_DIR}/*probes.h")
 require_operations(tests/targets/vocabulary/lane_probes.h ${probes})

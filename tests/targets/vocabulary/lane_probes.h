@@ -37,6 +37,7 @@ VALUE(f64_maximum, narrow(f64_maximum(widen(a), widen(b))))
 VALUE(f64_choose, low_part(f64_choose(p, f64_mul(widen(a), widen(c)), f64_mul(widen(b), widen(c)))))
 MASK(f64_less, f64_less(widen(a), f64_add(widen(b), f64_splat(0x1p-40))))
 MASK(f64_at_most, f64_at_most(widen(a), widen(b)))
+MASK(join_halves, is_less_by_halves(widen(a), widen(b), widen(c)))
 
 INT(as_int, as_int(a))
 BITS(as_float, as_float(i))

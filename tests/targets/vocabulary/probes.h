@@ -7,6 +7,13 @@ static vint bits_of_value(vfloat a) { return as_int(choose(equal(a, a), a, splat
 /* A float that depends on the bits of a double that narrow() drops. */
 static vfloat low_part(vdouble a) { return narrow(f64_sub(f64_mul(a, f64_splat(1 + 0x1p-23)), widen(narrow(a)))); }
 
+static vmask is_less_by_halves(vdouble a, vdouble b, vdouble c) {
+    half_mask masks[HALVES];
+    for (uint32_t k = 0; k < HALVES; k++)
+        masks[k] = half_less(half_of(a, k), half_add(half_of(b, k), half_of(c, k)));
+    return join_halves(masks);
+}
+
 static void spread_bits(uint64_t bits, uint32_t count, uint32_t *out) {
     for (uint32_t k = 0; k < count; k++)
         out[k] = bits >> k & 1;
