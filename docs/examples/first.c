@@ -7,14 +7,13 @@ int main(void) {
     if (carom_world_create(NULL, &world) != CAROM_OK) return 1;
 
     const uint32_t crate = 1, ball = 2; /* ids are yours to choose */
-    const float low = -1, high = 1, zero = 0, radius = 0.5f;
-    const carom_aabbs boxes = {{&low, &low, &low}, {&high, &high, &high}, 1}; /* arrays of one */
-    if (carom_world_put_aabbs(world, &crate, &boxes) != CAROM_OK) return 1;
+    const carom_geometry box = {CAROM_SHAPE_AABB, {.aabb = {{-1, -1, -1}, {1, 1, 1}}}};
+    if (carom_world_put_each(world, &crate, &box, 1) != CAROM_OK) return 1;
 
     for (int frame = 0; frame < 6; frame++) {
         const float x = (float)frame - 3;
-        const carom_spheres spheres = {&x, &zero, &zero, &radius, 1};
-        if (carom_world_put_spheres(world, &ball, &spheres) != CAROM_OK) return 1;
+        const carom_geometry sphere = {CAROM_SHAPE_SPHERE, {.sphere = {x, 0, 0, 0.5f}}};
+        if (carom_world_put_each(world, &ball, &sphere, 1) != CAROM_OK) return 1;
 
         carom_events events;
         if (carom_world_step(world, &events) != CAROM_OK) return 1;
