@@ -93,6 +93,21 @@ void edit_mask(btBroadphaseInterface &broadphase, btScalar height) {
     expect(height_after_fall(scene) > 0.4F, "a mask that is edited later counts");
 }
 
+// A body that lies on the floor is masked out for one frame. Bullet leaves it to the game to remove its pairs.
+void remove_pairs_by_hand(btBroadphaseInterface &broadphase) {
+    FallingBodies<> scene(broadphase, 8);
+    mask_out(scene, *scene.bodies.back(), 0.49F);
+    btBroadphaseProxy *const proxy = scene.bodies.back()->getBroadphaseHandle();
+    proxy->m_collisionFilterMask = btBroadphaseProxy::AllFilter;
+    for (int frame = 0; frame < 10; frame++)
+        scene.step();
+    proxy->m_collisionFilterMask = 0;
+    scene.world.getPairCache()->removeOverlappingPairsContainingProxy(proxy, scene.world.getDispatcher());
+    scene.step();
+    proxy->m_collisionFilterMask = btBroadphaseProxy::AllFilter;
+    expect(height_after_fall(scene) > 0.4F, "a pair that the game has removed comes back");
+}
+
 struct NestedQuery : btBroadphaseAabbCallback {
     explicit NestedQuery(btBroadphaseInterface &asked) : broadphase(asked) {}
     bool process(const btBroadphaseProxy *proxy) override {
@@ -110,6 +125,42 @@ void nest_queries(btBroadphaseInterface &broadphase) {
     NestedQuery outer(broadphase);
     broadphase.aabbTest({-99, -99, -99}, {99, 99, 99}, outer);
     expect(outer.seen.size() == scene.bodies.size(), "a query inside a query leaves the outer one whole");
+}
+
+struct NestedRay : btCollisionWorld::AllHitsRayResultCallback {
+    NestedRay(const btCollisionWorld &asked, const btVector3 &from, const btVector3 &to)
+        : AllHitsRayResultCallback(from, to), world(asked) {}
+    btScalar addSingleResult(btCollisionWorld::LocalRayResult &hit, bool is_normal_in_world) override {
+        btCollisionWorld::AllHitsRayResultCallback inner(m_rayToWorld, m_rayFromWorld);
+        world.rayTest(m_rayToWorld, m_rayFromWorld, inner);
+        return AllHitsRayResultCallback::addSingleResult(hit, is_normal_in_world);
+    }
+    const btCollisionWorld &world;
+};
+
+void use_callbacks_freely() {
+    CaromBroadphase broadphase;
+    FallingBodies<> scene(broadphase, 100);
+    const btVector3 through = scene.bodies.back()->getWorldTransform().getOrigin(), far_up(0, 99, 0);
+    btCollisionWorld::AllHitsRayResultCallback alone(through + far_up, through - far_up);
+    NestedRay outer(scene.world, through + far_up, through - far_up);
+    scene.world.rayTest(through + far_up, through - far_up, alone);
+    scene.world.rayTest(through + far_up, through - far_up, outer);
+    expect(alone.m_hitFractions.size() > 1 && outer.m_hitFractions.size() == alone.m_hitFractions.size(),
+           "a ray inside a ray's callback leaves the outer one whole");
+
+    struct RemoveAll : btBroadphaseAabbCallback {
+        explicit RemoveAll(FallingBodies<> &emptied) : scene(emptied) {}
+        bool process(const btBroadphaseProxy * /*proxy*/) override {
+            for (const auto &body : scene.bodies)
+                scene.world.removeRigidBody(body.get());
+            return ++count > 0;
+        }
+        FallingBodies<> &scene;
+        int count = 0;
+    } remover(scene);
+    broadphase.aabbTest({-99, -99, -99}, {99, 99, 99}, remover);
+    expect(remover.count == 1, "a body that the callback has removed is not handed to it");
 }
 
 // Returns where a character ends after it has run into a wall, whose face is at x = 25.
@@ -150,11 +201,12 @@ btScalar run_into_wall(btBroadphaseInterface &broadphase, btScalar stride) {
 
 template <typename Broadphase>
 void play_scenes() {
-    Broadphase broadphases[4];
+    Broadphase broadphases[5];
     overrule_masks(broadphases[0]);
     edit_mask(broadphases[1], 2);
     edit_mask(broadphases[2], 0.49F);
-    nest_queries(broadphases[3]);
+    remove_pairs_by_hand(broadphases[3]);
+    nest_queries(broadphases[4]);
 }
 
 void compare_characters() {
@@ -185,6 +237,7 @@ void find_far_body() {
 int main() try {
     play_scenes<btDbvtBroadphase>();
     play_scenes<CaromBroadphase>();
+    use_callbacks_freely();
     compare_characters();
     find_far_body();
 

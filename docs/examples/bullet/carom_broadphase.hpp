@@ -6,6 +6,10 @@
 //
 // An engine whose groups and masks change only through its own calls should also give those to carom_world_set_mask.
 // Bullet's are public fields, and a callback may overrule them, so here carom finds every overlap and Bullet chooses.
+// The price is that carom also stores the pairs that Bullet refuses, such as those of two static bodies.
+//
+// As in btCollisionWorld, a proxy's client is a btCollisionObject. A ray's callback may make queries, but must not add,
+// move or remove a body.
 #ifndef CAROM_BROADPHASE_HPP
 #define CAROM_BROADPHASE_HPP
 
@@ -23,7 +27,7 @@ class CaromBroadphase final : public btBroadphaseInterface {
   public:
     // A proxy's id is its place in proxies_. An id may be used again at once: carom knows the new object from the old.
     btBroadphaseProxy *createProxy(const btVector3 &min, const btVector3 &max, int /*shape*/, void *body, int group,
-                                   int mask, btDispatcher *dispatcher) override {
+                                   int mask, btDispatcher * /*dispatcher*/) override {
         if (free_ids_.empty()) {
             free_ids_.push_back(static_cast<uint32_t>(proxies_.size()));
             proxies_.emplace_back();
@@ -33,7 +37,7 @@ class CaromBroadphase final : public btBroadphaseInterface {
         free_ids_.pop_back();
         proxy.is_ghost = body != nullptr && btGhostObject::upcast(static_cast<btCollisionObject *>(body)) != nullptr;
         ghost_count_ += proxy.is_ghost ? 1 : 0;
-        setAabb(&proxy, min, max, dispatcher);
+        put(proxy);
         return &proxy;
     }
 
@@ -45,6 +49,7 @@ class CaromBroadphase final : public btBroadphaseInterface {
             check(carom_world_remove(ghosts_.get(), &id, 1));
             ghost_count_--;
         }
+        proxies_[id].is_destroyed = true;
         pairs_.removeOverlappingPairsContainingProxy(proxy, dispatcher);
         free_ids_.push_back(id);
     }
@@ -52,41 +57,32 @@ class CaromBroadphase final : public btBroadphaseInterface {
     // Bullet calls this for sleeping bodies too. One that has not changed is left alone, and so becomes still.
     void setAabb(btBroadphaseProxy *base, const btVector3 &min, const btVector3 &max,
                  btDispatcher * /*dispatcher*/) override {
-        const uint32_t id = id_of(base);
-        Proxy &proxy = proxies_[id];
-        if (proxy.changed_at != 0 && proxy.m_aabbMin == min && proxy.m_aabbMax == max &&
-            proxy.group == proxy.m_collisionFilterGroup && proxy.mask == proxy.m_collisionFilterMask)
+        Proxy &proxy = proxies_[id_of(base)];
+        if (proxy.m_aabbMin == min && proxy.m_aabbMax == max && proxy.group == proxy.m_collisionFilterGroup &&
+            proxy.mask == proxy.m_collisionFilterMask)
             return;
         proxy.m_aabbMin = min;
         proxy.m_aabbMax = max;
-        proxy.group = proxy.m_collisionFilterGroup;
-        proxy.mask = proxy.m_collisionFilterMask;
-        proxy.changed_at = frame_;
-        const carom_geometry box = box_of(id);
-        check(carom_world_put_each(world_.get(), &id, &box, 1));
-        if (proxy.is_ghost) check(carom_world_put_each(ghosts_.get(), &id, &box, 1));
-        if (ghost_count_ > 0) pair_at_once(proxy, box);
+        put(proxy);
     }
 
-    // A pair that Bullet's filter has refused is offered again whenever one of its bodies changes.
+    // A pair that Bullet's filter has refused, or that the game has removed, is offered again whenever one of its
+    // bodies changes.
     void calculateOverlappingPairs(btDispatcher *dispatcher) override {
         carom_events events;
-        carom_slots slots;
         check(carom_world_step(ghosts_.get(), &events)); // so that its edits do not pile up
         check(carom_world_step(world_.get(), &events));
-        check(carom_world_slots(world_.get(), &slots));
-        is_refused_.resize(slots.limit);
         for (const carom_pair early : early_pairs_)
-            if (!carom_aabb_overlaps(box_of(early.a).as.aabb, box_of(early.b).as.aabb)) remove(early, dispatcher);
+            if (!carom_aabb_overlaps(box_of(early.a).as.aabb, box_of(early.b).as.aabb)) part(early, dispatcher);
         early_pairs_.clear();
         for (size_t k = 0; k < events.exit.count; k++)
-            remove(events.exit.items[k], dispatcher);
+            part(events.exit.items[k], dispatcher);
         for (size_t k = 0; k < events.enter.count; k++)
-            is_refused_[slots.enter[k]] = !offer(events.enter.items[k]);
-        for (size_t k = 0; k < events.stay.count; k++) {
-            const carom_pair pair = events.stay.items[k];
-            if (is_refused_[slots.stay[k]] && (has_changed(pair.a) || has_changed(pair.b)))
-                is_refused_[slots.stay[k]] = !offer(pair);
+            offer(events.enter.items[k]);
+        for (size_t k = 0; pairs_.may_lack_pairs && k < events.stay.count; k++) {
+            const Proxy &a = proxies_[events.stay.items[k].a], &b = proxies_[events.stay.items[k].b];
+            if (a.may_lack_pairs && b.may_lack_pairs && (a.changed_at == frame_ || b.changed_at == frame_))
+                offer(events.stay.items[k]);
         }
         frame_++;
     }
@@ -114,7 +110,7 @@ class CaromBroadphase final : public btBroadphaseInterface {
 
     void aabbTest(const btVector3 &min, const btVector3 &max, btBroadphaseAabbCallback &callback) override {
         for (const uint32_t id : find_touching(world_.get(), box_around(min, max)))
-            callback.process(&proxies_[id]);
+            if (!proxies_[id].is_destroyed) callback.process(&proxies_[id]); // the callback may remove bodies
     }
 
     void getAabb(btBroadphaseProxy *proxy, btVector3 &min, btVector3 &max) const override {
@@ -136,7 +132,29 @@ class CaromBroadphase final : public btBroadphaseInterface {
         using btBroadphaseProxy::btBroadphaseProxy;
         int group = 0, mask = 0; // as of the last change
         uint64_t changed_at = 0; // a frame
-        bool is_ghost = false;
+        bool is_ghost = false, is_destroyed = false;
+        bool may_lack_pairs = false; // a pair of it has been refused or removed while the boxes overlapped
+    };
+
+    // Notes which bodies have lost a pair that carom still has.
+    struct PairCache : btHashedOverlappingPairCache {
+        btBroadphasePair *addOverlappingPair(btBroadphaseProxy *a, btBroadphaseProxy *b) override {
+            btBroadphasePair *const pair = btHashedOverlappingPairCache::addOverlappingPair(a, b);
+            if (pair == nullptr) note_lack(a, b);
+            return pair;
+        }
+
+        void *removeOverlappingPair(btBroadphaseProxy *a, btBroadphaseProxy *b, btDispatcher *dispatcher) override {
+            note_lack(a, b);
+            return btHashedOverlappingPairCache::removeOverlappingPair(a, b, dispatcher);
+        }
+
+        void note_lack(btBroadphaseProxy *base_a, btBroadphaseProxy *base_b) {
+            Proxy &a = *static_cast<Proxy *>(base_a), &b = *static_cast<Proxy *>(base_b);
+            if (!a.is_destroyed && !b.is_destroyed) may_lack_pairs = a.may_lack_pairs = b.may_lack_pairs = true;
+        }
+
+        bool may_lack_pairs = false; // of any body
     };
 
     using World = std::unique_ptr<carom_world, void (*)(carom_world *)>;
@@ -182,16 +200,28 @@ class CaromBroadphase final : public btBroadphaseInterface {
     // Bullet's character controller sweeps only against what its ghost already has a pair with, and so counts on seeing
     // a wall a little early. btDbvtBroadphase pads both boxes by 0.05, so here a ghost alone gets twice that.
     carom_geometry box_of(uint32_t id) const {
+        constexpr btScalar ghost_padding = 0.1F;
         const Proxy &proxy = proxies_[id];
-        const btVector3 padding = btVector3(1, 1, 1) * (proxy.is_ghost ? 0.1F : 0);
+        const btVector3 padding = btVector3(1, 1, 1) * (proxy.is_ghost ? ghost_padding : 0);
         return box_around(proxy.m_aabbMin - padding, proxy.m_aabbMax + padding);
     }
 
-    bool has_changed(uint32_t id) const { return proxies_[id].changed_at == frame_; }
+    void put(Proxy &proxy) {
+        proxy.group = proxy.m_collisionFilterGroup;
+        proxy.mask = proxy.m_collisionFilterMask;
+        proxy.changed_at = frame_;
+        const uint32_t id = id_of(&proxy);
+        const carom_geometry box = box_of(id);
+        check(carom_world_put_each(world_.get(), &id, &box, 1));
+        if (proxy.is_ghost) check(carom_world_put_each(ghosts_.get(), &id, &box, 1));
+        if (ghost_count_ > 0) pair_at_once(proxy, box);
+    }
+
     bool offer(carom_pair pair) { return pairs_.addOverlappingPair(&proxies_[pair.a], &proxies_[pair.b]) != nullptr; }
 
-    void remove(carom_pair pair, btDispatcher *dispatcher) {
-        pairs_.removeOverlappingPair(&proxies_[pair.a], &proxies_[pair.b], dispatcher);
+    // These boxes no longer overlap, so there is no lack to note.
+    void part(carom_pair pair, btDispatcher *dispatcher) {
+        pairs_.btHashedOverlappingPairCache::removeOverlappingPair(&proxies_[pair.a], &proxies_[pair.b], dispatcher);
     }
 
     // Bullet reads a ghost object's pairs right after moving it, as its character controller does several times in a
@@ -226,11 +256,10 @@ class CaromBroadphase final : public btBroadphaseInterface {
     World world_ = create_world(), ghosts_ = create_world(); // the second has only the ghosts
     std::deque<Proxy> proxies_;                              // a deque, so that growing moves none of them
     std::vector<uint32_t> free_ids_;
-    std::vector<bool> is_refused_; // for each pair's slot
     std::vector<carom_pair> early_pairs_;
     uint64_t frame_ = 1;
     int ghost_count_ = 0;
-    btHashedOverlappingPairCache pairs_;
+    PairCache pairs_;
 };
 
 #endif
