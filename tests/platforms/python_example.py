@@ -1,5 +1,6 @@
 """Checks docs/examples/python against brute force in doubles. tests/run --platforms python runs it."""
 import unittest
+import weakref
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +39,7 @@ class PythonExample(unittest.TestCase):
         self.swarm = Swarm(COUNT)
         self.swarm.ids[:] = 7 * self.swarm.ids + 3  # so that an index cannot pass for an id
         self.hits = np.zeros(COUNT, carom.HIT)
-        self.world = self.enterContext(carom.World())
+        self.world = carom.World()
 
     def play_frame(self) -> carom.Events:
         self.swarm.move()
@@ -79,7 +80,13 @@ class PythonExample(unittest.TestCase):
         view = self.play_frame().enter
         self.assertFalse(view.flags.writeable)
         self.assertFalse(view.flags.owndata)
-        self.assertIsInstance(view.base, memoryview)
+
+    def test_a_view_keeps_its_world_alive(self) -> None:
+        view, world = self.play_frame().enter[:, 0], weakref.ref(self.world)
+        del self.world
+        self.assertIsNotNone(world())
+        del view
+        self.assertIsNone(world())
 
     def test_empty_arrays_are_allowed(self) -> None:
         self.world.put_spheres(self.swarm.ids[:0], self.swarm.spheres[:, :0])
@@ -96,9 +103,8 @@ class PythonExample(unittest.TestCase):
         self.assertRaises(ValueError, self.world.raycast, self.swarm.rays, self.hits)
 
     def test_a_failed_call_raises_its_status(self) -> None:
-        with carom.World() as destroyed:
-            pass
-        self.assertRaisesRegex(RuntimeError, "invalid argument", destroyed.step)
+        self.world._world = None
+        self.assertRaisesRegex(RuntimeError, "invalid argument", self.world.step)
 
 
 if __name__ == "__main__":

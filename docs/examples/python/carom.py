@@ -6,7 +6,8 @@ from __future__ import annotations
 
 import ctypes
 import os
-from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_ssize_t, c_uint32, c_uint64, c_void_p, py_object
+import weakref
+from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,10 +54,6 @@ _world_bvh = _declare("world_bvh", c_void_p, c_void_p)
 _query_filter_init = _declare("query_filter_init", None, POINTER(_QueryFilter), c_size_t)
 _bvh_raycast_batch = _declare("bvh_raycast_batch", c_int, c_void_p, c_void_p, c_uint32, POINTER(_QueryFilter), c_void_p)
 
-# A view through a ctypes array would be slower, since ctypes makes a new type for each length.
-_memory_view = ctypes.PYFUNCTYPE(py_object, c_void_p, c_ssize_t, c_int)(("PyMemoryView_FromMemory", ctypes.pythonapi))
-_READ_ONLY = 0x100  # PyBUF_READ
-
 
 def _check(status: int) -> None:
     if status != 0:
@@ -71,13 +68,18 @@ def _address(array: NDArray[Any], dtype: DTypeLike, *shape: int) -> int:
     return array.ctypes.data
 
 
-def _view(pairs: _Pairs) -> NDArray[np.uint32]:
-    count = pairs.count
-    return np.ndarray((count, 2), np.uint32, _memory_view(pairs.items, 8 * count, _READ_ONLY) if count else b"")
+class _Rows:
+    """Shows NumPy the pairs where they lie. The array refers to this object, and so keeps the world alive."""
+
+    def __init__(self, world: World, pairs: _Pairs) -> None:
+        self.world = world
+        is_read_only = True
+        self.__array_interface__ = {"version": 3, "typestr": "=u4", "shape": (pairs.count, 2),
+                                    "data": (pairs.items, is_read_only) if pairs.count else b""}
 
 
 class Events(NamedTuple):
-    """Rows of two ids, in the world's own memory. They are valid only until the next step or the world's end."""
+    """Rows of two ids, in the world's own memory. They are valid until the next step: copy() any that you keep."""
 
     enter: NDArray[np.uint32]
     stay: NDArray[np.uint32]
@@ -85,18 +87,10 @@ class Events(NamedTuple):
 
 
 class World:
-    """Use it in a with statement, which destroys it."""
-
     def __init__(self) -> None:
         self._world = c_void_p()
         _check(_world_create(None, byref(self._world)))
-
-    def __enter__(self) -> World:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        _world_destroy(self._world)
-        self._world = c_void_p()
+        weakref.finalize(self, _world_destroy, self._world)
 
     def put_spheres(self, ids: NDArray[np.uint32], spheres: NDArray[np.float32]) -> None:
         """spheres has four rows, x, y, z and radius, and a column for each id."""
@@ -108,7 +102,7 @@ class World:
     def step(self) -> Events:
         events = _Events()
         _check(_world_step(self._world, byref(events)))
-        return Events(_view(events.enter), _view(events.stay), _view(events.exit))
+        return Events(*(np.asarray(_Rows(self, pairs)) for pairs in (events.enter, events.stay, events.exit)))
 
     def raycast(self, rays: NDArray[np.void], hits: NDArray[np.void], ignore: NDArray[np.uint32] | None = None) -> None:
         """Writes the first hit of rays[i] to hits[i], whose t is infinite for a miss. Ray i does not see ignore[i]."""

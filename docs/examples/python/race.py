@@ -44,16 +44,16 @@ def build_c_side(folder: str) -> ctypes.CDLL:
 
 def play_in_python(count: int) -> Round:
     swarm, hits, seconds, event_count = Swarm(count), np.zeros(count, carom.HIT), np.zeros((FRAMES, 2)), 0
-    with carom.World() as world:
-        for frame in range(FRAMES):
-            swarm.move()
-            start = perf_counter()
-            world.put_spheres(swarm.ids, swarm.spheres)
-            events = world.step()
-            stepped = perf_counter()
-            world.raycast(swarm.rays, hits, ignore=swarm.ids)
-            seconds[frame] = stepped - start, perf_counter() - stepped
-            event_count += sum(map(len, events))
+    world = carom.World()
+    for frame in range(FRAMES):
+        swarm.move()
+        start = perf_counter()
+        world.put_spheres(swarm.ids, swarm.spheres)
+        events = world.step()
+        stepped = perf_counter()
+        world.raycast(swarm.rays, hits, ignore=swarm.ids)
+        seconds[frame] = stepped - start, perf_counter() - stepped
+        event_count += sum(map(len, events))
     return Round(seconds, (event_count, hits.tobytes()))
 
 

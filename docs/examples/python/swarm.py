@@ -30,14 +30,14 @@ class Swarm:
 def main() -> None:
     swarm = Swarm(10_000)
     hits = np.empty(len(swarm.rays), carom.HIT)
-    with carom.World() as world:
-        for frame in range(5):
-            swarm.move()
-            world.put_spheres(swarm.ids, swarm.spheres)
-            events = world.step()
-            world.raycast(swarm.rays, hits, ignore=swarm.ids)
-            print(f"frame {frame}: {len(events.enter)} pairs enter, {len(events.stay)} stay, {len(events.exit)} exit;",
-                  f"{np.isfinite(hits['t']).sum()} spheres see another ahead")
+    world = carom.World()
+    for frame in range(5):
+        swarm.move()
+        world.put_spheres(swarm.ids, swarm.spheres)
+        events = world.step()
+        world.raycast(swarm.rays, hits, ignore=swarm.ids)
+        print(f"frame {frame}: {len(events.enter)} pairs enter, {len(events.stay)} stay, {len(events.exit)} exit;",
+              f"{np.isfinite(hits['t']).sum()} spheres see another ahead")
 
 
 if __name__ == "__main__":
