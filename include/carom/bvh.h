@@ -94,7 +94,7 @@ typedef struct carom_query_filter {
     void *context;
 
     /* NULL, or for each query of the call an id that it does not see, such as the shooter's. To let one query see all,
-     * give it an id that no object has. */
+     * give it an id that no object has. It is read only if size is set. */
     const uint32_t *ignore;
 } carom_query_filter;
 
@@ -220,8 +220,8 @@ CAROM_API carom_status carom_bvh_nearest(const carom_bvh *bvh, carom_point point
 
 /* For an engine's own narrow phase. A box of half_size (zero for a ray) moves along the ray, and visit gets each object
  * whose bounds it meets by max_t, exactly. visit returns max_t to go on, less to shorten the ray, or -1 to stop. It
- * runs in the host's floating-point mode. Nearer objects tend to come first, but the order is not fixed. A half size
- * that is negative or not finite meets nothing.
+ * runs in the host's floating-point mode, and may make queries but must not change the tree. Nearer objects tend to
+ * come first, but the order is not fixed. A half size that is negative or not finite meets nothing.
  *
  * If visit returns a hit's t that was rounded down, the ray ends short of that hit, and objects that tie with it may
  * not be visited. To see those too, return nextafterf(t, INFINITY). */

@@ -113,8 +113,8 @@ CAROM_API carom_status carom_geometries_separation(const carom_geometries *a, co
                                                    carom_pairs pairs, carom_separation *out);
 
 /* The shortest move of b that leaves it just touching a, however deep the two are in each other. Prefer
- * carom_geometry_separation, which is quicker and also gives a point, unless you need the tighter bounds below. This
- * depth is positive where that distance is negative.
+ * carom_geometry_separation, which is quicker and also gives a point, unless you need the tighter bounds below. The
+ * signs are opposite: shapes that overlap have a positive depth here, and a negative distance there.
  *
  * depth >= 0 exactly if they touch; a miss has depth -infinity and a zero normal. Let size be the diameter of the
  * two shapes together; with an axis-aligned box, that of the other shape plus the depth. Then the depth is within 1

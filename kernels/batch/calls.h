@@ -76,8 +76,8 @@ CAROM_INLINE carom_status call_intersect(kernel_function *relation_kernel, kerne
     return run_call(x ? point_kernel : relation_kernel, &call);
 }
 
-/* Hides the kernel from the compiler. In the drop-in, that could inline it and move its arithmetic past a change of
- * the floating-point mode. */
+/* Calls the kernel through a pointer that the compiler cannot see through. In the drop-in, the compiler could
+ * otherwise inline the kernel, and move its arithmetic past a change of the floating-point mode. */
 CAROM_INLINE kernel_result call_opaque(single_function *kernel, const float *in) {
     single_function *const volatile opaque = kernel;
     return opaque(in);

@@ -46,6 +46,7 @@ CAROM_INLINE uint32_t rank_of(float value) {
     return bits >> 31 ? zero_rank + 0x80000000 - bits : zero_rank + bits;
 }
 
+/* Neither bound is NaN, min is not +infinity, and max is not -infinity, whose rank of 0 wraps around. */
 CAROM_INLINE bool is_ranked_interval(uint32_t min, uint32_t max) {
     return min <= max && min != HIGHEST_RANK && max - 1 < HIGHEST_RANK;
 }
