@@ -122,6 +122,7 @@ CAROM_OUTLINE uint32_t estimate_listed(const kernel_stages *kernel, const kernel
     refined answers;
     uint8_t hit_bits[GATHERED_ELEMENTS / 8] = {0}, certain_bits[GATHERED_ELEMENTS / 8];
     kernel_batch copy;
+    copy.count = row_length;
     CAROM_KEEP_LOOP
     for (size_t k = 0; k < layout->arrays + layout->constants; k++)
         copy.in[k] = k < layout->arrays ? rows + k * row_length : batch->in[k];
