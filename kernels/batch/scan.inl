@@ -143,16 +143,8 @@ CAROM_INLINE void scan_block(const kernel_stages *kernel, const kernel_batch *bl
     if (count < block->count) scan_tail(kernel, block, count, variant);
 }
 
-/* The body of a kernel_function, which passes itself as `self`. Unless has_every_array is true, this checks for missing
- * arrays itself. */
-CAROM_OUTLINE void run_stages(const kernel_stages *kernel, kernel_function *self, const kernel_batch *batch,
-                              bool has_every_array) {
-    const uint32_t axes = has_every_array ? 3 : axes_present(&kernel->layout, batch);
-    if (axes == 0) {
-        carom_run_filled_in(self, &kernel->layout, batch);
-        return;
-    }
-    const loop_variant variant = axes == 2 ? LOOP_2D : batch->count >= LARGE_BATCH ? LOOP_PREFETCHING : LOOP_3D;
+/* Apart from run_stages, so that its frame is not on the stack twice when arrays are filled in. */
+CAROM_OUTLINE void scan_blocks(const kernel_stages *kernel, const kernel_batch *batch, loop_variant variant) {
     if (batch->count <= SCAN_BLOCK) {
         scan_block(kernel, batch, variant);
         return;
@@ -162,6 +154,17 @@ CAROM_OUTLINE void run_stages(const kernel_stages *kernel, kernel_function *self
         carom_slice_batch(&kernel->layout, batch, first, min_u32(batch->count - first, SCAN_BLOCK), &block);
         scan_block(kernel, &block, variant);
     }
+}
+
+/* The body of a kernel_function, which passes itself as `self`. Unless has_every_array is true, this checks for missing
+ * arrays itself. */
+CAROM_OUTLINE void run_stages(const kernel_stages *kernel, kernel_function *self, const kernel_batch *batch,
+                              bool has_every_array) {
+    const uint32_t axes = has_every_array ? 3 : axes_present(&kernel->layout, batch);
+    if (axes == 0)
+        carom_run_filled_in(self, &kernel->layout, batch);
+    else
+        scan_blocks(kernel, batch, axes == 2 ? LOOP_2D : batch->count >= LARGE_BATCH ? LOOP_PREFETCHING : LOOP_3D);
 }
 
 #endif

@@ -18,7 +18,7 @@ def constant(name: str) -> int:
 # and these are the other pointers that tasks and queries follow: a pattern for the text of the call, and some for the
 # functions. {kernel}, {predicate}, {estimate} and {other_shape} are those of the kernel that is running. {pair} and
 # {bounds} are any kernel that tests or bounds the shapes in question. {asker} is the file that last made one of the
-# ASKING calls, and so has the functions that the call hands on.
+# ASKING calls, and so has the functions that the call hands on. {file} is the caller's own.
 ASKING = re.compile(r"source->for_each_tree\(|->traverse_regions\(")
 POINTERS: dict[str, list[str]] = {
     r"lent->task\(": ["{task}"],
@@ -29,7 +29,10 @@ POINTERS: dict[str, list[str]] = {
     r"kernel->estimate->loop\(": ["estimate_loop_{kernel}"],
     r"kernel->estimate->element\(": ["{estimate}"],
     r"LENDER\.run_predicate\(": ["run_predicate in targets-shapes_(scalar|avx2)"],
-    r"^predicate\(": ["{predicate}"],
+    r"^predicate\(": ["{predicate} in {file}"],
+    r"^estimate\(in\)": ["estimate_(sphere|box|plane|triangle)_ray"],
+    r"solve\(in\)": ["solve_(sphere|box|plane|triangle)_ray"],
+    r"^has_exact_slabs\(": [r"\w+_has_exact_slabs"],
     r"^exact\(": ["carom_exact_{kernel}"],
     r"touches\(": ["round_touches_{other_shape}"],
     r"^make_slabs\(": [r"slabs_of_\w+"],
@@ -60,7 +63,7 @@ POINTERS: dict[str, list[str]] = {
     r"\.validate\.single\(": [r"carom_single_\w+_validate"],
     r"raycast\.single\)?\(": [r"carom_single_\w+_raycast"],
     r"normal_kernels\[shape\]\(": [r"carom_single_(?!capsule)\w+_normal", "normal_of_capsule_entry"],
-    r"^kernel\(in\)": ["carom_single_aabbs_(query_frustum|validate)"],
+    r"^opaque\(in\)": ["carom_single_aabbs_(query_frustum|validate)"],
     r"predicates\[search->shape\]\(": [r"carom_single_path_touches_\w+"],
     r"filter->accept\(|query->visit\(": [],  # the host's own
 }
@@ -105,6 +108,7 @@ NEVER_BELOW = {
     "carom_advance": r"(run|carom_single)_\w+_overlap\w*",
     "find_together": "sort_part",  # it takes only few neighbours
     "find_in_frustum": r"(run|carom_single)_\w+_overlap\w*",  # it tests only bounds
+    "predicate_sphere_ray": "(estimate|solve)_(box|plane|triangle)_ray",  # it hands on its own stages
     "cast_together": "meets_bounds",  # its rays have no size
     "carom_single_capsules_raycast": "carom_single_path_touches_(aabb|obb|triangle)",
     "carom_time_of_impact": "carom_single_capsules_raycast",  # it casts at a capsule of no radius as at a triangle
@@ -182,6 +186,7 @@ class CallGraph:
             assert member and self.named(member[1]), f"Say in POINTERS where this leads: {place}: {text}"
             return self.named(member[1])
         names = names | {
+            "file": self.files[caller],
             "kernel": kernel,
             "predicate": self.predicates.get(kernel, ""),
             "estimate": self.estimates.get(kernel, ""),
