@@ -44,7 +44,7 @@ CAROM_INLINE answer estimate_vector(const stand_in *const layouts[2], const vflo
     CAROM_UNROLL
     for (size_t own = 0; own < 2; own++) {
         const vfloat *const fields = own ? in + layouts[0]->fields : in;
-        shapes[own] = (solid){layouts[own]->shape, fields, layouts[own]->point_count,
+        shapes[own] = (solid){layouts[own]->shape, layouts[own]->point_count, fields,
                               layouts[own]->shape == CAROM_SHAPE_CAPSULE ? fields[CAPSULE_RADIUS] : zero()};
     }
     const answer level = touch_on_level(shapes);

@@ -15,8 +15,8 @@
 /* A box, or else the hull of some points with a radius. */
 typedef struct solid {
     carom_shape shape;
-    const vfloat *fields;
     uint32_t point_count; /* 0 for a box */
+    const vfloat *fields;
     vfloat radius;
 } solid;
 
@@ -130,7 +130,7 @@ CAROM_INLINE vfloat place_in_footprint(const solid *own, size_t across, size_t a
 
 /* A point that is not at the height of the tie becomes a copy of one that is. */
 CAROM_OUTLINE void start_footprint(const solid *own, const level_plane *plane, vfloat height, footprint *out) {
-    out->flat = (solid){own->shape, own->point_count ? out->points : own->fields, own->point_count, zero()};
+    out->flat = (solid){own->shape, own->point_count, own->point_count ? out->points : own->fields, zero()};
     for (size_t side = 0; side < 2; side++) {
         const vfloat *const heights = own->fields + plane->across, *const places = own->fields + plane->along[side];
         const vfloat in_plane = place_in_footprint(own, plane->across, plane->along[side], height);
