@@ -142,10 +142,13 @@ static inline void find_edge(hull_kind kind, const double corner[3], const doubl
         memcpy(edge, edges[k], sizeof edges[k]);
         return;
     }
+    /* To each corner, and back to the first. A table that is refilled for each axis would be miscompiled by clang 14
+     * for WebAssembly, which moves a load past a later store. */
+    static const double none[3] = {0, 0, 0};
+    const double *const steps[4] = {none, edges[0], edges[1], none};
     for (uint32_t k = 0; k < 3; k++) {
-        const double steps[4] = {0, edges[0][k], edges[1][k], 0}; /* to each corner, and back to the first */
-        start[k] = corner[k] + steps[number];
-        edge[k] = steps[number + 1] - steps[number];
+        start[k] = corner[k] + steps[number][k];
+        edge[k] = steps[number + 1][k] - steps[number][k];
     }
 }
 
