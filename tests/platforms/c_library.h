@@ -16,6 +16,7 @@ typedef int jmp_buf[16]; /* for <intrin.h> */
 
 float make_nan(void), copysignf(float, float), fabsf(float), sqrtf(float);
 double copysign(double, double), fabs(double), frexp(double, int *), ldexp(double, int), sqrt(double);
+float frexpf(float, int *);
 
 void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t), *memset(void *, int, size_t);
 int memcmp(const void *, const void *, size_t), strcmp(const char *, const char *);

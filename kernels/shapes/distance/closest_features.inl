@@ -27,7 +27,7 @@ typedef struct feature_search {
 CAROM_INLINE void start_feature_search(feature_search *search, const pair_frame *frame) {
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++)
-        search->on_b[k] = search->way[k] = splat(INFINITY);
+        search->on_b[k] = search->way[k] = search->foretold[k] = splat(INFINITY);
     search->squared = splat(INFINITY);
     search->tolerance = mul(frame->size, splat(WAY_TOLERANCE));
     search->is_settled = never();
