@@ -45,7 +45,7 @@ carom_status carom_call_candidates(kernel_function *kernel, const shape_view *a,
     const bool has_room = candidates.items && kept && (!values || values[0]);
     if (!a->usable || !b->usable || !found || (candidates.count && !has_room)) return CAROM_INVALID_ARGUMENT;
     candidate_job job;
-    job.cpu = current_batch_functions();
+    job.cpu = batch_functions_of(target_for(candidates.count, SHORT_BATCH));
     const carom_pair largest = job.cpu->find_largest(candidates.items, candidates.count);
     if (candidates.count && (largest.a >= a->count || largest.b >= b->count)) return CAROM_INVALID_ARGUMENT;
 

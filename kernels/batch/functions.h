@@ -42,9 +42,14 @@ typedef struct batch_functions {
 
 extern const batch_functions carom_batch_scalar, carom_batch_vec128, carom_batch_avx2, carom_batch_avx512;
 
-CAROM_INLINE const batch_functions *current_batch_functions(void) {
+/* AVX-512 would pad a kernel's batch of up to this many to a step of 64, and so leaves it to the AVX2 code. */
+enum { SHORT_BATCH = 32 };
+
+CAROM_INLINE const batch_functions *batch_functions_of(target_id target) {
     static const batch_functions *const tables[] = {TABLES_OF_ALL_TARGETS(carom_batch)};
-    return tables[current_target()];
+    return tables[target];
 }
+
+CAROM_INLINE const batch_functions *current_batch_functions(void) { return batch_functions_of(current_target()); }
 
 #endif

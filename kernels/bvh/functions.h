@@ -73,7 +73,7 @@ void carom_estimate_ranks(const tree_view *in, leaf_arrival leaf, const float po
 void carom_place_triangle(const placement *placed, float corners[TRIANGLE_FIELDS]);
 void carom_place_box(const placement *placed, const float box[BOX_FIELDS], float out[BOX_FIELDS]);
 
-/* A node is one AVX2 vector, so AVX-512 has nothing to add. */
+/* A node is one AVX2 vector, and the same code compiled for AVX-512 gains too little to be worth its size. */
 #define carom_bvh_avx512 carom_bvh_avx2
 
 CAROM_INLINE const bvh_functions *current_bvh_functions(void) {

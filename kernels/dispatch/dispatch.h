@@ -8,6 +8,8 @@
 
 #include "../base/atomics.h"
 
+#include <stddef.h>
+
 /* Slowest first. VEC128 is the 128-bit set that every CPU of the architecture has: SSE2, NEON or SIMD128. */
 typedef enum target_id { TARGET_SCALAR, TARGET_VEC128, TARGET_AVX2, TARGET_AVX512 } target_id;
 
@@ -29,6 +31,12 @@ target_id carom_choose_target(void);
 CAROM_INLINE target_id current_target(void) {
     const long chosen = peek_atomic(&carom_chosen_target);
     return CAROM_RARELY(chosen == 0) ? carom_choose_target() : (target_id)(chosen - 1);
+}
+
+/* The target for a job on count elements. AVX-512 leaves up to few of them to AVX2, which pads them less. */
+CAROM_INLINE target_id target_for(size_t count, size_t few) {
+    const target_id chosen = current_target();
+    return chosen == TARGET_AVX512 && count <= few ? TARGET_AVX2 : chosen;
 }
 
 #endif

@@ -21,9 +21,6 @@ CAROM_OUTLINE void run_upward(const kernel_stages *kernel, kernel_function *self
     if (!rounds_upward) carom_shapes_scalar.kernels[id](batch);
 }
 
-/* AVX-512 would pad a batch of up to this many to a step of 64, and so leaves it to the AVX2 code. */
-enum { SHORT_BATCH = 32 };
-
 /* Only an unrolled filter is quick enough to gain from having its own check for missing arrays. */
 CAROM_INLINE void run_kernel(const kernel_stages *kernel, kernel_function *self, kernel_id id,
                              const kernel_batch *batch) {

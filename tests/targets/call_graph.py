@@ -182,7 +182,7 @@ class CallGraph:
         text = text_at(place)
         call = next((call for call in POINTERS if re.search(call, text)), None)
         if not call:
-            member = re.search(r"(?:functions(?:\(\))?|cpu)->(\w+)\(", text)
+            member = re.search(r"(?:functions(?:\(\)|_for\(.*?\))?|cpu)->(\w+)\(", text)
             assert member and self.named(member[1]), f"Say in POINTERS where this leads: {place}: {text}"
             return self.named(member[1])
         names = names | {

@@ -18,7 +18,7 @@ CAROM_OUTLINE void settle_doubts(shape_pair *pair, separation_options options, b
 }
 
 CAROM_INLINE void separate_pair(shape_pair *pair, separation_options options) {
-    const estimate_doubts doubts = current_separation_functions()->estimate_one_pair(pair, options);
+    const estimate_doubts doubts = separation_functions_for(1)->estimate_one_pair(pair, options);
     if (CAROM_RARELY(doubts.failed | doubts.near_zero)) settle_doubts(pair, options, doubts.failed);
 }
 
@@ -54,7 +54,7 @@ CAROM_OUTLINE void settle_lane(const pair_block *block, uint32_t lane, bool has_
 }
 
 static void separate_block(const pair_block *block, measurement *out) {
-    const estimate_doubts doubts = current_separation_functions()->estimate_separations(block, out);
+    const estimate_doubts doubts = separation_functions_for(block->count)->estimate_separations(block, out);
     const uint32_t live = (uint32_t)low_bits(block->count), failed = doubts.failed & live;
     uint32_t near_zero = block->moved ? 0 : doubts.near_zero & live & ~failed;
     if (!CAROM_RARELY(failed | near_zero)) return;
@@ -69,7 +69,7 @@ static void separate_block(const pair_block *block, measurement *out) {
 CAROM_INLINE void fill_padded_rows(const float **shapes, uint32_t count, uint32_t fields, float *rows) {
     for (uint32_t i = count; i % MAX_LANES != 0; i++)
         shapes[i] = shapes[count - 1];
-    current_separation_functions()->fill_rows(shapes, count, fields, rows);
+    separation_functions_for(count)->fill_rows(shapes, count, fields, rows);
 }
 
 void carom_separate_like_pairs(like_pairs *pairs, uint32_t count, separation_options options, pair_rows *rows) {
@@ -163,7 +163,8 @@ carom_status carom_geometries_separation(const carom_geometries *a, const carom_
                                          carom_separation *out) {
     const shape_view sets[2] = {carom_view_of_geometries(a), carom_view_of_geometries(b)};
     if (!sets[0].usable || !sets[1].usable || (pairs.count && (!pairs.items || !out))) return CAROM_INVALID_ARGUMENT;
-    const batch_functions *const cpu = current_batch_functions();
+    const batch_functions *const cpu =
+        batch_functions_of(target_for_row(pairs.count < PAIR_ROW ? pairs.count : PAIR_ROW));
     const carom_pair largest = cpu->find_largest(pairs.items, pairs.count);
     if (pairs.count && (largest.a >= sets[0].count || largest.b >= sets[1].count)) return CAROM_INVALID_ARGUMENT;
     pair_rows rows;

@@ -73,7 +73,7 @@ static uint32_t choose_first_times(shape_pair **pairs, uint32_t count, const mov
         pairs[triangles++] = pair;
     }
     if (triangles == 0) return count;
-    current_separation_functions()->start_at_planes(pairs, triangles, movers);
+    separation_functions_for(triangles)->start_at_planes(pairs, triangles, movers);
     for (uint32_t i = 0; i < count; i++)
         kept = append_if(pairs, kept, pairs[i], pairs[i]->progress.time <= movers[pairs[i]->probe].limit);
     return kept;
@@ -143,7 +143,7 @@ uint32_t carom_advance(shape_pair **pairs, uint32_t count, mover *movers, sweep_
         for (uint32_t first = 0; first < count; first += PAIR_ROW) {
             const uint32_t some = min_u32(count - first, PAIR_ROW), live = (uint32_t)low_bits(some);
             const sweep_fates fates =
-                current_separation_functions()->take_steps(list + first, some, movers, rule, round);
+                separation_functions_for(some)->take_steps(list + first, some, movers, rule, round);
             shape_pair *stopped[PAIR_ROW];
             uint32_t stopped_count = 0;
             for (uint32_t left = fates.stop & live; left; left &= left - 1)
