@@ -1,8 +1,8 @@
 /* For each error bound of a float filter, the pair on which a hill-climbing search found rounding to come nearest to
  * it. The filter gets its pair wrong if the bound is cut as the pair's comment says. The bounds of boxes include an
- * allowance for remove_scale, which these pairs do not use.
+ * allowance for remove_scale, so their boxes have a scale in their axes.
  *
- * For the last four, no input is known that fails a tenfold cut. Their bounds add up the worst case of every
+ * For the last three, no input is known that fails a tenfold cut. Their bounds add up the worst case of every
  * rounding in a cross product and in the sums that follow, each at the full size of the pair. But the size is a sum
  * over all coordinates, so no two factors of a product can both be that large, and the derivations give that away to
  * stay short. filter_edges gives away most, since one bound serves its fifteen determinants. A bound that is too
@@ -37,35 +37,35 @@ static const struct {
      {CAROM_SHAPE_TRIANGLE,
       {0x1.d9265p-1f, -0x1.008e96p-10f, 0x1.30d72cp-6f, 0x1.d367f4p-1f, -0x1.31f0eep-5f, 0x1.fc1876p-10f,
        0x1.d98af2p-1f, 0x1.460ab4p-5f, 0x1.30d452p-5f}}},
-    /* filter_sphere_obb, cut 12-fold */
+    /* filter_sphere_obb, cut 10-fold */
     {{CAROM_SHAPE_SPHERE, {0x1.c55c44p-7f, 0x1.f5bc3p-7f, 0x1.1ab19cp-5f, 0x1.05e1ap-1f}},
      {CAROM_SHAPE_OBB,
-      {0x1.0b54fap-1f, -0x1.10801ap-5f, -0x1.042372p-9f, 0x1.0518f4p-12f, 0x1.3b7288p-10f, 0x1.7f7034p-11f,
-       0x1.fe1a98p-1f, 0x1.6e10dcp-5f, -0x1.2ce316p-4f, -0x1.fe1e0cp-6f, 0x1.f7bc56p-1f, 0x1.68e49ap-3f, 0x1.4848bp-4f,
-       -0x1.62df56p-3f, 0x1.f6952p-1f}}},
-    /* filter_capsule_in_frame, cut 11-fold */
+      {0x1.0b54fap-1f, -0x1.10801ap-5f, -0x1.042372p-9f, 0x1.07d7acp-11f, 0x1.46218ep-9f, 0x1.567988p-10f,
+       0x1.01baep+1f, 0x1.71e8d8p-4f, -0x1.300bc4p-3f, -0x1.07b27ap-4f, 0x1.0465f4p+1f, 0x1.751daep-2f, 0x1.253656p-3f,
+       -0x1.3cf5eap-2f, 0x1.c0e3fap+0f}}},
+    /* filter_capsule_in_frame, cut 10-fold */
     {{CAROM_SHAPE_CAPSULE,
-      {0x1.12cddep-10f, -0x1.813eccp-9f, -0x1.483416p-6f, 0x1.ff1932p-10f, -0x1.712aap-7f, 0x1.bdba76p-8f,
-       0x1.0b594cp-13f}},
+      {0x1.132224p-10f, -0x1.1c6f1ep-9f, -0x1.5cfa02p-6f, 0x1.fdefp-10f, -0x1.71dcfp-7f, 0x1.be3e14p-8f,
+       0x1.0b54cep-13f}},
      {CAROM_SHAPE_OBB,
-      {0x1.024f4ap-1f, -0x1.4f6f7cp-8f, -0x1.4bdc26p-6f, 0x1.0767e4p-6f, 0x1.014178p-1f, 0x1.89e686p-6f,
-       -0x1.7de658p-6f, 0x1.2138b8p-4f, -0x1.fe9522p-1f, -0x1.ff862ep-1f, 0x1.1ae3d2p-5f, 0x1.a6aa44p-6f,
-       0x1.290774p-5f, 0x1.fe6a78p-1f, 0x1.1da7ep-4f}}},
-    /* filter_segment_in_frame, cut 12-fold */
-    {{CAROM_SHAPE_SEGMENT, {0x1.b43a62p-10f, 0x1.8c9e2cp-7f, 0x1.c3ee3p-5f, 0x1.8490f6p-9f}},
+      {0x1.026134p-1f, -0x1.495a88p-8f, -0x1.4af946p-6f, 0x1.0205ecp-5f, 0x1.1dc35ap-1f, 0x1.735ba2p-5f,
+       -0x1.80131ap-5f, 0x1.22de34p-3f, -0x1.00beacp+1f, -0x1.1c06eep+0f, 0x1.3a2722p-5f, 0x1.d56024p-6f,
+       0x1.2a2254p-4f, 0x1.00284p+1f, 0x1.1eb85cp-3f}}},
+    /* filter_segment_in_frame, cut 10-fold */
+    {{CAROM_SHAPE_SEGMENT, {0x1.6c6588p-10f, 0x1.787822p-7f, 0x1.7168aep-5f, 0x1.fd1d6ap-9f}},
      {CAROM_SHAPE_OBB,
-      {0x1.1839c8p-3f, 0x1.ee2194p-9f, -0x1.6da4eap-10f, 0x1.177e4cp-5f, 0x1.44c85ap-6f, 0x1.2bce84p-4f, 0x1.7cfd7p-2f,
-       0x1.c65d66p-1f, 0x1.16a07ep-2f, -0x1.bcfd54p-3f, -0x1.9d243ap-3f, 0x1.e8fa8ap-1f, 0x1.ce09e2p-1f, -0x1.a8664p-2f,
-       0x1.e25e3cp-4f}}},
-    /* filter_obb_in_frame, cut 12-fold */
+      {0x1.04e7ap-3f, 0x1.82896ep-8f, -0x1.39049p-10f, 0x1.28f2acp-4f, 0x1.2e91a6p-5f, 0x1.38b852p-3f, 0x1.9a0edp-1f,
+       0x1.e904cp+0f, 0x1.2be2f2p-1f, -0x1.f63a8ep-3f, -0x1.d2474ap-3f, 0x1.13efacp+0f, 0x1.e1488ep+0f, -0x1.ba138ep-1f,
+       0x1.f6744cp-3f}}},
+    /* filter_obb_in_frame, cut 10-fold */
     {{CAROM_SHAPE_OBB,
-      {-0x1.243bbap-10f, -0x1.1473eap-5f, -0x1.63775cp-5f, 0x1.f42a1ep-9f, 0x1.2f49f4p-6f, 0x1.124028p-4f,
-       -0x1.a17c1p-4f, -0x1.b31ed8p-3f, 0x1.f194eap-1f, -0x1.f3a90ap-1f, -0x1.585818p-3f, -0x1.1ce4dcp-3f,
-       0x1.8b2d12p-3f, -0x1.ecd954p-1f, -0x1.858952p-3f}},
+      {-0x1.24337ep-10f, -0x1.147a08p-5f, -0x1.63775ap-5f, 0x1.098bfp-7f, 0x1.346648p-5f, 0x1.7043aep-4f,
+       -0x1.68946p-3f, -0x1.77cfc2p-2f, 0x1.adc24cp+0f, -0x1.fbf672p+0f, -0x1.5e10c8p-2f, -0x1.21a0acp-2f,
+       0x1.09524ap-2f, -0x1.4ae62ap+0f, -0x1.0588f2p-2f}},
      {CAROM_SHAPE_OBB,
-      {0x1.06c53ap+0f, 0x1.046082p-5f, 0x1.2b61f2p-5f, 0x1.3a6e5ep-5f, 0x1.011792p+0f, 0x1.7d046ep-4f, 0x1.011892p-3f,
-       -0x1.e95272p-1f, -0x1.1097ep-2f, 0x1.f6d466p-1f, 0x1.4eafbep-4f, 0x1.5bb3f4p-3f, -0x1.1fc132p-3f,
-       -0x1.21890ep-2f, 0x1.e5cf4ep-1f}}},
+      {0x1.06c53ap+0f, 0x1.045a4cp-5f, 0x1.2b6206p-5f, 0x1.43485ap-4f, 0x1.02e3fep+1f, 0x1.803334p-3f, 0x1.0854f8p-2f,
+       -0x1.f71834p+0f, -0x1.1843eap-1f, 0x1.fa5978p+0f, 0x1.51078p-3f, 0x1.5e2304p-2f, -0x1.222894p-2f,
+       -0x1.23f406p-1f, 0x1.e9ddf4p+0f}}},
     /* outlines_touch, cut 10-fold */
     {{CAROM_SHAPE_CAPSULE,
       {0x1.3223ep-13f, -0x1p+0f, 0x1.25462p-13f, 0x1.3223ep-13f, -0x1p+0f, 0x1.25462p-13f, 0x1p+0f}},
@@ -93,14 +93,14 @@ static const struct {
      {CAROM_SHAPE_OBB,
       {0x1.25d6p-8f, -0x1.26db86p-6f, 0x1.10a32ap-5f, 0x1.2ba454p-1f, 0x1.2ef116p-7f, 0x1.003f4p-1f, -0x1.611b3p-6f,
        0x0p+0f, 0x1.ffe18ep-1f, 0x0p+0f, 0x1p+0f, 0x0p+0f, -0x1.ffe18ep-1f, 0x0p+0f, -0x1.611b3p-6f}}},
-    /* filter_triangle_in_frame, cut 16-fold */
+    /* filter_triangle_in_frame, cut 10-fold */
     {{CAROM_SHAPE_TRIANGLE,
-      {-0x1.cfecap-1f, -0x1.823a2ap-1f, -0x1.aa79ecp-6f, -0x1.0dc132p+0f, -0x1.9a2d84p-8f, 0x1.47fef6p-4f,
-       0x1.85ec32p-7f, -0x1.94ecf4p-7f, -0x1.b74d3p-8f}},
+      {-0x1.fd81dcp-1f, -0x1.5c88c8p-1f, -0x1.88c342p-10f, -0x1.0c34d4p+0f, -0x1.928ee8p-51f, 0x1.eca554p-41f,
+       0x1.63bed6p-8f, -0x1.8713ap-8f, -0x1.3a6c22p-8f}},
      {CAROM_SHAPE_OBB,
-      {0x1.9c7aecp-2f, 0x1.a7125ap-1f, -0x1.71bffap-7f, 0x1.c6028cp-1f, 0x1.6e1e12p-2f, 0x1.12d004p-3f, -0x1.52de94p-1f,
-       -0x1.7f7b52p-1f, -0x1.fd479p-6f, -0x1.589954p-1f, 0x1.3955c4p-1f, -0x1.a948d8p-2f, 0x1.520324p-2f,
-       -0x1.040daep-2f, -0x1.d17b86p-1f}}},
+      {0x1.08c69ap-1f, 0x1.72f90ep-1f, -0x1.f5c89ep-7f, 0x1.bc773p+0f, 0x1.c56848p-4f, 0x1.6d3c42p-6f, -0x1.4c351ep+0f,
+       -0x1.77f15ap+0f, -0x1.f35e1ap-5f, -0x1.bc342cp-2f, 0x1.937de6p-2f, -0x1.11f1aep-2f, 0x1.b3f1e8p-1f,
+       -0x1.4f2852p-1f, -0x1.2c1a28p+1f}}},
     /* filter_projections, cut 16-fold */
     {{CAROM_SHAPE_TRIANGLE,
       {0x1.1e2998p-10f, -0x1.d027b4p-5f, 0x0p+0f, 0x1.47036cp-8f, 0x1.831a14p-10f, 0x0p+0f, -0x1.219b6cp-9f,
