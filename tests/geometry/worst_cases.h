@@ -101,6 +101,13 @@ static const struct {
       {0x1.08c69ap-1f, 0x1.72f90ep-1f, -0x1.f5c89ep-7f, 0x1.bc773p+0f, 0x1.c56848p-4f, 0x1.6d3c42p-6f, -0x1.4c351ep+0f,
        -0x1.77f15ap+0f, -0x1.f35e1ap-5f, -0x1.bc342cp-2f, 0x1.937de6p-2f, -0x1.11f1aep-2f, 0x1.b3f1e8p-1f,
        -0x1.4f2852p-1f, -0x1.2c1a28p+1f}}},
+    /* the unit roundoff of filter_in_doubles.inl, cut 10-fold */
+    {{CAROM_SHAPE_CAPSULE,
+      {0x1.41efccp-11f, -0x1.201c26p-11f, -0x1.4e2eccp-15f, 0x1.92fe8p-10f, 0x1.94bb6ap-14f, 0x1.ab6f38p-11f,
+       0x1.04483ap+0f}},
+     {CAROM_SHAPE_CAPSULE,
+      {0x1.04ccaap+0f, 0x1.0ed8ecp-7f, 0x1.81a2fep-9f, 0x1.04aa3cp+0f, 0x1.2e717ep-7f, 0x1.11acaap-9f,
+       0x1.9b332p-34f}}},
     /* filter_projections, cut 16-fold */
     {{CAROM_SHAPE_TRIANGLE,
       {0x1.1e2998p-10f, -0x1.d027b4p-5f, 0x0p+0f, 0x1.47036cp-8f, 0x1.831a14p-10f, 0x0p+0f, -0x1.219b6cp-9f,
