@@ -93,7 +93,7 @@ void edit_mask(btBroadphaseInterface &broadphase, btScalar height) {
     expect(height_after_fall(scene) > 0.4F, "a mask that is edited later counts");
 }
 
-// A body that lies on the floor is masked out for one frame. Bullet leaves it to the game to remove its pairs.
+// A body that lies on the floor is masked out for a moment. Bullet leaves it to the game to remove its pairs.
 void remove_pairs_by_hand(btBroadphaseInterface &broadphase) {
     FallingBodies<> scene(broadphase, 8);
     mask_out(scene, *scene.bodies.back(), 0.49F);
@@ -103,7 +103,8 @@ void remove_pairs_by_hand(btBroadphaseInterface &broadphase) {
         scene.step();
     proxy->m_collisionFilterMask = 0;
     scene.world.getPairCache()->removeOverlappingPairsContainingProxy(proxy, scene.world.getDispatcher());
-    scene.step();
+    for (int frame = 0; frame < 3; frame++)
+        scene.step();
     proxy->m_collisionFilterMask = btBroadphaseProxy::AllFilter;
     expect(height_after_fall(scene) > 0.4F, "a pair that the game has removed comes back");
 }
@@ -154,13 +155,15 @@ void use_callbacks_freely() {
         bool process(const btBroadphaseProxy * /*proxy*/) override {
             for (const auto &body : scene.bodies)
                 scene.world.removeRigidBody(body.get());
+            scene.bodies.back()->getWorldTransform().setOrigin({500, 500, 500});
+            scene.world.addRigidBody(scene.bodies.back().get()); // under an id that the query has found
             return ++count > 0;
         }
         FallingBodies<> &scene;
         int count = 0;
     } remover(scene);
     broadphase.aabbTest({-99, -99, -99}, {99, 99, 99}, remover);
-    expect(remover.count == 1, "a body that the callback has removed is not handed to it");
+    expect(remover.count == 1, "a body that the callback has removed or sent away is not handed to it");
 }
 
 // Returns where a character ends after it has run into a wall, whose face is at x = 25.

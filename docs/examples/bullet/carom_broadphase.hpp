@@ -79,10 +79,13 @@ class CaromBroadphase final : public btBroadphaseInterface {
             part(events.exit.items[k], dispatcher);
         for (size_t k = 0; k < events.enter.count; k++)
             offer(events.enter.items[k]);
-        for (size_t k = 0; pairs_.may_lack_pairs && k < events.stay.count; k++) {
-            const Proxy &a = proxies_[events.stay.items[k].a], &b = proxies_[events.stay.items[k].b];
-            if (a.may_lack_pairs && b.may_lack_pairs && (a.changed_at == frame_ || b.changed_at == frame_))
+        for (size_t k = 0; pairs_.any_lack_until >= frame_ && k < events.stay.count; k++) {
+            Proxy &a = proxies_[events.stay.items[k].a], &b = proxies_[events.stay.items[k].b];
+            if (a.lack_until < frame_ || b.lack_until < frame_) continue;
+            if (a.changed_at == frame_ || b.changed_at == frame_)
                 offer(events.stay.items[k]);
+            else
+                pairs_.note_lack(&a, &b);
         }
         frame_++;
     }
@@ -109,8 +112,11 @@ class CaromBroadphase final : public btBroadphaseInterface {
     }
 
     void aabbTest(const btVector3 &min, const btVector3 &max, btBroadphaseAabbCallback &callback) override {
-        for (const uint32_t id : find_touching(world_.get(), box_around(min, max)))
-            if (!proxies_[id].is_destroyed) callback.process(&proxies_[id]); // the callback may remove bodies
+        for (const uint32_t id : find_touching(world_.get(), box_around(min, max))) {
+            const Proxy &proxy = proxies_[id]; // the callback may have removed this body, and given its id to another
+            if (!proxy.is_destroyed && TestAabbAgainstAabb2(min, max, proxy.m_aabbMin, proxy.m_aabbMax))
+                callback.process(&proxy);
+        }
     }
 
     void getAabb(btBroadphaseProxy *proxy, btVector3 &min, btVector3 &max) const override {
@@ -133,11 +139,13 @@ class CaromBroadphase final : public btBroadphaseInterface {
         int group = 0, mask = 0; // as of the last change
         uint64_t changed_at = 0; // a frame
         bool is_ghost = false, is_destroyed = false;
-        bool may_lack_pairs = false; // a pair of it has been refused or removed while the boxes overlapped
+        uint64_t lack_until = 0; // up to this frame, Bullet may lack one of its pairs
     };
 
-    // Notes which bodies have lost a pair that carom still has.
+    // Notes which bodies lack a pair that carom has. A note lapses after the next frame, unless that renews it.
     struct PairCache : btHashedOverlappingPairCache {
+        explicit PairCache(const uint64_t &current_frame) : frame(current_frame) {}
+
         btBroadphasePair *addOverlappingPair(btBroadphaseProxy *a, btBroadphaseProxy *b) override {
             btBroadphasePair *const pair = btHashedOverlappingPairCache::addOverlappingPair(a, b);
             if (pair == nullptr) note_lack(a, b);
@@ -151,10 +159,11 @@ class CaromBroadphase final : public btBroadphaseInterface {
 
         void note_lack(btBroadphaseProxy *base_a, btBroadphaseProxy *base_b) {
             Proxy &a = *static_cast<Proxy *>(base_a), &b = *static_cast<Proxy *>(base_b);
-            if (!a.is_destroyed && !b.is_destroyed) may_lack_pairs = a.may_lack_pairs = b.may_lack_pairs = true;
+            if (!a.is_destroyed && !b.is_destroyed) any_lack_until = a.lack_until = b.lack_until = frame + 1;
         }
 
-        bool may_lack_pairs = false; // of any body
+        const uint64_t &frame;
+        uint64_t any_lack_until = 0;
     };
 
     using World = std::unique_ptr<carom_world, void (*)(carom_world *)>;
@@ -259,7 +268,7 @@ class CaromBroadphase final : public btBroadphaseInterface {
     std::vector<carom_pair> early_pairs_;
     uint64_t frame_ = 1;
     int ghost_count_ = 0;
-    PairCache pairs_;
+    PairCache pairs_{frame_};
 };
 
 #endif
