@@ -1,4 +1,7 @@
 """Checks docs/examples/python against brute force in doubles. tests/run --platforms python runs it."""
+import copy
+import subprocess
+import sys
 import unittest
 import weakref
 
@@ -87,6 +90,13 @@ class PythonExample(unittest.TestCase):
         self.assertIsNotNone(world())
         del view
         self.assertIsNone(world())
+
+    def test_a_world_has_one_owner(self) -> None:
+        self.assertRaises(TypeError, copy.copy, self.world)
+
+    def test_a_world_outlives_the_exit_handlers(self) -> None:
+        program = "import atexit, carom; atexit.register(lambda: print(len(world.step()))); world = carom.World()"
+        self.assertEqual(subprocess.check_output([sys.executable, "-c", program], text=True), "3\n")
 
     def test_empty_arrays_are_allowed(self) -> None:
         self.world.put_spheres(self.swarm.ids[:0], self.swarm.spheres[:, :0])

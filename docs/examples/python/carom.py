@@ -8,7 +8,7 @@ import ctypes
 import os
 import weakref
 from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint32, c_uint64, c_void_p
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -90,7 +90,10 @@ class World:
     def __init__(self) -> None:
         self._world = c_void_p()
         _check(_world_create(None, byref(self._world)))
-        weakref.finalize(self, _world_destroy, self._world)
+        weakref.finalize(self, _world_destroy, self._world).atexit = False  # other handlers may still use the world
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a World cannot be copied or pickled, since it owns its memory")
 
     def put_spheres(self, ids: NDArray[np.uint32], spheres: NDArray[np.float32]) -> None:
         """spheres has four rows, x, y, z and radius, and a column for each id."""
