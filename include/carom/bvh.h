@@ -94,7 +94,7 @@ typedef struct carom_query_filter {
     void *context;
 
     /* NULL, or for each query of the call an id that it does not see, such as the shooter's. To let one query see all,
-     * give it an id that no object has. It is read only if size is set. */
+     * give it an id that no object has. It has no effect unless size covers it. */
     const uint32_t *ignore;
 } carom_query_filter;
 

@@ -33,10 +33,10 @@ CAROM_INLINE target_id current_target(void) {
     return CAROM_RARELY(chosen == 0) ? carom_choose_target() : (target_id)(chosen - 1);
 }
 
-/* The target for a job on count elements. AVX-512 leaves up to few of them to AVX2, which pads them less. */
-CAROM_INLINE target_id target_for(size_t count, size_t few) {
+/* The target for a job on count elements. AVX-512 leaves a short job to AVX2, which pads them less. */
+CAROM_INLINE target_id target_for(size_t count, size_t most_for_avx2) {
     const target_id chosen = current_target();
-    return chosen == TARGET_AVX512 && count <= few ? TARGET_AVX2 : chosen;
+    return chosen == TARGET_AVX512 && count <= most_for_avx2 ? TARGET_AVX2 : chosen;
 }
 
 #endif

@@ -9,8 +9,9 @@
  * large costs a little time and no answer.
  *
  * Four more bounds have no such case, for the same reason: the doubt in filter_triangle_in_frame, those of
- * estimate_cross_2d and find_edge_directions, and HULL_TOLERANCE. The last three are spent on doubles, whose rounding
- * inputs of 24 bits seldom reach at all. test_cases.c has the cases for the terms that grow with a box's skew. */
+ * estimate_cross_2d and find_edge_directions, and HULL_TOLERANCE. All but the first are spent on doubles, whose
+ * rounding inputs of 24 bits seldom reach at all. test_cases.c has the cases for the terms that grow with a box's skew.
+ */
 #ifndef TESTS_GEOMETRY_WORST_CASES_H
 #define TESTS_GEOMETRY_WORST_CASES_H
 

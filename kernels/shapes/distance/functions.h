@@ -30,7 +30,8 @@ typedef struct separation_functions {
 extern const separation_functions carom_separation_scalar, carom_separation_vec128, carom_separation_avx2,
     carom_separation_avx512;
 
-/* AVX-512 is slower than AVX2 on a row of pairs whose last vector is at most half full. */
+/* AVX-512 is slower than AVX2 on a row of pairs whose last vector is at most half full. An empty row wraps around, and
+ * counts as full. */
 CAROM_INLINE target_id target_for_row(size_t pairs) { return target_for((pairs - 1) % MAX_LANES + 1, MAX_LANES / 2); }
 
 CAROM_INLINE const separation_functions *separation_functions_for(size_t pairs) {
