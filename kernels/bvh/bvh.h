@@ -33,7 +33,7 @@ typedef struct bvh_source {
 } bvh_source;
 
 typedef struct instance {
-    tree_view view; /* of the mesh, as PLACED_TRIANGLES */
+    tree_view view; /* of the mesh: as PLACED_TRIANGLES, unless the transform is the identity */
     placement placed;
     float bounds[BOX_FIELDS]; /* the min x is NaN if it can hit nothing */
     bool is_valid;
@@ -165,7 +165,7 @@ CAROM_INLINE void copy_fields(const float *from, size_t stride, uint32_t count, 
         to[k * to_stride] = from[k * stride];
 }
 
-/* Field k goes to out[k * stride]. placed is NULL unless the shape is a triangle of an instance. */
+/* Field k goes to out[k * stride]. placed is NULL unless the shape is one of PLACED_TRIANGLES. */
 CAROM_INLINE void copy_shape(stored_shape from, const placement *placed, float *out, size_t stride) {
     if (placed) {
         float corners[TRIANGLE_FIELDS];

@@ -52,6 +52,7 @@ typedef struct bvh_functions {
     /* Places a node's width of triangles, whose fields lie that many floats apart, each by its own 12 floats. */
     void (*place_triangles)(const float *transforms, float *corners);
     void (*place_node)(const placement *placed, const node *in, node *out);
+    void (*place_leaf)(const leaf_view *leaf, placed_leaf *out);
     /* List i is the ids from starts[i] to starts[i + 1], and goes to the same place in sorted. starts goes on to a
      * multiple of NODE_WIDTH lists, and both arrays of ids have room for SHORT_LIST more. */
     void (*sort_lists)(const uint32_t *ids, const uint32_t *starts, uint32_t lists, uint32_t *sorted);

@@ -24,6 +24,7 @@ const bvh_functions TARGET(carom_bvh) = {
     .estimate_hits = estimate_hits,
     .place_triangles = place_triangles,
     .place_node = place_node,
+    .place_leaf = place_leaf,
     .sort_lists = sort_lists,
     .kd_order = kd_order,
     .sah_split = sah_split,

@@ -9,6 +9,8 @@ enum {
     INSTANCES_PER_NODE = 4 /* beside a build's nodes, there is room for one more for so many, for insertions */
 };
 
+enum { TRANSFORM_FLOATS = 12 };
+
 typedef struct instance_set {
     carom_bvh bvh;
     host_link host;
@@ -77,9 +79,19 @@ static void bound_placed_mesh(const fixed_set *mesh, const placement *placed, fl
     copy_fields(bounds_of(&summary), NODE_WIDTH, BOX_FIELDS, bounds, 1);
 }
 
+static bool is_identity(const placement *placed) {
+    CAROM_KEEP_LOOP
+    for (uint32_t k = 0; k < TRANSFORM_FLOATS; k++)
+        if (placed->transform[k / 4][k % 4] != (k / 4 == k % 4 ? 1.0f : 0.0f)) return false;
+    return true;
+}
+
+/* A level is mostly built where it stands. Queries then take its mesh as it is, and transform nothing. */
 static void place(instance *self, const float *transform) {
     const fixed_set *const mesh = as_fixed_set(self->mesh);
     memcpy(self->placed.transform, transform, sizeof self->placed.transform);
+    self->view.placed = is_identity(&self->placed) ? NULL : &self->placed;
+    self->view.format = self->view.placed ? PLACED_TRIANGLES : PACKED_TRIANGLES;
     self->is_valid = is_valid_transform(&self->placed);
     self->bounds[BOX_MIN + X] = standard_nan();
     if (!self->is_valid || mesh->trees.root_count == 0) return;
@@ -197,8 +209,6 @@ CAROM_OUTLINE void fill_set(instance_set *self, const carom_instance *given) {
                           .layer = given[id].layer,
                           .category = given[id].category,
                           .mesh = given[id].mesh};
-        own->view.format = PLACED_TRIANGLES;
-        own->view.placed = &own->placed;
         place(own, (const float *)(const void *)given[id].transform);
         by_layer[next[own->layer]++] = id;
     }
@@ -233,7 +243,6 @@ carom_status carom_bvh_create_instances(const carom_options *options, const caro
 
 /* Many moves are quicker by a new build. So are a few, once earlier ones have worn the tree. */
 CAROM_OUTLINE void move_all(instance_set *self, const uint32_t *ids, const float *transforms, uint32_t count) {
-    enum { TRANSFORM_FLOATS = 12 };
     bool keeps_tree = count <= self->count / BUILDS_PER_MOVE;
     for (size_t i = 0; i < count; i++) {
         place((instance *)self->instances.data + ids[i], transforms + TRANSFORM_FLOATS * i);

@@ -95,6 +95,12 @@ typedef struct leaf_view {
     const placement *placed;
 } leaf_view;
 
+/* The triangles of a leaf of PLACED_TRIANGLES, once they are placed: field k of lane i is fields[k * NODE_WIDTH + i].
+ */
+typedef struct placed_leaf {
+    float fields[TRIANGLE_FIELDS * NODE_WIDTH];
+} placed_leaf;
+
 CAROM_INLINE leaf_view open_leaf(const tree_view *in, leaf_format format, uint32_t reference) {
     if (format == NODE_LEAVES) {
         const node *const leaf = &in->nodes[position_of(reference)];

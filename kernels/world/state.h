@@ -29,8 +29,9 @@ typedef struct step_summary {
 /* The edits since the last step that are not of single objects. */
 typedef struct world_edits {
     layer_matrix matrix;
-    bool is_shifted;    /* the origin has moved */
-    bool has_dead_keys; /* a snapshot was loaded in which some pairs are those of removed objects */
+    bool is_shifted;          /* the origin has moved */
+    bool has_dead_keys;       /* a snapshot was loaded in which some pairs are those of removed objects */
+    bool has_synced_removals; /* queries no longer see some object of the last step at its index */
 } world_edits;
 
 /* The lists that the stages of a step hand on. They mean nothing between steps. */

@@ -5,6 +5,7 @@
 #include "placed_meshes.h"
 
 typedef enum placing {
+    IN_PLACE,       /* the identity, or now and then that with one other entry */
     SHIFTED,        /* by halves, so that triangles of different instances coincide */
     QUARTER_TURNED, /* and mirrored, with the residues of a computed right angle */
     ROTATED,
@@ -35,9 +36,19 @@ static void draw_rotation(uint64_t *seed, float transform[3][4]) {
     }
 }
 
+static void draw_identity(uint64_t *seed, float transform[3][4]) {
+    for (int k = 0; k < 12; k++)
+        transform[k / 4][k % 4] = k / 4 == k % 4 ? 1 : draw_below(seed, 4) ? 0 : -0.0f;
+    if (draw_below(seed, 3) == 0) transform[draw_below(seed, 3)][draw_below(seed, 4)] += 0.5f;
+}
+
 static void draw_transform(uint64_t *seed, placing kind, float transform[3][4]) {
     static const float broken[] = {NAN, INFINITY, -INFINITY};
     if (kind == ANY_PLACING) kind = (placing)draw_below(seed, PLACINGS);
+    if (kind == IN_PLACE) {
+        draw_identity(seed, transform);
+        return;
+    }
     draw_rotation(seed, transform);
     const int power = 10 + (int)draw_below(seed, 110), turn = (int)draw_below(seed, 3);
     int stretches[3];
@@ -159,7 +170,7 @@ TEST(any_small_number_of_instances_agrees_and_so_do_a_few_fine_meshes) {
     assert_each_found_some(found);
 }
 
-/* An id may come twice in a move. Instances jump, creep, become invalid and come back. */
+/* An id may come twice in a move. Instances jump, creep, become invalid and come back, and stop at the identity. */
 static void move_some(level *self, uint64_t *seed, uint32_t count) {
     uint32_t ids[MOST_INSTANCES];
     float transforms[MOST_INSTANCES][3][4];
@@ -168,6 +179,7 @@ static void move_some(level *self, uint64_t *seed, uint32_t count) {
         carom_instance *const moved = &self->instances[ids[i]];
         if (draw_below(seed, 2)) draw_transform(seed, draw_below(seed, 8) ? ROTATED : ANY_PLACING, moved->transform);
         moved->transform[i % 3][3] += draw_between(seed, -1, 1) * (draw_below(seed, 4) ? 0.01f : 50);
+        if (draw_below(seed, 6) == 0) draw_identity(seed, moved->transform);
         memcpy(transforms[i], moved->transform, sizeof moved->transform);
     }
     set_float_mode(count % 2 ? HOSTILE_FLOAT_MODE : USUAL_FLOAT_MODE);
@@ -263,6 +275,34 @@ TEST(only_meshes_can_be_placed_and_only_in_32_layers) {
     carom_world_destroy(world);
 }
 
+/* The ball is within the bounds of more instances than are searched at once, and touches only those that it must not
+ * see, and the last. */
+TEST(a_layer_stays_hidden_among_hundreds_of_instances_around_one_probe) {
+    enum { COUNT = 400 };
+    carom_bvh *mesh, *placed;
+    static carom_instance heap[COUNT];
+    const float two_corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 4, 4, 0, 3, 4, 0, 4, 3, 0};
+    assert_ok(
+        carom_bvh_create_mesh(NULL, two_corners, 3 * sizeof(float), 6, (const uint32_t[]){0, 1, 2, 3, 4, 5}, 2, &mesh));
+    for (uint32_t id = 0; id < COUNT; id++) {
+        const bool is_hidden = id % 10 == 0, touches = is_hidden || id == COUNT - 1;
+        const float x = touches ? -0.25f : -2, z = (float)id / (10 * COUNT);
+        heap[id] = (carom_instance){mesh, {{1, 0, 0, x}, {0, 1, 0, x}, {0, 0, 1, z}}, is_hidden ? 2 : 1, 1};
+    }
+    assert_ok(carom_bvh_create_instances(NULL, heap, COUNT, &placed));
+    carom_query_filter filter = CAROM_QUERY_FILTER_ALL;
+    filter.layers = 1U << 1;
+    const carom_geometry ball = {CAROM_SHAPE_SPHERE, {.sphere = {0, 0, 0.3f, 0.4f}}};
+    FOR_EACH_TARGET {
+        carom_proximity contact;
+        size_t found;
+        assert_ok(carom_bvh_separation_batch(placed, &ball, 1, 0, &filter, &contact, 1, &found));
+        assert_true(found == 1 && contact.id == COUNT - 1);
+    }
+    carom_bvh_destroy(placed);
+    carom_bvh_destroy(mesh);
+}
+
 TEST(a_tie_goes_to_the_lower_id_and_then_the_lower_part_and_a_mirrored_normal_faces_the_ray) {
     carom_bvh *mesh, *placed;
     assert_ok(carom_bvh_create_mesh(NULL, corners, 3 * sizeof(float), 4, square, 2, &mesh));
@@ -341,6 +381,7 @@ int main(void) {
         cmocka_unit_test(a_failed_move_moves_nothing),
         cmocka_unit_test(a_refused_allocation_leaks_nothing_and_leaves_the_meshes_whole),
         cmocka_unit_test(only_meshes_can_be_placed_and_only_in_32_layers),
+        cmocka_unit_test(a_layer_stays_hidden_among_hundreds_of_instances_around_one_probe),
         cmocka_unit_test(a_tie_goes_to_the_lower_id_and_then_the_lower_part_and_a_mirrored_normal_faces_the_ray),
         cmocka_unit_test(an_instance_whose_triangles_all_overflow_touches_nothing),
         cmocka_unit_test(a_ray_hits_a_placed_triangle_whose_time_in_the_mesh_overflows),

@@ -330,6 +330,37 @@ TEST(an_id_that_queries_do_not_see_is_refused_and_nothing_is_written) {
     carom_world_destroy(world);
 }
 
+TEST(a_steps_own_list_follows_the_edits_that_a_sync_has_shown) {
+    const uint32_t ids[] = {5, 3}, newcomer = 9;
+    const carom_geometry shapes[] = {SPHERE(0, 0, 0, 1), SPHERE(1, 0, 0, 1)};
+    const carom_geometry moved = SPHERE(4, 0, 0, 1), far = SPHERE(0, 50, 0, 1), back = BOX({-4, -1, -1}, {-3, 1, 1});
+    carom_world *world;
+    carom_events events;
+    carom_separation out;
+    assert_ok(carom_world_create(NULL, &world));
+    assert_ok(carom_world_put_each(world, ids, shapes, 2));
+    assert_ok(carom_world_step(world, &events));
+    assert_true(events.enter.count == 1 && events.enter.items[0].a == 3);
+
+    assert_ok(carom_world_put_each(world, &ids[1], &moved, 1));
+    assert_ok(carom_world_sync_queries(world));
+    assert_ok(carom_world_separation(world, events.enter, &out));
+    assert_true(out.distance == 2 && out.normal.x == -1);
+
+    assert_ok(carom_world_remove(world, &ids[1], 1));
+    assert_ok(carom_world_put_each(world, &newcomer, &far, 1)); /* it takes the place that has come free */
+    assert_ok(carom_world_separation(world, events.enter, &out));
+    assert_true(out.distance == 2 && out.normal.x == -1);
+    assert_ok(carom_world_sync_queries(world));
+    assert_invalid(carom_world_separation(world, events.enter, &out));
+
+    assert_ok(carom_world_put_each(world, &ids[1], &back, 1));
+    assert_ok(carom_world_sync_queries(world));
+    assert_ok(carom_world_separation(world, events.enter, &out));
+    assert_true(out.distance == 2 && out.normal.x == 1);
+    carom_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_separation_of_any_two_shapes_is_within_its_bounds_and_the_same_on_every_target),
@@ -340,6 +371,7 @@ int main(void) {
         cmocka_unit_test(every_shape_leaves_endless_ground_upwards_and_a_tile_within_its_plane),
         cmocka_unit_test(a_missing_shape_or_an_index_out_of_range_is_refused_and_nothing_is_written),
         cmocka_unit_test(an_id_that_queries_do_not_see_is_refused_and_nothing_is_written),
+        cmocka_unit_test(a_steps_own_list_follows_the_edits_that_a_sync_has_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

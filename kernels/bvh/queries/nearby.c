@@ -1,6 +1,16 @@
 /* Two ways to what is near: many probes at once as regions, and one probe nearest first. */
 #include "nearby.h"
 
+/* A leaf whose shapes can be read as they are. If it is one of PLACED_TRIANGLES, they are all placed at once, in room.
+ */
+CAROM_INLINE leaf_view open_for_listing(const tree_view *in, leaf_format format, uint32_t reference,
+                                        placed_leaf *room) {
+    const leaf_view leaf = open_leaf(in, format, reference);
+    if (format != PLACED_TRIANGLES) return leaf;
+    current_bvh_functions()->place_leaf(&leaf, room);
+    return (leaf_view){room->fields, leaf.items, NODE_WIDTH, PACKED_TRIANGLES, NULL};
+}
+
 CAROM_INLINE void list_object(nearby_list *list, const leaf_view *leaf, uint32_t lane, uint32_t probe, uint32_t id,
                               uint32_t part) {
     nearby_object *const object = &list->objects[list->count];
@@ -8,7 +18,7 @@ CAROM_INLINE void list_object(nearby_list *list, const leaf_view *leaf, uint32_t
     const stored_shape found = find_shape(list->scope->bvh, leaf, lane);
     object->pair.fields[0] = found.fields;
     if (holds_triangles(leaf->format) || found.stride != 1) {
-        copy_shape(found, leaf->placed, object->copy, 1);
+        copy_shape(found, NULL, object->copy, 1);
         object->pair.fields[0] = object->copy;
     }
     object->pair.fields[1] = fields_of(own);
@@ -44,9 +54,10 @@ static void aim_seeker(const seeker *own, slab_ray *out) {
     aim_slabs(out, ray, half_size);
 }
 
-/* One probe */
-
+/* In place of an instance's id, while a bvh's own trees are searched. */
 #define NO_INSTANCE UINT32_MAX
+
+/* One probe */
 
 /* Rounded corners are left out where their tests could overflow or underflow. */
 static ordered_kind aim_walk(const seeker *own, ordered_probe *out) {
@@ -75,57 +86,54 @@ static void hand_over(nearby_walk *walk, bool is_last) {
     }
 }
 
-CAROM_INLINE ordered_function *start_walk(const nearby_walk *walk, uint32_t probe, const tree_view *in, uint32_t layers,
+CAROM_INLINE ordered_function *start_walk(const nearby_walk *walk, const tree_view *in, uint32_t layers,
                                           ordered_traversal *out) {
-    const ordered_kind kind = aim_walk(&walk->list.seekers[probe], &out->probe);
+    const ordered_kind kind = aim_walk(walk->list.seekers, &out->probe);
     out->probe.layers = layers;
     out->limit = walk->limit;
     start_in_order(out, in->roots, in->root_count);
     return current_bvh_functions()->next_leaf[kind];
 }
 
-/* Goes through a bvh's own trees, or else the mesh of one instance. Returns false if the walk has ended, or its list is
- * full. */
-CAROM_OUTLINE bool walk_shapes(nearby_walk *walk, uint32_t probe, const tree_view *in, uint32_t instance_id) {
+/* Goes through a bvh's own trees, or else the mesh of one instance. Returns false if the walk has ended. */
+CAROM_OUTLINE bool walk_shapes(nearby_walk *walk, const tree_view *in, uint32_t instance_id) {
     nearby_list *const list = &walk->list;
-    const bool is_placed = instance_id != NO_INSTANCE;
+    const bool is_instance = instance_id != NO_INSTANCE;
     ordered_traversal traversal;
     ordered_function *const resume =
-        start_walk(walk, probe, in, is_placed ? CAROM_ALL_LAYERS : list->scope->filter->layers, &traversal);
+        start_walk(walk, in, is_instance ? CAROM_ALL_LAYERS : list->scope->filter->layers, &traversal);
     for (; next_in_order(&traversal, in, resume); traversal.limit = walk->limit) {
-        const leaf_view leaf = open_leaf(in, in->format, traversal.leaf.reference);
+        placed_leaf room;
+        const leaf_view leaf = open_for_listing(in, in->format, traversal.leaf.reference, &room);
         for (uint32_t left = traversal.leaf.lanes, id = instance_id; left; left &= left - 1) {
             const uint32_t lane = lowest_bit(left);
-            if (!is_placed && !is_seen(list, probe, leaf.items[lane], &id)) continue;
-            if (list->count == list->room) return false;
+            if (!is_instance && !is_seen(list, 0, leaf.items[lane], &id)) continue;
+            CAROM_ASSERT(list->count < list->room);
             list->objects[list->count].pair.progress.time = traversal.keys[lane];
-            list_object(list, &leaf, lane, probe, id, is_placed ? leaf.items[lane] & ITEM_INDEX_MASK : 0);
+            list_object(list, &leaf, lane, 0, id, is_instance ? leaf.items[lane] & ITEM_INDEX_MASK : 0);
         }
         if (list->count >= walk->lot) hand_over(walk, false);
     }
     return walk->limit >= 0;
 }
 
-static bool walk_instance(nearby_walk *walk, uint32_t probe, uint32_t item) {
-    uint32_t id;
-    return !is_seen(&walk->list, probe, item, &id) ||
-           walk_shapes(walk, probe, &walk->list.scope->bvh->instances[id].view, id);
-}
-
 CAROM_OUTLINE bool walk_instances(nearby_walk *walk, const tree_view *in) {
+    const query_scope *const scope = walk->list.scope;
     ordered_traversal traversal;
-    ordered_function *const resume = start_walk(walk, 0, in, walk->list.scope->filter->layers, &traversal);
+    ordered_function *const resume = start_walk(walk, in, scope->filter->layers, &traversal);
     while (next_in_order(&traversal, in, resume)) {
         const leaf_view leaf = open_leaf(in, NODE_LEAVES, traversal.leaf.reference);
-        for (uint32_t lane; take_nearest(&traversal, &lane); traversal.limit = walk->limit)
-            if (!walk_instance(walk, 0, leaf.items[lane])) return false;
+        for (uint32_t lane, id; take_nearest(&traversal, &lane); traversal.limit = walk->limit) {
+            if (!is_seen(&walk->list, 0, leaf.items[lane], &id)) continue;
+            if (!walk_shapes(walk, &scope->bvh->instances[id].view, id)) return false;
+        }
     }
     return true;
 }
 
 static bool walk_tree(void *data, const tree_view *in) {
     nearby_walk *const walk = data;
-    return walk->list.scope->bvh->instances ? walk_instances(walk, in) : walk_shapes(walk, 0, in, NO_INSTANCE);
+    return walk->list.scope->bvh->instances ? walk_instances(walk, in) : walk_shapes(walk, in, NO_INSTANCE);
 }
 
 void carom_walk_nearby(nearby_walk *walk) {
@@ -137,42 +145,85 @@ void carom_walk_nearby(nearby_walk *walk) {
 
 typedef struct nearby_search {
     region_traversal traversal;
-    nearby_walk walk; /* for the meshes of instances; it hands nothing over */
+    nearby_list *list;
+    region *regions;   /* those of the plan */
+    uint32_t instance; /* whose mesh is searched, or NO_INSTANCE */
     bool has_room;
 } nearby_search;
 
-CAROM_INLINE void list_candidates_as(const region_traversal *traversal, const tree_view *in, leaf_format format,
+CAROM_INLINE nearby_search *search_of(region_traversal *traversal) { return (nearby_search *)(void *)traversal; }
+
+CAROM_INLINE void list_candidates_as(const nearby_search *search, const tree_view *in, leaf_format format,
                                      nearby_list *list) {
-    const tree_view view = {.nodes = in->nodes, .packed = in->packed};
-    const bool sees_all = format == PACKED_TRIANGLES && accepts_every_id(list->scope);
+    const region_traversal *const traversal = &search->traversal;
+    const tree_view view = {.nodes = in->nodes, .packed = in->packed, .placed = in->placed};
+    const uint32_t instance_id = search->instance;
+    const bool is_instance = instance_id != NO_INSTANCE; /* the filter has then been asked */
+    const bool sees_all = is_instance || (format == PACKED_TRIANGLES && accepts_every_id(list->scope));
+    const uint32_t *const references = traversal->candidate_leaves;
+    placed_leaf room;
+    leaf_view leaf;
     for (uint32_t i = 0, count = traversal->candidate_count; i < count; i++) {
         const uint32_t probe = probe_of_candidate(traversal->candidates[i]);
         const uint32_t lane = lane_of_candidate(traversal->candidates[i]);
-        const leaf_view leaf = open_leaf(&view, format, traversal->candidate_leaves[i]);
-        uint32_t id = leaf.items[lane] & ITEM_INDEX_MASK;
-        if (sees_all || is_seen(list, probe, leaf.items[lane], &id)) list_object(list, &leaf, lane, probe, id, 0);
+        const bool is_placed_already = format == PLACED_TRIANGLES && i > 0 && references[i] == references[i - 1];
+        if (!is_placed_already) leaf = open_for_listing(&view, format, references[i], &room);
+        uint32_t own = leaf.items[lane] & ITEM_INDEX_MASK;
+        if (!sees_all && !is_seen(list, probe, leaf.items[lane], &own)) continue;
+        list_object(list, &leaf, lane, probe, is_instance ? instance_id : own, is_instance ? own : 0);
     }
 }
 
 static bool list_candidates(region_traversal *traversal, const tree_view *in) {
-    nearby_search *const search = (nearby_search *)(void *)traversal;
-    nearby_list list = search->walk.list; /* a copy that the stores cannot alias */
+    const nearby_search *const search = search_of(traversal);
+    nearby_list list = *search->list; /* a copy that the stores cannot alias */
     if (list.count + traversal->candidate_count > list.room) return false;
     if (in->format == PACKED_TRIANGLES)
-        list_candidates_as(traversal, in, PACKED_TRIANGLES, &list);
+        list_candidates_as(search, in, PACKED_TRIANGLES, &list);
     else
-        list_candidates_as(traversal, in, in->format, &list);
-    search->walk.list.count = list.count;
+        list_candidates_as(search, in, in->format, &list);
+    search->list->count = list.count;
     return true;
 }
 
-static bool list_in_instances(region_traversal *traversal, const tree_view *in) {
-    nearby_walk *const walk = &((nearby_search *)(void *)traversal)->walk;
-    for (uint32_t i = 0; i < traversal->candidate_count; i++) {
-        const uint32_t candidate = traversal->candidates[i];
-        const leaf_view leaf = open_leaf(in, NODE_LEAVES, traversal->candidate_leaves[i]);
-        if (!walk_instance(walk, probe_of_candidate(candidate), leaf.items[lane_of_candidate(candidate)])) return false;
+/* Takes the probes whose bit is set through an instance's mesh together. A mesh has no layers of its own. */
+static bool list_in_instance(const nearby_search *outer, uint32_t id, uint32_t probes) {
+    nearby_search mesh;
+    uint8_t numbers[MOST_SEEKERS];
+    uint32_t count = 0;
+    for (; probes; probes &= probes - 1) {
+        numbers[count++] = (uint8_t)lowest_bit(probes);
+        outer->regions[lowest_bit(probes)].layers = CAROM_ALL_LAYERS;
     }
+    mesh.list = outer->list;
+    mesh.instance = id;
+    mesh.traversal.plan = outer->traversal.plan;
+    mesh.traversal.plan.probes = numbers;
+    mesh.traversal.plan.count = count;
+    mesh.traversal.plan.decide = list_candidates;
+    const query_scope *const scope = outer->list->scope;
+    const bool has_room = current_bvh_functions()->traverse_regions(&mesh.traversal, &scope->bvh->instances[id].view);
+    for (uint32_t i = 0; i < count; i++)
+        outer->regions[numbers[i]].layers = scope->filter->layers;
+    return has_room;
+}
+
+/* The candidates are instances. Many probes mostly meet the same few, such as the level itself. */
+static bool list_in_instances(region_traversal *traversal, const tree_view *in) {
+    const nearby_search *const search = search_of(traversal);
+    uint32_t ids[MOST_CANDIDATES], probes[MOST_CANDIDATES], distinct = 0;
+    for (uint32_t i = 0; i < traversal->candidate_count; i++) {
+        const uint32_t candidate = traversal->candidates[i], probe = probe_of_candidate(candidate);
+        const leaf_view leaf = open_leaf(in, NODE_LEAVES, traversal->candidate_leaves[i]);
+        if (!is_seen(search->list, probe, leaf.items[lane_of_candidate(candidate)], &ids[distinct])) continue;
+        uint32_t same = 0;
+        while (ids[same] != ids[distinct])
+            same++;
+        if (same == distinct) probes[distinct++] = 0;
+        probes[same] |= 1U << probe;
+    }
+    for (uint32_t i = 0; i < distinct; i++)
+        if (!list_in_instance(search, ids[i], probes[i])) return false;
     return true;
 }
 
@@ -211,18 +262,22 @@ bool carom_list_nearby(nearby_list *list, uint32_t seekers) {
     }
     nearby_search search;
     list->count = 0;
-    search.walk = (nearby_walk){*list, UINT32_MAX, 1, NULL};
+    search.list = list;
+    search.regions = regions;
+    search.instance = NO_INSTANCE;
     search.has_room = true;
     region_plan *const plan = &search.traversal.plan;
-    *plan = (region_plan){REGION_BOX, HOLDS_PROBE,
-                          regions,    boxes,
-                          box_count,  {no_items, no_counts, 0, 0},
-                          NULL,       list->scope->bvh->instances ? list_in_instances : list_candidates};
+    *plan = (region_plan){.kind = REGION_BOX,
+                          .fit = HOLDS_PROBE,
+                          .regions = regions,
+                          .probes = boxes,
+                          .count = box_count,
+                          .hits = {no_items, no_counts, 0, 0},
+                          .decide = list->scope->bvh->instances ? list_in_instances : list_candidates};
     if (box_count > 0) for_each_tree(list->scope, list_in_tree, &search);
     plan->kind = REGION_PATH;
     plan->probes = paths;
     plan->count = path_count;
     if (path_count > 0 && search.has_room) for_each_tree(list->scope, list_in_tree, &search);
-    list->count = search.walk.list.count;
     return search.has_room;
 }

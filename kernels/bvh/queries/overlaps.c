@@ -153,9 +153,15 @@ static bool decide_instances(region_traversal *traversal, const tree_view *in) {
     mesh.scope = outer->scope;
     mesh.planes = outer->planes;
     mesh.plane_count = outer->plane_count;
-    mesh.traversal.plan =
-        (region_plan){traversal->plan.kind, outer->fit_in_meshes, &own, only_probe, 1, {items, &count, LARGEST_LEAF, 0},
-                      stop_at_hit,          decide_shapes};
+    mesh.traversal.plan = (region_plan){.kind = traversal->plan.kind,
+                                        .fit = outer->fit_in_meshes,
+                                        .regions = &own,
+                                        .probes = only_probe,
+                                        .count = 1,
+                                        .hits = {items, &count, LARGEST_LEAF, 0},
+                                        .empty_bucket = stop_at_hit,
+                                        .decide = decide_shapes,
+                                        .wants_one_hit = true};
     bool touches[MOST_CANDIDATES] = {false};
     for (uint32_t i = 0; i < traversal->candidate_count; i++) {
         const uint32_t candidate = traversal->candidates[i], probe = probe_of_candidate(candidate);
@@ -193,8 +199,8 @@ CAROM_INLINE void find_in_region(overlap_query *query, region_kind kind, region_
     uint32_t items[ROOM], count = 0;
     own->layers = query->scope->filter->layers;
     query->alone = ids;
-    query->traversal.plan =
-        (region_plan){kind, fit, own, only_probe, 1, {items, &count, ROOM, ROOM - LARGEST_LEAF}, rank_bucket, NULL};
+    query->traversal.plan = (region_plan){
+        kind, fit, own, only_probe, 1, {items, &count, ROOM, ROOM - LARGEST_LEAF}, rank_bucket, NULL, false};
     carom_find_overlaps(query);
     rank_bucket(&query->traversal, 0);
 }

@@ -1,5 +1,6 @@
 /* All that lies within a margin of each probe. Probes go in groups whose candidates fit on the stack. One that has more
  * candidates than that goes alone, and sorts its results in the caller's array. */
+#include "../../containers/counting_sort.h"
 #include "seams.h"
 
 /* The candidates of a group. More let more probes hide each other's cache misses, and take more stack. */
@@ -71,14 +72,15 @@ static void write_in_order(proximity_call *call, uint32_t probe, shape_pair *con
 
 CAROM_OUTLINE void write_group(proximity_call *call, uint32_t first, uint32_t probes, shape_pair *const *pairs,
                                uint32_t count) {
-    uint8_t ends[MOST_SEEKERS + 1] = {0}; /* a counting sort: the starts, which the scatter turns into ends */
+    uint8_t probe_of_pair[GROUP_ROOM];
+    uint16_t sorted[GROUP_ROOM];
+    uint32_t ends[MOST_SEEKERS];
     shape_pair *by_probe[GROUP_ROOM];
     for (uint32_t i = 0; i < count; i++)
-        ends[pairs[i]->probe + 1]++;
-    for (uint32_t probe = 1; probe < probes; probe++)
-        ends[probe] = (uint8_t)(ends[probe] + ends[probe - 1]);
+        probe_of_pair[i] = pairs[i]->probe;
+    carom_sort_by_small_keys(probe_of_pair, count, probes, ends, sorted);
     for (uint32_t i = 0; i < count; i++)
-        by_probe[ends[pairs[i]->probe]++] = pairs[i];
+        by_probe[i] = pairs[sorted[i]];
     for (uint32_t probe = 0, start = 0; probe < probes; start = ends[probe++]) {
         uint32_t own = ends[probe] - start;
         if (own > 1 && call->scope.bvh->is_mesh) own = drop_seams(by_probe + start, own);

@@ -101,22 +101,24 @@ static void launch_rays(ray_batch *batch) {
 
 /* Instances */
 
-static void enter_instance(ray_batch *batch, uint32_t flight, const local_ray *local) {
+/* The flight's probe is ready for the instance's mesh, and begins at that time of its ray. */
+CAROM_INLINE void enter_instance(ray_batch *batch, uint32_t flight, double start) {
     fleet *const flights = &batch->flights;
     ray_flight *const own = &batch->each[flight];
-    if (!aim_local_ray(&flights->probes[flight], local)) {
-        leave_to_single_call(batch, flight);
-        return;
-    }
     flights->probes[flight].layers = CAROM_ALL_LAYERS;
     flights->in_instance |= only_flight(flight);
-    own->start = local->start;
-    send_into(flights, flight, &batch->scope->bvh->instances[own->instance].view, local_limit(own->limit, own->start));
+    own->start = start;
+    send_into(flights, flight, &batch->scope->bvh->instances[own->instance].view, local_limit(own->limit, start));
+}
+
+CAROM_INLINE bool needs_local_ray(const tree_view *mesh, const float *ray) {
+    const float *const origin = ray + RAY_ORIGIN;
+    return mesh->placed || max_f32(max_f32(fabsf(origin[X]), fabsf(origin[Y])), fabsf(origin[Z])) > mesh->farthest;
 }
 
 /* The local rays are all made first, since a vector load of one that was just written would wait for its stores. */
 CAROM_OUTLINE void enter_instances(ray_batch *batch) {
-    const fleet *const flights = &batch->flights;
+    fleet *const flights = &batch->flights;
     local_ray locals[FLEET_SIZE];
     uint32_t entering[FLEET_SIZE], count = 0;
     for (uint32_t i = 0; i < flights->at_instance.count; i++) {
@@ -126,10 +128,18 @@ CAROM_OUTLINE void enter_instances(ray_batch *batch) {
             !is_accepted(batch->scope, own->ray, own->instance))
             continue;
         const tree_view *const mesh = &batch->scope->bvh->instances[own->instance].view;
-        carom_make_local_ray(mesh, fields_of_ray(batch->rays + own->ray), &locals[count++]);
+        const float *const ray = fields_of_ray(batch->rays + own->ray);
+        if (needs_local_ray(mesh, ray))
+            carom_make_local_ray(mesh, ray, &locals[count++]);
+        else
+            enter_instance(batch, flight, 0);
     }
-    for (uint32_t i = 0; i < count; i++)
-        enter_instance(batch, entering[i], &locals[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        if (aim_local_ray(&flights->probes[entering[i]], &locals[i]))
+            enter_instance(batch, entering[i], locals[i].start);
+        else
+            leave_to_single_call(batch, entering[i]);
+    }
 }
 
 /* The flight goes on with what it had left on its stack among the instances. */
@@ -140,7 +150,8 @@ static void leave_instance(ray_batch *batch, uint32_t flight) {
         end_flight(flights, flight);
         return;
     }
-    (void)aim_ordinary_ray(&flights->probes[flight], fields_of_ray(batch->rays + own->ray), 0, SLAB_REACH);
+    if (flights->probes[flight].thickness > 0) /* it is a local ray */
+        (void)aim_ordinary_ray(&flights->probes[flight], fields_of_ray(batch->rays + own->ray), 0, SLAB_REACH);
     flights->probes[flight].layers = batch->scope->filter->layers;
     flights->in_instance &= ~only_flight(flight);
     flights->bottoms[flight] = floor_of_stack(flight);
@@ -234,7 +245,10 @@ CAROM_INLINE void add_candidate(ray_batch *batch, uint32_t flight, const leaf_vi
     waiting_candidates *const waiting = &batch->waiting[kind];
     const uint32_t at = waiting->pairs.count++;
     copy_shape(shape, NULL, waiting->pairs.fields + at, NODE_WIDTH);
-    if (leaf->placed) memcpy(batch->transforms[at], leaf->placed->transform, sizeof batch->transforms[at]);
+    if (batch->flights.has_instances) {
+        const placement *const placed = &batch->scope->bvh->instances[batch->each[flight].instance].placed;
+        memcpy(batch->transforms[at], placed->transform, sizeof batch->transforms[at]);
+    }
     waiting->pairs.rays[at] = batch->each[flight].ray;
     waiting->flights[at] = flight;
     waiting->paused |= only_flight(flight);

@@ -1,11 +1,10 @@
 #include "seams.h"
 
-static bool has_corner(const mesh_contact *contact, const float point[3]) {
+CAROM_INLINE bool has_corner(const mesh_contact *contact, corner_key corner) {
     bool found = false;
-    for (uint32_t k = 0; k < 3; k++) {
-        const float *const corner = corner_of(contact, k);
-        found |= (corner[X] == point[X]) & (corner[Y] == point[Y]) & (corner[Z] == point[Z]);
-    }
+    CAROM_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        found |= ((contact->corners[k].xy ^ corner.xy) | (contact->corners[k].z ^ corner.z)) == 0;
     return found;
 }
 
@@ -24,11 +23,9 @@ static bool is_met_at(const mesh_contact *own, const float corner[3]) {
 /* A neighbour with only one end of an edge counts if the probe meets the edge at that end, or if it is met on its face
  * and the two lie in one plane. A ridge is equally near to the triangles on both of its sides, and neither rises beyond
  * it. */
-static bool makes_seam(const mesh_contact *neighbor, const mesh_contact *own) {
+static bool makes_seam(const mesh_contact *neighbor, const mesh_contact *own, bool has_first, bool has_last) {
     const float *const first = corner_of(own, lowest_bit(own->feature));
     const float *const last = corner_of(own, highest_bit(own->feature));
-    const bool has_first = has_corner(neighbor, first), has_last = has_corner(neighbor, last);
-    if (!has_first && !has_last) return false;
     const bool has_feature = (has_first && has_last) || is_met_at(own, has_first ? first : last);
     if (neighbor->feature == WHOLE_FACE) return has_feature || lies_in_plane_of(own, neighbor);
     if (!has_feature) return false;
@@ -39,20 +36,13 @@ static bool makes_seam(const mesh_contact *neighbor, const mesh_contact *own) {
            neighbor->pair->measured.separation.distance < own->pair->measured.separation.distance;
 }
 
-CAROM_INLINE bool has_either_hash(const mesh_contact *contact, uint32_t a, uint32_t b) {
-    bool found = false;
-    CAROM_UNROLL
-    for (uint32_t k = 0; k < 3; k++)
-        found |= (contact->hashes[k] == a) | (contact->hashes[k] == b);
-    return found;
-}
-
 bool carom_is_seam_among(const mesh_contact *own, const mesh_contact *others, uint32_t count) {
     if (own->feature == WHOLE_FACE) return false;
-    const uint32_t first = own->hashes[lowest_bit(own->feature)], last = own->hashes[highest_bit(own->feature)];
+    const corner_key first = own->corners[lowest_bit(own->feature)], last = own->corners[highest_bit(own->feature)];
     for (const mesh_contact *other = others; other < others + count; other++) {
-        const bool may_be_neighbor = (other != own) & has_either_hash(other, first, last);
-        if (may_be_neighbor && makes_seam(other, own)) return true;
+        const bool has_first = has_corner(other, first), has_last = has_corner(other, last);
+        const bool is_neighbor = (other != own) & (has_first | has_last);
+        if (is_neighbor && makes_seam(other, own, has_first, has_last)) return true;
     }
     return false;
 }

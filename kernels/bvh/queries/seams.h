@@ -5,11 +5,22 @@
 #include "../../shapes/distance/proximity.h"
 #include "nearby.h"
 
+/* The bits of a corner's coordinates, with +0 for -0, so that equal corners have equal keys. */
+typedef struct corner_key {
+    uint64_t xy;
+    uint32_t z;
+} corner_key;
+
+CAROM_INLINE corner_key key_of_corner(const float corner[3]) {
+    return (corner_key){(uint64_t)float_bits(corner[Y] + 0.0f) << 32 | float_bits(corner[X] + 0.0f),
+                        float_bits(corner[Z] + 0.0f)};
+}
+
 /* How a probe meets a triangle. */
 typedef struct mesh_contact {
     const shape_pair *pair;
-    uint32_t feature;   /* a bit for each corner of the face, edge or corner that is met */
-    uint32_t hashes[3]; /* of the corners, to find neighbours quickly */
+    uint32_t feature; /* a bit for each corner of the face, edge or corner that is met */
+    corner_key corners[3];
 } mesh_contact;
 
 CAROM_INLINE const float *corner_of(const mesh_contact *contact, size_t corner) {
@@ -34,10 +45,8 @@ CAROM_INLINE mesh_contact describe_contact(const shape_pair *pair) {
     const float top = max_f32(max_f32(heights[1], heights[2]), 0) - least_rise(&contact);
     CAROM_UNROLL
     for (uint32_t k = 0; k < 3; k++) {
-        const float *const corner = corner_of(&contact, k); /* the shifts drop the signs, as -0 equals 0 */
         contact.feature |= (uint32_t) !(heights[k] < top) << k;
-        contact.hashes[k] =
-            (bits_at(corner + X) << 1) + (bits_at(corner + Y) << 1 >> 5) + (bits_at(corner + Z) << 1 >> 14);
+        contact.corners[k] = key_of_corner(corner_of(&contact, k));
     }
     if (contact.feature == WHOLE_FACE) contact.feature = carom_widest_feature(first, pair->measured.separation.normal);
     return contact;

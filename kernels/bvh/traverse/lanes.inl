@@ -55,13 +55,25 @@ CAROM_INLINE void store_bounds(leaf_bounds *out, uint32_t lane, const vfloat box
         store(out->fields + k * LARGEST_LEAF + lane, box[k]);
 }
 
-/* A triangle whose placed corners overflow is invalid, and its bounds are NaN. */
-CAROM_OUTLINE void bound_placed_triangles(const leaf_view *leaf, leaf_bounds *out) {
+CAROM_OUTLINE void place_leaf(const leaf_view *leaf, placed_leaf *out) {
     for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
         vfloat corners[TRIANGLE_FIELDS];
         load_rows(rows_of_leaf(leaf), TRIANGLE_FIELDS, lane, corners);
         const transform_vectors transform = splat_transform(leaf->placed);
         place_corners(&transform, corners);
+        CAROM_UNROLL
+        for (size_t k = 0; k < TRIANGLE_FIELDS; k++)
+            store(out->fields + k * NODE_WIDTH + lane, corners[k]);
+    }
+}
+
+/* A triangle whose placed corners overflow is invalid, and its bounds are NaN. */
+CAROM_OUTLINE void bound_placed_triangles(const leaf_view *leaf, leaf_bounds *out) {
+    placed_leaf placed;
+    place_leaf(leaf, &placed);
+    for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
+        vfloat corners[TRIANGLE_FIELDS];
+        load_rows((box_rows){placed.fields, NODE_WIDTH}, TRIANGLE_FIELDS, lane, corners);
         store_bounds(out, lane, construct_triangle_bounds(corners, 3).values);
     }
 }

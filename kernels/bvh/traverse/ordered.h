@@ -121,13 +121,14 @@ typedef struct ordered_traversal {
 /* Resumes the traversal at the top of its stack. Returns false at the end. */
 typedef bool ordered_function(ordered_traversal *traversal, const tree_view *in);
 
-/* There is at least one root. */
+/* There is at least one root. The last goes first: in a forest it has the largest objects, such as a level's ground,
+ * and a hit on those shortens the search among the many small ones. */
 CAROM_INLINE void start_in_order(ordered_traversal *self, const uint32_t *roots, uint32_t count) {
     self->waiting = count;
-    self->stack[count - 1] = (pending_child){roots[0], 0};
+    self->stack[0] = (pending_child){roots[0], 0};
     CAROM_KEEP_LOOP
     for (uint32_t i = 1; i < count; i++)
-        self->stack[count - 1 - i] = (pending_child){roots[i], 0};
+        self->stack[i] = (pending_child){roots[i], 0};
 }
 
 CAROM_INLINE bool next_in_order(ordered_traversal *self, const tree_view *in, ordered_function *resume) {

@@ -96,6 +96,9 @@ typedef struct region_plan {
 
     bool (*empty_bucket)(region_traversal *self, uint32_t probe); /* that is full */
     bool (*decide)(region_traversal *self, const tree_view *in);  /* the candidates */
+
+    /* The first hit will stop it. So it goes depth first, and tests each leaf and candidate as soon as it is found. */
+    bool wants_one_hit;
 } region_plan;
 
 struct region_traversal {

@@ -28,13 +28,9 @@ CAROM_INLINE bool has_only_probe_0(const region_traversal *self) {
     return LANES > 1 && self->plan.count == 1 && self->plan.probes[0] == 0;
 }
 
-/* An instance is a hit as soon as one of its triangles is. So its mesh goes depth first, and each leaf and candidate is
- * tested as soon as it is found. */
-CAROM_INLINE bool stops_at_first_hit(leaf_format format) { return format == PLACED_TRIANGLES; }
-
 /* With more candidates than this, they are decided before the next leaf. */
-CAROM_INLINE uint32_t most_waiting_candidates(leaf_format format) {
-    return stops_at_first_hit(format) ? 0 : MOST_CANDIDATES - LARGEST_LEAF;
+CAROM_INLINE uint32_t most_waiting_candidates(const region_traversal *self) {
+    return self->plan.wants_one_hit ? 0 : MOST_CANDIDATES - LARGEST_LEAF;
 }
 
 /* Nodes */
@@ -69,9 +65,8 @@ CAROM_OUTLINE void close_up_nodes(region_traversal *self) {
 
 /* Visits nodes until none is left, the list of leaves is long enough, or that of the nodes should be closed up. */
 CAROM_INLINE void visit_nodes_as(region_traversal *self, const tree_view *in, region_kind kind, leaf_format format,
-                                 bool is_alone) {
-    const uint32_t breadth = stops_at_first_hit(format) ? 0 : BREADTH_ROOM,
-                   enough = stops_at_first_hit(format) ? 0 : LEAF_ROOM - NODE_WIDTH;
+                                 bool is_alone, bool is_depth_first) {
+    const uint32_t breadth = is_depth_first ? 0 : BREADTH_ROOM, enough = is_depth_first ? 0 : LEAF_ROOM - NODE_WIDTH;
     region only;
     const region *const regions = regions_to_read(self, kind, is_alone, &only);
     const tree_view view = {.nodes = in->nodes, .placed = in->placed};
@@ -104,18 +99,18 @@ CAROM_INLINE void visit_nodes_as(region_traversal *self, const tree_view *in, re
 CAROM_OUTLINE void visit_waiting_nodes(region_traversal *self, const tree_view *in) {
     const region_kind kind = self->plan.kind;
     if (self->first_node >= WORTH_CLOSING_UP) close_up_nodes(self);
-    if (in->format == PLACED_TRIANGLES)
-        visit_nodes_as(self, in, kind, PLACED_TRIANGLES, false);
+    if (in->format == PLACED_TRIANGLES || self->plan.wants_one_hit)
+        visit_nodes_as(self, in, kind, in->format, false, self->plan.wants_one_hit);
     else if (kind == REGION_BOX && has_only_probe_0(self))
-        visit_nodes_as(self, in, REGION_BOX, NODE_LEAVES, true);
+        visit_nodes_as(self, in, REGION_BOX, NODE_LEAVES, true, false);
     else if (kind == REGION_BOX)
-        visit_nodes_as(self, in, REGION_BOX, NODE_LEAVES, false);
+        visit_nodes_as(self, in, REGION_BOX, NODE_LEAVES, false, false);
     else if (kind == REGION_BALL && has_only_probe_0(self))
-        visit_nodes_as(self, in, REGION_BALL, NODE_LEAVES, true);
+        visit_nodes_as(self, in, REGION_BALL, NODE_LEAVES, true, false);
     else if (kind == REGION_BALL)
-        visit_nodes_as(self, in, REGION_BALL, NODE_LEAVES, false);
+        visit_nodes_as(self, in, REGION_BALL, NODE_LEAVES, false, false);
     else
-        visit_nodes_as(self, in, kind, NODE_LEAVES, false);
+        visit_nodes_as(self, in, kind, NODE_LEAVES, false, false);
 }
 
 /* Leaves */
@@ -126,7 +121,7 @@ enum { LEAVES_AHEAD = 6 };
 /* Hands over what has become too much after a leaf. Returns false to stop. */
 CAROM_OUTLINE bool make_room(region_traversal *self, const tree_view *in, uint32_t probe) {
     if (is_bucket_full(&self->plan.hits, probe) && !self->plan.empty_bucket(self, probe)) return false;
-    if (self->candidate_count <= most_waiting_candidates(in->format)) return true;
+    if (self->candidate_count <= most_waiting_candidates(self)) return true;
     const bool goes_on = self->plan.decide(self, in);
     self->candidate_count = 0;
     return goes_on;
@@ -140,7 +135,7 @@ CAROM_INLINE uint32_t visit_leaves_as(region_traversal *self, const tree_view *i
     const item_buckets buckets = self->plan.hits;
     const tree_view view = {.nodes = in->nodes, .packed = in->packed, .placed = in->placed};
     const vint not_box_bits = int_splat(in->not_box_bits);
-    const uint32_t most_candidates = most_waiting_candidates(format);
+    const uint32_t most_candidates = most_waiting_candidates(self);
     const bool fits_probe = self->plan.fit != HOLDS_PROBE;
     uint32_t candidates = self->candidate_count;
     for (const uint32_t end = self->leaf_count; at < end;) {

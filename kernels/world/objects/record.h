@@ -40,6 +40,10 @@ CAROM_INLINE uint32_t handle_of(const object_record *record, uint32_t index) {
     return (record->tag & HANDLE_BITS) | index;
 }
 
+/* A number for the shapes of two handles, in their order. */
+enum { PAIR_KINDS = SHAPE_COUNT * SHAPE_COUNT };
+CAROM_INLINE uint8_t kind_of_pair(uint32_t a, uint32_t b) { return (uint8_t)(shape_of(a) * SHAPE_COUNT + shape_of(b)); }
+
 /* Each index has two cells, so that a put never overwrites the shape that queries see. A page's first cells lie
  * together, and then its second ones. */
 CAROM_INLINE uint32_t cell_of(uint32_t handle) {

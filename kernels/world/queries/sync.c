@@ -22,6 +22,7 @@ static void copy_to_stepped(carom_world *world, uint32_t page) {
     }
     world->last.digest_offset -= carom_hash_stepped(world, page, flags->unsynced & flags->live);
     table->visible_count += count_flags(flags->live) - count_flags(flags->visible);
+    world->edits.has_synced_removals |= flags->removed != 0;
     flags->visible = flags->live;
     flags->unsynced = 0;
     clear_bit(table->unsynced.data, page);

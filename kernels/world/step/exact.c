@@ -1,16 +1,16 @@
 /* The exact test of pairs of objects of any shapes, which both the search and the test of kept candidates use. */
+#include "../../containers/counting_sort.h"
 #include "stages.h"
 
-enum {
-    SHAPE_PAIRS = SHAPE_COUNT * SHAPE_COUNT,
-    CACHED_OBJECTS = 1 << 16 /* with more than this, the records of a pair are worth fetching ahead */
-};
+/* With more objects than this, the records of a pair are worth fetching ahead. */
+enum { CACHED_OBJECTS = 1 << 16 };
 
 typedef struct test_workspace {
     float gathered[2 * CELL_FLOATS * NARROW_BLOCK];
     undecided_pairs undecided;
     carom_pair rows[PAIR_SLACK]; /* of the shapes of the undecided pairs of one kind */
     uint16_t sorted[PAIR_SLACK]; /* the undecided pairs by their kinds */
+    uint8_t kinds[PAIR_SLACK];
 } test_workspace;
 
 /* A row is a cell for a wide shape, and else a record. */
@@ -50,10 +50,6 @@ static void test_one_kind(const object_table *table, test_workspace *work, const
     }
 }
 
-CAROM_INLINE uint32_t kind_of_pair(const undecided_pairs *pairs, size_t i) {
-    return shape_of(pairs->lower[i]) * SHAPE_COUNT + shape_of(pairs->higher[i]);
-}
-
 /* Bounds decide most pairs. The others are sorted by their two shapes, so that each kind gets its batch kernel. */
 static void test_objects(const void *objects, void *scratch, carom_pair *pairs, uint32_t count, uint8_t *bits) {
     const object_table *const table = objects;
@@ -70,14 +66,11 @@ static void test_objects(const void *objects, void *scratch, carom_pair *pairs, 
         return;
     }
 
-    uint16_t ends[SHAPE_PAIRS + 1] = {0}; /* a counting sort, after which ends[kind] is where that kind ends */
+    uint32_t ends[PAIR_KINDS];
     for (size_t i = 0; i < undecided; i++)
-        ends[kind_of_pair(&work->undecided, i) + 1]++;
-    for (uint32_t kind = 1; kind <= SHAPE_PAIRS; kind++)
-        ends[kind] = (uint16_t)(ends[kind] + ends[kind - 1]);
-    for (uint32_t i = 0; i < undecided; i++)
-        work->sorted[ends[kind_of_pair(&work->undecided, i)]++] = (uint16_t)i;
-    for (uint32_t kind = 0, first = 0; kind < SHAPE_PAIRS; first = ends[kind++])
+        work->kinds[i] = kind_of_pair(work->undecided.lower[i], work->undecided.higher[i]);
+    carom_sort_by_small_keys(work->kinds, undecided, PAIR_KINDS, ends, work->sorted);
+    for (uint32_t kind = 0, first = 0; kind < PAIR_KINDS; first = ends[kind++])
         if (ends[kind] > first) test_one_kind(table, work, work->sorted + first, ends[kind] - first, bits);
 }
 

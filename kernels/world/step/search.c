@@ -103,7 +103,7 @@ static bool probe_tree(const void *data, column_search *task, uint32_t number) {
     view_forest(&view, job->trees);
     const item_buckets hits = {block->buckets, block->counts, BUCKET_ROOM, FULL_BUCKET};
     block->traversal.plan =
-        (region_plan){REGION_BOX, TESTS_BOUNDS, block->regions, block->numbers, count, hits, empty_bucket, NULL};
+        (region_plan){REGION_BOX, TESTS_BOUNDS, block->regions, block->numbers, count, hits, empty_bucket, NULL, false};
     bool goes_on = current_bvh_functions()->traverse_regions(&block->traversal, &view);
     for (uint32_t done = 0; goes_on && done < count; done += JOINED_BUCKETS)
         goes_on = take_hits(block, done, min_u32(count - done, JOINED_BUCKETS));
