@@ -51,6 +51,8 @@ static const tree_job jobs[] = {
     {"bvh_sweep_one_obb", SINGLES, LEVEL, OF_TRIANGLES, ASK_OBB_SWEEP, TALL_STRIDES, MANY, NULL},
 
     {"bvh_raycast_batch_props", ONE_BATCH, LEVEL | SPHERES, OF_PROPS, ASK_CLOSEST, RANDOM_RAYS, MANY, NULL},
+    {"bvh_separation_batch_capsule_props", ONE_BATCH, LEVEL, OF_PROPS, ASK_CONTACTS, ON_SURFACE, MANY, NULL},
+    {"bvh_sweep_batch_capsule_props", ONE_BATCH, LEVEL, OF_PROPS, ASK_CAPSULE_SWEEP, TALL_STRIDES, MANY, NULL},
     {"bvh_raycast_batch_moved_props", ONE_BATCH, SPHERES, OF_MOVED_PROPS, ASK_CLOSEST, RANDOM_RAYS, MANY, NULL},
     {"bvh_move_instances", MOVES, SPHERES, OF_PROPS, ASK_CLOSEST, RANDOM_RAYS, SHAPES, NULL},
 };

@@ -148,6 +148,7 @@ typedef struct nearby_search {
     nearby_list *list;
     region *regions;   /* those of the plan */
     uint32_t instance; /* whose mesh is searched, or NO_INSTANCE */
+    uint32_t *busiest;
     bool has_room;
 } nearby_search;
 
@@ -174,10 +175,25 @@ CAROM_INLINE void list_candidates_as(const nearby_search *search, const tree_vie
     }
 }
 
+/* The probe that has most of the listed objects and the waiting candidates. */
+CAROM_OUTLINE uint32_t find_busiest(const nearby_list *list, const region_traversal *traversal) {
+    uint32_t counts[MOST_SEEKERS] = {0}, busiest = 0;
+    for (uint32_t i = 0; i < list->count; i++)
+        counts[list->objects[i].pair.probe]++;
+    for (uint32_t i = 0; i < traversal->candidate_count; i++)
+        counts[probe_of_candidate(traversal->candidates[i])]++;
+    for (uint32_t probe = 1; probe < MOST_SEEKERS; probe++)
+        busiest = counts[probe] > counts[busiest] ? probe : busiest;
+    return busiest;
+}
+
 static bool list_candidates(region_traversal *traversal, const tree_view *in) {
     const nearby_search *const search = search_of(traversal);
     nearby_list list = *search->list; /* a copy that the stores cannot alias */
-    if (list.count + traversal->candidate_count > list.room) return false;
+    if (list.count + traversal->candidate_count > list.room) {
+        *search->busiest = find_busiest(search->list, traversal);
+        return false;
+    }
     if (in->format == PACKED_TRIANGLES)
         list_candidates_as(search, in, PACKED_TRIANGLES, &list);
     else
@@ -197,6 +213,7 @@ static bool list_in_instance(const nearby_search *outer, uint32_t id, uint32_t p
     }
     mesh.list = outer->list;
     mesh.instance = id;
+    mesh.busiest = outer->busiest;
     mesh.traversal.plan = outer->traversal.plan;
     mesh.traversal.plan.probes = numbers;
     mesh.traversal.plan.count = count;
@@ -247,7 +264,7 @@ CAROM_INLINE region_kind region_of_seeker(const seeker *own, region *out) {
     return REGION_PATH;
 }
 
-bool carom_list_nearby(nearby_list *list, uint32_t seekers) {
+bool carom_list_nearby(nearby_list *list, uint32_t seekers, uint32_t *busiest) {
     region regions[MOST_SEEKERS];
     uint8_t boxes[MOST_SEEKERS], paths[MOST_SEEKERS];
     uint32_t box_count = 0, path_count = 0;
@@ -265,6 +282,7 @@ bool carom_list_nearby(nearby_list *list, uint32_t seekers) {
     search.list = list;
     search.regions = regions;
     search.instance = NO_INSTANCE;
+    search.busiest = busiest;
     search.has_room = true;
     region_plan *const plan = &search.traversal.plan;
     *plan = (region_plan){.kind = REGION_BOX,

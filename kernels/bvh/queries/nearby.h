@@ -43,8 +43,9 @@ typedef struct nearby_list {
 /* The fewest and the most probes that go through a tree together, and how many try to at first. */
 enum { FEWEST_SEEKERS = 2, MOST_SEEKERS = 32, FIRST_GROUP = 8 };
 
-/* Lists all that is near the seekers whose bit is set. Returns false if there is no room for all. */
-bool carom_list_nearby(nearby_list *list, uint32_t seekers);
+/* Lists all that is near the seekers whose bit is set. If there is no room for all, it returns false, and sets *busiest
+ * to the seeker that had found most by then. */
+bool carom_list_nearby(nearby_list *list, uint32_t seekers, uint32_t *busiest);
 
 /* How many probes should go together next, after some that found so many objects. */
 CAROM_INLINE uint32_t size_of_next_group(const nearby_list *list, uint32_t probes) {
@@ -53,7 +54,8 @@ CAROM_INLINE uint32_t size_of_next_group(const nearby_list *list, uint32_t probe
 }
 
 typedef struct group_outcome {
-    bool has_room;     /* else nothing was done */
+    bool has_room;     /* else nothing was done, and only busiest is set */
+    uint32_t busiest;  /* as carom_list_nearby gives it */
     uint32_t left_out; /* a bit for each probe that must go alone */
     uint32_t next_size;
 } group_outcome;
@@ -61,14 +63,21 @@ typedef struct group_outcome {
 typedef group_outcome group_function(void *call, uint32_t first, uint32_t count);
 typedef void lone_function(void *call, uint32_t index);
 
-/* A group that has no room goes again at half its size, and a single probe that has none goes alone. */
+/* A group that has no room goes again at half its size. One probe is often to blame, such as a character beside a
+ * detailed prop, so the busiest then gets a group of its own, and does not shrink the later ones any further. A single
+ * probe that has no room goes alone. */
 CAROM_INLINE void run_in_groups(const query_scope *scope, uint32_t count, group_function *run_group,
                                 lone_function *run_alone, void *call) {
-    for (uint32_t first = 0, most = FIRST_GROUP; first < count;) {
-        const uint32_t some = prepare_batch(scope, count - first, FEWEST_SEEKERS) ? min_u32(count - first, most) : 1;
+    for (uint32_t first = 0, most = FIRST_GROUP, busiest = count; first < count;) {
+        const uint32_t end = busiest > first ? busiest : busiest == first ? first + 1 : count;
+        const uint32_t some = prepare_batch(scope, count - first, FEWEST_SEEKERS) ? min_u32(end - first, most) : 1;
         const group_outcome outcome = run_group(call, first, some);
-        most = outcome.has_room ? outcome.next_size : max_u32(some / 2, 1);
-        if (!outcome.has_room && some > 1) continue;
+        if (!outcome.has_room && some > 1) {
+            most = some / 2;
+            busiest = first + outcome.busiest;
+            continue;
+        }
+        if (outcome.has_room && some == most) most = outcome.next_size;
         for (uint32_t left = outcome.has_room ? outcome.left_out : 1; left; left &= left - 1)
             run_alone(call, first + lowest_bit(left));
         first += some;

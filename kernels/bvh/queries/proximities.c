@@ -97,7 +97,8 @@ CAROM_OUTLINE group_outcome separate_group(void *data, uint32_t first, uint32_t 
     nearby_object objects[GROUP_ROOM];
     shape_pair *pairs[GROUP_ROOM];
     nearby_list list = {&call->scope, seekers, objects, pairs, 0, GROUP_ROOM};
-    if (!carom_list_nearby(&list, valid)) return (group_outcome){.has_room = false};
+    uint32_t busiest;
+    if (!carom_list_nearby(&list, valid, &busiest)) return (group_outcome){.has_room = false, .busiest = busiest};
     write_group(call, first, count, pairs, keep_within_margin(call, &list));
     return (group_outcome){.has_room = true, .next_size = size_of_next_group(&list, count)};
 }

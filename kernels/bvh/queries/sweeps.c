@@ -117,7 +117,8 @@ CAROM_OUTLINE group_outcome sweep_group(void *data, uint32_t first, uint32_t cou
     nearby_object objects[MOST_TARGETS];
     shape_pair *pairs[MOST_TARGETS];
     nearby_list list = {&call->scope, seekers, objects, pairs, 0, MOST_TARGETS};
-    if (!carom_list_nearby(&list, together)) return (group_outcome){.has_room = false};
+    uint32_t busiest;
+    if (!carom_list_nearby(&list, together, &busiest)) return (group_outcome){.has_room = false, .busiest = busiest};
     advance_on_list(&list, movers, firsts);
     return (group_outcome){.has_room = true, .left_out = long_ones, .next_size = size_of_next_group(&list, count)};
 }
