@@ -110,9 +110,10 @@ endif()
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_FLAGS_RELEASE MATCHES "-O3")
     # This code is unrolled by hand where that pays. gcc's -O3 would make it larger and no faster.
     carom_tune_sources("shapes|ties|proximity|separation|broadphase|bvh|batch/c|counting_sort" $<$<CONFIG:Release>:-O2>)
+    # This code has no loop that -O3 would make faster.
     carom_tune_sources("world/(saving|objects/(edits|reading)|queries/awake_trees|step/step)" $<$<CONFIG:Release>:-O2>)
-    # These seldom run, or only where a CPU has no vectors.
-    carom_tune_sources("dispatch|world/world|shapes_exact|ties_scalar|separation_scalar" $<$<CONFIG:Release>:-Os>)
+    # These seldom run, or only call on other files, or run only where a CPU has no vectors.
+    carom_tune_sources("world/world|shapes_exact|ties_scalar|separation_scalar" $<$<CONFIG:Release>:-Os>)
     # Padding before the target of a jump gains nothing that the benchmark can measure.
     target_compile_options(carom PRIVATE -fno-align-jumps)
 endif()

@@ -86,7 +86,7 @@ static bool is_identity(const placement *placed) {
     return true;
 }
 
-/* A level is mostly built where it stands. Queries then take its mesh as it is, and transform nothing. */
+/* A level is mostly built where it stands. Queries then traverse its mesh's tree as it is. */
 static void place(instance *self, const float *transform) {
     const fixed_set *const mesh = as_fixed_set(self->mesh);
     memcpy(self->placed.transform, transform, sizeof self->placed.transform);

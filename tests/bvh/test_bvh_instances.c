@@ -101,6 +101,9 @@ static void make_level(level *self, scenery *scene, placing kind, uint32_t count
                      draw_set(scene, CAROM_SHAPE_TRIANGLE, 5 * mesh_size), draw_set(&broken, CAROM_SHAPE_TRIANGLE, 9),
                      draw_set(scene, CAROM_SHAPE_TRIANGLE, 1), new_shape_set(CAROM_SHAPE_TRIANGLE, 0)},
                     .count = count};
+    for (size_t m = 0; m < 2 && kind == IN_PLACE; m++) /* mirrored ground has many a -0, which placing makes +0 */
+        for (size_t k = 0; k < (size_t)9 * self->sets[m].count; k++)
+            self->sets[m].fields[k] *= -1;
     for (size_t m = 0; m < MESHES; m++)
         self->meshes[m] = create_bvh(NULL, &self->sets[m]);
     for (uint32_t i = 0; i < count; i++) {

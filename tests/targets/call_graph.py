@@ -84,6 +84,7 @@ RECURSION = {
     "search_mesh_of": 1,
     "measure_instance": 1,
     "decide_instances": 1,
+    "list_in_instances": 1,
 }
 
 # A kernel that tests two shapes, neither of which is a triangle.
@@ -97,12 +98,12 @@ NEVER_BELOW = {
     "show_trees": "search_mesh_of|measure_instance|(decide|enter|walk|list_in)_instances|carom_is_seam_in_bvh",
     "decide_instances": WITHOUT_TRIANGLES,
     "measure_instance": f"{WITHOUT_TRIANGLES}|sort_part",  # so few neighbours are always in order
-    # Each walk hands its lists to its own functions, and a group's hands over none.
+    # Each walk hands its lists to its own functions.
     "sweep_alone": "touch_lot|take_lot|try_neighbors",
     "find_first_touch": "shrink_skin|advance_on_lot|take_lot|try_neighbors",
     "separate_alone": "shrink_skin|advance_on_lot|touch_lot",
     "carom_is_seam_in_bvh": f"take_lot|show_trees|{WITHOUT_TRIANGLES}",
-    "carom_list_nearby": "hand_over|shrink_skin|advance_on_lot|touch_lot|take_lot|try_neighbors",
+    "carom_list_nearby": "walk_tree",  # a group goes through the trees as regions
     # A displaced pair gets no exact sign.
     "carom_measure_starts": r"(run|carom_single)_\w+_overlap\w*",
     "carom_advance": r"(run|carom_single)_\w+_overlap\w*",

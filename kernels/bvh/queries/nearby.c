@@ -2,7 +2,7 @@
 #include "nearby.h"
 
 /* A leaf whose shapes can be read as they are. If it is one of PLACED_TRIANGLES, they are all placed at once, in room.
- */
+ * Its count is then only the stride of the fields, and may be more than its triangles. */
 CAROM_INLINE leaf_view open_for_listing(const tree_view *in, leaf_format format, uint32_t reference,
                                         placed_leaf *room) {
     const leaf_view leaf = open_leaf(in, format, reference);
@@ -169,9 +169,9 @@ CAROM_INLINE void list_candidates_as(const nearby_search *search, const tree_vie
         const uint32_t lane = lane_of_candidate(traversal->candidates[i]);
         const bool is_placed_already = format == PLACED_TRIANGLES && i > 0 && references[i] == references[i - 1];
         if (!is_placed_already) leaf = open_for_listing(&view, format, references[i], &room);
-        uint32_t own = leaf.items[lane] & ITEM_INDEX_MASK;
-        if (!sees_all && !is_seen(list, probe, leaf.items[lane], &own)) continue;
-        list_object(list, &leaf, lane, probe, is_instance ? instance_id : own, is_instance ? own : 0);
+        const uint32_t item = leaf.items[lane], index = item & ITEM_INDEX_MASK, part = is_instance ? index : 0;
+        uint32_t id = is_instance ? instance_id : index;
+        if (sees_all || is_seen(list, probe, item, &id)) list_object(list, &leaf, lane, probe, id, part);
     }
 }
 
@@ -203,7 +203,7 @@ static bool list_candidates(region_traversal *traversal, const tree_view *in) {
 }
 
 /* Takes the probes whose bit is set through an instance's mesh together. A mesh has no layers of its own. */
-static bool list_in_instance(const nearby_search *outer, uint32_t id, uint32_t probes) {
+static bool list_in_mesh(const nearby_search *outer, uint32_t id, uint32_t probes) {
     nearby_search mesh;
     uint8_t numbers[MOST_SEEKERS];
     uint32_t count = 0;
@@ -240,7 +240,7 @@ static bool list_in_instances(region_traversal *traversal, const tree_view *in) 
         probes[same] |= 1U << probe;
     }
     for (uint32_t i = 0; i < distinct; i++)
-        if (!list_in_instance(search, ids[i], probes[i])) return false;
+        if (!list_in_mesh(search, ids[i], probes[i])) return false;
     return true;
 }
 

@@ -55,7 +55,7 @@ CAROM_INLINE uint32_t size_of_next_group(const nearby_list *list, uint32_t probe
 
 typedef struct group_outcome {
     bool has_room;     /* else nothing was done, and only busiest is set */
-    uint32_t busiest;  /* as carom_list_nearby gives it */
+    uint32_t busiest;  /* the place in the group of the probe that had found most */
     uint32_t left_out; /* a bit for each probe that must go alone */
     uint32_t next_size;
 } group_outcome;
@@ -63,18 +63,25 @@ typedef struct group_outcome {
 typedef group_outcome group_function(void *call, uint32_t first, uint32_t count);
 typedef void lone_function(void *call, uint32_t index);
 
-/* A group that has no room goes again at half its size. One probe is often to blame, such as a character beside a
- * detailed prop, so the busiest then gets a group of its own, and does not shrink the later ones any further. A single
- * probe that has no room goes alone. */
+/* Where a group that begins at `first` must end, so that the probe `crowded` has a group to itself. */
+CAROM_INLINE uint32_t end_of_group(uint32_t first, uint32_t crowded, uint32_t count) {
+    if (crowded < first) return count;
+    return crowded == first ? first + 1 : crowded;
+}
+
+/* A group that has no room goes again at half its size, and a single probe that has none goes alone. Often one probe
+ * is to blame, such as a character beside a detailed prop. So the busiest probe of that group is then kept out of the
+ * groups around it. A group that is cut short for that reason says nothing of how large the next may be. */
 CAROM_INLINE void run_in_groups(const query_scope *scope, uint32_t count, group_function *run_group,
                                 lone_function *run_alone, void *call) {
-    for (uint32_t first = 0, most = FIRST_GROUP, busiest = count; first < count;) {
-        const uint32_t end = busiest > first ? busiest : busiest == first ? first + 1 : count;
+    uint32_t crowded = count; /* the index of that probe in the call; none at first */
+    for (uint32_t first = 0, most = FIRST_GROUP; first < count;) {
+        const uint32_t end = end_of_group(first, crowded, count);
         const uint32_t some = prepare_batch(scope, count - first, FEWEST_SEEKERS) ? min_u32(end - first, most) : 1;
         const group_outcome outcome = run_group(call, first, some);
         if (!outcome.has_room && some > 1) {
-            most = some / 2;
-            busiest = first + outcome.busiest;
+            most /= 2;
+            crowded = first + outcome.busiest;
             continue;
         }
         if (outcome.has_room && some == most) most = outcome.next_size;

@@ -14,7 +14,7 @@ typedef struct slab_foot {
     double error; /* of a distance that is found so */
 } slab_foot;
 
-/* The slab of an instance's node is that of the points which the inverse takes into the mesh's slab, widened by the
+/* The slab of a placed node is that of the points which the inverse takes into the mesh's slab, widened by the
  * rounding of the placed vertices and by as much again for the inverse's own error. */
 static slab_foot find_foot(const node_details *slab, const placement *placed, const double point[3]) {
     slab_foot out = {{point[X], point[Y], point[Z]}, 0, 0};

@@ -199,8 +199,13 @@ CAROM_INLINE void find_in_region(overlap_query *query, region_kind kind, region_
     uint32_t items[ROOM], count = 0;
     own->layers = query->scope->filter->layers;
     query->alone = ids;
-    query->traversal.plan = (region_plan){
-        kind, fit, own, only_probe, 1, {items, &count, ROOM, ROOM - LARGEST_LEAF}, rank_bucket, NULL, false};
+    query->traversal.plan = (region_plan){.kind = kind,
+                                          .fit = fit,
+                                          .regions = own,
+                                          .probes = only_probe,
+                                          .count = 1,
+                                          .hits = {items, &count, ROOM, ROOM - LARGEST_LEAF},
+                                          .empty_bucket = rank_bucket};
     carom_find_overlaps(query);
     rank_bucket(&query->traversal, 0);
 }

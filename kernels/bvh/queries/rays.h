@@ -18,7 +18,7 @@ void carom_describe_hit(carom_shape shape, const float *in, float t, carom_hit *
 CAROM_INLINE float limit_after_hit(float t) { return t * (1 + 0x1p-20f) + FLT_MIN; }
 
 /* A ray as one tree's traversal takes it: in the space of an instance's mesh, and starting near the tree. Those steps
- * round, so it has a thickness, within which the true ray lies. */
+ * round, so it has a thickness above 0, within which the true ray lies. */
 typedef struct local_ray {
     float fields[RAY_FIELDS], thickness;
     double start; /* the true ray's time at its origin */

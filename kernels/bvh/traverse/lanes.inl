@@ -102,7 +102,7 @@ CAROM_INLINE box_rows bounds_in_leaf(const leaf_view *leaf, leaf_bounds *room) {
     return (box_rows){room->fields, LARGEST_LEAF};
 }
 
-/* A node as queries see it. One of an instance is placed in room. */
+/* A node as queries see it. One of PLACED_TRIANGLES is placed in room. */
 CAROM_INLINE const node *open_node(const tree_view *in, leaf_format format, uint32_t reference, node *room) {
     if (format != PLACED_TRIANGLES) return &in->nodes[reference];
     place_node(in->placed, &in->nodes[reference], room);

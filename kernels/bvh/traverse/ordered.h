@@ -121,13 +121,12 @@ typedef struct ordered_traversal {
 /* Resumes the traversal at the top of its stack. Returns false at the end. */
 typedef bool ordered_function(ordered_traversal *traversal, const tree_view *in);
 
-/* There is at least one root. The last goes first: in a forest it has the largest objects, such as a level's ground,
- * and a hit on those shortens the search among the many small ones. */
+/* There is at least one root. The last goes first, since the traversal finishes one tree before it begins the next. So
+ * a forest's trees of long objects, such as a level's ground, can shorten the search of the many ordinary ones. */
 CAROM_INLINE void start_in_order(ordered_traversal *self, const uint32_t *roots, uint32_t count) {
     self->waiting = count;
-    self->stack[0] = (pending_child){roots[0], 0};
     CAROM_KEEP_LOOP
-    for (uint32_t i = 1; i < count; i++)
+    for (uint32_t i = 0; i < count; i++)
         self->stack[i] = (pending_child){roots[i], 0};
 }
 

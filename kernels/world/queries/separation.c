@@ -14,7 +14,8 @@ static const carom_pair *keys_of_events(const carom_world *world, carom_pairs id
     const uintptr_t offset = (uintptr_t)ids.items - (uintptr_t)world->pairs.pairs.data;
     const size_t position = offset / sizeof *ids.items;
     const bool are_own = offset % sizeof *ids.items == 0 && position + ids.count <= touching_count(&world->pairs);
-    return are_own && !world->edits.has_synced_removals ? keys_of(&world->pairs) + position : NULL;
+    const bool are_current = !world->edits.has_synced_removals && !world->edits.has_dead_keys;
+    return are_own && are_current ? keys_of(&world->pairs) + position : NULL;
 }
 
 /* A key has the indices that its objects had at the last step, the lower first. */
@@ -45,25 +46,15 @@ CAROM_OUTLINE bool look_up_indices(const object_table *table, const carom_pair *
     return true;
 }
 
-/* Finds the shapes on one side of the chunk's pairs at some places. They are all of one kind. */
-CAROM_INLINE void find_fields(const object_table *table, const uint32_t *handles, const uint16_t *places,
-                              uint32_t count, const float **out) {
-    const shape_cell *const cells = table->cells.data;
-    const object_record *const records = stepped_records(table);
-    if (is_wide(handles[2 * places[0]])) {
-        for (uint32_t i = 0; i < count; i++)
-            prefetch(out[i] = cells[cell_of(handles[2 * places[i]])].fields);
-    } else {
-        for (uint32_t i = 0; i < count; i++)
-            prefetch(out[i] = records[index_of(handles[2 * places[i]])].shape);
-    }
-}
-
+/* Finds the shapes of the chunk's pairs at some places, which are of one kind, and starts to fetch them. */
 CAROM_OUTLINE void find_like_pairs(const object_table *table, const uint32_t *handles, const uint16_t *places,
-                                   uint32_t count, like_pairs *out) {
+                                   uint32_t count, like_pairs *restrict out) {
     for (uint32_t side = 0; side < 2; side++) {
         out->shapes[side] = shape_of(handles[2 * places[0] + side]);
-        find_fields(table, handles + side, places, count, out->fields[side]);
+        for (uint32_t i = 0; i < count; i++) {
+            out->fields[side][i] = stepped_fields(table, handles[2 * places[i] + side]);
+            prefetch(out->fields[side][i]);
+        }
     }
 }
 

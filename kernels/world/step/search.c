@@ -102,8 +102,13 @@ static bool probe_tree(const void *data, column_search *task, uint32_t number) {
     view_nodes(&view, job->nodes, 0);
     view_forest(&view, job->trees);
     const item_buckets hits = {block->buckets, block->counts, BUCKET_ROOM, FULL_BUCKET};
-    block->traversal.plan =
-        (region_plan){REGION_BOX, TESTS_BOUNDS, block->regions, block->numbers, count, hits, empty_bucket, NULL, false};
+    block->traversal.plan = (region_plan){.kind = REGION_BOX,
+                                          .fit = TESTS_BOUNDS,
+                                          .regions = block->regions,
+                                          .probes = block->numbers,
+                                          .count = count,
+                                          .hits = hits,
+                                          .empty_bucket = empty_bucket};
     bool goes_on = current_bvh_functions()->traverse_regions(&block->traversal, &view);
     for (uint32_t done = 0; goes_on && done < count; done += JOINED_BUCKETS)
         goes_on = take_hits(block, done, min_u32(count - done, JOINED_BUCKETS));
