@@ -56,11 +56,11 @@ static prop_place place_prop(random_state *random, const float sphere[4]) {
 
 /* Props lie about on the floor of the level. In a scene of spheres, each sphere gives way to one. */
 static void add_props(memory_pool *memory, tree_scene *self) {
-    enum { PROPS_IN_LEVEL = 300 };
+    enum { PROPS_PER_THOUSAND_TRIANGLES = 3 };
     tree_input *const input = &self->input;
     random_state random = {3};
     input->prop = make_prop(memory);
-    input->place_count = self->is_level ? PROPS_IN_LEVEL : input->count;
+    input->place_count = self->is_level ? (input->count + 999) / 1000 * PROPS_PER_THOUSAND_TRIANGLES : input->count;
     prop_place *const places = pool_allocate(memory, input->place_count, sizeof *places);
     for (size_t i = 0; i < input->place_count; i++) {
         float on_floor[4] = {0, 0, 0, random_float(&random, 0.5, 1)};
