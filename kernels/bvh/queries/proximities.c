@@ -72,6 +72,7 @@ static void write_in_order(proximity_call *call, uint32_t probe, shape_pair *con
 
 CAROM_OUTLINE void write_group(proximity_call *call, uint32_t first, uint32_t probes, shape_pair *const *pairs,
                                uint32_t count) {
+    if (count == 0) return;
     uint8_t probe_of_pair[GROUP_ROOM];
     uint16_t sorted[GROUP_ROOM];
     uint32_t ends[MOST_SEEKERS];
