@@ -61,6 +61,7 @@ CAROM_OUTLINE void find_like_pairs(const object_table *table, const uint32_t *ha
 /* The indices become handles. Each row of like pairs is found while the row before it still waits to be separated, so
  * that its shapes are in the cache by their turn. */
 CAROM_OUTLINE void separate_chunk(const object_table *table, uint32_t *indices, uint32_t count, carom_separation *out) {
+    if (count == 0) return;
     uint8_t kinds[CHUNK_PAIRS];
     uint16_t places[CHUNK_PAIRS];
     uint32_t ends[PAIR_KINDS], *const handles = indices;
